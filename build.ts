@@ -1,0 +1,59 @@
+// Bundles each program into one file under dist/. With arguments, only the programs named.
+import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+
+const ENTRIES: Record<string, string> = {
+  "zob-conformance": "conformance/cli/bin.ts",
+  "zcode-acp-bridge": "bridge/bin/zcode-acp-bridge.ts",
+  "zcode-mcp-server": "bridge/bin/zcode-mcp-server.ts",
+  "zcode-agent-help": "bridge/bin/zcode-agent-help.ts",
+  "zcode-zed-gateway": "bridge/bin/zcode-zed-gateway.ts",
+  "fake-zcode": "fake-zcode/bin.ts",
+};
+
+// CommonJS dependencies call require(), which an ES module lacks.
+const BANNER = `#!/usr/bin/env node
+import { createRequire as createBundleRequire } from "node:module";
+const require = createBundleRequire(import.meta.url);`;
+
+function licenceNotices(inputs: string[]): string {
+  const packages = new Set(
+    inputs.flatMap((input) => input.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []),
+  );
+  return [...packages]
+    .sort()
+    .map((folder) => {
+      const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+      const texts = readdirSync(folder)
+        .filter((file) => /^(licen[sc]e|notice)/i.test(file))
+        .map((file) => readFileSync(join(folder, file), "utf8"));
+      return [`${name} ${version} (${license})`, ...texts].join("\n\n");
+    })
+    .join(`\n${"-".repeat(80)}\n`);
+}
+
+async function bundle(name: string): Promise<void> {
+  const entry = ENTRIES[name];
+  if (!entry) throw new Error(`Unknown program ${name}. Choose from: ${Object.keys(ENTRIES).join(", ")}`);
+  const { outputFiles, metafile } = await build({
+    entryPoints: [entry],
+    bundle: true,
+    platform: "node",
+    target: "node20",
+    format: "esm",
+    banner: { js: BANNER },
+    legalComments: "none",
+    metafile: true,
+    write: false,
+  });
+  // Renamed into place, so that a run in progress never starts a half-written bundle.
+  const draft = `dist/${name}.${process.pid}.tmp`;
+  writeFileSync(draft, outputFiles[0]?.contents ?? "", { mode: 0o755 });
+  renameSync(draft, `dist/${name}.js`);
+  writeFileSync(`dist/${name}.licenses.txt`, licenceNotices(Object.keys(metafile.inputs)));
+}
+
+const named = process.argv.slice(2);
+mkdirSync("dist", { recursive: true });
+await Promise.all((named.length > 0 ? named : Object.keys(ENTRIES)).map(bundle));
