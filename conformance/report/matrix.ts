@@ -1,0 +1,98 @@
+// The result of a run. It holds all that a report or a diff needs, so a matrix written by any release
+// opens without that release's checks. It holds no time of day or duration: equal runs give equal bytes.
+import * as z from "zod";
+
+/** The `target` of results that do not depend on ZCode. It is not a column, so `targets` omits it. */
+export const ANY_BUILD = "any";
+
+export const STATUSES = ["pass", "fail", "error", "unsupported", "skipped"] as const;
+
+const name = z.string().min(1);
+const names = z.array(z.string());
+
+/** What a ZCode was seen to do, with every list sorted. An absent list was not probed: it is not empty. */
+const fingerprintSchema = z.object({
+  version: z.string().optional(),
+  /** Of the entry file. Absent where there is no install, as on a fake build or a recording. */
+  sha256: z.string().optional(),
+  nearestBuild: z.string().optional(),
+  methods: names.optional(),
+  reverseRequests: names.optional(),
+  /** Each event type, with the names of its fields. */
+  events: z.record(z.string(), names).optional(),
+  flags: names.optional(),
+  tools: names.optional(),
+  /** Behaviour that no list shows, each as a plain statement: "`session/stop` has no effect". */
+  traits: names.optional(),
+});
+
+const columnSchema = z.object({
+  id: name,
+  /** A real ZCode ran; a recording of one was replayed; or it was built from documentation and source. */
+  evidence: z.enum(["live", "captured", "reconstructed"]),
+  /** One line on what the column stands for. */
+  description: z.string().optional(),
+  fingerprint: fingerprintSchema.optional(),
+});
+
+const checkInfoSchema = z.object({
+  /** Starts with its suite: `acp.cancel.stop-reason`. */
+  id: name,
+  tier: z.enum(["must", "should"]),
+  /** The row of the short table that this check counts towards. Suites may share one. */
+  feature: name,
+  sentence: z.string(),
+  source: z.string(),
+});
+
+const excerptFrameSchema = z.object({
+  /** `client`, `bridge`, `zcode`, `model` and the like. */
+  from: z.string(),
+  to: z.string(),
+  /** The frame as one line, clipped, with volatile ids and paths masked. */
+  text: z.string(),
+  /** Set on the frame that the check objects to. */
+  offending: z.boolean().optional(),
+});
+
+const failureSchema = z.object({
+  side: z.enum(["bridge", "zcode", "harness"]),
+  scenario: z.string().optional(),
+  expected: z.string(),
+  actual: z.string(),
+  frames: z.array(excerptFrameSchema),
+  /** A shrunk counterexample, as the text of a script that `fake-zcode` can play. */
+  script: z.string().optional(),
+  /** A shell command that repeats this check alone. */
+  command: z.string().optional(),
+});
+
+const resultSchema = z.object({
+  check: name,
+  target: name,
+  status: z.enum(STATUSES),
+  /** Why it is `unsupported` or `skipped`. */
+  reason: z.string().optional(),
+  /** What went wrong, for `fail` and `error`. */
+  failure: failureSchema.optional(),
+});
+
+export const matrixSchema = z.object({
+  formatVersion: z.literal(1),
+  seed: z.int(),
+  /** Only in a part of a run. `plan` is a digest of the whole run's options, the same in every part. */
+  shard: z.object({ index: z.int().min(1), count: z.int().min(1), plan: z.string() }).optional(),
+  targets: z.array(columnSchema),
+  checks: z.array(checkInfoSchema),
+  results: z.array(resultSchema),
+});
+
+export type Matrix = z.infer<typeof matrixSchema>;
+export type Column = z.infer<typeof columnSchema>;
+export type Evidence = Column["evidence"];
+export type Fingerprint = z.infer<typeof fingerprintSchema>;
+export type CheckInfo = z.infer<typeof checkInfoSchema>;
+export type Result = z.infer<typeof resultSchema>;
+export type Status = Result["status"];
+export type Failure = z.infer<typeof failureSchema>;
+export type ExcerptFrame = z.infer<typeof excerptFrameSchema>;
