@@ -1,0 +1,101 @@
+import * as z from "zod";
+
+const MAX_FILES = 1000;
+// Under the minute after which the least patient hosts give up on a call.
+const MAX_WAIT_SECONDS = 50;
+
+const reviewRequest = z.strictObject({
+  files: z
+    .array(z.string().min(1))
+    .max(MAX_FILES)
+    .optional()
+    .describe("Files or folders to review, absolute or relative to cwd."),
+  code: z.string().optional().describe("Source text to review."),
+  base: z.string().optional().describe("A git revision. Reviews what head changed since it left base."),
+  head: z.string().optional().describe("The git revision to review against base. Default: HEAD."),
+  focus: z
+    .string()
+    .optional()
+    .describe("What to look for. Default: security, correctness and maintainability."),
+  language: z
+    .string()
+    .optional()
+    .describe("The language to answer in: pass the user's. Default: that of focus, else English."),
+  cwd: z.string().optional().describe("The project's folder. Default: the server's working directory."),
+});
+
+const review = z.object({
+  review: z.string().describe("The findings, as Markdown."),
+  sessionId: z.string().describe("The ZCode session that holds the review."),
+  usage: z
+    .object({ inputTokens: z.number(), outputTokens: z.number(), totalTokens: z.number() })
+    .optional()
+    .describe("Tokens spent, where ZCode reports them."),
+});
+
+const jobId = z.string().describe("The id that zcode_review_start returned.");
+
+const jobState = z.object({
+  jobId: z.string(),
+  status: z.enum(["running", "completed", "cancelled"]),
+  activity: z.string().optional().describe("What a running review is doing."),
+  ...review.partial().shape,
+});
+
+export type ReviewRequest = z.infer<typeof reviewRequest>;
+export type Review = z.infer<typeof review>;
+export type JobState = z.infer<typeof jobState>;
+
+/** Every tool of the server, by name. */
+export const TOOLS = {
+  zcode_review: {
+    title: "Review code with ZCode",
+    description:
+      "Has ZCode review files, source text or a git range, and returns its findings by severity. " +
+      "With none of them it reviews the project in cwd. It changes nothing and can take minutes: " +
+      "if your calls time out, use zcode_review_start.",
+    inputSchema: reviewRequest,
+    outputSchema: review,
+    annotations: { readOnlyHint: true, openWorldHint: true },
+  },
+  zcode_review_start: {
+    title: "Start a ZCode review",
+    description: "Starts zcode_review in the background and returns a job id for zcode_review_poll at once.",
+    inputSchema: reviewRequest,
+    outputSchema: jobState,
+    annotations: { readOnlyHint: true, openWorldHint: true },
+  },
+  zcode_review_poll: {
+    title: "Wait for a ZCode review",
+    description: "Waits for a background review and returns its findings, or says that it is still running.",
+    inputSchema: z.strictObject({
+      jobId,
+      waitSeconds: z
+        .number()
+        .min(0)
+        .max(MAX_WAIT_SECONDS)
+        .default(25)
+        .describe("How long to wait for the review to end."),
+    }),
+    outputSchema: jobState,
+    annotations: { readOnlyHint: true, openWorldHint: false },
+  },
+  zcode_review_cancel: {
+    title: "Cancel a ZCode review",
+    description: "Stops a background review. A review that has ended keeps its result.",
+    inputSchema: z.strictObject({ jobId }),
+    outputSchema: jobState,
+    annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: false },
+  },
+  get_zcode_capabilities: {
+    title: "Describe the installed ZCode",
+    description: "Describes, as JSON, what the installed ZCode can do and how to call it. Spends no quota.",
+    inputSchema: z.strictObject({
+      section: z
+        .string()
+        .optional()
+        .describe("One of overview, native_cli, app_server, ecosystem and environment. Default: all."),
+    }),
+    annotations: { readOnlyHint: true, openWorldHint: false },
+  },
+};
