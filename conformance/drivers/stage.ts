@@ -1,0 +1,47 @@
+// What a scenario acts through. All that passes here ends up in the transcript.
+import type { Readable, Writable } from "node:stream";
+import type { Exit, Frame, Json, Message, Party } from "../transcript/transcript.ts";
+
+/** A connection to a program that speaks one JSON object a line. */
+export interface Peer {
+  link: number;
+  /** A string is sent as the line that it is. */
+  send(message: Message | string): void;
+  onMessage(listener: (message: Message) => void): void;
+  /** Settles once it has gone and all its output has been heard. */
+  exited: Promise<Exit>;
+  /** Ends its input. */
+  end(): void;
+  kill(signal: NodeJS.Signals): void;
+}
+
+export interface LaunchOptions {
+  /** `bridge` unless given. */
+  party?: Party;
+  /** Laid over the stage's environment; `undefined` removes a variable. */
+  env?: Record<string, string | undefined>;
+}
+
+export interface Stage {
+  home: string;
+  workspace: string;
+  /** What every launch gets. Its `ZCODE_BIN` is the tap. */
+  env: Record<string, string>;
+  /** The bridges under test, and ZCode itself without the tap. */
+  commands: Record<"acp" | "mcp" | "zed" | "zcode", string[]>;
+  /** The app-server methods that this ZCode has. */
+  methods: string[];
+  /** Starts a program in the workspace. After the scenario its input is ended, and it must then exit. */
+  launch(command: string[], options?: LaunchOptions): Peer;
+  /** Connects to a bridge in this process instead. */
+  attach(input: Writable, output: Readable): Peer;
+  /** Adds a frame that did not pass through a peer, such as an HTTP exchange. */
+  record(from: Party, to: Party, message: Message, link?: number): void;
+  note(name: string, value: Json): void;
+  /** Names a key of the scenario's own that must not leak. */
+  plant(secret: string): void;
+  /** Waits for a bounded time. When that runs out the scenario stops, so a hang costs one wait. */
+  wait<T>(what: string, promise: Promise<T>): Promise<T>;
+  /** Waits likewise for the first matching frame, past or future, on either side of the bridge. */
+  frame(what: string, matches: (frame: Frame) => boolean): Promise<Frame>;
+}

@@ -1,0 +1,3 @@
+import type { Suite } from "./scenario.ts";
+
+export const SUITES: Suite[] = [];

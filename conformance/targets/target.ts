@@ -1,0 +1,30 @@
+import type { Column } from "../report/matrix.ts";
+import type { Scenario } from "../scenarios/scenario.ts";
+
+/** Throw-away folders, made before a scenario and removed after it. */
+export interface Sandbox {
+  home: string;
+  workspace: string;
+  /** For the target's own files, such as the script. */
+  scratch: string;
+}
+
+export interface Prepared {
+  /** What `ZCODE_BIN` would name. Bridges get a tap in its place, which starts it. */
+  entry: string;
+  /** Laid over the sandbox's HOME and temporary folder and the caller's PATH. Nothing else is inherited. */
+  env: Record<string, string>;
+  /** The keys in this set-up. */
+  secrets: string[];
+  /** Called when the scenario's processes are gone. If it throws, the scenario's checks are `error`. */
+  close?(): Promise<void>;
+}
+
+/** A ZCode to run against: one column of the matrix. */
+export interface Target extends Column {
+  /** The app-server methods that it has. A bridge may answer "unsupported" only where one is missing. */
+  methods: string[];
+  /** Why the scenario cannot run here, if it cannot. */
+  skips(scenario: Omit<Scenario, "script" | "drive">): string | undefined;
+  prepare(scenario: Scenario, sandbox: Sandbox): Promise<Prepared>;
+}
