@@ -1,0 +1,45 @@
+import type { FaultStep, ProviderErrorStep, Step, ToolStep } from "./script.ts";
+
+/** The seam between ZCode's turn loop and whatever plays the language model. */
+export interface Model {
+  /** Streams one response. It ends after an `error` event, and throws once `signal` aborts. */
+  respond(request: ModelRequest): AsyncIterable<ModelEvent>;
+}
+
+export interface ModelRequest {
+  /** The conversation so far. It is not a copy: read it before the first event. */
+  messages: readonly ModelMessage[];
+  /** Names of the tools on offer. */
+  tools: readonly string[];
+  /** ZCode's `x-zcode-query-source`: `main_turn`, `compact`, or the caller's own. */
+  source: string;
+  signal: AbortSignal;
+}
+
+export type ModelMessage =
+  /** `steering` marks words that arrived while a turn was running. */
+  | { role: "user"; text: string; steering?: boolean }
+  | { role: "assistant"; text: string; toolCalls: ToolCall[] }
+  | { role: "tool"; callId: string; output: string; isError: boolean };
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  input: Record<string, unknown>;
+}
+
+export interface Usage {
+  inputTokens: number;
+  outputTokens: number;
+}
+
+export type ModelEvent =
+  | { type: "text" | "reasoning"; delta: string }
+  /** Only a script knows what a tool will report, so only it fills in the optional fields. */
+  | (ToolStep & ToolCall)
+  | ({ type: "usage" } & Usage)
+  /** Status 0 is a failed connection. */
+  | ProviderErrorStep
+  /** These two are directions to the fake, which no provider's API can carry. */
+  | Extract<Step, { type: "background" }>
+  | FaultStep;

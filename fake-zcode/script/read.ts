@@ -1,0 +1,135 @@
+import { readFileSync, statSync } from "node:fs";
+import * as z from "zod";
+import type { Script, Step } from "./script.ts";
+
+const MIB = 1024 * 1024;
+const LIMITS = {
+  bytes: 64 * MIB,
+  nesting: 64,
+  repeat: 10_000_000,
+  /** Characters that one step says, with its repeats. */
+  speech: 256 * MIB,
+  frameBytes: 256 * MIB,
+  waitMs: 86_400_000,
+};
+
+function scriptSchema(): z.ZodType<Script> {
+  const waitMs = z.number().min(0).max(LIMITS.waitMs);
+  const count = z.int().min(0);
+  const words = z.string().min(1);
+  const step = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
+    z.strictObject({ type: z.literal(type), ...shape });
+  const speech = z
+    .strictObject({
+      type: z.enum(["text", "reasoning"]),
+      text: z.union([z.string(), z.array(z.string())], "Expected a string or an array of strings"),
+      repeat: count.max(LIMITS.repeat).optional(),
+    })
+    .refine(
+      ({ text, repeat = 1 }) => ([text].flat().join(" ").length + 1) * repeat <= LIMITS.speech,
+      `The repeated text passes the limit of ${LIMITS.speech} characters`,
+    );
+  const todo = z.strictObject({
+    content: words,
+    status: z.enum(["pending", "in_progress", "completed"]),
+    priority: z.enum(["high", "medium", "low"]),
+  });
+  const question = z.strictObject({
+    question: words,
+    header: words,
+    options: z.array(z.strictObject({ label: words, description: z.string().optional() })),
+    multiSelect: z.boolean().optional(),
+  });
+  const steps: z.ZodType<Step[]> = z.array(
+    z.discriminatedUnion("type", [
+      speech,
+      step("tool", {
+        name: words,
+        input: z.record(z.string(), z.unknown()),
+        progress: z.array(z.string()).optional(),
+        output: z.string().optional(),
+        error: z.string().optional(),
+        durationMs: waitMs.optional(),
+      }),
+      step("todos", { todos: z.array(todo) }),
+      step("question", { questions: z.array(question).min(1) }),
+      step("plan", { plan: z.string() }),
+      step("usage", { inputTokens: count, outputTokens: count }),
+      step("delay", { ms: waitMs }),
+      step("error", {
+        status: count.max(599),
+        code: words.optional(),
+        message: z.string(),
+        retryAfterSeconds: z.number().min(0).optional(),
+      }),
+      step("background", { afterMs: waitMs.optional(), steps: z.lazy(() => steps) }),
+      z.discriminatedUnion("fault", [
+        step("fault", {
+          fault: z.enum([
+            "crash",
+            "hang",
+            "junk-line",
+            "non-object-line",
+            "invalid-utf8",
+            "unknown-event",
+            "unknown-request",
+            "lose-next-event",
+            "repeat-next-event",
+            "delay-next-event",
+            "lose-turn-end",
+            "unload-after-turn",
+          ]),
+        }),
+        step("fault", { fault: z.literal("huge-frame"), bytes: count.max(LIMITS.frameBytes) }),
+      ]),
+    ]),
+  );
+  return z.strictObject({
+    formatVersion: z.literal(1, "Expected 1, the only script format that this release reads"),
+    turns: z.array(z.strictObject({ when: words.optional(), steps })),
+    faults: z
+      .strictObject({
+        slowStartMs: waitMs.optional(),
+        chunkBytes: z.array(z.int().min(1)).min(1).optional(),
+        ignoreStop: z.boolean().optional(),
+        refuseExit: z.boolean().optional(),
+        idleUnloadMs: waitMs.optional(),
+      })
+      .optional(),
+  });
+}
+
+let schema: z.ZodType<Script> | undefined;
+
+function nestsDeeper(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((child) => nestsDeeper(child, levels - 1));
+}
+
+function refusal(name: string, cause: string): Error {
+  return new Error(
+    `${name}: ${cause.replace(/\s+/g, " ").slice(0, 400)}. See docs/fake-zcode.md for the format.`,
+  );
+}
+
+/** Checks a parsed script. The error is one line that names the first wrong place. */
+export function parseScript(value: unknown, name = "Script"): Script {
+  if (nestsDeeper(value, LIMITS.nesting)) throw refusal(name, `nested deeper than ${LIMITS.nesting} levels`);
+  schema ??= scriptSchema();
+  const { data, error } = schema.safeParse(value, { jitless: true });
+  if (data) return data;
+  const [issue] = error.issues;
+  throw refusal(name, `${z.core.toDotPath(issue?.path ?? []) || "top level"}: ${issue?.message}`);
+}
+
+export function readScript(file: string): Script {
+  const name = `Script ${file}`;
+  let value: unknown;
+  try {
+    if (statSync(file).size > LIMITS.bytes) throw new Error(`larger than ${LIMITS.bytes / MIB} MiB`);
+    value = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file)));
+  } catch (error) {
+    throw refusal(name, (error as Error).message);
+  }
+  return parseScript(value, name);
+}

@@ -1,0 +1,107 @@
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Build } from "../builds/index.ts";
+import type { Script } from "../script/script.ts";
+
+export interface FakeProvider {
+  id: string;
+  /** The fake calls it only if it is a loopback address and there is no script. */
+  baseUrl: string;
+  apiKey: string;
+  /** The first is the default. */
+  models: string[];
+}
+
+const DEFAULT_PROVIDER: FakeProvider = {
+  id: "fake",
+  baseUrl: "https://provider.invalid/api/anthropic",
+  apiKey: "0123456789abcdef0123456789abcdef.FakeProviderKey0",
+  models: ["GLM-5.2", "GLM-5.3"],
+};
+const MARKER = "// fake-zcode: a stand-in for ZCode, from zob-conformance";
+const BUILTIN_PROVIDERS = { schemaVersion: 1, revision: 1, config: {} };
+
+function writeJson(file: string, value: unknown): string {
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600 });
+  return file;
+}
+
+const builtinFileOf = (entry: string): string => join(entry, "../../config/provider/zcode-builtin.json");
+
+/** Whether this entry file is an installed fake rather than a real ZCode. */
+export function isFakeZCode(entry: string): boolean {
+  return readFileSync(entry).subarray(0, 200).includes(MARKER);
+}
+
+interface Install {
+  build: Build;
+  script?: Script;
+  timeScale?: number;
+  bundle: URL;
+}
+
+/** Returns the entry file. */
+export function layOutInstall(dir: string, { build, script, timeScale, bundle }: Install): string {
+  const entry = join(dir, "resources", "glm", "zcode.cjs");
+  mkdirSync(dirname(entry), { recursive: true });
+  copyFileSync(bundle, join(entry, "../fake-zcode.mjs"));
+  if (script) writeJson(join(entry, "../script.json"), script);
+  if (build.quirks.includes("provider-registry")) writeJson(builtinFileOf(entry), BUILTIN_PROVIDERS);
+  const lines = [
+    "#!/usr/bin/env node",
+    MARKER,
+    `process.env.FAKE_ZCODE_BUILD = ${JSON.stringify(build.id)};`,
+    script && 'process.env.FAKE_ZCODE_SCRIPT ||= __dirname + "/script.json";',
+    timeScale && `process.env.FAKE_ZCODE_TIME_SCALE ||= "${timeScale}";`,
+    'import("./fake-zcode.mjs");\n',
+  ];
+  writeFileSync(entry, lines.filter(Boolean).join("\n"), { mode: 0o755 });
+  return entry;
+}
+
+interface Configuration {
+  build: Build;
+  provider?: Partial<FakeProvider>;
+  entry?: string;
+}
+
+/** Writes what a user of this build has after setting up one provider. Returns the environment to run in. */
+export function writeProviderFiles(
+  home: string,
+  { build, provider, entry }: Configuration,
+): Record<string, string> {
+  const { id, baseUrl, apiKey, models } = { ...DEFAULT_PROVIDER, ...provider };
+  const env = { HOME: home, USERPROFILE: home };
+  if (!build.quirks.includes("provider-registry")) {
+    const options = { baseURL: baseUrl, apiKey };
+    const listed = Object.fromEntries(models.map((model) => [model, {}]));
+    const providers = { [id]: { enabled: true, name: id, kind: "anthropic", options, models: listed } };
+    writeJson(join(home, ".zcode/v2/config.json"), { provider: providers });
+    writeJson(join(home, ".zcode/cli/config.json"), {
+      provider: providers,
+      model: { main: `${id}/${models[0]}` },
+    });
+    return env;
+  }
+  const config = {
+    group: "standard-personal",
+    access: { type: "api-key", apiKey },
+    api: { type: "anthropic-messages", baseUrl },
+    personalModelIds: models,
+  };
+  return {
+    ...env,
+    ZCODE_BUILTIN_PROVIDER_CONFIG_FILE: entry
+      ? builtinFileOf(entry)
+      : writeJson(join(home, "zcode-builtin.json"), BUILTIN_PROVIDERS),
+    ZCODE_PERSONAL_PROVIDER_CONFIG_FILE: writeJson(join(home, ".zcode/v2/provider_config.json"), {
+      schemaVersion: 1,
+      config: {
+        providerConfigRules: { providerRules: [{ providerId: id, providerName: id, enabled: true, config }] },
+        modelConfigRules: { providerModelRules: [], manualProviderModelRules: [] },
+        defaultModelSelection: { providerId: id, modelId: models[0] },
+      },
+    }),
+  };
+}
