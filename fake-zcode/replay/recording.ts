@@ -1,0 +1,118 @@
+// A recording is JSON Lines: a header, then what passed between a client and each ZCode process, in order.
+import { readFileSync, statSync } from "node:fs";
+import * as z from "zod";
+
+const MAX_MEBIBYTES = 256;
+const MAX_NESTING = 200;
+
+const headerSchema = z.object({
+  formatVersion: z.literal(1),
+  build: z.string().min(1),
+  evidence: z.enum(["captured", "reconstructed"]),
+  /** What made the recording, and from what. */
+  source: z.string(),
+});
+
+/** A line of the protocol that is not a JSON object is kept as its text. */
+const trafficSchema = z.union([z.record(z.string(), z.unknown()), z.string()]);
+
+const LINE_SCHEMAS = {
+  launch: z.array(z.string()),
+  client: trafficSchema,
+  zcode: trafficSchema,
+  stderr: z.string(),
+  exit: z.int().min(0).max(255),
+};
+
+export type Header = z.infer<typeof headerSchema>;
+export type Traffic = z.infer<typeof trafficSchema>;
+export type Frame = Exclude<Traffic, string>;
+export type Entry = { client: Traffic } | { zcode: Traffic } | { stderr: string } | { exit: number };
+
+export interface RecordedProcess {
+  args: string[];
+  entries: (Entry & { line: number })[];
+}
+
+export interface Recording {
+  header: Header;
+  processes: RecordedProcess[];
+}
+
+export class RecordingError extends Error {}
+
+export function isFrame(value: unknown): value is Frame {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function nestsDeeperThan(value: unknown, depth: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return depth === 0 || Object.values(value).some((child) => nestsDeeperThan(child, depth - 1));
+}
+
+/** @param name What errors call the recording. */
+export function parseRecording(text: string, name: string): Recording {
+  let header: Header | undefined;
+  const processes: RecordedProcess[] = [];
+
+  for (const [index, content] of text.split("\n").entries()) {
+    if (content.trim() === "") continue;
+    const line = index + 1;
+    const refusal = (cause: string, remedy = "Correct the line or record again."): RecordingError =>
+      new RecordingError(`${name}:${line}: ${cause}. ${remedy}`);
+    const check = <T>(schema: z.ZodType<T>, value: unknown, subject: string): T => {
+      const { data, error } = schema.safeParse(value);
+      const issue = error?.issues[0];
+      if (issue) throw refusal(`${[subject, ...issue.path].join(".")}: ${issue.message}`);
+      return data as T;
+    };
+
+    let value: unknown;
+    try {
+      value = JSON.parse(content);
+    } catch {
+      throw refusal("not JSON (a recording is UTF-8, with one JSON object on each line)");
+    }
+    if (!isFrame(value)) throw refusal("not a JSON object");
+    if (nestsDeeperThan(value, MAX_NESTING)) throw refusal(`nested past the limit of ${MAX_NESTING} levels`);
+
+    if (!header) {
+      if (typeof value.formatVersion === "number" && value.formatVersion > 1) {
+        throw refusal("written in a newer format than version 1", "Upgrade zob-conformance.");
+      }
+      header = check(headerSchema, value, "header");
+      continue;
+    }
+
+    const [kind = "", ...others] = Object.keys(value);
+    if (others.length > 0 || !Object.hasOwn(LINE_SCHEMAS, kind)) {
+      throw refusal(`a line has exactly one of the keys ${Object.keys(LINE_SCHEMAS).join(", ")}`);
+    }
+    check<unknown>(LINE_SCHEMAS[kind as keyof typeof LINE_SCHEMAS], value[kind], kind);
+    if (kind === "launch") {
+      processes.push({ args: value.launch as string[], entries: [] });
+      continue;
+    }
+    const entries = processes.at(-1)?.entries;
+    if (!entries || "exit" in (entries.at(-1) ?? {})) {
+      throw refusal("no process is running here", 'Put a {"launch":[...]} line before it.');
+    }
+    entries.push({ ...(value as Entry), line });
+  }
+
+  if (!header) throw new RecordingError(`${name}:1: the recording is empty. Record again.`);
+  return { header, processes };
+}
+
+export function readRecording(path: string): Recording {
+  let bytes: Uint8Array | undefined;
+  try {
+    if (statSync(path).size <= MAX_MEBIBYTES * 2 ** 20) bytes = readFileSync(path);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    throw new RecordingError(`${path}: cannot read the recording (${code}). Check the path.`);
+  }
+  if (!bytes)
+    throw new RecordingError(`${path}: past the limit of ${MAX_MEBIBYTES} MiB. Record a shorter run.`);
+  return parseRecording(new TextDecoder().decode(bytes), path);
+}
