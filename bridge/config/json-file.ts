@@ -1,0 +1,64 @@
+import type { Host } from "./host.ts";
+
+const MAX_MIB = 8;
+
+export type JsonObject = Record<string, unknown>;
+
+export interface JsonFile {
+  path: string;
+  /** Empty if the file is missing or unusable. */
+  json: JsonObject;
+  /** It starts with a byte-order mark, which makes ZCode itself ignore it. */
+  marked: boolean;
+  /** Why a file that exists could not be used, and what to do. */
+  problem?: string;
+}
+
+export function readJsonFile(host: Host, path: string): JsonFile {
+  const empty = { path, json: {}, marked: false };
+  const unusable = (cause: string): JsonFile => ({ ...empty, problem: `${path} ${cause}.` });
+  try {
+    const stats = host.fs.statSync(path, { throwIfNoEntry: false });
+    if (!stats) return empty;
+    if (!stats.isFile()) return unusable("is not a file: move it away");
+    if (stats.size > MAX_MIB * 2 ** 20) return unusable(`is over the limit of ${MAX_MIB} MiB: shorten it`);
+    const bytes = host.fs.readFileSync(path);
+    if (bytes.includes(0)) return unusable("is not UTF-8 text: save it as UTF-8");
+    const text = new TextDecoder().decode(bytes);
+    const json: unknown = JSON.parse(text.trim() || "{}");
+    if (json !== object(json)) return unusable("does not hold a JSON object: correct it");
+    return { path, json: object(json), marked: bytes[0] === 0xef };
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) {
+      return unusable(`cannot be read (${(error as NodeJS.ErrnoException).code}): check its permissions`);
+    }
+    // The parser's own message quotes the text, which may be a key.
+    return unusable(`is not valid JSON${error.message.match(/ at position \d+/)?.[0] ?? ""}: correct it`);
+  }
+}
+
+// These files belong to ZCode and change with it, so a value of the wrong type reads as a missing one.
+
+export function at(value: unknown, ...keys: string[]): unknown {
+  return keys.reduce((parent, key) => object(parent)[key], value);
+}
+
+export function object(value: unknown): JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value) ? (value as JsonObject) : {};
+}
+
+export function list(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+export function text(value: unknown): string | undefined {
+  return (typeof value === "string" && !value.includes("\0") && value.trim()) || undefined;
+}
+
+export function texts(value: unknown): string[] {
+  return list(value).flatMap((item) => text(item) ?? []);
+}
+
+export function count(value: unknown): number | undefined {
+  return typeof value === "number" && Number.isSafeInteger(value) && value > 0 ? value : undefined;
+}

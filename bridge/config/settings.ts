@@ -1,0 +1,84 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { type Env, variable } from "./host.ts";
+
+const MODES = ["build", "edit", "plan", "yolo", "guarded"] as const;
+/** A longer timer would fire at once. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+/** Each variable's default (empty if it has none) and meaning. */
+export const VARIABLES = {
+  ZCODE_BIN: ["", "ZCode's zcode.cjs, an executable, or a name on PATH; searched for if unset"],
+  ZCODE_MODEL: ["", "Model id, instead of the one in ZCode's files"],
+  ZCODE_BASE_URL: ["", "The model provider's URL, instead of the one in ZCode's files"],
+  ANTHROPIC_API_KEY: ["", "The model provider's key, instead of the one in ZCode's files"],
+  ZCODE_ACP_DEFAULT_MODE: ["build", `Mode of a new session: ${MODES.join(", ")}`],
+  ZCODE_BRIDGE_STALL_TIMEOUT: ["900", "Seconds that a turn may show no sign of life; 0 is no limit"],
+  ZCODE_ENHANCE_TIMEOUT: ["120", "Seconds to wait for prompt/enhance/start"],
+  ZCODE_BRIDGE_RECORD: ["", "File to write a scrubbed recording to, for a bug report"],
+  ZCODE_BRIDGE_TRUST_PROJECT_CONFIG: ["0", "1 lets a review run in a tree with its own ZCode configuration"],
+  ZCODE_BRIDGE_REVIEW_LOCK: ["1", "0 lets reviews run side by side"],
+  ZCODE_BRIDGE_LOCK_DIR: ["~/.zcode", "Folder of the review lock"],
+  ZCODE_BRIDGE_MAX_RETRIES: ["3", "Retries of a rate-limited review"],
+  ZCODE_AGENT_HELP_BIN: ["", "Program that answers get_zcode_capabilities, instead of the built-in help"],
+} as const;
+
+type Name = keyof typeof VARIABLES;
+
+export interface Settings {
+  defaultMode: (typeof MODES)[number];
+  /** 0 is no limit. */
+  stallMs: number;
+  enhanceTimeoutMs: number;
+  recordTo?: string;
+  trustProjectConfig: boolean;
+  reviewLock: boolean;
+  lockDir: string;
+  maxRetries: number;
+  agentHelpBin?: string;
+  /** One line for each value that was replaced by its default. */
+  warnings: string[];
+}
+
+export function readSettings(env: Env): Settings {
+  const warnings: string[] = [];
+  const read = (name: Name, expected: string, accepts: (value: string) => boolean): string => {
+    const [fallback] = VARIABLES[name];
+    const value = variable(env, name) ?? fallback;
+    if (accepts(value)) return value;
+    warnings.push(`${name}=${JSON.stringify(value)} is not ${expected}, so ${fallback} is used.`);
+    return fallback;
+  };
+  const flag = (name: Name): boolean => read(name, "0 or 1", (value) => /^[01]$/.test(value)) === "1";
+  const milliseconds = (name: Name, least: number): number => {
+    const seconds = read(name, "a number of seconds", (value) => Number(value) * 1000 >= least);
+    return Math.min(Math.ceil(Number(seconds) * 1000), MAX_TIMER_MS);
+  };
+  const path = (name: Name): string =>
+    (variable(env, name) ?? VARIABLES[name][0]).replace(/^~(?=$|[\\/]).*/, (rest) =>
+      join(homedir(), rest.slice(1)),
+    );
+  const mode = read("ZCODE_ACP_DEFAULT_MODE", `one of ${MODES.join(", ")}`, (value) =>
+    MODES.some((each) => each === value),
+  );
+  const retries = read("ZCODE_BRIDGE_MAX_RETRIES", "a whole number", (value) => /^[+-]?\d+$/.test(value));
+  return {
+    defaultMode: mode as Settings["defaultMode"],
+    stallMs: milliseconds("ZCODE_BRIDGE_STALL_TIMEOUT", 0),
+    enhanceTimeoutMs: milliseconds("ZCODE_ENHANCE_TIMEOUT", 1),
+    recordTo: path("ZCODE_BRIDGE_RECORD") || undefined,
+    trustProjectConfig: flag("ZCODE_BRIDGE_TRUST_PROJECT_CONFIG"),
+    reviewLock: flag("ZCODE_BRIDGE_REVIEW_LOCK"),
+    lockDir: path("ZCODE_BRIDGE_LOCK_DIR"),
+    maxRetries: Math.max(0, Number(retries)),
+    agentHelpBin: path("ZCODE_AGENT_HELP_BIN") || undefined,
+    warnings,
+  };
+}
+
+/** The variables as lines for a program's `--help`. */
+export function describeVariables(): string {
+  return Object.entries(VARIABLES)
+    .map(([name, [fallback, meaning]]) => `  ${name.padEnd(35)}${meaning}${fallback && ` (${fallback})`}`)
+    .join("\n");
+}
