@@ -18,6 +18,8 @@ export interface Peer {
 export interface LaunchOptions {
   /** `bridge` unless given. */
   party?: Party;
+  /** The workspace unless given. */
+  cwd?: string;
   /** Laid over the stage's environment; `undefined` removes a variable. */
   env?: Record<string, string | undefined>;
 }
@@ -31,7 +33,7 @@ export interface Stage {
   commands: Record<"acp" | "mcp" | "zed" | "zcode", string[]>;
   /** The app-server methods that this ZCode has. */
   methods: string[];
-  /** Starts a program in the workspace. After the scenario its input is ended, and it must then exit. */
+  /** After the scenario a bridge's input is ended, and it must then exit. Any other program is killed. */
   launch(command: string[], options?: LaunchOptions): Peer;
   /** Connects to a bridge in this process instead. */
   attach(input: Writable, output: Readable): Peer;
@@ -45,3 +47,6 @@ export interface Stage {
   /** Waits likewise for the first matching frame, past or future, on either side of the bridge. */
   frame(what: string, matches: (frame: Frame) => boolean): Promise<Frame>;
 }
+
+/** Thrown when a scenario cannot go on for want of something from the other side. Any other error is ours. */
+export class Stopped extends Error {}

@@ -1,0 +1,148 @@
+// Invariants of any bridge between a JSON-RPC client and ZCode.
+import { exchanges, isReply, sent } from "../transcript/query.ts";
+import type { Frame, Transcript } from "../transcript/transcript.ts";
+import { type Check, fail, holds, pass, same, unseen, type Verdict } from "./check.ts";
+
+const JSON_RPC = "https://www.jsonrpc.org/specification";
+export const ZCODE_PROTOCOL = "zai-org/ZCode: packages/shared/src/zcode-protocol";
+export const BRIDGE_CONTRACT = "docs/suites.md";
+
+function finishes({ stopped, launches }: Transcript): Verdict {
+  if (!stopped) return pass;
+  const lastWords = launches
+    .find(({ party }) => party === "bridge")
+    ?.stderr.trim()
+    .split("\n")
+    .at(-1);
+  return fail(
+    "the scenario runs to its end",
+    `${stopped.reason}${lastWords ? ` (stderr: ${lastWords})` : ""}`,
+  );
+}
+
+/** MCP forbids a reply to a cancelled request, so there the reply may be missing. */
+function repliesOnce(transcript: Transcript): Verdict[] {
+  const requests = exchanges(transcript, "client", "bridge");
+  const firstReplies = new Set(requests.map(({ reply }) => reply));
+  const cancels = sent(transcript, "client", "bridge", "notifications/cancelled");
+  const excused = ({ link, message }: Frame): boolean =>
+    transcript.notes.abandoned === true ||
+    cancels.some((cancel) => cancel.link === link && cancel.message.params?.requestId === message.id);
+  return [
+    ...sent(transcript, "bridge", "client")
+      .filter((frame) => isReply(frame) && frame.message.id !== null)
+      .map((frame) => holds(firstReplies.has(frame), "one reply to each request", "one more", frame)),
+    ...requests
+      .filter(({ request, reply }) => !reply && !excused(request))
+      .map(({ request }) => fail(`a reply to ${request.message.method}`, "none", request)),
+  ];
+}
+
+function keepsSecrets(transcript: Transcript): Verdict[] {
+  const logs = transcript.launches.filter(({ party }) => party === "bridge").map(({ stderr }) => stderr);
+  const frames = sent(transcript, "bridge", "client");
+  return transcript.secrets.map((secret) => {
+    const frame = frames.find(({ message, text }) => (text ?? JSON.stringify(message)).includes(secret));
+    if (frame) return fail("no key in what the client gets", "a key", frame);
+    const line = logs.flatMap((log) => log.split("\n")).find((text) => text.includes(secret));
+    return holds(line === undefined, "no key on stderr", line);
+  });
+}
+
+/** ZCode repeats an open request under new ids, and an answer to any of them settles all. */
+function answersZCode(transcript: Transcript): Verdict[] {
+  const requests = exchanges(transcript, "zcode", "bridge");
+  const key = ({ link, message }: Frame): string => `${link} ${message.params?.requestId ?? message.id}`;
+  const answered = new Set(requests.filter(({ reply }) => reply).map(({ request }) => key(request)));
+  // One that came as the client left, or as ZCode crashed, had no time to be answered.
+  const overtaken = (request: Frame): boolean =>
+    transcript.stopped
+      ? false
+      : Boolean(transcript.launches[request.link]?.exit?.code) ||
+        transcript.notes.abandoned === true ||
+        transcript.frames.indexOf(request) > transcript.frames.findLastIndex(({ to }) => to === "client");
+  return requests
+    .map(({ request }) => request)
+    .filter((request) => answered.has(key(request)) || !overtaken(request))
+    .map((request) =>
+      holds(answered.has(key(request)), `an answer to ${request.message.method}`, "none", request, "bridge"),
+    );
+}
+
+export function commonChecks(suite: string): Check[] {
+  const checks: Check[] = [
+    {
+      id: "finishes",
+      tier: "must",
+      feature: "Protocol hygiene",
+      sentence: "Every scenario runs to its end: the bridge neither hangs, exits nor refuses to begin.",
+      source: BRIDGE_CONTRACT,
+      judge: finishes,
+    },
+    {
+      id: "rpc.one-reply",
+      tier: "must",
+      feature: "Protocol hygiene",
+      sentence: "Each request gets exactly one reply.",
+      source: JSON_RPC,
+      judge: repliesOnce,
+    },
+    {
+      id: "rpc.only-frames",
+      tier: "must",
+      feature: "Protocol hygiene",
+      sentence: "Standard output carries JSON-RPC 2.0 frames and nothing else.",
+      source: JSON_RPC,
+      judge: (transcript) =>
+        sent(transcript, "bridge", "client").map((frame) =>
+          holds(frame.message.jsonrpc === "2.0", "a JSON-RPC 2.0 frame", frame.text ?? frame.message, frame),
+        ),
+    },
+    {
+      id: "keys.never-leak",
+      tier: "must",
+      feature: "Protocol hygiene",
+      sentence: "No key reaches the client or the log, even when an error quotes it.",
+      source: BRIDGE_CONTRACT,
+      judge: keepsSecrets,
+    },
+    {
+      id: "exit.no-process",
+      tier: "must",
+      feature: "Protocol hygiene",
+      sentence: "When the client goes, the bridge and every ZCode that it started exit.",
+      source: BRIDGE_CONTRACT,
+      judge: ({ stopped, leftovers }) => (stopped ? unseen : same([], leftovers.processes)),
+    },
+    {
+      id: "exit.no-files",
+      tier: "must",
+      feature: "Protocol hygiene",
+      sentence: "No temporary file outlives the bridge.",
+      source: BRIDGE_CONTRACT,
+      judge: ({ stopped, leftovers }) => (stopped ? unseen : same([], leftovers.files)),
+    },
+    {
+      id: "zcode.requests-answered",
+      tier: "must",
+      feature: "Protocol hygiene",
+      sentence: "Every request that ZCode makes of the bridge is answered.",
+      source: ZCODE_PROTOCOL,
+      judge: answersZCode,
+    },
+    {
+      id: "zcode.envelope",
+      tier: "must",
+      feature: "Protocol hygiene",
+      sentence: "ZCode can read every frame that the bridge sends it.",
+      source: ZCODE_PROTOCOL,
+      judge: (transcript) =>
+        sent(transcript, "zcode", "bridge").map((frame) => {
+          const { error } = frame.message;
+          const refused = error?.code === -32700 || error?.code === -32600;
+          return refused ? fail("a frame in ZCode's envelope", error.message, frame, "bridge") : pass;
+        }),
+    },
+  ];
+  return checks.map((check) => ({ ...check, id: `${suite}.${check.id}` }));
+}

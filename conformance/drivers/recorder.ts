@@ -1,0 +1,81 @@
+// Puts the frames of both sides of a bridge in one order, and knows which of their processes still run.
+import type { Frame, Launch, Party } from "../transcript/transcript.ts";
+import { type Line, parseLine, splitLines } from "./lines.ts";
+import { installTap, type Tap, type TapEvent } from "./tap.ts";
+
+interface TappedProcess {
+  launch: Launch;
+  child?: number;
+  feed: Record<"stdin" | "stdout" | "stderr", (chunk?: Buffer) => void>;
+}
+
+/** Signal 0 only asks whether the process is there. */
+function signal(pid: number, name: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(pid, name);
+  } catch {
+    return false;
+  }
+}
+
+export class Recorder {
+  readonly frames: Frame[] = [];
+  readonly launches: Launch[] = [];
+  readonly tap?: Tap;
+  readonly #began = performance.now();
+  /** By the tap's process id, until ZCode's exit is logged. */
+  readonly #tapped = new Map<number, TappedProcess>();
+
+  constructor(folder: string, zcodeEntry?: string) {
+    if (zcodeEntry) this.tap = installTap(folder, zcodeEntry, (event) => this.#onTap(event));
+  }
+
+  record(from: Party, to: Party, link: number, line: Line): void {
+    this.tap?.drain();
+    this.#add(from, to, link, line);
+  }
+
+  /** A tap that was killed outright counts as gone: without the tap, that signal would have hit ZCode. */
+  runningZCodes(): Launch[] {
+    this.tap?.drain();
+    return [...this.#tapped].filter(([tap]) => signal(tap, 0)).map(([, { launch }]) => launch);
+  }
+
+  close(): void {
+    this.tap?.drain();
+    this.tap?.close();
+    for (const [tap, { child }] of this.#tapped) {
+      if (child) signal(child, "SIGKILL");
+      signal(tap, "SIGKILL");
+    }
+  }
+
+  #add(from: Party, to: Party, link: number, line: Line): void {
+    this.frames.push({ from, to, link, at: Math.round(performance.now() - this.#began), ...line });
+  }
+
+  #onTap(event: TapEvent): void {
+    if (event.kind === "start") {
+      const launch: Launch = { party: "zcode", args: event.args, env: event.env, stderr: "" };
+      const link = this.launches.push(launch) - 1;
+      const feed = {
+        stdin: splitLines((line) => this.#add("bridge", "zcode", link, parseLine(line))),
+        stdout: splitLines((line) => this.#add("zcode", "bridge", link, parseLine(line))),
+        stderr: splitLines((line) => {
+          launch.stderr += `${line}\n`;
+        }),
+      };
+      this.#tapped.set(event.tap, { launch, child: event.child, feed });
+      return;
+    }
+    const tapped = this.#tapped.get(event.tap);
+    if (!tapped) return;
+    if (event.kind === "exit") {
+      for (const feed of Object.values(tapped.feed)) feed();
+      tapped.launch.exit = { code: event.code, signal: event.signal };
+      this.#tapped.delete(event.tap);
+    } else {
+      tapped.feed[event.kind](Buffer.from(event.base64, "base64"));
+    }
+  }
+}

@@ -1,0 +1,123 @@
+// Runs one suite on one target. The results depend on nothing else that runs, so any split into shards
+// merges into the same matrix.
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { delimiter, join, resolve } from "node:path";
+import fc from "fast-check";
+import pLimit from "p-limit";
+import { parseArgsStringToArgv } from "string-argv";
+import { appliesTo, type Check } from "../checks/check.ts";
+import { ANY_BUILD, type Result } from "../report/matrix.ts";
+import type { Property, Scenario, Suite } from "../scenarios/scenario.ts";
+import type { Target } from "../targets/target.ts";
+import type { Transcript } from "../transcript/transcript.ts";
+import { type Finding, fold, judge } from "./judge.ts";
+import { type Commands, play } from "./play.ts";
+
+export interface RunOptions {
+  /** The folder of the bundled programs. */
+  programs: string;
+  acpCommand?: string;
+  mcpCommand?: string;
+  only?: (check: string) => boolean;
+  seed: number;
+  /** Generated runs of each property on this target. */
+  runs?: number;
+  onProgress?: (done: number, total: number) => void;
+}
+
+// A scenario spends about half its time waiting for a timer or another process.
+const limit = pLimit(availableParallelism() * 2);
+const MAX_SHRINK_RUNS = 100;
+
+/** Bridges start in a throw-away folder, so what names a file here is made absolute. */
+function parseCommand(option: string, line: string): string[] {
+  const words = parseArgsStringToArgv(line).map((word) =>
+    /[./\\]/.test(word) && existsSync(word) ? resolve(word) : word,
+  );
+  const [program = ""] = words;
+  const folders = process.env.PATH?.split(delimiter) ?? [];
+  if (
+    !program ||
+    !folders.some(
+      (folder) => existsSync(resolve(folder, program)) || existsSync(resolve(folder, `${program}.exe`)),
+    )
+  ) {
+    throw new Error(`${option}: cannot find the program "${program}". Give its path, or put it on PATH.`);
+  }
+  return words;
+}
+
+export function bridgeCommands(
+  options: Pick<RunOptions, "programs" | "acpCommand" | "mcpCommand">,
+): Commands {
+  const { programs, acpCommand, mcpCommand } = options;
+  const bundled = (name: string): string[] => [process.execPath, resolve(join(programs, `${name}.js`))];
+  return {
+    acp: acpCommand === undefined ? bundled("zcode-acp-bridge") : parseCommand("--acp-command", acpCommand),
+    mcp: mcpCommand === undefined ? bundled("zcode-mcp-server") : parseCommand("--mcp-command", mcpCommand),
+    zed: bundled("zcode-zed-gateway"),
+  };
+}
+
+async function runProperty(
+  { id, cases }: Property,
+  checks: Check[],
+  parameters: { seed: number; numRuns: number },
+  playOne: (scenario: Scenario) => Promise<Transcript>,
+): Promise<Finding[]> {
+  const seen = new Map<string, Finding>();
+  let smallest: Finding[] = [];
+  let shrinkRuns = 0;
+  const property = fc.asyncProperty(cases, async (generated) => {
+    if (smallest.length > 0 && shrinkRuns++ >= MAX_SHRINK_RUNS) return true;
+    const transcript = await playOne({ id, ...generated });
+    const findings = judge(checks, transcript);
+    const failed = findings.filter((finding) => finding.failure);
+    for (const finding of findings) seen.set(`${finding.check} ${finding.status}`, finding);
+    if (failed.length === 0) return true;
+    for (const { failure } of failed) if (failure) failure.script = JSON.stringify(generated.script);
+    smallest = failed;
+    // Each step of shrinking a hang would cost a whole wait.
+    if (transcript.stopped) shrinkRuns = MAX_SHRINK_RUNS;
+    return false;
+  });
+  const { failed, errorInstance } = await fc.check(property, parameters);
+  if (failed && smallest.length === 0) throw errorInstance;
+  return [...smallest, ...seen.values()];
+}
+
+export async function runSuite(
+  suite: Suite,
+  target: Target | undefined,
+  options: RunOptions,
+): Promise<Result[]> {
+  const checks = suite.checks.filter(({ id }) => options.only?.(id) ?? true);
+  const targetId = target?.id ?? ANY_BUILD;
+  const commands = bridgeCommands(options);
+  const playOne = (scenario: Scenario): Promise<Transcript> => limit(() => play(scenario, target, commands));
+
+  const run = async (job: Scenario | Property): Promise<Finding[]> => {
+    const reason = target?.skips(job);
+    if (reason) {
+      return checks
+        .filter(({ scenarios }) => scenarios?.includes(job.id))
+        .map(({ id }) => ({ check: id, status: "skipped", reason }));
+    }
+    if ("drive" in job) return judge(checks, await playOne(job));
+    // Each target and property gets cases of its own from the one seed.
+    const seed = createHash("sha256").update(`${options.seed} ${targetId} ${job.id}`).digest().readInt32BE();
+    return runProperty(job, checks, { seed, numRuns: options.runs ?? job.runs }, playOne);
+  };
+
+  const jobs = [...suite.scenarios, ...suite.properties].filter(({ id }) =>
+    checks.some((check) => appliesTo(check, id)),
+  );
+  let done = 0;
+  options.onProgress?.(done, jobs.length);
+  const findings = await Promise.all(
+    jobs.map((job) => run(job).finally(() => options.onProgress?.(++done, jobs.length))),
+  );
+  return checks.map((check) => fold(check, targetId, findings.flat()));
+}

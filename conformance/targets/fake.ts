@@ -1,0 +1,20 @@
+import { type Build, installFakeZCode } from "../../fake-zcode/index.ts";
+import type { Target } from "./target.ts";
+
+/** Shaped like a Z.AI key, which no `sk-` pattern finds. A script may quote it to tempt a leak. */
+export const PLANTED_KEY = "5f1d0c9e7b3a48e2a6c4d8f0b2e19a73.PlantedKey000001";
+
+export function fakeTarget(build: Build): Target {
+  return {
+    id: build.id,
+    evidence: "reconstructed",
+    description: build.summary,
+    methods: [...build.methods],
+    skips: ({ live }) => (live ? "runs only with --live" : undefined),
+    async prepare({ script }, { home, scratch }) {
+      const provider = { apiKey: PLANTED_KEY };
+      const { entry, env } = installFakeZCode({ dir: scratch, home, build: build.id, script, provider });
+      return { entry, env, secrets: [PLANTED_KEY] };
+    },
+  };
+}
