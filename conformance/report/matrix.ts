@@ -80,10 +80,12 @@ const resultSchema = z.object({
 export const matrixSchema = z.object({
   formatVersion: z.literal(1),
   seed: z.int(),
+  /** The commands that were judged in place of the bundled bridges. */
+  bridges: z.object({ acp: z.string().optional(), mcp: z.string().optional() }).optional(),
   /** Only in a part of a run. `plan` is a digest of the whole run's options, the same in every part. */
   shard: z.object({ index: z.int().min(1), count: z.int().min(1), plan: z.string() }).optional(),
   targets: z.array(columnSchema),
-  checks: z.array(checkInfoSchema),
+  checks: z.array(checkInfoSchema).default([]),
   results: z.array(resultSchema),
 });
 

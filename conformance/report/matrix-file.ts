@@ -1,0 +1,77 @@
+import { readFileSync, statSync } from "node:fs";
+import * as z from "zod";
+import { ANY_BUILD, type Matrix, matrixSchema } from "./matrix.ts";
+
+const MAX_MEBIBYTES = 64;
+// Reports lay out checks by targets, so the size of the file alone does not bound their work.
+const MAX_TARGETS = 200;
+const MAX_CHECKS = 5000;
+
+/** One result a line, so that a change of status is a one-line diff. Keys follow the schema's order. */
+export function formatMatrix(matrix: Matrix): string {
+  const { checks, results, ...head } = matrixSchema.parse(matrix);
+  const list = (items: object[]): string =>
+    `[${items.map((item) => `\n    ${JSON.stringify(item)}`).join(",")}\n  ]`;
+  const opening = JSON.stringify(head, null, 2)
+    .replace(/\[\n(?: *"[^\n]*\n)+ *\]/g, (names) => names.replace(/\n */g, ""))
+    .replace(/\n}$/, "");
+  return `${opening},\n  "checks": ${list(checks)},\n  "results": ${list(results)}\n}\n`;
+}
+
+export function readMatrix(path: string): Matrix {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  try {
+    if (!stats) throw new Error("there is no such file");
+    if (stats.isDirectory()) throw new Error("it is a folder");
+    if (stats.size > MAX_MEBIBYTES * 2 ** 20) throw new Error(`it is over the limit of ${MAX_MEBIBYTES} MiB`);
+    return parseMatrix(new TextDecoder().decode(readFileSync(path)));
+  } catch (error) {
+    throw new Error(
+      `Cannot read ${path}: ${(error as Error).message}. Give the matrix.json that a run wrote.`,
+    );
+  }
+}
+
+function parseMatrix(text: string): Matrix {
+  if (text.includes("\0")) throw new Error("it is not UTF-8 text");
+  const json = JSON.parse(text);
+  if (json?.formatVersion > 1) {
+    throw new Error(`its formatVersion, ${json.formatVersion}, needs a later zob-conformance`);
+  }
+  const { data, error } = matrixSchema.safeParse(json);
+  if (data) return crossChecked(data);
+  const [issue] = error.issues;
+  throw new Error(`at ${z.core.toDotPath(issue?.path ?? []) || "the top level"}, ${issue?.message}`);
+}
+
+function crossChecked(matrix: Matrix): Matrix {
+  const targets = distinct("target", [ANY_BUILD, ...matrix.targets.map(({ id }) => id)]);
+  const described = distinct(
+    "check",
+    matrix.checks.map(({ id }) => id),
+  );
+  distinct(
+    "the result of",
+    matrix.results.map(({ check, target }) => `${check} on ${target}`),
+  );
+  for (const { check, target } of matrix.results) {
+    if (!targets.has(target)) throw new Error(`a result names the target ${target}, which is not listed`);
+    if (described.has(check)) continue;
+    // Only results are required of a matrix. With no tier to go by, the stricter one is safe.
+    matrix.checks.push({ id: check, tier: "must", feature: "Other", sentence: "", source: "" });
+    described.add(check);
+  }
+  if (matrix.targets.length > MAX_TARGETS || matrix.checks.length > MAX_CHECKS) {
+    throw new Error(`it is over the limit of ${MAX_TARGETS} targets or ${MAX_CHECKS} checks`);
+  }
+  return matrix;
+}
+
+function distinct(kind: string, ids: string[]): Set<string> {
+  const seen = new Set<string>();
+  for (const id of ids) {
+    if (seen.has(id)) throw new Error(`${kind} ${id} appears twice`);
+    seen.add(id);
+  }
+  return seen;
+}

@@ -1,0 +1,100 @@
+// The views of a matrix that every report shares.
+import { ANY_BUILD, type CheckInfo, type Evidence, type Matrix, type Result, STATUSES } from "./matrix.ts";
+
+/** A result, joined with its check. */
+export interface Outcome extends Omit<Result, "check"> {
+  check: CheckInfo;
+}
+
+/** How a set of outcomes is shown. The symbols differ in shape, so none relies on colour. */
+export const MARKS = {
+  pass: { symbol: "✓", meaning: "passes" },
+  partial: { symbol: "◐", meaning: "partly supported" },
+  unsupported: { symbol: "–", meaning: "unsupported" },
+  skipped: { symbol: "○", meaning: "not run" },
+  warning: { symbol: "!", meaning: "a should check fails" },
+  fail: { symbol: "✗", meaning: "a must check fails" },
+  error: { symbol: "?", meaning: "the harness broke" },
+} as const;
+
+export type Mark = keyof typeof MARKS;
+
+export const EVIDENCE: Record<Evidence, string> = {
+  live: "a real ZCode ran",
+  captured: "a recording of a real ZCode was replayed",
+  reconstructed: "a stand-in built from documentation and source; no real ZCode ran",
+};
+
+export function groupBy<T, K>(items: T[], keyOf: (item: T) => K): Map<K, [T, ...T[]]> {
+  const groups = new Map<K, [T, ...T[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** In the order of the checks. */
+export function outcomesOf(matrix: Matrix): Outcome[] {
+  const byCheck = groupBy(matrix.results, (result) => result.check);
+  return matrix.checks.flatMap(
+    (check) => byCheck.get(check.id)?.map((result) => ({ ...result, check })) ?? [],
+  );
+}
+
+export function isProblem({ status }: Pick<Result, "status">): boolean {
+  return status === "fail" || status === "error";
+}
+
+export function markOf(outcomes: Outcome[]): Mark {
+  const has = (status: Result["status"]): boolean => outcomes.some((outcome) => outcome.status === status);
+  if (outcomes.some(({ status, check }) => status === "fail" && check.tier === "must")) return "fail";
+  if (has("error")) return "error";
+  if (has("fail")) return "warning";
+  if (has("pass")) return has("unsupported") ? "partial" : "pass";
+  return has("unsupported") ? "unsupported" : "skipped";
+}
+
+/** "12 pass, 1 fail" */
+export function tally(outcomes: Pick<Result, "status">[]): string {
+  const byStatus = groupBy(outcomes, ({ status }) => status);
+  const counts = STATUSES.filter((status) => byStatus.has(status)).map(
+    (status) => `${byStatus.get(status)?.length} ${status}`,
+  );
+  return counts.join(", ") || "no results";
+}
+
+export interface FeatureRow {
+  feature: string;
+  outcomes: Outcome[];
+  cells: { target: string; outcomes: Outcome[] }[];
+}
+
+/** A row has a cell for each build or, if its checks do not depend on ZCode, one cell. */
+export function featureRows(matrix: Matrix): { byBuild: FeatureRow[]; once: FeatureRow[] } {
+  const rows = (all: Outcome[], targets: string[]): FeatureRow[] =>
+    [...groupBy(all, ({ check }) => check.feature)].map(([feature, outcomes]) => {
+      const byTarget = groupBy(outcomes, ({ target }) => target);
+      const cells = targets.map((target) => ({ target, outcomes: byTarget.get(target) ?? [] }));
+      return { feature, outcomes, cells };
+    });
+  const byKind = groupBy(outcomesOf(matrix), ({ target }) => target === ANY_BUILD);
+  const builds = matrix.targets.map(({ id }) => id);
+  return { byBuild: rows(byKind.get(false) ?? [], builds), once: rows(byKind.get(true) ?? [], [ANY_BUILD]) };
+}
+
+export function targetName(target: string): string {
+  return target === ANY_BUILD ? "any build" : target;
+}
+
+/** What a reader needs to know of the run itself, as sentences. */
+export function runFacts({ seed, bridges, shard }: Matrix): string[] {
+  return [
+    `Seed ${seed}.`,
+    ...(shard ? [`Shard ${shard.index} of ${shard.count}.`] : []),
+    ...(bridges?.acp ? [`ACP bridge: \`${bridges.acp}\`.`] : []),
+    ...(bridges?.mcp ? [`MCP bridge: \`${bridges.mcp}\`.`] : []),
+  ];
+}

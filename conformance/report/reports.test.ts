@@ -1,0 +1,77 @@
+import { expect, test } from "vitest";
+import { junitReport } from "./junit.ts";
+import { markdownReport } from "./markdown.ts";
+import { matrixOf, matrixSaying, SAMPLE } from "./sample.fixture.ts";
+import { terminalReport } from "./terminal.ts";
+import { verdictOf } from "./verdict.ts";
+
+const markdown = (matrix) => markdownReport(matrix, verdictOf(matrix));
+
+test.each([
+  [{ a: { "acp.a.b": "pass", "acp.a.c": "skipped" } }, "Passed: no must check failed."],
+  [{ a: { "acp.a.b": "unsupported" } }, "Passed: no must check failed."],
+  [{ any: { "zed.a.b": "pass" } }, "Passed: no must check failed."],
+  [{ a: { "acp.a.advice": "fail" } }, "Passed: no must check failed, but 1 should check did not hold."],
+  [{ a: { "acp.a.b": "fail" }, b: { "acp.a.b": "fail" } }, "Failed: 1 must check did not hold."],
+  [{ a: { "acp.a.b": "pass", "acp.a.c": "error" } }, "Failed: the harness broke on 1 must check."],
+  [{ a: { "acp.a.b": "skipped" }, any: { "zed.a.b": "pass" } }, "Failed: nothing could be judged."],
+  [{}, "Failed: nothing could be judged."],
+])("the verdict on %j is: %s", (statuses, sentence) => {
+  expect(verdictOf(matrixOf(statuses))).toEqual({ sentence, passed: sentence.startsWith("Passed") });
+});
+
+test("the terminal shows a failure with both values, its frames and its command", () => {
+  expect(terminalReport(SAMPLE)).toContain(`FAIL acp.cancel.stop-reason (must) on new
+  check     It keeps to \`acp.cancel.stop-reason\`.
+  source    ACP schema
+  at fault  the bridge
+  scenario  acp.cancel
+  expected  cancelled
+  actual    end_turn
+  frames      client → bridge  {"method":"session/cancel"}
+            > bridge → client  {"id":3,"result":{"stopReason":"end_turn"}}
+  repeat    npx zob-conformance --against new --only acp.cancel.stop-reason
+
+FAIL acp.text.advice (should) on old`);
+  expect(terminalReport(SAMPLE)).toContain(
+    "✗ new        reconstructed  3 pass, 1 fail, 1 unsupported, 1 skipped",
+  );
+});
+
+test("one fault on many builds is told once", () => {
+  const report = terminalReport(matrixOf({ a: { "acp.a.b": "fail" }, b: { "acp.a.b": "fail" } }));
+  expect(report.match(/^FAIL.*/gm)).toEqual(["FAIL acp.a.b (must) on a, b"]);
+});
+
+test("the terminal shows control characters instead of obeying them", () => {
+  const report = terminalReport(matrixSaying("\x1b[2J\r\x9b\u202e"));
+  expect(report).toContain("\\u001b[2J\\u000d\\u009b\\u202e");
+  expect(report.replaceAll("\n", "")).not.toMatch(/[\p{Cc}\u202e]/u);
+});
+
+test("Markdown opens with features by builds, and what runs once takes no column", () => {
+  expect(markdown(SAMPLE).split("\n\n").slice(1, 3)).toEqual([
+    "| Feature | old | new |\n| --- | :-: | :-: |\n| text | ! | ✓ |\n| cancel | ✓ | ✗ |\n| steer | ◐ | – |",
+    "| Independent of ZCode | Any build |\n| --- | :-: |\n| gateway | ✓ |",
+  ]);
+});
+
+test("text in Markdown stays text", () => {
+  const [outside, inside, rest] = markdown(matrixSaying("<b>|[a](b)\n# ```")).split(/^````.*$/m);
+  expect(outside).toContain("| &#60;b&#62;\\|\\[a\\](b) \\# &#96;&#96;&#96; | ✗ |");
+  expect(outside).not.toContain("<b>");
+  expect(inside).toContain("expected  <b>|[a](b)");
+  expect(rest).toBe("\n");
+});
+
+test("JUnit fails exactly what fails the run", () => {
+  const report = junitReport(SAMPLE);
+  expect(report).toContain(
+    '<testsuites name="zob-conformance" tests="13" failures="1" errors="0" skipped="4">',
+  );
+  expect(report).toContain(
+    'name="acp.cancel.stop-reason"><failure message="fail: expected cancelled, got end_turn">',
+  );
+  expect(report).toContain('name="acp.text.advice"><skipped message="fail: ');
+  expect(report).toContain('<testcase classname="any build" name="zed.gateway.sign-in"/>');
+});
