@@ -1,0 +1,58 @@
+// What adapters see of a session. Nothing here is a ZCode frame.
+import type { Answer, Ask, Settings, Speech, ToolStatus } from "../zcode/vocabulary.ts";
+
+export type {
+  Answer,
+  Ask,
+  Command,
+  McpServer,
+  Model,
+  ModelRef,
+  PromptPart,
+  Question,
+  SessionOptions,
+  SessionSummary,
+  Settings,
+  TurnResult,
+  Usage,
+} from "../zcode/vocabulary.ts";
+
+export interface FileDiff {
+  path: string;
+  /** Null for a new file. */
+  oldText: string | null;
+  newText: string;
+}
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  input: Record<string, unknown>;
+  status: ToolStatus;
+  /** All of the output so far, or the reason for a failure. */
+  output?: string;
+  diff?: FileDiff;
+}
+
+export interface Todo {
+  content: string;
+  status: "pending" | "in_progress" | "completed";
+  priority: "high" | "medium" | "low";
+}
+
+export type SessionEvent =
+  | Speech
+  /** The user's own words, when history is replayed. */
+  | { type: "user"; text: string; messageId: string }
+  | { type: "tool"; call: ToolCall; previous?: ToolCall }
+  | { type: "todos"; todos: Todo[] }
+  /** How full the context window is. */
+  | { type: "context"; used: number; size: number }
+  | { type: "title"; title: string }
+  | { type: "settings"; settings: Settings; previous: Settings };
+
+export interface SessionHost {
+  update(event: SessionEvent, sessionId: string): void;
+  /** Left out, or resolved with undefined, it refuses. The signal aborts once the answer is moot. */
+  ask?(ask: Ask, call: ToolCall, sessionId: string, signal: AbortSignal): Promise<Answer | undefined>;
+}

@@ -1,0 +1,133 @@
+import { INVALID_PARAMS, RpcError } from "../wire/connection.ts";
+import { BackendError, isMissingMethod } from "../zcode/backend.ts";
+import { isBusy, isUnavailable } from "../zcode/sessions.ts";
+import type { TurnError } from "../zcode/vocabulary.ts";
+import type { Redactor } from "./redact.ts";
+
+type ProviderKind =
+  | "auth"
+  | "account"
+  | "billing"
+  | "quota"
+  | "plan"
+  | "rate_limit"
+  | "overload"
+  | "transient"
+  | "request"
+  | "refusal";
+
+export type FailureKind =
+  | ProviderKind
+  | BackendError["kind"]
+  /** The caller's own mistake. */
+  | "invalid"
+  | "not_found"
+  | "busy"
+  | "unsupported"
+  | "unknown";
+
+export interface FailureDetail {
+  retryable?: boolean;
+  providerCode?: string;
+  retryAfterSeconds?: number;
+}
+
+/** The one error type that leaves the core. By then its message is one line and holds no key. */
+export class Failure extends Error {
+  readonly kind: FailureKind;
+  readonly retryable: boolean;
+  readonly providerCode: string | undefined;
+  readonly retryAfterSeconds: number | undefined;
+
+  constructor(kind: FailureKind, message: string, detail: FailureDetail = {}) {
+    super(message);
+    this.kind = kind;
+    this.retryable = detail.retryable ?? false;
+    this.providerCode = detail.providerCode;
+    this.retryAfterSeconds = detail.retryAfterSeconds;
+  }
+}
+
+const MAX_MESSAGE_LENGTH = 2_000;
+
+/** Redacts before it cuts, since half a key would no longer be recognised. */
+export function safeLine(text: string, redactor: Redactor): string {
+  const known = redactor.known(text).slice(0, 4 * MAX_MESSAGE_LENGTH);
+  const line = redactor.text(known).replace(/[\s\p{Cc}]+/gu, " ");
+  return line.length > MAX_MESSAGE_LENGTH ? `${line.slice(0, MAX_MESSAGE_LENGTH)}…` : line;
+}
+
+export function toFailure(error: unknown, redactor: Redactor): Failure {
+  const message = safeLine(error instanceof Error ? error.message : String(error), redactor);
+  return error instanceof Failure
+    ? new Failure(error.kind, message, error)
+    : new Failure(kindOf(error), message);
+}
+
+const NO_MODEL = /missing an api key|model config is missing|select a model|model creation failed/i;
+
+function kindOf(error: unknown): FailureKind {
+  if (error instanceof Error && NO_MODEL.test(error.message)) return "auth";
+  if (error instanceof BackendError) return error.kind;
+  if (isMissingMethod(error)) return "unsupported";
+  if (isUnavailable(error)) return "not_found";
+  if (isBusy(error)) return "busy";
+  return error instanceof RpcError && error.code === INVALID_PARAMS ? "invalid" : "unknown";
+}
+
+/** Z.AI's business codes. Most of them share HTTP 429, so the status alone says little. */
+const BY_CODE: [ProviderKind, RegExp][] = [
+  ["auth", /^(100[0-46]|authentication_error|permission_error)$/],
+  ["account", /^(111[0-2]|1121|1313)$/],
+  ["billing", /^1113$/],
+  ["rate_limit", /^(130[235]|3002|3008|3009|3010|rate_limit_error)$/],
+  ["overload", /^(1312|overloaded_error)$/],
+  ["transient", /^(500|1120|1230|1234)$/],
+  ["quota", /^(1005|1304|1308|1310|131[6-9]|132[01]|insufficient_quota)$/],
+  ["plan", /^(1309|1311|1314|1315)$/],
+  ["request", /^(121[0-5]|1261)$/],
+  ["refusal", /^130[01]$/],
+];
+
+/** The concurrency cap of a plan does not lift by waiting a few seconds. */
+const LASTING_LIMIT = /^(3008|3009|3010)$/;
+
+/** For providers without such codes, and builds that pass on nothing but the text. */
+const BY_TEXT: [ProviderKind, RegExp][] = [
+  ["auth", NO_MODEL],
+  ["billing", /insufficient.{0,20}(credit|balance)|credit.{0,20}exhaust|余额不足/i],
+  ["quota", /\bquota\b|usage limit|(配额|额度)(不足|耗尽|用完|超限)/i],
+  ["rate_limit", /\b429\b|too many requests|rate.?limit|slow down|throttl|频繁/i],
+  ["auth", /\b40[13]\b|unauthorized|authentication|invalid.{0,10}api.{0,3}key|provider_not_configured/i],
+  ["overload", /\b529\b|overloaded/i],
+  ["transient", /\b5\d\d\b|server error|service unavailable|bad gateway|network connection failed/i],
+  ["request", /\b4(00|22)\b|context window|invalid_model_request/i],
+];
+
+const RETRYABLE = new Set<FailureKind>(["rate_limit", "overload", "transient"]);
+
+const NEXT_STEPS: Partial<Record<FailureKind, string>> = {
+  auth: "Check the provider's API key in ZCode's settings, or run `zcode-agent-help doctor`.",
+  billing: "Top up the account, or check that the key belongs to this endpoint's plan.",
+  quota: "Wait for the allowance to reset, or choose another model.",
+  plan: "Renew the plan, or choose a model that it includes.",
+};
+
+export function turnFailure(error: TurnError): Failure {
+  const { message, status = "", code = "" } = error;
+  const providerCode = error.providerCode ?? /^\d+$/.exec(code)?.[0] ?? /\[(\d{3,4})\]\[/.exec(message)?.[1];
+  const byText = (words: string): ProviderKind | undefined =>
+    BY_TEXT.find(([, sign]) => sign.test(words))?.[0];
+  const stated = byText(message);
+  const kind: FailureKind =
+    BY_CODE.find(([, codes]) => codes.test(providerCode ?? ""))?.[0] ??
+    (stated === "quota" || stated === "billing" ? stated : (byText(`${status}`) ?? stated ?? byText(code))) ??
+    "unknown";
+  const delay = /(?:retry.?after\D{1,3}|try again in )(\d+)|(\d+) ?秒后/i.exec(message);
+  const nextStep = NEXT_STEPS[kind];
+  return new Failure(kind, nextStep ? `${message.replace(/\.$/, "")}. ${nextStep}` : message, {
+    providerCode,
+    retryable: RETRYABLE.has(kind) && error.retryable !== false && !LASTING_LIMIT.test(providerCode ?? ""),
+    retryAfterSeconds: error.retryAfterSeconds ?? (delay ? Number(delay[1] ?? delay[2]) : undefined),
+  });
+}

@@ -1,0 +1,143 @@
+import type { Readable, Writable } from "node:stream";
+import { type Fields, fields, isFields, parseLine, text } from "./json.ts";
+import { LineReader } from "./lines.ts";
+
+export class RpcError extends Error {
+  readonly code: number;
+  readonly data: unknown;
+
+  constructor(code: number, message: string, data?: unknown) {
+    super(message);
+    this.code = code;
+    this.data = data;
+  }
+}
+
+export const METHOD_NOT_FOUND = -32601;
+export const INVALID_PARAMS = -32602;
+const INTERNAL_ERROR = -32603;
+
+export interface Peer {
+  /** Undefined for a method that is not served. */
+  request(method: string, params: Fields): Promise<unknown> | undefined;
+  notification(method: string, params: Fields): void;
+  junk(line: string): void;
+  overflow(): void;
+  /** The oldest request has waited out its time, and nothing else was answered meanwhile. */
+  silence(method: string, waitedMs: number): void;
+  /** Sees every frame, sent or received. */
+  observe?(direction: "sent" | "received", frame: unknown): void;
+}
+
+interface Pending {
+  method: string;
+  timeoutMs: number;
+  resolve(result: Fields): void;
+  reject(error: Error): void;
+}
+
+/** Requests in both directions, one JSON object a line, with no `jsonrpc` field. */
+export class Connection {
+  private readonly input: Readable;
+  private readonly output: Writable;
+  private readonly peer: Peer;
+  private readonly pending = new Map<unknown, Pending>();
+  private nextId = 1;
+  private timer: NodeJS.Timeout | undefined;
+  private closedBy: Error | undefined;
+  paused = false;
+
+  constructor(input: Readable, output: Writable, peer: Peer) {
+    this.input = input;
+    this.output = output;
+    this.peer = peer;
+    const lines = new LineReader({ line: (line) => this.receive(line), overflow: () => peer.overflow() });
+    input.on("data", (chunk: Buffer) => lines.push(chunk)).on("end", () => lines.end());
+    // A broken pipe means that the process is gone, and its exit tells the cause.
+    output.on("error", () => {});
+  }
+
+  request(method: string, params: unknown, timeoutMs: number): Promise<Fields> {
+    if (this.closedBy) return Promise.reject(this.closedBy);
+    return new Promise((resolve, reject) => {
+      const id = this.nextId++;
+      this.send({ id, method, params });
+      this.pending.set(id, { method, timeoutMs, resolve, reject });
+      if (this.pending.size === 1) this.timeOldest();
+    });
+  }
+
+  /** Stops reading, so that the other side blocks on its pipe. Time-outs rest meanwhile. */
+  pause(paused: boolean): void {
+    if (this.closedBy) return;
+    this.paused = paused;
+    if (paused) this.input.pause();
+    else this.input.resume();
+    this.timeOldest();
+  }
+
+  close(reason: Error): void {
+    if (this.closedBy) return;
+    this.closedBy = reason;
+    for (const { reject } of this.pending.values()) reject(reason);
+    this.pending.clear();
+    clearTimeout(this.timer);
+    this.input.resume();
+  }
+
+  /** ZCode serves one request at a time, so only the oldest can be said to be late. */
+  private timeOldest(): void {
+    clearTimeout(this.timer);
+    const [oldest] = this.pending.values();
+    if (!oldest || this.paused) return;
+    this.timer = setTimeout(() => this.peer.silence(oldest.method, oldest.timeoutMs), oldest.timeoutMs);
+  }
+
+  private send(frame: Fields): void {
+    if (this.closedBy) return;
+    // ZCode decodes each read by itself and would corrupt a character that two reads share.
+    const ascii = JSON.stringify(frame).replace(
+      /[\u0080-\uffff]/g,
+      (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
+    );
+    this.peer.observe?.("sent", frame);
+    this.output.write(`${ascii}\n`);
+  }
+
+  private receive(line: string): void {
+    if (this.closedBy) return;
+    const frame = parseLine(line);
+    this.peer.observe?.("received", isFields(frame) ? frame : line);
+    if (!isFields(frame)) this.peer.junk(line);
+    else if (typeof frame.method !== "string") this.settle(frame, line);
+    else if (frame.id === undefined) this.peer.notification(frame.method, fields(frame.params));
+    else void this.answer(frame.id, frame.method, fields(frame.params));
+  }
+
+  private settle(frame: Fields, line: string): void {
+    const pending = this.pending.get(frame.id);
+    if (!pending || !("result" in frame || "error" in frame)) {
+      this.peer.junk(line);
+      return;
+    }
+    this.pending.delete(frame.id);
+    this.timeOldest();
+    if (frame.error == null) {
+      pending.resolve(fields(frame.result));
+      return;
+    }
+    const { code, message, data } = fields(frame.error);
+    const known = typeof code === "number" ? code : INTERNAL_ERROR;
+    pending.reject(new RpcError(known, text(message) ?? `error ${known}`, data));
+  }
+
+  private async answer(id: unknown, method: string, params: Fields): Promise<void> {
+    try {
+      const result = await this.peer.request(method, params);
+      if (result !== undefined) this.send({ id, result });
+      else this.send({ id, error: { code: METHOD_NOT_FOUND, message: `Method not found: ${method}` } });
+    } catch {
+      this.send({ id, error: { code: INTERNAL_ERROR, message: `The client could not answer ${method}` } });
+    }
+  }
+}

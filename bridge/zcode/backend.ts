@@ -1,0 +1,208 @@
+import { Connection, INVALID_PARAMS, METHOD_NOT_FOUND, type Peer, RpcError } from "../wire/connection.ts";
+import { type Fields, fields, text } from "../wire/json.ts";
+import { LineReader, MAX_FRAME_BYTES } from "../wire/lines.ts";
+import { decodeInteraction, type Interaction } from "./interactions.ts";
+import type { Exit, ZCodeProcess } from "./process.ts";
+
+/** A first start migrates ZCode's database, which has been seen to take more than 20 s. */
+const REQUEST_TIMEOUT_MS = 60_000;
+const EXIT_GRACE_MS = 1_000;
+const STDERR_LINES_KEPT = 12;
+const STDERR_LINE_BYTES = 16 * 1024;
+
+/** The keys that every build since 0.16.1 accepts. A question waits for its user, however long. */
+const RUNTIME_PREFERENCES = {
+  nativeSearchEnhancementsEnabled: false,
+  memoryEnabled: false,
+  askUserQuestionAutoResolutionEnabled: false,
+};
+
+export const NEEDS_DESKTOP =
+  "This provider signs each request through the ZCode desktop app (a login or a captcha), which a bridge cannot do. Add a provider with an API key in ZCode's settings and select one of its models.";
+
+export interface Provider {
+  id: string;
+  kind: string;
+  baseUrl: string;
+  apiKey: string;
+  models: string[];
+}
+
+export interface Launch {
+  process: ZCodeProcess;
+  /** On builds without a provider registry, the provider that a resumed session must be given again. */
+  provider?: Provider;
+  /** Said if ZCode ends before it has answered anything. */
+  startHint?: string;
+  observe?: Peer["observe"];
+}
+
+/** What one loaded session hears from the process. */
+export interface Listener {
+  notified(method: string, params: Fields): void;
+  asked(interaction: Interaction): Promise<unknown>;
+  needsDesktop(): void;
+  lost(reason: Error): void;
+}
+
+/** The process is gone, or was given up. */
+export class BackendError extends Error {
+  readonly kind: "setup" | "crash" | "timeout";
+
+  constructor(kind: BackendError["kind"], message: string) {
+    super(message);
+    this.kind = kind;
+  }
+}
+
+export interface CallOptions {
+  /** Params to leave out if this build rejects them; `a.b` names a nested one. */
+  optional?: string[];
+  timeoutMs?: number;
+}
+
+export function isMissingMethod(error: unknown): boolean {
+  return error instanceof RpcError && error.code === METHOD_NOT_FOUND;
+}
+
+/** One running `zcode app-server`, and what it has shown of its dialect so far. */
+export class Backend {
+  readonly provider: Provider | undefined;
+  /** By session id, or by the id of any other job that ZCode reports on. */
+  readonly listeners = new Map<string, Listener>();
+  readonly exited: Promise<void>;
+  endedBy: Error | undefined;
+  private readonly process: ZCodeProcess;
+  private readonly connection: Connection;
+  private readonly missingMethods = new Set<string>();
+  private readonly rejectedParams = new Set<string>();
+  private readonly stderrTail: string[] = [];
+  private answered = false;
+
+  constructor({ process, provider, startHint, observe }: Launch, log: (line: string) => void) {
+    this.process = process;
+    this.provider = provider;
+    this.connection = new Connection(process.stdout, process.stdin, {
+      request: (method, params) => this.serve(method, params),
+      notification: (method, params) =>
+        this.listeners.get(text(params.sessionId) ?? text(params.requestId) ?? "")?.notified(method, params),
+      junk: (line) => log(`Skipped a line from ZCode: ${line}`),
+      overflow: () =>
+        this.end(
+          new BackendError("crash", `ZCode sent a frame over the limit of ${MAX_FRAME_BYTES / 2 ** 20} MiB.`),
+        ),
+      silence: (method, waitedMs) =>
+        this.end(new BackendError("timeout", `ZCode did not answer ${method} within ${waitedMs / 1000} s.`)),
+      observe,
+    });
+    const keep = (line: string): void => {
+      if (this.stderrTail.push(line) > STDERR_LINES_KEPT) this.stderrTail.shift();
+    };
+    const stderr = new LineReader(
+      { line: (line) => line.startsWith("at ") || keep(line), overflow: () => {} },
+      STDERR_LINE_BYTES,
+    );
+    process.stderr.on("data", (chunk: Buffer) => stderr.push(chunk));
+    this.exited = process.exited.then((exit) => {
+      stderr.end();
+      this.end(this.explain(exit, startHint));
+    });
+  }
+
+  get paused(): boolean {
+    return this.connection.paused;
+  }
+
+  pause(paused: boolean): void {
+    this.connection.pause(paused);
+  }
+
+  /** Calls a method, learning once per process which methods and optional params this build lacks. */
+  async call(method: string, params: Fields, options: CallOptions = {}): Promise<Fields> {
+    const { optional = [], timeoutMs = REQUEST_TIMEOUT_MS } = options;
+    if (this.missingMethods.has(method)) throw new RpcError(METHOD_NOT_FOUND, `Method not found: ${method}`);
+    const offered = optional.filter((path) => !this.rejects(method, path));
+    const accepted = optional.filter((path) => !offered.includes(path)).reduce(without, params);
+    try {
+      const result = await this.connection.request(method, accepted, timeoutMs);
+      this.answered = true;
+      return result;
+    } catch (error) {
+      if (isMissingMethod(error)) this.missingMethods.add(method);
+      const rejected = offered.filter((path) => namesUnknownKey(error, path));
+      if (rejected.length === 0) throw error;
+      for (const path of rejected) this.rejectedParams.add(`${method} ${path}`);
+      return this.call(method, params, options);
+    }
+  }
+
+  /** Undefined if this build lacks the method. */
+  async callIfPresent(method: string, params: Fields, options?: CallOptions): Promise<Fields | undefined> {
+    try {
+      return await this.call(method, params, options);
+    } catch (error) {
+      if (isMissingMethod(error)) return undefined;
+      throw error;
+    }
+  }
+
+  rejects(method: string, param: string): boolean {
+    return this.rejectedParams.has(`${method} ${param}`);
+  }
+
+  /** Fails all that waits on the process, then ends it, by force if need be. */
+  end(reason: Error): void {
+    if (this.endedBy) return;
+    this.endedBy = reason;
+    this.connection.close(reason);
+    for (const listener of [...this.listeners.values()]) listener.lost(reason);
+    this.process.stdin.end();
+    this.process.kill("SIGTERM");
+    const force = setTimeout(() => this.process.kill("SIGKILL"), EXIT_GRACE_MS);
+    void this.process.exited.then(() => clearTimeout(force));
+  }
+
+  private serve(method: string, params: Fields): Promise<unknown> | undefined {
+    const listener =
+      this.listeners.get(text(params.sessionId) ?? "") ??
+      this.listeners.get(text(fields(params.origin).parentSessionId) ?? "");
+    switch (method) {
+      case "session/requestRuntimePreferences":
+        return Promise.resolve(RUNTIME_PREFERENCES);
+      case "session/readReplyLanguage":
+        return Promise.resolve({ language: null });
+      case "interaction/requestProviderRuntimeHeaders":
+        listener?.needsDesktop();
+        return Promise.resolve({ headersApplied: false });
+      case "interaction/requestPermission":
+      case "interaction/requestUserInput": {
+        const interaction = decodeInteraction(method, params);
+        return listener?.asked(interaction) ?? Promise.resolve(interaction.encode(undefined));
+      }
+      default:
+        return undefined;
+    }
+  }
+
+  private explain({ code, signal, error }: Exit, startHint: string | undefined): BackendError {
+    const how = signal ? `was ended by ${signal}` : `exited with status ${code}`;
+    const said = this.stderrTail.length > 0 ? `: ${this.stderrTail.join(" | ")}` : ".";
+    if (this.answered) return new BackendError("crash", `ZCode ${how}${said}`);
+    const cause = error
+      ? `ZCode could not be started: ${error.message}.`
+      : `ZCode ${how} as it started${said}`;
+    return new BackendError("setup", `${startHint ? `${startHint} ` : ""}${cause}`);
+  }
+}
+
+function without(params: Fields, path: string): Fields {
+  const [key = "", nested] = path.split(".");
+  return { ...params, [key]: nested === undefined ? undefined : without(fields(params[key]), nested) };
+}
+
+/** Older builds name the key only in the validation issues that they put into `data`. */
+function namesUnknownKey(error: unknown, path: string): boolean {
+  if (!(error instanceof RpcError) || error.code !== INVALID_PARAMS) return false;
+  const detail = `${error.message} ${JSON.stringify(error.data)}`;
+  return new RegExp(`unrecognized.keys?[^}]*?["']${path.split(".").at(-1)}\\\\*["']`, "i").test(detail);
+}

@@ -1,0 +1,74 @@
+import { count, type Fields, fields, rows, text } from "../wire/json.ts";
+import type { Backend } from "./backend.ts";
+import { decodeEvent } from "./events.ts";
+import type { ZCodeEvent } from "./vocabulary.ts";
+
+export interface FeedSink {
+  /** The event is undefined if it is only a sign of life. */
+  event(event: ZCodeEvent | undefined, turnId: string | undefined): void;
+  /**
+   * Events are missing before the next one. Asking for them again is not safe: ZCode merges deltas
+   * anew for each replay, so they can overlap those already pushed.
+   */
+  gap(): void;
+}
+
+/** A session's events, in order and once each, from the best source that the build has. */
+export class Feed {
+  source: "pushed" | "events" | "snapshots" = "pushed";
+  private readonly backend: Backend;
+  private readonly sessionId: string;
+  private readonly sink: FeedSink;
+  private lastSeq: number | undefined;
+  /** Some early builds leave deltas unnumbered, and list them again in the next poll. */
+  private readonly unnumbered = new Set<string>();
+
+  constructor(backend: Backend, sessionId: string, sink: FeedSink) {
+    this.backend = backend;
+    this.sessionId = sessionId;
+    this.sink = sink;
+  }
+
+  async open(): Promise<void> {
+    const { backend, sessionId } = this;
+    const subscribed = await backend.callIfPresent("session/subscribe", {
+      sessionId,
+      deliveryKind: "desktop-continuous",
+    });
+    if (subscribed) {
+      this.lastSeq ??= count(subscribed.eventSeq);
+      return;
+    }
+    const past = await backend.callIfPresent("session/events", { sessionId });
+    this.source = past ? "events" : "snapshots";
+    this.lastSeq = 0;
+    for (const event of rows(past?.events)) this.isNew(event);
+  }
+
+  async poll(): Promise<void> {
+    const { events } = await this.backend.call(
+      "session/events",
+      { sessionId: this.sessionId, afterSeq: this.lastSeq },
+      { optional: ["afterSeq"] },
+    );
+    for (const event of rows(events)) this.accept(event);
+  }
+
+  accept(event: Fields): void {
+    const before = this.lastSeq;
+    if (!this.isNew(event)) return;
+    if (before !== undefined && (this.lastSeq ?? before) > before + 1) this.sink.gap();
+    this.sink.event(decodeEvent(event.type, fields(event.payload)), text(event.turnId));
+  }
+
+  private isNew(event: Fields): boolean {
+    const seq = count(event.seq);
+    if (seq === undefined) {
+      const key = text(event.eventId) ?? JSON.stringify(event);
+      return this.unnumbered.size < this.unnumbered.add(key).size;
+    }
+    if (this.lastSeq !== undefined && seq <= this.lastSeq) return false;
+    this.lastSeq = seq;
+    return true;
+  }
+}

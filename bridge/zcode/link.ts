@@ -1,0 +1,185 @@
+import { randomUUID } from "node:crypto";
+import { RpcError } from "../wire/connection.ts";
+import { type Fields, fields, text } from "../wire/json.ts";
+import type { Backend, CallOptions } from "./backend.ts";
+import { Feed, type FeedSink } from "./feed.ts";
+import type { Interaction } from "./interactions.ts";
+import { isBusy, runtimeModel } from "./sessions.ts";
+import { decodeSettings, decodeSnapshot, type Snapshot } from "./snapshot.ts";
+import type { Model, PromptPart, Settings } from "./vocabulary.ts";
+
+export type LockChange = "taken" | "completed" | "failed" | "cancelled";
+
+export interface LinkSink extends FeedSink {
+  /** ZCode's prompt lock, of which every build tells without a subscription. */
+  lock(change: LockChange): void;
+  settings(settings: Settings): void;
+  asked(interaction: Interaction): Promise<unknown>;
+  needsDesktop(): void;
+  lost(reason: Error): void;
+}
+
+const LOCK_CHANGES = new Map<unknown, LockChange>([
+  ["prompt_started", "taken"],
+  ["prompt_completed", "completed"],
+  ["prompt_failed", "failed"],
+  ["prompt_cancelled", "cancelled"],
+  ["compact_started", "taken"],
+  ["session_compacted", "completed"],
+  ["session_compact_failed", "failed"],
+  ["session_compact_cancelled", "cancelled"],
+]);
+
+const FIRST_READ_MESSAGES = 8;
+
+/** One session as it is loaded in one process: its typed calls and all that ZCode says of it. */
+export class Link {
+  readonly backend: Backend;
+  readonly sessionId: string;
+  readonly feed: Feed;
+  isOpen = true;
+  private readonly sink: LinkSink;
+
+  constructor(backend: Backend, sessionId: string, sink: LinkSink) {
+    this.backend = backend;
+    this.sessionId = sessionId;
+    this.sink = sink;
+    this.feed = new Feed(backend, sessionId, sink);
+    backend.listeners.set(sessionId, {
+      notified: (method, params) => {
+        if (method === "session/event") this.feed.accept(params);
+        else if (method === "state.updated") this.stateUpdated(params);
+      },
+      asked: (interaction) => sink.asked(interaction),
+      needsDesktop: () => sink.needsDesktop(),
+      lost: (reason) => this.drop(reason),
+    });
+  }
+
+  /** Stops listening. Whatever ZCode still asks about this session is refused. */
+  drop(reason: Error): void {
+    if (!this.isOpen) return;
+    this.isOpen = false;
+    this.backend.listeners.delete(this.sessionId);
+    this.sink.lost(reason);
+  }
+
+  call(method: string, params: Fields = {}, options?: CallOptions): Promise<Fields> {
+    return this.backend.call(method, { ...params, sessionId: this.sessionId }, options);
+  }
+
+  async send(parts: PromptPart[], inputId: string): Promise<void> {
+    const attachments = parts
+      .filter((part) => part.type === "attachment")
+      .map(({ kind, name, mimeType, base64 }) => ({
+        kind,
+        filename: name,
+        mimeType,
+        sizeBytes: Buffer.byteLength(base64, "base64"),
+        dataBase64: base64,
+      }));
+    const { accepted } = await this.call(
+      "session/send",
+      { content: promptText(parts), attachments: attachments.length > 0 ? attachments : undefined, inputId },
+      { optional: ["inputId"] },
+    );
+    if (accepted === false) throw new Error("ZCode did not accept the prompt.");
+  }
+
+  /** A snapshot whose messages reach back to `messageId`, without the rest of a long history. */
+  async read(messageId?: string, messageLimit = FIRST_READ_MESSAGES): Promise<Snapshot> {
+    const snapshot = decodeSnapshot(
+      await this.call("session/read", { messageLimit }, { optional: ["messageLimit"] }),
+    );
+    const isWhole =
+      snapshot.messages.length !== messageLimit || this.backend.rejects("session/read", "messageLimit");
+    if (isWhole || snapshot.messages.some(({ id }) => id === messageId)) return snapshot;
+    return this.read(messageId, messageLimit * 4);
+  }
+
+  /** Sends both kinds of stop, since some builds accept one and carry on. False if it has neither. */
+  async stop(): Promise<boolean> {
+    const { backend, sessionId } = this;
+    const replies = await Promise.all([
+      backend.callIfPresent("session/stop", { sessionId }),
+      backend.callIfPresent("v4/command", v4Command(sessionId, "stop", {})),
+    ]);
+    return replies.some(Boolean);
+  }
+
+  /** Unloads the session, which aborts its work. False if the build cannot. */
+  async unload(): Promise<boolean> {
+    const reply = await this.backend.callIfPresent("session/close", { sessionId: this.sessionId });
+    return reply !== undefined && reply.closed !== false;
+  }
+
+  /** The projection turns idle long before the lock is free. Only a refused call shows the lock. */
+  isLocked(): Promise<boolean> {
+    return this.call("session/goal", { action: "show" }).then(() => false, isBusy);
+  }
+
+  /** Steers a running turn by the newer command, answering as `session/steer` did. */
+  async steerByCommand(content: string): Promise<Fields> {
+    const command = v4Command(this.sessionId, "sendText", { text: content, requestedDelivery: "guide" });
+    const { status, reasonCode, result } = await this.backend.call("v4/command", command);
+    return status === "accepted"
+      ? { ...fields(result), kind: "queued" }
+      : { kind: "rejected", reason: reasonCode ?? status };
+  }
+
+  /** On such builds plan is a flag over another mode, and settings show only that other mode. */
+  async hasPlanFlag(): Promise<boolean> {
+    return (await this.backend.callIfPresent("runtime/capabilities", {}))?.independentPlanState === true;
+  }
+
+  async setModel({ ref, defaultLevel }: Model): Promise<Fields> {
+    const options = defaultLevel === undefined ? undefined : { reasoningLevel: defaultLevel };
+    try {
+      return await this.call(
+        "session/setModel",
+        { model: { ...ref, options } },
+        { optional: ["model.options"] },
+      );
+    } catch (error) {
+      // A ZCode configured by variables alone has nowhere to save the choice.
+      const { provider } = this.backend;
+      const lacksFile = error instanceof RpcError && /no loaded config file/i.test(error.message);
+      if (!lacksFile || provider?.id !== ref.providerId) throw error;
+      return this.call("session/updateRuntimeModelConfig", {
+        runtimeModel: runtimeModel(provider, ref),
+        applyModelSelection: true,
+      });
+    }
+  }
+
+  /** The settings after a change: from its reply, where the build puts them there. */
+  async settingsAfter(reply: Fields): Promise<Settings> {
+    const { settings } = { ...fields(reply.snapshot), ...reply };
+    return settings ? decodeSettings(fields(settings)) : (await this.read()).settings;
+  }
+
+  private stateUpdated({ reason, patch }: Fields): void {
+    if (fields(patch).mode && fields(patch).model) this.sink.settings(decodeSettings(fields(patch)));
+    const change = LOCK_CHANGES.get(reason);
+    if (change) this.sink.lock(change);
+  }
+}
+
+export function promptText(parts: PromptPart[]): string {
+  return parts.map((part) => (part.type === "text" ? part.text : "")).join("");
+}
+
+export function forkedSessionId(reply: Fields): string | undefined {
+  return text(reply.forkedSessionId ?? reply.sessionId);
+}
+
+function v4Command(sessionId: string, type: string, payload: Fields): Fields {
+  return {
+    commandId: randomUUID(),
+    clientId: "zcode-bridge",
+    sessionId,
+    type,
+    payload,
+    issuedAt: Date.now(),
+  };
+}

@@ -1,0 +1,153 @@
+// The words in which the rest of the bridge talks about ZCode, whatever the build's dialect.
+
+export interface ModelRef {
+  providerId: string;
+  modelId: string;
+}
+
+export interface Choice {
+  value: string;
+  label: string;
+}
+
+export interface Model {
+  ref: ModelRef;
+  label: string;
+  providerLabel?: string;
+  /** The thought level that the model starts with, if it has levels. */
+  defaultLevel?: string;
+}
+
+export interface Settings {
+  mode: string;
+  model?: ModelRef;
+  models: Model[];
+  thoughtLevel?: string;
+  thoughtLevels: Choice[];
+}
+
+export interface Command {
+  name: string;
+  description: string;
+  hint?: string;
+}
+
+export interface SessionSummary {
+  id: string;
+  cwd: string;
+  title?: string;
+  updatedAt?: number;
+}
+
+export interface NameValue {
+  name: string;
+  value: string;
+}
+
+export type McpServer =
+  | { name: string; command: string; args: string[]; env: NameValue[] }
+  | { name: string; type: "http" | "sse"; url: string; headers: NameValue[] };
+
+export interface SessionOptions {
+  cwd: string;
+  mode?: string;
+  /** Replaces the servers of the user's ZCode configuration; leave it out to keep them. */
+  mcpServers?: McpServer[];
+  /** The only tools that exist in the session, on builds that can restrict them. */
+  toolAllowlist?: string[];
+}
+
+export type PromptPart =
+  | { type: "text"; text: string }
+  | { type: "attachment"; kind: "image" | "pdf"; name: string; mimeType: string; base64: string };
+
+export interface Hunk {
+  oldStart: number;
+  oldLines: number;
+  newStart: number;
+  newLines: number;
+  lines: string[];
+}
+
+export type ToolStatus = "pending" | "in_progress" | "completed" | "failed";
+
+export interface ToolChange {
+  id: string;
+  status: ToolStatus;
+  name?: string;
+  input?: Record<string, unknown>;
+  output?: string;
+  hunks?: Hunk[];
+}
+
+export interface Usage {
+  inputTokens: number;
+  outputTokens: number;
+  totalTokens: number;
+  reasoningTokens: number;
+  cacheReadTokens: number;
+  cacheWriteTokens: number;
+}
+
+/** Why a turn failed, as far as ZCode says. */
+export interface TurnError {
+  message: string;
+  status?: number;
+  providerCode?: string;
+  /** ZCode's own class, such as `model_rate_limited`. */
+  code?: string;
+  retryable?: boolean;
+  retryAfterSeconds?: number;
+}
+
+export type StopReason = "end_turn" | "cancelled" | "max_tokens" | "max_turn_requests";
+
+export interface TurnResult {
+  stopReason: StopReason;
+  /** Summed over the turn's model requests. */
+  usage?: Usage;
+}
+
+export type Outcome = TurnResult | { error: TurnError };
+
+export interface Speech {
+  type: "text" | "thought";
+  text: string;
+  messageId?: string;
+}
+
+export type Content = Speech | { type: "tool"; change: ToolChange };
+
+export type ZCodeEvent =
+  | Content
+  | { type: "context"; used: number; size?: number }
+  | { type: "title"; title: string }
+  | { type: "mode"; mode: string }
+  | { type: "turn-started"; inputId?: string; unsolicited: boolean }
+  | { type: "turn-ended"; outcome: Outcome; inputId?: string; spoke: boolean; modelRequests?: number };
+
+export interface PermissionOption {
+  id: string;
+  name: string;
+  kind: "allow_once" | "allow_always" | "reject_once" | "reject_always";
+}
+
+export interface Question {
+  question: string;
+  header?: string;
+  multiSelect: boolean;
+  options: (Choice & { description?: string })[];
+}
+
+/** Something that ZCode needs from the user before a tool call can go on. */
+export type Ask =
+  | { type: "permission"; reason?: string; options: PermissionOption[] }
+  | { type: "questions"; questions: Question[] }
+  | { type: "plan"; plan: string };
+
+/** An answer of another type than was asked, or none, is a refusal. */
+export type Answer =
+  | { type: "permission"; optionId: string }
+  /** For each question, in order, the values chosen or typed. */
+  | { type: "questions"; answers: string[][] }
+  | { type: "plan"; approved: boolean; feedback?: string };
