@@ -1,6 +1,8 @@
 import { absolute, type Host, isFile, pathsOf, searchPath, variable } from "./host.ts";
 
 const SCRIPT = /\.[cm]?js$/i;
+/** From the entry file: in the desktop app, in the CLI distribution, and in a source tree. */
+const BUILTIN_FOLDERS = ["../../config/provider", "../provider", "../../../../../../config/provider"];
 
 export interface Install {
   /** The file as it was named or found. */
@@ -33,17 +35,31 @@ export function findInstall(host: Host): Install {
   return { entry, realEntry, isScript, builtinFile: findBuiltinFile(host, [entry, realEntry]) };
 }
 
+/** For work that needs no ZCode, but reads its built-in table if there is one. */
+export function tryFindInstall(host: Host): Install | undefined {
+  try {
+    return findInstall(host);
+  } catch {
+    return undefined;
+  }
+}
+
 function placesOf(host: Host, command: string): string[] {
   if (/[\\/]/.test(command)) return [absolute(host, command)];
-  const names = host.platform === "win32" && !command.includes(".") ? [`${command}.exe`] : [command];
-  return searchPath(host).flatMap((folder) => names.map((name) => pathsOf(host).join(folder, name)));
+  const name = host.platform === "win32" && !command.includes(".") ? `${command}.exe` : command;
+  return searchPath(host).map((folder) => pathsOf(host).join(folder, name));
 }
 
 function usualPlaces(host: Host): string[] {
   const { join } = pathsOf(host);
-  const inApps = resourceFolders(host).map((folder) => join(folder, "glm", "zcode.cjs"));
-  // The desktop app comes first: on PATH, `zcode` can also be its window, which is no app-server.
-  return [...new Set([...inApps, ...placesOf(host, "zcode"), join(host.home, ".local", "bin", "zcode")])];
+  // PATH comes late: there, `zcode` can also be the app's window, which is no app-server.
+  const places = [
+    ...resourceFolders(host).map((folder) => join(folder, "glm", "zcode.cjs")),
+    join(host.home, ".zcode/runtime/current/agent/zcode.cjs"),
+    ...placesOf(host, "zcode"),
+    join(host.home, ".local/bin/zcode"),
+  ];
+  return [...new Set(places)];
 }
 
 function resourceFolders(host: Host): string[] {
@@ -65,7 +81,7 @@ function findBuiltinFile(host: Host, entries: string[]): string | undefined {
   const { join } = pathsOf(host);
   const named = variable(host.env, "ZCODE_BUILTIN_PROVIDER_CONFIG_FILE");
   const shipped = entries.flatMap((entry) =>
-    ["../../config/provider", "../provider"].map((folder) => join(entry, folder, "zcode-builtin.json")),
+    BUILTIN_FOLDERS.map((folder) => join(entry, folder, "zcode-builtin.json")),
   );
   // A shell opened by the app keeps the variable after an update has moved the file.
   return [...(named ? [absolute(host, named)] : []), ...shipped].find((file) => isFile(host, file));

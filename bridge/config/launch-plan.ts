@@ -1,5 +1,5 @@
 import { type Choice, type Credential, chooseProvider, ENVIRONMENT } from "./credentials.ts";
-import { type Host, isFile, pathsOf, searchPath, variable } from "./host.ts";
+import { type Host, pathsOf, searchPath, variable } from "./host.ts";
 import { findInstall } from "./install.ts";
 import { chooseNode } from "./node.ts";
 import { removeAbandonedFiles, writePrivateFile } from "./private-file.ts";
@@ -45,12 +45,9 @@ export function planLaunch(host: Host): LaunchPlan {
   removeAbandonedFiles(host);
   const install = findInstall(host);
   const node = chooseNode(host, install);
-  const files = readUserFiles(host, install.builtinFile);
-  // An executable may keep its built-in table out of sight, but only the registry writes a personal file.
-  const registry =
-    install.builtinFile !== undefined || (!install.isScript && isFile(host, files.personalFile.path));
-  const choice = chooseProvider(host.env, files, registry);
-  const { env, provider, cleanup } = registry
+  const files = readUserFiles(host, install);
+  const choice = chooseProvider(host.env, files);
+  const { env, provider, cleanup } = files.registry
     ? throughRegistry(host, files, choice)
     : throughVariables(files, choice);
   const keys = [...files.personal, ...files.app, ...files.cli].map(({ apiKey }) => apiKey);
@@ -72,7 +69,7 @@ export function planLaunch(host: Host): LaunchPlan {
       models: provider.models.map(({ id }) => id),
       origin: provider.origin,
     },
-    registry,
+    registry: files.registry,
     credentialProblem: choice.problem,
     nodeProblem: node.problem,
     secrets: [...new Set([...keys, variable(host.env, "ANTHROPIC_API_KEY") ?? ""])].filter(Boolean),
@@ -105,9 +102,7 @@ function throughRegistry(host: Host, files: UserFiles, { provider, base }: Choic
   // Here ZCODE_BASE_URL would redirect ZCode's calls to its own platform.
   const env = { ZCODE_BASE_URL: undefined, ZCODE_PERSONAL_PROVIDER_CONFIG_FILE: personalFile.path };
   if (!provider) return { env };
-  const hasPersonal =
-    base !== undefined &&
-    files.personal.some(({ id }) => id === base.id && base.origin === personalFile.path);
+  const hasPersonal = base !== undefined && files.personal.includes(base);
   const isPersonal = provider.origin === personalFile.path;
   const asSaved = isPersonal && variable(host.env, "ZCODE_MODEL") === undefined;
   if (asSaved && !personalFile.marked) return { env, provider };

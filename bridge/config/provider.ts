@@ -25,8 +25,8 @@ export interface ProviderEntry extends Provider {
   enabled: boolean;
 }
 
-export function isComplete(provider: Provider): boolean {
-  return provider.apiKey !== "" && URL.canParse(provider.baseUrl) && provider.models.length > 0;
+export function isComplete({ apiKey, baseUrl, models }: Provider): boolean {
+  return apiKey !== "" && /^https?:/i.test(baseUrl) && URL.canParse(baseUrl) && models.length > 0;
 }
 
 /** Start Plans are served from ZCode's own site, which wants a captcha that only the app can show. */
