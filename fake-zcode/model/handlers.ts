@@ -1,0 +1,91 @@
+// A script as a model provider, so that a real ZCode can play the scenarios that the fake does.
+import { http, type RequestHandler } from "msw";
+import * as z from "zod";
+import type { Model } from "../script/model.ts";
+import { asToolStep, DEFAULT_USAGE } from "../script/responses.ts";
+import type { Script, Step } from "../script/script.ts";
+import { scriptedModel } from "../script/scripted-model.ts";
+import { refusal, streamed, whole } from "./answer.ts";
+import {
+  FAKE_USER_AGENT,
+  fromWire,
+  type MessagesRequest,
+  SOURCE_HEADER,
+  TURN_HEADER,
+  textOf,
+} from "./messages.ts";
+
+/** What the model saw of ZCode. */
+export interface Visits {
+  /** Calls made for a turn, as opposed to ZCode's side calls. */
+  turnCalls: number;
+  tools: Set<string>;
+  byFake: boolean;
+}
+
+const contentSchema = z.union([z.string(), z.array(z.looseObject({ type: z.string() }))]);
+const requestSchema = z.looseObject({
+  model: z.string(),
+  system: contentSchema.optional(),
+  messages: z.array(z.looseObject({ role: z.string(), content: contentSchema })),
+  tools: z.array(z.looseObject({ name: z.string() })).optional(),
+});
+
+const TURN_SOURCES = ["main_turn", "compact"];
+const HOUSEKEEPING: Script = { formatVersion: 1, turns: [{ steps: [{ type: "text", text: "Scripted" }] }] };
+/** Tools that a real ZCode runs just as the fake does, and that reach nothing but the workspace. */
+const PORTABLE_TOOLS = ["Read", "Write", "Edit", "TodoWrite", "AskUserQuestion", "ExitPlanMode"];
+
+function whyOnlyTheFake(step: Step): string | undefined {
+  if (step.type === "fault" || step.type === "background") return `needs a scripted ${step.type} step`;
+  const tool = asToolStep(step);
+  if (!tool) return undefined;
+  const isScripted = [tool.progress, tool.output, tool.error, tool.durationMs].some(
+    (part) => part !== undefined,
+  );
+  return isScripted || !PORTABLE_TOOLS.includes(tool.name) ? `scripts what ${tool.name} does` : undefined;
+}
+
+/** Why a provider's API cannot carry this script, if it cannot. */
+export function whyUnservable({ turns, faults }: Script): string | undefined {
+  if (faults) return "needs a scripted process fault";
+  return turns.flatMap(({ steps }) => steps.map(whyOnlyTheFake)).find(Boolean);
+}
+
+export function modelHandlers(script: Script, visits: Visits): RequestHandler[] {
+  const turnModel = scriptedModel(script);
+  // Its own count of turns played, so that a side call never uses up the turn of a prompt.
+  const sideModel = scriptedModel(script);
+  const turnsSeen = new Set<string>();
+
+  function modelFor(source: string, { system }: MessagesRequest): Model {
+    if (TURN_SOURCES.includes(source)) return turnModel;
+    return /title|memory/i.test(source || textOf(system)) ? scriptedModel(HOUSEKEEPING) : sideModel;
+  }
+
+  return [
+    http.post("*/messages/count_tokens", () => Response.json({ input_tokens: DEFAULT_USAGE.inputTokens })),
+    http.post("*/messages", async ({ request }) => {
+      const { data, error } = requestSchema.safeParse(await request.json().catch(() => undefined));
+      if (error) return refusal({ status: 400, message: z.prettifyError(error) });
+      const body = data as unknown as MessagesRequest;
+      const tools = (body.tools ?? []).map(({ name }) => name);
+      const messages = body.messages.flatMap(fromWire);
+      // Older builds do not say why they call, but only a turn offers tools.
+      const source = request.headers.get(SOURCE_HEADER) ?? (tools.length > 0 ? "main_turn" : "");
+      const model = modelFor(source, body);
+
+      if (source === "main_turn") {
+        visits.turnCalls++;
+        visits.byFake ||= request.headers.get("user-agent") === FAKE_USER_AGENT;
+        for (const tool of tools) visits.tools.add(tool);
+        const turn = request.headers.get(TURN_HEADER);
+        const last = messages.at(-1);
+        if (turn && turnsSeen.has(turn) && last?.role === "user" && messages.length > 1) last.steering = true;
+        if (turn) turnsSeen.add(turn);
+      }
+      const events = model.respond({ messages, tools, source, signal: request.signal });
+      return body.stream ? streamed(events, body.model) : whole(events, body.model);
+    }),
+  ];
+}

@@ -1,0 +1,125 @@
+// How the fake calls a provider when it has no script: as ZCode would, but only ever on loopback.
+import { randomUUID } from "node:crypto";
+import { isIPv4 } from "node:net";
+import { createParser } from "eventsource-parser";
+import type { Model, ModelEvent, ModelRequest, ToolCall } from "../script/model.ts";
+import type { ProviderErrorStep } from "../script/script.ts";
+import {
+  ERROR_STATUS,
+  type ErrorBody,
+  FAKE_USER_AGENT,
+  type MessagesRequest,
+  SOURCE_HEADER,
+  type StreamEvent,
+  TURN_HEADER,
+  toWire,
+  type WireUsage,
+} from "./messages.ts";
+
+interface Endpoint {
+  baseUrl: string;
+  apiKey: string;
+  modelId: string;
+}
+
+function isLoopback(baseUrl: string): boolean {
+  const host = URL.canParse(baseUrl) ? new URL(baseUrl).hostname : "";
+  return host === "localhost" || host === "[::1]" || (isIPv4(host) && host.startsWith("127."));
+}
+
+const turnIds = new WeakMap<object, string>();
+
+function turnIdOf({ messages }: ModelRequest): string {
+  const prompt = messages.findLast((message) => message.role === "user" && !message.steering) ?? {};
+  const id = turnIds.get(prompt) ?? randomUUID();
+  turnIds.set(prompt, id);
+  return id;
+}
+
+function post({ baseUrl, apiKey, modelId }: Endpoint, request: ModelRequest): Promise<Response> {
+  const body: MessagesRequest = {
+    model: modelId,
+    max_tokens: 32_000,
+    system: "You are ZCode, a coding agent.",
+    messages: toWire(request.messages),
+    tools: request.tools.map((name) => ({ name, input_schema: { type: "object" } })),
+    stream: true,
+  };
+  return fetch(`${baseUrl.replace(/(\/v1)?\/?$/, "")}/v1/messages`, {
+    method: "POST",
+    headers: {
+      "anthropic-version": "2023-06-01",
+      authorization: `Bearer ${apiKey}`,
+      "content-type": "application/json",
+      "user-agent": FAKE_USER_AGENT,
+      "x-api-key": apiKey,
+      [SOURCE_HEADER]: request.source,
+      [TURN_HEADER]: turnIdOf(request),
+    },
+    body: JSON.stringify(body),
+    // A redirect could lead off this machine.
+    redirect: "manual",
+    signal: request.signal,
+  });
+}
+
+function failure(
+  status: number,
+  { code, message = "" }: Partial<ErrorBody["error"]> = {},
+): ProviderErrorStep {
+  return { type: "error", status, message, ...(code !== undefined && { code: String(code) }) };
+}
+
+async function readRefusal(response: Response): Promise<ProviderErrorStep> {
+  const body = (await response.json().catch(() => undefined)) as Partial<ErrorBody> | undefined;
+  const retryAfterSeconds = Number.parseFloat(response.headers.get("retry-after") ?? "");
+  return { ...failure(response.status, body?.error), ...(retryAfterSeconds >= 0 && { retryAfterSeconds }) };
+}
+
+async function* readStream(body: ReadableStream<Uint8Array>): AsyncGenerator<ModelEvent> {
+  const arrived: StreamEvent[] = [];
+  const parser = createParser({ onEvent: ({ data }) => arrived.push(JSON.parse(data)) });
+  const calls = new Map<number, ToolCall & { json: string }>();
+  let usage: WireUsage = {};
+  for await (const text of body.pipeThrough(new TextDecoderStream())) {
+    parser.feed(text);
+    for (const event of arrived.splice(0)) {
+      const call = "index" in event ? calls.get(event.index) : undefined;
+      if (event.type === "error") return yield failure(ERROR_STATUS[event.error.type] ?? 500, event.error);
+      if (event.type === "message_stop") {
+        const { input_tokens: inputTokens = 0, output_tokens: outputTokens = 0 } = usage;
+        return yield { type: "usage", inputTokens, outputTokens };
+      }
+      if (event.type === "message_start") usage = event.message.usage;
+      else if (event.type === "message_delta") usage = { ...usage, ...event.usage };
+      else if (event.type === "content_block_start" && event.content_block.type === "tool_use") {
+        calls.set(event.index, { ...event.content_block, json: "" });
+      } else if (event.type === "content_block_stop" && call) {
+        yield { type: "tool", id: call.id, name: call.name, input: JSON.parse(call.json || "{}") };
+      } else if (event.type === "content_block_delta") {
+        const { delta } = event;
+        if (delta.type === "text_delta") yield { type: "text", delta: delta.text };
+        else if (delta.type === "thinking_delta") yield { type: "reasoning", delta: delta.thinking };
+        else if (call) call.json += delta.partial_json;
+      }
+    }
+  }
+  throw new Error("The stream ended before message_stop.");
+}
+
+/** Undefined unless the endpoint is a loopback address. */
+export function httpModel(endpoint: Endpoint): Model | undefined {
+  if (!isLoopback(endpoint.baseUrl)) return undefined;
+  return {
+    async *respond(request: ModelRequest): AsyncGenerator<ModelEvent> {
+      try {
+        const response = await post(endpoint, request);
+        if (response.ok && response.body) yield* readStream(response.body);
+        else yield await readRefusal(response);
+      } catch {
+        request.signal.throwIfAborted();
+        yield failure(0, { message: "Network connection failed for the provider request." });
+      }
+    },
+  };
+}

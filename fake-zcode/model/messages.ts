@@ -1,0 +1,118 @@
+// Anthropic's Messages API, as far as both ends of the scripted model need it.
+import type { ModelMessage } from "../script/model.ts";
+
+export type Block =
+  | { type: "text"; text: string }
+  | { type: "thinking"; thinking: string; signature: string }
+  | { type: "tool_use"; id: string; name: string; input: Record<string, unknown> }
+  | { type: "tool_result"; tool_use_id: string; content?: string | Block[]; is_error?: boolean };
+
+export interface WireMessage {
+  role: string;
+  content: string | Block[];
+}
+
+export interface MessagesRequest {
+  model: string;
+  max_tokens: number;
+  system?: string | Block[];
+  messages: WireMessage[];
+  tools?: { name: string; input_schema?: unknown }[];
+  stream?: boolean;
+}
+
+export type Delta =
+  | { type: "text_delta"; text: string }
+  | { type: "thinking_delta"; thinking: string }
+  | { type: "input_json_delta"; partial_json: string };
+
+export interface WireUsage {
+  input_tokens?: number;
+  output_tokens?: number;
+}
+
+export interface ErrorBody {
+  type: "error";
+  /** `code` is Z.AI's addition. */
+  error: { type: string; message: string; code?: string };
+}
+
+export type StreamEvent =
+  | { type: "message_start"; message: { usage: WireUsage } }
+  | { type: "content_block_start"; index: number; content_block: Block }
+  | { type: "content_block_delta"; index: number; delta: Delta }
+  | { type: "content_block_stop"; index: number }
+  | { type: "message_delta"; delta: { stop_reason: string; stop_sequence: null }; usage: WireUsage }
+  | { type: "message_stop" }
+  | ErrorBody;
+
+/** An error inside a stream has no status, only one of these types. */
+export const ERROR_STATUS: Record<string, number> = {
+  invalid_request_error: 400,
+  authentication_error: 401,
+  permission_error: 403,
+  not_found_error: 404,
+  request_too_large: 413,
+  rate_limit_error: 429,
+  api_error: 500,
+  overloaded_error: 529,
+};
+
+/** What ZCode is calling for: `main_turn`, `compact`, `session_title` and so on. */
+export const SOURCE_HEADER = "x-zcode-query-source";
+/** The same in every request of one turn. */
+export const TURN_HEADER = "x-query-id";
+/** By this the model knows that no real ZCode called it, whatever program started the fake. */
+export const FAKE_USER_AGENT = "fake-zcode";
+
+function blocksOf(content: string | Block[] = []): Block[] {
+  return typeof content === "string" ? [{ type: "text", text: content }] : content;
+}
+
+export function textOf(content?: string | Block[]): string {
+  return blocksOf(content)
+    .map((block) => (block.type === "text" ? block.text : ""))
+    .join("");
+}
+
+/** Leaves out what ZCode adds by itself: reminders, and system messages within the conversation. */
+export function fromWire({ role, content }: WireMessage): ModelMessage[] {
+  const blocks = blocksOf(content);
+  if (role === "assistant") {
+    const calls = blocks.filter((block) => block.type === "tool_use");
+    return [{ role, text: textOf(blocks), toolCalls: calls.map(({ type, ...call }) => call) }];
+  }
+  // Neighbouring user messages travel as one, so each block counts as a message of its own.
+  return blocks.flatMap((block): ModelMessage[] => {
+    if (block.type === "tool_result") {
+      const isError = block.is_error === true;
+      return [{ role: "tool", callId: block.tool_use_id, output: textOf(block.content), isError }];
+    }
+    const isUsers = role === "user" && block.type === "text" && !/^\s*<system-reminder/.test(block.text);
+    return isUsers ? [{ role, text: block.text }] : [];
+  });
+}
+
+function toBlocks(message: ModelMessage): Block[] {
+  if (message.role === "tool") {
+    const { callId, output, isError } = message;
+    return [{ type: "tool_result", tool_use_id: callId, content: output, is_error: isError }];
+  }
+  const calls = message.role === "assistant" ? message.toolCalls : [];
+  return [
+    ...(message.text ? blocksOf(message.text) : []),
+    ...calls.map(({ id, name, input }): Block => ({ type: "tool_use", id, name, input })),
+  ];
+}
+
+export function toWire(messages: readonly ModelMessage[]): WireMessage[] {
+  const wire: { role: string; content: Block[] }[] = [];
+  for (const message of messages) {
+    const role = message.role === "assistant" ? "assistant" : "user";
+    const content = toBlocks(message);
+    const last = wire.at(-1);
+    if (last?.role === role) last.content.push(...content);
+    else if (content.length > 0) wire.push({ role, content });
+  }
+  return wire;
+}
