@@ -1,0 +1,40 @@
+import manifest from "../../package.json" with { type: "json" };
+import { oneLine } from "../report/text.ts";
+import { diff } from "./diff.ts";
+import { HELP } from "./help.ts";
+import { list } from "./list.ts";
+import { merge } from "./merge.ts";
+import { run } from "./run.ts";
+
+/** Resolves to whether it passed. It throws on bad usage or set-up. */
+type Command = (args: string[]) => boolean | Promise<boolean>;
+
+const COMMANDS = new Map<string, Command>(Object.entries({ run, list, diff, merge }));
+
+async function main(args: string[]): Promise<boolean> {
+  const [name = "run", ...rest] = args[0]?.startsWith("-") ? ["run", ...args] : args;
+  if (args.includes("--help") || args.includes("-h")) return say(HELP);
+  if (args.includes("--version")) return say(manifest.version);
+  const command = COMMANDS.get(name);
+  if (!command)
+    throw new Error(`Unknown command "${name}". Choose from: ${[...COMMANDS.keys()].join(", ")}.`);
+  return command(rest);
+}
+
+function say(text: string): true {
+  console.log(text);
+  return true;
+}
+
+// A reader that stops early, as `head` does, must not cost the run its reports or its exit code.
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+
+try {
+  process.exitCode = (await main(process.argv.slice(2))) ? 0 : 1;
+} catch (error) {
+  const { code, message } = error as NodeJS.ErrnoException;
+  const isUsage = code?.startsWith("ERR_PARSE_ARGS");
+  const cause = isUsage ? `${message.split(/\.\s/)[0]}. See zob-conformance --help.` : message;
+  console.error(`zob-conformance: ${oneLine(cause)}`);
+  process.exitCode = 2;
+}

@@ -1,0 +1,27 @@
+export const HELP = `Judges ZCode and the bridges to it, and writes a compatibility matrix.
+
+Usage:
+  zob-conformance [run] [OPTIONS]           run the suites
+  zob-conformance list [--suite, --only]    show the builds and the checks
+  zob-conformance record [OPTIONS]          record the installed ZCode, for replay
+  zob-conformance diff OLD NEW [--markdown] compare two matrix.json files
+  zob-conformance merge SHARD... [--out, --baseline]
+                                            join the matrix.json files of a sharded run
+
+Options of run:
+  --against TARGETS    all (default), real, builds or folders of recordings; comma-separated
+  --suite NAMES        acp, mcp, zcode, zed; comma-separated (default: all)
+  --only GLOB          only the checks whose id matches, such as 'acp.cancel.*'
+  --acp-command CMD    judge this ACP bridge in place of the bundled one
+  --mcp-command CMD    judge this MCP server in place of the bundled one
+  --seed N             seed of the generated runs (default: 1)
+  --runs N             generated runs of each property on each target
+  --out DIR            where the reports go (default: reports)
+  --baseline FILE      fail on what got worse than this matrix.json, and accept the rest
+  --shard I/N          run part I of N
+  --live               run a few read-only checks on your own provider; spends quota
+
+Exit codes:
+  0  no must check failed; with a baseline, nothing got worse
+  1  one did, or nothing could be judged
+  2  bad usage or set-up`;

@@ -1,0 +1,106 @@
+import { createHash } from "node:crypto";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { BUILDS, resolveBuild } from "../../fake-zcode/index.ts";
+import manifest from "../../package.json" with { type: "json" };
+import { ANY_BUILD, type Matrix, matrixSchema, type Result } from "../report/matrix.ts";
+import { inMatrixOrder } from "../report/shards.ts";
+import { bridgeCommands, type RunOptions, runSuite } from "../runner/run.ts";
+import type { Suite } from "../scenarios/scenario.ts";
+import { fakeTarget } from "../targets/fake.ts";
+import type { Target } from "../targets/target.ts";
+import { OUTPUT_OPTIONS, parseShard, SELECTION_OPTIONS, selectSuites, wholeNumber } from "./options.ts";
+import { showProgress } from "./progress.ts";
+import { preparePublisher } from "./publish.ts";
+
+const MAX_RUNS = 1_000_000;
+
+const OPTIONS = {
+  ...SELECTION_OPTIONS,
+  ...OUTPUT_OPTIONS,
+  against: { type: "string" },
+  "acp-command": { type: "string" },
+  "mcp-command": { type: "string" },
+  seed: { type: "string", default: "1" },
+  runs: { type: "string" },
+  shard: { type: "string" },
+  live: { type: "boolean" },
+} as const;
+
+/** The unit of sharding. Each result belongs to exactly one. */
+interface Job {
+  suite: Suite;
+  target?: Target;
+}
+
+export async function run(args: string[]): Promise<boolean> {
+  const { values } = parseArgs({ args, options: OPTIONS });
+  const { live, against = live ? "real" : "all" } = values;
+  const suites = selectSuites(values);
+  const shard = values.shard === undefined ? undefined : parseShard(values.shard);
+  const options: RunOptions = {
+    programs: fileURLToPath(new URL(".", import.meta.url)),
+    acpCommand: values["acp-command"],
+    mcpCommand: values["mcp-command"],
+    seed: wholeNumber("--seed", values.seed, 0, 2 ** 32 - 1),
+    runs: values.runs === undefined ? undefined : wholeNumber("--runs", values.runs, 1, MAX_RUNS),
+  };
+  // Refuses a command that cannot be found, before anything starts.
+  bridgeCommands(options);
+  if (live && against !== "real") throw new Error("--live needs the installed ZCode. Use --against real.");
+  if (live) console.error("--live sends prompts to your own model provider, and so spends quota.");
+
+  const targets = (against === "all" ? BUILDS : against.split(",").map(resolveBuild)).map(fakeTarget);
+  const publish = preparePublisher(values, targets);
+  const jobs = suites
+    .flatMap((suite): Job[] => (suite.perBuild ? targets.map((target) => ({ suite, target })) : [{ suite }]))
+    .filter((_, place) => !shard || place % shard.count === shard.index - 1);
+
+  const { seed, runs, acpCommand: acp, mcpCommand: mcp } = options;
+  const plan = createHash("sha256").update(JSON.stringify([manifest.version, runs, live, acp, mcp]));
+  // Parsing leaves only the data of the targets and checks.
+  const matrix: Matrix = matrixSchema.parse({
+    formatVersion: 1,
+    seed,
+    bridges: acp || mcp ? { acp, mcp } : undefined,
+    shard: shard && { ...shard, plan: plan.digest("hex").slice(0, 16) },
+    targets: suites.some(({ perBuild }) => perBuild) ? targets : [],
+    checks: suites.flatMap(({ checks }) => checks),
+    results: [],
+  });
+  const results = await runJobs(jobs, options);
+  for (const result of results) {
+    if (result.failure) result.failure.command = repeatCommand(result, options, live);
+  }
+  return publish({ ...matrix, results: inMatrixOrder(results, matrix) });
+}
+
+async function runJobs(jobs: Job[], options: RunOptions): Promise<Result[]> {
+  const progress = showProgress(jobs.length, process.stderr);
+  const runJob = async ({ suite, target }: Job): Promise<Result[]> => {
+    const name = target ? `${suite.name} on ${target.id}` : suite.name;
+    const onProgress = (done: number, total: number): void => progress.advance(name, done, total);
+    const results = await runSuite(suite, target, { ...options, onProgress });
+    progress.finish(name, results);
+    return results;
+  };
+  return (await Promise.all(jobs.map(runJob)).finally(progress.end)).flat();
+}
+
+function repeatCommand({ check, target }: Result, options: RunOptions, live: boolean | undefined): string {
+  const given = Object.entries({
+    against: target === ANY_BUILD ? undefined : target,
+    only: check,
+    seed: options.seed,
+    runs: options.runs,
+    "acp-command": check.startsWith("acp.") ? options.acpCommand : undefined,
+    "mcp-command": check.startsWith("mcp.") ? options.mcpCommand : undefined,
+    // Not the default folder, where one check would replace the reports of the whole run.
+    out: "reports/repeat",
+  }).flatMap(([name, value]) => (value === undefined ? [] : `--${name} ${shellWord(String(value))}`));
+  return ["npx zob-conformance", ...given, ...(live ? ["--live"] : [])].join(" ");
+}
+
+function shellWord(text: string): string {
+  return /^[\w.+/-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
