@@ -1,0 +1,106 @@
+// One completion: the provider's server-sent events in, Zed's JSON lines out.
+import { randomUUID } from "node:crypto";
+import { EventSourceParserStream } from "eventsource-parser/stream";
+import { safeLine } from "../core/failure.ts";
+import { Redactor } from "../core/redact.ts";
+import { failureIn, type Rejection, refusal } from "./failure.ts";
+import { FORMATS } from "./formats.ts";
+import type { Model } from "./models.ts";
+
+const MAX_EVENT_CHARACTERS = 32 * 2 ** 20;
+const MAX_ERROR_CHARACTERS = 64 * 2 ** 10;
+
+interface RelayOptions {
+  /** Aborted when Zed hangs up. */
+  signal: AbortSignal;
+  /** A newer Zed asks again unless told that the reply is whole; an older one rejects that status. */
+  announceEnd: boolean;
+  log(line: string): void;
+}
+
+function line(value: object): Buffer {
+  return Buffer.from(`${JSON.stringify(value)}\n`);
+}
+
+function parse(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+async function* providerEvents(
+  { name, upstream }: Model,
+  request: Record<string, unknown>,
+  signal: AbortSignal,
+): AsyncGenerator<Buffer, Rejection | undefined> {
+  const format = FORMATS[upstream.format];
+  const { path, body } = format.request(request, name);
+  const response = await fetch(upstream.baseUrl + path, {
+    method: "POST",
+    headers: { ...upstream.headers, "content-type": "application/json", accept: "text/event-stream" },
+    body: JSON.stringify(body),
+    // Following a redirect would carry the key to another address.
+    redirect: "manual",
+    signal,
+  });
+  const text = (response.body ?? new Blob([]).stream()).pipeThrough(new TextDecoderStream());
+
+  // Some providers refuse a request with status 200 and a JSON body.
+  if (!response.ok || !response.headers.get("content-type")?.includes("text/event-stream")) {
+    let start = "";
+    for await (const piece of text) {
+      start += piece;
+      if (start.length > MAX_ERROR_CHARACTERS) break;
+    }
+    return refusal(response, parse(start) ?? start);
+  }
+
+  let whole = false;
+  const events = text.pipeThrough(new EventSourceParserStream({ maxBufferSize: MAX_EVENT_CHARACTERS }));
+  for await (const { data } of events) {
+    if (data === "[DONE]" && upstream.format === "x_ai") return undefined;
+    const value = parse(data);
+    const failure = failureIn(value);
+    if (failure) return failure;
+    const event = format.event.safeParse(value).data;
+    if (event === undefined) continue;
+    whole ||= format.last.safeParse(event).success;
+    yield line({ event });
+  }
+  return whole ? undefined : { status: 502, message: "The reply was cut off before its end." };
+}
+
+/** Reads from the provider only as fast as the lines are taken. */
+export async function* relay(
+  model: Model,
+  request: Record<string, unknown>,
+  { signal, announceEnd, log }: RelayOptions,
+): AsyncGenerator<Buffer> {
+  yield line({ status: "started" });
+  let failure: Rejection | undefined;
+  try {
+    failure = yield* providerEvents(model, request, signal);
+  } catch (error) {
+    if (signal.aborted) return;
+    const { message, cause } = error as Error & { cause?: NodeJS.ErrnoException };
+    const { host } = new URL(model.upstream.baseUrl);
+    failure = {
+      status: 502,
+      message: `The call to ${host} failed: ${cause?.code ?? cause?.message ?? message}`,
+    };
+  }
+  if (!failure) {
+    if (announceEnd) yield line({ status: "stream_ended" });
+    return;
+  }
+  // Zed's parser rejects half a character, which the cut to one line can leave.
+  const message = safeLine(failure.message, new Redactor([model.upstream.key])).replace(/\p{Cs}/gu, "");
+  // For several statuses Zed shows a text of its own, so the provider's goes to the terminal too.
+  log(`${model.id}: ${message}`);
+  const code = `upstream_http_${failure.status}`;
+  yield line({
+    status: { failed: { code, message, request_id: randomUUID(), retry_after: failure.retryAfter } },
+  });
+}
