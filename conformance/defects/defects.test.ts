@@ -7,8 +7,9 @@ import { play } from "../runner/play.ts";
 import { bridgeCommands } from "../runner/run.ts";
 import { SUITES } from "../scenarios/suites.ts";
 import { fakeTarget } from "../targets/fake.ts";
+import { ZED_DEFECTS } from "./zed.ts";
 
-const DEFECTS = {};
+const DEFECTS = { zed: ZED_DEFECTS };
 
 const commands = bridgeCommands({ programs: resolve("dist") });
 
