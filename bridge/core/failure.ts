@@ -21,6 +21,8 @@ export type FailureKind =
   | BackendError["kind"]
   /** The caller's own mistake. */
   | "invalid"
+  /** ZCode would not take a value. */
+  | "rejected"
   | "not_found"
   | "busy"
   | "unsupported"
@@ -72,7 +74,7 @@ function kindOf(error: unknown): FailureKind {
   if (isMissingMethod(error)) return "unsupported";
   if (isUnavailable(error)) return "not_found";
   if (isBusy(error)) return "busy";
-  return error instanceof RpcError && error.code === INVALID_PARAMS ? "invalid" : "unknown";
+  return error instanceof RpcError && error.code === INVALID_PARAMS ? "rejected" : "unknown";
 }
 
 /** Z.AI's business codes. Most of them share HTTP 429, so the status alone says little. */

@@ -1,4 +1,4 @@
-const MASK = "[redacted]";
+const MASK = "<redacted>";
 
 /** Shorter values, such as "1" or "true" in an MCP server's environment, would mask ordinary words. */
 const MIN_SECRET_LENGTH = 6;

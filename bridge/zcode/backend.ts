@@ -32,8 +32,8 @@ export interface Launch {
   process: ZCodeProcess;
   /** On builds without a provider registry, the provider that a resumed session must be given again. */
   provider?: Provider;
-  /** Said if ZCode ends before it has answered anything. */
-  startHint?: string;
+  /** Why the Node in use may be unfit. Said only if ZCode's last words point the same way. */
+  nodeProblem?: string;
   observe?: Peer["observe"];
 }
 
@@ -42,6 +42,8 @@ export interface Listener {
   notified(method: string, params: Fields): void;
   asked(interaction: Interaction): Promise<unknown>;
   needsDesktop(): void;
+  /** A turn is running that someone still wants. */
+  isWorking(): boolean;
   lost(reason: Error): void;
 }
 
@@ -68,8 +70,10 @@ export function isMissingMethod(error: unknown): boolean {
 /** One running `zcode app-server`, and what it has shown of its dialect so far. */
 export class Backend {
   readonly provider: Provider | undefined;
-  /** By session id, or by the id of any other job that ZCode reports on. */
+  /** By session id. */
   readonly listeners = new Map<string, Listener>();
+  /** Prompt enhancements that wait for their result, by request id. */
+  readonly jobs = new Map<string, (result: Fields | Error) => void>();
   readonly exited: Promise<void>;
   endedBy: Error | undefined;
   private readonly process: ZCodeProcess;
@@ -79,13 +83,15 @@ export class Backend {
   private readonly stderrTail: string[] = [];
   private answered = false;
 
-  constructor({ process, provider, startHint, observe }: Launch, log: (line: string) => void) {
+  constructor({ process, provider, nodeProblem, observe }: Launch, log: (line: string) => void) {
     this.process = process;
     this.provider = provider;
     this.connection = new Connection(process.stdout, process.stdin, {
       request: (method, params) => this.serve(method, params),
-      notification: (method, params) =>
-        this.listeners.get(text(params.sessionId) ?? text(params.requestId) ?? "")?.notified(method, params),
+      notification: (method, params) => {
+        if (method === "prompt/enhance/result") this.jobs.get(String(params.requestId))?.(params);
+        else this.listeners.get(String(params.sessionId))?.notified(method, params);
+      },
       junk: (line) => log(`Skipped a line from ZCode: ${line}`),
       overflow: () =>
         this.end(
@@ -105,7 +111,7 @@ export class Backend {
     process.stderr.on("data", (chunk: Buffer) => stderr.push(chunk));
     this.exited = process.exited.then((exit) => {
       stderr.end();
-      this.end(this.explain(exit, startHint));
+      this.end(this.explain(exit, nodeProblem));
     });
   }
 
@@ -128,6 +134,7 @@ export class Backend {
       this.answered = true;
       return result;
     } catch (error) {
+      this.answered ||= error instanceof RpcError;
       if (isMissingMethod(error)) this.missingMethods.add(method);
       const rejected = offered.filter((path) => namesUnknownKey(error, path));
       if (rejected.length === 0) throw error;
@@ -146,6 +153,14 @@ export class Backend {
     }
   }
 
+  /** Empty params make a method that exists fail its validation, before it can do anything. */
+  has(method: string): Promise<boolean> {
+    return this.call(method, {}).then(
+      () => true,
+      (error) => (error instanceof RpcError ? !isMissingMethod(error) : Promise.reject(error)),
+    );
+  }
+
   rejects(method: string, param: string): boolean {
     return this.rejectedParams.has(`${method} ${param}`);
   }
@@ -156,6 +171,7 @@ export class Backend {
     this.endedBy = reason;
     this.connection.close(reason);
     for (const listener of [...this.listeners.values()]) listener.lost(reason);
+    for (const settle of this.jobs.values()) settle(reason);
     this.process.stdin.end();
     this.process.kill("SIGTERM");
     const force = setTimeout(() => this.process.kill("SIGKILL"), EXIT_GRACE_MS);
@@ -184,14 +200,15 @@ export class Backend {
     }
   }
 
-  private explain({ code, signal, error }: Exit, startHint: string | undefined): BackendError {
+  private explain({ code, signal, error }: Exit, nodeProblem: string | undefined): BackendError {
     const how = signal ? `was ended by ${signal}` : `exited with status ${code}`;
     const said = this.stderrTail.length > 0 ? `: ${this.stderrTail.join(" | ")}` : ".";
     if (this.answered) return new BackendError("crash", `ZCode ${how}${said}`);
     const cause = error
       ? `ZCode could not be started: ${error.message}.`
       : `ZCode ${how} as it started${said}`;
-    return new BackendError("setup", `${startHint ? `${startHint} ` : ""}${cause}`);
+    const blamesNode = nodeProblem && /sqlite|SyntaxError|is not a function/.test(said);
+    return new BackendError("setup", blamesNode ? `${nodeProblem} ${cause}` : cause);
   }
 }
 

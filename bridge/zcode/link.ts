@@ -1,22 +1,20 @@
 import { randomUUID } from "node:crypto";
 import { RpcError } from "../wire/connection.ts";
 import { type Fields, fields, text } from "../wire/json.ts";
-import type { Backend, CallOptions } from "./backend.ts";
+import type { Backend, CallOptions, Listener } from "./backend.ts";
 import { Feed, type FeedSink } from "./feed.ts";
-import type { Interaction } from "./interactions.ts";
 import { isBusy, runtimeModel } from "./sessions.ts";
 import { decodeSettings, decodeSnapshot, type Snapshot } from "./snapshot.ts";
 import type { Model, PromptPart, Settings } from "./vocabulary.ts";
 
 export type LockChange = "taken" | "completed" | "failed" | "cancelled";
 
-export interface LinkSink extends FeedSink {
+export interface LinkSink extends FeedSink, Omit<Listener, "notified"> {
   /** ZCode's prompt lock, of which every build tells without a subscription. */
   lock(change: LockChange): void;
   settings(settings: Settings): void;
-  asked(interaction: Interaction): Promise<unknown>;
-  needsDesktop(): void;
-  lost(reason: Error): void;
+  /** ZCode has begun a turn, whoever asked for it. */
+  turnBegan(): void;
 }
 
 const LOCK_CHANGES = new Map<unknown, LockChange>([
@@ -52,6 +50,7 @@ export class Link {
       },
       asked: (interaction) => sink.asked(interaction),
       needsDesktop: () => sink.needsDesktop(),
+      isWorking: () => sink.isWorking(),
       lost: (reason) => this.drop(reason),
     });
   }
@@ -87,14 +86,20 @@ export class Link {
   }
 
   /** A snapshot whose messages reach back to `messageId`, without the rest of a long history. */
-  async read(messageId?: string, messageLimit = FIRST_READ_MESSAGES): Promise<Snapshot> {
-    const snapshot = decodeSnapshot(
-      await this.call("session/read", { messageLimit }, { optional: ["messageLimit"] }),
-    );
+  async read(messageId: string | undefined, messageLimit = FIRST_READ_MESSAGES): Promise<Snapshot> {
+    const snapshot = await this.readLast(messageLimit);
     const isWhole =
       snapshot.messages.length !== messageLimit || this.backend.rejects("session/read", "messageLimit");
     if (isWhole || snapshot.messages.some(({ id }) => id === messageId)) return snapshot;
     return this.read(messageId, messageLimit * 4);
+  }
+
+  async readAll(): Promise<Snapshot> {
+    return decodeSnapshot(await this.call("session/read"));
+  }
+
+  async lastMessageId(): Promise<string | undefined> {
+    return (await this.readLast(1)).messages.at(-1)?.id;
   }
 
   /** Sends both kinds of stop, since some builds accept one and carry on. False if it has neither. */
@@ -155,12 +160,17 @@ export class Link {
   /** The settings after a change: from its reply, where the build puts them there. */
   async settingsAfter(reply: Fields): Promise<Settings> {
     const { settings } = { ...fields(reply.snapshot), ...reply };
-    return settings ? decodeSettings(fields(settings)) : (await this.read()).settings;
+    return settings ? decodeSettings(fields(settings)) : (await this.readLast(1)).settings;
+  }
+
+  private async readLast(messageLimit: number): Promise<Snapshot> {
+    return decodeSnapshot(await this.call("session/read", { messageLimit }, { optional: ["messageLimit"] }));
   }
 
   private stateUpdated({ reason, patch }: Fields): void {
     if (fields(patch).mode && fields(patch).model) this.sink.settings(decodeSettings(fields(patch)));
     const change = LOCK_CHANGES.get(reason);
+    if (reason === "prompt_started") this.sink.turnBegan();
     if (change) this.sink.lock(change);
   }
 }

@@ -1,0 +1,144 @@
+// Brings ZCode's permission requests, questions and plans before the user.
+import type {
+  AgentContext,
+  ElicitationPropertySchema,
+  ElicitationSchema,
+  PermissionOption,
+  ToolCallUpdate,
+} from "@agentclientprotocol/sdk";
+import type { Answer, Ask, Question } from "../core/events.ts";
+import { type Fields, fields, text } from "../wire/json.ts";
+import { markdown } from "./tool-calls.ts";
+
+export interface Dialog {
+  client: AgentContext;
+  hasForms: boolean;
+  sessionId: string;
+  toolCall: ToolCallUpdate;
+  signal: AbortSignal;
+}
+
+const PLAN_OPTIONS: PermissionOption[] = [
+  { optionId: "approve", name: "Approve", kind: "allow_once" },
+  { optionId: "reject", name: "Keep planning", kind: "reject_once" },
+];
+
+export async function askUser(dialog: Dialog, ask: Ask): Promise<Answer | undefined> {
+  if (ask.type === "plan") return approvePlan(dialog, ask.plan);
+  if (ask.type === "questions") {
+    const answers = await (dialog.hasForms ? fillIn : chooseEach)(dialog, ask.questions);
+    return answers?.some((given) => given.length > 0) ? { type: "questions", answers } : undefined;
+  }
+  const optionId = await choose(
+    dialog,
+    ask.options.map(({ id, name, kind }) => ({ optionId: id, name, kind })),
+  );
+  return optionId === undefined ? undefined : { type: "permission", optionId };
+}
+
+async function approvePlan(dialog: Dialog, plan: string): Promise<Answer> {
+  if (!dialog.hasForms) return { type: "plan", approved: (await choose(dialog, PLAN_OPTIONS)) === "approve" };
+  const form = await elicit(dialog, `Ready to carry out this plan?\n\n${plan}`, {
+    properties: {
+      decision: {
+        type: "string",
+        title: "Decision",
+        oneOf: PLAN_OPTIONS.map(({ optionId, name }) => ({ const: optionId, title: name })),
+      },
+      feedback: { type: "string", title: "What should change?" },
+    },
+    required: ["decision"],
+  });
+  return { type: "plan", approved: form?.decision === "approve", feedback: text(form?.feedback) };
+}
+
+async function fillIn(dialog: Dialog, questions: Question[]): Promise<string[][] | undefined> {
+  const message = questions.map(({ question }) => question).join("\n");
+  const properties = Object.fromEntries(questions.flatMap(formFields));
+  const form = await elicit(dialog, message, { properties });
+  return (
+    form &&
+    questions.map((_, index) =>
+      [form[`answer_${index}`], form[`other_${index}`]].flat().flatMap((value) => text(value) || []),
+    )
+  );
+}
+
+/** ZCode takes the user's own words as well as a listed answer. */
+function formFields(
+  { question, header, options, multiSelect }: Question,
+  index: number,
+): [string, ElicitationPropertySchema][] {
+  const labels = { title: header ?? question, description: question };
+  const choices = options.map(({ value, label, description }) => ({
+    const: value,
+    title: label,
+    description,
+  }));
+  if (choices.length === 0) return [[`answer_${index}`, { type: "string", ...labels }]];
+  return [
+    [
+      `answer_${index}`,
+      multiSelect
+        ? { type: "array", ...labels, items: { anyOf: choices } }
+        : { type: "string", ...labels, oneOf: choices },
+    ],
+    [`other_${index}`, { type: "string", title: "Or in your own words" }],
+  ];
+}
+
+/** Without forms, each question is a permission request whose options are its answers. */
+async function chooseEach(dialog: Dialog, questions: Question[]): Promise<string[][] | undefined> {
+  const answers: string[][] = [];
+  for (const { question, options } of questions) {
+    const explained = options.flatMap(({ label, description }) =>
+      description ? `- **${label}**: ${description}` : [],
+    );
+    const content = explained.length > 0 ? [markdown(explained.join("\n"))] : [];
+    const chosen = await choose({ ...dialog, toolCall: { ...dialog.toolCall, title: question, content } }, [
+      ...options.map(
+        ({ label }, index): PermissionOption => ({
+          optionId: `answer_${index}`,
+          name: label,
+          kind: "allow_once",
+        }),
+      ),
+      { optionId: "skip", name: "Skip", kind: "reject_once" },
+    ]);
+    if (chosen === undefined || dialog.signal.aborted) return undefined;
+    answers.push(options.filter((_, index) => chosen === `answer_${index}`).map(({ value }) => value));
+  }
+  return answers;
+}
+
+async function choose(
+  { client, sessionId, toolCall, signal }: Dialog,
+  options: PermissionOption[],
+): Promise<string | undefined> {
+  const { outcome } = await client.request(
+    "session/request_permission",
+    { sessionId, toolCall, options },
+    { cancellationSignal: signal },
+  );
+  return outcome.outcome === "selected" ? outcome.optionId : undefined;
+}
+
+async function elicit(
+  dialog: Dialog,
+  message: string,
+  schema: ElicitationSchema,
+): Promise<Fields | undefined> {
+  const { client, sessionId, toolCall, signal } = dialog;
+  const reply = await client.request(
+    "elicitation/create",
+    {
+      mode: "form",
+      sessionId,
+      toolCallId: toolCall.toolCallId,
+      message,
+      requestedSchema: { type: "object", ...schema },
+    },
+    { cancellationSignal: signal },
+  );
+  return reply.action === "accept" ? fields(reply.content) : undefined;
+}

@@ -1,0 +1,31 @@
+// Apart from the SDK, so that zcode-agent-help can list them without loading it.
+
+export const ACP_METHODS = [
+  "initialize",
+  "authenticate",
+  "session/new",
+  "session/load",
+  "session/resume",
+  "session/list",
+  "session/fork",
+  "session/close",
+  "session/prompt",
+  "session/cancel",
+  "session/set_mode",
+  "session/set_model",
+  "session/set_config_option",
+] as const;
+
+export const ACP_UPDATES = [
+  "user_message_chunk",
+  "agent_message_chunk",
+  "agent_thought_chunk",
+  "tool_call",
+  "tool_call_update",
+  "plan",
+  "usage_update",
+  "session_info_update",
+  "current_mode_update",
+  "config_option_update",
+  "available_commands_update",
+] as const;

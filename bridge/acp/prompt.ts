@@ -1,0 +1,71 @@
+import { posix } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { ContentBlock, EmbeddedResourceResource } from "@agentclientprotocol/sdk";
+import type { PromptPart } from "../core/events.ts";
+import { Failure } from "../core/failure.ts";
+import { fenced } from "./tool-calls.ts";
+
+/** A mention stays where the user put it, and what it holds follows their words. */
+export function promptParts(blocks: ContentBlock[]): PromptPart[] {
+  const words: PromptPart[] = [];
+  const enclosures: PromptPart[] = [];
+  for (const [index, block] of blocks.entries()) {
+    if (block.type === "audio") throw new Failure("invalid", "ZCode takes no audio. Send text or an image.");
+    if (block.type === "text") {
+      words.push(say(block.text));
+    } else if (block.type === "resource_link") {
+      words.push(say(mention(block.uri, block.name)));
+    } else if (block.type === "resource") {
+      words.push(say(mention(block.resource.uri)));
+      enclosures.push(enclose(block.resource));
+    } else {
+      const name = block.uri ? nameIn(block.uri) : `image-${index + 1}`;
+      words.push(say(block.uri ? mention(block.uri) : `[${name}]`));
+      if (block.data)
+        enclosures.push({
+          type: "attachment",
+          kind: "image",
+          name,
+          mimeType: block.mimeType,
+          base64: block.data,
+        });
+    }
+  }
+  return [...words, ...enclosures];
+}
+
+/** Text goes into the prompt itself, since ZCode drops a larger text attachment without a word. */
+function enclose(resource: EmbeddedResourceResource): PromptPart {
+  const { uri } = resource;
+  if ("text" in resource) return say(`\n\nContents of ${uri}:\n${fenced(resource.text)}`);
+  const mimeType = resource.mimeType ?? "application/octet-stream";
+  const kind = mimeType.startsWith("image/") ? "image" : mimeType === "application/pdf" ? "pdf" : undefined;
+  if (kind) return { type: "attachment", kind, name: nameIn(uri), mimeType, base64: resource.blob };
+  const bytes = Buffer.from(resource.blob, "base64");
+  if (mimeType.startsWith("text/")) return enclose({ uri, text: bytes.toString() });
+  return say(
+    `\n\n${uri} is binary (${mimeType}, ${bytes.length} bytes), so its contents are not shown here.`,
+  );
+}
+
+function say(text: string): PromptPart {
+  return { type: "text", text };
+}
+
+/** The model's tools take paths, so one that the URI had to escape is spelled out. */
+function mention(uri: string, name = nameIn(uri)): string {
+  const path = pathOf(uri);
+  return `[@${name}](${uri})${path && !uri.includes(path) ? ` (${path})` : ""}`;
+}
+
+function nameIn(uri: string): string {
+  return posix.basename((pathOf(uri) ?? uri).replaceAll("\\", "/"));
+}
+
+function pathOf(uri: string): string | undefined {
+  try {
+    return fileURLToPath(uri);
+  } catch {
+    return undefined;
+  }
+}

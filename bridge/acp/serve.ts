@@ -1,0 +1,123 @@
+import type { Readable, Writable } from "node:stream";
+import { agent as acpAgent } from "@agentclientprotocol/sdk";
+import * as z from "zod";
+import type { Engine } from "../core/engine.ts";
+import { EXTENSIONS } from "../core/extensions.ts";
+import { type Fields, fields } from "../wire/json.ts";
+import { Agent } from "./agent.ts";
+import { type Codes, EXTENSION_CODES, SETTER_CODES, STANDARD_CODES, toRequestError } from "./errors.ts";
+import { messageStream } from "./stdio.ts";
+
+// The stable SDK has no parser for these two.
+const SetModelRequest = z.object({ sessionId: z.string(), modelId: z.string() });
+const Pairs = z.array(z.object({ name: z.string(), value: z.string() }));
+const ForkRequest = z.object({
+  sessionId: z.string(),
+  cwd: z.string(),
+  additionalDirectories: z.array(z.string()).optional(),
+  mcpServers: z
+    .array(
+      z.union([
+        z.object({ type: z.enum(["http", "sse"]), name: z.string(), url: z.string(), headers: Pairs }),
+        z.object({ name: z.string(), command: z.string(), args: z.array(z.string()), env: Pairs }),
+      ]),
+    )
+    .optional(),
+});
+
+export interface AcpOptions {
+  engine: Engine;
+  input: Readable;
+  output: Writable;
+  defaultMode: string;
+}
+
+interface Request<Params> {
+  params: Params;
+  signal: AbortSignal;
+}
+
+/** Serves one ACP client until its input ends. The caller closes the engine. */
+export function serveAcp({ engine, input, output, defaultMode }: AcpOptions): Promise<void> {
+  const answer =
+    <Params, Result>(
+      handle: (params: Params, signal: AbortSignal) => Promise<Result>,
+      codes: Codes = STANDARD_CODES,
+    ) =>
+    async ({ params, signal }: Request<Params>): Promise<Result> => {
+      try {
+        return await handle(params, signal);
+      } catch (error) {
+        throw toRequestError(error, params, codes, engine.redactor);
+      }
+    };
+  const extension = (method: string): ((request: Request<Fields>) => Promise<unknown>) =>
+    answer((params, signal) => engine.extension(method, params, signal), EXTENSION_CODES);
+  const set = async (sessionId: string, option: string, value: string): Promise<Fields> => {
+    await agent.setOption(sessionId, option, value);
+    return {};
+  };
+
+  const app = acpAgent({ name: "zcode-acp-bridge" })
+    // First, since the SDK tries its handlers in order.
+    .onNotification("session/cancel", ({ params }) => agent.cancel(params))
+    .onRequest(
+      "session/prompt",
+      answer((params, signal) => agent.prompt(params, signal)),
+    )
+    .onRequest("initialize", ({ params }) => agent.initialize(params))
+    .onRequest(
+      "authenticate",
+      answer((params) => agent.authenticate(params)),
+    )
+    .onRequest(
+      "session/new",
+      answer((params) => agent.create(params)),
+    )
+    .onRequest(
+      "session/load",
+      answer((params) => agent.resume(params, true)),
+    )
+    .onRequest(
+      "session/resume",
+      answer((params) => agent.resume(params)),
+    )
+    .onRequest(
+      "session/list",
+      answer((params) => agent.list(params)),
+    )
+    .onRequest(
+      "session/close",
+      answer((params) => agent.close(params)),
+    )
+    .onRequest(
+      "session/set_mode",
+      answer(({ sessionId, modeId }) => set(sessionId, "mode", modeId), SETTER_CODES),
+    )
+    .onRequest(
+      "session/set_model",
+      SetModelRequest,
+      answer(({ sessionId, modelId }) => set(sessionId, "model", modelId), SETTER_CODES),
+    )
+    .onRequest(
+      "session/set_config_option",
+      answer(({ sessionId, configId, value }) => agent.setOption(sessionId, configId, value), SETTER_CODES),
+    )
+    // ACP's fork and ZCode's share a name. Only ACP's has a `cwd`.
+    .onRequest("session/fork", fields, (request) =>
+      "cwd" in request.params
+        ? answer((params: z.infer<typeof ForkRequest>) => agent.fork(params))({
+            ...request,
+            params: ForkRequest.parse(request.params),
+          })
+        : extension("session/fork")(request),
+    );
+  for (const method of Object.keys(EXTENSIONS)) {
+    // ACP reserves names without an underscore, so the bare one is only an alias.
+    for (const name of [`_zcode/${method}`, method]) app.onRequest(name, fields, extension(method));
+  }
+
+  const connection = app.connect(messageStream(input, output, (blocked) => engine.pause(blocked)));
+  const agent: Agent = new Agent(engine, connection.client, defaultMode);
+  return connection.closed;
+}

@@ -1,0 +1,93 @@
+import type { Readable, Writable } from "node:stream";
+import { type AnyMessage, RequestError, type Stream } from "@agentclientprotocol/sdk";
+import { deferred, within } from "../core/waiting.ts";
+import { type Fields, fields, isFields, parseLine } from "../wire/json.ts";
+import { LineReader, MAX_FRAME_BYTES } from "../wire/lines.ts";
+
+/** How long requests that were piped in may still take once the input has ended. */
+const LAST_REPLIES_MS = 1_500;
+
+/**
+ * Stands in for the SDK's `ndJsonStream`, which hangs up in silence on a long line, drops pending
+ * replies at the end of input, and does not tell when the client has stopped reading.
+ */
+export function messageStream(
+  input: Readable,
+  output: Writable,
+  onBlocked: (blocked: boolean) => void,
+): Stream {
+  const allAnswered = deferred();
+  let unanswered = 0;
+  let hasEnded = false;
+  const refuse = (error: RequestError): void =>
+    void output.write(`${JSON.stringify({ jsonrpc: "2.0", id: null, error: error.toErrorResponse() })}\n`);
+
+  const readable = new ReadableStream<AnyMessage>({
+    start(controller) {
+      const lines = new LineReader({
+        line(line) {
+          const message = parseLine(line);
+          if (message === undefined) return refuse(RequestError.parseError());
+          if (!isFields(message))
+            return refuse(RequestError.invalidRequest(undefined, "expected one JSON object"));
+          if (message.id != null && "method" in message) unanswered++;
+          if (!hasEnded) controller.enqueue(withOldDefaults(message) as AnyMessage);
+        },
+        overflow: () =>
+          refuse(
+            RequestError.invalidRequest(
+              undefined,
+              `a message is over the limit of ${MAX_FRAME_BYTES / 2 ** 20} MiB`,
+            ),
+          ),
+      });
+      const end = async (): Promise<void> => {
+        if (hasEnded) return;
+        lines.end();
+        hasEnded = true;
+        if (unanswered > 0) await within(LAST_REPLIES_MS, allAnswered.promise);
+        controller.close();
+      };
+      input
+        .on("data", (chunk: Buffer) => lines.push(chunk))
+        .on("end", end)
+        .on("error", end);
+      output.on("error", end);
+    },
+  });
+
+  const writable = new WritableStream<AnyMessage>({
+    async write(message) {
+      const written = deferred();
+      if (!output.write(`${JSON.stringify(message)}\n`, () => written.resolve())) {
+        onBlocked(true);
+        await written.promise;
+        onBlocked(false);
+      }
+      if ("method" in message || message.id === null) return;
+      if (--unanswered === 0 && hasEnded) allAnswered.resolve();
+    },
+  });
+  return { readable, writable };
+}
+
+/** zcode-open-bridge took params that ACP requires as optional, and two of its own on `session/list`. */
+function withOldDefaults(message: Fields): Fields {
+  const params = fields(message.params);
+  switch (message.method) {
+    case "initialize":
+      return { ...message, params: { protocolVersion: 1, ...params } };
+    case "session/new":
+    case "session/resume":
+      return { ...message, params: { cwd: process.cwd(), mcpServers: [], ...params } };
+    case "session/list": {
+      const { limit, includeArchived } = params;
+      return {
+        ...message,
+        params: { ...params, _meta: { ...fields(params._meta), limit, includeArchived } },
+      };
+    }
+    default:
+      return message;
+  }
+}

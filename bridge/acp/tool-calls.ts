@@ -1,0 +1,81 @@
+import { isAbsolute, relative, resolve } from "node:path";
+import type { ToolCall as AcpToolCall, ToolCallContent, ToolKind } from "@agentclientprotocol/sdk";
+import type { ToolCall } from "../core/events.ts";
+import { count, rows, text } from "../wire/json.ts";
+
+const MAX_TITLE_SUBJECT = 120;
+
+/** Each tool's kind, the verb of its title, and the input that names what it acts on. */
+const TOOLS = new Map<string, [kind: ToolKind, verb: string, subject?: string]>([
+  ["Read", ["read", "Read", "file_path"]],
+  ["Write", ["edit", "Write", "file_path"]],
+  ["Edit", ["edit", "Edit", "file_path"]],
+  ["Bash", ["execute", "Run", "command"]],
+  ["Grep", ["search", "Search for", "pattern"]],
+  ["Glob", ["search", "Find", "pattern"]],
+  ["WebFetch", ["fetch", "Fetch", "url"]],
+  ["WebSearch", ["fetch", "Search the web for", "query"]],
+  ["Agent", ["think", "Delegate", "description"]],
+  ["Skill", ["other", "Use the skill", "skill"]],
+  ["EnterPlanMode", ["switch_mode", "Switch to plan mode"]],
+  ["ExitPlanMode", ["switch_mode", "Ready to carry out this plan?"]],
+]);
+
+/** Their output is prose meant to be read as Markdown. Any other tool's is shown as it is. */
+const PROSE_TOOLS = new Set(["Agent", "WebFetch", "WebSearch", "AskUserQuestion"]);
+
+export function describeCall(call: ToolCall, cwd: string): AcpToolCall {
+  const { id, name, input, status } = call;
+  const file = text(input.file_path) ?? text(input.path);
+  const line = name === "Read" ? count(input.offset) : undefined;
+  return {
+    toolCallId: id,
+    title: title(call, cwd),
+    name,
+    kind: TOOLS.get(name)?.[0] ?? "other",
+    status,
+    rawInput: input,
+    locations: file ? [{ path: resolve(cwd, file), line: line && Math.floor(line) }] : [],
+    content: toolContent(call),
+  };
+}
+
+export function toolContent({ name, input, status, output, diff }: ToolCall): ToolCallContent[] {
+  // A diff on a failed call would show a change that was not made.
+  if (diff && status !== "failed") return [{ type: "diff", ...diff }];
+  const plan = name === "ExitPlanMode" ? text(input.plan) : undefined;
+  const shown = plan ?? (output && (PROSE_TOOLS.has(name) ? output : fenced(output)));
+  return shown ? [markdown(shown)] : [];
+}
+
+export function markdown(text: string): ToolCallContent {
+  return { type: "content", content: { type: "text", text } };
+}
+
+function title({ name, input }: ToolCall, cwd: string): string {
+  if (name === "AskUserQuestion") return text(rows(input.questions)[0]?.question) ?? "Ask a question";
+  const [, verb = name, key = ""] = TOOLS.get(name) ?? [];
+  const subject = text(input[key]);
+  if (!subject) return verb;
+  // Editors show it as code, and the user approves what it says, so a command is never cut.
+  if (name === "Bash") return subject;
+  const shown =
+    key === "file_path" ? shortPath(subject, cwd) : subject.replace(/\s+/g, " ").slice(0, MAX_TITLE_SUBJECT);
+  const ticks = backticksAround(shown, 1);
+  return shown.includes("`") ? `${verb} ${ticks} ${shown} ${ticks}` : `${verb} ${ticks}${shown}${ticks}`;
+}
+
+function shortPath(path: string, cwd: string): string {
+  const inside = relative(cwd, resolve(cwd, path));
+  return inside && !inside.startsWith("..") && !isAbsolute(inside) ? inside : resolve(cwd, path);
+}
+
+export function fenced(code: string): string {
+  const fence = backticksAround(code, 3);
+  return `${fence}\n${code}${code.endsWith("\n") ? "" : "\n"}${fence}`;
+}
+
+/** More backticks than any run inside, so that the text cannot end its own quotation. */
+function backticksAround(code: string, least: number): string {
+  return "`".repeat((code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
+}

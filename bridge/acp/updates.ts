@@ -1,0 +1,71 @@
+import { isDeepStrictEqual } from "node:util";
+import type { SessionUpdate } from "@agentclientprotocol/sdk";
+import type { Command, SessionEvent } from "../core/events.ts";
+import type { ACP_UPDATES } from "./methods.ts";
+import { configOptions } from "./pickers.ts";
+import { describeCall, toolContent } from "./tool-calls.ts";
+
+type Update = Extract<SessionUpdate, { sessionUpdate: (typeof ACP_UPDATES)[number] }>;
+
+const CHUNKS = {
+  text: "agent_message_chunk",
+  thought: "agent_thought_chunk",
+  user: "user_message_chunk",
+} as const;
+
+export function toUpdates(event: SessionEvent, cwd: string): Update[] {
+  switch (event.type) {
+    case "text":
+    case "thought":
+    case "user":
+      return [
+        {
+          sessionUpdate: CHUNKS[event.type],
+          content: { type: "text", text: event.text },
+          messageId: event.messageId,
+        },
+      ];
+    case "tool": {
+      const { call, previous } = event;
+      if (!previous) return [{ sessionUpdate: "tool_call", ...describeCall(call, cwd) }];
+      const isDone = call.status === "completed" || call.status === "failed";
+      return [
+        {
+          sessionUpdate: "tool_call_update",
+          toolCallId: call.id,
+          status: call.status,
+          content: isDone || call.output !== previous.output ? toolContent(call) : undefined,
+          rawOutput: isDone ? call.output : undefined,
+        },
+      ];
+    }
+    case "todos":
+      return [{ sessionUpdate: "plan", entries: event.todos }];
+    case "context":
+      return [{ sessionUpdate: "usage_update", used: event.used, size: event.size }];
+    case "title":
+      return [{ sessionUpdate: "session_info_update", title: event.title }];
+    case "settings": {
+      const { settings, previous } = event;
+      const options = configOptions(settings);
+      const updates: Update[] = [];
+      if (settings.mode !== previous.mode)
+        updates.push({ sessionUpdate: "current_mode_update", currentModeId: settings.mode });
+      if (!isDeepStrictEqual(options, configOptions(previous))) {
+        updates.push({ sessionUpdate: "config_option_update", configOptions: options });
+      }
+      return updates;
+    }
+  }
+}
+
+export function commandsUpdate(commands: Command[]): Update {
+  return {
+    sessionUpdate: "available_commands_update",
+    availableCommands: commands.map(({ name, description, hint = "" }) => {
+      // ZCode's hint repeats the command, which the editor has shown already.
+      const rest = (hint.startsWith(`/${name}`) ? hint.slice(name.length + 1) : hint).trim();
+      return { name, description, input: rest ? { hint: rest } : undefined };
+    }),
+  };
+}

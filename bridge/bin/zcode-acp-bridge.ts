@@ -1,0 +1,29 @@
+import manifest from "../../package.json" with { type: "json" };
+import { describeVariables, readSettings } from "../config/settings.ts";
+import { createEngine, exitAfter } from "./launch.ts";
+
+const HELP = `zcode-acp-bridge: ZCode as an agent for editors that speak the Agent Client Protocol.
+
+Usage: zcode-acp-bridge [--help | --version]
+
+Your editor starts it, and talks to it on stdin and stdout. Logs go to stderr.
+If it does not work, run \`zcode-agent-help doctor\`.
+
+Variables:
+${describeVariables()}`;
+
+// Other arguments are ignored, as zcode-open-bridge ignored them.
+const flags = process.argv.slice(2);
+if (flags.includes("--help") || flags.includes("-h")) {
+  console.log(HELP);
+} else if (flags.includes("--version")) {
+  console.log(manifest.version);
+} else {
+  const settings = readSettings(process.env);
+  const engine = createEngine("zcode-acp-bridge", settings);
+  // ZCode takes far longer to start than the SDK takes to load, so it goes first.
+  engine.warmUp();
+  const { serveAcp } = await import("../acp/serve.ts");
+  const { stdin: input, stdout: output } = process;
+  await exitAfter(engine, serveAcp({ engine, input, output, defaultMode: settings.defaultMode }));
+}

@@ -1,0 +1,62 @@
+// ZCode reports an edit as the tool's input and, on newer builds, hunks. Editors want old and new text.
+import { readFileSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import { applyPatch, reversePatch } from "diff";
+import { text } from "../wire/json.ts";
+import type { Hunk } from "../zcode/vocabulary.ts";
+import type { FileDiff, ToolCall } from "./events.ts";
+
+/** Past this, a diff shows the changed passage instead of the whole file. */
+const MAX_FILE_BYTES = 2 * 1024 * 1024;
+
+/** The change as far as the tool's input tells it. */
+export function statedDiff({ name, input }: ToolCall, cwd: string): FileDiff | undefined {
+  const file = text(input.file_path);
+  const newText =
+    name === "Write" ? text(input.content) : name === "Edit" ? text(input.new_string) : undefined;
+  if (file === undefined || newText === undefined) return undefined;
+  return {
+    path: resolve(cwd, file),
+    oldText: name === "Edit" ? text(input.old_string) || null : null,
+    newText,
+  };
+}
+
+/**
+ * The whole file before and after a change that is yet to be made. Unless the tool is held for
+ * permission it may have run already, so the file counts only if it does not show the change.
+ */
+export function previewDiff(call: ToolCall, stated: FileDiff, isHeld: boolean): FileDiff {
+  const oldText = readText(stated.path);
+  if (oldText === undefined) return stated;
+  if (call.name === "Write") return isHeld || oldText !== stated.newText ? { ...stated, oldText } : stated;
+  const passage = text(call.input.old_string);
+  const replacement = text(call.input.new_string) ?? "";
+  const mayHaveRun = !isHeld && oldText.includes(replacement) && !passage?.includes(replacement);
+  if (!passage || !oldText.includes(passage) || mayHaveRun) return stated;
+  const replace = call.input.replace_all === true ? "replaceAll" : "replace";
+  return { ...stated, oldText, newText: oldText[replace](passage, () => replacement) };
+}
+
+/** The whole file before and after a change that was made, by undoing its hunks. */
+export function finishedDiff(call: ToolCall, known: FileDiff, hunks: Hunk[]): FileDiff {
+  const newText = call.name === "Write" ? known.newText : readText(known.path);
+  if (newText === undefined || hunks.length === 0) return known;
+  const names = { oldFileName: "", newFileName: "", oldHeader: undefined, newHeader: undefined };
+  try {
+    const oldText = applyPatch(newText, reversePatch({ ...names, hunks }));
+    if (oldText === false) return known;
+    return { ...known, oldText: oldText === "" && known.oldText === null ? null : oldText, newText };
+  } catch {
+    return known;
+  }
+}
+
+function readText(path: string): string | undefined {
+  try {
+    const stats = statSync(path);
+    return stats.isFile() && stats.size <= MAX_FILE_BYTES ? readFileSync(path, "utf8") : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,270 @@
+import { randomUUID } from "node:crypto";
+import type { Backend } from "../zcode/backend.ts";
+import type { Interaction } from "../zcode/interactions.ts";
+import { Link, type LinkSink, type LockChange, promptText } from "../zcode/link.ts";
+import { isBusy } from "../zcode/sessions.ts";
+import type { Snapshot } from "../zcode/snapshot.ts";
+import type { Answer, Ask, PromptPart, Settings, TurnResult, ZCodeEvent } from "../zcode/vocabulary.ts";
+import type { ToolCall } from "./events.ts";
+import type { SettingsKeeper } from "./settings.ts";
+import { Turn } from "./turn.ts";
+import { type Stage, TurnView } from "./turn-view.ts";
+import { Alarm, unlessAborted } from "./waiting.ts";
+
+/** ZCode frees its lock only after a turn's last event and some storage work. */
+const LOCK_RELEASE_MS = 1_000;
+const LOCK_RETRY_MS = 250;
+const LOCK_RETRIES = 240;
+const PAST_TURNS_KEPT = 32;
+
+export interface Owner {
+  stage: Stage;
+  settings: SettingsKeeper;
+  stallMs: number;
+  ask(ask: Ask, call: ToolCall, signal: AbortSignal): Promise<Answer | undefined>;
+  failedUnasked(error: Error): void;
+}
+
+/** A session while one ZCode process has it loaded: gives each event and request to its turn. */
+export class LoadedSession implements LinkSink {
+  readonly link: Link;
+  /** ZCode stores a session with its first prompt. */
+  isStored: boolean;
+  /** How the last work that held ZCode's lock ended. */
+  lastRelease: LockChange | undefined;
+  private readonly owner: Owner;
+  private turns: Turn[] = [];
+  private pastTurnIds: (string | undefined)[] = [];
+  /** By ZCode's request id: it repeats a request until one of the copies is answered. */
+  private readonly answers = new Map<string, Promise<unknown>>();
+  private readonly lockAlarm = new Alarm();
+  private readonly unloaded = new AbortController();
+  private isLockTaken = false;
+  private signsOfWork = 0;
+  private anchor: { messageId: string | undefined } | undefined;
+  private contextSize: number | undefined;
+  private title: string | undefined;
+
+  constructor(backend: Backend, snapshot: Snapshot, owner: Owner) {
+    this.link = new Link(backend, snapshot.sessionId, this);
+    this.owner = owner;
+    this.isStored = snapshot.messages.length > 0;
+    this.anchor = { messageId: snapshot.messages.at(-1)?.id };
+    this.contextSize = snapshot.context.size;
+    this.title = snapshot.title;
+  }
+
+  get isRunning(): boolean {
+    return this.turns.length > 0;
+  }
+
+  isWorking(): boolean {
+    return this.turns.some((turn) => !turn.moot.signal.aborted);
+  }
+
+  /** Resolves once ZCode has accepted the prompt, with undefined if it was cancelled before. */
+  async send(
+    parts: PromptPart[],
+    cancelled: AbortSignal,
+  ): Promise<{ reply: Promise<TurnResult | Error> } | undefined> {
+    const prompt = { inputId: randomUUID(), isCommand: /^\/[\w:-]+(\s|$)/.test(promptText(parts)) };
+    for (let retries = 0; ; retries++) {
+      await unlessAborted(cancelled, this.turnsOver());
+      if (this.isLockTaken) await this.lockAlarm.sleep(LOCK_RELEASE_MS);
+      this.anchor ??= { messageId: await this.link.lastMessageId() };
+      if (cancelled.aborted) return undefined;
+      const turn = this.open(prompt);
+      cancelled.addEventListener("abort", () => turn.cancel());
+      try {
+        await this.link.send(parts, prompt.inputId);
+        this.isStored = true;
+        turn.follow();
+        return { reply: turn.reply };
+      } catch (error) {
+        turn.end(error as Error);
+        if (!isBusy(error) || retries === LOCK_RETRIES) throw error;
+        await this.lockAlarm.sleep(LOCK_RETRY_MS);
+      }
+    }
+  }
+
+  cancel(): void {
+    for (const turn of this.turns) turn.cancel();
+  }
+
+  async turnsOver(): Promise<void> {
+    while (this.turns.length > 0) await Promise.all(this.turns.map((turn) => turn.over));
+  }
+
+  async abandonedTurnsOver(): Promise<void> {
+    await Promise.all(this.turns.filter((turn) => turn.moot.signal.aborted).map((turn) => turn.over));
+  }
+
+  /** Waits until a finished turn has let go of ZCode's lock. A running one is left be. */
+  async settled(): Promise<void> {
+    if (this.isLockTaken && !this.isRunning) await this.lockAlarm.sleep(LOCK_RELEASE_MS);
+  }
+
+  /** Runs a call that may leave ZCode working, and waits for that work. It may begin late. */
+  async outlast<T>(
+    call: () => Promise<T>,
+    startsWithinMs: (reply: T) => number,
+    signal: AbortSignal,
+  ): Promise<T> {
+    const signsBefore = this.signsOfWork;
+    this.lastRelease = undefined;
+    this.forgetHistory();
+    const reply = await call();
+    const deadline = performance.now() + startsWithinMs(reply);
+    while (this.link.isOpen && !signal.aborted) {
+      await unlessAborted(signal, this.turnsOver());
+      const isLocked = await this.link.isLocked();
+      if (isLocked) this.signsOfWork++;
+      const hasBegun = this.signsOfWork > signsBefore || performance.now() >= deadline;
+      if (!isLocked && !this.isRunning && hasBegun) break;
+      await this.lockAlarm.sleep(LOCK_RETRY_MS);
+    }
+    return reply;
+  }
+
+  /** Messages may have been added or removed outside a turn. */
+  forgetHistory(): void {
+    this.anchor = undefined;
+  }
+
+  event(event: ZCodeEvent | undefined, turnId: string | undefined): void {
+    for (const turn of this.turns) turn.touch();
+    if (!event) return;
+    if (event.type === "title") this.retitle(event.title);
+    else if (event.type === "mode") this.owner.settings.modeChanged(event.mode);
+    else if (event.type === "turn-started") this.started(event, turnId);
+    else if (event.type === "turn-ended") this.turnOf(turnId, event.inputId)?.finish(event);
+    else if (event.type === "context") this.turnOf(turnId)?.context(event.used, event.size);
+    else this.turnOf(turnId)?.show(event);
+  }
+
+  gap(): void {
+    for (const turn of this.turns) turn.loseEvents();
+  }
+
+  lock(change: LockChange): void {
+    this.isLockTaken = change === "taken";
+    this.lastRelease = change;
+    this.signsOfWork++;
+    if (this.isLockTaken) this.lockAlarm.reset();
+    else this.lockAlarm.ring();
+    for (const turn of this.turns) turn.lockChanged(change);
+  }
+
+  turnBegan(): void {
+    // Without pushed events, nothing else would make the bridge look.
+    if (!this.isRunning && this.link.feed.source !== "pushed") this.openUnasked();
+  }
+
+  settings(settings: Settings): void {
+    this.owner.settings.reported(settings);
+  }
+
+  asked(interaction: Interaction): Promise<unknown> {
+    const answer = this.answers.get(interaction.id) ?? this.forward(interaction);
+    this.answers.set(interaction.id, answer);
+    return answer;
+  }
+
+  needsDesktop(): void {
+    for (const turn of this.turns) turn.needsDesktop = true;
+  }
+
+  lost(reason: Error): void {
+    for (const turn of this.turns) turn.end(reason);
+    this.unloaded.abort();
+    this.isLockTaken = false;
+    this.lockAlarm.ring();
+  }
+
+  private async forward({ ask, tool, encode }: Interaction): Promise<unknown> {
+    // What the model said before it asked comes first.
+    await this.turns[0]?.catchUp().catch(() => {});
+    const turn = this.turns.findLast(({ started }) => started) ?? this.turns[0];
+    const { signal } = turn?.moot ?? this.unloaded;
+    if (signal.aborted) return encode(undefined);
+    // A background subagent asks outside any turn, and ZCode never says how its call ended.
+    const view = turn?.view ?? new TurnView(this.owner.stage, true);
+    if (turn) turn.openAsks++;
+    const answer = await unlessAborted(signal, this.owner.ask(ask, view.hold(tool), signal));
+    const reply = encode(answer);
+    if (turn) {
+      turn.openAsks--;
+      turn.touch();
+    } else {
+      const isRefused = reply.decision === "deny" || reply.action === "decline";
+      view.show({ type: "tool", change: { id: tool.id, status: isRefused ? "failed" : "completed" } });
+    }
+    return reply;
+  }
+
+  private started(
+    { inputId, unsolicited }: Extract<ZCodeEvent, { type: "turn-started" }>,
+    id: string | undefined,
+  ): void {
+    if (id !== undefined && (this.pastTurnIds.includes(id) || this.turns.some((turn) => turn.id === id)))
+      return;
+    const waiting = this.turns.find(
+      ({ started, prompt }) => !started && (!prompt || (inputId ? inputId === prompt.inputId : !unsolicited)),
+    );
+    // A session runs one turn at a time, so the end of any earlier one was lost.
+    for (const turn of this.turns) if (turn.started) turn.loseEvents();
+    (waiting ?? this.openUnasked()).start(id);
+    this.signsOfWork++;
+  }
+
+  /** A turn whose start was lost is known by its first other event. */
+  private turnOf(id: string | undefined, inputId?: string): Turn | undefined {
+    const known = this.turns.findLast((turn) => turn.started && (id === undefined || turn.id === id));
+    if (known || (id !== undefined && this.pastTurnIds.includes(id))) return known;
+    const waiting = this.turns.find(
+      ({ started, prompt }) => !started && (!inputId || inputId === prompt?.inputId),
+    );
+    if (waiting) Object.assign(waiting, { id, started: true });
+    return waiting;
+  }
+
+  private openUnasked(): Turn {
+    const turn = this.open(undefined);
+    turn.follow();
+    void turn.reply.then((reply) => reply instanceof Error && this.owner.failedUnasked(reply));
+    return turn;
+  }
+
+  private open(prompt: Turn["prompt"]): Turn {
+    const { stage, stallMs, settings } = this.owner;
+    const turn: Turn = new Turn({
+      link: this.link,
+      stage,
+      stallMs,
+      anchor: this.anchor?.messageId,
+      prompt,
+      sawContext: (used, size = this.contextSize) => {
+        this.contextSize = size;
+        if (size) stage.emit({ type: "context", used, size });
+      },
+      sawSnapshot: (snapshot) => {
+        settings.reported(snapshot.settings);
+        if (snapshot.title) this.retitle(snapshot.title);
+      },
+      onEnd: () => {
+        this.turns = this.turns.filter((other) => other !== turn);
+        this.pastTurnIds = [...this.pastTurnIds.slice(-PAST_TURNS_KEPT), turn.id];
+        this.anchor = turn.lastMessageId === undefined ? undefined : { messageId: turn.lastMessageId };
+        if (!this.isRunning) this.answers.clear();
+      },
+    });
+    this.turns = [...this.turns, turn];
+    return turn;
+  }
+
+  private retitle(title: string): void {
+    if (title !== this.title) this.owner.stage.emit({ type: "title", title });
+    this.title = title;
+  }
+}

@@ -1,0 +1,54 @@
+// Snapshots do not say where a turn begins, or how it ended. These functions work it out.
+import type { Message } from "../zcode/snapshot.ts";
+import type { Outcome, Usage } from "../zcode/vocabulary.ts";
+
+function isUsersOwn({ role, content, files }: Message): boolean {
+  return role === "user" && content.length + files.length > 0;
+}
+
+/** The model answered without calling a tool, or failed: only new input makes it go on. */
+function isLastWord({ role, finished, error, content }: Message): boolean {
+  return (
+    role === "assistant" &&
+    (error !== undefined || (finished && content.every(({ type }) => type !== "tool")))
+  );
+}
+
+export interface TurnMessages {
+  messages: Message[];
+  /** A later turn has begun, so this one is over whatever the session's status says. */
+  overtaken: boolean;
+}
+
+/** One turn's messages, among those after `anchor`, the last message known from before it. */
+export function messagesOfTurn(all: Message[], anchor: string | undefined, prompted: boolean): TurnMessages {
+  const recent = all.slice(all.findIndex(({ id }) => id === anchor) + 1);
+  if (!prompted) {
+    return { messages: recent.slice(recent.slice(0, -1).findLastIndex(isLastWord) + 1), overtaken: false };
+  }
+  const start = recent.findIndex(isUsersOwn);
+  const messages = start === -1 ? [] : recent.slice(start);
+  // The user's own words after the model's last one steer the same turn.
+  const end = messages.findIndex((message, index) => {
+    const next = messages[index + 1];
+    return isLastWord(message) && next !== undefined && !isUsersOwn(next);
+  });
+  return end === -1
+    ? { messages, overtaken: false }
+    : { messages: messages.slice(0, end + 1), overtaken: true };
+}
+
+/** Undefined unless the messages themselves show an end. */
+export function outcomeOf(messages: Message[]): Outcome | undefined {
+  const last = messages.at(-1);
+  if (!last || !isLastWord(last)) return undefined;
+  return last.error ? { error: last.error } : { stopReason: "end_turn", usage: usageOf(messages) };
+}
+
+export function usageOf(messages: Message[]): Usage | undefined {
+  const [first, ...rest] = messages.flatMap(({ usage }) => usage ?? []);
+  if (!first) return undefined;
+  const total = { ...first };
+  for (const usage of rest) for (const key of Object.keys(total) as (keyof Usage)[]) total[key] += usage[key];
+  return total;
+}
