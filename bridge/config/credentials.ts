@@ -63,6 +63,8 @@ export function chooseProvider(env: Env, files: UserFiles): Choice {
   const warnings = url.ignored ? [URL_WARNINGS[url.ignored.reason]] : [];
   const provider = combine(env, base, credentials);
   if (provider && isComplete(provider) && !(files.registry && needsCaptcha(provider))) {
+    // Older builds do not all ask for the captcha, so there ZCode gets to try.
+    if (needsCaptcha(provider)) warnings.push(explain(provider, files));
     return { provider, base, credentials, warnings };
   }
   // ZCode may know more than these files show: a newer template, or the key of the CLI's own login.

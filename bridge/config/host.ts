@@ -19,7 +19,14 @@ export interface Host {
   hasSqlite: boolean;
   fs: Pick<
     typeof fs,
-    "mkdtempSync" | "readdirSync" | "readFileSync" | "realpathSync" | "rmSync" | "statSync" | "writeFileSync"
+    | "mkdirSync"
+    | "mkdtempSync"
+    | "readdirSync"
+    | "readFileSync"
+    | "realpathSync"
+    | "rmSync"
+    | "statSync"
+    | "writeFileSync"
   >;
   /** Starts another Node to see whether it has `node:sqlite`. */
   probeSqlite(node: string): boolean;

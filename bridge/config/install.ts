@@ -44,6 +44,14 @@ export function tryFindInstall(host: Host): Install | undefined {
   }
 }
 
+/** Whether a program is in ~/.local/bin or on PATH, where npm's Windows shims also lie without an extension. */
+export function isInstalled(host: Host, program: string): boolean {
+  const { join } = pathsOf(host);
+  return [join(host.home, ".local/bin"), ...searchPath(host)].some((folder) =>
+    isFile(host, join(folder, program)),
+  );
+}
+
 function placesOf(host: Host, command: string): string[] {
   if (/[\\/]/.test(command)) return [absolute(host, command)];
   const name = host.platform === "win32" && !command.includes(".") ? `${command}.exe` : command;

@@ -2,13 +2,14 @@ import { type Choice, type Credential, chooseProvider, ENVIRONMENT } from "./cre
 import { type Host, pathsOf, searchPath, variable } from "./host.ts";
 import { findInstall } from "./install.ts";
 import { chooseNode } from "./node.ts";
-import { removeAbandonedFiles, writePrivateFile } from "./private-file.ts";
+import { removeAbandonedFolders, writePrivateFolder } from "./private-folder.ts";
 import { type Provider, splitModelName } from "./provider.ts";
 import { withDefaultProvider } from "./registry-format.ts";
 import { readUserFiles, type UserFiles } from "./user-files.ts";
 
 /** ZCode stores it with each session, so it must be the same at every launch. */
 const PRIVATE_PROVIDER_ID = "zcode-bridge";
+const PRIVATE_FILE = "provider_config.json";
 
 export interface LaunchPlan {
   /** An absolute path, to start without a shell. */
@@ -42,7 +43,7 @@ interface Handover {
 
 /** How to start the installed ZCode. Throws, with the places searched, if there is none. */
 export function planLaunch(host: Host): LaunchPlan {
-  removeAbandonedFiles(host);
+  removeAbandonedFolders(host);
   const install = findInstall(host);
   const node = chooseNode(host, install);
   const files = readUserFiles(host, install);
@@ -110,8 +111,9 @@ function throughRegistry(host: Host, files: UserFiles, { provider, base }: Choic
   const content = asSaved
     ? personalFile.json
     : withDefaultProvider(hasPersonal ? personalFile.json : {}, builtin, named);
-  const { path, remove } = writePrivateFile(host, content);
-  return { env: { ...env, ZCODE_PERSONAL_PROVIDER_CONFIG_FILE: path }, provider: named, cleanup: remove };
+  const { path, remove } = writePrivateFolder(host, { [PRIVATE_FILE]: content });
+  const file = pathsOf(host).join(path, PRIVATE_FILE);
+  return { env: { ...env, ZCODE_PERSONAL_PROVIDER_CONFIG_FILE: file }, provider: named, cleanup: remove };
 }
 
 /** A launcher script looks for `node` on PATH, where an editor started from the desktop has none. */

@@ -1,0 +1,59 @@
+import { constants } from "node:os";
+import { parseArgs } from "node:util";
+import manifest from "../../package.json" with { type: "json" };
+import { systemHost } from "../config/host.ts";
+import { readCredentials } from "../config/providers.ts";
+import { describeVariables, readSettings } from "../config/settings.ts";
+import { Redactor } from "../core/redact.ts";
+import { catalogue, SECTION_NAMES } from "../help/catalogue.ts";
+import { diagnose, diagnosisText } from "../help/doctor.ts";
+import { catalogueText, credentialsText } from "../help/text.ts";
+import { describeZCode, withSources, withZCode } from "./capabilities.ts";
+
+const HELP = `Usage: zcode-agent-help [doctor | --print-injected-env | --section NAME | --pretty]
+
+Describes the installed ZCode and the bridges to it, as JSON. Spends no quota.
+
+  doctor                Check the set-up and name each fix; exit 1 if a prompt could not run
+  --print-injected-env  Show the model, URL and key (masked) that ZCode would get, and their origins
+  --section NAME        Only one of ${SECTION_NAMES.join(", ")}
+  --pretty              Text instead of JSON
+  --help, --version
+
+Environment of the bridges (default):
+${describeVariables()}`;
+
+async function doctor(): Promise<string> {
+  const settings = readSettings(process.env);
+  const diagnosis = await withZCode(async (zcode) =>
+    zcode instanceof Error
+      ? { facts: [], warnings: [], problems: [zcode.message] }
+      : diagnose(zcode, settings.defaultMode),
+  );
+  if (diagnosis.problems.length > 0) process.exitCode = 1;
+  return diagnosisText({ ...diagnosis, warnings: [...settings.warnings, ...diagnosis.warnings] });
+}
+
+async function answer(): Promise<string> {
+  // Unknown flags are ignored, as zcode-open-bridge does.
+  const { values, positionals } = parseArgs({
+    strict: false,
+    options: { help: { type: "boolean", short: "h" }, section: { type: "string" } },
+  });
+  if (values.help) return HELP;
+  if (values.version) return manifest.version;
+  if (positionals[0] === "doctor") return doctor();
+  if (values["print-injected-env"]) return credentialsText(readCredentials(systemHost()), new Redactor());
+  if (typeof values.section === "string") return describeZCode(values.section);
+  return values.pretty ? catalogueText(await withSources(catalogue)) : describeZCode();
+}
+
+// An orderly exit removes the copies of the user's keys.
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+  process.on(signal, () => process.exit(128 + constants.signals[signal]));
+}
+
+answer().then(console.log, (error: Error) => {
+  console.error(`zcode-agent-help: ${error.message}`);
+  process.exitCode = 1;
+});
