@@ -12,10 +12,10 @@ interface Format {
   /** Where a completion is posted, below the provider's base URL, and Zed's request made fit for it. */
   request(request: Json, model: string): { path: string; body: Json };
   /**
-   * The events that Zed can parse. One that it cannot fails the whole turn, so anything else is dropped,
+   * The events of one reply that Zed can parse. One that it cannot fails the whole turn, so anything else is dropped,
    * and bookkeeping that Zed requires and compatible providers leave out is filled in.
    */
-  event: z.ZodType;
+  events(): z.ZodType;
   /** An event that says the reply is whole. */
   last: z.ZodType;
 }
@@ -62,11 +62,13 @@ const anthropicEvent = z.discriminatedUnion("type", [
   typed(["message_stop", "ping"]),
 ]);
 
+const responsesEvent = z.looseObject({ type: z.string().startsWith("response.") });
+
 const chatEvent = z.looseObject({
   choices: z.array(
     z.looseObject({
       index,
-      delta: z.looseObject({ tool_calls: z.array(z.looseObject({ index })).nullish() }).nullish(),
+      delta: z.looseObject({ tool_calls: z.array(anyObject).nullish() }).nullish(),
     }),
   ),
   usage: z
@@ -74,6 +76,21 @@ const chatEvent = z.looseObject({
     .optional()
     .catch(undefined),
 });
+
+/** Zed tells tool calls apart by index, and runs them only if the reply finishes with `tool_calls`. */
+function chatEvents(): z.ZodType {
+  const callIds = new Set<unknown>();
+  return chatEvent.transform((event) => {
+    for (const choice of event.choices) {
+      for (const call of choice.delta?.tool_calls ?? []) {
+        if (call.id) callIds.add(call.id);
+        call.index ??= Math.max(callIds.size - 1, 0);
+      }
+      if (callIds.size > 0 && choice.finish_reason === "stop") choice.finish_reason = "tool_calls";
+    }
+    return event;
+  });
+}
 
 const geminiPart = z.union([
   z.looseObject({ text: z.string() }),
@@ -114,7 +131,7 @@ export const FORMATS: Record<FormatName, Format> = {
     version: "/v1",
     headers: (key) => ({ "x-api-key": key, "anthropic-version": "2023-06-01" }),
     request: (request, model) => ({ path: "/messages", body: { ...request, model, stream: true } }),
-    event: anthropicEvent,
+    events: () => anthropicEvent,
     last: typed(["message_delta"], { delta: z.object({ stop_reason: z.string() }) }).or(
       typed(["message_stop"]),
     ),
@@ -123,7 +140,7 @@ export const FORMATS: Record<FormatName, Format> = {
     version: "",
     headers: bearer,
     request: (request, model) => ({ path: "/responses", body: { ...request, model, stream: true } }),
-    event: z.looseObject({ type: z.string().startsWith("response.") }),
+    events: () => responsesEvent,
     last: typed(["response.completed", "response.incomplete"]),
   },
   x_ai: {
@@ -134,7 +151,7 @@ export const FORMATS: Record<FormatName, Format> = {
       // Zed's context meter needs the usage, which this API streams only when asked.
       body: { ...request, model, stream: true, stream_options: { include_usage: true } },
     }),
-    event: chatEvent,
+    events: chatEvents,
     last: z.object({ choices: someElement(z.object({ finish_reason: z.string().min(1) })) }),
   },
   google: {
@@ -144,7 +161,7 @@ export const FORMATS: Record<FormatName, Format> = {
       path: `/models/${encodeURIComponent(model)}:streamGenerateContent?alt=sse`,
       body: { ...request, model: `models/${model}` },
     }),
-    event: geminiEvent,
+    events: () => geminiEvent,
     last: z.union([
       z.object({ candidates: someElement(z.object({ finishReason: z.string() })) }),
       z.object({ promptFeedback: z.object({ blockReason: z.string() }) }),

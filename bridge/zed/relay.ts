@@ -57,6 +57,7 @@ async function* providerEvents(
     return refusal(response, parse(start) ?? start);
   }
 
+  const forZed = format.events();
   let whole = false;
   const events = text.pipeThrough(new EventSourceParserStream({ maxBufferSize: MAX_EVENT_CHARACTERS }));
   for await (const { data } of events) {
@@ -64,7 +65,7 @@ async function* providerEvents(
     const value = parse(data);
     const failure = failureIn(value);
     if (failure) return failure;
-    const event = format.event.safeParse(value).data;
+    const event = forZed.safeParse(value).data;
     if (event === undefined) continue;
     whole ||= format.last.safeParse(event).success;
     yield line({ event });
@@ -78,7 +79,7 @@ export async function* relay(
   request: Record<string, unknown>,
   { signal, announceEnd, log }: RelayOptions,
 ): AsyncGenerator<Buffer> {
-  yield line({ status: "started" });
+  // No `started` status is sent: Zed's inline assistant gives up on a reply that opens with one.
   let failure: Rejection | undefined;
   try {
     failure = yield* providerEvents(model, request, signal);
@@ -96,9 +97,11 @@ export async function* relay(
     return;
   }
   // Zed's parser rejects half a character, which the cut to one line can leave.
-  const message = safeLine(failure.message, new Redactor([model.upstream.key])).replace(/\p{Cs}/gu, "");
+  const cause = safeLine(failure.message, new Redactor([model.upstream.key])).replace(/\p{Cs}/gu, "");
+  // Zed names the format's maker, whoever serves the model. It knows some causes by their first words.
+  const message = `${cause} (${model.id})`;
   // For several statuses Zed shows a text of its own, so the provider's goes to the terminal too.
-  log(`${model.id}: ${message}`);
+  log(message);
   const code = `upstream_http_${failure.status}`;
   yield line({
     status: { failed: { code, message, request_id: randomUUID(), retry_after: failure.retryAfter } },

@@ -1,4 +1,4 @@
-import { FLOOD_BYTES, keyOf } from "../drivers/zed/providers.ts";
+import { COMPLAINT, FLOOD_BYTES, keyOf } from "../drivers/zed/providers.ts";
 import { type Defect, edit, repeat, rewrite } from "./defect.ts";
 
 type Damages = Record<string, Defect["damage"]>;
@@ -47,13 +47,15 @@ const DAMAGES: Record<string, Damages> = {
     "sends one provider another's key": rewrite(["bridge>model"], keyOf("xai"), keyOf("openai")),
     "passes on a vendor's event": rewritesBodies('"message_stop"', '"billing"'),
     "leaves out the usage that Zed requires": rewritesBodies(',"usage":{}', ""),
+    "opens with the started status": rewritesBodies(/^/g, '{"status":"started"}\n'),
     "omits the status header": rewrite([ANSWER], "x-zed-server-supports-status-messages", "x-other"),
     "garbles a split character": rewritesBodies("好", "\ufffd"),
     "loses a tool call's input": rewritesBodies("说明.md", ""),
+    "leaves a tool call finishing with stop": rewritesBodies('_reason":"tool_calls"', '_reason":"stop"'),
     "calls a cut-off reply whole": rewritesBodies(/\{"failed":.*cut off.*\}(?=\})/g, '"stream_ended"'),
     "has spent quota retried": rewritesBodies("upstream_http_403", "upstream_http_429"),
     "drops the provider's delay": rewritesBodies(',"retry_after":7', ""),
-    "quotes the key in an error": rewritesBodies("[redacted]", keyOf("anthropic")),
+    "quotes the key in an error": rewritesBodies(COMPLAINT, `$& ${keyOf("anthropic")}`),
     "buffers a whole reply": ({ notes }) => {
       notes.flood.sentBytes = FLOOD_BYTES;
     },

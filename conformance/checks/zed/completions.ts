@@ -84,13 +84,17 @@ function delivers({ plan, format, lines, reply }: Completion): Verdict[] {
   ];
 }
 
+function releasesTool({ plan, format, lines, reply }: Completion): Verdict[] {
+  if (format !== "x_ai" || plan.refusal || plan.ending) return [];
+  const reasons = lines.flatMap(({ event }) => event?.choices?.[0]?.finish_reason ?? []);
+  return [same([plan.tool ? "tool_calls" : "stop"], reasons, reply)];
+}
+
 function endsTruly({ plan, request, lines, reply }: Completion): Verdict {
   const announces = request.message.params.headers[STREAM_ENDED_HEADER] === "true";
   const last = plan.refusal || plan.ending ? "failed" : announces ? "stream_ended" : "event";
   const kinds = lines.map(({ status }) => (status?.failed ? "failed" : (status ?? "event")));
-  const ends = kinds.filter(
-    (kind, index) => index === kinds.length - 1 || !["started", "event"].includes(kind),
-  );
+  const ends = kinds.filter((kind, index) => index === kinds.length - 1 || kind !== "event");
   return same([last], ends, reply);
 }
 
@@ -126,7 +130,7 @@ export const COMPLETION_CHECKS = zedChecks([
   },
   {
     id: "stream.parses",
-    sentence: "The answer is 200 with the status header, and Zed can parse every line of it.",
+    sentence: "The answer is 200 with the status header, and Zed can use every line of it.",
     source: ZED_CLOUD,
     scenarios,
     judge: each(({ status, headers, format, lines, reply }) => [
@@ -141,6 +145,13 @@ export const COMPLETION_CHECKS = zedChecks([
     source: GATEWAY_CONTRACT,
     scenarios,
     judge: each(delivers),
+  },
+  {
+    id: "stream.tool-finish",
+    sentence: "A Chat Completions reply with a tool call finishes with tool_calls, or Zed would not run it.",
+    source: "zed-industries/zed: OpenAiEventMapper",
+    scenarios,
+    judge: each(releasesTool),
   },
   {
     id: "stream.end",

@@ -63,8 +63,9 @@ export const MODELS = z.object({
   recommended_models: z.array(string),
 });
 
+// Not `started` or `queued`: they parse, but make the inline assistant discard the reply.
 const STATUS = z.union([
-  z.enum(["started", "stream_ended"]),
+  z.literal("stream_ended"),
   z.object({
     failed: z.object({
       code: string,
