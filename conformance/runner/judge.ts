@@ -1,5 +1,6 @@
 // From transcripts to the results of a matrix.
-import { dirname } from "node:path";
+import { homedir } from "node:os";
+import { dirname, sep } from "node:path";
 import { appliesTo, type Check, worst } from "../checks/check.ts";
 import type { ExcerptFrame, Failure, Result } from "../report/matrix.ts";
 import type { Frame, Transcript } from "../transcript/transcript.ts";
@@ -16,6 +17,7 @@ function mask(text: string, { workspace, secrets }: Transcript): string {
   const masked = secrets
     .reduce((rest, secret) => rest.replaceAll(secret, "<key>"), text)
     .replaceAll(dirname(workspace), "<sandbox>")
+    .replaceAll(homedir() + sep, `<home>${sep}`)
     .replace(/[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/g, "<id>")
     .replace(/\b1\d{12}\b|\d{4}-\d\d-\d\dT[\d:.]+Z/g, "<time>");
   return masked.length > MAX_TEXT ? `${masked.slice(0, MAX_TEXT)}…` : masked;

@@ -43,6 +43,7 @@ export async function play(
       script: scenario.script,
       workspace: sandbox.workspace,
       methods: target?.methods ?? [],
+      replayed: prepared?.env.FAKE_ZCODE_RECORDING !== undefined,
       frames: recorder.frames,
       launches: recorder.launches,
       files: {},

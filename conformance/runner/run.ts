@@ -27,8 +27,8 @@ export interface RunOptions {
   onProgress?: (done: number, total: number) => void;
 }
 
-// A scenario spends about half its time waiting for a timer or another process.
-const limit = pLimit(availableParallelism() * 2);
+// A scenario spends most of its time waiting for a timer or another process.
+const limit = pLimit(availableParallelism() * 3);
 const MAX_SHRINK_RUNS = 100;
 
 /** Bridges start in a throw-away folder, so what names a file here is made absolute. */
@@ -96,7 +96,11 @@ export async function runSuite(
   const checks = suite.checks.filter(({ id }) => options.only?.(id) ?? true);
   const targetId = target?.id ?? ANY_BUILD;
   const commands = bridgeCommands(options);
-  const playOne = (scenario: Scenario): Promise<Transcript> => limit(() => play(scenario, target, commands));
+  const playOne = (scenario: Scenario): Promise<Transcript> => {
+    // A recording expects the requests of our own bridge.
+    const replay = options.acpCommand ? undefined : target?.replaying?.(scenario.id, options.programs);
+    return limit(() => play(scenario, replay ?? target, commands));
+  };
 
   const run = async (job: Scenario | Property): Promise<Finding[]> => {
     const reason = target?.skips(job);

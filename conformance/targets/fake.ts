@@ -1,11 +1,12 @@
-import { type Build, installFakeZCode } from "../../fake-zcode/index.ts";
+import { BUILDS, type Build, installFakeZCode } from "../../fake-zcode/index.ts";
+import { prepareReplay, shippedRecording } from "./recorded.ts";
 import type { Target } from "./target.ts";
 
 /** Shaped like a Z.AI key, which no `sk-` pattern finds. A script may quote it to tempt a leak. */
 export const PLANTED_KEY = "5f1d0c9e7b3a48e2a6c4d8f0b2e19a73.PlantedKey000001";
 
 export function fakeTarget(build: Build): Target {
-  return {
+  const target: Target = {
     id: build.id,
     evidence: "reconstructed",
     description: build.summary,
@@ -16,5 +17,12 @@ export function fakeTarget(build: Build): Target {
       const { entry, env } = installFakeZCode({ dir: scratch, home, build: build.id, script, provider });
       return { entry, env, secrets: [PLANTED_KEY] };
     },
+    replaying(scenario, programs) {
+      const path = BUILDS.slice(0, BUILDS.indexOf(build) + 1)
+        .map(({ id }) => shippedRecording(id, scenario, programs))
+        .findLast(Boolean);
+      return path ? { ...target, prepare: async (_, sandbox) => prepareReplay(path, sandbox) } : undefined;
+    },
   };
+  return target;
 }

@@ -25,6 +25,8 @@ export interface Target extends Column {
   /** The app-server methods that it has. A bridge may answer "unsupported" only where one is missing. */
   methods: string[];
   /** Why the scenario cannot run here, if it cannot. */
-  skips(scenario: Omit<Scenario, "script" | "drive">): string | undefined;
+  skips(scenario: Pick<Scenario, "id"> & Partial<Scenario>): string | undefined;
   prepare(scenario: Scenario, sandbox: Sandbox): Promise<Prepared>;
+  /** The same ZCode as the package's recording of a scenario has it, if there is one. */
+  replaying?(scenario: string, programs: string): Target | undefined;
 }

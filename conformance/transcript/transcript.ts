@@ -52,6 +52,8 @@ export interface Transcript {
   workspace: string;
   /** The app-server methods that this ZCode has. */
   methods: string[];
+  /** ZCode's side came from a recording. */
+  replayed: boolean;
   frames: Frame[];
   launches: Launch[];
   /** The workspace's text files at the end, by relative path with forward slashes. */

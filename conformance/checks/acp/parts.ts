@@ -1,0 +1,71 @@
+// What the ACP checks are written with.
+import type { Step } from "../../../fake-zcode/script/script.ts";
+import { type Exchange, exchanges } from "../../transcript/query.ts";
+import type { Json, Transcript } from "../../transcript/transcript.ts";
+import { type Check, type Feature, same, unsupported, type Verdict } from "../check.ts";
+import { outcomeOf, readTurns, spoken, type Turn, textOf } from "./turns.ts";
+
+export type Judge = Check["judge"];
+type Verdicts = ReturnType<Judge>;
+export type ScriptedTurn = Turn & { steps: Step[] };
+
+export const spec = (page: string): string => `https://agentclientprotocol.com/protocol/${page}`;
+export const TCK = "agentclientprotocol/acp-tck";
+
+type Entry = Pick<Check, "id" | "sentence" | "judge" | "scenarios"> & Partial<Pick<Check, "tier" | "source">>;
+
+/** Checks of one feature, each a `must` from the given source unless it says otherwise. */
+export function checksOf(feature: Feature, source: string, entries: Entry[]): Check[] {
+  return entries.map((entry) => ({ tier: "must", feature, source, ...entry, id: `acp.${entry.id}` }));
+}
+
+/** Judges each turn that the script answers, or only those whose prompt contains `when`. */
+export function eachTurn(judge: (turn: ScriptedTurn, transcript: Transcript) => Verdicts, when = ""): Judge {
+  return (transcript) =>
+    readTurns(transcript)
+      .turns.filter((turn): turn is ScriptedTurn => turn.steps !== undefined && turn.prompt.includes(when))
+      .flatMap((turn) => judge(turn, transcript));
+}
+
+export type Answered = Required<Exchange> & { params: Json; result?: Json; error?: Json };
+
+/** The client's requests of one method that got a reply. */
+export function answered(transcript: Transcript, method?: string): Answered[] {
+  return exchanges(transcript, "client", "bridge", method).flatMap(({ request, reply }) =>
+    reply
+      ? {
+          request,
+          reply,
+          params: request.message.params,
+          result: reply.message.result,
+          error: reply.message.error,
+        }
+      : [],
+  );
+}
+
+export function eachReply(
+  method: string | undefined,
+  judge: (call: Answered, transcript: Transcript) => Verdicts,
+): Judge {
+  return (transcript) => answered(transcript, method).flatMap((call) => judge(call, transcript));
+}
+
+/** Judges only a bridge that advertises the capability at this path of `agentCapabilities`. */
+export function ifOffered(path: string, judge: Judge): Judge {
+  return (transcript) => {
+    const [handshake] = answered(transcript, "initialize");
+    if (!handshake) return [];
+    const offered = path.split(".").reduce((value, key) => value?.[key], handshake.result?.agentCapabilities);
+    return offered ? judge(transcript) : unsupported(`the bridge does not advertise ${path}`);
+  };
+}
+
+/** The turn ended normally, with all the model's text and no other. */
+export function succeeds(turn: ScriptedTurn): Verdict[] {
+  const frame = turn.reply ?? turn.request;
+  return [
+    same("end_turn", turn.reply?.message.error ?? outcomeOf(turn), frame),
+    same(spoken(turn.steps), textOf(turn.updates), frame),
+  ];
+}

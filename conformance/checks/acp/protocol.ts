@@ -1,0 +1,143 @@
+import schema from "@agentclientprotocol/sdk/schema/v1/schema.unstable.json" with { type: "json" };
+import { Ajv2020 } from "ajv/dist/2020.js";
+import { sent } from "../../transcript/query.ts";
+import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
+import { fail, holds, pass, same, type Verdict } from "../check.ts";
+import { answered, checksOf, eachReply, spec, TCK } from "./parts.ts";
+import { updateOf } from "./turns.ts";
+
+const DEFINITIONS: [string, Json][] = Object.entries(schema.$defs);
+const DEFINED_CODES = [-32700, -32600, -32601, -32602, -32603, -32800, -32000, -32002];
+/** What every client understands. The other kinds need a capability that this client does not give. */
+const BASE_UPDATES =
+  /^((user_message|agent_message|agent_thought)_chunk|tool_call(_update)?|plan|(available_commands|current_mode|config_option|session_info|usage)_update)$/;
+
+let ajv: Ajv2020 | undefined;
+
+function definitionOf(method: string | undefined, isResult: boolean): [string, Json] | undefined {
+  return DEFINITIONS.find(
+    ([name, { "x-method": own }]) => own && own === method && name.endsWith("Response") === isResult,
+  );
+}
+
+/** The root schema lets nonsense through, so each message is held to its own definition. */
+function conforms(name: string, value: unknown, frame: Frame): Verdict {
+  ajv ??= new Ajv2020({
+    strict: false,
+    validateFormats: false,
+    validateSchema: false,
+    inlineRefs: false,
+    code: { optimize: false },
+  }).addSchema({ $defs: schema.$defs }, "acp");
+  if (ajv.validate(`acp#/$defs/${name}`, value)) return pass;
+  return fail(`a valid ${name}`, ajv.errorsText(ajv.errors?.slice(-3), { dataVar: name }), frame);
+}
+
+/** ZCode's own fork shares its bare name with the standard one, and takes no `cwd`. */
+function standardReplies(transcript: Transcript): { frame: Frame; name: string; definition: Json }[] {
+  return answered(transcript).flatMap(({ request, reply, params, error }) => {
+    const { method } = request.message;
+    const [name, definition] = definitionOf(method, true) ?? [];
+    return name && !error && (method !== "session/fork" || params.cwd)
+      ? { frame: reply, name, definition }
+      : [];
+  });
+}
+
+function validates(transcript: Transcript): Verdict[] {
+  return [
+    ...standardReplies(transcript).map(({ name, frame }) => conforms(name, frame.message.result, frame)),
+    ...sent(transcript, "bridge", "client").flatMap((frame) => {
+      const { method, params, error } = frame.message;
+      if (error) return conforms("Error", error, frame);
+      if (method === undefined || method.startsWith("_")) return [];
+      const [name] = definitionOf(method, false) ?? [];
+      return name
+        ? conforms(name, params, frame)
+        : fail("a method of ACP, or one that starts with _", method, frame);
+    }),
+  ];
+}
+
+export const PROTOCOL = checksOf("Protocol hygiene", TCK, [
+  {
+    id: "schema.valid",
+    sentence: "Every frame is valid by its own definition in the ACP schema.",
+    source: spec("schema"),
+    judge: validates,
+  },
+  {
+    id: "schema.extras-in-meta",
+    tier: "should",
+    sentence:
+      "A reply has no field of the bridge's own outside `_meta`, but for `models`, which editors still read.",
+    judge: (transcript) =>
+      standardReplies(transcript).map(({ frame, definition }) => {
+        const keys = Object.keys(frame.message.result ?? {});
+        return same(
+          [],
+          keys.filter((key) => key !== "models" && !(key in definition.properties)),
+          frame,
+        );
+      }),
+  },
+  {
+    id: "updates.advertised-only",
+    sentence: "No kind of update or option is sent that the client did not ask for.",
+    judge: (transcript) =>
+      sent(transcript, "bridge", "client").flatMap((frame) => {
+        const { sessionUpdate, configOptions = frame.message.result?.configOptions } = updateOf(frame);
+        return [
+          ...(sessionUpdate
+            ? [holds(BASE_UPDATES.test(sessionUpdate), "a basic update", sessionUpdate, frame)]
+            : []),
+          ...(configOptions ?? []).map(({ type }: Json) => same("select", type, frame)),
+        ];
+      }),
+  },
+  {
+    id: "replay.faithful",
+    sentence: "On a recording, the bridge sends the recorded requests and no others.",
+    source: "docs/recordings.md",
+    judge: ({ replayed, launches }) =>
+      launches
+        .filter(({ party }) => replayed && party === "zcode")
+        .map(({ stderr }) => holds(!stderr.includes("left the recording"), "the recorded requests", stderr)),
+  },
+  {
+    id: "errors.well-formed",
+    tier: "should",
+    sentence: "An error's message is one line, and its code is not one that JSON-RPC reserves for others.",
+    judge: eachReply(undefined, ({ error, reply }) => {
+      if (!error) return [];
+      const reserved = error.code >= -32768 && error.code <= -32000 && !DEFINED_CODES.includes(error.code);
+      return holds(!reserved && /^.+$/.test(error.message), "a defined code and one line", error, reply);
+    }),
+  },
+  {
+    id: "errors.unknown-method",
+    sentence: "An unknown method gets -32601.",
+    source: spec("extensibility"),
+    judge: eachReply("no/such_method", ({ error, reply }) => same(-32601, error?.code, reply)),
+  },
+  {
+    id: "errors.bad-json",
+    tier: "should",
+    sentence: "A line that is not JSON gets -32700, and the connection lives on.",
+    scenarios: ["acp.no-zcode"],
+    judge: eachReply("no/such_method", (_, transcript) => {
+      const reply = sent(transcript, "bridge", "client").find(({ message }) => message.id === null);
+      return same(-32700, reply?.message.error?.code, reply);
+    }),
+  },
+  {
+    id: "errors.unknown-session",
+    tier: "should",
+    sentence: "An unknown session gets -32002, with its id in the data.",
+    judge: eachReply(undefined, ({ params, error, reply }) =>
+      params?.sessionId === "no-such-session"
+        ? same([-32002, params.sessionId], [error?.code, error?.data?.sessionId], reply)
+        : [],
+    ),
+  },
+]);

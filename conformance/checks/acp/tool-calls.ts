@@ -1,0 +1,204 @@
+import { isAbsolute, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import type { ToolStep } from "../../../fake-zcode/script/script.ts";
+import { conversation } from "../../scenarios/acp/conversation.ts";
+import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
+import { fail, holds, mentions, same, unsupported, type Verdict } from "../check.ts";
+import { checksOf, eachTurn, type Judge, spec } from "./parts.ts";
+import { outcomeOf, readTurns, updateOf } from "./turns.ts";
+import { zcodeCalls, zcodeEvents, zcodeSaid } from "./zcode-side.ts";
+
+/** A tool call as an editor holds it: each update laid over the last. */
+export interface Call {
+  id: string;
+  frames: Frame[];
+  last: Frame;
+  state: Json;
+}
+
+const KINDS: Record<string, string> = { Read: "read", Write: "edit", Edit: "edit", Bash: "execute" };
+const STAGES = ["pending", "in_progress", "completed", "failed"];
+/** A bridge may show these as plans and dialogs, with or without a tool call. */
+const SHOWN_OTHERWISE = ["TodoWrite", "AskUserQuestion", "ExitPlanMode"];
+const isFinal = (status: string): boolean => STAGES.indexOf(status) >= 2;
+
+export function callsIn(updates: Frame[]): Call[] {
+  const calls = new Map<string, Call>();
+  for (const frame of updates) {
+    const { toolCallId: id, ...fields } = updateOf(frame);
+    if (id === undefined) continue;
+    const { frames = [], state = {} } = calls.get(id) ?? {};
+    const given = Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null));
+    calls.set(id, { id, frames: [...frames, frame], last: frame, state: { ...state, ...given } });
+  }
+  return [...calls.values()];
+}
+
+/** Pairs each scripted tool call of a whole turn with the one shown: by its input, or else by its place. */
+function eachScriptedCall(
+  judge: (step: ToolStep, call: Call, transcript: Transcript) => Verdict | Verdict[],
+): Judge {
+  return (transcript) => {
+    const known = zcodeCalls(transcript);
+    return eachTurn((turn) => {
+      if (outcomeOf(turn) !== "end_turn" || turn.mixed) return [];
+      const steps = turn.steps.filter((step) => step.type === "tool");
+      const calls = callsIn(turn.updates).filter(
+        ({ id }) => !SHOWN_OTHERWISE.includes(known.get(id)?.name ?? ""),
+      );
+      return steps.flatMap((step) => {
+        const index = calls.findIndex(({ state }) => isDeepStrictEqual(state.rawInput, step.input));
+        const [call] = calls.splice(Math.max(index, 0), 1);
+        return call
+          ? judge(step, call, transcript)
+          : fail(`a tool call for ${step.name}`, "none", turn.reply);
+      });
+    })(transcript);
+  };
+}
+
+function lifecycle({ frames, last }: Call): Verdict[] {
+  const updates = frames.map(updateOf);
+  const statuses: string[] = updates.flatMap(({ status }) => status ?? []);
+  const isOrdered = statuses.every(
+    (status, index) => STAGES.indexOf(status) >= STAGES.indexOf(statuses[index - 1] ?? ""),
+  );
+  return [
+    same(
+      [0],
+      updates.flatMap(({ sessionUpdate }, index) => (sessionUpdate === "tool_call" ? index : [])),
+      frames[0],
+    ),
+    holds(
+      isOrdered && statuses.filter(isFinal).length === 1,
+      "statuses in order, and one final",
+      statuses,
+      last,
+    ),
+  ];
+}
+
+function showsDiff(
+  { name, input }: ToolStep,
+  { state, last }: Call,
+  transcript: Transcript,
+): Verdict | Verdict[] {
+  if (KINDS[name] !== "edit") return [];
+  const diff = state.content?.find(({ type }: Json) => type === "diff");
+  if (!diff) return fail("a diff", state.content, last);
+  const before = conversation.files?.[String(input.file_path)];
+  const place = same(resolve(transcript.workspace, String(input.file_path)), diff.path, last);
+  if (name === "Edit") {
+    // The whole file will do, and so will any part of it around the change.
+    const [from, to] = [String(input.old_string), String(input.new_string)];
+    const isPart = diff.oldText?.includes(from) && before?.includes(diff.oldText);
+    return [
+      place,
+      holds(isPart, `old text that holds "${from}"`, diff.oldText, last),
+      same(
+        diff.oldText?.replace(from, () => to),
+        diff.newText,
+        last,
+      ),
+    ];
+  }
+  // Hunks say nothing of a last line break, and without them the old text is not to be had.
+  const knowsOld = diff.oldText || zcodeSaid(transcript, "structuredPatch");
+  return [
+    place,
+    same(String(input.content).trimEnd(), diff.newText.trimEnd(), last),
+    same(knowsOld ? (before?.trimEnd() ?? "") : "", diff.oldText?.trimEnd() ?? "", last),
+  ];
+}
+
+const shownIn = ({ content, rawOutput, _meta }: Json): string => JSON.stringify([content, rawOutput, _meta]);
+
+export const TOOL_CALLS = checksOf("Tool calls and diffs", spec("tool-calls"), [
+  {
+    id: "tools.lifecycle",
+    sentence:
+      "Each tool call is announced once, moves only forward, and reaches one final state in its turn.",
+    judge: (transcript) =>
+      readTurns(transcript).turns.flatMap(({ updates, reply, mixed }) =>
+        reply && !mixed ? callsIn(updates).flatMap(lifecycle) : [],
+      ),
+  },
+  {
+    id: "tools.true-state",
+    sentence: "A tool call is shown as completed if, and only if, ZCode completed it.",
+    judge: (transcript) => {
+      const known = zcodeCalls(transcript);
+      return readTurns(transcript).turns.flatMap((turn) =>
+        callsIn(turn.updates).flatMap(({ id, state, last }) => {
+          const completed = known.get(id)?.completed;
+          // After a cancel or a failure, ZCode may finish a call that the bridge has given up.
+          if (
+            completed === undefined ||
+            !isFinal(state.status) ||
+            (completed && outcomeOf(turn) !== "end_turn")
+          )
+            return [];
+          return same(completed ? "completed" : "failed", state.status, last);
+        }),
+      );
+    },
+  },
+  {
+    id: "tools.kind",
+    sentence: "Every call that the model makes is shown, with the right kind.",
+    judge: eachScriptedCall(({ name }, { state, last }) => same(KINDS[name] ?? state.kind, state.kind, last)),
+  },
+  {
+    id: "tools.described",
+    sentence: "A call carries its input, a title that names its file or command, and its file's location.",
+    judge: eachScriptedCall(({ input }, { state, last }, { workspace }) => [
+      same(input, state.rawInput, last),
+      mentions(String(input.file_path ?? input.command ?? ""), state.title, last),
+      ...(input.file_path
+        ? [same(resolve(workspace, String(input.file_path)), state.locations?.[0]?.path, last)]
+        : []),
+    ]),
+  },
+  {
+    id: "tools.absolute-paths",
+    sentence: "Every path in a location or a diff is absolute.",
+    judge: (transcript) =>
+      transcript.frames.flatMap((frame) => {
+        const { locations, content } = frame.message.params?.toolCall ?? updateOf(frame);
+        const paths: string[] = [locations, content].flat().flatMap((entry) => entry?.path ?? []);
+        return paths.map((path) => holds(isAbsolute(path), "an absolute path", path, frame));
+      }),
+  },
+  {
+    id: "tools.diffs",
+    sentence: "Write and Edit show a diff with the real old and new text.",
+    scenarios: ["acp.conversation"],
+    judge: eachScriptedCall(showsDiff),
+  },
+  {
+    id: "tools.output",
+    sentence: "A command's output, or its error, reaches the client.",
+    scenarios: ["acp.faults"],
+    judge: eachScriptedCall(({ output, error }, { frames, state, last }) => [
+      same(error ? "failed" : "completed", state.status, last),
+      mentions(
+        (error ?? output ?? "").trim().split("\n").at(-1) ?? "",
+        frames.map(updateOf).map(shownIn).join(),
+        last,
+      ),
+    ]),
+  },
+  {
+    id: "tools.live-output",
+    sentence: "A command's output is shown while it runs.",
+    scenarios: ["acp.faults"],
+    judge: eachScriptedCall(({ progress }, { frames, last }, transcript) => {
+      if (!progress) return [];
+      if (!zcodeEvents(transcript).some(({ payload }) => payload?.kind === "progress")) {
+        return unsupported("this build reports no progress");
+      }
+      const running = frames.map(updateOf).filter(({ status }) => !isFinal(status));
+      return mentions(progress[0]?.trim() ?? "", running.map(shownIn).join(), last);
+    }),
+  },
+]);

@@ -1,0 +1,148 @@
+// The extension methods of zcode-open-bridge, each called under its `_zcode/` name and its bare one.
+import type { Feature } from "../../checks/check.ts";
+import { type AcpClient, ALLOW, launchAcp } from "../../drivers/acp.ts";
+import type { Stage } from "../../drivers/stage.ts";
+import type { Json } from "../../transcript/transcript.ts";
+import type { Scenario } from "../scenario.ts";
+import { accepted, answering, say, unlessSilent, write } from "./parts.ts";
+
+/** What this ZCode says of itself, and which of the two calls this is. */
+interface Context {
+  model: { providerId: string; modelId: string };
+  level: string;
+  round: number;
+}
+
+export interface Extension {
+  method: string;
+  feature: Feature;
+  /** Beside the session's id or the workspace. */
+  params(context: Context): Json;
+  /** What the client must get. Without it, that is ZCode's own result. */
+  says?: string;
+  /** Another method of ZCode's that will do. */
+  or?: string;
+}
+
+const PROVIDER_KEY = "9e4a7c1f3b5d4086b2c8e0a6d1f79354.ExtensionKey0003";
+const provider = {
+  providerId: "extra",
+  kind: "anthropic",
+  baseURL: "https://extra.invalid",
+  apiKey: { source: "inline", value: PROVIDER_KEY },
+  models: [{ modelId: "extra-1" }],
+};
+const stamp = { revision: "1", generatedAt: 1 };
+const ENHANCED = "A much better prompt.";
+
+function rows(
+  feature: Feature,
+  table: Record<string, Extension["params"] | Omit<Extension, "method" | "feature">>,
+): Extension[] {
+  return Object.entries(table).map(([method, row]) => ({
+    method,
+    feature,
+    ...(typeof row === "function" ? { params: row } : row),
+  }));
+}
+
+/** In the order of the calls: those that replace providers come last. */
+export const EXTENSIONS: Extension[] = [
+  ...rows("Steer", {
+    "session/steer": { params: () => ({ content: "Change course" }), or: "v4/command" },
+  }),
+  ...rows("Modes and models", {
+    "session/setMode": () => ({ mode: "edit" }),
+    "session/setModel": ({ model, round }) => (round === 0 ? { model } : { modelId: model.modelId }),
+    "session/setThoughtLevel": ({ level }) => ({ thoughtLevel: level }),
+  }),
+  ...rows("Fork, goal and compact", {
+    "session/fork": () => ({}),
+    "session/goal": () => ({ action: "show" }),
+    "session/cancelBackgroundTask": () => ({ taskId: "task_none" }),
+  }),
+  ...rows("Rewind", {
+    "session/rewind": () => ({}),
+    "session/rewindCascade": () => ({ scope: "workspace" }),
+  }),
+  ...rows("Fork, goal and compact", { "session/compact": () => ({}) }),
+  ...rows("Prompt enhance", {
+    "prompt/enhance": { params: () => ({ prompt: "Improve me" }), says: ENHANCED },
+    "prompt/enhance/start": {
+      params: ({ round }) => ({ prompt: "Improve me", requestId: `enhance-${round}` }),
+      says: ENHANCED,
+    },
+    "prompt/enhance/cancel": () => ({ requestId: "enhance-none" }),
+  }),
+  ...rows("Workspace settings", {
+    "workspace/readState": () => ({}),
+    "workspace/generateText": {
+      params: ({ model }) => ({ modelRef: model, prompt: "Improve me", maxOutputTokens: 100 }),
+      says: ENHANCED,
+    },
+    "workspace/setDefaultModel": ({ model }) => ({ model }),
+    "workspace/setDefaultMode": () => ({ mode: "plan" }),
+    "workspace/setDefaultThoughtLevel": ({ level }) => ({ thoughtLevel: level }),
+    "workspace/upsertModelProvider": () => ({ provider }),
+    "workspace/removeModelProvider": () => ({ providerId: provider.providerId }),
+    "session/updateRuntimeModelConfig": () => ({
+      runtimeModel: { ...stamp, model: { providerId: provider.providerId, modelId: "extra-1" }, provider },
+    }),
+    "workspace/updateProviderRegistry": () => ({ registry: { ...stamp, providers: [provider] } }),
+  }),
+];
+
+export const namesOf = (method: string): string[] => [`_zcode/${method}`, method];
+
+/** The turn cannot end first: its permission request is held until the calls have been answered. */
+async function duringTurn(
+  stage: Stage,
+  client: AcpClient,
+  session: string,
+  calls: () => Promise<unknown>,
+): Promise<void> {
+  const answered = unlessSilent(accepted(stage, "Work on the file").then(calls));
+  client.onAsk = (ask) => void answered.then(() => ask.choose(ALLOW));
+  await Promise.all([client.prompt(session, "Work on the file"), answered]);
+}
+
+export const extensions: Scenario = {
+  id: "acp.extensions",
+  script: answering({
+    "Work on the file": [{ type: "delay", ms: 300 }, write("steered.txt"), say("Not steered.")],
+    "Change course": [say("Steered.")],
+    "Make a checkpoint": [write("checkpoint.txt"), say("Written.")],
+    "Answer after compacting": [say("After compacting.")],
+    "Improve me": [say(ENHANCED)],
+  }),
+  async drive(stage) {
+    stage.plant(PROVIDER_KEY);
+    const client = await launchAcp(stage).initialize();
+    const sessionId = await client.newSession();
+    await client.prompt(sessionId, "Make a checkpoint");
+    const snapshot = await stage.frame(
+      "snapshot",
+      ({ from, message }) => from === "zcode" && message.result?.settings,
+    );
+    const { model, thoughtLevel } = snapshot.message.result.settings;
+    const { providerId, modelId } = model?.current ?? {};
+    const context = {
+      model: { providerId, modelId },
+      level: thoughtLevel?.available?.at(-1)?.value ?? "high",
+    };
+
+    for (const { method, params } of EXTENSIONS) {
+      const place = method.startsWith("session/") ? { sessionId } : { cwd: stage.workspace };
+      const calls = namesOf(method).map(
+        (name, round) => () => client.call(name, { ...place, ...params({ ...context, round }) }),
+      );
+      if (method === "session/steer") {
+        await duringTurn(stage, client, sessionId, () => Promise.all(calls.map((call) => call())));
+      } else {
+        for (const call of calls) await call();
+      }
+      if (method === "session/compact") await client.prompt(sessionId, "Answer after compacting");
+    }
+    await client.call("session/setThoughtLevel", { sessionId });
+  },
+};

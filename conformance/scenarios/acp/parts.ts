@@ -1,0 +1,64 @@
+// What the ACP scenarios are written with.
+import type { Script, Step } from "../../../fake-zcode/script/script.ts";
+import type { AcpClient } from "../../drivers/acp.ts";
+import { type Stage, Stopped } from "../../drivers/stage.ts";
+import type { Frame } from "../../transcript/transcript.ts";
+
+export const say = (...text: string[]): Step => ({ type: "text", text });
+export const think = (...text: string[]): Step => ({ type: "reasoning", text });
+export const read = (file_path: string): Step => ({ type: "tool", name: "Read", input: { file_path } });
+export const write = (file_path: string, content = "written\n"): Step => ({
+  type: "tool",
+  name: "Write",
+  input: { file_path, content },
+});
+
+export const NOTES = { "notes.txt": "first line\n第二行\nlast line\n" };
+
+/** Outlasts every wait. The tool call ends a model response, so that even a snapshot shows the text. */
+export const endless = (text: string): Step[] => [
+  say(text),
+  read("notes.txt"),
+  { type: "delay", ms: 600_000 },
+  say("Too late."),
+];
+
+/** A script that answers each prompt that contains a key. The first key that fits wins. */
+export function answering(turns: Record<string, Step[]>, faults?: Script["faults"]): Script {
+  return {
+    formatVersion: 1,
+    turns: Object.entries(turns).map(([when, steps]) => ({ when, steps })),
+    ...(faults && { faults }),
+  };
+}
+
+/** Lets a scenario go on after a wait that ran out, where a check of its own reports the silence. */
+export async function unlessSilent(waiting: Promise<unknown>): Promise<void> {
+  await waiting.catch((error) => {
+    if (!(error instanceof Stopped)) throw error;
+  });
+}
+
+/** Waits for the client to be shown a text. */
+export function shown(stage: Stage, text: string): Promise<Frame> {
+  let soFar = "";
+  return stage.frame(`"${text}" at the client`, ({ to, message }) => {
+    if (to === "client") soFar += message.params?.update?.content?.text ?? "";
+    return soFar.includes(text);
+  });
+}
+
+/** Waits for ZCode to accept the prompt that contains a text. */
+export async function accepted(stage: Stage, text: string): Promise<void> {
+  const sends = new Set<string>();
+  await stage.frame(`start of the turn "${text}"`, ({ from, to, link, message }) => {
+    if (to === "zcode" && JSON.stringify(message).includes(text)) sends.add(`${link} ${message.id}`);
+    return from === "zcode" && message.result !== undefined && sends.has(`${link} ${message.id}`);
+  });
+}
+
+/** Falls back on the extension, so that a bridge without standard modes can still be put in one. */
+export async function enterMode(client: AcpClient, sessionId: string, mode: string): Promise<void> {
+  const { error } = await client.call("session/set_mode", { sessionId, modeId: mode });
+  if (error?.code === -32601) await client.call("session/setMode", { sessionId, mode });
+}

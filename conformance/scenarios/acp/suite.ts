@@ -1,0 +1,36 @@
+import { CANCEL } from "../../checks/acp/cancel.ts";
+import { PLANS_AND_USAGE, PROMPT_CONTENT } from "../../checks/acp/content.ts";
+import { EXTENSION_CHECKS } from "../../checks/acp/extensions.ts";
+import { PROVIDER_ERRORS, RECOVERY } from "../../checks/acp/failures.ts";
+import { PERMISSIONS } from "../../checks/acp/permissions.ts";
+import { PROTOCOL } from "../../checks/acp/protocol.ts";
+import { SESSIONS } from "../../checks/acp/sessions.ts";
+import { SETTINGS } from "../../checks/acp/settings.ts";
+import { STARTUP as STARTUP_CHECKS } from "../../checks/acp/startup.ts";
+import { STREAMING } from "../../checks/acp/streaming.ts";
+import { TOOL_CALLS } from "../../checks/acp/tool-calls.ts";
+import { commonChecks } from "../../checks/common.ts";
+import type { Suite } from "../scenario.ts";
+import { anyScript } from "./any-script.ts";
+import { permissions } from "./asking.ts";
+import { BASIC, live } from "./basic.ts";
+import { conversation } from "./conversation.ts";
+import { extensions } from "./extensions.ts";
+import { crash, faults, stall, stubborn } from "./faults.ts";
+import { history, settings, sideBySide } from "./sessions.ts";
+import { STARTUP } from "./startup.ts";
+
+export const ACP_SUITE: Suite = {
+  name: "acp",
+  perBuild: true,
+  scenarios: [
+    ...[conversation, permissions, sideBySide, history, settings, extensions],
+    ...[faults, crash, stall, stubborn],
+    ...[...STARTUP, ...BASIC, live],
+  ],
+  properties: [anyScript],
+  checks: [
+    ...[STARTUP_CHECKS, STREAMING, TOOL_CALLS, PERMISSIONS, PLANS_AND_USAGE, CANCEL, PROMPT_CONTENT],
+    ...[SESSIONS, SETTINGS, PROVIDER_ERRORS, RECOVERY, commonChecks("acp"), PROTOCOL, EXTENSION_CHECKS],
+  ].flat(),
+};
