@@ -1,4 +1,5 @@
-// Bundles each program into one file under dist/. With arguments, only the programs named.
+// Bundles each program, and the package's API, into one file under dist/. With arguments, only those named.
+import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
@@ -10,6 +11,7 @@ const ENTRIES: Record<string, string> = {
   "zcode-agent-help": "bridge/bin/zcode-agent-help.ts",
   "zcode-zed-gateway": "bridge/bin/zcode-zed-gateway.ts",
   "fake-zcode": "fake-zcode/bin.ts",
+  index: "fake-zcode/index.ts",
 };
 
 // CommonJS dependencies call require(), which an ES module lacks.
@@ -57,3 +59,8 @@ async function bundle(name: string): Promise<void> {
 const named = process.argv.slice(2);
 mkdirSync("dist", { recursive: true });
 await Promise.all((named.length > 0 ? named : Object.keys(ENTRIES)).map(bundle));
+if (named.length === 0) {
+  execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--project", "tsconfig.api.json"], {
+    stdio: "inherit",
+  });
+}
