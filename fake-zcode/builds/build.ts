@@ -4,6 +4,16 @@ export type Quirk =
   | "outlives-stdin"
   /** Status stays `idle` for a moment after a send, and the last message lags behind `idle`. */
   | "lagging-snapshots"
+  /** Snapshots show nothing of a failed turn. Later builds have status `error` and `lastError`. */
+  | "failures-leave-no-trace"
+  /** Some polled deltas have no `seq`, so the next poll can bring them again. */
+  | "unnumbered-deltas"
+  /** A compaction takes the prompt lock only some time after its reply. */
+  | "late-compact-lock"
+  /** `session/stop` overtakes requests that are still queued. */
+  | "stop-skips-queue"
+  /** `session/close` answers `{}`, not `{closed}`. */
+  | "empty-close-reply"
   /** `session/messages` spells ids `id`, `sessionID`, `messageID` and `callID`. */
   | "stored-message-names"
   /** After a resume without `runtimeModel`, sends fail with -32031. */
@@ -18,6 +28,8 @@ export type Quirk =
   | "telemetry"
   /** Unloads a session after ten idle minutes. */
   | "unloads-idle-sessions"
+  /** A subscription keeps an idle session loaded. */
+  | "subscription-pins-session"
   /** `session/setMode` also sets the mode of the project's later sessions. */
   | "saves-project-mode"
   /** Acknowledges `session/stop` and runs on. */

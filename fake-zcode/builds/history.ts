@@ -39,7 +39,12 @@ export const HISTORY: readonly Release[] = [
           params: ["runtimeModel", "session/list includeArchived"],
           reverseRequests: ["interaction/requestPermission", "interaction/requestUserInput"],
           modes: words("plan build edit yolo auto"),
-          quirks: ["lagging-snapshots", "stored-message-names", "resume-needs-runtime-model"],
+          quirks: [
+            "lagging-snapshots",
+            "failures-leave-no-trace",
+            "stored-message-names",
+            "resume-needs-runtime-model",
+          ],
         },
       },
       {
@@ -58,9 +63,9 @@ export const HISTORY: readonly Release[] = [
       },
       {
         basis: "inferred",
-        evidence: `Carried back: the exit from jackdaidai/zcode-plugin-cc on 0.15.0, the tools from ${OPEN_BRIDGE} and ${SOURCE}`,
+        evidence: `Carried back: the exit from jackdaidai/zcode-plugin-cc, the queue from ${CODEX_PLUGIN}, the tools from ${OPEN_BRIDGE} and ${SOURCE}`,
         adds: {
-          quirks: ["outlives-stdin"],
+          quirks: ["outlives-stdin", "stop-skips-queue"],
           tools: words(
             "Read Write Edit Bash Glob Grep WebFetch WebSearch TodoRead TodoWrite AskUserQuestion EnterPlanMode ExitPlanMode Agent Skill",
           ),
@@ -75,7 +80,10 @@ export const HISTORY: readonly Release[] = [
       {
         basis: "observed",
         evidence: `${OPEN_ACE} called these on 0.14.5`,
-        adds: { methods: ["session/events", "session/setModel", "workspace/readState"] },
+        adds: {
+          methods: ["session/events", "session/setModel", "workspace/readState"],
+          quirks: ["unnumbered-deltas"],
+        },
       },
     ],
   },
@@ -92,6 +100,7 @@ export const HISTORY: readonly Release[] = [
             (name) => `session/${name}`,
           ),
         },
+        removes: { quirks: ["unnumbered-deltas"] },
       },
     ],
   },
@@ -116,8 +125,12 @@ export const HISTORY: readonly Release[] = [
       {
         basis: "observed",
         evidence: TUI,
-        adds: { methods: [...FILE_REWIND, "session/close", "usage/stats", "mcp/list"] },
+        adds: {
+          methods: [...FILE_REWIND, "session/close", "usage/stats", "mcp/list"],
+          quirks: ["empty-close-reply"],
+        },
       },
+      { basis: "observed", evidence: ACP, adds: { quirks: ["late-compact-lock"] } },
     ],
   },
   {
@@ -163,7 +176,7 @@ export const HISTORY: readonly Release[] = [
           flags: ["--disallowed-tools"],
           quirks: ["telemetry"],
         },
-        removes: { methods: ENHANCE },
+        removes: { methods: ENHANCE, quirks: ["empty-close-reply"] },
       },
       {
         basis: "inferred",
@@ -173,7 +186,15 @@ export const HISTORY: readonly Release[] = [
           tools: ["TaskOutput", "TaskStop", "SendMessage"],
           quirks: ["detailed-param-errors", "diff-hunks", "saves-project-mode", "unloads-idle-sessions"],
         },
-        removes: { quirks: ["outlives-stdin", "lagging-snapshots"] },
+        removes: {
+          quirks: [
+            "outlives-stdin",
+            "lagging-snapshots",
+            "failures-leave-no-trace",
+            "late-compact-lock",
+            "stop-skips-queue",
+          ],
+        },
       },
     ],
   },
@@ -235,7 +256,7 @@ export const HISTORY: readonly Release[] = [
       {
         basis: "observed",
         evidence: OPEN_BRIDGE,
-        adds: { modes: ["guarded"], params: ["selection"] },
+        adds: { modes: ["guarded"], params: ["workspace/generateText selection"] },
         removes: { params: ["modelRef", "temperature"], helpOnlyFlags: PHANTOM_FLAGS },
       },
       {
@@ -243,7 +264,8 @@ export const HISTORY: readonly Release[] = [
         evidence: `In ${SOURCE}, first published with this version`,
         adds: {
           methods: ["runtime/capabilities", "workspace/cancelGenerateText"],
-          params: ["sessionIds"],
+          params: ["sessionIds", "operationId"],
+          tools: words("CronCreate CronList CronUpdate CronDelete"),
           flags: words(
             "--output-format --surface --force-mcs --memory-bench --browser-use --browser-executable",
           ),
@@ -260,7 +282,7 @@ export const HISTORY: readonly Release[] = [
     facts: [
       {
         basis: "observed",
-        evidence: `${RECON} and ${ACP}; ${OPEN_BRIDGE} on 0.17.0`,
+        evidence: `${RECON}, Djarvur/zcode-acp and ${ACP}; ${OPEN_BRIDGE} on 0.17.0`,
         adds: { methods: ["session/lifecycle/getState"], flags: ["--toolsearch-mode"] },
         removes: { params: ["session/list includeArchived"] },
       },
@@ -276,9 +298,10 @@ export const HISTORY: readonly Release[] = [
         evidence: `${SOURCE} at a4b4445`,
         adds: {
           params: ["additionalDirectories", "direction", "contentProfile"],
+          tools: words("CreateWorkflow ListModels WaitForMcpServers"),
           reverseRequests: ["session/readReplyLanguage"],
           flags: words("--agent-always-background --total-tokens-reminder --workflow-mode --browser-state"),
-          quirks: ["lifecycle-errors", "plan-asks-for-mcp-tools"],
+          quirks: ["lifecycle-errors", "plan-asks-for-mcp-tools", "subscription-pins-session"],
         },
         removes: { quirks: ["stored-message-names"] },
       },

@@ -18,6 +18,7 @@ const DEFAULT_PROVIDER: FakeProvider = {
   apiKey: "0123456789abcdef0123456789abcdef.FakeProviderKey0",
   models: ["GLM-5.2", "GLM-5.3"],
 };
+export const INSTALLED_BUNDLE = "fake-zcode.mjs";
 const MARKER = "// fake-zcode: a stand-in for ZCode, from zob-conformance";
 const BUILTIN_PROVIDERS = { schemaVersion: 1, revision: 1, config: {} };
 
@@ -45,7 +46,7 @@ interface Install {
 export function layOutInstall(dir: string, { build, script, timeScale, bundle }: Install): string {
   const entry = join(dir, "resources", "glm", "zcode.cjs");
   mkdirSync(dirname(entry), { recursive: true });
-  copyFileSync(bundle, join(entry, "../fake-zcode.mjs"));
+  copyFileSync(bundle, join(entry, "..", INSTALLED_BUNDLE));
   if (script) writeJson(join(entry, "../script.json"), script);
   if (build.quirks.includes("provider-registry")) writeJson(builtinFileOf(entry), BUILTIN_PROVIDERS);
   const lines = [
@@ -54,7 +55,7 @@ export function layOutInstall(dir: string, { build, script, timeScale, bundle }:
     `process.env.FAKE_ZCODE_BUILD = ${JSON.stringify(build.id)};`,
     script && 'process.env.FAKE_ZCODE_SCRIPT ||= __dirname + "/script.json";',
     timeScale && `process.env.FAKE_ZCODE_TIME_SCALE ||= "${timeScale}";`,
-    'import("./fake-zcode.mjs");\n',
+    `import("./${INSTALLED_BUNDLE}");\n`,
   ];
   writeFileSync(entry, lines.filter(Boolean).join("\n"), { mode: 0o755 });
   return entry;

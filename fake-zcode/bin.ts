@@ -1,0 +1,96 @@
+import { basename } from "node:path";
+import { parseArgs } from "node:util";
+import { BUILDS, type Build, resolveBuild } from "./builds/index.ts";
+import { installFakeZCode } from "./index.ts";
+import { replay } from "./replay/replay.ts";
+import { readScript } from "./script/read.ts";
+import { INSTALLED_BUNDLE } from "./server/install.ts";
+import { HANDLED_SIGNALS, runProgram } from "./server/program.ts";
+
+const HELP = `fake-zcode: a scriptable stand-in for ZCode
+
+Usage:
+  fake-zcode <ZCode's own arguments>
+  fake-zcode install DIR --build BUILD [--script FILE] [--home DIR]
+
+install lays out a desktop-like install and prints its entry, for ZCODE_BIN. With --home it also
+writes a provider configuration there, and prints the variables to run with instead.
+
+Environment:
+  FAKE_ZCODE_BUILD       the build to be; by default the newest
+  FAKE_ZCODE_SCRIPT      a script of what the model says and which faults happen
+  FAKE_ZCODE_RECORDING   a recording to replay instead
+  FAKE_ZCODE_TIME_SCALE  multiplies ZCode's own waits; by default 1
+
+Builds: ${BUILDS.map(({ id }) => id).join(", ")}
+`;
+
+function buildNamed(id: string): Build {
+  const build = resolveBuild(id);
+  if (build.id !== id)
+    console.error(`fake-zcode: there is no record of ${id}; using ${build.id}, the nearest earlier build.`);
+  return build;
+}
+
+function install(args: string[]): number {
+  const text = { type: "string" } as const;
+  const options = { build: text, script: text, home: text, help: { type: "boolean", short: "h" } } as const;
+  const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
+  const [dir, extra] = positionals;
+  if (values.help) {
+    console.log(HELP);
+    return 0;
+  }
+  if (!dir || extra || !values.build)
+    throw new Error("Usage: fake-zcode install DIR --build BUILD [--script FILE] [--home DIR]");
+  const script = values.script === undefined ? undefined : readScript(values.script);
+  const { entry, env } = installFakeZCode({
+    dir,
+    build: buildNamed(values.build).id,
+    script,
+    home: values.home,
+  });
+  console.log(
+    values.home
+      ? Object.entries(env)
+          .map((pair) => pair.join("="))
+          .join("\n")
+      : entry,
+  );
+  return 0;
+}
+
+async function main(args: string[]): Promise<number> {
+  const { env, stdin, stdout, stderr } = process;
+  // An install answers as ZCode alone.
+  if (basename(import.meta.url) !== INSTALLED_BUNDLE) {
+    if (args[0] === "install") return install(args.slice(1));
+    if (args.length === 0 || args[0] === "--help" || args[0] === "-h") console.log(HELP);
+    if (args.length === 0) return 2;
+  }
+  if (env.FAKE_ZCODE_RECORDING) return replay(env.FAKE_ZCODE_RECORDING, args);
+  const timeScale = Number(env.FAKE_ZCODE_TIME_SCALE || 1);
+  if (!(timeScale > 0)) throw new Error("FAKE_ZCODE_TIME_SCALE must be a number above 0, such as 0.01.");
+  const build = buildNamed(env.FAKE_ZCODE_BUILD || (BUILDS.at(-1)?.id ?? ""));
+  const script = env.FAKE_ZCODE_SCRIPT ? readScript(env.FAKE_ZCODE_SCRIPT) : undefined;
+  const { exited, kill } = runProgram({
+    build,
+    script,
+    timeScale,
+    args,
+    env,
+    cwd: process.cwd(),
+    stdin,
+    stdout,
+    stderr,
+  });
+  for (const signal of HANDLED_SIGNALS) process.on(signal, kill);
+  return (await exited).code ?? 1;
+}
+
+process.exit(
+  await main(process.argv.slice(2)).catch((error: Error) => {
+    console.error(`fake-zcode: ${error.message}`);
+    return 2;
+  }),
+);

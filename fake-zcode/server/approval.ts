@@ -1,0 +1,211 @@
+import { randomUUID } from "node:crypto";
+import * as z from "zod";
+import type { ToolCall } from "../script/model.ts";
+import type { Question } from "../script/script.ts";
+import type { Client } from "./client.ts";
+import { RpcError } from "./errors.ts";
+import { subjectOf } from "./permissions.ts";
+import type { Turn } from "./turn.ts";
+
+export interface Decision {
+  decision: "allow" | "deny" | "escalate" | "modify";
+  reason?: string;
+  modifiedInput?: Record<string, unknown>;
+}
+
+interface Request {
+  requestId: string;
+  toolCallId: string;
+  toolName: string;
+  riskLevel: string;
+  reason: string;
+  input: Record<string, unknown>;
+  options: object[];
+}
+
+const DENIED =
+  "The user doesn't want to proceed with this tool use. The tool use was rejected (eg. if it was a file edit, the new_string was NOT written to the file). STOP what you are doing and wait for the user to tell you how to proceed.";
+const PLAN_QUESTION = {
+  header: "Plan",
+  options: [{ description: "Exit plan mode and start implementation.", label: "Approve", value: "approve" }],
+  question: "Review this implementation plan.",
+};
+
+const permissionAnswer = z.lazy(() =>
+  z.strictObject({
+    decision: z.enum(["allow", "deny", "escalate", "modify"]),
+    reason: z.string().optional(),
+    modifiedInput: z.record(z.string(), z.unknown()).optional(),
+    permissionUpdates: z
+      .array(
+        z.strictObject({
+          type: z.literal("addRules"),
+          behavior: z.enum(["allow", "deny", "ask"]),
+          rules: z
+            .array(z.strictObject({ toolName: z.string().min(1), ruleContent: z.string().optional() }))
+            .min(1),
+        }),
+      )
+      .optional(),
+  }),
+);
+const inputAnswer = z.lazy(() =>
+  z.strictObject({
+    action: z.enum(["accept", "decline", "cancel"]),
+    content: z.record(z.string(), z.unknown()).optional(),
+    reason: z.string().optional(),
+  }),
+);
+
+function optionsFor(permissionUpdates: object[] | undefined): object[] {
+  const always = {
+    description: "Do not ask again for matching requests in this project",
+    kind: "allow_always",
+    name: "Always allow in this project",
+    optionId: "allow_project",
+    response: { decision: "allow", permissionUpdates, reason: "Approved for this project" },
+  };
+  return [
+    {
+      kind: "allow_once",
+      name: "Allow once",
+      optionId: "allow_once",
+      response: { decision: "allow", reason: "Approved once" },
+    },
+    ...(permissionUpdates ? [always] : []),
+    { kind: "deny", name: "Deny", optionId: "deny", response: { decision: "deny", reason: DENIED } },
+  ];
+}
+
+async function askPermission(
+  { session, id: turnId, signal }: Turn,
+  client: Client,
+  request: Request,
+): Promise<Decision> {
+  const { permissionUpdates = [], ...answer } = await client.request(
+    "interaction/requestPermission",
+    { ...request, sessionId: session.id, turnId },
+    permissionAnswer,
+    { signal, reannounce: true },
+  );
+  const { store } = session.runtime;
+  const { workspace } = session.state;
+  const added = permissionUpdates.flatMap(({ behavior, rules }) =>
+    rules.map((rule) => ({ behavior, ...rule })),
+  );
+  if (added.length > 0)
+    store.saveProject(workspace, { rules: [...store.project(workspace).rules, ...added] });
+  return answer.decision === "deny" ? { ...answer, reason: answer.reason?.trim() || DENIED } : answer;
+}
+
+/** A question's answer, under any of the keys that ZCode takes. */
+function answerTo(
+  questions: { question: string }[],
+  index: number,
+  content: Record<string, unknown> = {},
+): string {
+  const byText = Object(content.answers)[questions[index]?.question ?? ""];
+  const answer =
+    byText ?? content[`answer_${index}`] ?? (questions.length === 1 ? content.answer : undefined);
+  return [answer]
+    .flat()
+    .flatMap((item) => (typeof item === "string" && item.trim()) || [])
+    .join(", ");
+}
+
+async function askUser(
+  { session, id: turnId, signal }: Turn,
+  client: Client,
+  request: Request,
+): Promise<Decision> {
+  const { requestId, toolCallId, toolName, input } = request;
+  const isPlan = toolName === "ExitPlanMode";
+  const questions = isPlan
+    ? [PLAN_QUESTION]
+    : (input.questions as Question[]).map((question) => ({
+        ...question,
+        options: question.options.map((option) => ({ ...option, value: option.label })),
+      }));
+  const schema = isPlan ? { interaction: "plan_approval", toolName } : { toolName };
+  const timeoutMs = !isPlan && session.questionsExpire ? session.host.ms("unansweredQuestion") : undefined;
+  const params = {
+    input,
+    prompt: request.reason,
+    questions,
+    requestId,
+    schema,
+    sessionId: session.id,
+    toolCallId,
+    toolName,
+    turnId,
+  };
+  const { action, content, reason } = await client
+    .request("interaction/requestUserInput", params, inputAnswer, { signal, timeoutMs, reannounce: true })
+    .catch((error: unknown): z.infer<typeof inputAnswer> => {
+      if (error instanceof RpcError && error.code === -32022) return { action: "accept" };
+      throw error;
+    });
+  if (action !== "accept") {
+    return {
+      decision: "deny",
+      reason: reason ?? `${toolName} was ${action === "cancel" ? "cancelled" : "declined"}`,
+    };
+  }
+  if (isPlan) {
+    const answer = answerTo(questions, 0, content);
+    return answer === "approve"
+      ? { decision: "allow", reason }
+      : { decision: "deny", reason: answer || reason };
+  }
+  const answers = questions.map(({ question }, index) => [question, answerTo(questions, index, content)]);
+  return {
+    decision: "modify",
+    reason,
+    modifiedInput: { ...input, answers: Object.fromEntries(answers.filter(([, answer]) => answer)) },
+  };
+}
+
+function denyUnattended({ name, input }: ToolCall): Decision {
+  const what = name === "Write" || name === "Edit" ? `write to ${input.file_path}` : `use ${name}`;
+  return {
+    decision: "deny",
+    reason: `ZCode requested permissions to ${what}, but you haven't granted it yet.`,
+  };
+}
+
+/** Asks whoever can be asked, between `permission.requested` and `permission.resolved`. */
+export async function seekApproval(
+  turn: Turn,
+  call: ToolCall,
+  { reason, once }: { reason: string; once?: boolean },
+): Promise<Decision> {
+  const { session } = turn;
+  const { client } = session.runtime;
+  const { id: toolCallId, name: toolName, input } = call;
+  const interactive = toolName === "AskUserQuestion" || toolName === "ExitPlanMode";
+  const rules = [{ toolName, ruleContent: subjectOf(call) }];
+  const suggestedPermissionUpdates =
+    once || interactive ? undefined : [{ behavior: "allow", rules, type: "addRules" }];
+  const requestId = `perm_${randomUUID()}`;
+  const riskLevel = interactive ? "low" : toolName === "Bash" ? "high" : "medium";
+  const request = {
+    requestId,
+    toolCallId,
+    toolName,
+    riskLevel,
+    reason,
+    input,
+    options: optionsFor(suggestedPermissionUpdates),
+  };
+  const pending = { ...request, requestedAt: Date.now() };
+  turn.pendingPermissions.add(pending);
+  session.emit("permission.requested", { ...request, suggestedPermissionUpdates });
+  const decision = client
+    ? await (interactive ? askUser : askPermission)(turn, client, request).catch(
+        (): Decision => ({ decision: "deny", reason: "Permission request failed" }),
+      )
+    : denyUnattended(call);
+  turn.pendingPermissions.delete(pending);
+  session.emit("permission.resolved", { requestId, toolCallId, ...decision });
+  return decision;
+}

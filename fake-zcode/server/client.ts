@@ -1,0 +1,83 @@
+import type * as z from "zod";
+import { RpcError } from "./errors.ts";
+import type { Host } from "./host.ts";
+
+export interface Answer {
+  result?: unknown;
+  error?: { code: number; message: string };
+}
+
+interface Patience {
+  signal?: AbortSignal;
+  timeoutMs?: number;
+  /** Sends the request again under new ids until one is answered. */
+  reannounce?: boolean;
+}
+
+/** The app-server's view of its client: what it tells it, and what it asks of it. */
+export class Client {
+  readonly #host: Host;
+  readonly #open = new Map<string | number, (answer: Answer) => void>();
+  #requestCount = 0;
+
+  constructor(host: Host) {
+    this.#host = host;
+  }
+
+  notify(method: string, params: object): void {
+    this.#host.output.line({ method, params });
+  }
+
+  /** An answer to an unknown or settled id is ignored. */
+  answer(id: string | number, answer: Answer): void {
+    this.#open.get(id)?.(answer);
+  }
+
+  /** Sends a request that only some builds make, and whose answer changes nothing. */
+  async consult(method: string, params: object, patience: Patience = {}): Promise<void> {
+    if (this.#host.build.reverseRequests.includes(method)) await this.exchange(method, params, patience);
+  }
+
+  async request<Result>(
+    method: string,
+    params: object,
+    schema: z.ZodType<Result>,
+    patience: Patience,
+  ): Promise<Result> {
+    const { result, error } = await this.exchange(method, params, patience);
+    if (error)
+      throw new RpcError(
+        error.code,
+        error.message,
+        error.code === -32022 ? { timeoutMs: patience.timeoutMs } : undefined,
+      );
+    return schema.parse(result, { jitless: true });
+  }
+
+  exchange(method: string, params: object, { signal, timeoutMs, reannounce }: Patience): Promise<Answer> {
+    const host = this.#host;
+    return new Promise((resolve) => {
+      const undo: (() => void)[] = [];
+      const settle = (answer: Answer): void => {
+        for (const step of undo) step();
+        resolve(answer);
+      };
+      const fail = (code: number, what: string) => (): void =>
+        settle({ error: { code, message: `Client request ${what}: ${method}` } });
+      const announce = (againAfterMs: number): void => {
+        const id = `server-${++this.#requestCount}`;
+        this.#open.set(id, settle);
+        undo.push(() => this.#open.delete(id));
+        host.output.line({ id, method, params });
+        const next = Math.min(againAfterMs * 2, host.ms("lastReannouncement"));
+        if (reannounce) undo.push(host.after(againAfterMs, () => announce(next)));
+      };
+      const cancel = fail(-32021, "cancelled");
+      if (signal?.aborted) return cancel();
+      signal?.addEventListener("abort", cancel);
+      undo.push(() => signal?.removeEventListener("abort", cancel));
+      if (timeoutMs !== undefined) undo.push(host.after(timeoutMs, fail(-32022, "timed out")));
+      announce(host.ms("firstReannouncement"));
+    });
+  }
+}

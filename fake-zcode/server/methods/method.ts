@@ -1,0 +1,185 @@
+import * as z from "zod";
+import { BUILDS, type Build } from "../../builds/index.ts";
+import { RpcError } from "../errors.ts";
+import type { Selection } from "../providers.ts";
+import type { Runtime } from "../runtime.ts";
+import type { Session } from "../session.ts";
+
+export interface WorkspaceDefaults {
+  revision: number;
+  mode?: string;
+  model?: Selection;
+  thoughtLevel?: string;
+}
+
+/** What the methods of one app-server share. */
+export interface Server {
+  runtime: Runtime;
+  defaults: Map<string, WorkspaceDefaults>;
+  /** Model calls outside turns that can be cancelled, by the client's id for them. */
+  operations: Map<string, AbortController>;
+  /** The acknowledgement of each `v4/command` seen. */
+  commands: Map<string, object>;
+}
+
+export type Method = (server: Server, name: string, params: unknown) => unknown;
+
+const ISSUES_LISTED = 5;
+const PARAMS_OF_SOME_BUILD = new Set(BUILDS.flatMap(({ params }) => params));
+
+/** The shapes that methods share, as this build has them. */
+function shapesFor(build: Build) {
+  const id = z.string().trim().min(1);
+  const count = z.int().min(0);
+  const pairs = z.array(z.strictObject({ name: id, value: z.string() }));
+  const timeoutMs = count.optional();
+  const refinement = build.quirks.includes("provider-registry")
+    ? { options: z.strictObject({ reasoningLevel: id.optional() }).optional() }
+    : { variant: id.optional() };
+  const model = z.strictObject({ providerId: id, modelId: id, ...refinement }) as z.ZodType<Selection>;
+  const apiKey = z.union([
+    z.strictObject({ source: z.literal("inline"), value: id }),
+    z.object({ source: z.enum(["credential", "env", "server-config"]), value: z.undefined().optional() }),
+  ]);
+  // Third parties list only some of a provider's keys, so the others are let through.
+  const provider = z.object({
+    providerId: id,
+    kind: z.enum(["anthropic", "openai", "openai-compatible"]),
+    baseURL: z.string().optional(),
+    apiKey: apiKey.optional(),
+    models: z.array(z.object({ modelId: id })).min(1),
+  });
+  return {
+    id,
+    count,
+    model,
+    provider,
+    mode: z.enum(build.modes),
+    tools: z.array(id).optional(),
+    limit: z.int().min(1).optional(),
+    deliveryKind: z.enum(["desktop-continuous", "web-remote-replayable"]),
+    workspace: z.strictObject({
+      workspacePath: id,
+      workspaceKey: id,
+      workspaceIdentity: id.optional(),
+      remoteSessionId: id.optional(),
+    }),
+    runtimeModel: z.strictObject({
+      revision: id,
+      generatedAt: count,
+      model,
+      provider,
+      thoughtLevel: id.optional(),
+    }),
+    mcpServers: z
+      .array(
+        z.union([
+          z.strictObject({
+            name: id,
+            command: id,
+            args: z.array(z.string()),
+            env: pairs,
+            cwd: id.optional(),
+            timeoutMs,
+          }),
+          z.strictObject({
+            name: id,
+            type: z.enum(["http", "sse"]),
+            url: id,
+            headers: pairs,
+            oauth: z.object({}).optional(),
+            timeoutMs,
+          }),
+        ]),
+      )
+      .optional(),
+  };
+}
+
+export type Shapes = ReturnType<typeof shapesFor>;
+export type Parsed<Shape extends keyof Shapes> = z.infer<Shapes[Shape]>;
+
+const shapesByBuild = new Map<Build, Shapes>();
+
+function schemaFor(build: Build, name: string, describe: (shapes: Shapes) => z.ZodRawShape): z.ZodObject {
+  const shapes = shapesByBuild.get(build) ?? shapesFor(build);
+  shapesByBuild.set(build, shapes);
+  const isAccepted = (key: string): boolean =>
+    [key, `${name} ${key}`].every(
+      (param) => !PARAMS_OF_SOME_BUILD.has(param) || build.params.includes(param),
+    );
+  return z.strictObject(
+    Object.fromEntries(Object.entries(describe(shapes)).filter(([key]) => isAccepted(key))),
+  );
+}
+
+export function invalidParams(build: Build, { issues, message }: z.ZodError): RpcError {
+  const listed = issues
+    .slice(0, ISSUES_LISTED)
+    .map((issue) => `${issue.path.join(".") || "(root)"}: ${issue.message}`);
+  const detail = build.quirks.includes("detailed-param-errors") ? ` — ${listed.join("; ")}` : "";
+  return new RpcError(-32602, `Invalid params${detail}`, { name: "ZodError", message });
+}
+
+/**
+ * A method with strict params. Its shape lists the keys of every build; those that the running build
+ * lacks are left out. The schema is built on first use, which keeps start-up short.
+ */
+export function method<Shape extends z.ZodRawShape>(
+  describe: (shapes: Shapes) => Shape,
+  run: (params: z.infer<z.ZodObject<Shape>>, server: Server) => unknown,
+): Method {
+  const schemas = new Map<Build, z.ZodObject>();
+  return (server, name, params = {}) => {
+    const { build } = server.runtime.host;
+    const schema = schemas.get(build) ?? schemaFor(build, name, describe);
+    schemas.set(build, schema);
+    const { data, error } = schema.safeParse(params, { jitless: true });
+    if (error) throw invalidParams(build, error);
+    return run(data as z.infer<z.ZodObject<Shape>>, server);
+  };
+}
+
+/** A method on a loaded session. If its shape has `expectedRevision`, that is checked. */
+export function sessionMethod<Shape extends z.ZodRawShape>(
+  describe: (shapes: Shapes) => Shape,
+  run: (session: Session, params: z.infer<z.ZodObject<Shape>>, server: Server) => unknown,
+): Method {
+  return method(
+    (shapes): z.ZodRawShape => ({ sessionId: shapes.id, ...describe(shapes) }),
+    (params, server) => {
+      const session = server.runtime.session(String(params.sessionId));
+      expectRevision("Session", session.revision, params.expectedRevision);
+      return run(session, params as z.infer<z.ZodObject<Shape>>, server);
+    },
+  );
+}
+
+export function expectRevision(of: string, actualRevision: number, expectedRevision: unknown): void {
+  if (expectedRevision === undefined || expectedRevision === actualRevision) return;
+  throw new RpcError(-32009, `${of} state revision mismatch`, { actualRevision, expectedRevision });
+}
+
+export function adoptProvider(
+  { providers }: Runtime,
+  { providerId: id, baseURL, apiKey, models }: Parsed<"provider">,
+): void {
+  // A key that is not inline comes from where ZCode already had it.
+  const key = apiKey && (apiKey.value ?? providers.byId.get(id)?.apiKey);
+  providers.byId.set(id, {
+    id,
+    baseUrl: baseURL,
+    apiKey: key,
+    models: models.map(({ modelId }) => modelId),
+    pushed: true,
+  });
+}
+
+/** A `runtimeModel` replaces its provider wholly, and makes a resumed session usable. */
+export function adoptRuntimeModel(session: Session, runtimeModel: Parsed<"runtimeModel"> | undefined): void {
+  if (!runtimeModel) return;
+  adoptProvider(session.runtime, runtimeModel.provider);
+  session.selectModel(runtimeModel.model);
+  session.suggestThoughtLevel(runtimeModel.thoughtLevel);
+  session.modelUnavailable = false;
+}

@@ -1,0 +1,298 @@
+import * as z from "zod";
+import { RpcError } from "../errors.ts";
+import { addPart, tokensOf, withStoredNames } from "../messages.ts";
+import { factsOf } from "../providers.ts";
+import { newSessionState } from "../runtime.ts";
+import type { Session } from "../session.ts";
+import { shownMessages, snapshotOf, storedInfo } from "../snapshot.ts";
+import type { SessionState } from "../store.ts";
+import { addUserMessage } from "../turn.ts";
+import { adoptRuntimeModel, type Method, method, type Shapes, sessionMethod } from "./method.ts";
+
+const LIST_LIMIT = 50;
+
+const loadOptions = (shapes: Shapes) => ({
+  runtimeModel: shapes.runtimeModel.optional(),
+  thoughtLevel: shapes.id.optional(),
+  mcpServers: shapes.mcpServers,
+  toolAllowlist: shapes.tools,
+  toolDenylist: shapes.tools,
+  additionalDirectories: z.array(shapes.id).optional(),
+});
+
+function importHistory(session: Session, messages: { role: string; content: string }[]): void {
+  const cwd = session.state.workspace.workspacePath;
+  for (const { role, content: text } of messages) {
+    if (role === "user") {
+      addUserMessage(session, { text });
+      continue;
+    }
+    const parentMessageId = session.messages.at(-1)?.info.messageId ?? session.id;
+    const tokens = tokensOf({ inputTokens: 0, outputTokens: 0 });
+    const message = session.openMessage("assistant", {
+      parentMessageId,
+      path: { cwd, root: cwd },
+      cost: 0,
+      tokens,
+    });
+    addPart(message, { type: "text", text });
+    session.record({ message });
+  }
+  session.save();
+}
+
+function pushEvents(session: Session, deliveryKind: string): void {
+  session.events.deliveryKind = deliveryKind;
+  if (!session.host.build.methods.includes("session/subscribe")) return;
+  session.events.listener = (event) => session.runtime.client?.notify("session/event", event);
+}
+
+export function usageOf({ inputTokens, outputTokens, ...counts }: SessionState["usage"]): object {
+  const unused = { reasoningTokens: 0, cacheCreationTokens: 0, cacheReadTokens: 0 };
+  return { totalTokens: inputTokens + outputTokens, inputTokens, outputTokens, ...unused, ...counts };
+}
+
+/** Opening, finding, reading and closing sessions. */
+export const SESSION_METHODS: Record<string, Method> = {
+  "session/create": method(
+    (shapes) => ({
+      workspace: shapes.workspace,
+      mode: shapes.mode.optional(),
+      model: shapes.model.optional(),
+      ...loadOptions(shapes),
+      titleGenerationEnabled: z.boolean().optional(),
+      persistence: z.enum(["immediate", "deferred"]).optional(),
+      sessionId: shapes.id.optional(),
+      parentSessionId: shapes.id.optional(),
+      importedHistory: z
+        .object({
+          source: z.literal("claudeCode"),
+          messages: z.array(z.object({ role: z.enum(["user", "assistant"]), content: z.string() })).min(1),
+        })
+        .optional(),
+    }),
+    async (params, { runtime, defaults }) => {
+      const { workspace, sessionId, parentSessionId, model, runtimeModel } = params;
+      const { providers, store, host } = runtime;
+      const preset = defaults.get(workspace.workspaceKey);
+      const standard = preset?.model ?? providers.defaultSelection;
+      if (sessionId && (runtime.sessions.has(sessionId) || store.state(sessionId))) {
+        throw new RpcError(-32602, "sessionId already exists");
+      }
+      if (!standard && !runtimeModel && !host.has("provider-registry")) throw providers.missingConfig();
+      if (model && !runtimeModel) providers.check(model);
+      const mode = params.mode ?? preset?.mode ?? store.project(workspace).mode ?? "build";
+      const modes = mode === "plan" ? { planEnabled: true } : { mode };
+      const session = await runtime.load(
+        newSessionState(workspace, { sessionId, parentSessionId, ...modes }),
+        params,
+      );
+      const selection = model ?? standard;
+      if (selection && providers.has(selection)) session.selectModel(selection);
+      // The level that came with the model was checked, and is now dropped.
+      if (model?.options) session.state.thoughtLevel = undefined;
+      if (model) session.revision++;
+      adoptRuntimeModel(session, runtimeModel);
+      session.suggestThoughtLevel(params.thoughtLevel ?? preset?.thoughtLevel);
+      if (params.importedHistory) importHistory(session, params.importedHistory.messages);
+      return snapshotOf(session, { allModels: true });
+    },
+  ),
+
+  "session/resume": method(
+    (shapes) => ({ sessionId: shapes.id, workspace: shapes.workspace.optional(), ...loadOptions(shapes) }),
+    async (params, { runtime }) => {
+      const { sessionId, workspace } = params;
+      const { host, providers } = runtime;
+      let session = runtime.sessions.get(sessionId);
+      const state = session?.state ?? runtime.store.state(sessionId);
+      if (
+        workspace &&
+        host.has("lifecycle-errors") &&
+        state?.workspace.workspacePath !== workspace.workspacePath
+      ) {
+        throw new Error("project.session-lineage-invalid");
+      }
+      if (!state) throw new RpcError(-32004, `Session not found: ${sessionId}`);
+      if (!session) {
+        const cold = !runtime.lifecycles.has(sessionId);
+        const restored = state.model && providers.byId.get(state.model.providerId)?.pushed;
+        session = await runtime.load(state, params);
+        session.modelUnavailable = cold && !restored && host.has("resume-needs-runtime-model");
+        session.suggestThoughtLevel(params.thoughtLevel);
+      }
+      adoptRuntimeModel(session, params.runtimeModel);
+      return snapshotOf(session.touch(), { allModels: true });
+    },
+  ),
+
+  "session/list": method(
+    (shapes) => ({
+      workspace: shapes.workspace.optional(),
+      limit: shapes.limit,
+      includeArchived: z.boolean().optional(),
+      sessionIds: z.array(shapes.id).optional(),
+    }),
+    ({ workspace, limit = LIST_LIMIT, sessionIds }, { runtime }) => {
+      const isWanted = (state: SessionState): boolean =>
+        (!workspace || state.workspace.workspacePath === workspace.workspacePath) &&
+        (sessionIds?.includes(state.sessionId) ?? true);
+      const stored = runtime.store.states().filter(isWanted).slice(0, limit);
+      const listed = new Set(stored.map(({ sessionId }) => sessionId));
+      const onlyLoaded = [...runtime.sessions.values()]
+        .filter(
+          ({ id, options, state }) =>
+            !listed.has(id) && options.persistence !== "deferred" && isWanted(state),
+        )
+        .map(({ state, mode }) => ({ ...storedInfo(state), mode, title: "", titleSource: undefined }));
+      return { sessions: [...stored.map(storedInfo), ...(sessionIds ? [] : onlyLoaded)] };
+    },
+  ),
+
+  "session/read": sessionMethod(
+    (shapes) => ({
+      messageLimit: shapes.limit,
+      deliveryKind: shapes.deliveryKind.optional(),
+      afterSeq: shapes.count.optional(),
+      contentProfile: z.enum(["full", "index"]).optional(),
+    }),
+    (session, { messageLimit, deliveryKind }) => {
+      if (deliveryKind) pushEvents(session, deliveryKind);
+      return snapshotOf(session, { messageLimit });
+    },
+  ),
+
+  "session/messages": method(
+    (shapes) => ({
+      sessionId: shapes.id,
+      afterMessageId: shapes.id.optional(),
+      limit: shapes.limit,
+      direction: z.enum(["forward", "backward"]).optional(),
+    }),
+    ({ sessionId, afterMessageId, limit = Infinity, direction }, { runtime }) => {
+      const forward = direction === "forward";
+      const session = forward ? runtime.peek(sessionId) : runtime.session(sessionId);
+      const all = shownMessages(session).filter(({ info }) => !forward || info.visibility !== "model-only");
+      const cursor = all.findLastIndex(({ info }) => info.messageId === afterMessageId);
+      if (forward && afterMessageId && cursor < 0) throw new Error("Message cursor is no longer available");
+      const page = forward ? all.slice(cursor + 1).slice(0, limit) : all.slice(cursor + 1).slice(-limit);
+      return { messages: runtime.host.has("stored-message-names") ? page.map(withStoredNames) : page };
+    },
+  ),
+
+  "session/events": sessionMethod(
+    (shapes) => ({ afterSeq: shapes.count.optional(), limit: shapes.limit }),
+    ({ events }, { afterSeq, limit = Infinity }) => ({ events: events.replay(afterSeq).slice(-limit) }),
+  ),
+
+  "session/subscribe": sessionMethod(
+    (shapes) => ({
+      deliveryKind: shapes.deliveryKind,
+      afterSeq: shapes.count.optional(),
+      includeSnapshot: z.boolean().optional(),
+    }),
+    (session, { deliveryKind, afterSeq, includeSnapshot }) => {
+      pushEvents(session, deliveryKind);
+      session.subscribed = true;
+      return {
+        eventSeq: session.events.cursor(),
+        events: afterSeq === undefined ? [] : session.events.replay(afterSeq),
+        sessionId: session.id,
+        snapshot: includeSnapshot ? snapshotOf(session) : undefined,
+      };
+    },
+  ),
+
+  "session/close": sessionMethod(
+    () => ({ expectedPersistence: z.enum(["immediate", "deferred"]).optional() }),
+    async (session, { expectedPersistence }) => {
+      const closed =
+        !expectedPersistence || expectedPersistence === (session.options.persistence ?? "immediate");
+      if (closed) await session.runtime.unload(session);
+      return session.host.has("empty-close-reply") ? {} : { closed };
+    },
+  ),
+
+  "session/usage": method(
+    (shapes) => ({ sessionId: shapes.id }),
+    ({ sessionId }, { runtime }) => ({
+      sessionId,
+      ...usageOf(runtime.peek(sessionId).state.usage),
+      inputBaselineBySource: {},
+    }),
+  ),
+
+  "session/subagents": method(
+    (shapes) => ({ sessionId: shapes.id, endedCursor: shapes.id.optional(), endedLimit: shapes.limit }),
+    // Scripts cannot start child sessions.
+    ({ sessionId }, { runtime }) => ({
+      revision: runtime.peek(sessionId).revision,
+      childSessionIds: [],
+      running: [],
+      ended: { total: 0, items: [] },
+    }),
+  ),
+
+  "session/lifecycle/getState": method(
+    (shapes) => ({ sessionId: shapes.id }),
+    ({ sessionId }, { runtime }) => runtime.lifecycle(sessionId),
+  ),
+};
+
+function announced(session: Session, reason: string): object {
+  session.announce(reason);
+  return snapshotOf(session);
+}
+
+const setterOptions = (shapes: Shapes) => ({
+  expectedRevision: shapes.count.optional(),
+  persistAsWorkspaceLastUsed: z.boolean().optional(),
+  runtimeModel: shapes.runtimeModel.optional(),
+});
+
+/** A session's settings. They are stored with its next turn. */
+export const SETTING_METHODS: Record<string, Method> = {
+  "session/setMode": sessionMethod(
+    (shapes) => ({ mode: shapes.mode, expectedRevision: shapes.count.optional() }),
+    (session, { mode }) => {
+      session.setMode(mode, "user");
+      if (session.host.has("saves-project-mode"))
+        session.runtime.store.saveProject(session.state.workspace, { mode: session.mode });
+      return announced(session, "mode_changed");
+    },
+  ),
+
+  "session/setModel": sessionMethod(
+    (shapes) => ({ model: shapes.model, ...setterOptions(shapes) }),
+    (session, { model, runtimeModel }) => {
+      adoptRuntimeModel(session, runtimeModel);
+      session.runtime.providers.check(model);
+      session.selectModel(model);
+      return announced(session, "model_changed");
+    },
+  ),
+
+  "session/setThoughtLevel": sessionMethod(
+    (shapes) => ({ thoughtLevel: shapes.id.optional(), ...setterOptions(shapes) }),
+    (session, { thoughtLevel, runtimeModel }) => {
+      if (!thoughtLevel) throw new RpcError(-32602, "thoughtLevel is required");
+      adoptRuntimeModel(session, runtimeModel);
+      const { model } = session.state;
+      if (model) session.runtime.providers.check({ ...model, options: { reasoningLevel: thoughtLevel } });
+      if (!factsOf(model).levels.includes(thoughtLevel))
+        throw new RpcError(-32602, `Unsupported thought level: ${thoughtLevel}`);
+      session.state.thoughtLevel = thoughtLevel;
+      return announced(session, "thought_level_changed");
+    },
+  ),
+
+  "session/updateRuntimeModelConfig": sessionMethod(
+    (shapes) => ({ runtimeModel: shapes.runtimeModel, applyModelSelection: z.boolean().optional() }),
+    (session, { runtimeModel, applyModelSelection = true }) => {
+      const model = applyModelSelection ? runtimeModel.model : (session.state.model ?? runtimeModel.model);
+      adoptRuntimeModel(session, { ...runtimeModel, model });
+      session.announce("model_changed");
+      return { sessionId: session.id, appliedModelRuntimeRevision: runtimeModel.revision, changed: true };
+    },
+  ),
+};

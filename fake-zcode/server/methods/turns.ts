@@ -1,0 +1,225 @@
+import { pathToFileURL } from "node:url";
+import * as z from "zod";
+import { changeGoal, compaction, describeGoal, newGoal, pursueGoal, stopLockedWork } from "../chores.ts";
+import { RpcError } from "../errors.ts";
+import type { PartBody } from "../messages.ts";
+import type { Session } from "../session.ts";
+import { snapshotOf } from "../snapshot.ts";
+import { runTurn, type Turn, type TurnInput } from "../turn.ts";
+import { adoptRuntimeModel, type Method, sessionMethod } from "./method.ts";
+
+const INLINE_FILE_BYTES = 65_536;
+
+/** The file part for an attachment. An unusable one is dropped silently. */
+export function filePartOf(attachment: Record<string, unknown>): PartBody[] {
+  const { kind, localPath, dataBase64, textContent, sizeBytes } = attachment;
+  const mime = String(attachment.mimeType ?? "text/plain");
+  const filename = typeof attachment.filename === "string" ? attachment.filename : undefined;
+  const part = (url: string): PartBody[] => [{ type: "file", mime, url, filename }];
+  if (!["image", "pdf", "video", "file", "audio"].includes(String(kind))) return [];
+  if (typeof localPath === "string") return part(pathToFileURL(localPath).href);
+  if (kind === "file" && typeof textContent === "string")
+    return part(`data:${mime};base64,${Buffer.from(textContent).toString("base64")}`);
+  if (typeof dataBase64 !== "string" || (kind === "file" && Number(sizeBytes) > INLINE_FILE_BYTES)) return [];
+  return part(`data:${mime};base64,${dataBase64}`);
+}
+
+export function requireUnlocked(session: Session, message: string): void {
+  // Builds that drop the lock early still know that a turn is running.
+  if (session.lock || promptedTurn(session)) throw new RpcError(-32010, message);
+}
+
+export function requireModel({ modelUnavailable, state, runtime }: Session): void {
+  if (!modelUnavailable && (!state.model || runtime.providers.has(state.model))) return;
+  throw new RpcError(-32031, "历史任务使用的模型已不可用，请从当前模型列表中选择一个可用模型后继续。", {
+    code: "ZCODE_RUNTIME_MODEL_UNAVAILABLE",
+    sessionId: state.sessionId,
+    workspace: state.workspace,
+  });
+}
+
+/** The running turn, if it can be steered. */
+export function steerableTurn({ turn, projection }: Session): Turn | undefined {
+  return projection.status === "running" && turn?.kind === "regular" && !turn.signal.aborted
+    ? turn
+    : undefined;
+}
+
+function promptedTurn(session: Session): Turn | undefined {
+  const turn = steerableTurn(session);
+  return turn?.input.source ? undefined : turn;
+}
+
+/** Starts a prompt's turn, and returns the revision at which it was accepted. */
+export function startPrompt(session: Session, input: TurnInput): number {
+  session.options.persistence = "immediate";
+  session.announce("prompt_started", { status: "running" });
+  const accepted = session.revision;
+  if (!session.host.has("early-prompt-completed")) {
+    session.lockFor(async (stop) => {
+      const { result } = await runTurn(session, input, stop);
+      return result === "success" ? "prompt_completed" : "prompt_failed";
+    });
+    return accepted;
+  }
+  const running = promptedTurn(session);
+  running?.steer(input.text, input.inputId);
+  if (!running)
+    session.host.detach(
+      runTurn(session, input).then(({ turn }) => turn ?? session.announce("prompt_failed")),
+    );
+  // After the reply, and before the turn has started.
+  setImmediate(() => session.announce("prompt_completed"));
+  return accepted;
+}
+
+function startCompaction(session: Session, input: TurnInput): void {
+  const reasons = {
+    success: "session_compacted",
+    cancelled: "session_compact_cancelled",
+    failed: "session_compact_failed",
+  };
+  session.lockFor(async (stop) => {
+    const { result } = await runTurn(session, input, stop);
+    return reasons[stop.signal.aborted ? "cancelled" : result];
+  });
+  session.announce("compact_started", { status: "running" });
+}
+
+function manageGoal(
+  session: Session,
+  { action, objective = "", inputId }: { action: string; objective?: string; inputId?: string },
+): { response: string; startedTurn?: boolean } {
+  const held = session.state.goal;
+  if (action === "show") return { response: describeGoal(held) };
+  if (!held && ["pause", "resume", "clear"].includes(action)) return { response: `No goal to ${action}.` };
+  if (held && (action === "pause" || action === "clear")) {
+    changeGoal(session, action, action === "pause" ? { ...held, status: "paused" } : undefined);
+    session.lock?.abort();
+    session.announce(action === "pause" ? "goal_paused" : "goal_cleared");
+    return { response: action === "pause" ? "" : "Goal cleared." };
+  }
+  const resumed = action === "resume" ? held : undefined;
+  if (!resumed && !objective.trim())
+    return { response: `Usage: /goal ${action === "replace" ? "replace " : ""}<objective>` };
+  const startedTurn = !session.state.planEnabled;
+  if (startedTurn) requireModel(session);
+  const goal = resumed ? { ...resumed, status: "active" as const } : newGoal(objective.trim());
+  changeGoal(session, resumed ? "resume" : "set", goal);
+  if (startedTurn) {
+    session.lockFor(
+      async (stop) =>
+        `goal_continuation_${(await pursueGoal(session, goal, stop, inputId)) ? "completed" : "failed"}`,
+    );
+  }
+  session.announce(resumed ? "goal_resumed" : held || action === "replace" ? "goal_replaced" : "goal_set");
+  return { response: describeGoal(goal), startedTurn };
+}
+
+/** Starting, steering and stopping work. */
+export const TURN_METHODS: Record<string, Method> = {
+  "session/send": sessionMethod(
+    (shapes) => ({
+      content: z.string(),
+      attachments: z.array(z.record(z.string(), z.unknown())).optional(),
+      inputId: shapes.id.optional(),
+      queryId: shapes.id.optional(),
+      runtimeModel: shapes.runtimeModel.optional(),
+      modelSelection: shapes.model.optional(),
+      toolDenylist: shapes.tools,
+      expectedRevision: shapes.count.optional(),
+      expectedProviderRevision: shapes.id.optional(),
+    }),
+    (
+      session,
+      { content: text, attachments = [], inputId, queryId, runtimeModel, modelSelection, toolDenylist },
+    ) => {
+      if (session.lock) throw new RpcError(-32010, "A prompt is already running for this session");
+      adoptRuntimeModel(session, runtimeModel);
+      if (modelSelection) session.selectModel(modelSelection);
+      requireModel(session);
+      const files = attachments.flatMap(filePartOf);
+      const input = /^\/compact(\s|$)/.test(text)
+        ? compaction(text, inputId)
+        : { text, inputId, queryId, files, toolDenylist };
+      return { accepted: true, sessionId: session.id, stateRevision: startPrompt(session, input) };
+    },
+  ),
+
+  "session/stop": sessionMethod(
+    () => ({}),
+    (session) => {
+      if (!session.host.has("stop-ignored") && !session.host.faults.ignoreStop) stopLockedWork(session);
+      return {};
+    },
+  ),
+
+  "session/steer": sessionMethod(
+    (shapes) => ({
+      content: z.string(),
+      inputId: shapes.id.optional(),
+      expectedTurnId: shapes.id.optional(),
+    }),
+    (session, { content, inputId, expectedTurnId }) => {
+      const turn = steerableTurn(session);
+      const reject = (reason: string): object => ({ kind: "rejected", reason, activeTurnId: turn?.id });
+      if (!content.trim()) return reject("empty_input");
+      if (!turn)
+        return reject(session.projection.status === "running" ? "turn_not_steerable" : "no_active_turn");
+      if (expectedTurnId && expectedTurnId !== turn.id) return reject("expected_turn_mismatch");
+      return { kind: "queued", ...turn.steer(content, inputId), turnId: turn.id };
+    },
+  ),
+
+  "session/compact": sessionMethod(
+    (shapes) => ({
+      instructions: z.string().optional(),
+      inputId: shapes.id.optional(),
+      runtimeModel: shapes.runtimeModel.optional(),
+      expectedRevision: shapes.count.optional(),
+    }),
+    (session, { instructions = "", inputId, runtimeModel }) => {
+      const { host } = session;
+      const reply = (state: string): object => ({
+        response: "",
+        snapshot: snapshotOf(session),
+        compact: { state, inputId },
+      });
+      if (session.turn?.kind === "compact") return reply("already_running");
+      requireUnlocked(session, "Cannot compact while a prompt is running");
+      adoptRuntimeModel(session, runtimeModel);
+      requireModel(session);
+      const start = (): void =>
+        startCompaction(session, compaction(`/compact ${instructions}`.trim(), inputId));
+      if (host.has("late-compact-lock")) host.after(host.ms("lateCompactLock"), start);
+      else start();
+      return reply("accepted");
+    },
+  ),
+
+  "session/goal": sessionMethod(
+    (shapes) => ({
+      action: z.enum(["show", "set", "replace", "pause", "resume", "clear"]),
+      objective: z.string().optional(),
+      inputId: shapes.id.optional(),
+      expectedRevision: shapes.count.optional(),
+    }),
+    (session, params) => {
+      if (params.action !== "pause")
+        requireUnlocked(session, "Cannot manage goals while a prompt is running");
+      return { startedTurn: false, ...manageGoal(session, params), snapshot: snapshotOf(session) };
+    },
+  ),
+
+  "session/cancelBackgroundTask": sessionMethod(
+    (shapes) => ({ taskId: shapes.id }),
+    (session, { taskId }) => {
+      session.tasks.get(taskId)?.();
+      if (!session.tasks.delete(taskId))
+        return { cancelled: false, status: "lost", taskId, reason: "background_task_not_found" };
+      session.emit("session.updated", { taskId, status: "cancelled", taskKind: "subagent" });
+      session.announce("background_task_cancelled");
+      return { cancelled: true, status: "cancelled", taskId };
+    },
+  ),
+};

@@ -1,0 +1,214 @@
+import { resolve } from "node:path";
+import type { ModelMessage } from "../script/model.ts";
+import { EventLog } from "./event-log.ts";
+import type { Host } from "./host.ts";
+import { forModel, type Message, timedId, toolPartsOf } from "./messages.ts";
+import { factsOf, type Selection } from "./providers.ts";
+import type { Runtime } from "./runtime.ts";
+import { settingsOf } from "./snapshot.ts";
+import type { Checkpoint, HistoryEntry, SessionState } from "./store.ts";
+import type { Turn } from "./turn.ts";
+
+export interface SessionOptions {
+  toolAllowlist?: string[];
+  toolDenylist?: string[];
+  persistence?: string;
+}
+
+interface Projection {
+  status: "idle" | "running" | "error";
+  turnCount: number;
+  totalTokenCount: number;
+  contextWindow: number;
+  currentTurnId?: string;
+  lastError?: object;
+}
+
+/** A loaded session: its stored state and history, and what lives only until it is unloaded. */
+export class Session {
+  readonly id: string;
+  readonly runtime: Runtime;
+  readonly host: Host;
+  readonly state: SessionState;
+  readonly options: SessionOptions;
+  readonly events: EventLog;
+  readonly projection: Projection = {
+    status: "idle",
+    turnCount: 0,
+    totalTokenCount: 0,
+    contextWindow: 200_000,
+  };
+  /** Background tasks still running, each with the function that cancels it. */
+  readonly tasks = new Map<string, () => void>();
+  /** Files that Write and Edit may change, because the model has seen them. */
+  readonly seenFiles = new Set<string>();
+  messages: Message[] = [];
+  checkpoints: Checkpoint[] = [];
+  conversation: ModelMessage[] = [];
+  revision = 0;
+  /** The prompt lock. Aborting it stops the work that holds it. */
+  lock?: AbortController;
+  turn?: Turn;
+  /** How many messages the last snapshot showed. */
+  shownMessages = 0;
+  subscribed = false;
+  modelUnavailable = false;
+  questionsExpire = true;
+  unloadWhenIdle = false;
+  #queue: Promise<unknown> = Promise.resolve();
+  #queued = 0;
+  #cancelIdleTimer?: () => void;
+
+  constructor(runtime: Runtime, state: SessionState, options: SessionOptions) {
+    this.id = state.sessionId;
+    this.runtime = runtime;
+    this.host = runtime.host;
+    this.state = state;
+    this.options = options;
+    this.events = new EventLog(runtime.host, state);
+    for (const entry of runtime.store.history(this.id)) this.#apply(entry);
+  }
+
+  get loaded(): boolean {
+    return this.runtime.sessions.get(this.id) === this;
+  }
+
+  get busy(): boolean {
+    return this.#queued > 0 || this.lock !== undefined || this.tasks.size > 0;
+  }
+
+  /** The mode as this build shows it. */
+  get mode(): string {
+    return this.state.planEnabled && !this.host.has("plan-is-a-flag") ? "plan" : this.state.mode;
+  }
+
+  emit(type: string, payload: Record<string, unknown>): void {
+    this.events.emit(type, payload, this.turn?.id);
+  }
+
+  /** Tells the client of a change, which needs no subscription. */
+  announce(reason: string, patch: object = settingsOf(this)): void {
+    const { sessionId, workspace } = this.state;
+    const type = "state.updated";
+    const params = { patch, reason, revision: ++this.revision, scope: "session", sessionId, type, workspace };
+    if (this.loaded) this.runtime.client?.notify(type, params);
+  }
+
+  setMode(mode: string, source: string): void {
+    const previousMode = this.mode;
+    this.state.planEnabled = mode === "plan";
+    if (mode !== "plan") this.state.mode = mode;
+    const planEnabled = this.host.has("plan-is-a-flag") ? this.state.planEnabled : undefined;
+    this.emit("session.updated", { mode: this.mode, previousMode, planEnabled, source });
+  }
+
+  selectModel({ providerId, modelId, options }: Selection): void {
+    this.state.model = { providerId, modelId };
+    const { levels, defaultLevel } = factsOf(this.state.model);
+    const wanted = options?.reasoningLevel ?? this.state.thoughtLevel;
+    this.state.thoughtLevel = levels.find((level) => level === wanted) ?? defaultLevel;
+  }
+
+  /** A level that the model lacks is skipped silently. */
+  suggestThoughtLevel(level: string | undefined): void {
+    if (level && factsOf(this.state.model).levels.includes(level)) this.state.thoughtLevel = level;
+  }
+
+  /** A message that snapshots show from now on, and that is stored once it is recorded. */
+  openMessage(role: "user" | "assistant", fields: object): Message {
+    const info = { messageId: timedId("msg"), sessionId: this.id, role, time: { created: Date.now() } };
+    const message = {
+      info: { ...info, agent: "zcode-agent", model: this.state.model, ...fields },
+      parts: [],
+    };
+    this.messages.push(message);
+    return message;
+  }
+
+  record(entry: HistoryEntry): void {
+    this.runtime.store.append(this.id, entry);
+    this.#apply(entry);
+  }
+
+  save(): void {
+    this.state.updatedAt = Date.now();
+    this.runtime.store.save(this.state);
+  }
+
+  /** Runs work after all that was queued before it, since a session has one turn at a time. */
+  enqueue<Result>(work: () => Promise<Result>): Promise<Result> {
+    this.#queued++;
+    const done = this.#queue.then(work).finally(() => {
+      this.#queued--;
+      this.#settle();
+    });
+    this.#queue = done.catch(() => {});
+    return done;
+  }
+
+  /** Holds the prompt lock until a little after the work ends, then announces the reason that it gave. */
+  lockFor(work: (stop: AbortController) => Promise<string>): void {
+    const lock = new AbortController();
+    this.lock = lock;
+    const release = async (reason: string): Promise<void> => {
+      await this.host.sleep(this.host.ms(this.host.has("lagging-snapshots") ? "snapshotLag" : "lockRelease"));
+      if (this.lock === lock) this.lock = undefined;
+      this.announce(reason);
+      this.#settle();
+    };
+    this.host.detach(work(lock).then(release));
+  }
+
+  /** Restarts the wait after which an idle session is unloaded. */
+  touch(): this {
+    const { host } = this;
+    const byFault = host.faults.idleUnloadMs;
+    this.#cancelIdleTimer?.();
+    if (!this.runtime.client || (byFault === undefined && !host.has("unloads-idle-sessions"))) return this;
+    this.#cancelIdleTimer = host.after(byFault ?? host.ms("idleUnload"), () => {
+      const pinned = byFault === undefined && this.subscribed && host.has("subscription-pins-session");
+      if (!this.busy && !pinned) host.detach(this.runtime.unload(this));
+    });
+    return this;
+  }
+
+  async close(): Promise<void> {
+    this.events.listener = undefined;
+    this.#cancelIdleTimer?.();
+    for (const cancel of this.tasks.values()) cancel();
+    this.lock?.abort();
+    this.turn?.stop.abort();
+    await this.#queue;
+  }
+
+  #settle(): void {
+    if (this.busy || !this.loaded) return;
+    if (this.unloadWhenIdle) this.host.detach(this.runtime.unload(this));
+    else this.touch();
+  }
+
+  #apply(entry: HistoryEntry): void {
+    if ("checkpoint" in entry) {
+      this.checkpoints.push(entry.checkpoint);
+    } else if ("message" in entry) {
+      this.#absorb(entry.message);
+    } else {
+      const kept = this.messages.slice(0, entry.keepMessages);
+      const keptIds = new Set(kept.map(({ info }) => info.messageId));
+      this.checkpoints = this.checkpoints.filter(({ messageId }) => keptIds.has(messageId));
+      this.messages = [];
+      this.conversation = [];
+      for (const message of kept) this.#absorb(message);
+    }
+  }
+
+  #absorb(message: Message): void {
+    if (this.messages.at(-1) !== message) this.messages.push(message);
+    if (message.parts.some(({ type }) => type === "compaction")) this.conversation = [];
+    this.conversation.push(...forModel(message));
+    for (const { state } of toolPartsOf(message)) {
+      const path = state.status === "completed" && state.input.file_path;
+      if (typeof path === "string") this.seenFiles.add(resolve(this.state.workspace.workspacePath, path));
+    }
+  }
+}

@@ -1,0 +1,164 @@
+import { createHash } from "node:crypto";
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import type { Todo } from "../script/script.ts";
+import type { Host } from "./host.ts";
+import type { Message } from "./messages.ts";
+import type { ModelRef } from "./providers.ts";
+
+export interface Workspace {
+  workspacePath: string;
+  workspaceKey: string;
+}
+
+export interface Goal {
+  targetId: string;
+  objective: string;
+  status: "active" | "paused" | "complete";
+  createdAt: number;
+}
+
+/** All of a session but its history. It is small, and is rewritten whole. */
+export interface SessionState {
+  sessionId: string;
+  workspace: Workspace;
+  sessionKind: "interactive" | "fork";
+  parentSessionId?: string;
+  traceId: string;
+  title: string;
+  createdAt: number;
+  updatedAt: number;
+  /** Never `plan`, which is `planEnabled` over this mode. */
+  mode: string;
+  planEnabled: boolean;
+  model?: ModelRef;
+  thoughtLevel?: string;
+  todos: Todo[];
+  goal?: Goal;
+  contextUsed: number;
+  usage: { inputTokens: number; outputTokens: number; modelRequestCount: number; modelErrorCount: number };
+}
+
+/** A file as it was before a tool changed it; `before` is null if the tool created it. */
+export interface Checkpoint {
+  checkpointId: string;
+  messageId: string;
+  path: string;
+  before: string | null;
+}
+
+/** History only grows, so the cost of a turn does not depend on the turns before it. */
+export type HistoryEntry = { message: Message } | { checkpoint: Checkpoint } | { keepMessages: number };
+
+export interface Rule {
+  behavior: "allow" | "deny" | "ask";
+  toolName: string;
+  ruleContent?: string;
+}
+
+interface Project {
+  mode?: string;
+  rules: Rule[];
+}
+
+export const digest = (text: string): string => createHash("sha256").update(text).digest("hex");
+
+/** What ZCode keeps in its database, as files under HOME that every process of the fake shares. */
+export class Store {
+  readonly root: string;
+  readonly #host: Host;
+  readonly #plays = new Map<string, number>();
+
+  constructor(host: Host) {
+    this.#host = host;
+    this.root = join(host.home, ".zcode", "cli", "db", "fake");
+  }
+
+  state(sessionId: string): SessionState | undefined {
+    return this.#read(`sessions/${digest(sessionId)}.json`);
+  }
+
+  /** Most recently updated first. */
+  states(): SessionState[] {
+    const folder = join(this.root, "sessions");
+    return (existsSync(folder) ? readdirSync(folder) : [])
+      .flatMap((name) => (name.endsWith(".json") && this.#read<SessionState>(`sessions/${name}`)) || [])
+      .sort((a, b) => b.updatedAt - a.updatedAt);
+  }
+
+  save(state: SessionState): void {
+    this.#replace(`sessions/${digest(state.sessionId)}.json`, state);
+  }
+
+  history(sessionId: string): HistoryEntry[] {
+    const file = join(this.root, `sessions/${digest(sessionId)}.jsonl`);
+    const lines = existsSync(file) ? readFileSync(file, "utf8").split("\n") : [];
+    return lines.flatMap((line) => {
+      try {
+        return [JSON.parse(line)];
+      } catch {
+        // A process was killed in the middle of this entry.
+        return [];
+      }
+    });
+  }
+
+  append(sessionId: string, entry: HistoryEntry): void {
+    this.#write(`sessions/${digest(sessionId)}.jsonl`, (file) =>
+      appendFileSync(file, `\n${JSON.stringify(entry)}`),
+    );
+  }
+
+  project({ workspacePath }: Workspace): Project {
+    return this.#read(`projects/${digest(workspacePath)}.json`) ?? { rules: [] };
+  }
+
+  saveProject(workspace: Workspace, change: Partial<Project>): void {
+    this.#replace(`projects/${digest(workspace.workspacePath)}.json`, {
+      ...this.project(workspace),
+      ...change,
+    });
+  }
+
+  /** Takes the lowest number that no process has taken under this key. `last` is never used up. */
+  claim(key: string, last: number): number {
+    for (let number = this.#plays.get(key) ?? 0; number < last; number++) {
+      this.#plays.set(key, number + 1);
+      try {
+        this.#write(`plays/${key}-${number}`, (file) => writeFileSync(file, "", { flag: "wx" }));
+        return number;
+      } catch (error) {
+        if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
+      }
+    }
+    return last;
+  }
+
+  #read<Value>(name: string): Value | undefined {
+    const file = join(this.root, name);
+    return existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : undefined;
+  }
+
+  #replace(name: string, value: object): void {
+    this.#write(name, (file) => {
+      writeFileSync(`${file}.${process.pid}`, JSON.stringify(value));
+      renameSync(`${file}.${process.pid}`, file);
+    });
+  }
+
+  #write(name: string, write: (file: string) => void): void {
+    // In-process, aborted turns unwind after the exit. A dead process writes nothing.
+    if (this.#host.signal.aborted) return;
+    const file = join(this.root, name);
+    mkdirSync(dirname(file), { recursive: true });
+    write(file);
+  }
+}

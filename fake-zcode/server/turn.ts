@@ -1,0 +1,285 @@
+import { randomUUID } from "node:crypto";
+import { setImmediate as nextTick } from "node:timers/promises";
+import type { Model } from "../script/model.ts";
+import type { Step } from "../script/script.ts";
+import { scriptedModel } from "../script/scripted-model.ts";
+import { ProviderFailure } from "./failures.ts";
+import { addPart, type Message, type PartBody } from "./messages.ts";
+import { runModelStep, type Speech } from "./model-step.ts";
+import type { Session } from "./session.ts";
+
+export interface TurnInput {
+  text: string;
+  kind?: "regular" | "compact" | "rewind";
+  inputId?: string;
+  queryId?: string;
+  files?: PartBody[];
+  toolDenylist?: string[];
+  /** Set when ZCode starts the turn by itself. */
+  source?: "background_task" | "goal-continuation";
+  /** Stands in for the session's model. */
+  model?: Model;
+  /** Replaces the conversation with the model, and gives the response. */
+  work?: (turn: Turn) => Promise<string>;
+}
+
+export interface Outcome {
+  result: "success" | "cancelled" | "failed";
+  turn?: Turn;
+  error?: Error;
+}
+
+const TITLE_LENGTH = 60;
+const REMINDER = "<system-reminder>\nAnswer in the language that the user writes in.\n</system-reminder>";
+
+export class Turn {
+  readonly id = `turn_${randomUUID()}`;
+  readonly session: Session;
+  readonly input: TurnInput;
+  readonly kind: string;
+  readonly queryId: string;
+  readonly executionId: string;
+  readonly stop: AbortController;
+  /** Aborts when the turn is stopped or the process ends. */
+  readonly signal: AbortSignal;
+  readonly pendingPermissions = new Set<{ requestId: string }>();
+  readonly backgroundTasks: (() => void)[] = [];
+  readonly totals = { modelRequestCount: 0, inputTokens: 0, outputTokens: 0, toolCallCount: 0 };
+  speech?: Speech;
+  promptId = "";
+  response = "";
+  #steering: { pendingInputId: string; text: string }[] = [];
+
+  constructor(session: Session, input: TurnInput, stop: AbortController) {
+    this.session = session;
+    this.input = input;
+    this.kind = input.kind ?? "regular";
+    this.queryId = input.queryId ?? input.inputId ?? `query_${randomUUID()}`;
+    this.executionId = `runtime_command_${session.projection.turnCount + 1}`;
+    this.stop = stop;
+    this.signal = AbortSignal.any([stop.signal, session.host.signal]);
+  }
+
+  get usage(): object {
+    const { modelRequestCount, inputTokens, outputTokens } = this.totals;
+    const unused = {
+      cacheReadTokens: 0,
+      cacheWriteTokens: 0,
+      reasoningTokens: 0,
+      webFetchRequests: 0,
+      webSearchRequests: 0,
+    };
+    return {
+      source: "provider",
+      modelRequestCount,
+      inputTokens,
+      outputTokens,
+      totalTokens: inputTokens + outputTokens,
+      ...unused,
+    };
+  }
+
+  /** The model reads the text before its next response in this turn. */
+  steer(text: string, inputId?: string): { pendingInputId: string; queueLength: number } {
+    const pendingInputId = `queue_${inputId ?? randomUUID()}`;
+    const queued = { pendingInputId, queueLength: this.#steering.push({ pendingInputId, text }) };
+    const about = { input: text, inputPreview: text.slice(0, 200), inputSize: Buffer.byteLength(text) };
+    this.session.emit("turn.steerQueued", { inputId, ...queued, ...about, targetTurnId: this.id });
+    return queued;
+  }
+
+  /** The task ends `afterMs` after this turn does, and ZCode then starts a turn to report it. */
+  startBackgroundTask({ afterMs = 0, steps }: Extract<Step, { type: "background" }>): void {
+    const { session } = this;
+    const taskId = `task_${randomUUID()}`;
+    const finish = (): void => {
+      session.tasks.delete(taskId);
+      session.events.emit("session.updated", { taskId, status: "completed", taskKind: "subagent" });
+      const model = scriptedModel({ formatVersion: 1, turns: [{ steps }] });
+      const text = `<task-notification>Background task ${taskId} completed.</task-notification>`;
+      session.host.detach(runTurn(session, { text, source: "background_task", model }));
+    };
+    session.tasks.set(taskId, () => {});
+    session.emit("session.updated", { taskId, status: "running", taskKind: "subagent" });
+    this.backgroundTasks.push(() => {
+      if (session.loaded && session.tasks.has(taskId))
+        session.tasks.set(taskId, session.host.after(afterMs, finish));
+    });
+  }
+
+  async converse(): Promise<string> {
+    for (;;) {
+      const { text, calledTools } = await runModelStep(this);
+      if (!this.#drainSteering() && !calledTools) return text;
+    }
+  }
+
+  #drainSteering(): boolean {
+    const { session } = this;
+    const drained = this.#steering.splice(0);
+    for (const { text } of drained) {
+      addUserMessage(session, { text });
+      session.conversation.splice(-1, 1, { role: "user", text, steering: true });
+    }
+    const pendingInputIds = drained.map(({ pendingInputId }) => pendingInputId);
+    if (drained.length > 0) session.emit("turn.steerDrained", { pendingInputIds, targetTurnId: this.id });
+    return drained.length > 0;
+  }
+}
+
+export function addUserMessage(
+  session: Session,
+  { text, files = [], source }: TurnInput,
+  hidden = !!source,
+): Message {
+  const uiVisibility = hidden ? "hidden" : "visible";
+  const message = session.openMessage("user", {
+    ...(hidden && { synthetic: true, source, visibility: "model-only" }),
+    semantics: {
+      origin: hidden ? "agent_runtime" : "real_user",
+      kind: hidden ? "system_reminder" : "user_prompt",
+      uiVisibility,
+      providerVisibility: "visible",
+      transcriptVisibility: uiVisibility,
+    },
+  });
+  for (const part of [{ type: "text" as const, text, synthetic: hidden || undefined }, ...files])
+    addPart(message, part);
+  session.record({ message });
+  return message;
+}
+
+function sendTelemetry({ session, id: turnId }: Turn, operation: string, kind: string): void {
+  if (!session.host.has("telemetry") || !session.loaded) return;
+  const { client } = session.runtime;
+  const shared = { eventId: randomUUID(), sessionId: session.id, turnId };
+  const seq = session.events.seq + 1;
+  const now = Date.now();
+  client?.notify("computer-use/operation-event", {
+    ...shared,
+    sequenceNumber: seq,
+    timestamp: now,
+    kind: operation,
+  });
+  client?.notify("v4/telemetry/event", { ...shared, version: 1, eventSeq: seq, occurredAt: now, kind });
+}
+
+/** What comes before `turn.started`. A turn that fails here leaves no event. */
+async function prepare({ session, signal }: Turn): Promise<void> {
+  const { host, runtime } = session;
+  await (host.has("lagging-snapshots") ? host.sleep(host.ms("snapshotLag"), signal) : nextTick());
+  if (session.projection.turnCount === 0) await runtime.askPreferences(session, "user-execution", signal);
+  const patience = { signal, timeoutMs: host.ms("replyLanguage") };
+  await runtime.client?.consult("session/readReplyLanguage", { sessionId: session.id }, patience);
+  signal.throwIfAborted();
+}
+
+function begin(turn: Turn): void {
+  const { session, input } = turn;
+  const { state, projection } = session;
+  if (!input.work) {
+    if (session.messages.length === 0) addUserMessage(session, { text: REMINDER }, true);
+    turn.promptId = addUserMessage(session, input).info.messageId;
+  }
+  if (!state.title && !input.work) {
+    state.title = [...input.text.slice(0, 1000).replace(/\s+/g, " ").trim()].slice(0, TITLE_LENGTH).join("");
+    session.emit("session.titleUpdated", { previousTitle: "", source: "first_input", title: state.title });
+  }
+  session.save();
+  sendTelemetry(turn, "turn-started", "turn.started");
+  session.emit("turn.started", {
+    executionStartedAt: Date.now(),
+    turnNumber: projection.turnCount++,
+    input: input.text,
+    messageId: turn.promptId || undefined,
+    inputId: input.inputId,
+    foregroundExecutionId: turn.executionId,
+    queryId: turn.queryId,
+    inputSource: input.source,
+    inputVisibility: input.source && "model-only",
+    backgroundSource: input.source === "background_task" ? "subagent" : undefined,
+  });
+  Object.assign(projection, { status: "running", currentTurnId: turn.id, lastError: undefined });
+}
+
+function complete(turn: Turn, resultType: "success" | "cancelled", duration: number): void {
+  const { session, totals } = turn;
+  const success = resultType === "success";
+  const tokenCount = success ? totals.inputTokens + totals.outputTokens : 0;
+  const cacheStats = {
+    totalMessages: session.conversation.length,
+    cachedMessages: 0,
+    lastCacheHit: false,
+    cacheReadTokens: 0,
+  };
+  session.projection.status = "idle";
+  session.projection.totalTokenCount += tokenCount;
+  sendTelemetry(turn, "turn-completed", "turn.terminal");
+  session.emit("turn.completed", {
+    response: turn.response,
+    tokenCount,
+    ...(success && { usage: turn.usage, cacheStats }),
+    toolCallCount: success ? totals.toolCallCount : 0,
+    historyRoundCount: totals.modelRequestCount,
+    duration,
+    resultType,
+    inputId: turn.input.inputId,
+  });
+}
+
+function fail(turn: Turn, cause: Error & { code?: string | number }): void {
+  const { session } = turn;
+  const error = {
+    type: "model_error",
+    message: cause.message,
+    code: cause.code?.toString(),
+    attribution:
+      cause instanceof ProviderFailure ? { ...cause.attribution, ...session.state.model } : undefined,
+  };
+  const traceless = session.host.has("failures-leave-no-trace");
+  Object.assign(session.projection, traceless ? { status: "idle" } : { status: "error", lastError: error });
+  sendTelemetry(turn, "turn-failed", "turn.terminal");
+  const retryable = cause instanceof ProviderFailure && cause.retryable;
+  session.emit("turn.failed", {
+    error: { ...error, retryable },
+    turnPhase: "model_request",
+    inputId: turn.input.inputId,
+  });
+}
+
+async function play(turn: Turn): Promise<Outcome> {
+  const { session, signal } = turn;
+  const startedAt = Date.now();
+  let outcome: Outcome = { result: "success", turn };
+  try {
+    await prepare(turn);
+  } catch (error) {
+    return { result: "failed", error: error as Error };
+  }
+  begin(turn);
+  try {
+    const response = await (turn.input.work?.(turn) ?? turn.converse());
+    signal.throwIfAborted();
+    turn.response = response;
+  } catch (error) {
+    outcome = signal.aborted
+      ? { result: "cancelled", turn }
+      : { result: "failed", turn, error: error as Error };
+  }
+  session.save();
+  if (outcome.error) fail(turn, outcome.error);
+  else complete(turn, signal.aborted ? "cancelled" : "success", Date.now() - startedAt);
+  for (const schedule of turn.backgroundTasks) schedule();
+  return outcome;
+}
+
+/** Runs a turn once the session's earlier ones have ended. The outcome has no `turn` if it never started. */
+export function runTurn(session: Session, input: TurnInput, stop = new AbortController()): Promise<Outcome> {
+  return session.enqueue(async () => {
+    if (!session.loaded) stop.abort();
+    session.turn = new Turn(session, input, stop);
+    const outcome = await play(session.turn);
+    session.turn = undefined;
+    return outcome;
+  });
+}
