@@ -28,7 +28,14 @@ const review = z.object({
   review: z.string().describe("The findings, as Markdown."),
   sessionId: z.string().describe("The ZCode session that holds the review."),
   usage: z
-    .object({ inputTokens: z.number(), outputTokens: z.number(), totalTokens: z.number() })
+    .object({
+      inputTokens: z.number(),
+      outputTokens: z.number(),
+      totalTokens: z.number(),
+      reasoningTokens: z.number(),
+      cacheReadTokens: z.number(),
+      cacheWriteTokens: z.number(),
+    })
     .optional()
     .describe("Tokens spent, where ZCode reports them."),
 });

@@ -1,0 +1,36 @@
+import manifest from "../../package.json" with { type: "json" };
+import { describeVariables, readSettings } from "../config/settings.ts";
+import { serveMcp } from "../mcp/server.ts";
+import { TOOLS } from "../mcp/tools.ts";
+import { capabilities } from "./capabilities.ts";
+import { createEngine, exitAfter } from "./launch.ts";
+
+const HELP = `zcode-mcp-server: read-only code reviews by ZCode, for hosts that speak the Model Context Protocol.
+
+Usage: zcode-mcp-server [--help | --version]
+
+Your host starts it, and talks to it on stdin and stdout. Logs go to stderr.
+If it does not work, run \`zcode-agent-help doctor\`.
+
+Tools:
+${Object.entries(TOOLS)
+  .map(([name, { title }]) => `  ${name.padEnd(35)}${title}`)
+  .join("\n")}
+
+Variables:
+${describeVariables()}`;
+
+// Other arguments are ignored, as zcode-open-bridge ignored them.
+const flags = process.argv.slice(2);
+if (flags.includes("--help") || flags.includes("-h")) {
+  console.log(HELP);
+} else if (flags.includes("--version")) {
+  console.log(manifest.version);
+} else {
+  const settings = readSettings(process.env);
+  // Hosts start every server that they know of, so ZCode waits for the first review.
+  const engine = createEngine("zcode-mcp-server", settings);
+  const { stdin: input, stdout: output } = process;
+  const describe = (section?: string): Promise<string> => capabilities(settings, section);
+  await exitAfter(engine, serveMcp({ engine, input, output, settings, capabilities: describe }));
+}
