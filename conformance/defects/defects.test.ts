@@ -7,9 +7,10 @@ import { play } from "../runner/play.ts";
 import { bridgeCommands } from "../runner/run.ts";
 import { SUITES } from "../scenarios/suites.ts";
 import { fakeTarget } from "../targets/fake.ts";
+import { ZCODE_DEFECTS } from "./zcode.ts";
 import { ZED_DEFECTS } from "./zed.ts";
 
-const DEFECTS = { zed: ZED_DEFECTS };
+const DEFECTS = { zcode: ZCODE_DEFECTS, zed: ZED_DEFECTS };
 
 const commands = bridgeCommands({ programs: resolve("dist") });
 

@@ -34,6 +34,10 @@ test.each([
   [[LAUNCH], "r:1: header.formatVersion"],
   [['{"formatVersion":2}'], "r:1: written in a newer format than version 1. Upgrade"],
   [[HEADER.replace("reconstructed", "live")], "r:1: header.evidence"],
+  ...["/a", "../a", "a/../../b", "a\\..", "C:a"].map((path) => [
+    [JSON.stringify({ ...JSON.parse(HEADER), files: { "a/..b": "", [path]: "" } })],
+    `r:1: header.files.${path}:`,
+  ]),
   [[HEADER, '{"zcode":{}}'], "r:2: no process is running"],
   [[...LINES, '{"zcode":{}}'], "r:6: no process is running"],
   [[HEADER, LAUNCH, "", '{"zcode":'], "r:4: not JSON"],

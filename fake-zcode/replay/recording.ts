@@ -5,12 +5,19 @@ import * as z from "zod";
 const MAX_MEBIBYTES = 256;
 const MAX_NESTING = 200;
 
+/** With no `..`, so that a stranger's recording cannot reach out of the workspace. */
+const RELATIVE_PATH = /^(?!\/|(.*\/)?\.\.(\/|$))[^\\:\n\r\u2028\u2029]+$/;
+
 const headerSchema = z.object({
   formatVersion: z.literal(1),
   build: z.string().min(1),
   evidence: z.enum(["captured", "reconstructed"]),
   /** What made the recording, and from what. */
   source: z.string(),
+  /** Whether providers came from the registry, which a client must know before it starts ZCode. */
+  providerRegistry: z.boolean().optional(),
+  /** What ZCode wrote in the workspace. The player itself writes nothing there. */
+  files: z.record(z.string().regex(RELATIVE_PATH), z.string()).optional(),
 });
 
 /** A line of the protocol that is not a JSON object is kept as its text. */

@@ -1,0 +1,224 @@
+import {
+  CARRIED_ON,
+  CHOICE,
+  fileOf,
+  GREETING,
+  NOTES,
+  PROMPT,
+  QUESTION,
+  QUOTA_CODE,
+  STEERED,
+  THOUGHT,
+  turns,
+  USAGE,
+} from "../../scenarios/zcode/turns.ts";
+import type { Json, Transcript } from "../../transcript/transcript.ts";
+import { type Check, holds, mentions, same, unsupported, type Verdict } from "../check.ts";
+import {
+  carriedOn,
+  deltas,
+  errorCode,
+  METHOD_NOT_FOUND,
+  partsOf,
+  payloads,
+  said,
+  type Turn,
+  turnOf,
+  zcodeChecks,
+} from "./views.ts";
+
+export const STOP_IGNORED = "`session/stop` has no effect";
+export const NO_PROMPT_LOCK = "a prompt sent during a turn steers it, and is not refused";
+
+type Verdicts = Verdict | Verdict[];
+
+function onTurn(prompt: string, judge: (turn: Turn, transcript: Transcript) => Verdicts): Check["judge"] {
+  return (transcript) => {
+    const turn = turnOf(transcript, prompt);
+    return turn ? judge(turn, transcript) : [];
+  };
+}
+
+function onEvents(prompt: string, judge: (events: Json[], turn: Turn) => Verdicts): Check["judge"] {
+  return onTurn(prompt, (turn) => (turn.events ? judge(turn.events, turn) : unsupported("it has no events")));
+}
+
+function stops(prompt: string, method: string, ifIgnored?: Verdict): Check["judge"] {
+  return onTurn(prompt, (turn, { files }) => {
+    const stop = turn.last(method);
+    if (errorCode(stop) === METHOD_NOT_FOUND) return unsupported(`it has no \`${method}\``);
+    if (ifIgnored && stop?.reply?.message.result && carriedOn(turn)) return ifIgnored;
+    const [end] = turn.events ? payloads(turn.events, "turn.completed") : [{ resultType: "cancelled" }];
+    return same(
+      { asked: true, carriedOn: false, wrote: false, resultType: "cancelled" },
+      {
+        asked: Boolean(stop),
+        carriedOn: carriedOn(turn),
+        wrote: fileOf(prompt) in files,
+        resultType: end?.resultType,
+      },
+      stop?.reply,
+    );
+  });
+}
+
+function toolState({ snapshot }: Turn, name: string): Json {
+  return partsOf(snapshot, "assistant", "tool").find(({ tool }) => tool === name)?.state;
+}
+
+export const turnChecks = zcodeChecks({ feature: "ZCode app-server", scenarios: [turns.id] }, [
+  {
+    id: "turn.history",
+    sentence: "After a turn the snapshot holds the prompt, and the model's reasoning and text exactly.",
+    judge: onTurn(PROMPT.talk, ({ snapshot }) => [
+      mentions(PROMPT.talk, said(snapshot, "user"), snapshot),
+      same(THOUGHT.join(""), said(snapshot, "assistant", "reasoning"), snapshot),
+      same(GREETING.join(""), said(snapshot), snapshot),
+    ]),
+  },
+  {
+    id: "turn.lock",
+    sentence: "A prompt sent during a turn is refused with -32010.",
+    judge: onTurn(PROMPT.lock, ({ last, snapshot }) => {
+      const second = last("session/send");
+      const steered = second?.reply?.message.result && said(snapshot).includes(STEERED);
+      return steered ? unsupported(NO_PROMPT_LOCK) : same(-32010, errorCode(second), second?.reply);
+    }),
+  },
+  {
+    id: "events.pushed",
+    sentence: "After `session/subscribe`, events are pushed with rising `seq`.",
+    judge: onTurn(PROMPT.talk, ({ last, events = [] }) => {
+      const subscribe = last("session/subscribe");
+      if (errorCode(subscribe) === METHOD_NOT_FOUND) return unsupported("it has no `session/subscribe`");
+      const seqs = events.map(({ seq }) => seq);
+      const rises = seqs.every((seq, index) => seq > (seqs[index - 1] ?? 0));
+      return holds(subscribe?.reply?.message.result && rises, "rising numbers", seqs, subscribe?.reply);
+    }),
+  },
+  {
+    id: "events.deltas",
+    sentence: "The deltas add up to the model's reasoning and text.",
+    judge: onEvents(PROMPT.talk, (events) => [
+      same(THOUGHT.join(""), deltas(events, "reasoning_delta")),
+      same(GREETING.join(""), deltas(events, "text_delta")),
+    ]),
+  },
+  {
+    id: "events.turn",
+    sentence: "`turn.started` and `turn.completed` enclose the deltas, and carry the prompt's `inputId`.",
+    judge: onEvents(PROMPT.talk, (events, { send }) => {
+      const { inputId } = send.request.message.params;
+      const outline = events
+        .filter(({ type }) => /^(turn\.|model\.streaming)/.test(type))
+        .map(({ type, payload }) => (type === "model.streaming" ? type : `${type} ${payload?.inputId}`));
+      return same(
+        [`turn.started ${inputId}`, "model.streaming", `turn.completed ${inputId}`],
+        outline.filter((step, index) => step !== "model.streaming" || step !== outline[index - 1]),
+      );
+    }),
+  },
+  {
+    id: "events.usage",
+    sentence: "`turn.completed` reports success, with the provider's token counts.",
+    judge: onEvents(PROMPT.talk, (events) => {
+      const [{ resultType, usage } = {}] = payloads(events, "turn.completed");
+      const { inputTokens, outputTokens } = usage ?? {};
+      return same({ resultType: "success", ...USAGE }, { resultType, inputTokens, outputTokens });
+    }),
+  },
+  {
+    id: "events.tool",
+    sentence: "A tool call is scheduled, started and given its result, and its input is told on the way.",
+    judge: onEvents(PROMPT.allow, (events) => {
+      const { toolCallId } =
+        payloads(events, "tool.updated", "scheduled").find(({ toolName }) => toolName === "Write") ?? {};
+      const own = events.filter(({ payload }) => toolCallId && payload?.toolCallId === toolCallId);
+      const kinds = payloads(own, "tool.updated").map(({ kind }) => kind);
+      const told = [
+        ...payloads(own, "tool.updated", "scheduled"),
+        ...payloads(own, "model.streaming", "tool_call"),
+      ];
+      return [
+        same(
+          ["scheduled", "started", "result"],
+          kinds.filter((kind) => kind !== "progress"),
+        ),
+        same(NOTES, told.find(({ input }) => input)?.input.content),
+      ];
+    }),
+  },
+  {
+    id: "events.failure",
+    sentence: "A provider's refusal ends the turn with `turn.failed`, which names the provider's code.",
+    judge: onEvents(PROMPT.fail, (events) => [
+      same([], payloads(events, "turn.completed")),
+      mentions(QUOTA_CODE, payloads(events, "turn.failed")[0]?.error),
+    ]),
+  },
+  {
+    id: "permission.allow",
+    sentence: "In `build` mode a Read runs unasked, and a Write asks first and runs once allowed.",
+    judge: onTurn(PROMPT.allow, (turn, { files }) => {
+      const [ask] = turn.asks;
+      const { toolName, input, options } = ask?.message.params ?? {};
+      const decisions = new Set(options?.map(({ response }: Json) => response?.decision));
+      return [
+        same(
+          { toolName: "Write", content: NOTES, canAllow: true, canDeny: true },
+          {
+            toolName,
+            content: input?.content,
+            canAllow: decisions.has("allow"),
+            canDeny: decisions.has("deny"),
+          },
+          ask,
+        ),
+        mentions(NOTES.trim(), toolState(turn, "Read")?.output, turn.snapshot),
+        same(NOTES, files[fileOf(PROMPT.allow)]),
+      ];
+    }),
+  },
+  {
+    id: "permission.deny",
+    sentence: "A denied Write changes no file, and is stored as failed.",
+    judge: onTurn(PROMPT.deny, (turn, { files }) => [
+      same(undefined, files[fileOf(PROMPT.deny)]),
+      same("error", toolState(turn, "Write")?.status, turn.snapshot),
+    ]),
+  },
+  {
+    id: "question",
+    sentence: "The model's question reaches the client, and the answer reaches the model.",
+    judge: onTurn(PROMPT.ask, (turn) => [
+      same(QUESTION, turn.asks[0]?.message.params.questions?.[0]?.question, turn.asks[0]),
+      mentions(CHOICE, toolState(turn, "AskUserQuestion")?.output, turn.snapshot),
+      same(CARRIED_ON, said(turn.snapshot), turn.snapshot),
+    ]),
+  },
+  {
+    id: "stop.method",
+    sentence: "`session/stop` ends the turn as cancelled, and its work with it.",
+    judge(transcript) {
+      // A stop that is ignored is a lost feature only while another way to stop remains.
+      const other = turnOf(transcript, PROMPT.stopCommand);
+      const ifIgnored = other && carriedOn(other) ? undefined : unsupported(STOP_IGNORED);
+      return stops(PROMPT.stop, "session/stop", ifIgnored)(transcript);
+    },
+  },
+  {
+    id: "stop.command",
+    sentence: "The `stop` of `v4/command` ends the turn as cancelled, and its work with it.",
+    judge: stops(PROMPT.stopCommand, "v4/command"),
+  },
+  {
+    id: "steer",
+    sentence: "Words sent by `session/steer`, or else by `v4/command`, reach the model within the turn.",
+    judge: onTurn(PROMPT.steer, ({ last, snapshot }) =>
+      errorCode(last("session/steer")) === METHOD_NOT_FOUND &&
+      errorCode(last("v4/command")) === METHOD_NOT_FOUND
+        ? unsupported("it has neither `session/steer` nor `v4/command`")
+        : mentions(STEERED, said(snapshot), snapshot),
+    ),
+  },
+]);

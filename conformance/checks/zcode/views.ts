@@ -1,0 +1,101 @@
+// Readings of a transcript between a client and ZCode, for the checks and the fingerprint.
+import { isDeepStrictEqual } from "node:util";
+import { CARRIED_ON, PROBE } from "../../scenarios/zcode/turns.ts";
+import { type Exchange, exchanges, sent } from "../../transcript/query.ts";
+import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
+import { type Check, type Verdict, worst } from "../check.ts";
+import { ZCODE_PROTOCOL } from "../common.ts";
+
+export const METHOD_NOT_FOUND = -32601;
+
+export interface Turn {
+  sessionId: string;
+  send: Exchange;
+  /** Pushed or polled; undefined where the build offers neither. */
+  events?: Json[];
+  /** What ZCode asked the user. */
+  asks: Frame[];
+  /** The last `session/read` reply. */
+  snapshot: Frame;
+  /** The client's last request of this method in the turn's session. */
+  last(method: string): Exchange | undefined;
+}
+
+export function calls(transcript: Transcript, method?: string): Exchange[] {
+  return exchanges(transcript, "client", "zcode", method);
+}
+
+export function probes(transcript: Transcript): Exchange[] {
+  return calls(transcript).filter(({ request }) => isDeepStrictEqual(request.message.params, PROBE));
+}
+
+export function errorCode(exchange: Exchange | undefined): number | undefined {
+  return exchange?.reply?.message.error?.code;
+}
+
+/** Undefined unless the turn was played to its end. */
+export function turnOf(transcript: Transcript, prompt: string): Turn | undefined {
+  const send = calls(transcript, "session/send").find(
+    ({ request }) => request.message.params.content === prompt,
+  );
+  const sessionId = send?.request.message.params.sessionId;
+  const isOwn = ({ message }: Frame): boolean => message.params?.sessionId === sessionId;
+  const last = (method: string): Exchange | undefined =>
+    calls(transcript, method).findLast(({ request }) => isOwn(request));
+  const snapshot = last("session/read")?.reply;
+  if (!send || !snapshot) return undefined;
+  const heard = sent(transcript, "zcode", "client").filter(isOwn);
+  const events = last("session/subscribe")?.reply?.message.result
+    ? heard.filter(({ message }) => message.method === "session/event").map(({ message }) => message.params)
+    : last("session/events")?.reply?.message.result?.events;
+  const asks = heard.filter(({ message }) =>
+    /^interaction\/request(Permission|UserInput)$/.test(message.method ?? ""),
+  );
+  return { sessionId, send, events, asks, snapshot, last };
+}
+
+export function partsOf(snapshot: Frame | undefined, role: string, type: string): Json[] {
+  return (snapshot?.message.result?.messages ?? [])
+    .filter(({ info }: Json) => info?.role === role)
+    .flatMap(({ parts }: Json) => parts ?? [])
+    .filter((part: Json) => part.type === type);
+}
+
+export function said(snapshot: Frame | undefined, role = "assistant", type = "text"): string {
+  return partsOf(snapshot, role, type)
+    .map(({ text }) => text)
+    .join("");
+}
+
+export function carriedOn(turn: Turn): boolean {
+  return said(turn.snapshot).includes(CARRIED_ON);
+}
+
+export function payloads(events: Json[], type: string, kind?: string): Json[] {
+  return events
+    .filter((event) => event.type === type && (!kind || event.payload?.kind === kind))
+    .map(({ payload }) => payload);
+}
+
+export function deltas(events: Json[], kind: string): string {
+  return payloads(events, "model.streaming", kind)
+    .map(({ delta }) => delta)
+    .join("");
+}
+
+type Draft = Pick<Check, "id" | "sentence" | "judge"> & Partial<Check>;
+
+/** There is no bridge in this suite, so every fault is ZCode's. */
+export function zcodeChecks(shared: Pick<Check, "feature" | "scenarios">, drafts: Draft[]): Check[] {
+  return drafts.map(({ id, judge, ...draft }) => ({
+    id: `zcode.${id}`,
+    tier: "must",
+    source: ZCODE_PROTOCOL,
+    ...shared,
+    ...draft,
+    judge(transcript): Verdict {
+      const verdict = worst(judge(transcript));
+      return verdict.status === "fail" ? { ...verdict, side: "zcode" } : verdict;
+    },
+  }));
+}

@@ -1,0 +1,73 @@
+// Ways in which a new ZCode could break its clients.
+import { turnOf } from "../checks/zcode/views.ts";
+import { headless, RUN } from "../scenarios/zcode/headless.ts";
+import { CARRIED_ON, CHOICE, fileOf, NOTES, PROMPT, STEERED, turns } from "../scenarios/zcode/turns.ts";
+import { type Defect, drop, edit, repeat, rewrite } from "./defect.ts";
+
+type Damage = Defect["damage"];
+
+const SAID = "zcode>client";
+
+function writes(prompt: string): Damage {
+  return ({ files }) => {
+    files[fileOf(prompt)] = NOTES;
+  };
+}
+
+function carriesOn(...prompts: string[]): Damage {
+  return (transcript) => {
+    const message = { info: { role: "assistant" }, parts: [{ type: "text", text: CARRIED_ON }] };
+    for (const prompt of prompts) turnOf(transcript, prompt)?.snapshot.message.result.messages.push(message);
+  };
+}
+
+const IN_TURNS: Record<string, Damage> = {
+  "exits in mid-turn": (transcript) => {
+    transcript.stopped = { waiting: true, reason: "ZCode exited" };
+  },
+  "adds a jsonrpc key": edit([SAID], (message) => Object.assign(message, { jsonrpc: "2.0" })),
+  "answers a send twice": repeat(SAID, '"accepted":true'),
+  "ignores a line that is not JSON": drop(SAID, "-32700"),
+  "takes a jsonrpc key": drop(SAID, "-32600"),
+  "calls an unknown method an internal error": rewrite([SAID], "-32601", "-32603"),
+  "calls unknown params an internal error": rewrite([SAID], "-32602", "-32603"),
+  "creates sessions in yolo mode": rewrite([SAID], '"current":"build"', '"current":"yolo"'),
+  "renumbers the error of an unloaded session": rewrite([SAID], "-32004", "-32005"),
+  "lists no sessions": edit([SAID, '"sessions":'], ({ result }) => result.sessions.splice(0)),
+  "stores Chinese text garbled": rewrite([SAID, '"projection"'], "世界", "??"),
+  "renumbers the busy error": rewrite([SAID], "-32010", "-32011"),
+  "pushes each event twice": repeat(SAID, '"session/event"'),
+  "streams no reasoning": drop(SAID, "reasoning_delta"),
+  "forgets the inputId": edit([SAID, '"turn.completed"'], ({ params }) => delete params.payload.inputId),
+  "renames a token count": rewrite([SAID, '"turn.completed"'], "inputTokens", "promptTokens"),
+  "never tells a tool's input": drop(SAID, '"kind":"tool_call"'),
+  "reports a failed turn as completed": rewrite([SAID], '"turn.failed"', '"turn.completed"'),
+  "writes without asking": drop(SAID, "interaction/requestPermission"),
+  "writes although denied": writes(PROMPT.deny),
+  "loses the user's answer": rewrite([SAID], CHOICE, ""),
+  "writes after a stop": writes(PROMPT.stop),
+  "ignores every kind of stop": carriesOn(PROMPT.stop, PROMPT.stopCommand),
+  "drops steering": rewrite([SAID], STEERED, CARRIED_ON),
+};
+
+const IN_HEADLESS: Record<string, Damage> = {
+  "logs before its JSON": ({ frames }) =>
+    void frames.unshift({
+      from: "zcode",
+      to: "client",
+      link: RUN.json,
+      at: 0,
+      message: {},
+      text: "Starting",
+    }),
+  "streams no result line": drop(SAID, '"type":"result"'),
+  "writes with nobody to ask": writes(PROMPT.deny),
+  "exits 0 on a provider's refusal": ({ launches }) =>
+    void Object.assign(launches[RUN.failure]?.exit ?? {}, { code: 0 }),
+  "resumes with no history": edit([SAID, '"protocol"'], ({ result }) => result.messages.splice(0)),
+};
+
+export const ZCODE_DEFECTS: Defect[] = [
+  ...Object.entries(IN_TURNS).map(([name, damage]) => ({ name, scenario: turns.id, damage })),
+  ...Object.entries(IN_HEADLESS).map(([name, damage]) => ({ name, scenario: headless.id, damage })),
+];

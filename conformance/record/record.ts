@@ -1,0 +1,68 @@
+// Plays scenarios on an installed ZCode and keeps its side of them.
+import { homedir, userInfo } from "node:os";
+import { dirname, join } from "node:path";
+import type { Header } from "../../fake-zcode/replay/recording.ts";
+import manifest from "../../package.json" with { type: "json" };
+import { type Commands, play } from "../runner/play.ts";
+import type { Scenario } from "../scenarios/scenario.ts";
+import { PROVIDER_REGISTRY } from "../targets/fingerprint.ts";
+import type { Target } from "../targets/target.ts";
+import { linesOf, shapeOf } from "./lines.ts";
+import { scrubber } from "./scrub.ts";
+
+export interface Subject {
+  /** The name of the build in the recordings. */
+  build: string;
+  entry: string;
+  target: Target;
+}
+
+export type Take = { text: string; shape: string } | { problem: string };
+
+function userName(): string {
+  try {
+    return userInfo().username;
+  } catch {
+    // A container may run under an id that has no name.
+    return "";
+  }
+}
+
+export async function recordScenario(
+  scenario: Scenario,
+  { build, entry, target }: Subject,
+  commands: Commands,
+): Promise<Take> {
+  const transcript = await play(scenario, target, commands);
+  const { workspace, secrets, stopped } = transcript;
+  const scrub = scrubber({
+    secrets,
+    paths: [
+      ["<workspace>", workspace],
+      ["<home>", join(dirname(workspace), "home")],
+      ["<redacted>", dirname(workspace)],
+      ["<install>", dirname(entry)],
+      ["<home>", homedir()],
+    ],
+    user: userName(),
+  });
+  if (stopped) return { problem: scrub(stopped.reason) };
+
+  const isReal = target.evidence === "live";
+  const written = Object.entries(transcript.files).filter(([name, text]) => scenario.files?.[name] !== text);
+  const header: Header = {
+    formatVersion: 1,
+    build,
+    evidence: isReal ? "captured" : "reconstructed",
+    source: `zob-conformance ${manifest.version}, from ${isReal ? "a real ZCode" : "fake-zcode"} on the scripted model`,
+    providerRegistry: target.fingerprint?.traits?.includes(PROVIDER_REGISTRY),
+    files: written.length > 0 ? Object.fromEntries(written) : undefined,
+  };
+  const lines = linesOf(transcript);
+  return {
+    text: scrub([header, ...lines])
+      .map((line) => `${JSON.stringify(line)}\n`)
+      .join(""),
+    shape: shapeOf(lines),
+  };
+}

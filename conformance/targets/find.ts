@@ -1,0 +1,52 @@
+// Finds the installed ZCode. The judge does this for itself, so that it can judge a bridge's own search.
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, dirname, join, resolve } from "node:path";
+
+const ENTRY = "glm/zcode.cjs";
+
+function usualPlaces(): string[] {
+  const { LOCALAPPDATA = join(homedir(), "AppData/Local"), ProgramFiles = "C:/Program Files" } = process.env;
+  const resources: Record<string, string[]> = {
+    darwin: ["/", homedir()].map((root) => join(root, "Applications/ZCode.app/Contents/Resources")),
+    win32: [join(LOCALAPPDATA, "Programs"), ProgramFiles].map((root) => join(root, "ZCode/resources")),
+  };
+  return [
+    ...(resources[process.platform] ?? ["/opt/ZCode/resources", "/opt/ZCode/app/resources"]).map((folder) =>
+      join(folder, ENTRY),
+    ),
+    join(homedir(), ".local/bin/zcode"),
+  ];
+}
+
+function onPath(command: string): string[] {
+  const folders = process.env.PATH?.split(delimiter).filter(Boolean) ?? [];
+  return folders.map((folder) => resolve(folder, command));
+}
+
+function isFile(path: string): boolean {
+  return existsSync(path) && statSync(path).isFile();
+}
+
+/** The entry file, with links resolved. `ZCODE_BIN` wins, and nothing else is tried if it is wrong. */
+export function findZCode(): string {
+  const named = process.env.ZCODE_BIN;
+  const places = named ? [resolve(named)] : usualPlaces();
+  const command = named || "zcode";
+  const searchesPath = !/[/\\]/.test(command);
+  const entry = [...places, ...(searchesPath ? onPath(command) : [])].find(isFile);
+  if (entry) return realpathSync(entry);
+  const searched = [...places, ...(searchesPath ? [`\`${command}\` on PATH`] : [])].join(", ");
+  throw new Error(
+    `ZCode not found. Searched ${named ? "ZCODE_BIN: " : ""}${searched}. Install ZCode, or set ZCODE_BIN to its zcode.cjs.`,
+  );
+}
+
+/** The table of built-in providers, which only a build with the provider registry has. */
+export function findBuiltinProviders(entry: string): string | undefined {
+  return [
+    join(dirname(entry), "../config/provider/zcode-builtin.json"),
+    join(dirname(entry), "provider/zcode-builtin.json"),
+    process.env.ZCODE_BUILTIN_PROVIDER_CONFIG_FILE ?? "",
+  ].find(isFile);
+}

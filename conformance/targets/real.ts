@@ -1,0 +1,82 @@
+// An installed ZCode as a target: on the scripted model in a sandbox, or with `live` on the user's provider.
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { isFakeZCode } from "../../fake-zcode/index.ts";
+import { type Visits, whyUnservable } from "../../fake-zcode/model/handlers.ts";
+import { serveModel } from "../../fake-zcode/model/serve.ts";
+import { findBuiltinProviders } from "./find.ts";
+import { nearestBuild, probeCommandLine, probeProtocol, sorted } from "./fingerprint.ts";
+import { useOwnProvider, useScriptedProvider } from "./providers.ts";
+import type { Target } from "./target.ts";
+
+const NEVER_CALLED =
+  "ZCode never called the scripted model. It may take its provider from somewhere new: try --live.";
+
+function hermeticTarget(
+  entry: string,
+  builtin: string | undefined,
+  onClose?: (visits: Visits) => void,
+): Target {
+  return {
+    id: "real",
+    evidence: "live",
+    methods: [],
+    skips: ({ live, fakeOnly, script }) =>
+      live ? "runs only with --live" : (fakeOnly ?? (script && whyUnservable(script))),
+    async prepare({ script }, { home }) {
+      // A real ZCode would really run a command that a script only pretends to.
+      const reason = whyUnservable(script);
+      if (reason) throw new Error(`A scenario that ${reason} cannot run on a real ZCode. Mark it fakeOnly.`);
+      const model = await serveModel(script);
+      return {
+        entry,
+        ...useScriptedProvider(home, model.url, builtin),
+        async close(): Promise<void> {
+          await model.close();
+          onClose?.(model.visits);
+        },
+      };
+    },
+  };
+}
+
+export async function realTarget(entry: string, live = false): Promise<Target> {
+  const builtin = findBuiltinProviders(entry);
+  const seen: Visits[] = [];
+  const probed = hermeticTarget(entry, builtin, (visits) => seen.push(visits));
+  const [protocol, commandLine] = await Promise.all([
+    probeProtocol(probed, Boolean(builtin)),
+    probeCommandLine(probed),
+  ]);
+  const calledModel = seen.some(({ turnCalls }) => turnCalls > 0);
+  const isFake = isFakeZCode(entry) || seen.some(({ byFake }) => byFake);
+  const provider = live ? "the user's provider" : "the scripted model";
+
+  const target: Target = {
+    ...hermeticTarget(entry, builtin),
+    evidence: isFake ? "reconstructed" : "live",
+    description: `${isFake ? "An install of the fake" : "The installed"} ZCode, on ${provider}`,
+    methods: protocol.methods ?? [],
+    fingerprint: {
+      ...protocol,
+      ...commandLine,
+      sha256: createHash("sha256").update(readFileSync(entry)).digest("hex"),
+      nearestBuild: nearestBuild({ ...protocol, ...commandLine }),
+      tools: calledModel ? sorted(seen.flatMap(({ tools }) => [...tools])) : undefined,
+    },
+  };
+  if (live) {
+    return {
+      ...target,
+      skips: (scenario) => (scenario.live ? undefined : "needs the scripted model"),
+      prepare: async (_, { home }) => ({ entry, ...useOwnProvider(home, builtin) }),
+    };
+  }
+  if (calledModel) return target;
+  // The scenarios still run, since their failures say more about the cause than this does.
+  console.error(NEVER_CALLED);
+  const { prepare } = hermeticTarget(entry, builtin, () => {
+    throw new Error(NEVER_CALLED);
+  });
+  return { ...target, prepare };
+}
