@@ -4,12 +4,13 @@ import { diff } from "./diff.ts";
 import { HELP } from "./help.ts";
 import { list } from "./list.ts";
 import { merge } from "./merge.ts";
+import { record } from "./record.ts";
 import { run } from "./run.ts";
 
 /** Resolves to whether it passed. It throws on bad usage or set-up. */
 type Command = (args: string[]) => boolean | Promise<boolean>;
 
-const COMMANDS = new Map<string, Command>(Object.entries({ run, list, diff, merge }));
+const COMMANDS = new Map<string, Command>(Object.entries({ run, list, record, diff, merge }));
 
 async function main(args: string[]): Promise<boolean> {
   const [name = "run", ...rest] = args[0]?.startsWith("-") ? ["run", ...args] : args;

@@ -1,12 +1,16 @@
 export const HELP = `Judges ZCode and the bridges to it, and writes a compatibility matrix.
 
 Usage:
-  zob-conformance [run] [OPTIONS]           run the suites
-  zob-conformance list [--suite, --only]    show the builds and the checks
-  zob-conformance record [OPTIONS]          record the installed ZCode, for replay
-  zob-conformance diff OLD NEW [--markdown] compare two matrix.json files
-  zob-conformance merge SHARD... [--out, --baseline]
-                                            join the matrix.json files of a sharded run
+  zob-conformance [run] [OPTIONS]
+      Run the suites.
+  zob-conformance list [--suite NAMES] [--only GLOB]
+      Show the builds and the checks.
+  zob-conformance record [--against TARGETS] [--suite NAMES] [--out DIR]
+      Record ZCode for replay (defaults: real, every suite, recordings).
+  zob-conformance diff OLD.json NEW.json [--markdown]
+      Show which checks changed between two matrices, and how the protocol drifted.
+  zob-conformance merge SHARD.json... [--out DIR] [--baseline FILE]
+      Join the matrices of a sharded run.
 
 Options of run:
   --against TARGETS    all (default), real, builds or folders of recordings; comma-separated

@@ -1,13 +1,12 @@
 import { createHash } from "node:crypto";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { BUILDS, resolveBuild } from "../../fake-zcode/index.ts";
 import manifest from "../../package.json" with { type: "json" };
 import { ANY_BUILD, type Matrix, matrixSchema, type Result } from "../report/matrix.ts";
 import { inMatrixOrder } from "../report/shards.ts";
 import { bridgeCommands, type RunOptions, runSuite } from "../runner/run.ts";
 import type { Suite } from "../scenarios/scenario.ts";
-import { fakeTarget } from "../targets/fake.ts";
+import { resolveTargets } from "../targets/resolve.ts";
 import type { Target } from "../targets/target.ts";
 import { OUTPUT_OPTIONS, parseShard, SELECTION_OPTIONS, selectSuites, wholeNumber } from "./options.ts";
 import { showProgress } from "./progress.ts";
@@ -50,7 +49,8 @@ export async function run(args: string[]): Promise<boolean> {
   if (live && against !== "real") throw new Error("--live needs the installed ZCode. Use --against real.");
   if (live) console.error("--live sends prompts to your own model provider, and so spends quota.");
 
-  const targets = (against === "all" ? BUILDS : against.split(",").map(resolveBuild)).map(fakeTarget);
+  const needsTargets = values.against !== undefined || suites.some(({ perBuild }) => perBuild);
+  const targets = needsTargets ? await resolveTargets(against, { live }) : [];
   const publish = preparePublisher(values, targets);
   const jobs = suites
     .flatMap((suite): Job[] => (suite.perBuild ? targets.map((target) => ({ suite, target })) : [{ suite }]))

@@ -12,7 +12,7 @@ export const STYLE = `
   --warn-wash: light-dark(#fdf0cd, #382b10);
   --bad: light-dark(#b8202b, #ff8f8f);
   --focus: light-dark(#0a5fd0, #7db5ff);
-  font: 15px/1.45 system-ui, "Inter", sans-serif;
+  font: 15px/1.45 Inter, system-ui, sans-serif;
 }
 * { box-sizing: border-box; margin: 0; }
 [hidden] { display: none !important; }
@@ -46,6 +46,7 @@ th, td { padding: 2px; }
 th { background: var(--page); }
 thead th { position: sticky; top: 0; z-index: 1; border-bottom: 1px solid var(--line); vertical-align: bottom; }
 thead button { padding: 0.3rem 0.15rem; line-height: 1.25; }
+thead:has(span + span) b { display: block; min-height: 2.15rem; }
 thead button span + span { display: block; font-size: 0.75rem; font-weight: 400; }
 thead small { display: block; margin-top: 0.25rem; color: var(--quiet); font-size: 0.7rem; font-weight: 400; }
 thead small.live, thead small.captured { border: 1px solid; border-radius: 1em; color: var(--ink); font-weight: 600; }
@@ -84,6 +85,9 @@ ol small { color: var(--quiet); }
 .offending b { color: var(--bad); }
 .offending pre { box-shadow: inset 0 0 0 2px var(--bad); }
 
+@media (max-width: 78rem) {
+  table { display: block; overflow-x: auto; }
+}
 @media (max-width: 40rem) {
   body { padding: 1rem; }
   th:first-child { white-space: normal; }
