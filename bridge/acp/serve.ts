@@ -117,7 +117,12 @@ export function serveAcp({ engine, input, output, defaultMode }: AcpOptions): Pr
     for (const name of [`_zcode/${method}`, method]) app.onRequest(name, fields, extension(method));
   }
 
-  const connection = app.connect(messageStream(input, output, (blocked) => engine.pause(blocked)));
+  const connection = app.connect(
+    messageStream(input, output, {
+      blocked: (isBlocked) => engine.pause(isBlocked),
+      left: () => engine.cancelAll(),
+    }),
+  );
   const agent: Agent = new Agent(engine, connection.client, defaultMode);
   return connection.closed;
 }

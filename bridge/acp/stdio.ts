@@ -7,15 +7,17 @@ import { LineReader, MAX_FRAME_BYTES } from "../wire/lines.ts";
 /** How long requests that were piped in may still take once the input has ended. */
 const LAST_REPLIES_MS = 1_500;
 
+export interface ClientWatcher {
+  /** The client has stopped reading, or reads again. */
+  blocked(isBlocked: boolean): void;
+  left(): void;
+}
+
 /**
  * Stands in for the SDK's `ndJsonStream`, which hangs up in silence on a long line, drops pending
  * replies at the end of input, and does not tell when the client has stopped reading.
  */
-export function messageStream(
-  input: Readable,
-  output: Writable,
-  onBlocked: (blocked: boolean) => void,
-): Stream {
+export function messageStream(input: Readable, output: Writable, client: ClientWatcher): Stream {
   const allAnswered = deferred();
   let unanswered = 0;
   let hasEnded = false;
@@ -45,6 +47,7 @@ export function messageStream(
         if (hasEnded) return;
         lines.end();
         hasEnded = true;
+        client.left();
         if (unanswered > 0) await within(LAST_REPLIES_MS, allAnswered.promise);
         controller.close();
       };
@@ -60,9 +63,9 @@ export function messageStream(
     async write(message) {
       const written = deferred();
       if (!output.write(`${JSON.stringify(message)}\n`, () => written.resolve())) {
-        onBlocked(true);
+        client.blocked(true);
         await written.promise;
-        onBlocked(false);
+        client.blocked(false);
       }
       if ("method" in message || message.id === null) return;
       if (--unanswered === 0 && hasEnded) allAnswered.resolve();

@@ -120,6 +120,10 @@ export class Engine {
     }
   }
 
+  cancelAll(): void {
+    for (const session of this.sessions.values()) session.cancel();
+  }
+
   /** Holds back ZCode's output while the client is not reading ours. */
   pause(paused: boolean): void {
     this.isPaused = paused;
@@ -133,6 +137,7 @@ export class Engine {
   /** Resolves once every ZCode process that it started has ended. */
   async close(): Promise<void> {
     this.isClosed = true;
+    this.cancelAll();
     this.running?.backend.end(new Failure("crash", "The bridge is shutting down."));
     await Promise.all(this.exits);
   }
@@ -169,9 +174,10 @@ export class Engine {
   private callProcess(method: string, params: Fields, signal: AbortSignal): Promise<unknown> {
     const run = PROCESS_EXTENSIONS[method]?.run;
     const { enhanceTimeoutMs } = this.options;
+    const models = (): Promise<Model[]> => this.models(String(fields(params.workspace).workspacePath));
     return this.attempt(() => {
       const backend = this.backend();
-      return run ? run({ backend, enhanceTimeoutMs, signal }, params) : backend.call(method, params);
+      return run ? run({ backend, enhanceTimeoutMs, models, signal }, params) : backend.call(method, params);
     });
   }
 

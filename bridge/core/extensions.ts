@@ -1,8 +1,10 @@
 // ZCode's own methods, offered to clients under the names that zcode-open-bridge gave them.
+import { isDeepStrictEqual } from "node:util";
 import { type Fields, fields, isFields, text } from "../wire/json.ts";
 import { type Backend, isMissingMethod } from "../zcode/backend.ts";
 import { workspaceAt } from "../zcode/sessions.ts";
 import { decodeModelRef } from "../zcode/snapshot.ts";
+import type { Model } from "./events.ts";
 import { Failure } from "./failure.ts";
 import type { LoadedSession } from "./loaded-session.ts";
 import type { SettingsKeeper } from "./settings.ts";
@@ -22,6 +24,7 @@ export interface SessionCall {
 export interface ProcessCall {
   backend: Backend;
   enhanceTimeoutMs: number;
+  models(): Promise<Model[]>;
   signal: AbortSignal;
 }
 
@@ -182,16 +185,24 @@ async function steer({ loaded }: SessionCall, { content }: Fields): Promise<unkn
 }
 
 /** The model's param was renamed without a change of version, so both names are offered in turn. */
-async function generateText({ backend }: ProcessCall, params: Fields): Promise<unknown> {
-  const method = "workspace/generateText";
-  const {
-    modelRef = params.selection,
-    selection = params.modelRef,
-    querySource = "bridge",
-    ...rest
-  } = params;
-  const options = { optional: ["modelRef", "selection", "temperature"], timeoutMs: MODEL_CALL_MS };
-  return backend.call(method, { ...rest, querySource, modelRef, selection }, options);
+async function generateText({ backend, models }: ProcessCall, params: Fields): Promise<unknown> {
+  const { modelRef, selection = modelRef, querySource = "bridge", ...rest } = params;
+  const generate = (model: unknown): Promise<Fields> =>
+    backend.call(
+      "workspace/generateText",
+      { ...rest, querySource, modelRef: model, selection: model },
+      { optional: ["modelRef", "selection", "temperature"], timeoutMs: MODEL_CALL_MS },
+    );
+  try {
+    return await generate(selection);
+  } catch (error) {
+    // Callers written before the provider registry name no level, so the model's default is used.
+    if (!/reasoning level is required/i.test(String(error))) throw error;
+    const wanted = decodeModelRef(selection);
+    const listed = (await models()).find(({ ref }) => isDeepStrictEqual(ref, wanted));
+    if (!listed) throw error;
+    return generate({ ...wanted, options: { reasoningLevel: listed.defaultLevel } });
+  }
 }
 
 async function enhance({ backend, enhanceTimeoutMs, signal }: ProcessCall, params: Fields): Promise<unknown> {
