@@ -143,6 +143,7 @@ export const HISTORY: readonly Release[] = [
         evidence: `${CODEX_PLUGIN} read the shipped bundle; ${OPEN_BRIDGE} ran prompt/enhance`,
         adds: {
           methods: ENHANCE,
+          reverseRequests: ["interaction/requestProviderRuntimeHeaders"],
           params: ["toolAllowlist", "toolDenylist"],
           quirks: ["tool-input-in-stream-only"],
         },
@@ -225,7 +226,6 @@ export const HISTORY: readonly Release[] = [
         evidence: `${OPEN_BRIDGE} and ${ACP}`,
         adds: {
           methods: ["provider/updateAccountConfig"],
-          reverseRequests: ["interaction/requestProviderRuntimeHeaders"],
           quirks: ["provider-registry", "startup-notices"],
         },
         removes: {

@@ -119,7 +119,8 @@ export function parseScript(value: unknown, name = "Script"): Script {
   const { data, error } = schema.safeParse(value, { jitless: true });
   if (data) return data;
   const [issue] = error.issues;
-  throw refusal(name, `${z.core.toDotPath(issue?.path ?? []) || "top level"}: ${issue?.message}`);
+  const place = issue?.path.map((key) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`)).join("");
+  throw refusal(name, `${place?.slice(1) || "top level"}: ${issue?.message}`);
 }
 
 export function readScript(file: string): Script {

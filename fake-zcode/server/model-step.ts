@@ -31,16 +31,19 @@ export class Speech {
   }
 }
 
-/** An account's key is never stored: the client is asked for it before every model request. */
+/** An account's key and a Start Plan's captcha come from the client, before every model request. */
 async function authorize({ session, id: turnId, signal }: Turn): Promise<void> {
-  const { model: modelSelection, workspace, sessionId } = session.state;
+  const method = "interaction/requestProviderRuntimeHeaders";
+  const { model, workspace, sessionId } = session.state;
   const { client, host } = session.runtime;
-  if (!client || !modelSelection?.providerId.startsWith("account:") || !host.has("provider-registry")) return;
-  const { providerId } = modelSelection;
+  const providerId = model?.providerId ?? "";
+  if (!client || !/^account:|start-plan$/.test(providerId) || !host.build.reverseRequests.includes(method))
+    return;
+  const selected = { [host.has("provider-registry") ? "modelSelection" : "modelRef"]: model };
   const requestId = `${sessionId}:provider-runtime-headers:${randomUUID()}`;
   const { headersApplied, errorMessage } = await client.request(
-    "interaction/requestProviderRuntimeHeaders",
-    { requestId, sessionId, turnId, workspace, modelSelection, providerId, reason: "model-request" },
+    method,
+    { requestId, sessionId, turnId, workspace, ...selected, providerId, reason: "model-request" },
     z.strictObject({
       headersApplied: z.boolean(),
       requestAuth: z.object({}).optional(),
