@@ -7,10 +7,12 @@ import { play } from "../runner/play.ts";
 import { bridgeCommands } from "../runner/run.ts";
 import { SUITES } from "../scenarios/suites.ts";
 import { fakeTarget } from "../targets/fake.ts";
+import { ACP_DEFECTS } from "./acp.ts";
+import { MCP_DEFECTS } from "./mcp.ts";
 import { ZCODE_DEFECTS } from "./zcode.ts";
 import { ZED_DEFECTS } from "./zed.ts";
 
-const DEFECTS = { zcode: ZCODE_DEFECTS, zed: ZED_DEFECTS };
+const DEFECTS = { acp: ACP_DEFECTS, mcp: MCP_DEFECTS, zcode: ZCODE_DEFECTS, zed: ZED_DEFECTS };
 
 const commands = bridgeCommands({ programs: resolve("dist") });
 

@@ -38,10 +38,10 @@ export const CANCEL = checksOf("Cancel", `${spec("prompt-turn")}#cancellation`, 
   {
     id: "cancel.next-prompt",
     tier: "should",
-    sentence: "A prompt sent during a turn settles that turn first, and then gets its own answer.",
+    sentence: "A prompt sent during a turn gets its own answer, once that turn has ended or been cancelled.",
     source: BRIDGE_CONTRACT,
     scenarios: ["acp.side-by-side"],
-    judge: eachTurn(succeeds, "Answer instead"),
+    judge: eachTurn(succeeds, "Answer next"),
   },
   {
     id: "cancel.by-close",

@@ -119,6 +119,7 @@ export const STREAMING = checksOf("Streaming", spec("prompt-turn"), [
         if (!reply || interrupted || refusable || (steps ? steps.some(isFatal) : !isLive)) return [];
         if (isLive && ofKind(turn.updates, "agent_message_chunk").length === 0)
           return fail("an answer", reply.message, reply);
+        if (transcript.notes.abandoned && steps?.some(isEndless)) return [];
         if (outcomeOf(turn) === "error" && sharesFate(turn, transcript)) return [];
         return same("end_turn", reply.message.error ?? outcomeOf(turn), reply);
       }),
@@ -140,7 +141,11 @@ export const STREAMING = checksOf("Streaming", spec("prompt-turn"), [
     judge: (transcript) =>
       transcript.methods.includes("session/subscribe")
         ? eachTurn((turn) => {
-            const shown = textOf(readTurns(transcript).strays);
+            const shown = textOf(
+              sent(transcript, "bridge", "client").filter(
+                ({ message }) => message.params?.sessionId === turn.sessionId,
+              ),
+            );
             return [
               ...backgroundTurns(transcript).map((steps) => mentions(spoken(steps), shown)),
               ...succeeds(turn),

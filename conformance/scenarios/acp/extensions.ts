@@ -72,7 +72,7 @@ export const EXTENSIONS: Extension[] = [
       params: ({ round }) => ({ prompt: "Improve me", requestId: `enhance-${round}` }),
       says: ENHANCED,
     },
-    "prompt/enhance/cancel": () => ({ requestId: "enhance-none" }),
+    "prompt/enhance/cancel": () => ({ requestId: "enhance-none", cwd: undefined }),
   }),
   ...rows("Workspace settings", {
     "workspace/readState": () => ({}),

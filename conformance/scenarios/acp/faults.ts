@@ -5,6 +5,8 @@ import { accepted, answering, endless, enterMode, NOTES, say, shown, unlessSilen
 import { changeOption } from "./sessions.ts";
 
 const SCRIPTED_FAULTS = "needs scripted faults";
+/** A goal holds the session's lock for ten seconds otherwise. */
+const SHORT_LOCKS = { FAKE_ZCODE_TIME_SCALE: "0.25" };
 
 /** The faults that a turn must come through whole. */
 export const SURVIVABLE = {
@@ -55,14 +57,18 @@ export const faults: Scenario = {
       "Answer after the goal": [say("After the goal.")],
       "Start a background task": [
         say("Started."),
-        { type: "background", afterMs: 50, steps: [say("The background task is done.")] },
+        {
+          type: "background",
+          afterMs: 50,
+          steps: [say("The background task is done."), { type: "delay", ms: 400 }],
+        },
       ],
       "Answer after the task": [say("After the task.")],
     },
     { slowStartMs: 300 },
   ),
   async drive(stage) {
-    const client = await launchAcp(stage, { ZCODE_ACP_DEFAULT_MODE: "yolo" }).initialize();
+    const client = await launchAcp(stage, { ZCODE_ACP_DEFAULT_MODE: "yolo", ...SHORT_LOCKS }).initialize();
     const sessionId = await client.newSession();
     for (const prompt of ["Run the tests", "Go idle", "Wake up"]) await client.prompt(sessionId, prompt);
     // Each has a session of its own, so that one fault's damage is not blamed on the next.
@@ -80,6 +86,7 @@ export const faults: Scenario = {
     const background = await client.newSession();
     await client.prompt(background, "Start a background task");
     await unlessSilent(shown(stage, "The background task is done."));
+    // Sent while that turn still runs, so its end must not be taken for this prompt's.
     await client.prompt(background, "Answer after the task");
   },
 };

@@ -37,12 +37,12 @@ export const sideBySide: Scenario = {
   files: NOTES,
   script: answering({
     "Work until cancelled": endless("First session."),
-    "Work until replaced": endless("To be replaced."),
+    "Work a moment": [say("A moment, "), { type: "delay", ms: 300 }, say("no more.")],
     "Work until withdrawn": endless("To be withdrawn."),
     "Work until closed": endless("To be closed."),
     "Answer meanwhile": [say("Second ", "session.")],
     "Answer after the cancel": [say("After the cancel.")],
-    "Answer instead": [say("Instead.")],
+    "Answer next": [say("Next.")],
   }),
   async drive(stage) {
     const client = await launchAcp(stage).initialize();
@@ -67,10 +67,7 @@ export const sideBySide: Scenario = {
     });
     await client.prompt(first, "Answer after the cancel");
     await client.cancel(first);
-    await during(first, "Work until replaced", async () => {
-      await unlessSilent(client.prompt(first, "Answer instead"));
-      await client.cancel(first);
-    });
+    await during(first, "Work a moment", () => unlessSilent(client.prompt(first, "Answer next")));
     // Acting on `$/cancel_request` is optional, so the turn is also cancelled in the ordinary way.
     await during(first, "Work until withdrawn", (withdraw) => {
       withdraw();
