@@ -1,0 +1,158 @@
+// Each review of a transcript beside a model of what its script obliges the server to make of it.
+// A server may run ZCode as an app-server or headless, and both are read here.
+import { cutResponses, deltasOf } from "../../../fake-zcode/script/responses.ts";
+import type { ProviderErrorStep, Step } from "../../../fake-zcode/script/script.ts";
+import { MAX_RETRIES } from "../../drivers/mcp.ts";
+import { type Exchange, exchanges, sent } from "../../transcript/query.ts";
+import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
+import type { Verdict } from "../check.ts";
+
+export const SERVER_CONTRACT = "docs/mcp.md";
+export const MCP_SPEC = "https://modelcontextprotocol.io/specification/2025-11-25";
+
+/** Z.AI's codes for too many requests and for overload. */
+const PASSING_CODES = ["1302", "1305"];
+
+export interface Expected {
+  /** The refusals that must be retried, in order. */
+  retried: ProviderErrorStep[];
+  /** The turn of the last attempt. */
+  steps: Step[];
+  /** The model's last words, if the review succeeds. */
+  text?: string;
+  refusal?: ProviderErrorStep;
+  endless: boolean;
+}
+
+export interface Attempt {
+  /** All that ZCode was told: the prompt's parameters as JSON, or the command line. */
+  input: string;
+  /** Absent for a headless run. */
+  send?: Frame;
+}
+
+export interface Review extends Exchange {
+  label: string;
+  jobId?: string;
+  /** The reply to the call, or the first reply that says that the job is over. */
+  outcome?: Frame;
+  cancel?: Frame;
+  attempts: Attempt[];
+  /** Absent if the script has no turn for it, because the server must refuse it. */
+  expected?: Expected;
+}
+
+export function callsOf(transcript: Transcript, ...tools: string[]): Exchange[] {
+  return exchanges(transcript, "client", "bridge", "tools/call").filter(({ request }) =>
+    tools.includes(request.message.params.name),
+  );
+}
+
+export function inputOf(request: Frame): Json {
+  return request.message.params.arguments;
+}
+
+export function textOf(reply?: Frame): string {
+  const { result, error } = reply?.message ?? {};
+  return error?.message ?? result?.content?.map(({ text }: Json) => text).join("") ?? "";
+}
+
+export function isFailure(reply?: Frame): boolean {
+  return Boolean(reply?.message.error ?? reply?.message.result?.isError);
+}
+
+export function statusOf(reply?: Frame): string | undefined {
+  return reply?.message.result?.structuredContent?.status;
+}
+
+export function listedTool(transcript: Transcript, name: string): Json {
+  const [listing] = exchanges(transcript, "client", "bridge", "tools/list");
+  return listing?.reply?.message.result?.tools?.find((tool: Json) => tool.name === name);
+}
+
+export function wordsOf(steps: Step[], type: "text" | "reasoning"): string {
+  return steps.flatMap((step) => (step.type === type ? [...deltasOf(step)] : [])).join("");
+}
+
+function expectedOf(turns: Step[][], maxRetries: number): Expected {
+  for (const retried: ProviderErrorStep[] = []; ; ) {
+    const steps = turns[retried.length] ?? turns.at(-1) ?? [];
+    const refusal = steps.find((step) => step.type === "error");
+    if (refusal && PASSING_CODES.includes(refusal.code ?? "") && retried.length < maxRetries) {
+      retried.push(refusal);
+      continue;
+    }
+    const endless = steps.some((step) => step.type === "delay" && step.ms > 60_000);
+    const crashes = steps.some((step) => step.type === "fault" && step.fault === "crash");
+    const text =
+      refusal || endless || crashes ? undefined : wordsOf(cutResponses(steps).at(-1) ?? [], "text");
+    return { retried, steps, text, refusal, endless };
+  }
+}
+
+/** An app-server without events says that a turn failed, but not why. */
+export function hidesRefusals(transcript: Transcript): boolean {
+  const hasEvents = transcript.methods.some((method) => /^session\/(subscribe|events)$/.test(method));
+  return !hasEvents && sent(transcript, "bridge", "zcode", "session/send").length > 0;
+}
+
+function attemptsOf(transcript: Transcript): Attempt[] {
+  return [
+    ...exchanges(transcript, "bridge", "zcode", "session/send")
+      .filter(({ reply }) => !reply?.message.error)
+      .map(({ request }) => ({ input: JSON.stringify(request.message.params), send: request })),
+    ...transcript.launches
+      .filter(({ party }) => party === "zcode")
+      .map(({ args }) => ({ input: JSON.stringify(args) })),
+  ];
+}
+
+export function reviewsOf(transcript: Transcript): Review[] {
+  const { script } = transcript;
+  const attempts = attemptsOf(transcript);
+  const maxRetries = hidesRefusals(transcript) ? 0 : MAX_RETRIES;
+  const cancels = sent(transcript, "client", "bridge", "notifications/cancelled");
+  const jobCalls = callsOf(transcript, "zcode_review_poll", "zcode_review_cancel");
+
+  return callsOf(transcript, "zcode_review", "zcode_review_start").map(({ request, reply }) => {
+    const { focus } = inputOf(request);
+    const label = focus.slice(0, focus.indexOf("]") + 1);
+    const turns = script.turns.filter(({ when }) => when === label).map(({ steps }) => steps);
+    const jobId = reply?.message.result?.structuredContent?.jobId;
+    const asked = jobCalls.filter((call) => jobId && inputOf(call.request).jobId === jobId);
+    return {
+      request,
+      reply,
+      label,
+      jobId,
+      outcome: jobId ? asked.find((call) => statusOf(call.reply) !== "running")?.reply : reply,
+      cancel: jobId
+        ? asked.find((call) => call.request.message.params.name === "zcode_review_cancel")?.request
+        : cancels.find(
+            ({ link, message }) => link === request.link && message.params.requestId === request.message.id,
+          ),
+      attempts: attempts.filter(({ input }) => input.includes(label)),
+      expected: turns.length > 0 ? expectedOf(turns, maxRetries) : undefined,
+    };
+  });
+}
+
+export type Settled = Review & { outcome: Frame; expected: Expected };
+
+/** The scripted reviews that ran to their end, whether or not a cancel came too late. */
+export function settledReviews(transcript: Transcript): Settled[] {
+  return reviewsOf(transcript).filter((review): review is Settled =>
+    Boolean(review.expected && review.outcome && statusOf(review.outcome) !== "cancelled"),
+  );
+}
+
+/** A judge of the one review with this label, once it has an outcome. */
+export function ofReview(
+  label: string,
+  judge: (review: Review & { outcome: Frame }, transcript: Transcript) => Verdict | Verdict[],
+): (transcript: Transcript) => Verdict | Verdict[] {
+  return (transcript) => {
+    const review = reviewsOf(transcript).find((each) => each.label === label);
+    return review?.outcome ? judge({ ...review, outcome: review.outcome }, transcript) : [];
+  };
+}

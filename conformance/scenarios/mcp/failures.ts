@@ -1,0 +1,25 @@
+import { connect } from "../../drivers/mcp.ts";
+import type { Scenario } from "../scenario.ts";
+import { answers, attempts, REFUSALS, say } from "./turns.ts";
+
+const turns = [
+  ...answers("[trusted]"),
+  ...attempts("[rate]", [say("A false start."), REFUSALS.rate], [say("The second try went through.")]),
+  ...attempts("[overload]", [REFUSALS.overload]),
+  ...attempts("[quota]", [REFUSALS.quota], [say("A retry of spent quota.")]),
+  ...attempts("[balance]", [REFUSALS.balance], [say("A retry with no balance.")]),
+  ...attempts("[key]", [REFUSALS.key], [say("A retry of a bad key.")]),
+];
+
+export const FAILURES: Scenario = {
+  id: "mcp.failures",
+  files: { "zcode.json": "{}\n" },
+  script: { formatVersion: 1, turns },
+  async drive(stage) {
+    const host = await connect(stage, "2025-03-26", { ZCODE_BRIDGE_TRUST_PROJECT_CONFIG: "1" });
+    for (const focus of new Set(turns.map(({ when }) => when))) await host.call("zcode_review", { focus });
+
+    await host.raw({ method: "tools/list", id: "long-line" }, 33 * 2 ** 20);
+    await host.raw({ method: "tools/list", id: "after-long-line" });
+  },
+};
