@@ -234,6 +234,14 @@ describe("with the registry", () => {
     expect(handedOver(host, planLaunch(host))).toEqual(personal.config);
   });
 
+  it("lets a bridge that ZCode itself started name another provider", () => {
+    const host = registryEra({ [APP]: app });
+    const inner = planLaunch({ ...host, env: { ...planLaunch(host).env, ...variables } });
+    expect(handedOver(host, inner).providerConfigRules.providerRules).toMatchObject([
+      { config: { access: { apiKey: "env.key" }, api: { baseUrl: "https://proxy.test/x" } } },
+    ]);
+  });
+
   it("works on Windows, and follows ZCODE_DATA_BASE_DIR", () => {
     const host = memoryHost(
       {

@@ -57,7 +57,7 @@ export function planLaunch(host: Host): LaunchPlan {
     args: install.isScript ? [install.entry] : [],
     env: defined({
       ...host.env,
-      ...(install.isScript ? node.env : node.env ? {} : pathEndingWith(host, node.path)),
+      ...(install.isScript ? node.env : pathEndingWith(host, node.path)),
       ZCODE_BUILTIN_PROVIDER_CONFIG_FILE: install.builtinFile,
       ...env,
     }),

@@ -14,7 +14,7 @@ export interface NodeChoice {
 /** A Node that can run ZCode, which keeps its sessions in `node:sqlite`. */
 export function chooseNode(host: Host, install: Install): NodeChoice {
   if (host.hasSqlite) return { path: host.execPath };
-  const electron = appExecutable(host, install.realEntry);
+  const electron = install.isScript && appExecutable(host, install.realEntry);
   if (electron) return { path: electron, env: { ELECTRON_RUN_AS_NODE: "1" } };
   const fit = otherNodes(host)
     .slice(0, MAX_PROBES)

@@ -67,11 +67,12 @@ export function withDefaultProvider(base: JsonObject, builtin: JsonObject, provi
   const modelId = modelIds[0] ?? "";
   const rules = providerRules(base);
   const existing = rules.find((rule) => at(rule, "providerId") === providerId);
-  const rule = object(existing ?? newRule(provider));
-  const known = registryEntries({ path: "", json: base, marked: false }, builtin).find(
-    ({ id }) => id === providerId,
+  const saved = registryEntries({ path: "", json: base, marked: false }, builtin).find(
+    ({ id, baseUrl, apiKey }) =>
+      id === providerId && baseUrl === provider.baseUrl && apiKey === provider.apiKey,
   );
-  const knownIds = new Set(known?.models.map(({ id }) => id));
+  const rule = saved ? object(existing) : newRule(provider);
+  const knownIds = new Set(saved?.models.map(({ id }) => id));
   const personalModelIds = new Set([
     ...texts(at(rule, "config", "personalModelIds")),
     ...modelIds.filter((id) => !knownIds.has(id)),

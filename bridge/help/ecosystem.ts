@@ -10,7 +10,7 @@ export interface BridgeTables {
 export interface Ecosystem {
   description: string;
   components: (Record<"name" | "role" | "maturity" | "use_case", string> & Record<string, unknown>)[];
-  session_storage: { shared: boolean; location: string; cross_compatible: string };
+  session_storage: Record<string, string | boolean>;
 }
 
 export function ecosystem({ acpMethods, acpUpdates, tools }: BridgeTables): Ecosystem {
@@ -24,6 +24,8 @@ export function ecosystem({ acpMethods, acpUpdates, tools }: BridgeTables): Ecos
         maturity: "experimental",
         use_case: "A second opinion for Claude Code, Cursor or another agent.",
         transport: "MCP over stdio",
+        config:
+          "Register the command as a stdio server; in ZCode, under mcp.servers in ~/.zcode/cli/config.json.",
         tools_exposed: Object.entries(tools).map(([name, { description }]) => ({ name, description })),
       },
       {
@@ -32,6 +34,11 @@ export function ecosystem({ acpMethods, acpUpdates, tools }: BridgeTables): Ecos
         maturity: "experimental",
         use_case: "Conversations with ZCode in Zed, JetBrains or a script.",
         transport: "ACP over stdio",
+        streaming_mode: "Pushed events, else polled events, else polled snapshots, as the build allows.",
+        limitations: [
+          "An extension fails as unsupported on a build that lacks it.",
+          "It needs a provider with an API key.",
+        ],
         acp_methods_implemented: [
           ...new Set([...acpMethods, ...extensions, ...extensions.map((name) => `_zcode/${name}`)]),
         ],
@@ -47,6 +54,10 @@ export function ecosystem({ acpMethods, acpUpdates, tools }: BridgeTables): Ecos
     session_storage: {
       shared: true,
       location: "~/.zcode/cli/db/db.sqlite",
+      rollout: "~/.zcode/cli/rollout/model-io-<sessionId>.jsonl",
+      artifacts: "~/.zcode/cli/artifacts/<sessionId>/",
+      memories: "~/.zcode/cli/memories/projects/<workspace>/",
+      note: "The last three are the places on ZCode 0.15.",
       cross_compatible:
         "A session made by --prompt or by either bridge can be listed and resumed by the others.",
     },

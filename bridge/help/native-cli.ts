@@ -1,18 +1,22 @@
 import { acceptsFlags, type Installed, type Support } from "./installed.ts";
 
-interface Capability {
+interface Described {
   category: string;
   name: string;
-  supported: Support;
   description: string;
   arg?: string;
-  values?: Record<string, string>;
-  workaround?: string;
+  [detail: string]: unknown;
 }
 
 /** `supported` is given where all builds agree. Elsewhere `probe` is tried on the installed one. */
-const CAPABILITIES: (Omit<Capability, "supported"> & { supported?: boolean; probe?: string[] })[] = [
-  { category: "input", name: "text-prompt", description: "Runs one prompt.", arg: "--prompt <text>" },
+const CAPABILITIES: (Described & { supported?: boolean; probe?: string[] })[] = [
+  {
+    category: "input",
+    name: "text-prompt",
+    description: "Runs one prompt.",
+    arg: "--prompt <text>",
+    example: 'zcode --mode plan --prompt "Explain the build"',
+  },
   {
     category: "input",
     name: "file-attach",
@@ -30,12 +34,14 @@ const CAPABILITIES: (Omit<Capability, "supported"> & { supported?: boolean; prob
     name: "skill-loading",
     description: "Follows one of the installed skills.",
     arg: '--prompt "/skill <name> <task>"',
+    see_also: "zcode skills list --json",
   },
   {
     category: "input",
     name: "goal-setting",
     description: "Works towards a goal.",
     arg: "--target <objective>",
+    equivalent: '--prompt "/goal <objective>"',
   },
   {
     category: "input",
@@ -61,8 +67,15 @@ const CAPABILITIES: (Omit<Capability, "supported"> & { supported?: boolean; prob
   {
     category: "output",
     name: "json",
-    description: "Prints one object at the end, with sessionId, response, usage and projection.",
+    description: "Prints one object at the end.",
     arg: "--json",
+    output_schema: {
+      sessionId: "string",
+      response: "string",
+      usage: { inputTokens: "number", outputTokens: "number" },
+      traceId: "string",
+      eventCount: "number",
+    },
   },
   { category: "output", name: "no-color", description: "Leaves out colour codes.", arg: "--no-color" },
   {
@@ -135,6 +148,7 @@ const CAPABILITIES: (Omit<Capability, "supported"> & { supported?: boolean; prob
     category: "agency",
     name: "autonomous-tools",
     description: "Reads, searches and edits files, runs commands and fetches pages as the task needs.",
+    limitations: { tool_whitelist: "no flag", max_turns: "no flag", max_budget: "no flag" },
   },
 ];
 
@@ -207,6 +221,6 @@ export interface NativeCli {
   env_required: Record<string, { description: string; example: string }>;
   config_note: string;
   headless_modes: typeof HEADLESS_MODES;
-  capabilities: Capability[];
+  capabilities: (Described & { supported: Support })[];
   known_limitations: string[];
 }
