@@ -8,7 +8,7 @@ import { installFakeZCode } from "../../fake-zcode/index.ts";
 import { recordScenario, type Subject } from "../record/record.ts";
 import { bridgeCommands } from "../runner/run.ts";
 import { findZCode } from "../targets/find.ts";
-import { realTarget } from "../targets/real.ts";
+import { hermeticTarget, realTarget } from "../targets/real.ts";
 import { FINGERPRINT_FILE, recordingPath } from "../targets/recorded.ts";
 import { buildNamed, namesIn } from "../targets/resolve.ts";
 import { selectSuites } from "./options.ts";
@@ -19,14 +19,18 @@ const OPTIONS = {
   out: { type: "string", default: "recordings" },
 } as const;
 
-/** A fake build is installed first, so that it is recorded just as a real one is. */
-async function subjectOf(name: string, scratch: string): Promise<Subject> {
-  const known = name === "real" ? undefined : buildNamed(name).id;
-  const entry = known ? installFakeZCode({ dir: join(scratch, known), build: known }).entry : findZCode();
+async function installedSubject(): Promise<Subject> {
+  const entry = findZCode();
   const target = await realTarget(entry);
   // One version number has covered several protocols, so the name has the start of the entry's hash.
   const { version = "unknown", sha256 = "" } = target.fingerprint ?? {};
-  return { build: known ?? `${version}+${sha256.slice(0, 8)}`, entry, target };
+  return { build: `${version}+${sha256.slice(0, 8)}`, entry, target };
+}
+
+/** A fake build is installed too, so that it is recorded just as a real one is. */
+function fakeSubject(build: string, scratch: string): Subject {
+  const { entry } = installFakeZCode({ dir: join(scratch, build), build });
+  return { build, entry, target: { ...hermeticTarget(entry), evidence: "reconstructed" } };
 }
 
 /** Of several builds, each keeps only the recordings that differ from those of the build before it. */
@@ -44,7 +48,7 @@ export async function record(args: string[]): Promise<boolean> {
   let isComplete = true;
   try {
     for (const name of namesIn(values.against)) {
-      const subject = await subjectOf(name, scratch);
+      const subject = name === "real" ? await installedSubject() : fakeSubject(buildNamed(name).id, scratch);
       const folder = join(values.out, subject.build);
       const kept: string[] = [];
       await limit.map(scenarios, async (scenario) => {

@@ -5,7 +5,7 @@ import type { Header } from "../../fake-zcode/replay/recording.ts";
 import manifest from "../../package.json" with { type: "json" };
 import { type Commands, play } from "../runner/play.ts";
 import type { Scenario } from "../scenarios/scenario.ts";
-import { PROVIDER_REGISTRY } from "../targets/fingerprint.ts";
+import { findBuiltinProviders } from "../targets/find.ts";
 import type { Target } from "../targets/target.ts";
 import { linesOf, shapeOf } from "./lines.ts";
 import { scrubber } from "./scrub.ts";
@@ -55,7 +55,7 @@ export async function recordScenario(
     build,
     evidence: isReal ? "captured" : "reconstructed",
     source: `zob-conformance ${manifest.version}, from ${isReal ? "a real ZCode" : "fake-zcode"} on the scripted model`,
-    providerRegistry: target.fingerprint?.traits?.includes(PROVIDER_REGISTRY),
+    providerRegistry: findBuiltinProviders(entry) !== undefined,
     files: written.length > 0 ? Object.fromEntries(written) : undefined,
   };
   const lines = linesOf(transcript);

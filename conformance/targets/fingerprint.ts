@@ -12,7 +12,7 @@ import { sent } from "../transcript/query.ts";
 import type { Transcript } from "../transcript/transcript.ts";
 import type { Target } from "./target.ts";
 
-export const PROVIDER_REGISTRY = "providers come from the provider registry";
+const PROVIDER_REGISTRY = "providers come from the provider registry";
 
 const NO_BRIDGES = { acp: [], mcp: [], zed: [] };
 const KNOWN_FLAGS = BUILDS.flatMap(({ flags, helpOnlyFlags }) => [...flags, ...helpOnlyFlags]);

@@ -12,11 +12,7 @@ import type { Target } from "./target.ts";
 const NEVER_CALLED =
   "ZCode never called the scripted model. It may take its provider from somewhere new: try --live.";
 
-function hermeticTarget(
-  entry: string,
-  builtin: string | undefined,
-  onClose?: (visits: Visits) => void,
-): Target {
+export function hermeticTarget(entry: string, onClose?: (visits: Visits) => void): Target {
   return {
     id: "real",
     evidence: "live",
@@ -30,7 +26,7 @@ function hermeticTarget(
       const model = await serveModel(script);
       return {
         entry,
-        ...useScriptedProvider(home, model.url, builtin),
+        ...useScriptedProvider(home, model.url, findBuiltinProviders(entry)),
         async close(): Promise<void> {
           await model.close();
           onClose?.(model.visits);
@@ -43,7 +39,7 @@ function hermeticTarget(
 export async function realTarget(entry: string, live = false): Promise<Target> {
   const builtin = findBuiltinProviders(entry);
   const seen: Visits[] = [];
-  const probed = hermeticTarget(entry, builtin, (visits) => seen.push(visits));
+  const probed = hermeticTarget(entry, (visits) => seen.push(visits));
   const [protocol, commandLine] = await Promise.all([
     probeProtocol(probed, Boolean(builtin)),
     probeCommandLine(probed),
@@ -53,7 +49,7 @@ export async function realTarget(entry: string, live = false): Promise<Target> {
   const provider = live ? "the user's provider" : "the scripted model";
 
   const target: Target = {
-    ...hermeticTarget(entry, builtin),
+    ...hermeticTarget(entry),
     evidence: isFake ? "reconstructed" : "live",
     description: `${isFake ? "An install of the fake" : "The installed"} ZCode, on ${provider}`,
     methods: protocol.methods ?? [],
@@ -75,7 +71,7 @@ export async function realTarget(entry: string, live = false): Promise<Target> {
   if (calledModel) return target;
   // The scenarios still run, since their failures say more about the cause than this does.
   console.error(NEVER_CALLED);
-  const { prepare } = hermeticTarget(entry, builtin, () => {
+  const { prepare } = hermeticTarget(entry, () => {
     throw new Error(NEVER_CALLED);
   });
   return { ...target, prepare };

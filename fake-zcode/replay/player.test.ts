@@ -132,3 +132,10 @@ test("however often a client polls, it sees each event once and no state before 
     { seed: 1 },
   );
 });
+
+test("a first poll waits for its answer if that was recorded after a later request", () => {
+  const [read, snapshot] = exchange(1, "session/read", { sessionId: "s" }, "state");
+  const { send } = start(read, ...exchange(2, "session/stop", {}, "stopped"), snapshot);
+  expect(send(read.client)).toEqual([]);
+  expect(send(request(2, "session/stop")).map(({ result }) => result)).toEqual(["stopped", "state"]);
+});

@@ -1,7 +1,7 @@
 // Plays ZCode's side of one recorded process. It says all that ZCode said up to the next frame of the
 // client, and waits for that frame. So the client is never told a thing before its recorded cause.
 import type { Bindings } from "./bindings.ts";
-import { isPoll, Polls } from "./polls.ts";
+import { isPoll, Polls, subjectOf } from "./polls.ts";
 import { type Entry, type Frame, isFrame, type RecordedProcess, type Traffic } from "./recording.ts";
 
 export type Output = Exclude<Entry, { client: Traffic }>;
@@ -58,6 +58,9 @@ export class Player {
   readonly #bindings: Bindings;
   readonly #emit: (output: Output) => void;
   readonly #polls = new Polls();
+  readonly #pollSubjects: Set<string>;
+  /** Live polls of a subject whose first recorded answer is still to come. */
+  #openPolls: Frame[] = [];
   /** Those not yet met, in order. */
   readonly #expectations: Set<Expectation>;
   /** Frames that came before their turn. */
@@ -68,6 +71,11 @@ export class Player {
   constructor(process: RecordedProcess, bindings: Bindings, emit: (output: Output) => void) {
     this.#steps = stepsOf(process);
     this.#expectations = new Set(this.#steps.filter((step) => "client" in step));
+    this.#pollSubjects = new Set(
+      process.entries.flatMap((entry) =>
+        "client" in entry && isPoll(entry.client) ? subjectOf(entry.client) : [],
+      ),
+    );
     this.#bindings = bindings;
     this.#emit = emit;
     this.#advance();
@@ -75,9 +83,9 @@ export class Player {
 
   /** @throws Mismatch on a frame that the rest of the recording does not hold. */
   receive(actual: Traffic): void {
-    const answer = isPoll(actual) && this.#polls.answer(actual);
-    if (answer) {
-      this.#reply(answer, actual);
+    if (isPoll(actual) && this.#pollSubjects.has(subjectOf(actual))) {
+      this.#openPolls.push(actual);
+      this.#answerPolls();
       return;
     }
     for (const expectation of this.#expectations) {
@@ -86,6 +94,7 @@ export class Player {
       this.#expectations.delete(expectation);
       this.#early.add(expectation);
       this.#advance();
+      this.#answerPolls();
       return;
     }
     const unmet = [...this.#expectations];
@@ -111,6 +120,14 @@ export class Player {
 
   #reply(reply: Frame, request: Traffic | undefined): void {
     this.#emit({ zcode: { ...this.#bindings.apply(reply), id: isFrame(request) && request.id } });
+  }
+
+  #answerPolls(): void {
+    this.#openPolls = this.#openPolls.filter((poll) => {
+      const answer = this.#polls.answer(poll);
+      if (answer) this.#reply(answer, poll);
+      return !answer;
+    });
   }
 
   #advance(): void {

@@ -13,7 +13,8 @@ function paramsOf(request: Frame): Frame {
   return isFrame(request.params) ? request.params : {};
 }
 
-function subjectOf(request: Frame): string {
+/** Polls of one subject share their answers. */
+export function subjectOf(request: Frame): string {
   return JSON.stringify([request.method, paramsOf(request).sessionId]);
 }
 
