@@ -103,6 +103,11 @@ export function serveAcp({ engine, input, output, defaultMode }: AcpOptions): Pr
       "session/set_config_option",
       answer(({ sessionId, configId, value }) => agent.setOption(sessionId, configId, value), SETTER_CODES),
     )
+    // zcode-open-bridge also took a cancel that carried an id.
+    .onRequest("session/cancel", fields, ({ params }) => {
+      agent.cancel({ sessionId: String(params.sessionId) });
+      return {};
+    })
     // ACP's fork and ZCode's share a name. Only ACP's has a `cwd`.
     .onRequest("session/fork", fields, (request) =>
       "cwd" in request.params

@@ -61,6 +61,7 @@ export function messageStream(input: Readable, output: Writable, client: ClientW
 
   const writable = new WritableStream<AnyMessage>({
     async write(message) {
+      if ("error" in message) nameBadFields(message.error);
       const written = deferred();
       if (!output.write(`${JSON.stringify(message)}\n`, () => written.resolve())) {
         client.blocked(true);
@@ -74,6 +75,12 @@ export function messageStream(input: Readable, output: Writable, client: ClientW
   return { readable, writable };
 }
 
+/** The SDK lists the fields at fault in `data` alone, which editors do not show. */
+function nameBadFields(error: { message: string; data?: unknown }): void {
+  const { _errors, ...bad } = fields(error.data);
+  if (_errors && Object.keys(bad).length > 0) error.message += `: check ${Object.keys(bad).join(", ")}`;
+}
+
 /** zcode-open-bridge took params that ACP requires as optional, and two of its own on `session/list`. */
 function withOldDefaults(message: Fields): Fields {
   const params = fields(message.params);
@@ -83,6 +90,12 @@ function withOldDefaults(message: Fields): Fields {
     case "session/new":
     case "session/resume":
       return { ...message, params: { cwd: process.cwd(), mcpServers: [], ...params } };
+    case "session/prompt": {
+      if (!Array.isArray(params.prompt)) return message;
+      const named = (block: Fields): Fields =>
+        block?.type === "resource_link" ? { name: block.uri, ...block } : block;
+      return { ...message, params: { ...params, prompt: params.prompt.map(named) } };
+    }
     case "session/list": {
       const { limit, includeArchived } = params;
       return {

@@ -26,7 +26,9 @@ export function createEngine(program: string, settings: Settings): Engine {
     });
     return {
       process: { ...zcode, exited },
-      provider: plan.registry ? undefined : plan.provider,
+      provider: plan.registry
+        ? undefined
+        : plan.provider && { ...plan.provider, byVariables: "ZCODE_MODEL" in plan.env },
       credentialProblem: plan.credentialProblem,
       nodeProblem: plan.nodeProblem,
       observe:

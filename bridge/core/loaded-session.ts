@@ -23,6 +23,7 @@ export interface Owner {
   stallMs: number;
   ask(ask: Ask, call: ToolCall, signal: AbortSignal): Promise<Answer | undefined>;
   failedUnasked(error: Error): void;
+  resume(link: Link): Promise<Snapshot>;
 }
 
 /** A session while one ZCode process has it loaded: gives each event and request to its turn. */
@@ -41,7 +42,9 @@ export class LoadedSession implements LinkSink {
   private readonly unloaded = new AbortController();
   private isLockTaken = false;
   private signsOfWork = 0;
-  private anchor: { messageId: string | undefined } | undefined;
+  private lastMessageId: string | undefined;
+  /** ZCode may have stored messages after the last one known. */
+  private isHistoryStale = false;
   private contextSize: number | undefined;
   private title: string | undefined;
 
@@ -49,7 +52,7 @@ export class LoadedSession implements LinkSink {
     this.link = new Link(backend, snapshot.sessionId, this);
     this.owner = owner;
     this.isStored = snapshot.messages.length > 0;
-    this.anchor = { messageId: snapshot.messages.at(-1)?.id };
+    this.lastMessageId = snapshot.messages.at(-1)?.id;
     this.contextSize = snapshot.context.size;
     this.title = snapshot.title;
   }
@@ -71,7 +74,8 @@ export class LoadedSession implements LinkSink {
     for (let retries = 0; ; retries++) {
       await unlessAborted(cancelled, this.turnsOver());
       if (this.isLockTaken) await this.lockAlarm.sleep(LOCK_RELEASE_MS);
-      this.anchor ??= { messageId: await this.link.lastMessageId() };
+      if (this.isHistoryStale) this.lastMessageId = await this.link.lastMessageId();
+      this.isHistoryStale = false;
       if (cancelled.aborted) return undefined;
       const turn = this.open(prompt);
       cancelled.addEventListener("abort", () => turn.cancel());
@@ -129,7 +133,7 @@ export class LoadedSession implements LinkSink {
 
   /** Messages may have been added or removed outside a turn. */
   forgetHistory(): void {
-    this.anchor = undefined;
+    this.isHistoryStale = true;
   }
 
   event(event: ZCodeEvent | undefined, turnId: string | undefined): void {
@@ -140,6 +144,8 @@ export class LoadedSession implements LinkSink {
     else if (event.type === "turn-started") this.started(event, turnId);
     else if (event.type === "turn-ended") this.turnOf(turnId, event.inputId)?.finish(event);
     else if (event.type === "context") this.turnOf(turnId)?.context(event.used, event.size);
+    else if (event.type === "retry-after")
+      for (const turn of this.turns) turn.retryAfterSeconds = event.seconds;
     else this.turnOf(turnId)?.show(event);
   }
 
@@ -150,7 +156,7 @@ export class LoadedSession implements LinkSink {
   lock(change: LockChange): void {
     this.isLockTaken = change === "taken";
     this.lastRelease = change;
-    this.signsOfWork++;
+    if (this.isLockTaken) this.signsOfWork++;
     if (this.isLockTaken) this.lockAlarm.reset();
     else this.lockAlarm.ring();
     for (const turn of this.turns) turn.lockChanged(change);
@@ -242,7 +248,7 @@ export class LoadedSession implements LinkSink {
       link: this.link,
       stage,
       stallMs,
-      anchor: this.anchor?.messageId,
+      anchor: this.lastMessageId,
       prompt,
       sawContext: (used, size = this.contextSize) => {
         this.contextSize = size;
@@ -252,10 +258,12 @@ export class LoadedSession implements LinkSink {
         settings.reported(snapshot.settings);
         if (snapshot.title) this.retitle(snapshot.title);
       },
+      reload: () => this.owner.resume(this.link),
       onEnd: () => {
         this.turns = this.turns.filter((other) => other !== turn);
         this.pastTurnIds = [...this.pastTurnIds.slice(-PAST_TURNS_KEPT), turn.id];
-        this.anchor = turn.lastMessageId === undefined ? undefined : { messageId: turn.lastMessageId };
+        this.lastMessageId = turn.lastMessageId ?? this.lastMessageId;
+        this.isHistoryStale ||= !turn.endedCleanly || !turn.lastMessageId;
         if (!this.isRunning) this.answers.clear();
       },
     });

@@ -1,9 +1,18 @@
+import { setImmediate as nextTick } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import type { Backend } from "../zcode/backend.ts";
 import { forkedSessionId, promptText } from "../zcode/link.ts";
 import { createSession, isUnavailable, resumeSession } from "../zcode/sessions.ts";
 import type { Snapshot } from "../zcode/snapshot.ts";
-import type { Command, PromptPart, SessionHost, SessionOptions, Settings, TurnResult } from "./events.ts";
+import type {
+  Command,
+  PromptPart,
+  SessionEvent,
+  SessionHost,
+  SessionOptions,
+  Settings,
+  TurnResult,
+} from "./events.ts";
 import { Failure, toFailure } from "./failure.ts";
 import { Restart } from "./halt.ts";
 import { LoadedSession, type Owner } from "./loaded-session.ts";
@@ -46,13 +55,28 @@ export class Session {
     this.options = options;
     this.host = host;
     const { redactor, stallMs } = context;
-    const emit: Owner["stage"]["emit"] = (event) => host.update(event, this.id);
+    let held: SessionEvent[] | undefined;
+    const emit = (event: SessionEvent): void => void (held ? held.push(event) : host.update(event, this.id));
+    const release = (): void => {
+      const events = held ?? [];
+      held = undefined;
+      for (const event of events) emit(event);
+    };
+    const holdForReply = (): void => {
+      held ??= [];
+      setImmediate(release);
+    };
     this.keeper = new SettingsKeeper((settings, previous) => emit({ type: "settings", settings, previous }));
     this.owner = {
-      stage: { cwd: options.cwd, redactor, emit },
+      stage: { cwd: options.cwd, redactor, emit, holdForReply },
       settings: this.keeper,
       stallMs,
-      ask: async (ask, call, signal) => host.ask?.(ask, call, this.id, signal).catch(() => undefined),
+      ask: async (ask, call, signal) => {
+        if (held) await nextTick();
+        return signal.aborted ? undefined : host.ask?.(ask, call, this.id, signal).catch(() => undefined);
+      },
+      resume: ({ backend, sessionId }) =>
+        resumeSession(backend, sessionId, this.options, this.settings.model),
       failedUnasked: (error) => context.log(`A turn that ZCode started by itself failed: ${error.message}`),
     };
   }
@@ -236,7 +260,9 @@ export class Session {
       }
     } catch (error) {
       // Only a session that never had a prompt may be replaced: nothing of it is lost.
-      if (!isUnavailable(error) || loaded?.isStored !== false) throw error;
+      if (!isUnavailable(error)) throw error;
+      if (loaded?.isStored !== false)
+        throw new Failure("not_found", `ZCode has no session ${storedId} in ${options.cwd}.`);
     }
     const mode = wishes.mode ?? "build";
     return {

@@ -22,7 +22,9 @@ export interface TurnMessages {
 
 /** One turn's messages, among those after `anchor`, the last message known from before it. */
 export function messagesOfTurn(all: Message[], anchor: string | undefined, prompted: boolean): TurnMessages {
-  const recent = all.slice(all.findIndex(({ id }) => id === anchor) + 1);
+  const after = all.findIndex(({ id }) => id === anchor) + 1;
+  // An anchor that is gone means that history was rewound or compacted, and what is left is old.
+  const recent = anchor !== undefined && after === 0 && !prompted ? [] : all.slice(after);
   if (!prompted) {
     return { messages: recent.slice(recent.slice(0, -1).findLastIndex(isLastWord) + 1), overtaken: false };
   }

@@ -9,6 +9,8 @@ export interface Stage {
   cwd: string;
   redactor: Redactor;
   emit(event: SessionEvent): void;
+  /** Keeps later events back until the adapter has sent the reply that is now due. */
+  holdForReply(): void;
 }
 
 /** Todos have no event of their own: they are this tool's input. */

@@ -31,6 +31,8 @@ export interface TurnSetting {
   prompt?: { inputId: string; isCommand: boolean };
   sawContext(used: number, size?: number): void;
   sawSnapshot(snapshot: Snapshot): void;
+  /** Loads the session again, with default settings. */
+  reload(): Promise<Snapshot>;
   onEnd(): void;
 }
 
@@ -39,9 +41,12 @@ export class Turn {
   id: string | undefined;
   started = false;
   ended = false;
-  /** Undefined after an end that leaves unknown messages behind. */
+  /** Otherwise it may have left messages that come after `lastMessageId`. */
+  endedCleanly = false;
   lastMessageId: string | undefined;
   needsDesktop = false;
+  /** The wait that the provider asked for when it last refused. */
+  retryAfterSeconds: number | undefined;
   /** Requests that wait for the user, during which silence is no stall. */
   openAsks = 0;
   readonly view: TurnView;
@@ -107,7 +112,7 @@ export class Turn {
 
   show(content: Content): void {
     if (this.fromSnapshots || this.hasReplied) return;
-    if (content.type !== "tool") this.lastMessageId = content.messageId;
+    if (content.type !== "tool") this.lastMessageId = content.messageId ?? this.lastMessageId;
     if (content.type === "tool" || !this.moot.signal.aborted) this.view.show(content);
   }
 
@@ -128,15 +133,19 @@ export class Turn {
     if (this.release) this.alarm.ring();
   }
 
-  finish({ outcome, spoke, modelRequests = 1 }: Extract<ZCodeEvent, { type: "turn-ended" }>): void {
+  finish({ outcome, response, modelRequests = 1 }: Extract<ZCodeEvent, { type: "turn-ended" }>): void {
     this.outcome = outcome;
-    const succeeded = "stopReason" in outcome && outcome.stopReason === "end_turn";
-    const usage = succeeded && !this.sawContext ? outcome.usage : undefined;
-    // The usage is a sum, so it is the context's fill only if there was one request.
-    if (usage && modelRequests === 1) this.context(usage.inputTokens + usage.outputTokens);
-    const lacksSomething =
-      succeeded && ((spoke && !this.view.hasText) || this.view.hasOpenCalls || (usage && !this.sawContext));
-    if (!this.hasReplied && (this.fromSnapshots || lacksSomething)) this.loseEvents();
+    if (isSuccess(outcome)) {
+      // A command's answer, for one, is not streamed.
+      if (this.prompt && !this.view.hasText) this.show({ type: "text", text: response });
+      const { usage } = outcome;
+      // The usage is a sum, so it is the context's fill only if there was one request.
+      if (usage && modelRequests === 1 && !this.sawContext)
+        this.context(usage.inputTokens + usage.outputTokens);
+      this.fromSnapshots ||= this.view.hasOpenCalls;
+    }
+    const lacksContext = isSuccess(outcome) && modelRequests > 1 && !this.sawContext;
+    if (!this.hasReplied && (this.fromSnapshots || lacksContext)) this.alarm.ring();
     else this.end(outcome);
   }
 
@@ -152,12 +161,15 @@ export class Turn {
     if (this.ended) return;
     this.ended = true;
     clearTimeout(this.stallTimer);
-    if (this.moot.signal.aborted || !("stopReason" in outcome) || outcome.stopReason !== "end_turn") {
-      this.lastMessageId = undefined;
-    }
+    this.endedCleanly = !this.moot.signal.aborted && isSuccess(outcome);
     if (this.moot.signal.aborted) this.answer({ stopReason: "cancelled" });
     else if (outcome instanceof Error || "stopReason" in outcome) this.answer(outcome);
-    else this.answer(this.needsDesktop ? new Failure("auth", NEEDS_DESKTOP) : turnFailure(outcome.error));
+    else
+      this.answer(
+        this.needsDesktop
+          ? new Failure("auth", NEEDS_DESKTOP)
+          : turnFailure({ retryAfterSeconds: this.retryAfterSeconds, ...outcome.error }),
+      );
     this.moot.abort();
     this.alarm.ring();
     this.setting.onEnd();
@@ -171,7 +183,7 @@ export class Turn {
     if (isPolled) await link.feed.poll();
     const quietFor = performance.now() - Math.max(this.lastSignOfLife, this.lastRead);
     const isQuiet = this.openAsks === 0 && quietFor >= quietMs(stallMs);
-    if (this.ended || !(this.fromSnapshots || this.release || isQuiet)) return;
+    if (this.ended || !(this.fromSnapshots || this.release || this.outcome || isQuiet)) return;
     const snapshot = await link.read(anchor);
     this.lastRead = performance.now();
     // Events are the better witness, so hear those that came before the snapshot.
@@ -188,15 +200,24 @@ export class Turn {
       try {
         if (!this.ended && !link.backend.paused) await this.catchUp();
       } catch (error) {
-        if (isUnavailable(error))
-          link.drop(new Failure("crash", "ZCode unloaded the session in the middle of a turn."));
+        if (isUnavailable(error)) await this.finishFromStorage();
+        else if (this.outcome && !this.fromSnapshots) this.end(this.outcome);
         else if (link.feed.source !== "pushed" || this.fromSnapshots) this.giveUp(error as Error);
       }
       pause = this.lastSignOfLife === before ? Math.min(pause * 2, SLOWEST_POLL_MS) : 2 * FIRST_POLL_MS;
     }
   }
 
-  private reconcile(snapshot: Snapshot): void {
+  /** ZCode unloaded the session before the turn's end was read. What it stored tells the rest. */
+  private async finishFromStorage(): Promise<void> {
+    const snapshot = await this.setting.reload().catch(() => undefined);
+    this.fromSnapshots = true;
+    this.idleSince = Number.NEGATIVE_INFINITY;
+    if (snapshot && !this.ended) this.reconcile(snapshot, false);
+    this.setting.link.drop(new Failure("crash", "ZCode unloaded the session in the middle of a turn."));
+  }
+
+  private reconcile(snapshot: Snapshot, hasOwnSettings = true): void {
     if (this.pulse !== undefined && snapshot.pulse !== this.pulse) this.touch();
     this.pulse = snapshot.pulse;
     const prompted = this.prompt !== undefined && !this.prompt.isCommand;
@@ -205,11 +226,11 @@ export class Turn {
     const isIdle = !snapshot.busy || overtaken;
     this.idleSince = isIdle ? (this.idleSince ?? performance.now()) : undefined;
     const outcome = isIdle ? this.conclude(snapshot, messages) : undefined;
-    if ((this.fromSnapshots || outcome) && !this.hasReplied) this.view.catchUp(messages);
+    if ((this.fromSnapshots || (outcome && !this.outcome)) && !this.hasReplied) this.view.catchUp(messages);
     if (!outcome) return;
     const { used, size } = snapshot.context;
     if (used) this.context(used, size);
-    this.setting.sawSnapshot(snapshot);
+    if (hasOwnSettings) this.setting.sawSnapshot(snapshot);
     this.lastMessageId = messages.at(-1)?.id;
     this.end(outcome);
   }
@@ -220,8 +241,7 @@ export class Turn {
     const stored = outcomeOf(messages);
     const failure = (message: string): Outcome => ({ error: snapshot.lastError ?? { message } });
     if (this.outcome) {
-      const awaitsMessages =
-        "stopReason" in this.outcome && this.outcome.stopReason === "end_turn" && !stored;
+      const awaitsMessages = this.fromSnapshots && isSuccess(this.outcome) && !stored;
       return awaitsMessages && idleFor < LAG_MS ? undefined : this.outcome;
     }
     if (this.release === "cancelled" || (this.release && this.moot.signal.aborted))
@@ -270,8 +290,13 @@ export class Turn {
     const wasCancelled = "stopReason" in reply && reply.stopReason === "cancelled";
     this.view.failOpenCalls(wasCancelled ? "Cancelled." : "The turn ended before this tool did.");
     this.hasReplied = true;
+    if (this.prompt) this.setting.stage.holdForReply();
     this.replied.resolve(reply);
   }
+}
+
+function isSuccess(outcome: Outcome | Error): outcome is TurnResult {
+  return "stopReason" in outcome && outcome.stopReason === "end_turn";
 }
 
 function quietMs(stallMs: number): number {

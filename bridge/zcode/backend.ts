@@ -1,5 +1,5 @@
 import { Connection, INVALID_PARAMS, METHOD_NOT_FOUND, type Peer, RpcError } from "../wire/connection.ts";
-import { type Fields, fields, text } from "../wire/json.ts";
+import { type Fields, fields, parseLine, rows, text } from "../wire/json.ts";
 import { LineReader, MAX_FRAME_BYTES } from "../wire/lines.ts";
 import { decodeInteraction, type Interaction } from "./interactions.ts";
 import type { Exit, ZCodeProcess } from "./process.ts";
@@ -25,7 +25,10 @@ export interface Provider {
   kind: string;
   baseUrl: string;
   apiKey: string;
+  /** The default first. */
   models: string[];
+  /** ZCode was told of it by variables, and not by its own configuration file. */
+  byVariables?: boolean;
 }
 
 export interface Launch {
@@ -137,7 +140,7 @@ export class Backend {
       this.answered ||= error instanceof RpcError;
       if (isMissingMethod(error)) this.missingMethods.add(method);
       const rejected = offered.filter((path) => namesUnknownKey(error, path));
-      if (rejected.length === 0) throw error;
+      if (rejected.length === 0) throw withIssues(error);
       for (const path of rejected) this.rejectedParams.add(`${method} ${path}`);
       return this.call(method, params, options);
     }
@@ -210,6 +213,14 @@ export class Backend {
     const blamesNode = nodeProblem && /sqlite|SyntaxError|is not a function/.test(said);
     return new BackendError("setup", blamesNode ? `${nodeProblem} ${cause}` : cause);
   }
+}
+
+/** Older builds say only "Invalid params", and keep the reasons in `data`. */
+function withIssues(error: unknown): unknown {
+  if (!(error instanceof RpcError) || error.message !== "Invalid params") return error;
+  const issues = rows(parseLine(String(fields(error.data).message)));
+  const reasons = issues.map(({ path, message }) => `${[path].flat().join(".") || "(root)"}: ${message}`);
+  return new RpcError(error.code, [error.message, ...reasons].join("; "), error.data);
 }
 
 function without(params: Fields, path: string): Fields {

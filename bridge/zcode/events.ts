@@ -39,7 +39,7 @@ export function decodeEvent(type: unknown, payload: Fields): ZCodeEvent | undefi
         type: "turn-ended",
         outcome: type === "turn.failed" ? { error: decodeError(payload.error) } : decodeCompletion(payload),
         inputId: text(payload.inputId),
-        spoke: Boolean(payload.response),
+        response: text(payload.response) ?? "",
         modelRequests: count(fields(payload.usage).modelRequestCount),
       };
     default:
@@ -109,6 +109,8 @@ function decodeSessionUpdate(payload: Fields): ZCodeEvent | undefined {
   if (typeof payload.mode === "string" && "previousMode" in payload) {
     return { type: "mode", mode: payload.planEnabled === true ? "plan" : payload.mode };
   }
+  const retryAfterMs = payload.type === "model_request_failed" ? count(payload.retryAfterMs) : undefined;
+  if (retryAfterMs !== undefined) return { type: "retry-after", seconds: retryAfterMs / 1000 };
   const { querySource = "main_turn", usage } = payload;
   const isOneResponse = "content" in payload && (count(fields(usage).modelRequestCount) ?? 1) === 1;
   if (!isOneResponse || querySource !== "main_turn" || !isFields(usage)) return undefined;
@@ -142,7 +144,7 @@ export function decodeError(value: unknown): TurnError {
   const headline = text(value) ?? text(error.message) ?? "ZCode gave no reason.";
   // Below its first line the detail is a dump, with response headers in it.
   const [detail = ""] = (text(error.detail) ?? "").split("\n", 1);
-  const retryAfterMs = count(cause.retryAfterMs);
+
   return {
     message: headline.includes(detail)
       ? headline
@@ -153,6 +155,5 @@ export function decodeError(value: unknown): TurnError {
     providerCode: cause.providerErrorCode == null ? undefined : String(cause.providerErrorCode),
     code: error.code == null ? undefined : String(error.code),
     retryable: typeof cause.retryable === "boolean" ? cause.retryable : undefined,
-    retryAfterSeconds: retryAfterMs === undefined ? undefined : retryAfterMs / 1000,
   };
 }

@@ -24,7 +24,10 @@ export function workspaceAt(path: string): Fields {
   return { workspacePath: path, workspaceKey: path };
 }
 
-export function runtimeModel(provider: Provider, model: ModelRef): Fields {
+export function runtimeModel(provider: Provider, wanted?: ModelRef): Fields {
+  // A key goes with its own provider only.
+  const model =
+    wanted?.providerId === provider.id ? wanted : { providerId: provider.id, modelId: provider.models[0] };
   return {
     revision: "zcode-bridge",
     generatedAt: Date.now(),
@@ -59,7 +62,13 @@ export function createSession(
   backend: Backend,
   options: SessionOptions & { mode: string },
 ): Promise<Snapshot> {
-  return open(backend, "session/create", options, { mode: options.mode });
+  const { provider } = backend;
+  // Variables can name one model only, and no API format but Anthropic's.
+  const isHalfKnown = provider?.byVariables && (provider.models.length > 1 || provider.kind !== "anthropic");
+  return open(backend, "session/create", options, {
+    mode: options.mode,
+    runtimeModel: isHalfKnown ? runtimeModel(provider) : undefined,
+  });
 }
 
 /** Before the provider registry, a session resumed without its provider refuses every prompt. */
@@ -70,13 +79,9 @@ export function resumeSession(
   model?: ModelRef,
 ): Promise<Snapshot> {
   const { provider } = backend;
-  const [modelId] = provider?.models ?? [];
-  // A key goes with its own provider only.
-  const own = model?.providerId === provider?.id ? model : undefined;
-  const wanted = own ?? (provider && modelId ? { providerId: provider.id, modelId } : undefined);
   return open(backend, "session/resume", options, {
     sessionId,
-    runtimeModel: provider && wanted && runtimeModel(provider, wanted),
+    runtimeModel: provider && runtimeModel(provider, model),
   });
 }
 

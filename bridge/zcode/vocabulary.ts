@@ -121,10 +121,11 @@ export type Content = Speech | { type: "tool"; change: ToolChange };
 export type ZCodeEvent =
   | Content
   | { type: "context"; used: number; size?: number }
+  | { type: "retry-after"; seconds: number }
   | { type: "title"; title: string }
   | { type: "mode"; mode: string }
   | { type: "turn-started"; inputId?: string; unsolicited: boolean }
-  | { type: "turn-ended"; outcome: Outcome; inputId?: string; spoke: boolean; modelRequests?: number };
+  | { type: "turn-ended"; outcome: Outcome; inputId?: string; response: string; modelRequests?: number };
 
 export interface PermissionOption {
   id: string;
