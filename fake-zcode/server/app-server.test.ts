@@ -21,11 +21,12 @@ describe.each(BUILDS)("$id", (build) => {
       formatVersion: 1,
       turns: [{ steps: [say("你", "好"), tool("Glob", {}), say("!")] }, { steps: [say("again")] }],
     };
-    const first = new TestClient(build.id, [], { env, script });
+    const options = { env, script, timeScale: build.methods.includes("session/subscribe") ? 1 : 0.01 };
+    const first = new TestClient(build.id, [], options);
     await first.open();
     expect(replies(await first.prompt("a title"))).toEqual(["你好", "!"]);
 
-    const second = new TestClient(build.id, [], { env, script, cwd: first.cwd });
+    const second = new TestClient(build.id, [], { ...options, cwd: first.cwd });
     const { result } = await second.request("session/list", { workspace: first.workspace });
     expect(result.sessions).toMatchObject([{ sessionId: first.sessionId, title: "a title" }]);
     second.sessionId = first.sessionId;
@@ -147,7 +148,7 @@ test("0.18.0 has its own words for unloaded and foreign sessions", async () => {
 });
 
 test("older builds spell ids differently in session/messages", async () => {
-  const client = new TestClient("0.14.5", [tool("Glob", {})]);
+  const client = new TestClient("0.14.5", [tool("Glob", {})], { timeScale: 0.01 });
   await client.open();
   const [shown] = (await client.prompt()).messages.slice(-2);
   const [stored] = (await client.call("session/messages", { limit: 2 })).messages;
@@ -172,16 +173,20 @@ test("500 sessions run at once and none gets another's text", async () => {
   const ids = Array.from({ length: 500 }, (_, index) => `<${index}>`);
   const script = { formatVersion: 1, turns: ids.map((when) => ({ when, steps: [say(when)] })) };
   const client = new TestClient("0.15.0", [], { script });
-  const heard = await Promise.all(
-    ids.map(async (sessionId) => {
-      await client.call("session/create", { sessionId, workspace: client.workspace });
-      await client.call("session/subscribe", { sessionId, deliveryKind: "desktop-continuous" });
-      await client.call("session/send", { sessionId, content: sessionId });
-      const { params } = await client.until(
-        ({ params }) => params?.sessionId === sessionId && params.type === "turn.completed",
-      );
-      return params.payload.response;
-    }),
-  );
-  expect(heard).toEqual(ids);
+  const { workspace } = client;
+  for (const sessionId of ids) {
+    const calls = {
+      create: { workspace },
+      subscribe: { deliveryKind: "desktop-continuous" },
+      send: { content: sessionId },
+    };
+    for (const [name, params] of Object.entries(calls))
+      client.write({ id: 0, method: `session/${name}`, params: { sessionId, ...params } });
+  }
+  let ended = 0;
+  await client.until(({ params }) => params?.type === "turn.completed" && ++ended === ids.length);
+  const heard = client.events
+    .filter(({ payload }) => payload.kind === "text_delta")
+    .map(({ sessionId, payload }) => [sessionId, payload.delta]);
+  expect(heard.sort()).toEqual(ids.map((id) => [id, id]).sort());
 });

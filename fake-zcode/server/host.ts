@@ -33,6 +33,7 @@ const WAITS = {
   idleUnload: 600_000,
   goalVerification: 10_000,
   // No source gives a figure for the rest.
+  firstToken: 1000,
   compaction: 1000,
   lateCompactLock: 100,
   snapshotLag: 20,

@@ -125,6 +125,7 @@ export function snapshotOf(
   const mode = blank ? "build" : session.mode;
   const target = targetOf(state);
   const active = projection.status === "running" ? turn : undefined;
+  active?.noticed();
   const pendingPermissions = [...(turn?.pendingPermissions ?? [])];
   return {
     messages: shownMessages(session, options.messageLimit),

@@ -125,11 +125,24 @@ test("a provider error fails the turn with its class, and the session stays usab
 });
 
 test("on 0.14.5 a failed turn leaves only a step-start", async () => {
-  const client = new TestClient("0.14.5", [QUOTA]);
+  const client = new TestClient("0.14.5", [QUOTA], { timeScale: 0.01 });
   await client.open();
   const snapshot = await client.prompt();
   expect(snapshot.messages.at(-1).parts.map(({ type }) => type)).toEqual(["step-start"]);
   expect(JSON.stringify(snapshot)).not.toMatch(/error|1308/i);
+});
+
+test("where nothing is pushed, even an instant turn is seen idle, then running", async () => {
+  const client = new TestClient("0.14.5", [say("hi")], { timeScale: 20 });
+  await client.open();
+  const [, first] = await Promise.all([
+    client.call("session/send", { content: "go" }),
+    client.call("session/read"),
+  ]);
+  expect(first.projection.status).toBe("idle");
+  while ((await client.call("session/read")).projection.status !== "running");
+  await client.seen("prompt_completed");
+  expect(replies(await client.call("session/read"))).toEqual(["hi"]);
 });
 
 test("polled deltas are merged, and an unnumbered one comes again", async () => {

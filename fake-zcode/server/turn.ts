@@ -48,6 +48,7 @@ export class Turn {
   speech?: Speech;
   promptId = "";
   response = "";
+  #endLatency?: () => void;
   #steering: { pendingInputId: string; text: string }[] = [];
 
   constructor(session: Session, input: TurnInput, stop: AbortController) {
@@ -107,7 +108,26 @@ export class Turn {
     });
   }
 
+  /** A poll has shown the client that this turn is running. */
+  noticed(): void {
+    this.#endLatency?.();
+  }
+
+  /**
+   * A real model is never instant, and clients that can only poll rely on seeing the turn run. So where
+   * nothing is pushed, the model takes its time, but no longer than the client takes to look.
+   */
+  async #latency(): Promise<void> {
+    const { host, runtime } = this.session;
+    if (!runtime.client || host.build.methods.includes("session/subscribe")) return;
+    const noticed = new AbortController();
+    this.#endLatency = () => noticed.abort();
+    await host.sleep(host.ms("firstToken"), AbortSignal.any([this.signal, noticed.signal])).catch(() => {});
+    this.signal.throwIfAborted();
+  }
+
   async converse(): Promise<string> {
+    await this.#latency();
     for (;;) {
       const { text, calledTools } = await runModelStep(this);
       if (!this.#drainSteering() && !calledTools) return text;

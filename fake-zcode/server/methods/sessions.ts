@@ -182,7 +182,10 @@ export const SESSION_METHODS: Record<string, Method> = {
 
   "session/events": sessionMethod(
     (shapes) => ({ afterSeq: shapes.count.optional(), limit: shapes.limit }),
-    ({ events }, { afterSeq, limit = Infinity }) => ({ events: events.replay(afterSeq).slice(-limit) }),
+    ({ events, turn }, { afterSeq, limit = Infinity }) => {
+      turn?.noticed();
+      return { events: events.replay(afterSeq).slice(-limit) };
+    },
   ),
 
   "session/subscribe": sessionMethod(
