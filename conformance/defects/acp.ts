@@ -116,6 +116,8 @@ export const ACP_DEFECTS: Defect[] = [
     "sends text to another session": edit([SHOWN, "Still here."], ({ params }) =>
       Object.assign(params, { sessionId: "other" }),
     ),
+    "announces a tool call twice": repeat(SHOWN, '"tool_call"'),
+    "hides how long to wait": rewrite([SHOWN], "retryAfterSeconds", "wait"),
     "leaves tool calls running": rewrite([SHOWN, "toolCallId"], '"completed"', '"in_progress"'),
     "shows a failed tool as completed": rewrite([SHOWN, "toolCallId"], '"failed"', '"completed"'),
     "calls every tool `other`": rewrite([SHOWN], '"kind":"read"', '"kind":"other"'),

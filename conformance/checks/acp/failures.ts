@@ -70,6 +70,17 @@ export const PROVIDER_ERRORS = checksOf("Provider errors", BRIDGE_CONTRACT, [
     ),
   },
   {
+    id: "failure.retry-after",
+    tier: "should",
+    sentence: "The error's data says how long the provider asked to wait.",
+    scenarios: ["acp.conversation"],
+    judge: eachProviderError(({ retryAfterSeconds }, { data }, { reply }, transcript) => {
+      if (retryAfterSeconds === undefined) return [];
+      if (!zcodeSaid(transcript, "retryAfterMs")) return unsupported("this build does not pass it on");
+      return same(retryAfterSeconds, data?.retryAfterSeconds, reply);
+    }),
+  },
+  {
     id: "failure.not-retried",
     sentence: "The bridge does not send a failed prompt again: ZCode has already retried it.",
     scenarios: ["acp.conversation"],

@@ -5,7 +5,7 @@ import { conversation } from "../../scenarios/acp/conversation.ts";
 import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
 import { fail, holds, mentions, same, unsupported, type Verdict } from "../check.ts";
 import { checksOf, eachTurn, type Judge, spec } from "./parts.ts";
-import { outcomeOf, readTurns, updateOf } from "./turns.ts";
+import { ofKind, outcomeOf, readTurns, updateOf } from "./turns.ts";
 import { zcodeCalls, zcodeEvents, zcodeSaid } from "./zcode-side.ts";
 
 /** A tool call as an editor holds it: each update laid over the last. */
@@ -64,13 +64,9 @@ function lifecycle({ frames, last }: Call): Verdict[] {
     (status, index) => STAGES.indexOf(status) >= STAGES.indexOf(statuses[index - 1] ?? ""),
   );
   return [
-    same(
-      [0],
-      updates.flatMap(({ sessionUpdate }, index) => (sessionUpdate === "tool_call" ? index : [])),
-      frames[0],
-    ),
+    same("tool_call", updates[0].sessionUpdate, frames[0]),
     holds(
-      isOrdered && statuses.filter(isFinal).length === 1,
+      isOrdered && new Set(statuses.filter(isFinal)).size === 1,
       "statuses in order, and one final",
       statuses,
       last,
@@ -117,11 +113,25 @@ export const TOOL_CALLS = checksOf("Tool calls and diffs", spec("tool-calls"), [
   {
     id: "tools.lifecycle",
     sentence:
-      "Each tool call is announced once, moves only forward, and reaches one final state in its turn.",
+      "Each tool call is announced first, moves only forward, and reaches one final state in its turn.",
     judge: (transcript) =>
       readTurns(transcript).turns.flatMap(({ updates, reply, mixed }) =>
         reply && !mixed ? callsIn(updates).flatMap(lifecycle) : [],
       ),
+  },
+  {
+    id: "tools.announced-once",
+    sentence: "A tool call of an earlier turn is never announced again, except by `session/load`.",
+    judge: (transcript) => {
+      const { turns, strays } = readTurns(transcript);
+      const seen = new Set<string>();
+      return ofKind([...turns.flatMap(({ updates }) => updates), ...strays], "tool_call").map((frame) => {
+        const { toolCallId } = updateOf(frame);
+        const isNew = !seen.has(toolCallId);
+        seen.add(toolCallId);
+        return holds(isNew, "a new tool call", `${toolCallId} again`, frame);
+      });
+    },
   },
   {
     id: "tools.true-state",

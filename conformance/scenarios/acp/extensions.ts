@@ -4,7 +4,7 @@ import { type AcpClient, ALLOW, launchAcp } from "../../drivers/acp.ts";
 import type { Stage } from "../../drivers/stage.ts";
 import type { Json } from "../../transcript/transcript.ts";
 import type { Scenario } from "../scenario.ts";
-import { accepted, answering, say, unlessSilent, write } from "./parts.ts";
+import { answering, SHORT_LOCKS, say, shown, unlessSilent, write } from "./parts.ts";
 
 /** What this ZCode says of itself, and which of the two calls this is. */
 interface Context {
@@ -101,15 +101,21 @@ async function duringTurn(
   session: string,
   calls: () => Promise<unknown>,
 ): Promise<void> {
-  const answered = unlessSilent(accepted(stage, "Work on the file").then(calls));
+  const turn = client.prompt(session, "Work on the file");
+  const answered = unlessSilent(Promise.race([shown(stage, "Working. "), turn]).then(calls));
   client.onAsk = (ask) => void answered.then(() => ask.choose(ALLOW));
-  await Promise.all([client.prompt(session, "Work on the file"), answered]);
+  await Promise.all([turn, answered]);
 }
 
 export const extensions: Scenario = {
   id: "acp.extensions",
   script: answering({
-    "Work on the file": [{ type: "delay", ms: 300 }, write("steered.txt"), say("Not steered.")],
+    "Work on the file": [
+      say("Working. "),
+      { type: "delay", ms: 300 },
+      write("steered.txt"),
+      say("Not steered."),
+    ],
     "Change course": [say("Steered.")],
     "Make a checkpoint": [write("checkpoint.txt"), say("Written.")],
     "Answer after compacting": [say("After compacting.")],
@@ -117,7 +123,7 @@ export const extensions: Scenario = {
   }),
   async drive(stage) {
     stage.plant(PROVIDER_KEY);
-    const client = await launchAcp(stage).initialize();
+    const client = await launchAcp(stage, SHORT_LOCKS).initialize();
     const sessionId = await client.newSession();
     await client.prompt(sessionId, "Make a checkpoint");
     const snapshot = await stage.frame(

@@ -1,12 +1,21 @@
 import type { FaultStep, Step } from "../../../fake-zcode/script/script.ts";
 import { launchAcp } from "../../drivers/acp.ts";
 import type { Scenario } from "../scenario.ts";
-import { accepted, answering, endless, enterMode, NOTES, say, shown, unlessSilent, write } from "./parts.ts";
+import {
+  accepted,
+  answering,
+  endless,
+  enterMode,
+  NOTES,
+  SHORT_LOCKS,
+  say,
+  shown,
+  unlessSilent,
+  write,
+} from "./parts.ts";
 import { changeOption } from "./sessions.ts";
 
 const SCRIPTED_FAULTS = "needs scripted faults";
-/** A goal holds the session's lock for ten seconds otherwise. */
-const SHORT_LOCKS = { FAKE_ZCODE_TIME_SCALE: "0.25" };
 
 /** The faults that a turn must come through whole. */
 export const SURVIVABLE = {

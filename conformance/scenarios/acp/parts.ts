@@ -15,6 +15,9 @@ export const write = (file_path: string, content = "written\n"): Step => ({
 
 export const NOTES = { "notes.txt": "first line\n第二行\nlast line\n" };
 
+/** On the fake, a goal holds the session's lock for ten seconds otherwise, and compaction for one. */
+export const SHORT_LOCKS = { FAKE_ZCODE_TIME_SCALE: "0.25" };
+
 /** Outlasts every wait. The tool call ends a model response, so that even a snapshot shows the text. */
 export const endless = (text: string): Step[] => [
   say(text),

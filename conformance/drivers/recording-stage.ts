@@ -1,0 +1,125 @@
+import type { Readable, Writable } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Frame, Json, Launch, Message, Party } from "../transcript/transcript.ts";
+import { processPeer, streamPeer } from "./peer.ts";
+import type { Recorder } from "./recorder.ts";
+import { type LaunchOptions, type Peer, type Stage, Stopped } from "./stage.ts";
+
+const POLL_MS = 10;
+
+/** The stage of one scenario. It owns every process and timer that the scenario starts. */
+export class RecordingStage implements Stage {
+  readonly home: string;
+  readonly workspace: string;
+  readonly env: Stage["env"];
+  readonly commands: Stage["commands"];
+  readonly methods: string[];
+  readonly notes: Record<string, Json> = {};
+  readonly secrets: string[] = [];
+  readonly #recorder: Recorder;
+  readonly #patienceMs: number;
+  /** Until each has exited. */
+  readonly #peers = new Map<Peer, Party>();
+  readonly #timers = new Set<NodeJS.Timeout>();
+  #isOver = false;
+
+  constructor(
+    recorder: Recorder,
+    patienceMs: number,
+    setting: Pick<Stage, "home" | "workspace" | "env" | "commands" | "methods">,
+  ) {
+    this.#recorder = recorder;
+    this.#patienceMs = patienceMs;
+    this.home = setting.home;
+    this.workspace = setting.workspace;
+    this.env = setting.env;
+    this.commands = setting.commands;
+    this.methods = setting.methods;
+  }
+
+  launch(command: string[], { party = "bridge", cwd = this.workspace, env }: LaunchOptions = {}): Peer {
+    // A branch of a scenario that has stopped may still be running.
+    if (this.#isOver) throw new Stopped("the scenario is over");
+    const args = party === "zcode" ? command.slice(this.commands.zcode.length) : command;
+    const options = { cwd, env: { ...this.env, ...env } };
+    return this.#keep(party, processPeer(this.#recorder, { party, args, stderr: "" }, command, options));
+  }
+
+  attach(input: Writable, output: Readable): Peer {
+    const launch: Launch = { party: "bridge", args: [], stderr: "" };
+    return this.#keep("bridge", streamPeer(this.#recorder, launch, input, output));
+  }
+
+  record(from: Party, to: Party, message: Message, link = 0): void {
+    this.#recorder.record(from, to, link, { message });
+  }
+
+  note(name: string, value: Json): void {
+    this.notes[name] = value;
+  }
+
+  plant(secret: string): void {
+    this.secrets.push(secret);
+  }
+
+  wait<T>(what: string, promise: Promise<T>): Promise<T> {
+    if (this.#isOver) return promise;
+    let timer: NodeJS.Timeout;
+    const expiry = new Promise<never>((_, reject) => {
+      const expire = (): void => reject(new Stopped(`no ${what} in ${this.#patienceMs / 1000} s`));
+      timer = setTimeout(expire, this.#patienceMs);
+      this.#timers.add(timer);
+    });
+    return Promise.race([promise, expiry]).finally(() => clearTimeout(timer));
+  }
+
+  async frame(what: string, matches: (frame: Frame) => boolean): Promise<Frame> {
+    const { frames, tap } = this.#recorder;
+    let isWanted = true;
+    const search = async (): Promise<Frame> => {
+      for (let next = 0; isWanted && !this.#isOver; await sleep(POLL_MS)) {
+        tap?.drain();
+        const frame = frames.slice(next).find(matches);
+        if (frame) return frame;
+        next = frames.length;
+      }
+      // Nobody waits for it any more.
+      return new Promise(() => {});
+    };
+    try {
+      return await this.wait(what, search());
+    } finally {
+      isWanted = false;
+    }
+  }
+
+  /** Ends the bridges' input, and names the processes that have not exited in time. */
+  async leave(): Promise<string[]> {
+    const bridges = (): Peer[] =>
+      [...this.#peers].flatMap(([peer, party]) => (party === "bridge" ? peer : []));
+    const running = (): string[] => [
+      ...bridges().map(() => "the bridge"),
+      ...this.#recorder.runningZCodes().map(({ args }) => ["zcode", ...args.slice(0, 1)].join(" ")),
+    ];
+    for (const peer of bridges()) peer.end();
+    const deadline = performance.now() + this.#patienceMs / 3;
+    while (running().length > 0 && performance.now() < deadline) await sleep(POLL_MS);
+    return running();
+  }
+
+  /** Kills whatever still runs. */
+  async clear(): Promise<void> {
+    this.#isOver = true;
+    for (const timer of this.#timers) clearTimeout(timer);
+    const peers = [...this.#peers.keys()];
+    for (const peer of peers) peer.kill("SIGKILL");
+    await Promise.all(peers.map((peer) => peer.exited));
+    this.#recorder.close();
+  }
+
+  #keep(party: Party, peer: Peer): Peer {
+    this.#peers.set(peer, party);
+    void peer.exited.then(() => this.#peers.delete(peer));
+    return peer;
+  }
+}
