@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import pLimit from "p-limit";
 import type { Engine } from "../core/engine.ts";
 import type { SessionEvent } from "../core/events.ts";
 import { Failure } from "../core/failure.ts";
+import { unlessAborted } from "../core/waiting.ts";
 import type { Brief } from "./brief.ts";
 import { acquireLock } from "./lock.ts";
 import type { Review } from "./tools.ts";
@@ -34,7 +34,8 @@ export function retryDelaySeconds(failure: Failure, retries: number): number | u
 export class Reviewer {
   private readonly engine: Engine;
   private readonly settings: ReviewSettings;
-  private readonly queue = pLimit(1);
+  /** Settles when every review so far is over. */
+  private queue: Promise<unknown> = Promise.resolve();
   private open = 0;
 
   constructor(engine: Engine, settings: ReviewSettings) {
@@ -50,15 +51,18 @@ export class Reviewer {
         `The limit of ${MAX_OPEN_REVIEWS} open reviews is reached. Wait for one to end.`,
       );
     }
-    if (this.settings.reviewLock && this.open > 0) caller.report("Waiting for an earlier review");
-    this.open++;
     const reviewed = this.settings.reviewLock
-      ? this.queue(() => this.underLock(brief, caller))
+      ? this.underLock(brief, caller)
       : this.withRetries(brief, caller);
+    this.queue = Promise.allSettled([this.queue, reviewed]).then(() => {});
+    this.open++;
     return reviewed.finally(() => this.open--);
   }
 
   private async underLock(brief: Brief, caller: Caller): Promise<Review> {
+    if (this.open > 0) caller.report("Waiting for an earlier review");
+    await unlessAborted(caller.signal, this.queue);
+    caller.signal.throwIfAborted();
     const release = await acquireLock(this.settings.lockDir, {
       signal: caller.signal,
       onWait: () => caller.report("Waiting for another server's review"),

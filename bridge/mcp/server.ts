@@ -1,5 +1,5 @@
 import type { Readable, Writable } from "node:stream";
-import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
+import { type CallToolResult, McpServer, type McpServerFactory } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import manifest from "../../package.json" with { type: "json" };
 import type { Engine } from "../core/engine.ts";
@@ -79,9 +79,11 @@ function createServer({ engine, settings, capabilities }: McpOptions): McpServer
 /** Serves one host, in whichever revision it opens with. Resolves when the host has gone; the caller closes the engine. */
 export function serveMcp(options: McpOptions): Promise<void> {
   const transport = new LineTransport(options.input, options.output);
-  serveStdio(() => createServer(options), {
-    transport,
-    onerror: ({ message }) => options.engine.log(message),
-  });
+  const factory: McpServerFactory = ({ era }) => {
+    // The SDK tells the transport only of a revision that `initialize` settled.
+    if (era === "modern") transport.setProtocolVersion("2026-07-28");
+    return createServer(options);
+  };
+  serveStdio(factory, { transport, onerror: ({ message }) => options.engine.log(message) });
   return transport.closed;
 }

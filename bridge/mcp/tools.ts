@@ -4,7 +4,14 @@ const MAX_FILES = 1000;
 // Under the minute after which the least patient hosts give up on a call.
 const MAX_WAIT_SECONDS = 50;
 
-const reviewRequest = z.strictObject({
+/** Some models send null for each argument that they mean to leave out. */
+function parameters<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.infer<z.ZodObject<Shape>>> {
+  const withoutNulls = (input: object): object =>
+    Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null));
+  return z.preprocess(withoutNulls, z.strictObject(shape));
+}
+
+const reviewRequest = parameters({
   files: z
     .array(z.string().min(1))
     .max(MAX_FILES)
@@ -75,7 +82,7 @@ export const TOOLS = {
   zcode_review_poll: {
     title: "Wait for a ZCode review",
     description: "Waits for a background review and returns its findings, or says that it is still running.",
-    inputSchema: z.strictObject({
+    inputSchema: parameters({
       jobId,
       waitSeconds: z
         .number()
@@ -90,14 +97,14 @@ export const TOOLS = {
   zcode_review_cancel: {
     title: "Cancel a ZCode review",
     description: "Stops a background review. A review that has ended keeps its result.",
-    inputSchema: z.strictObject({ jobId }),
+    inputSchema: parameters({ jobId }),
     outputSchema: jobState,
     annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: false },
   },
   get_zcode_capabilities: {
     title: "Describe the installed ZCode",
     description: "Describes, as JSON, what the installed ZCode can do and how to call it. Spends no quota.",
-    inputSchema: z.strictObject({
+    inputSchema: parameters({
       section: z
         .string()
         .optional()

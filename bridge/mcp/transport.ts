@@ -37,6 +37,7 @@ export class LineTransport implements Transport {
   });
   private isSkipping = false;
   private tail = "";
+  private revision = "";
 
   constructor(input: Readable, output: Writable) {
     this.input = input;
@@ -58,6 +59,10 @@ export class LineTransport implements Transport {
     await new Promise((resolve) => this.output.write(`${JSON.stringify(message)}\n`, resolve));
     if (!("method" in message)) this.unanswered.delete(message.id);
     if (this.input.readableEnded && this.unanswered.size === 0) this.ended.resolve();
+  }
+
+  setProtocolVersion(revision: string): void {
+    this.revision = revision;
   }
 
   async close(): Promise<void> {
@@ -95,9 +100,10 @@ export class LineTransport implements Transport {
     this.onmessage?.(message);
   }
 
-  /** MCP leaves out an id that cannot be read, where plain JSON-RPC would send null. */
   private refuse(code: number, message: string, id: unknown): void {
-    const known = typeof id === "string" || Number.isInteger(id) ? (id as RequestId) : undefined;
-    void this.send({ jsonrpc: "2.0", id: known, error: { code, message } });
+    // An id that cannot be read is null in JSON-RPC. MCP has left it out since 2025-11-25.
+    const unread = this.revision < "2025-11-25" ? null : undefined;
+    const known = typeof id === "string" || Number.isInteger(id) ? id : unread;
+    void this.send({ jsonrpc: "2.0", id: known as RequestId, error: { code, message } });
   }
 }

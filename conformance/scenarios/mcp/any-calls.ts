@@ -2,23 +2,26 @@
 // The model that says what each review must come to is in checks/mcp/reviews.ts.
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
-import type { Step } from "../../../fake-zcode/script/script.ts";
+import type { ScriptedTurn, Step } from "../../../fake-zcode/script/script.ts";
 import { connect, finishJob, type Host, MAX_RETRIES, REVISIONS, type Revision } from "../../drivers/mcp.ts";
 import type { Stage } from "../../drivers/stage.ts";
 import type { Property } from "../scenario.ts";
 import { attempts, ENDLESS, REFUSALS, read, say } from "./turns.ts";
 
-const refusal = fc.oneof(
-  { weight: 3, arbitrary: fc.constant(REFUSALS.overload) },
-  { weight: 2, arbitrary: fc.constantFrom(...Object.values(REFUSALS)) },
-);
+const { rate, overload, quota, balance, key } = REFUSALS;
+// The overload's wait is the shorter, so it comes up more often.
+const passingRefusal = fc.constantFrom(overload, overload, overload, rate);
 
 const review = fc.record({
   onSecondServer: fc.constantFrom(false, false, false, true),
   form: fc.constantFrom("call", "call with progress", "job"),
-  refusals: fc.oneof(...[0, MAX_RETRIES + 1].map((maxLength) => fc.array(refusal, { maxLength }))),
+  refusals: fc.oneof(...[0, MAX_RETRIES + 1].map((maxLength) => fc.array(passingRefusal, { maxLength }))),
   reads: fc.boolean(),
-  endless: fc.constantFrom(false, false, false, true),
+  /** What stands between the model and its answer. */
+  obstacle: fc.option(fc.constantFrom<Step>(ENDLESS, ENDLESS, quota, balance, key), {
+    freq: 2,
+    nil: undefined,
+  }),
   words: fc.array(fc.string({ unit: "grapheme", minLength: 1 }), { maxLength: 4 }),
   /** What the host does next, each time to any review so far. */
   followUps: fc.array(
@@ -41,12 +44,13 @@ interface Running {
   finish(): Promise<unknown>;
 }
 
-function turnsOf({ focus, refusals, reads, endless, words }: Planned): ReturnType<typeof attempts> {
-  const last: Step[] = [reads ? [read("main.py")] : [], endless ? [ENDLESS] : []].flat();
+function turnsOf({ focus, refusals, reads, obstacle, words }: Planned): ScriptedTurn[] {
+  const last = [reads ? read("main.py") : [], obstacle ?? []].flat();
   return attempts(focus, ...refusals.map((step) => [step]), [...last, say("<", ...words, `${focus}>`)]);
 }
 
-async function start(stage: Stage, host: Host, { focus, form, endless }: Planned): Promise<Running> {
+async function start(stage: Stage, host: Host, { focus, form, obstacle }: Planned): Promise<Running> {
+  const endless = obstacle === ENDLESS;
   if (form === "job" && host.offers("zcode_review_start")) {
     const jobId = (await host.call("zcode_review_start", { focus }))?.structuredContent?.jobId;
     return {

@@ -6,9 +6,9 @@ const turns = [
   ...answers("[trusted]"),
   ...attempts("[rate]", [say("A false start."), REFUSALS.rate], [say("The second try went through.")]),
   ...attempts("[overload]", [REFUSALS.overload]),
-  ...attempts("[quota]", [REFUSALS.quota], [say("A retry of spent quota.")]),
-  ...attempts("[balance]", [REFUSALS.balance], [say("A retry with no balance.")]),
-  ...attempts("[key]", [REFUSALS.key], [say("A retry of a bad key.")]),
+  ...attempts("[quota]", [REFUSALS.quota]),
+  ...attempts("[balance]", [REFUSALS.balance]),
+  ...attempts("[key]", [REFUSALS.key]),
 ];
 
 export const FAILURES: Scenario = {

@@ -1,12 +1,13 @@
 // Reviews that take their time: progress, cancel, the background form and the lock.
 import { setTimeout as sleep } from "node:timers/promises";
+import type { ScriptedTurn } from "../../../fake-zcode/script/script.ts";
 import { connect, finishJob, underWay } from "../../drivers/mcp.ts";
 import type { Scenario } from "../scenario.ts";
 import { answers, attempts, ENDLESS, read, say } from "./turns.ts";
 
 const files = { "main.py": "print(1)\n" };
 const watched = attempts("[watched]", [read("main.py"), { type: "delay", ms: 300 }, say("It prints 1.")]);
-const endless = (when: string): ReturnType<typeof attempts> => attempts(when, [say("Looking."), ENDLESS]);
+const endless = (when: string): ScriptedTurn[] => attempts(when, [say("Looking."), ENDLESS]);
 
 export const CANCEL: Scenario = {
   id: "mcp.cancel",
