@@ -58,6 +58,9 @@ function* outline(value: Json, path: string, key: string): Generator<string> {
 
 /** Equal for two recordings that hold the same kinds of frame, whatever their ids, times and order. */
 export function shapeOf(lines: Line[]): string {
-  const frames = lines.map((line) => [...new Set(outline(line, "", ""))].sort().join(" "));
+  const frames = lines
+    .map((line) => [...new Set(outline(line, "", ""))].sort().join(" "))
+    // Whether the last of these is heard is a race with the client's leaving.
+    .filter((frame) => !frame.includes(".method=state.updated"));
   return [...new Set(frames)].sort().join("\n");
 }

@@ -3,7 +3,6 @@ import { createHash } from "node:crypto";
 import { appendFileSync, mkdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { createInterface } from "node:readline";
 import { Bindings } from "./bindings.ts";
 import { Mismatch, type Output, Player } from "./player.ts";
 import { isFrame, type RecordedProcess, readRecording, type Traffic } from "./recording.ts";
@@ -50,6 +49,18 @@ function writeTraffic(traffic: Traffic): void {
   process.stdout.write(`${isFrame(traffic) ? JSON.stringify(traffic) : traffic}\n`);
 }
 
+/** Not `readline`, which on newer Nodes also ends a line at U+2028, a character that JSON leaves bare. */
+function onStdinLine(listener: (line: string) => void): void {
+  let open = "";
+  process.stdin.setEncoding("utf8").on("data", (chunk: string) => {
+    const lines = chunk.split("\n");
+    lines[0] = open + lines[0];
+    open = lines.pop() ?? "";
+    lines.forEach(listener);
+  });
+  process.stdin.prependListener("end", () => listener(open));
+}
+
 function play(recorded: RecordedProcess, args: string[]): Promise<number> {
   return new Promise((exit, fail) => {
     const bindings = new Bindings();
@@ -68,8 +79,8 @@ function play(recorded: RecordedProcess, args: string[]): Promise<number> {
       }
     };
     let holdTimer: NodeJS.Timeout | undefined;
-    const lines = createInterface({ input: process.stdin }).on("close", finish);
-    lines.on("line", (line) => {
+    process.stdin.on("end", finish);
+    onStdinLine((line) => {
       if (line.trim() === "") return;
       const traffic = parseTraffic(line);
       try {
