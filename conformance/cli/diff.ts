@@ -1,7 +1,7 @@
 import { parseArgs } from "node:util";
 import { compare, setbacksOf } from "../report/compare.ts";
 import { comparisonReport } from "../report/comparison-report.ts";
-import { readMatrix } from "../report/matrix-file.ts";
+import { readWholeMatrix } from "../report/matrix-file.ts";
 
 export function diff(args: string[]): boolean {
   const { values, positionals } = parseArgs({
@@ -13,7 +13,7 @@ export function diff(args: string[]): boolean {
   if (!before || !after || extra) {
     throw new Error("diff compares two matrices. Run zob-conformance diff OLD.json NEW.json.");
   }
-  const comparison = compare(readMatrix(before), readMatrix(after));
+  const comparison = compare(readWholeMatrix(before), readWholeMatrix(after));
   const setbacks = setbacksOf(comparison);
   console.log(comparisonReport(comparison, values.markdown ? "markdown" : "text"));
   console.log(setbacks ? `\nWorse: ${setbacks}.` : "\nNothing got worse.");

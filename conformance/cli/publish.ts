@@ -4,7 +4,7 @@ import { compare, partnersOf } from "../report/compare.ts";
 import { comparisonReport } from "../report/comparison-report.ts";
 import { markdownReport } from "../report/markdown.ts";
 import type { Column, Matrix } from "../report/matrix.ts";
-import { readMatrix } from "../report/matrix-file.ts";
+import { readWholeMatrix } from "../report/matrix-file.ts";
 import { terminalReport } from "../report/terminal.ts";
 import { verdictOf } from "../report/verdict.ts";
 import { writeReports } from "../report/write.ts";
@@ -18,7 +18,7 @@ export function preparePublisher(
   { out, baseline: baselinePath }: { out: string; baseline?: string },
   targets: Column[],
 ): (matrix: Matrix) => boolean {
-  const baseline = baselinePath === undefined ? undefined : readMatrix(baselinePath);
+  const baseline = baselinePath === undefined ? undefined : readWholeMatrix(baselinePath);
   if (baseline) partnersOf(baseline.targets, targets);
   claimFolder(out);
   const output = join(out, "matrix.json");

@@ -32,6 +32,14 @@ export function readMatrix(path: string): Matrix {
   }
 }
 
+/** For a comparison, in which the results that a shard lacks would look new or vanished. */
+export function readWholeMatrix(path: string): Matrix {
+  const matrix = readMatrix(path);
+  if (!matrix.shard) return matrix;
+  const { index, count } = matrix.shard;
+  throw new Error(`${path} is shard ${index}/${count} of a run. Join the shards with zob-conformance merge.`);
+}
+
 function parseMatrix(text: string): Matrix {
   if (text.includes("\0")) throw new Error("it is not UTF-8 text");
   const json = JSON.parse(text);
