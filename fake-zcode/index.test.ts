@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { BUILDS, installFakeZCode, isFakeZCode } from "./index.ts";
 import { say, scratchFolder } from "./server/test-client.ts";
@@ -47,3 +47,15 @@ test.each([
     stderr: expect.stringMatching(/^fake-zcode: .*\n$/),
   });
 });
+
+test.each(["resources/glm/zcode.cjs", ".zcode/cli/config.json"])(
+  "an install never overwrites a real %s",
+  (name) => {
+    const folder = scratchFolder();
+    const file = join(folder, name);
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, "real");
+    expect(() => installFakeZCode({ dir: folder, home: folder, build: "0.15.0" })).toThrow("left as it is");
+    expect(readFileSync(file, "utf8")).toBe("real");
+  },
+);

@@ -9,7 +9,15 @@ const PREFERENCES = "session/requestRuntimePreferences";
 describe.each(BUILDS)("$id", (build) => {
   test("answers exactly the methods of its record, with strict params", async () => {
     const client = new TestClient(build.id);
-    for (const method of [...ALL_METHODS, "initialize", "constructor"]) {
+    const { result } = await client.request("v4/command", {});
+    expect(result?.reasonCode).toBe(
+      build.methods.includes("v4/command") ? "proto.invalidPayload" : undefined,
+    );
+    for (const method of [
+      ...ALL_METHODS.filter((name) => name !== "v4/command"),
+      "initialize",
+      "constructor",
+    ]) {
       const { error } = await client.request(method, { unknownKey: 1 });
       expect([method, error.code]).toEqual([method, build.methods.includes(method) ? -32602 : -32601]);
     }

@@ -71,7 +71,7 @@ test("ignoreStop defeats both kinds of stop, but not a close", async () => {
 test("an unloaded session needs a resume, and a new subscription", async () => {
   const client = await played([say("hi"), fault("unload-after-turn")]);
   await expect(client.call("session/read")).rejects.toThrow(`Session is not active: ${client.sessionId}`);
-  expect(await client.call("session/resume")).toMatchObject({ runtime: { eventSeq: 0 } });
+  expect(await client.call("session/resume")).toMatchObject({ runtime: { eventSeq: 1 } });
   const from = client.frames.length;
   await client.call("session/send", { content: "go" });
   await client.seen("prompt_completed", from);

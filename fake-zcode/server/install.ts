@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Build } from "../builds/index.ts";
 import type { Script } from "../script/script.ts";
@@ -20,6 +20,11 @@ const DEFAULT_PROVIDER: FakeProvider = {
 };
 export const INSTALLED_BUNDLE = "fake-zcode.mjs";
 const MARKER = "// fake-zcode: a stand-in for ZCode, from zob-conformance";
+const PROVIDER_FILES = {
+  app: ".zcode/v2/config.json",
+  cli: ".zcode/cli/config.json",
+  personal: ".zcode/v2/provider_config.json",
+};
 const BUILTIN_PROVIDERS = { schemaVersion: 1, revision: 1, config: {} };
 
 function writeJson(file: string, value: unknown): string {
@@ -45,10 +50,14 @@ interface Install {
 /** Returns the entry file. */
 export function layOutInstall(dir: string, { build, script, timeScale, bundle }: Install): string {
   const entry = join(dir, "resources", "glm", "zcode.cjs");
+  if (existsSync(entry) && !isFakeZCode(entry)) {
+    throw new Error(`${entry} is not a fake, and is left as it is. Install into another folder.`);
+  }
   mkdirSync(dirname(entry), { recursive: true });
   copyFileSync(bundle, join(entry, "..", INSTALLED_BUNDLE));
   if (script) writeJson(join(entry, "../script.json"), script);
   if (build.quirks.includes("provider-registry")) writeJson(builtinFileOf(entry), BUILTIN_PROVIDERS);
+  else rmSync(builtinFileOf(entry), { force: true });
   const lines = [
     "#!/usr/bin/env node",
     MARKER,
@@ -67,19 +76,32 @@ interface Configuration {
   entry?: string;
 }
 
+/** Marks a HOME as the fake's, unless it already holds somebody's ZCode configuration. */
+function claimHome(home: string): void {
+  const mark = join(home, ".zcode", "fake-zcode.json");
+  const held = Object.values(PROVIDER_FILES).find((file) => existsSync(join(home, file)));
+  if (held && !existsSync(mark)) {
+    throw new Error(
+      `${join(home, held)} is not the fake's, and is left as it is. Name an empty folder as HOME.`,
+    );
+  }
+  writeJson(mark, { formatVersion: 1 });
+}
+
 /** Writes what a user of this build has after setting up one provider. Returns the environment to run in. */
 export function writeProviderFiles(
   home: string,
   { build, provider, entry }: Configuration,
 ): Record<string, string> {
   const { id, baseUrl, apiKey, models } = { ...DEFAULT_PROVIDER, ...provider };
+  claimHome(home);
   const env = { HOME: home, USERPROFILE: home };
   if (!build.quirks.includes("provider-registry")) {
     const options = { baseURL: baseUrl, apiKey };
     const listed = Object.fromEntries(models.map((model) => [model, {}]));
     const providers = { [id]: { enabled: true, name: id, kind: "anthropic", options, models: listed } };
-    writeJson(join(home, ".zcode/v2/config.json"), { provider: providers });
-    writeJson(join(home, ".zcode/cli/config.json"), {
+    writeJson(join(home, PROVIDER_FILES.app), { provider: providers });
+    writeJson(join(home, PROVIDER_FILES.cli), {
       provider: providers,
       model: { main: `${id}/${models[0]}` },
     });
@@ -96,7 +118,7 @@ export function writeProviderFiles(
     ZCODE_BUILTIN_PROVIDER_CONFIG_FILE: entry
       ? builtinFileOf(entry)
       : writeJson(join(home, "zcode-builtin.json"), BUILTIN_PROVIDERS),
-    ZCODE_PERSONAL_PROVIDER_CONFIG_FILE: writeJson(join(home, ".zcode/v2/provider_config.json"), {
+    ZCODE_PERSONAL_PROVIDER_CONFIG_FILE: writeJson(join(home, PROVIDER_FILES.personal), {
       schemaVersion: 1,
       config: {
         providerConfigRules: { providerRules: [{ providerId: id, providerName: id, enabled: true, config }] },

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { setImmediate as nextTick } from "node:timers/promises";
 import * as z from "zod";
 import type { ToolCall, Usage } from "../script/model.ts";
 import { RpcError } from "./errors.ts";
@@ -89,6 +90,7 @@ async function stream(
   const model = turn.input.model ?? session.runtime.model(session.state.model);
   const assistantMessageId = message.info.messageId;
   const calls: Call[] = [];
+  let deltaCount = 0;
   let usage: Usage = { inputTokens: 0, outputTokens: 0 };
   for await (const event of model.respond({
     messages: session.conversation,
@@ -113,6 +115,8 @@ async function stream(
           kind: `${event.type}_delta`,
         });
         if (output.congested) await output.flushed();
+        // With nothing pushed there is no congestion, and requests must still get their turn.
+        else if (++deltaCount % DELTAS_PER_JOIN === 0) await nextTick();
         break;
       case "tool":
         calls.push({ scripted: event, part: announceCall(turn, message, event) });

@@ -25,7 +25,9 @@ const preferencesSchema = () =>
     askUserQuestionAutoResolutionEnabled: z.boolean().optional(),
     agentAlwaysBackgroundEnabled: z.boolean().optional(),
     toolSearchMode: z.string().optional(),
-    modelContextBudgetStrategy: z.string().optional(),
+    modelContextBudgetStrategy: z.enum(["legacy", "preflight-v1"]).optional(),
+    totalTokensReminderEnabled: z.boolean().optional(),
+    additionalDirectories: z.array(z.string()).optional(),
   });
 
 export function newSessionState(workspace: Workspace, fields: Partial<SessionState> = {}): SessionState {

@@ -109,6 +109,21 @@ export class Session {
     this.state.thoughtLevel = levels.find((level) => level === wanted) ?? defaultLevel;
   }
 
+  /** A client's choice of model or thought level, which unlike a default is an event. */
+  switchModel(selection: Selection): void {
+    const previousModelSelection = this.state.model;
+    this.selectModel(selection);
+    const { contextWindow, levels } = factsOf(selection);
+    this.projection.contextWindow = contextWindow;
+    this.events.emit("session.updated", {
+      contextWindow,
+      modelSelection: selection,
+      effectiveReasoningLevel: this.state.thoughtLevel,
+      previousModelSelection,
+      supportedThoughtLevels: levels,
+    });
+  }
+
   /** A level that the model lacks is skipped silently. */
   suggestThoughtLevel(level: string | undefined): void {
     if (level && factsOf(this.state.model).levels.includes(level)) this.state.thoughtLevel = level;

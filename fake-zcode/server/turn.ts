@@ -137,13 +137,15 @@ export class Turn {
   #drainSteering(): boolean {
     const { session } = this;
     const drained = this.#steering.splice(0);
-    for (const { text } of drained) {
-      addUserMessage(session, { text });
+    if (drained.length === 0) return false;
+    const injectedMessageIds = drained.map(({ text }) => {
+      const { info } = addUserMessage(session, { text });
       session.conversation.splice(-1, 1, { role: "user", text, steering: true });
-    }
+      return info.messageId;
+    });
     const pendingInputIds = drained.map(({ pendingInputId }) => pendingInputId);
-    if (drained.length > 0) session.emit("turn.steerDrained", { pendingInputIds, targetTurnId: this.id });
-    return drained.length > 0;
+    session.emit("turn.steerDrained", { pendingInputIds, injectedMessageIds, targetTurnId: this.id });
+    return true;
   }
 }
 
@@ -238,7 +240,8 @@ function complete(turn: Turn, resultType: "success" | "cancelled", duration: num
   session.emit("turn.completed", {
     response: turn.response,
     tokenCount,
-    ...(success && { usage: turn.usage, cacheStats }),
+    usage: totals.modelRequestCount > 0 ? turn.usage : undefined,
+    cacheStats: success ? cacheStats : undefined,
     toolCallCount: success ? totals.toolCallCount : 0,
     historyRoundCount: totals.modelRequestCount,
     duration,
@@ -250,7 +253,7 @@ function complete(turn: Turn, resultType: "success" | "cancelled", duration: num
 function fail(turn: Turn, cause: Error & { code?: string | number }): void {
   const { session } = turn;
   const error = {
-    type: "model_error",
+    type: "unknown_error",
     message: cause.message,
     code: cause.code?.toString(),
     attribution:

@@ -67,6 +67,7 @@ export const GENERATION_METHODS: Record<string, Method> = {
       prompt: z.string().min(1).optional(),
       messages: z.array(z.object({ content: z.string() })).optional(),
       maxOutputTokens: limit,
+      tools: z.array(z.object({ name: id })).optional(),
       temperature: z.number().optional(),
       operationId: id.optional(),
     }),

@@ -113,7 +113,7 @@ function schemaFor(build: Build, name: string, describe: (shapes: Shapes) => z.Z
   );
 }
 
-export function invalidParams(build: Build, { issues, message }: z.ZodError): RpcError {
+function invalidParams(build: Build, { issues, message }: z.ZodError): RpcError {
   const listed = issues
     .slice(0, ISSUES_LISTED)
     .map((issue) => `${issue.path.join(".") || "(root)"}: ${issue.message}`);

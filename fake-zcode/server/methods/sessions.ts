@@ -1,7 +1,6 @@
 import * as z from "zod";
 import { RpcError } from "../errors.ts";
 import { addPart, tokensOf, withStoredNames } from "../messages.ts";
-import { factsOf } from "../providers.ts";
 import { newSessionState } from "../runtime.ts";
 import type { Session } from "../session.ts";
 import { shownMessages, snapshotOf, storedInfo } from "../snapshot.ts";
@@ -120,6 +119,12 @@ export const SESSION_METHODS: Record<string, Method> = {
         session = await runtime.load(state, params);
         session.modelUnavailable = cold && !restored && host.has("resume-needs-runtime-model");
         session.suggestThoughtLevel(params.thoughtLevel);
+        session.emit("session.resumed", {
+          directory: state.workspace.workspacePath,
+          interruptedToolCount: 0,
+          messageCount: session.messages.length,
+          partCount: session.messages.reduce((count, { parts }) => count + parts.length, 0),
+        });
       }
       adoptRuntimeModel(session, params.runtimeModel);
       return snapshotOf(session.touch(), { allModels: true });
@@ -239,63 +244,5 @@ export const SESSION_METHODS: Record<string, Method> = {
   "session/lifecycle/getState": method(
     (shapes) => ({ sessionId: shapes.id }),
     ({ sessionId }, { runtime }) => runtime.lifecycle(sessionId),
-  ),
-};
-
-function announced(session: Session, reason: string): object {
-  session.announce(reason);
-  return snapshotOf(session);
-}
-
-const setterOptions = (shapes: Shapes) => ({
-  expectedRevision: shapes.count.optional(),
-  persistAsWorkspaceLastUsed: z.boolean().optional(),
-  runtimeModel: shapes.runtimeModel.optional(),
-});
-
-/** A session's settings. They are stored with its next turn. */
-export const SETTING_METHODS: Record<string, Method> = {
-  "session/setMode": sessionMethod(
-    (shapes) => ({ mode: shapes.mode, expectedRevision: shapes.count.optional() }),
-    (session, { mode }) => {
-      session.setMode(mode, "user");
-      if (session.host.has("saves-project-mode"))
-        session.runtime.store.saveProject(session.state.workspace, { mode: session.mode });
-      return announced(session, "mode_changed");
-    },
-  ),
-
-  "session/setModel": sessionMethod(
-    (shapes) => ({ model: shapes.model, ...setterOptions(shapes) }),
-    (session, { model, runtimeModel }) => {
-      adoptRuntimeModel(session, runtimeModel);
-      session.runtime.providers.check(model);
-      session.selectModel(model);
-      return announced(session, "model_changed");
-    },
-  ),
-
-  "session/setThoughtLevel": sessionMethod(
-    (shapes) => ({ thoughtLevel: shapes.id.optional(), ...setterOptions(shapes) }),
-    (session, { thoughtLevel, runtimeModel }) => {
-      if (!thoughtLevel) throw new RpcError(-32602, "thoughtLevel is required");
-      adoptRuntimeModel(session, runtimeModel);
-      const { model } = session.state;
-      if (model) session.runtime.providers.check({ ...model, options: { reasoningLevel: thoughtLevel } });
-      if (!factsOf(model).levels.includes(thoughtLevel))
-        throw new RpcError(-32602, `Unsupported thought level: ${thoughtLevel}`);
-      session.state.thoughtLevel = thoughtLevel;
-      return announced(session, "thought_level_changed");
-    },
-  ),
-
-  "session/updateRuntimeModelConfig": sessionMethod(
-    (shapes) => ({ runtimeModel: shapes.runtimeModel, applyModelSelection: z.boolean().optional() }),
-    (session, { runtimeModel, applyModelSelection = true }) => {
-      const model = applyModelSelection ? runtimeModel.model : (session.state.model ?? runtimeModel.model);
-      adoptRuntimeModel(session, { ...runtimeModel, model });
-      session.announce("model_changed");
-      return { sessionId: session.id, appliedModelRuntimeRevision: runtimeModel.revision, changed: true };
-    },
   ),
 };

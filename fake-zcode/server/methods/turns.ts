@@ -74,6 +74,11 @@ export function startPrompt(session: Session, input: TurnInput): number {
 }
 
 function startCompaction(session: Session, input: TurnInput): void {
+  // A prompt can get in before a late lock.
+  if (session.lock) {
+    session.announce("session_compact_failed");
+    return;
+  }
   const reasons = {
     success: "session_compacted",
     cancelled: "session_compact_cancelled",
@@ -136,7 +141,7 @@ export const TURN_METHODS: Record<string, Method> = {
     ) => {
       if (session.lock) throw new RpcError(-32010, "A prompt is already running for this session");
       adoptRuntimeModel(session, runtimeModel);
-      if (modelSelection) session.selectModel(modelSelection);
+      if (modelSelection) session.switchModel(modelSelection);
       requireModel(session);
       const files = attachments.flatMap(filePartOf);
       const input = /^\/compact(\s|$)/.test(text)

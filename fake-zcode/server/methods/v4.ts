@@ -2,8 +2,10 @@ import * as z from "zod";
 import { stopLockedWork } from "../chores.ts";
 import type { Session } from "../session.ts";
 import { runTurn } from "../turn.ts";
-import { invalidParams, type Method } from "./method.ts";
+import type { Method } from "./method.ts";
 import { requireModel, startPrompt, steerableTurn } from "./turns.ts";
+
+const INVALID = { status: "rejected", reasonCode: "proto.invalidPayload" };
 
 const commandSchema = z.lazy(() => {
   const envelope = {
@@ -41,6 +43,7 @@ function decide(
     return { status: "accepted" };
   }
   const { text, requestedDelivery } = payload;
+  if (!text.trim()) return { ...INVALID, message: "input must not be empty" };
   const steered = requestedDelivery === "guide" ? steerableTurn(session) : undefined;
   const idle = !session.turn && !session.lock;
   requireModel(session);
@@ -56,7 +59,10 @@ function decide(
 /** The two commands that stand in for removed or broken methods. A refusal is a result, not an error. */
 export const v4Command: Method = ({ runtime, commands }, _name, params) => {
   const { data: command, error } = commandSchema.safeParse(params, { jitless: true });
-  if (error) throw invalidParams(runtime.host.build, error);
+  if (error) {
+    const commandId = String(Object(params).commandId ?? "");
+    return { commandId, revisionAtDecision: 0, ...INVALID, message: error.message };
+  }
   const { commandId } = command;
   const key = `${command.sessionId} ${commandId}`;
   if (commands.has(key)) return { ...commands.get(key), status: "duplicate" };
