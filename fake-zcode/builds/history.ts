@@ -148,7 +148,11 @@ export const HISTORY: readonly Release[] = [
           quirks: ["tool-input-in-stream-only"],
         },
       },
-      { basis: "observed", evidence: "supermomonga/zcode-acp", adds: { helpOnlyFlags: PHANTOM_FLAGS } },
+      {
+        basis: "observed",
+        evidence: `${CODEX_PLUGIN} and supermomonga/zcode-acp`,
+        adds: { helpOnlyFlags: PHANTOM_FLAGS },
+      },
     ],
   },
   {
@@ -161,6 +165,11 @@ export const HISTORY: readonly Release[] = [
         evidence: TUI,
         adds: { methods: ["v4/command"] },
         removes: { methods: [...FILE_REWIND, "session/steer", "session/rewind", "session/rewindCascade"] },
+      },
+      {
+        basis: "documented",
+        evidence: "A third party's comparison of the bundles of Apps 3.3.6 and 3.4.0",
+        adds: { methods: ["session/subagents"] },
       },
     ],
   },
@@ -183,7 +192,6 @@ export const HISTORY: readonly Release[] = [
         basis: "inferred",
         evidence: `Carried back from ${SOURCE}; the first build with each is unknown`,
         adds: {
-          methods: ["session/subagents"],
           tools: ["TaskOutput", "TaskStop", "SendMessage"],
           quirks: ["detailed-param-errors", "diff-hunks", "saves-project-mode", "unloads-idle-sessions"],
         },
@@ -211,7 +219,7 @@ export const HISTORY: readonly Release[] = [
       },
       {
         basis: "inferred",
-        evidence: `${OPEN_BRIDGE} saw two state.updated before turn.started`,
+        evidence: `${TUI} has this order in a fixture of App 3.11.2; the steering follows from the dropped lock`,
         adds: { quirks: ["early-prompt-completed"] },
       },
     ],

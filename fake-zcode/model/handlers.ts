@@ -6,14 +6,7 @@ import { asToolStep, DEFAULT_USAGE } from "../script/responses.ts";
 import type { Script, Step } from "../script/script.ts";
 import { scriptedModel } from "../script/scripted-model.ts";
 import { refusal, streamed, whole } from "./answer.ts";
-import {
-  FAKE_USER_AGENT,
-  fromWire,
-  type MessagesRequest,
-  SOURCE_HEADER,
-  TURN_HEADER,
-  textOf,
-} from "./messages.ts";
+import { FAKE_USER_AGENT, fromWire, type MessagesRequest, SOURCE_HEADER, textOf } from "./messages.ts";
 
 /** What the model saw of ZCode. */
 export interface Visits {
@@ -56,7 +49,6 @@ export function modelHandlers(script: Script, visits: Visits): RequestHandler[] 
   const turnModel = scriptedModel(script);
   // Its own count of turns played, so that a side call never uses up the turn of a prompt.
   const sideModel = scriptedModel(script);
-  const turnsSeen = new Set<string>();
 
   function modelFor(source: string, { system }: MessagesRequest): Model {
     if (TURN_SOURCES.includes(source)) return turnModel;
@@ -79,10 +71,6 @@ export function modelHandlers(script: Script, visits: Visits): RequestHandler[] 
         visits.turnCalls++;
         visits.byFake ||= request.headers.get("user-agent") === FAKE_USER_AGENT;
         for (const tool of tools) visits.tools.add(tool);
-        const turn = request.headers.get(TURN_HEADER);
-        const last = messages.at(-1);
-        if (turn && turnsSeen.has(turn) && last?.role === "user" && messages.length > 1) last.steering = true;
-        if (turn) turnsSeen.add(turn);
       }
       const events = model.respond({ messages, tools, source, signal: request.signal });
       return body.stream ? streamed(events, body.model) : whole(events, body.model);

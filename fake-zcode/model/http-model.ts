@@ -1,5 +1,4 @@
 // How the fake calls a provider when it has no script: as ZCode would, but only ever on loopback.
-import { randomUUID } from "node:crypto";
 import { isIPv4 } from "node:net";
 import { createParser } from "eventsource-parser";
 import type { Model, ModelEvent, ModelRequest, ToolCall } from "../script/model.ts";
@@ -11,7 +10,6 @@ import {
   type MessagesRequest,
   SOURCE_HEADER,
   type StreamEvent,
-  TURN_HEADER,
   toWire,
   type WireUsage,
 } from "./messages.ts";
@@ -25,15 +23,6 @@ interface Endpoint {
 function isLoopback(baseUrl: string): boolean {
   const host = URL.canParse(baseUrl) ? new URL(baseUrl).hostname : "";
   return host === "localhost" || host === "[::1]" || (isIPv4(host) && host.startsWith("127."));
-}
-
-const turnIds = new WeakMap<object, string>();
-
-function turnIdOf({ messages }: ModelRequest): string {
-  const prompt = messages.findLast((message) => message.role === "user" && !message.steering) ?? {};
-  const id = turnIds.get(prompt) ?? randomUUID();
-  turnIds.set(prompt, id);
-  return id;
 }
 
 function post({ baseUrl, apiKey, modelId }: Endpoint, request: ModelRequest): Promise<Response> {
@@ -54,7 +43,6 @@ function post({ baseUrl, apiKey, modelId }: Endpoint, request: ModelRequest): Pr
       "user-agent": FAKE_USER_AGENT,
       "x-api-key": apiKey,
       [SOURCE_HEADER]: request.source,
-      [TURN_HEADER]: turnIdOf(request),
     },
     body: JSON.stringify(body),
     // A redirect could lead off this machine.

@@ -60,10 +60,11 @@ export const ERROR_STATUS: Record<string, number> = {
 
 /** What ZCode is calling for: `main_turn`, `compact`, `session_title` and so on. */
 export const SOURCE_HEADER = "x-zcode-query-source";
-/** The same in every request of one turn. */
-export const TURN_HEADER = "x-query-id";
 /** By this the model knows that no real ZCode called it, whatever program started the fake. */
 export const FAKE_USER_AGENT = "fake-zcode";
+
+/** ZCode passes steering as a reminder: in a block of its own, a system message or the last tool result. */
+const STEERING_OPENER = "The user sent a new message while you were working:\n";
 
 function blocksOf(content: string | Block[] = []): Block[] {
   return typeof content === "string" ? [{ type: "text", text: content }] : content;
@@ -73,6 +74,11 @@ export function textOf(content?: string | Block[]): string {
   return blocksOf(content)
     .map((block) => (block.type === "text" ? block.text : ""))
     .join("");
+}
+
+function steeringIn(text: string): ModelMessage[] {
+  const [, ...rest] = text.split(STEERING_OPENER);
+  return rest.map((words) => ({ role: "user", text: words, steering: true }));
 }
 
 /** Leaves out what ZCode adds by itself: reminders, and system messages within the conversation. */
@@ -85,11 +91,15 @@ export function fromWire({ role, content }: WireMessage): ModelMessage[] {
   // Neighbouring user messages travel as one, so each block counts as a message of its own.
   return blocks.flatMap((block): ModelMessage[] => {
     if (block.type === "tool_result") {
-      const isError = block.is_error === true;
-      return [{ role: "tool", callId: block.tool_use_id, output: textOf(block.content), isError }];
+      const output = textOf(block.content);
+      return [
+        { role: "tool", callId: block.tool_use_id, output, isError: block.is_error === true },
+        ...steeringIn(output),
+      ];
     }
-    const isUsers = role === "user" && block.type === "text" && !/^\s*<system-reminder/.test(block.text);
-    return isUsers ? [{ role, text: block.text }] : [];
+    if (block.type !== "text") return [];
+    const isUsers = role === "user" && !/^\s*<system-reminder/.test(block.text);
+    return isUsers ? [{ role, text: block.text }] : steeringIn(block.text);
   });
 }
 
@@ -97,6 +107,9 @@ function toBlocks(message: ModelMessage): Block[] {
   if (message.role === "tool") {
     const { callId, output, isError } = message;
     return [{ type: "tool_result", tool_use_id: callId, content: output, is_error: isError }];
+  }
+  if (message.role === "user" && message.steering) {
+    return blocksOf(`<system-reminder>\n${STEERING_OPENER}${message.text}\n</system-reminder>`);
   }
   const calls = message.role === "assistant" ? message.toolCalls : [];
   return [

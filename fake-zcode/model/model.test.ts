@@ -156,3 +156,20 @@ test("names what only the fake can play, so that a real ZCode never runs a scrip
   expect(whyUnservable(scriptOf([{ ...read, error: "no" }]))).toBe("scripts what Read does");
   expect(whyUnservable(scriptOf([{ type: "fault", fault: "crash" }]))).toBe("needs a scripted fault step");
 });
+
+test("hears steering that ZCode has folded into a tool result or a system message", async () => {
+  const { post } = await serve({ formatVersion: 1, turns: [{ when: "left", steps: [say("turning")] }] });
+  const words = "The user sent a new message while you were working:\nGo left\n\nAddress it.";
+  const result = (content) => ({
+    role: "user",
+    content: [{ type: "tool_result", tool_use_id: "c", content }],
+  });
+  for (const messages of [
+    [result(`ok\n\n<system-reminder>\n${words}\n</system-reminder>`)],
+    [result("ok"), { role: "system", content: words }],
+  ]) {
+    expect((await (await post({ messages, tools: [{ name: "Read" }] })).json()).content).toEqual([
+      say("turning"),
+    ]);
+  }
+});

@@ -8,6 +8,7 @@ import { injectFault } from "./faults.ts";
 import { addPart, type Message, textOf, tokensOf, toolPartsOf } from "./messages.ts";
 import { offeredTools } from "./permissions.ts";
 import { factsOf } from "./providers.ts";
+import { reportRequest } from "./request-events.ts";
 import { type Call, runTools } from "./tools.ts";
 import type { Turn } from "./turn.ts";
 
@@ -138,22 +139,6 @@ async function stream(
   return { calls, usage };
 }
 
-/** Emits the events that frame one request to the provider. */
-function networkReporter({ session, id: turnId, queryId }: Turn): (type: string, fields?: object) => void {
-  const { model, sessionId, traceId } = session.state;
-  const requestId = randomUUID();
-  const requestHeaders = { "x-request-id": requestId, "x-zcode-query-source": "main_turn" };
-  const shared = {
-    baseURL: model && session.runtime.providers.byId.get(model.providerId)?.baseUrl,
-    ...model,
-    ...{ requestId, sessionId, turnId, queryId, traceId, requestHeaders },
-    ...{ querySource: "main_turn", providerKind: "anthropic", transport: "sse", attempt: 1, maxAttempts: 11 },
-    _meta: { zcode: { apiRetry: null } },
-  };
-  return (type, fields) =>
-    session.emit("session.updated", { ...shared, ...fields, timestamp: new Date().toISOString(), type });
-}
-
 function count({ session, totals }: Turn, { inputTokens, outputTokens }: Usage): void {
   const { state, projection } = session;
   for (const sum of [totals, state.usage]) {
@@ -166,49 +151,19 @@ function count({ session, totals }: Turn, { inputTokens, outputTokens }: Usage):
 }
 
 async function respond(turn: Turn, message: Message): Promise<void> {
-  const { session } = turn;
   const tools = offeredTools(turn);
-  const request = {
-    messageCount: session.conversation.length,
-    ...session.state.model,
-    toolCount: tools.length,
-  };
-  session.emit("session.updated", { ...request, iteration: turn.totals.modelRequestCount });
-  const report = networkReporter(turn);
-  report("model_request_started");
+  const report = reportRequest(turn, tools.length);
   const { calls, usage } = await stream(turn, message, tools).catch((error: unknown) => {
     if (error instanceof ProviderFailure) {
-      const { retryAfterSeconds: wait } = error.answer;
-      const { message, code: errorCode, responseHeaders } = error;
-      session.state.usage.modelErrorCount++;
-      report("model_request_failed", {
-        ...error.attribution,
-        message,
-        errorCode,
-        responseHeaders,
-        retryAfterMs: wait && wait * 1000,
-      });
+      turn.session.state.usage.modelErrorCount++;
+      report.failed(error);
     }
     throw error;
   });
   count(turn, usage);
   turn.totals.toolCallCount += calls.length;
   const reason = calls.length > 0 ? "tool-calls" : "stop";
-  const counted = {
-    ...usage,
-    totalTokens: session.state.contextUsed,
-    cacheReadTokens: 0,
-    cacheWriteTokens: 0,
-  };
-  report("model_request_completed", { finishReason: reason, usage: counted });
-  session.emit("session.updated", {
-    content: textOf(message),
-    contextWindow: session.projection.contextWindow,
-    querySource: "main_turn",
-    stopReason: reason,
-    usage: counted,
-    toolCallCount: calls.length,
-  });
+  report.completed({ content: textOf(message), stopReason: reason, toolCallCount: calls.length }, usage);
   if (calls.length > 0) await runTools(turn, message, calls);
   const tokens = tokensOf(usage);
   addPart(message, { type: "step-finish", reason, cost: 0, tokens });

@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { text } from "node:stream/consumers";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { startFakeZCode } from "../index.ts";
-import { configuredHome, replies, say, scratchFolder, TestClient } from "./test-client.ts";
+import { serveModel } from "../model/serve.ts";
+import { configuredHome, replies, say, scratchFolder, TestClient, tool } from "./test-client.ts";
 
 const VARIABLES = {
   ZCODE_MODEL: "GLM-5.2",
@@ -153,3 +154,22 @@ test("a started enhancement reports its result later, or that it was cancelled",
   expect((await client.request("prompt/enhance/cancel", { requestId: "slow" })).result.cancelled).toBe(true);
   expect((await client.until(({ params }) => params?.requestId === "slow")).params.status).toBe("cancelled");
 });
+
+test.each(["0.15.0", "0.18.0"])(
+  "with no script, %s calls a loopback provider and no other",
+  async (build) => {
+    const steps = [say("over"), tool("Glob", { pattern: "*" }), say("HTTP")];
+    const served = await serveModel({ formatVersion: 1, turns: [{ steps }] });
+    onTestFinished(() => served.close());
+    const repliesFrom = async (baseUrl) => {
+      const client = new TestClient(build, [], {
+        script: undefined,
+        env: configuredHome(build, { baseUrl }),
+      });
+      await client.open();
+      return replies(await client.prompt());
+    };
+    expect(await repliesFrom(served.url)).toEqual(["over", "HTTP"]);
+    expect(await repliesFrom("https://provider.invalid")).toEqual([expect.stringContaining("fake ZCode")]);
+  },
+);

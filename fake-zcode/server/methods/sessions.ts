@@ -5,7 +5,7 @@ import { newSessionState } from "../runtime.ts";
 import type { Session } from "../session.ts";
 import { shownMessages, snapshotOf, storedInfo } from "../snapshot.ts";
 import type { SessionState } from "../store.ts";
-import { addUserMessage } from "../turn.ts";
+import { addUserMessage } from "../turn-events.ts";
 import { adoptRuntimeModel, type Method, method, type Shapes, sessionMethod } from "./method.ts";
 
 const LIST_LIMIT = 50;
