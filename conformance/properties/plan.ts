@@ -1,0 +1,130 @@
+// One generated run as plain data, and the editor that carries it out without waiting for replies.
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Script } from "../../fake-zcode/script/script.ts";
+import { type AcpClient, ALLOW, type Ask, launchAcp, REJECT } from "../drivers/acp.ts";
+import type { Stage } from "../drivers/stage.ts";
+import { NOTES } from "../scenarios/acp/parts.ts";
+import { optionOf } from "../scenarios/acp/sessions.ts";
+import type { Scenario } from "../scenarios/scenario.ts";
+import type { Json } from "../transcript/transcript.ts";
+
+/** Sessions are numbered in the order of `new` and `fork`. */
+export type Action =
+  | [verb: "new"]
+  | [verb: "pause", ms: number]
+  /** Waits for every reply that is due. */
+  | [verb: "settle"]
+  | [verb: "cancel" | "close" | "load" | "resume" | "fork", session: number]
+  | [verb: "prompt" | "mode", session: number, value: string]
+  | [verb: "pick", session: number, category: string, choice: number]
+  | [verb: "extension", session: number, method: string, params: Json];
+
+export const ANSWERS = ["allow", "deny", "cancel", "unknown option", "error"] as const;
+
+export interface Plan {
+  script: Script;
+  actions: Action[];
+  /** What the user does about each question in turn, and how soon. By default they allow at once. */
+  answers?: [(typeof ANSWERS)[number], afterMs: number][];
+  /** The editor has elicitation. */
+  forms?: boolean;
+}
+
+export function scenarioOf(plan: Plan): Pick<Scenario, "script" | "files" | "drive"> {
+  return {
+    script: plan.script,
+    files: NOTES,
+    async drive(stage) {
+      const editor = new Editor(stage, plan);
+      await editor.client.initialize(plan.forms && { elicitation: { form: {} } });
+      for (const action of plan.actions) await editor.act(action);
+      await editor.act(["settle"]);
+    },
+  };
+}
+
+/** The reply that opened a session, with its id; undefined if it could not be opened. */
+type Opened = Json;
+
+class Editor {
+  readonly client: AcpClient;
+  /** As an editor does, it uses a session only once the request that opens it is answered. */
+  readonly #sessions: Promise<Opened>[] = [];
+  readonly #due: Promise<unknown>[] = [];
+  readonly #dialogs = new Map<Ask, () => void>();
+
+  constructor(stage: Stage, { answers = [] }: Plan) {
+    this.client = launchAcp(stage);
+    let asked = 0;
+    this.client.onAsk = (ask) => {
+      const [how, afterMs] = answers[asked++ % answers.length] ?? ["allow", 0];
+      const answer = (): void => {
+        clearTimeout(timer);
+        if (this.#dialogs.delete(ask)) this.#answer(ask, how);
+      };
+      const timer = setTimeout(answer, afterMs);
+      this.#dialogs.set(ask, answer);
+    };
+  }
+
+  async act(action: Action): Promise<void> {
+    if (action[0] === "pause") return sleep(action[1]);
+    if (action[0] === "settle") return void (await Promise.all(this.#due.splice(0)));
+    const done =
+      action[0] === "new"
+        ? this.client.call("session/new", this.client.place()).then(({ result }) => result)
+        : Promise.resolve(this.#sessions[action[1]]).then((opened) => opened && this.#use(opened, action));
+    if (action[0] === "new" || action[0] === "fork") this.#sessions.push(done);
+    if (action[0] === "load" || action[0] === "resume") this.#sessions[action[1]] = done;
+    // A wait that runs out stops the run at the next `settle`.
+    done.catch(() => {});
+    this.#due.push(done);
+  }
+
+  async #use(opened: Opened, action: Action): Promise<Opened> {
+    const { client } = this;
+    const { sessionId } = opened;
+    switch (action[0]) {
+      case "prompt":
+        return client.prompt(sessionId, action[2]);
+      case "cancel":
+        return this.#cancel(sessionId);
+      case "close":
+        if (!client.offers.sessionCapabilities?.close) return this.#cancel(sessionId);
+        return client.call("session/close", { sessionId });
+      case "load":
+      case "resume": {
+        const isOffered =
+          action[0] === "load" ? client.offers.loadSession : client.offers.sessionCapabilities?.resume;
+        if (isOffered) await client.call(`session/${action[0]}`, client.place(sessionId));
+        return opened;
+      }
+      case "fork":
+        if (!client.offers.sessionCapabilities?.fork) return undefined;
+        return (await client.call("session/fork", client.place(sessionId))).result;
+      case "mode":
+        return client.call("session/set_mode", { sessionId, modeId: action[2] });
+      case "pick": {
+        const { id: configId, options } = optionOf(opened.configOptions, action[2]) ?? {};
+        const value = options?.[action[3] % options.length]?.value;
+        return value && client.call("session/set_config_option", { sessionId, configId, value });
+      }
+      case "extension":
+        return client.call(action[2], { sessionId, ...action[3] });
+    }
+  }
+
+  /** The user's answer to an open question crosses the cancel, so it comes too late. */
+  #cancel(sessionId: string): void {
+    this.client.peer.send({ jsonrpc: "2.0", method: "session/cancel", params: { sessionId } });
+    for (const [ask, answer] of this.#dialogs) if (ask.params.sessionId === sessionId) answer();
+  }
+
+  #answer(ask: Ask, how: (typeof ANSWERS)[number]): void {
+    if (how === "cancel") void this.client.cancel(ask.params.sessionId);
+    else if (how === "error") ask.answer(Promise.reject(new Error("The dialog broke.")));
+    else if (how !== "unknown option") ask.choose(how === "allow" ? ALLOW : REJECT);
+    else if (ask.params.options) ask.answer({ outcome: { outcome: "selected", optionId: "allow" } });
+    else ask.answer({ action: "accept", content: { unknown: "approve" } });
+  }
+}
