@@ -195,7 +195,7 @@ function sessions(amount: number): Row {
 const history: Row = {
   name: "history",
   figures: ["A prompt after 100 turns, ms", "A prompt after 1,000 turns, ms"],
-  rounds: 3,
+  rounds: 1,
   script: () => ({ turns: [{ steps: [say(REPLY)] }] }),
   async measure(client) {
     const session = await client.newSession();

@@ -1,5 +1,4 @@
 import { type Review, reviewsOf } from "../checks/mcp/reviews.ts";
-import { SHELL } from "../scenarios/mcp/review.ts";
 import type { Frame, Json, Transcript } from "../transcript/transcript.ts";
 import { commonDefects } from "./common.ts";
 import { type Defect, drop, edit, repeat, rewrite } from "./defect.ts";
@@ -80,7 +79,7 @@ const DAMAGES: Record<string, Record<string, Damage>> = {
     },
     "reviews in yolo mode": rewrite([TO_ZCODE], '"mode":"plan"', '"mode":"yolo"'),
     "allows a shell": rewrite([TO_ZCODE], '"Grep"', '"Bash"'),
-    "meets a ZCode that ignores the tool list": append("zcode", "bridge", { params: SHELL }),
+    "meets a ZCode that ignores the tool list": rewrite(['"kind":"started"'], '"Read"', '"TodoWrite"'),
     "keeps the user's MCP servers": edit(
       [TO_ZCODE, "session/create"],
       ({ params }) => delete params.mcpServers,

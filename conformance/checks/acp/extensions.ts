@@ -45,7 +45,8 @@ function works(extension: Extension, call: Answered, transcript: Transcript): Ve
   const forwarded = zcodeCallsDuring(transcript, call).filter(
     ({ request, reply }) => [method, or].includes(request.message.method) && reply?.message.result,
   );
-  const { request, reply } = forwarded[0] ?? {};
+  // Any before the last only probed for the method, or for the shape of its params.
+  const { request, reply } = forwarded.at(-1) ?? {};
   if (!request || !reply) return [fail(`a call of ${method} that ZCode accepts`, "none", call.reply)];
   const arrives = leaves(call.params).map((leaf) =>
     mentions(leaf, leaves(request.message.params).join(), request),

@@ -1,4 +1,4 @@
-import { FILES, SHELL } from "../../scenarios/mcp/review.ts";
+import { FILES } from "../../scenarios/mcp/review.ts";
 import { exchanges, sent } from "../../transcript/query.ts";
 import type { Transcript } from "../../transcript/transcript.ts";
 import { type Check, holds, same, unsupported, type Verdict, worst } from "../check.ts";
@@ -50,14 +50,20 @@ const listsReadTools = ofSessionParameter(
   "a list of read tools",
 );
 
-/** Plan mode lets a harmless shell command through, so only the list can have stopped it. */
-function toolListHolds(transcript: Transcript): Verdict {
+function toolListHolds(transcript: Transcript): Verdict[] {
   const listed = worst(listsReadTools(transcript));
-  if (listed.status !== "pass") return listed;
-  const output = sent(transcript, "zcode", "bridge").find(({ message }) =>
-    JSON.stringify(message).includes(SHELL.output),
+  if (listed.status !== "pass") return [listed];
+  const tools = sent(transcript, "bridge", "zcode", "session/create")[0]?.message.params.toolAllowlist;
+  const starts = sent(transcript, "zcode", "bridge", "session/event").filter(
+    ({ message }) => message.params.payload?.kind === "started",
   );
-  return holds(!output, "no tool but those listed", "Bash ran", output);
+  return [
+    listed,
+    ...starts.map((frame) => {
+      const { toolName } = frame.message.params.payload;
+      return holds(tools.includes(toolName), `no tool but ${tools.join(", ")}`, `${toolName} ran`, frame);
+    }),
+  ];
 }
 
 const shared: Omit<Check, "id" | "sentence" | "judge"> = {

@@ -16,13 +16,6 @@ export const FILES = {
 };
 export const COMMITTED = { "repo/limit.ts": "export const limit = Infinity;\n" };
 
-export const SHELL = {
-  type: "tool",
-  name: "Bash",
-  input: { command: "cat configured/.git/HEAD" },
-  output: "refs/heads/main",
-} as const;
-
 const LARGE_CODE = Array.from({ length: 12_000 }, (_, line) => `const 变量${line} = ${line} + 1;`).join("\n");
 
 async function reviewRange(stage: Stage, host: Host): Promise<void> {
@@ -66,7 +59,8 @@ export const REVIEW: Scenario = {
         { type: "plan", plan: "Rewrite the file." },
         say("Once more."),
         { type: "tool", name: "Write", input: { file_path: "notes.md", content: "fixed\n" } },
-        SHELL,
+        // Plan mode allows this tool, so only the tool list can keep it from running.
+        { type: "todos", todos: [{ content: "Fix it", status: "pending", priority: "high" }] },
         say("I could not change anything."),
       ]),
       ...answers("[large]"),
