@@ -4,6 +4,7 @@
 import { syncBuiltinESMExports } from "node:module";
 import { PassThrough, Transform } from "node:stream";
 import FakeTimers from "@sinonjs/fake-timers";
+import fc from "fast-check";
 import { serveAcp } from "../../bridge/acp/serve.ts";
 import { Engine } from "../../bridge/core/engine.ts";
 import { type Build, resolveBuild, startFakeZCode } from "../../fake-zcode/index.ts";
@@ -12,13 +13,22 @@ import type { Peer, Stage } from "../drivers/stage.ts";
 import { play } from "../runner/play.ts";
 import { fakeTarget, PLANTED_KEY } from "../targets/fake.ts";
 import type { Json, Launch, Transcript } from "../transcript/transcript.ts";
-import { interleavings } from "./interleavings.ts";
+import { interleavings, plans } from "./interleavings.ts";
 import { type Plan, scenarioOf } from "./plan.ts";
 
 export interface Run extends Plan {
   build: string;
   /** How long bytes take to reach ZCode, to come back from it, and to be read by the editor. */
   lagMs?: [toZCode: number, fromZCode: number, toEditor: number];
+}
+
+const LONGEST_WAIT_MS = 12_000;
+const lag = fc.constantFrom(0, 0, 0, 1, 7, 30);
+
+export function runs(builds: string[]): fc.Arbitrary<Run> {
+  return fc
+    .tuple(plans(LONGEST_WAIT_MS), fc.constantFrom(...builds), fc.tuple(lag, lag, lag))
+    .map(([plan, build, lagMs]) => ({ build, lagMs, ...plan }));
 }
 
 const STALL_MS = 120_000;
@@ -121,7 +131,7 @@ export async function playInProcess(run: Run): Promise<Transcript> {
   const log: string[] = [];
   const { drive, ...scenario } = scenarioOf(run);
   const inside = (stage: Stage): Promise<void> =>
-    drive({ ...stage, launch: () => startBridge(stage, run, build, zcodes, log) });
+    drive(Object.assign(stage, { launch: () => startBridge(stage, run, build, zcodes, log) }));
   const commands = { acp: [], mcp: [], zed: [] };
   const transcript = await inVirtualTime(() =>
     play({ ...scenario, id: interleavings.id, drive: inside }, undefined, commands, PATIENCE_MS),
