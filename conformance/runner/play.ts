@@ -29,7 +29,7 @@ export async function play(
   scenario: Scenario,
   target: Target | undefined,
   commands: Commands,
-  patienceMs: number = scenario.live ? LIVE_PATIENCE_MS : PATIENCE_MS,
+  patienceMs: number = scenario.live ? LIVE_PATIENCE_MS : (target?.patienceMs ?? PATIENCE_MS),
 ): Promise<Transcript> {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "zob-")));
   try {

@@ -4,6 +4,8 @@ import { homedir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 
 const ENTRY = "glm/zcode.cjs";
+/** From the entry's folder: in the desktop App, in the CLI distribution and in a source tree. */
+const PROVIDER_FOLDERS = ["../config/provider", "provider", "../../../../../config/provider"];
 
 function usualPlaces(): string[] {
   const { LOCALAPPDATA = join(homedir(), "AppData/Local"), ProgramFiles = "C:/Program Files" } = process.env;
@@ -15,6 +17,8 @@ function usualPlaces(): string[] {
     ...(resources[process.platform] ?? ["/opt/ZCode/resources", "/opt/ZCode/app/resources"]).map((folder) =>
       join(folder, ENTRY),
     ),
+    // Before its launcher, which has another version, another hash and no provider table beside it.
+    join(homedir(), ".zcode/runtime/current/agent/zcode.cjs"),
     join(homedir(), ".local/bin/zcode"),
   ];
 }
@@ -45,8 +49,7 @@ export function findZCode(): string {
 /** The table of built-in providers, which only a build with the provider registry has. */
 export function findBuiltinProviders(entry: string): string | undefined {
   return [
-    join(dirname(entry), "../config/provider/zcode-builtin.json"),
-    join(dirname(entry), "provider/zcode-builtin.json"),
+    ...PROVIDER_FOLDERS.map((folder) => join(dirname(entry), folder, "zcode-builtin.json")),
     process.env.ZCODE_BUILTIN_PROVIDER_CONFIG_FILE ?? "",
   ].find(isFile);
 }

@@ -10,13 +10,16 @@ import { useOwnProvider, useScriptedProvider } from "./providers.ts";
 import type { Target } from "./target.ts";
 
 const NEVER_CALLED =
-  "ZCode never called the scripted model. It may take its provider from somewhere new: try --live.";
+  "ZCode never called the scripted model. If ZCODE_BIN is a launcher, name the zcode.cjs behind it. Otherwise this build may take its provider from somewhere new: try --live.";
+/** In a new HOME every start is a first start, which can take over 20 seconds, and several run at once. */
+const PATIENCE_MS = 120_000;
 
 export function hermeticTarget(entry: string, onClose?: (visits: Visits) => void): Target {
   return {
     id: "real",
     evidence: "live",
     methods: [],
+    patienceMs: PATIENCE_MS,
     skips: ({ live, fakeOnly, script }) =>
       live ? "runs only with --live" : (fakeOnly ?? (script && whyUnservable(script))),
     async prepare({ script }, { home }) {

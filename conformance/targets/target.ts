@@ -24,6 +24,8 @@ export interface Prepared {
 export interface Target extends Column {
   /** The app-server methods that it has. A bridge may answer "unsupported" only where one is missing. */
   methods: string[];
+  /** How long one wait may last, if this ZCode needs longer than the fake. */
+  patienceMs?: number;
   /** Why the scenario cannot run here, if it cannot. */
   skips(scenario: Pick<Scenario, "id"> & Partial<Scenario>): string | undefined;
   prepare(scenario: Scenario, sandbox: Sandbox): Promise<Prepared>;

@@ -1,9 +1,10 @@
 // A script as a model provider, so that a real ZCode can play the scenarios that the fake does.
+import { randomUUID } from "node:crypto";
 import { http, type RequestHandler } from "msw";
 import * as z from "zod";
-import type { Model } from "../script/model.ts";
+import type { Model, ModelEvent } from "../script/model.ts";
 import { asToolStep, DEFAULT_USAGE } from "../script/responses.ts";
-import type { Script, Step } from "../script/script.ts";
+import type { ProviderErrorStep, Script, Step } from "../script/script.ts";
 import { scriptedModel } from "../script/scripted-model.ts";
 import { refusal, streamed, whole } from "./answer.ts";
 import { FAKE_USER_AGENT, fromWire, type MessagesRequest, SOURCE_HEADER, textOf } from "./messages.ts";
@@ -24,6 +25,7 @@ const requestSchema = z.looseObject({
   tools: z.array(z.looseObject({ name: z.string() })).optional(),
 });
 
+const SESSION_HEADER = "x-session-id";
 const TURN_SOURCES = ["main_turn", "compact"];
 const HOUSEKEEPING: Script = { formatVersion: 1, turns: [{ steps: [{ type: "text", text: "Scripted" }] }] };
 /** Tools that a real ZCode runs just as the fake does, and that reach nothing but the workspace. */
@@ -49,6 +51,16 @@ export function modelHandlers(script: Script, visits: Visits): RequestHandler[] 
   const turnModel = scriptedModel(script);
   // Its own count of turns played, so that a side call never uses up the turn of a prompt.
   const sideModel = scriptedModel(script);
+  // Whatever its retry settings, ZCode repeats a call that failed after some text. Refusing the repeat before
+  // any text fails the turn as the script meant, with that text said once and the next turn unplayed.
+  const refused = new Map<string, ProviderErrorStep>();
+
+  async function* notingRefusal(call: string, events: AsyncIterable<ModelEvent>): AsyncGenerator<ModelEvent> {
+    for await (const event of events) {
+      if (event.type === "error") refused.set(call, event);
+      yield event;
+    }
+  }
 
   function modelFor(source: string, { system }: MessagesRequest): Model {
     if (TURN_SOURCES.includes(source)) return turnModel;
@@ -72,7 +84,10 @@ export function modelHandlers(script: Script, visits: Visits): RequestHandler[] 
         visits.byFake ||= request.headers.get("user-agent") === FAKE_USER_AGENT;
         for (const tool of tools) visits.tools.add(tool);
       }
-      const events = model.respond({ messages, tools, source, signal: request.signal });
+      const call = JSON.stringify([request.headers.get(SESSION_HEADER) ?? randomUUID(), source, messages]);
+      const earlier = refused.get(call);
+      if (earlier) return refusal(earlier);
+      const events = notingRefusal(call, model.respond({ messages, tools, source, signal: request.signal }));
       return body.stream ? streamed(events, body.model) : whole(events, body.model);
     }),
   ];

@@ -121,6 +121,18 @@ test.each([
   expect(await playTurn(clientOf((await serve(scriptOf([error]))).url))).toEqual([error]);
 });
 
+test("refuses a session's repeat of a failed call at once, and keeps the next turn for a new session", async () => {
+  const limit = { type: "error", status: 429, code: "1302", message: "Slow down" };
+  const { post } = await serve(scriptOf([say("false start"), limit], [say("second try")]));
+  const turn = { stream: true, tools: [{ name: "Read" }], messages: [{ role: "user", content: "go" }] };
+  const ask = (session) => post(turn, { "x-session-id": session });
+
+  expect(await (await ask("one")).text()).toMatch(/false start.*event: error/s);
+  const repeat = await ask("one");
+  expect([repeat.status, (await repeat.json()).error.code]).toEqual([429, "1302"]);
+  expect(await (await ask("two")).text()).toContain("second try");
+});
+
 test("an abort ends a response that is waiting", async () => {
   const { url } = await serve(scriptOf([say("a"), { type: "delay", ms: 600_000 }]));
   const controller = new AbortController();
