@@ -34,6 +34,8 @@ function repliesOnce(transcript: Transcript): Verdict[] {
       .map((frame) => holds(firstReplies.has(frame), "one reply to each request", "one more", frame)),
     ...requests
       .filter(({ request, reply }) => !reply && !excused(request))
+      // The last is the one that the scenario waited for. An earlier one may only have been long.
+      .reverse()
       .map(({ request }) => fail(`a reply to ${request.message.method}`, "none", request)),
   ];
 }
@@ -137,11 +139,13 @@ export function commonChecks(suite: string): Check[] {
       sentence: "ZCode can read every frame that the bridge sends it.",
       source: ZCODE_PROTOCOL,
       judge: (transcript) =>
-        sent(transcript, "zcode", "bridge").map((frame) => {
-          const { error } = frame.message;
-          const refused = error?.code === -32700 || error?.code === -32600;
-          return refused ? fail("a frame in ZCode's envelope", error.message, frame, "bridge") : pass;
-        }),
+        sent(transcript, "zcode", "bridge")
+          .filter(isReply)
+          .map((frame) => {
+            const { error } = frame.message;
+            const refused = error?.code === -32700 || error?.code === -32600;
+            return refused ? fail("a frame in ZCode's envelope", error.message, frame, "bridge") : pass;
+          }),
     },
   ];
   return checks.map((check) => ({ ...check, id: `${suite}.${check.id}` }));

@@ -154,6 +154,7 @@ export const ACP_DEFECTS: Defect[] = [
           { ...send.reply },
         );
     },
+    "trips on the last turn's lock": answer(["Answer at once"], REFUSAL),
     "loses the session after a failure": answer(["Carry on"], REFUSAL),
   }),
   ...inScenario("acp.permissions", {

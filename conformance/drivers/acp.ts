@@ -1,4 +1,5 @@
 // The editor's part, played by the official ACP client over any peer: a process or a pair of streams.
+import { setTimeout as sleep } from "node:timers/promises";
 import { type AnyMessage, type ClientContext, client, RequestError } from "@agentclientprotocol/sdk";
 import type { Json, Message } from "../transcript/transcript.ts";
 import { type LaunchOptions, type Peer, type Stage, Stopped } from "./stage.ts";
@@ -18,6 +19,9 @@ export const REJECT = /^(reject_once|reject|no\b)/i;
 
 /** What Zed 0.226 sends, less the file and terminal services, which a bridge to ZCode has no use for. */
 const CAPABILITIES = { fs: {}, _meta: { terminal_output: true, "terminal-auth": true } };
+
+/** Longer than the fake keeps its prompt lock after a turn, and shorter than any person types. */
+const PAUSE_MS = 50;
 
 function chooseOption({ options }: Json, wanted: RegExp): Json {
   const option = options?.find(({ kind, name }: Json) => wanted.test(kind) || wanted.test(name));
@@ -114,6 +118,12 @@ export class AcpClient {
   prompt(sessionId: string, prompt: string | Json[], signal?: AbortSignal): Promise<Reply> {
     const blocks = typeof prompt === "string" ? [{ type: "text", text: prompt }] : prompt;
     return this.call("session/prompt", { sessionId, prompt: blocks }, signal);
+  }
+
+  /** A prompt and then a pause, so that a bridge that trips on the lock fails only the checks of that. */
+  async chat(sessionId: string, prompt: string | Json[]): Promise<void> {
+    await this.prompt(sessionId, prompt);
+    await sleep(PAUSE_MS);
   }
 
   /** As the protocol demands, it also answers the session's open requests as cancelled. */

@@ -62,7 +62,9 @@ function judgeOne(check: Check, transcript: Transcript): Omit<Finding, "check"> 
   } catch (error) {
     if (!stopped) return broken("a verdict", String(error));
   }
-  return stopped && { status: "skipped", reason: mask(`not reached: ${stopped.reason}`, transcript) };
+  // An invariant's subject need not have been in the rest of the scenario.
+  if (!stopped || !check.scenarios) return undefined;
+  return { status: "skipped", reason: mask(`not reached: ${stopped.reason}`, transcript) };
 }
 
 export function judge(checks: Check[], transcript: Transcript): Finding[] {

@@ -25,8 +25,12 @@ export const CANCEL = checksOf("Cancel", `${spec("prompt-turn")}#cancellation`, 
   {
     id: "cancel.stops-work",
     sentence: "The work really stops: the session answers its next prompt, with that prompt's text alone.",
-    scenarios: ["acp.side-by-side"],
-    judge: eachTurn(succeeds, "Answer after the cancel"),
+    scenarios: ["acp.side-by-side", "acp.cancel"],
+    judge: (transcript) =>
+      eachTurn(
+        succeeds,
+        transcript.scenario === "acp.cancel" ? "Say hello" : "Answer after the cancel",
+      )(transcript),
   },
   {
     id: "cancel.ignored-stop",

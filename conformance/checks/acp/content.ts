@@ -52,6 +52,8 @@ export const PROMPT_CONTENT = checksOf("Prompt content", spec("content"), [
   },
   {
     id: "prompt.nothing-dropped",
+    // ACP forbids a client to send it.
+    tier: "should",
     sentence: "Content that the bridge did not ask for is passed on or refused, never dropped in silence.",
     source: BRIDGE_CONTRACT,
     scenarios: ["acp.conversation"],

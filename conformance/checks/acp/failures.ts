@@ -1,5 +1,5 @@
 import type { ProviderErrorStep } from "../../../fake-zcode/script/script.ts";
-import { SURVIVABLE } from "../../scenarios/acp/faults.ts";
+import { STALL_SECONDS, SURVIVABLE } from "../../scenarios/acp/faults.ts";
 import { exchanges } from "../../transcript/query.ts";
 import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
 import { fail, holds, mentions, same, unsupported, type Verdict } from "../check.ts";
@@ -150,6 +150,8 @@ export const RECOVERY = checksOf("Crash recovery", BRIDGE_CONTRACT, [
     sentence: "The next prompt starts ZCode again, with the session's mode and model intact.",
     scenarios: ["acp.crash"],
     judge: eachTurn((turn, transcript) => {
+      if (!transcript.launches.some(({ party, exit }) => party === "zcode" && exit?.code === 1))
+        return fail("a crash to recover from", "the prompt before did not reach ZCode", turn.request);
       const modelAt = (frame?: Frame): unknown =>
         settingsBefore(transcript, turn.sessionId, frame)?.model?.current?.modelId;
       return [
@@ -164,7 +166,14 @@ export const RECOVERY = checksOf("Crash recovery", BRIDGE_CONTRACT, [
     tier: "should",
     sentence: "A turn in which nothing moves ends with an error after `ZCODE_BRIDGE_STALL_TIMEOUT`.",
     scenarios: ["acp.stall"],
-    judge: eachTurn(endsInError(/./, "an error"), "Hang now"),
+    judge: eachTurn((turn) => {
+      const { request, reply } = turn;
+      const waited = !reply || reply.at - request.at > STALL_SECONDS * 900;
+      return [
+        endsInError(/./, "an error")(turn),
+        holds(waited, "no end before that time", reply?.message, reply),
+      ];
+    }, "Hang now"),
   },
   {
     id: "stall.not-while-moving",

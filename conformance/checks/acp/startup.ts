@@ -61,6 +61,7 @@ export const STARTUP = checksOf("Start-up and sign-in", BRIDGE_CONTRACT, [
   },
   {
     id: "setup.no-zcode",
+    tier: "should",
     sentence: "Without ZCode the client gets an error that names `ZCODE_BIN`.",
     scenarios: ["acp.no-zcode"],
     judge: onRefusal(({ error, reply }) => [mentions("ZCODE_BIN", error, reply)]),

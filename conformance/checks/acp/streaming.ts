@@ -125,6 +125,12 @@ export const STREAMING = checksOf("Streaming", spec("prompt-turn"), [
       }),
   },
   {
+    id: "turn.back-to-back",
+    sentence: "A prompt sent the moment that the last was answered runs, though ZCode frees its lock later.",
+    scenarios: ["acp.conversation"],
+    judge: eachTurn(succeeds, "Answer at once"),
+  },
+  {
     id: "turn.nothing-after",
     sentence: "No content follows its turn's reply, unless ZCode starts a turn by itself.",
     judge: (transcript) => {

@@ -24,10 +24,10 @@ export const QUESTIONS: Record<string, Step[]> = {
 
 export async function answerQuestions(client: AcpClient, session: string): Promise<void> {
   client.onAsk = (ask) => ask.choose(new RegExp(`^${CHOICE}`));
-  await client.prompt(session, "Ask me");
+  await client.chat(session, "Ask me");
   await enterMode(client, session, "plan");
   client.onAsk = (ask) => ask.choose(ALLOW);
-  await client.prompt(session, "Propose a plan");
+  await client.chat(session, "Propose a plan");
 }
 
 const writing = (name: string): Step[] => [write(`${name}.txt`), say(`Tried ${name}.`)];
@@ -63,7 +63,7 @@ export const permissions: Scenario = {
     };
     for (const [name, answer] of Object.entries(answers)) {
       client.onAsk = answer;
-      await client.prompt(session, `Write ${name}`);
+      await client.chat(session, `Write ${name}`);
     }
     await answerQuestions(client, session);
   },

@@ -12,7 +12,7 @@ function onePrompt(id: string, prompt: string, steps: Step[]): Scenario {
     script: answering({ [prompt]: steps }),
     async drive(stage) {
       const client = await launchAcp(stage).initialize();
-      await client.prompt(await client.newSession(), prompt);
+      await client.chat(await client.newSession(), prompt);
     },
   };
 }
@@ -34,9 +34,9 @@ export const BASIC: Scenario[] = [
     async drive(stage) {
       const client = await launchAcp(stage).initialize();
       const session = await client.newSession();
-      await client.prompt(session, "Write one");
+      await client.chat(session, "Write one");
       client.onAsk = (ask) => ask.choose(REJECT);
-      await client.prompt(session, "Write another");
+      await client.chat(session, "Write another");
     },
   },
   {
@@ -47,11 +47,9 @@ export const BASIC: Scenario[] = [
     async drive(stage) {
       const client = await launchAcp(stage).initialize();
       const session = await client.newSession();
-      const turn = client.prompt(session, "Take your time");
-      await shown(stage, "Starting.");
-      await client.cancel(session);
-      await turn;
-      await client.prompt(session, "Say hello");
+      const turn = client.chat(session, "Take your time");
+      await Promise.all([turn, shown(stage, "Starting.").then(() => client.cancel(session))]);
+      await client.chat(session, "Say hello");
     },
   },
   onePrompt("acp.provider-failure", "Say hello", [
@@ -64,12 +62,12 @@ export const BASIC: Scenario[] = [
     async drive(stage) {
       const first = await launchAcp(stage).initialize();
       const session = await first.newSession();
-      await first.prompt(session, "Say hello");
+      await first.chat(session, "Say hello");
       if (!first.offers.sessionCapabilities?.resume) return;
       await first.leave();
       const second = await launchAcp(stage).initialize();
       await second.require("session/resume", second.place(session));
-      await second.prompt(session, "Say goodbye");
+      await second.chat(session, "Say goodbye");
     },
   },
 ];
@@ -82,6 +80,6 @@ export const live: Scenario = {
   async drive(stage) {
     const client = await launchAcp(stage).initialize();
     client.onAsk = (ask) => ask.choose(REJECT);
-    await client.prompt(await client.newSession(), "Read notes.txt and quote its last line. Change nothing.");
+    await client.chat(await client.newSession(), "Read notes.txt and quote its last line. Change nothing.");
   },
 };

@@ -66,7 +66,7 @@ async function sendContent(client: AcpClient, session: string, workspace: string
     { type: "resource", resource: { uri: uri("unsaved.txt"), text: "an unsaved buffer" } },
     { type: "resource", resource: { uri: uri("data.bin"), blob: "AAECAw==" } },
   ];
-  await client.prompt(session, [
+  await client.chat(session, [
     text,
     { type: "resource_link", name: "notes.txt", uri: uri("notes.txt") },
     { type: "resource_link", name: "docs", uri: uri("docs") },
@@ -74,23 +74,24 @@ async function sendContent(client: AcpClient, session: string, workspace: string
     ...(embeddedContext ? embedded : []),
     ...(image ? [{ type: "image", data: PIXEL, mimeType: "image/png", uri: uri("pixel.png") }] : []),
   ]);
-  await client.prompt(session, [
+  await client.chat(session, [
     { type: "text", text: "Listen" },
     { type: "audio", data: "UklGRiQAAABXQVZF", mimeType: "audio/wav" },
   ]);
-  await client.prompt(session, []);
+  await client.chat(session, []);
 }
 
 export const conversation: Scenario = {
   id: "acp.conversation",
   files: { ...NOTES, "draft.txt": "draft\n", "docs/index.md": "# Docs\n" },
-  script: answering({ ...TURNS, "Look at this": [say("Seen.")] }),
+  script: answering({ ...TURNS, "Look at this": [say("Seen.")], "Answer at once": [say("At once.")] }),
   async drive(stage) {
     stage.plant(SERVER_TOKEN);
     const client = await launchAcp(stage).initialize();
     const session = await client.newSession();
-    for (const prompt of Object.keys(TURNS)) await client.prompt(session, prompt);
+    for (const prompt of Object.keys(TURNS)) await client.chat(session, prompt);
     await sendContent(client, session, stage.workspace);
+    for (let count = 0; count < 4; count++) await client.prompt(session, "Answer at once");
     await client.prompt("no-such-session", "Anyone there?");
     const env = [{ name: "TOKEN", value: SERVER_TOKEN }];
     const mcpServers = [{ name: "notes-server", command: process.execPath, args: ["--version"], env }];

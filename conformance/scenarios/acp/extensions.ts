@@ -101,7 +101,7 @@ async function duringTurn(
   session: string,
   calls: () => Promise<unknown>,
 ): Promise<void> {
-  const turn = client.prompt(session, "Work on the file");
+  const turn = client.chat(session, "Work on the file");
   const answered = unlessSilent(Promise.race([shown(stage, "Working. "), turn]).then(calls));
   client.onAsk = (ask) => void answered.then(() => ask.choose(ALLOW));
   await Promise.all([turn, answered]);
@@ -125,7 +125,7 @@ export const extensions: Scenario = {
     stage.plant(PROVIDER_KEY);
     const client = await launchAcp(stage, SHORT_LOCKS).initialize();
     const sessionId = await client.newSession();
-    await client.prompt(sessionId, "Make a checkpoint");
+    await client.chat(sessionId, "Make a checkpoint");
     const snapshot = await stage.frame(
       "snapshot",
       ({ from, message }) => from === "zcode" && message.result?.settings,
@@ -147,7 +147,7 @@ export const extensions: Scenario = {
       } else {
         for (const call of calls) await call();
       }
-      if (method === "session/compact") await client.prompt(sessionId, "Answer after compacting");
+      if (method === "session/compact") await client.chat(sessionId, "Answer after compacting");
     }
     await client.call("session/setThoughtLevel", { sessionId });
   },

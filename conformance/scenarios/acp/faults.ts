@@ -1,5 +1,6 @@
 import type { FaultStep, Step } from "../../../fake-zcode/script/script.ts";
-import { launchAcp } from "../../drivers/acp.ts";
+import { type AcpClient, launchAcp } from "../../drivers/acp.ts";
+import type { Stage } from "../../drivers/stage.ts";
 import type { Scenario } from "../scenario.ts";
 import {
   accepted,
@@ -17,18 +18,18 @@ import { changeOption } from "./sessions.ts";
 
 const SCRIPTED_FAULTS = "needs scripted faults";
 
-/** The faults that a turn must come through whole. */
+/** The faults that a turn must come through whole. Those likeliest to end a bridge's reading come last. */
 export const SURVIVABLE = {
-  "junk-line": "a log line on ZCode's output",
-  "non-object-line": "a line of JSON that is not an object",
-  "invalid-utf8": "bytes that are not UTF-8",
   "unknown-event": "an event of an unknown type",
-  "unknown-request": "a request of an unknown method",
   "lose-next-event": "a lost event",
   "repeat-next-event": "a repeated event",
   "delay-next-event": "an event that comes late",
   "lose-turn-end": "the loss of its last event",
+  "junk-line": "a log line on ZCode's output",
   "huge-frame": "a frame of 15 MB",
+  "non-object-line": "a line of JSON that is not an object",
+  "invalid-utf8": "bytes that are not UTF-8",
+  "unknown-request": "a request of an unknown method",
 } satisfies Partial<Record<FaultStep["fault"], string>>;
 
 export function fault(name: string): Step {
@@ -41,6 +42,24 @@ const FAULT_TURNS = Object.fromEntries(
     [say("Before, "), fault(name), say("中间, ", "after.")],
   ]),
 );
+
+async function setGoal(client: AcpClient): Promise<void> {
+  const sessionId = await client.newSession();
+  const { result } = await client.call("session/goal", {
+    sessionId,
+    action: "set",
+    objective: "Reach the goal",
+  });
+  if (result) await client.prompt(sessionId, "Answer after the goal");
+}
+
+async function startTask(stage: Stage, client: AcpClient): Promise<void> {
+  const session = await client.newSession();
+  await client.prompt(session, "Start a background task");
+  await unlessSilent(shown(stage, "The background task is done."));
+  // Sent while that turn still runs, so its end must not be taken for this prompt's.
+  await client.prompt(session, "Answer after the task");
+}
 
 export const faults: Scenario = {
   id: "acp.faults",
@@ -79,24 +98,11 @@ export const faults: Scenario = {
   async drive(stage) {
     const client = await launchAcp(stage, { ZCODE_ACP_DEFAULT_MODE: "yolo", ...SHORT_LOCKS }).initialize();
     const sessionId = await client.newSession();
-    for (const prompt of ["Run the tests", "Go idle", "Wake up"]) await client.prompt(sessionId, prompt);
+    for (const prompt of ["Run the tests", "Go idle", "Wake up"]) await client.chat(sessionId, prompt);
+    await setGoal(client);
+    if (stage.methods.includes("session/subscribe")) await startTask(stage, client);
     // Each has a session of its own, so that one fault's damage is not blamed on the next.
     for (const prompt of Object.keys(FAULT_TURNS)) await client.prompt(await client.newSession(), prompt);
-
-    const goal = await client.newSession();
-    const { result } = await client.call("session/goal", {
-      sessionId: goal,
-      action: "set",
-      objective: "Reach the goal",
-    });
-    if (result) await client.prompt(goal, "Answer after the goal");
-
-    if (!stage.methods.includes("session/subscribe")) return;
-    const background = await client.newSession();
-    await client.prompt(background, "Start a background task");
-    await unlessSilent(shown(stage, "The background task is done."));
-    // Sent while that turn still runs, so its end must not be taken for this prompt's.
-    await client.prompt(background, "Answer after the task");
   },
 };
 
@@ -116,7 +122,7 @@ export const crash: Scenario = {
     await enterMode(client, session.sessionId, "edit");
     await changeOption(client, session, "model");
     for (const prompt of ["Say hello", "Crash now", "Write after the crash"]) {
-      await client.prompt(session.sessionId, prompt);
+      await client.chat(session.sessionId, prompt);
     }
     const last = client.prompt(session.sessionId, "Work until terminated");
     await Promise.race([accepted(stage, "Work until terminated"), last]);
@@ -125,7 +131,7 @@ export const crash: Scenario = {
   },
 };
 
-const STALL_SECONDS = 3;
+export const STALL_SECONDS = 3;
 const TICK_MS = 200;
 const ticks = Array.from({ length: (STALL_SECONDS * 1000) / TICK_MS + 3 }, (): Step[] => [
   say("."),
@@ -139,7 +145,7 @@ export const stall: Scenario = {
   async drive(stage) {
     const client = await launchAcp(stage, { ZCODE_BRIDGE_STALL_TIMEOUT: `${STALL_SECONDS}` }).initialize();
     const session = await client.newSession();
-    await client.prompt(session, "Keep moving");
+    await client.chat(session, "Keep moving");
     await unlessSilent(client.prompt(session, "Hang now"));
     stage.note("abandoned", true);
   },

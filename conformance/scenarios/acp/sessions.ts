@@ -94,24 +94,24 @@ export const history: Scenario = {
     const first = await launchAcp(stage).initialize();
     const { list, fork, resume } = first.offers.sessionCapabilities ?? {};
     const story = await first.newSession();
-    await first.prompt(story, "Start the story");
-    await first.prompt(story, "Save the story");
+    await first.chat(story, "Start the story");
+    await first.chat(story, "Save the story");
     const other = await first.require("session/new", first.place());
     await changeOption(first, other, "model");
-    await first.prompt(other.sessionId, "Start another");
+    await first.chat(other.sessionId, "Start another");
     const forked = fork && (await first.call("session/fork", first.place(story))).result;
-    if (forked) await first.prompt(forked.sessionId, "Go on in the fork");
+    if (forked) await first.chat(forked.sessionId, "Go on in the fork");
     await first.leave();
 
     const second = await launchAcp(stage).initialize();
     if (list) await second.call("session/list", { cwd: stage.workspace });
     if (second.offers.loadSession) {
       await second.call("session/load", second.place(story));
-      await second.prompt(story, "Go on after loading");
+      await second.chat(story, "Go on after loading");
     }
     if (resume) {
       await second.call("session/resume", second.place(other.sessionId));
-      await second.prompt(other.sessionId, "Go on after resuming");
+      await second.chat(other.sessionId, "Go on after resuming");
       await second.call("session/resume", second.place("no-such-session"));
     }
   },
@@ -135,7 +135,7 @@ export const settings: Scenario = {
     // As JetBrains does, straight after `session/new`. The second call goes back to the first model.
     for (const modelId of modelIds.slice(0, 2).reverse())
       await client.call("session/set_model", { sessionId, modelId });
-    await client.prompt(sessionId, "Write in the default mode");
+    await client.chat(sessionId, "Write in the default mode");
     for (const category of ["model", "thought_level"]) {
       session.configOptions = await changeOption(client, session, category);
     }
@@ -143,10 +143,10 @@ export const settings: Scenario = {
     if (!modes) return;
     await client.call("session/set_mode", { sessionId, modeId: "no-such-mode" });
     await client.call("session/set_mode", { sessionId, modeId: "yolo" });
-    await client.prompt(sessionId, "Write in yolo");
+    await client.chat(sessionId, "Write in yolo");
     const next = await client.newSession();
-    await client.prompt(next, "Write in the next session");
+    await client.chat(next, "Write in the next session");
     await answerQuestions(client, next);
-    await client.prompt(sessionId, "/compact");
+    await client.chat(sessionId, "/compact");
   },
 };

@@ -60,7 +60,12 @@ export const KILLS: Scenario = {
     formatVersion: 1,
     turns: [
       ...attempts("[crashed]", [say("Half of a "), { type: "fault", fault: "crash" }]),
-      ...attempts("[restarted]", [{ type: "fault", fault: "junk-line" }, say("ZCode is back.")]),
+      ...attempts("[restarted]", [
+        { type: "fault", fault: "junk-line" },
+        // With read tools alone, some builds would otherwise never ask the server anything.
+        { type: "fault", fault: "unknown-request" },
+        say("ZCode is back."),
+      ]),
       ...endless("[owner]"),
       ...answers("[heir]"),
     ],
