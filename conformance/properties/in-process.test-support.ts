@@ -1,34 +1,27 @@
-// Plays a plan on our own bridge and the fake inside this process, in virtual time. Nothing here waits
+// Plays a case on our own bridges and the fake inside this process, in virtual time. No timer waits
 // for the machine, so a run takes milliseconds and goes the same way every time.
 // biome-ignore-all lint/style/noRestrictedImports: this is the one stream-level way in, for tests alone
 import { syncBuiltinESMExports } from "node:module";
 import { PassThrough, Transform } from "node:stream";
 import FakeTimers from "@sinonjs/fake-timers";
-import fc from "fast-check";
 import { serveAcp } from "../../bridge/acp/serve.ts";
 import { Engine } from "../../bridge/core/engine.ts";
-import { type Build, resolveBuild, startFakeZCode } from "../../fake-zcode/index.ts";
+import { serveMcp } from "../../bridge/mcp/server.ts";
+import { type Build, resolveBuild, type Script, startFakeZCode } from "../../fake-zcode/index.ts";
 import { writeProviderFiles } from "../../fake-zcode/server/install.ts";
+import { MAX_RETRIES } from "../drivers/mcp.ts";
 import type { Peer, Stage } from "../drivers/stage.ts";
+import { type Finding, judge } from "../runner/judge.ts";
 import { play } from "../runner/play.ts";
+import type { Scenario } from "../scenarios/scenario.ts";
+import { SUITES } from "../scenarios/suites.ts";
 import { fakeTarget, PLANTED_KEY } from "../targets/fake.ts";
 import type { Json, Launch, Transcript } from "../transcript/transcript.ts";
-import { interleavings, plans } from "./interleavings.ts";
-import { type Plan, scenarioOf } from "./plan.ts";
 
-export interface Run extends Plan {
+export interface Setting {
   build: string;
-  /** How long bytes take to reach ZCode, to come back from it, and to be read by the editor. */
-  lagMs?: [toZCode: number, fromZCode: number, toEditor: number];
-}
-
-const LONGEST_WAIT_MS = 12_000;
-const lag = fc.constantFrom(0, 0, 0, 1, 7, 30);
-
-export function runs(builds: string[]): fc.Arbitrary<Run> {
-  return fc
-    .tuple(plans(LONGEST_WAIT_MS), fc.constantFrom(...builds), fc.tuple(lag, lag, lag))
-    .map(([plan, build, lagMs]) => ({ build, lagMs, ...plan }));
+  /** How long bytes take to reach ZCode, to come back from it, and to be read by the client. */
+  lagMs?: [toZCode: number, fromZCode: number, toClient: number];
 }
 
 const STALL_MS = 120_000;
@@ -62,53 +55,83 @@ function slowReader(ms: number): Transform {
   });
 }
 
-function startBridge(stage: Stage, run: Run, build: Build, zcodes: Launch[], log: string[]): Peer {
-  const [toZCode, fromZCode, toEditor] = run.lagMs ?? [0, 0, 0];
-  const env = writeProviderFiles(stage.home, { build, provider: PROVIDER });
-  const engine = new Engine({
-    launch(redactor) {
-      redactor.learn([PLANTED_KEY]);
-      const fake = startFakeZCode({ build: build.id, script: run.script, env, cwd: stage.home });
-      const launch: Launch = { party: "zcode", args: ["app-server"], stderr: "" };
-      const link = zcodes.push(launch);
-      const stdin = wire(toZCode);
-      stdin.pipe(fake.stdin).on("error", () => {});
-      const stdout = fake.stdout.pipe(wire(fromZCode));
-      const drained = new Promise((resolve) => stdout.on("end", resolve));
-      const exited = fake.exited.then(async (exit) => {
-        launch.exit = exit;
-        // A child's pipes are read to their end once it has exited.
-        stdout.resume();
-        await drained;
-        return exit;
-      });
-      return {
-        process: { ...fake, stdin, stdout, exited },
-        provider: build.quirks.includes("provider-registry") ? undefined : PROVIDER,
-        observe(direction, frame: Json) {
-          if (direction === "sent") stage.record("bridge", "zcode", frame, link);
-          else if (typeof frame === "object") stage.record("zcode", "bridge", frame, link);
-        },
-      };
-    },
-    log: (line) => log.push(line),
-    stallMs: STALL_MS,
-    enhanceTimeoutMs: STALL_MS,
-  });
-  const input = new PassThrough();
-  const output = slowReader(toEditor);
-  void serveAcp({ engine, input, output, defaultMode: "build" })
-    .then(() => engine.close())
-    .then(() => output.end());
-  return stage.attach(input, output);
+/** Stands in for the processes of one run. */
+class Machine {
+  readonly zcodes: Launch[] = [];
+  readonly log: string[] = [];
+  readonly build: Build;
+  readonly #lagMs: Required<Setting>["lagMs"];
+  readonly #script: Script;
+
+  constructor({ build, lagMs = [0, 0, 0] }: Setting, script: Script) {
+    this.build = resolveBuild(build);
+    this.#lagMs = lagMs;
+    this.#script = script;
+  }
+
+  startBridge(stage: Stage, command: string[]): Peer {
+    const engine = this.#engine(stage);
+    const streams = { engine, input: new PassThrough(), output: slowReader(this.#lagMs[2]) };
+    const settings = {
+      reviewLock: true,
+      lockDir: stage.home,
+      maxRetries: MAX_RETRIES,
+      trustProjectConfig: false,
+    };
+    const served =
+      command === stage.commands.acp
+        ? serveAcp({ ...streams, defaultMode: "build" })
+        : serveMcp({ ...streams, settings, capabilities: async () => "" });
+    void served.then(() => engine.close()).then(() => streams.output.end());
+    return stage.attach(streams.input, streams.output);
+  }
+
+  #engine(stage: Stage): Engine {
+    const { build } = this;
+    const env = writeProviderFiles(stage.home, { build, provider: PROVIDER });
+    return new Engine({
+      launch: (redactor) => {
+        redactor.learn([PLANTED_KEY]);
+        const fake = startFakeZCode({ build: build.id, script: this.#script, env, cwd: stage.home });
+        const launch: Launch = { party: "zcode", args: ["app-server"], stderr: "" };
+        const link = this.zcodes.push(launch) - 1;
+        const stdin = wire(this.#lagMs[0]);
+        stdin.pipe(fake.stdin).on("error", () => {});
+        const stdout = fake.stdout.pipe(wire(this.#lagMs[1]));
+        const drained = new Promise((resolve) => stdout.on("end", resolve));
+        const exited = fake.exited.then(async (exit) => {
+          launch.exit = exit;
+          // A child's pipes are read to their end once it has exited.
+          stdout.resume();
+          await drained;
+          return exit;
+        });
+        return {
+          process: { ...fake, stdin, stdout, exited },
+          provider: build.quirks.includes("provider-registry") ? undefined : PROVIDER,
+          observe(direction, frame: Json) {
+            if (direction === "sent") stage.record("bridge", "zcode", frame, link);
+            else if (typeof frame === "object") stage.record("zcode", "bridge", frame, link);
+          },
+        };
+      },
+      log: (line) => this.log.push(line),
+      stallMs: STALL_MS,
+      enhanceTimeoutMs: STALL_MS,
+    });
+  }
 }
 
 /** Fires one timer at a time, each only when all that the last one set going has come to rest. */
 async function inVirtualTime<T>(work: () => Promise<T>): Promise<T> {
   const { setImmediate } = globalThis;
   const clock = FakeTimers.install({
-    now: 1_800_000_000_000,
-    toFake: ["setTimeout", "clearTimeout", "setImmediate", "clearImmediate", "Date", "performance"],
+    // In the past, so that no file on the real disk looks old.
+    now: 1_700_000_000_000,
+    toFake: [
+      ...(["setTimeout", "setInterval", "setImmediate"] as const),
+      ...(["clearTimeout", "clearInterval", "clearImmediate", "Date", "performance"] as const),
+    ],
   });
   syncBuiltinESMExports();
   let isDone = false;
@@ -118,30 +141,35 @@ async function inVirtualTime<T>(work: () => Promise<T>): Promise<T> {
   result.catch(() => {});
   while (!isDone) {
     await new Promise((resolve) => setImmediate(resolve));
-    clock.next();
+    const awaitsDisk = process.getActiveResourcesInfo().some((name) => name.startsWith("FSReq"));
+    if (!awaitsDisk) clock.next();
   }
   clock.uninstall();
   syncBuiltinESMExports();
   return result;
 }
 
-export async function playInProcess(run: Run): Promise<Transcript> {
-  const build = resolveBuild(run.build);
-  const zcodes: Launch[] = [];
-  const log: string[] = [];
-  const { drive, ...scenario } = scenarioOf(run);
-  const inside = (stage: Stage): Promise<void> =>
-    drive(Object.assign(stage, { launch: () => startBridge(stage, run, build, zcodes, log) }));
-  const commands = { acp: [], mcp: [], zed: [] };
+export async function playInProcess(scenario: Scenario, setting: Setting): Promise<Transcript> {
+  const machine = new Machine(setting, scenario.script);
+  const drive = (stage: Stage): Promise<void> =>
+    scenario.drive(
+      Object.assign(stage, { launch: (command: string[]) => machine.startBridge(stage, command) }),
+    );
   const transcript = await inVirtualTime(() =>
-    play({ ...scenario, id: interleavings.id, drive: inside }, undefined, commands, PATIENCE_MS),
+    play({ ...scenario, drive }, undefined, { acp: [], mcp: [], zed: [] }, PATIENCE_MS),
   );
-  const running = zcodes.filter(({ exit }) => !exit).map(() => "zcode app-server");
-  return {
-    ...transcript,
-    methods: fakeTarget(build).methods,
-    secrets: [PLANTED_KEY],
-    launches: [...transcript.launches.map((bridge) => ({ ...bridge, stderr: log.join("\n") })), ...zcodes],
-    leftovers: { ...transcript.leftovers, processes: [...transcript.leftovers.processes, ...running] },
-  };
+  const { launches, leftovers } = transcript;
+  for (const bridge of launches) bridge.stderr = machine.log.join("\n");
+  for (const frame of transcript.frames) {
+    if (frame.from === "zcode" || frame.to === "zcode") frame.link += launches.length;
+  }
+  launches.push(...machine.zcodes);
+  leftovers.processes.push(...machine.zcodes.filter(({ exit }) => !exit).map(() => "zcode app-server"));
+  return { ...transcript, methods: fakeTarget(machine.build).methods, secrets: [PLANTED_KEY] };
+}
+
+/** What the checks of the scenario's suite find wrong. */
+export async function failuresInProcess(scenario: Scenario, setting: Setting): Promise<Finding[]> {
+  const checks = SUITES.flatMap(({ name, checks }) => (scenario.id.startsWith(`${name}.`) ? checks : []));
+  return judge(checks, await playInProcess(scenario, setting)).filter(({ failure }) => failure);
 }

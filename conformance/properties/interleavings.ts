@@ -2,8 +2,8 @@
 import fc from "fast-check";
 import type { Step } from "../../fake-zcode/script/script.ts";
 import { answering, say } from "../scenarios/acp/parts.ts";
-import type { Property } from "../scenarios/scenario.ts";
-import { type Action, ANSWERS, type Plan, scenarioOf } from "./plan.ts";
+import type { Case, Property } from "../scenarios/scenario.ts";
+import { type Action, ANSWERS, editorCase } from "./editor.ts";
 import { ENDLESS, HANG, processFaults, type Turn, turns, waits } from "./scripts.ts";
 
 const MAX_SESSIONS = 3;
@@ -134,7 +134,7 @@ function finale(model: Model, draft: Draft): void {
 }
 
 /** `longestMs` bounds each scripted wait. */
-export function plans(longestMs: number): fc.Arbitrary<Plan> {
+export function editorCases(longestMs: number): fc.Arbitrary<Case> {
   return fc
     .record({
       steps: fc.commands(commands(longestMs), { maxCommands: 16, size: "max" }),
@@ -147,7 +147,7 @@ export function plans(longestMs: number): fc.Arbitrary<Plan> {
       const draft: Draft = { actions: [["new"], ["settle"]], turns: {} };
       fc.modelRun(() => ({ model, real: draft }), steps);
       finale(model, draft);
-      return { script: answering(draft.turns, faults), actions: draft.actions, answers, forms };
+      return editorCase(answering(draft.turns, faults), { actions: draft.actions, answers, forms });
     });
 }
 
@@ -155,5 +155,5 @@ export const interleavings: Property = {
   id: "acp.interleavings",
   runs: 1,
   fakeOnly: "needs scripted faults",
-  cases: plans(500).map(scenarioOf),
+  cases: editorCases(300),
 };

@@ -14,8 +14,16 @@ export function waits(longestMs: number): fc.Arbitrary<number> {
   );
 }
 
+export function atTimes<T>(value: fc.Arbitrary<T>): fc.Arbitrary<T | undefined> {
+  return fc.oneof(
+    { withCrossShrink: true },
+    { arbitrary: fc.constant(undefined), weight: 3 },
+    { arbitrary: value, weight: 1 },
+  );
+}
+
 // Few distinct pieces make equal neighbours common, and those are what a careless filter of repeats drops.
-const piece = fc.oneof(
+export const piece = fc.oneof(
   fc.constantFrom("a", " ", "\n", "\r\n", "世", "مرحبا", "👩‍💻", "\u2028", '"', "\\", '{"id":1}'),
   fc.string({ unit: "binary", minLength: 1, maxLength: 20 }),
 );
@@ -45,7 +53,7 @@ const tool = fc.constantFrom<Step>(
 
 const fault = (name: Exclude<FaultStep["fault"], "huge-frame">): Step => ({ type: "fault", fault: name });
 
-const survivable = fc.constantFrom<Step>(
+export const survivable = fc.constantFrom<Step>(
   ...(["lose-next-event", "lose-turn-end", "delay-next-event", "repeat-next-event"] as const).map(fault),
   ...(["unload-after-turn", "unknown-event", "unknown-request"] as const).map(fault),
   ...(["junk-line", "non-object-line", "invalid-utf8"] as const).map(fault),
@@ -74,12 +82,6 @@ export function turns(longestMs: number): fc.Arbitrary<Turn> {
     { arbitrary: survivable, weight: 3 },
     { arbitrary: waits(longestMs).map((ms): Step => ({ type: "delay", ms })), weight: 2 },
   );
-  const atTimes = <T>(value: fc.Arbitrary<T>): fc.Arbitrary<T | undefined> =>
-    fc.oneof(
-      { withCrossShrink: true },
-      { arbitrary: fc.constant(undefined), weight: 3 },
-      { arbitrary: value, weight: 1 },
-    );
   return fc
     .record({
       steps: fc.array(step, { maxLength: 6 }),
@@ -98,16 +100,20 @@ function backgroundTurn(afterMs: number, ms: number, mark: string): Step {
   return { type: "background", afterMs, steps: [{ type: "delay", ms }, say(`(task of ${mark})`)] };
 }
 
+/** The short pieces fall inside characters, and the long one keeps a run quick. */
+export function chunkings(shortPieces: number, longBytes: number): fc.Arbitrary<number[]> {
+  return fc
+    .array(fc.integer({ min: 1, max: 64 }), { maxLength: shortPieces })
+    .map((sizes) => [...sizes, longBytes]);
+}
+
 export function processFaults(longestMs: number): fc.Arbitrary<ProcessFaults> {
   const faults = fc.oneof(
     fc.constant<ProcessFaults>({ ignoreStop: true }),
     fc.constant({ refuseExit: true }),
     waits(longestMs).map((slowStartMs) => ({ slowStartMs })),
     fc.integer({ min: 200, max: 5000 }).map((idleUnloadMs) => ({ idleUnloadMs })),
-    // The long piece keeps a run quick; the short ones fall inside characters.
-    fc
-      .array(fc.integer({ min: 1, max: 64 }), { minLength: 1, maxLength: 2 })
-      .map((sizes) => ({ chunkBytes: [...sizes, 4093] })),
+    chunkings(2, 4093).map((chunkBytes) => ({ chunkBytes })),
   );
   return fc.array(faults, { maxLength: 2 }).map((chosen) => Object.assign({}, ...chosen));
 }

@@ -44,6 +44,7 @@ export function failureText({ check, failure, reason }: Outcome): string {
     actual: failure?.actual,
     frames: frames?.join("\n"),
     script: failure?.script,
+    client: failure?.plan,
     repeat: failure?.command,
   };
   return Object.entries(fields)

@@ -63,6 +63,8 @@ const failureSchema = z.object({
   frames: z.array(excerptFrameSchema),
   /** A shrunk counterexample, as the text of a script that `fake-zcode` can play. */
   script: z.string().optional(),
+  /** What the client did beside that script, as JSON. */
+  plan: z.string().optional(),
   /** A shell command that repeats this check alone. */
   command: z.string().optional(),
 });

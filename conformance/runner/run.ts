@@ -77,7 +77,8 @@ async function runProperty(
     const failed = findings.filter((finding) => finding.failure);
     for (const finding of findings) seen.set(`${finding.check} ${finding.status}`, finding);
     if (failed.length === 0) return true;
-    for (const { failure } of failed) if (failure) failure.script = JSON.stringify(generated.script);
+    const shown = { script: JSON.stringify(generated.script), plan: JSON.stringify(generated.plan) };
+    for (const { failure } of failed) if (failure) Object.assign(failure, shown);
     smallest = failed;
     // Each step of shrinking a hang would cost a whole wait.
     if (transcript.stopped) shrinkRuns = MAX_SHRINK_RUNS;

@@ -20,13 +20,18 @@ export interface Scenario {
   drive(stage: Stage): Promise<void>;
 }
 
+export interface Case extends Pick<Scenario, "script" | "files" | "drive"> {
+  /** What `drive` does, as data for a report. */
+  plan?: object;
+}
+
 /** Generated scenarios. One that fails a check is shrunk to the smallest that still does. */
 export interface Property {
   id: string;
   /** How many to generate on each target when `--runs` is not given. */
   runs: number;
   fakeOnly?: string;
-  cases: Arbitrary<Pick<Scenario, "script" | "files" | "drive">>;
+  cases: Arbitrary<Case>;
 }
 
 export interface Suite {

@@ -91,7 +91,7 @@ function resultBlock(alike: [Outcome, ...Outcome[]]): Html {
 <section class="${isProblem({ status }) && "problem"}"><div>${symbol(markOf(alike))} <b>${status}</b> <ul>${targets}</ul></div>${reason && html`<p>${prose(reason)}</p>`}${failure && failureFields(failure)}</section>`;
 }
 
-function failureFields({ side, scenario, expected, actual, frames, script, command }: Failure): Html {
+function failureFields({ side, scenario, expected, actual, frames, script, plan, command }: Failure): Html {
   return fields({
     "At fault": SIDES[side],
     Scenario: scenario && oneLine(scenario),
@@ -99,6 +99,7 @@ function failureFields({ side, scenario, expected, actual, frames, script, comma
     Actual: block(actual),
     Frames: frames.length > 0 ? html`<ol>${frames.map(frameItem)}</ol>` : undefined,
     Script: block(script),
+    Client: block(plan),
     Repeat: block(command),
   });
 }

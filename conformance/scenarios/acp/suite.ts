@@ -10,8 +10,9 @@ import { STARTUP as STARTUP_CHECKS } from "../../checks/acp/startup.ts";
 import { STREAMING } from "../../checks/acp/streaming.ts";
 import { TOOL_CALLS } from "../../checks/acp/tool-calls.ts";
 import { commonChecks } from "../../checks/common.ts";
+import { anyScript } from "../../properties/any-script.ts";
+import { interleavings } from "../../properties/interleavings.ts";
 import type { Suite } from "../scenario.ts";
-import { anyScript } from "./any-script.ts";
 import { permissions } from "./asking.ts";
 import { BASIC, live } from "./basic.ts";
 import { conversation } from "./conversation.ts";
@@ -28,7 +29,7 @@ export const ACP_SUITE: Suite = {
     ...[faults, crash, stall, stubborn],
     ...[...STARTUP, ...BASIC, live],
   ],
-  properties: [anyScript],
+  properties: [anyScript, interleavings],
   checks: [
     ...[STARTUP_CHECKS, STREAMING, TOOL_CALLS, PERMISSIONS, PLANS_AND_USAGE, CANCEL, PROMPT_CONTENT],
     ...[SESSIONS, SETTINGS, PROVIDER_ERRORS, RECOVERY, commonChecks("acp"), PROTOCOL, EXTENSION_CHECKS],

@@ -1,11 +1,11 @@
-// One generated run as plain data, and the editor that carries it out without waiting for replies.
+// What an editor does in one generated run, as plain data, and the editor that carries it out.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Script } from "../../fake-zcode/script/script.ts";
 import { type AcpClient, ALLOW, type Ask, launchAcp, REJECT } from "../drivers/acp.ts";
 import type { Stage } from "../drivers/stage.ts";
 import { NOTES } from "../scenarios/acp/parts.ts";
 import { optionOf } from "../scenarios/acp/sessions.ts";
-import type { Scenario } from "../scenarios/scenario.ts";
+import type { Case } from "../scenarios/scenario.ts";
 import type { Json } from "../transcript/transcript.ts";
 
 /** Sessions are numbered in the order of `new` and `fork`. */
@@ -21,8 +21,8 @@ export type Action =
 
 export const ANSWERS = ["allow", "deny", "cancel", "unknown option", "error"] as const;
 
-export interface Plan {
-  script: Script;
+interface EditorPlan {
+  /** Taken one after another, without waiting for replies. */
   actions: Action[];
   /** What the user does about each question in turn, and how soon. By default they allow at once. */
   answers?: [(typeof ANSWERS)[number], afterMs: number][];
@@ -30,9 +30,10 @@ export interface Plan {
   forms?: boolean;
 }
 
-export function scenarioOf(plan: Plan): Pick<Scenario, "script" | "files" | "drive"> {
+export function editorCase(script: Script, plan: EditorPlan): Case {
   return {
-    script: plan.script,
+    script,
+    plan,
     files: NOTES,
     async drive(stage) {
       const editor = new Editor(stage, plan);
@@ -53,7 +54,7 @@ class Editor {
   readonly #due: Promise<unknown>[] = [];
   readonly #dialogs = new Map<Ask, () => void>();
 
-  constructor(stage: Stage, { answers = [] }: Plan) {
+  constructor(stage: Stage, { answers = [] }: EditorPlan) {
     this.client = launchAcp(stage);
     let asked = 0;
     this.client.onAsk = (ask) => {
