@@ -139,36 +139,24 @@ export function extensionParams(method: string, given: Fields): Fields {
 }
 
 function atCheckpoint(method: string): (call: SessionCall, params: Fields) => Promise<unknown> {
-  return async ({ loaded }, { checkpointId, target = { kind: "latestCheckpoint" }, ...rest }) => {
-    await loaded.settled();
-    loaded.forgetHistory();
-    return loaded.link.call(method, {
-      ...rest,
-      target: checkpointId ? { kind: "checkpoint", checkpointId } : target,
-    });
+  return ({ loaded }, { checkpointId, target = { kind: "latestCheckpoint" }, ...rest }) => {
+    const params = { ...rest, target: checkpointId ? { kind: "checkpoint", checkpointId } : target };
+    return loaded.chore(() => loaded.link.call(method, params));
   };
 }
 
-export async function manageGoal(
-  loaded: LoadedSession,
-  params: Fields,
-  signal: AbortSignal,
-): Promise<Fields> {
+export function manageGoal(loaded: LoadedSession, params: Fields, signal: AbortSignal): Promise<Fields> {
   const { action = "show" } = params;
   const objective = action === "set" || action === "replace" ? params.objective : undefined;
   const call = (): Promise<Fields> => loaded.link.call("session/goal", { action, objective });
-  await loaded.settled();
-  if (objective === undefined && action !== "resume") return call();
-  return loaded.outlast(call, ({ startedTurn }) => (startedTurn === true ? LATE_START_MS : 0), signal);
+  if (objective === undefined && action !== "resume") return loaded.settled().then(call);
+  const startsWithinMs = ({ startedTurn }: Fields): number => (startedTurn === true ? LATE_START_MS : 0);
+  return loaded.chore(() => loaded.outlast(call, startsWithinMs, signal));
 }
 
 async function compact({ loaded, signal }: SessionCall, params: Fields): Promise<unknown> {
-  await loaded.settled();
-  const reply = await loaded.outlast(
-    () => loaded.link.call("session/compact", params),
-    () => LATE_START_MS,
-    signal,
-  );
+  const call = (): Promise<Fields> => loaded.link.call("session/compact", params);
+  const reply = await loaded.chore(() => loaded.outlast(call, () => LATE_START_MS, signal));
   if (loaded.lastRelease === "failed") throw new Error("ZCode could not compact the conversation.");
   return reply;
 }

@@ -40,6 +40,7 @@ export class LoadedSession implements LinkSink {
   private readonly answers = new Map<string, Promise<unknown>>();
   private readonly lockAlarm = new Alarm();
   private readonly unloaded = new AbortController();
+  private chores: Promise<unknown> = Promise.resolve();
   private isLockTaken = false;
   private signsOfWork = 0;
   private lastMessageId: string | undefined;
@@ -71,22 +72,30 @@ export class LoadedSession implements LinkSink {
     cancelled: AbortSignal,
   ): Promise<{ reply: Promise<TurnResult | Error> } | undefined> {
     const prompt = { inputId: randomUUID(), isCommand: /^\/[\w:-]+(\s|$)/.test(promptText(parts)) };
-    for (let retries = 0; ; retries++) {
-      await unlessAborted(cancelled, this.turnsOver());
+    for (let retries = 0; ; ) {
+      await unlessAborted(
+        cancelled,
+        this.chores.then(() => this.turnsOver()),
+      );
       if (this.isLockTaken) await this.lockAlarm.sleep(LOCK_RELEASE_MS);
-      if (this.isHistoryStale) this.lastMessageId = await this.link.lastMessageId();
-      this.isHistoryStale = false;
       if (cancelled.aborted) return undefined;
+      if (this.isHistoryStale) {
+        this.isHistoryStale = false;
+        this.lastMessageId = await this.link.lastMessageId();
+        continue;
+      }
       const turn = this.open(prompt);
-      cancelled.addEventListener("abort", () => turn.cancel());
+      const cancel = (): void => turn.cancel();
+      cancelled.addEventListener("abort", cancel);
       try {
         await this.link.send(parts, prompt.inputId);
         this.isStored = true;
         turn.follow();
         return { reply: turn.reply };
       } catch (error) {
+        cancelled.removeEventListener("abort", cancel);
         turn.end(error as Error);
-        if (!isBusy(error) || retries === LOCK_RETRIES) throw error;
+        if (!isBusy(error) || retries++ === LOCK_RETRIES) throw error;
         await this.lockAlarm.sleep(LOCK_RETRY_MS);
       }
     }
@@ -117,7 +126,6 @@ export class LoadedSession implements LinkSink {
   ): Promise<T> {
     const signsBefore = this.signsOfWork;
     this.lastRelease = undefined;
-    this.forgetHistory();
     const reply = await call();
     const deadline = performance.now() + startsWithinMs(reply);
     while (this.link.isOpen && !signal.aborted) {
@@ -131,9 +139,15 @@ export class LoadedSession implements LinkSink {
     return reply;
   }
 
-  /** Messages may have been added or removed outside a turn. */
-  forgetHistory(): void {
+  /** Runs work that changes history outside a prompt. Prompts wait, or its turn could pass for theirs. */
+  async chore<T>(work: () => Promise<T>): Promise<T> {
+    await this.settled();
     this.isHistoryStale = true;
+    const done = work().finally(() => {
+      this.isHistoryStale = true;
+    });
+    this.chores = Promise.allSettled([this.chores, done]).then(() => {});
+    return done;
   }
 
   event(event: ZCodeEvent | undefined, turnId: string | undefined): void {
@@ -190,8 +204,11 @@ export class LoadedSession implements LinkSink {
 
   private async forward({ ask, tool, encode }: Interaction): Promise<unknown> {
     // What the model said before it asked comes first.
-    await this.turns[0]?.catchUp().catch(() => {});
-    const turn = this.turns.findLast(({ started }) => started) ?? this.turns[0];
+    const [oldest] = this.turns;
+    await oldest?.catchUp().catch(() => {});
+    // The turn that asked may have been cut short meanwhile.
+    const cutShort = oldest?.endedCleanly ? undefined : oldest;
+    const turn = this.turns.findLast(({ started }) => started) ?? this.turns[0] ?? cutShort;
     const { signal } = turn?.moot ?? this.unloaded;
     if (signal.aborted) return encode(undefined);
     // A background subagent asks outside any turn, and ZCode never says how its call ended.
@@ -210,7 +227,7 @@ export class LoadedSession implements LinkSink {
   }
 
   private started(
-    { inputId, unsolicited }: Extract<ZCodeEvent, { type: "turn-started" }>,
+    { inputId, messageId, unsolicited }: Extract<ZCodeEvent, { type: "turn-started" }>,
     id: string | undefined,
   ): void {
     if (id !== undefined && (this.pastTurnIds.includes(id) || this.turns.some((turn) => turn.id === id)))
@@ -220,7 +237,7 @@ export class LoadedSession implements LinkSink {
     );
     // A session runs one turn at a time, so the end of any earlier one was lost.
     for (const turn of this.turns) if (turn.started) turn.loseEvents();
-    (waiting ?? this.openUnasked()).start(id);
+    (waiting ?? this.openUnasked()).start(id, messageId);
     this.signsOfWork++;
   }
 

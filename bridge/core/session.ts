@@ -143,8 +143,9 @@ export class Session {
   replay(): Promise<void> {
     return this.use(async (loaded) => {
       const { stage } = this.owner;
-      const { messages, title, context } = await loaded.link.readAll();
-      replay(messages, stage);
+      const snapshot = await loaded.link.readAll();
+      const { title, context } = snapshot;
+      replay(snapshot, stage);
       if (title) stage.emit({ type: "title", title });
       if (context.used && context.size)
         stage.emit({ type: "context", used: context.used, size: context.size });

@@ -20,20 +20,32 @@ export interface TurnMessages {
   overtaken: boolean;
 }
 
-/** One turn's messages, among those after `anchor`, the last message known from before it. */
-export function messagesOfTurn(all: Message[], anchor: string | undefined, prompted: boolean): TurnMessages {
+export interface Landmarks {
+  /** The last message known from before the turn. */
+  anchor: string | undefined;
+  /** The message that began it, if an event named it. */
+  first: string | undefined;
+  /** It began with the user's own words. */
+  prompted: boolean;
+}
+
+function startOf(all: Message[], { anchor, first, prompted }: Landmarks): number {
+  const named = all.findIndex(({ id }) => id === first);
+  if (named !== -1) return named;
   const after = all.findIndex(({ id }) => id === anchor) + 1;
+  if (prompted) return all.findIndex((message, index) => index >= after && isUsersOwn(message));
   // An anchor that is gone means that history was rewound or compacted, and what is left is old.
-  const recent = anchor !== undefined && after === 0 && !prompted ? [] : all.slice(after);
-  if (!prompted) {
-    return { messages: recent.slice(recent.slice(0, -1).findLastIndex(isLastWord) + 1), overtaken: false };
-  }
-  const start = recent.findIndex(isUsersOwn);
-  const messages = start === -1 ? [] : recent.slice(start);
-  // The user's own words after the model's last one steer the same turn.
+  if (anchor !== undefined && after === 0) return -1;
+  return Math.max(after, all.slice(0, -1).findLastIndex(isLastWord) + 1);
+}
+
+export function messagesOfTurn(all: Message[], landmarks: Landmarks): TurnMessages {
+  const start = startOf(all, landmarks);
+  const messages = start === -1 ? [] : all.slice(start);
+  // The user's own words after the model's last one steer a turn of theirs.
   const end = messages.findIndex((message, index) => {
     const next = messages[index + 1];
-    return isLastWord(message) && next !== undefined && !isUsersOwn(next);
+    return isLastWord(message) && next !== undefined && !(landmarks.prompted && isUsersOwn(next));
   });
   return end === -1
     ? { messages, overtaken: false }

@@ -1,5 +1,5 @@
 import { rows, text } from "../wire/json.ts";
-import type { Message } from "../zcode/snapshot.ts";
+import type { Message, Snapshot } from "../zcode/snapshot.ts";
 import type { Content, ToolChange } from "../zcode/vocabulary.ts";
 import { finishedDiff, previewDiff, statedDiff } from "./diffs.ts";
 import type { SessionEvent, Todo, ToolCall } from "./events.ts";
@@ -130,12 +130,13 @@ export class TurnView {
 }
 
 /** Shows a stored conversation again, without what only the model was meant to see. */
-export function replay(messages: Message[], stage: Stage): void {
+export function replay({ messages, busy }: Snapshot, stage: Stage): void {
   const view = new TurnView(stage, false);
   for (const { id, role, content, files } of messages) {
     if (role === "assistant") {
       for (const piece of content) view.show(piece);
-      view.failOpenCalls("The turn ended before this tool did.");
+      // The turn that still runs will tell how its calls end.
+      if (!busy || id !== messages.at(-1)?.id) view.failOpenCalls("The turn ended before this tool did.");
       continue;
     }
     const words = content.flatMap((piece) => (piece.type === "text" ? piece.text : []));

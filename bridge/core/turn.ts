@@ -57,6 +57,7 @@ export class Turn {
   private readonly replied = deferred<TurnResult | Error>();
   private readonly finished = deferred();
   private readonly alarm = new Alarm();
+  private firstMessageId: string | undefined;
   private accepted = false;
   private hasReplied = false;
   private fromSnapshots: boolean;
@@ -101,8 +102,9 @@ export class Turn {
     this.lastSignOfLife = performance.now();
   }
 
-  start(id: string | undefined): void {
+  start(id: string | undefined, firstMessageId: string | undefined): void {
     this.id = id;
+    this.firstMessageId = firstMessageId;
     this.started = true;
     // What was lost before the start was not this turn's.
     if (this.view.isEmpty) this.fromSnapshots = false;
@@ -220,8 +222,11 @@ export class Turn {
   private reconcile(snapshot: Snapshot, hasOwnSettings = true): void {
     if (this.pulse !== undefined && snapshot.pulse !== this.pulse) this.touch();
     this.pulse = snapshot.pulse;
-    const prompted = this.prompt !== undefined && !this.prompt.isCommand;
-    const { messages, overtaken } = messagesOfTurn(snapshot.messages, this.setting.anchor, prompted);
+    const { messages, overtaken } = messagesOfTurn(snapshot.messages, {
+      anchor: this.setting.anchor,
+      first: this.firstMessageId,
+      prompted: this.prompt?.isCommand === false,
+    });
     this.wasBusy ||= snapshot.busy;
     const isIdle = !snapshot.busy || overtaken;
     this.idleSince = isIdle ? (this.idleSince ?? performance.now()) : undefined;

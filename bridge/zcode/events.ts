@@ -31,6 +31,7 @@ export function decodeEvent(type: unknown, payload: Fields): ZCodeEvent | undefi
       return {
         type: "turn-started",
         inputId: text(payload.inputId),
+        messageId: text(payload.messageId),
         unsolicited: payload.inputSource !== undefined || payload.backgroundSource !== undefined,
       };
     case "turn.completed":

@@ -124,7 +124,7 @@ export type ZCodeEvent =
   | { type: "retry-after"; seconds: number }
   | { type: "title"; title: string }
   | { type: "mode"; mode: string }
-  | { type: "turn-started"; inputId?: string; unsolicited: boolean }
+  | { type: "turn-started"; inputId?: string; messageId?: string; unsolicited: boolean }
   | { type: "turn-ended"; outcome: Outcome; inputId?: string; response: string; modelRequests?: number };
 
 export interface PermissionOption {

@@ -126,10 +126,10 @@ export class AcpClient {
     await sleep(PAUSE_MS);
   }
 
-  /** As the protocol demands, it also answers the session's open requests as cancelled. */
-  async cancel(sessionId: string): Promise<void> {
+  /** As the protocol demands, it also answers the session's open requests: by default, as cancelled. */
+  async cancel(sessionId: string, answer = (ask: Ask): void => ask.choose(/$./)): Promise<void> {
     await this.#agent.notify("session/cancel", { sessionId }).catch(() => {});
-    for (const ask of this.#openAsks) if (ask.params.sessionId === sessionId) ask.choose(/$./);
+    for (const ask of this.#openAsks) if (ask.params.sessionId === sessionId) answer(ask);
   }
 
   /** Ends the bridge's input, and waits for it to exit. */

@@ -116,9 +116,8 @@ class Editor {
   }
 
   /** The user's answer to an open question crosses the cancel, so it comes too late. */
-  #cancel(sessionId: string): void {
-    this.client.peer.send({ jsonrpc: "2.0", method: "session/cancel", params: { sessionId } });
-    for (const [ask, answer] of this.#dialogs) if (ask.params.sessionId === sessionId) answer();
+  #cancel(sessionId: string): Promise<void> {
+    return this.client.cancel(sessionId, (ask) => this.#dialogs.get(ask)?.());
   }
 
   #answer(ask: Ask, how: (typeof ANSWERS)[number]): void {

@@ -124,7 +124,9 @@ class Machine {
 
 /** Fires one timer at a time, each only when all that the last one set going has come to rest. */
 async function inVirtualTime<T>(work: () => Promise<T>): Promise<T> {
-  const { setImmediate } = globalThis;
+  const { setImmediate, MessageChannel } = globalThis;
+  // The ACP SDK yields through a channel where there is one, which no fake clock can see.
+  Object.assign(globalThis, { MessageChannel: undefined });
   const clock = FakeTimers.install({
     // In the past, so that no file on the real disk looks old.
     now: 1_700_000_000_000,
@@ -145,6 +147,7 @@ async function inVirtualTime<T>(work: () => Promise<T>): Promise<T> {
     if (!awaitsDisk) clock.next();
   }
   clock.uninstall();
+  Object.assign(globalThis, { MessageChannel });
   syncBuiltinESMExports();
   return result;
 }

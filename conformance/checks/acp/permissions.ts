@@ -92,12 +92,12 @@ export const PERMISSIONS = checksOf(
       sentence: "A tool call is announced before the user is asked about it, and is asked about once.",
       judge: (transcript) => {
         const known = zcodeCalls(transcript);
-        return readTurns(transcript).turns.flatMap(({ asks, updates }) =>
+        return readTurns(transcript).turns.flatMap(({ asks }) =>
           asks.flatMap(({ request }) => {
             const id = request.message.params.toolCall?.toolCallId;
             // One call may put several questions.
             if (id === undefined || known.get(id)?.name === "AskUserQuestion") return [];
-            const first = updates.find((frame) => updateOf(frame).toolCallId === id);
+            const first = transcript.frames.find((frame) => updateOf(frame).toolCallId === id);
             const isAnnounced =
               first && transcript.frames.indexOf(first) < transcript.frames.indexOf(request);
             const dialogs = asks.filter(

@@ -20,6 +20,7 @@ export interface Expected {
   steps: Step[];
   /** The model's last words, if the review succeeds. */
   text?: string;
+  /** Absent if ZCode did not say why the turn failed. */
   refusal?: ProviderErrorStep;
   endless: boolean;
 }
@@ -74,18 +75,21 @@ export function wordsOf(steps: Step[], type: "text" | "reasoning"): string {
   return steps.flatMap((step) => (step.type === type ? [...deltasOf(step)] : [])).join("");
 }
 
-function expectedOf(turns: Step[][], maxRetries: number): Expected {
+function expectedOf(
+  turns: Step[][],
+  isTold: (refusal: ProviderErrorStep, attempt: number) => boolean,
+): Expected {
   for (const retried: ProviderErrorStep[] = []; ; ) {
     const steps = turns[retried.length] ?? turns.at(-1) ?? [];
-    const refusal = steps.find((step) => step.type === "error");
-    if (refusal && PASSING_CODES.includes(refusal.code ?? "") && retried.length < maxRetries) {
+    const error = steps.find((step) => step.type === "error");
+    const refusal = error && isTold(error, retried.length) ? error : undefined;
+    if (refusal && PASSING_CODES.includes(refusal.code ?? "") && retried.length < MAX_RETRIES) {
       retried.push(refusal);
       continue;
     }
     const endless = steps.some((step) => step.type === "delay" && step.ms > 60_000);
     const crashes = steps.some((step) => step.type === "fault" && step.fault === "crash");
-    const text =
-      refusal || endless || crashes ? undefined : wordsOf(cutResponses(steps).at(-1) ?? [], "text");
+    const text = error || endless || crashes ? undefined : wordsOf(cutResponses(steps).at(-1) ?? [], "text");
     return { retried, steps, text, refusal, endless };
   }
 }
@@ -94,6 +98,17 @@ function expectedOf(turns: Step[][], maxRetries: number): Expected {
 export function hidesRefusals(transcript: Transcript): boolean {
   const hasEvents = transcript.methods.some((method) => /^session\/(subscribe|events)$/.test(method));
   return !hasEvents && sent(transcript, "bridge", "zcode", "session/send").length > 0;
+}
+
+/** Where a snapshot keeps no trace of a failure, its reason goes with a lost event or an unloaded session. */
+function wasTold(transcript: Transcript, { message }: ProviderErrorStep, attempt?: Attempt): boolean {
+  if (hidesRefusals(transcript)) return false;
+  const steps = transcript.script.turns.flatMap(({ steps }) => steps);
+  const sessionId = attempt?.send?.message.params.sessionId;
+  if (!sessionId || !steps.some(({ type }) => type === "fault")) return true;
+  return sent(transcript, "zcode", "bridge")
+    .map((frame) => JSON.stringify(frame.message))
+    .some((text) => text.includes(sessionId) && text.includes(message.slice(0, 12)));
 }
 
 function attemptsOf(transcript: Transcript): Attempt[] {
@@ -110,7 +125,6 @@ function attemptsOf(transcript: Transcript): Attempt[] {
 export function reviewsOf(transcript: Transcript): Review[] {
   const { script } = transcript;
   const attempts = attemptsOf(transcript);
-  const maxRetries = hidesRefusals(transcript) ? 0 : MAX_RETRIES;
   const cancels = sent(transcript, "client", "bridge", "notifications/cancelled");
   const jobCalls = callsOf(transcript, "zcode_review_poll", "zcode_review_cancel");
 
@@ -120,6 +134,7 @@ export function reviewsOf(transcript: Transcript): Review[] {
     const turns = script.turns.filter(({ when }) => when === label).map(({ steps }) => steps);
     const jobId = reply?.message.result?.structuredContent?.jobId;
     const asked = jobCalls.filter((call) => jobId && inputOf(call.request).jobId === jobId);
+    const own = attempts.filter(({ input }) => input.includes(label));
     return {
       request,
       reply,
@@ -131,8 +146,11 @@ export function reviewsOf(transcript: Transcript): Review[] {
         : cancels.find(
             ({ link, message }) => link === request.link && message.params.requestId === request.message.id,
           ),
-      attempts: attempts.filter(({ input }) => input.includes(label)),
-      expected: turns.length > 0 ? expectedOf(turns, maxRetries) : undefined,
+      attempts: own,
+      expected:
+        turns.length > 0
+          ? expectedOf(turns, (refusal, attempt) => wasTold(transcript, refusal, own[attempt]))
+          : undefined,
     };
   });
 }
