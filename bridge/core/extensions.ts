@@ -162,12 +162,14 @@ async function compact({ loaded, signal }: SessionCall, params: Fields): Promise
 }
 
 async function steer({ loaded }: SessionCall, { content }: Fields): Promise<unknown> {
+  const turn = await loaded.steerableTurn();
   try {
     return await loaded.link.call("session/steer", { content });
   } catch (error) {
     if (!isMissingMethod(error) || !(await loaded.link.backend.has("v4/command"))) throw error;
-    // With no turn to steer, the newer command would start one.
-    if (!loaded.isWorking()) return { kind: "rejected", reason: "no_active_turn" };
+    // With no turn that it can steer, the newer command would start one.
+    if (!turn || turn.moot.signal.aborted) return { kind: "rejected", reason: "no_active_turn" };
+    if (turn.prompt?.isCommand) return { kind: "rejected", reason: "turn_not_steerable" };
     return loaded.link.steerByCommand(String(content));
   }
 }

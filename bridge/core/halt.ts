@@ -5,7 +5,7 @@ import { within } from "./waiting.ts";
 const PATIENCE_MS = 3_000;
 const IDLE_CHECK_MS = 100;
 
-/** The bridge ended the process on purpose. Calls that it cut off are made again on the next one. */
+/** The bridge ended the process, or unloaded the session, on purpose. Calls that it cut off are made again. */
 export class Restart extends BackendError {
   constructor() {
     super("crash", "ZCode was restarted, because it would not stop a cancelled turn.");
@@ -27,7 +27,7 @@ export async function halt(link: Link, over: Promise<void>): Promise<void> {
 
   if (await succeeds(link.stop().then((canStop) => canStop && ended))) return;
   const unloaded = link.unload().then((done) => {
-    if (done) link.drop(new Error("The session was unloaded."));
+    if (done) link.drop(new Restart());
     return done;
   });
   if (await succeeds(unloaded)) return;

@@ -29,7 +29,7 @@ export interface Owner {
 /** A session while one ZCode process has it loaded: gives each event and request to its turn. */
 export class LoadedSession implements LinkSink {
   readonly link: Link;
-  /** ZCode stores a session with its first prompt. */
+  /** ZCode stores a session once its first turn starts. */
   isStored: boolean;
   /** How the last work that held ZCode's lock ended. */
   lastRelease: LockChange | undefined;
@@ -62,8 +62,20 @@ export class LoadedSession implements LinkSink {
     return this.turns.length > 0;
   }
 
+  /** ZCode has taken a turn on, and the bridge is still reading it. */
+  get isFollowing(): boolean {
+    return this.turns.some(({ accepted }) => accepted);
+  }
+
   isWorking(): boolean {
     return this.turns.some((turn) => !turn.moot.signal.aborted);
+  }
+
+  /** The turn that is running now, once ZCode has started it: words sent sooner would miss it. */
+  async steerableTurn(): Promise<Turn | undefined> {
+    const turn = this.turns.find(({ moot }) => !moot.signal.aborted);
+    if (turn && this.link.feed.source === "pushed") await turn.begun;
+    return turn;
   }
 
   /** Resolves once ZCode has accepted the prompt, with undefined if it was cancelled before. */
@@ -89,7 +101,6 @@ export class LoadedSession implements LinkSink {
       cancelled.addEventListener("abort", cancel);
       try {
         await this.link.send(parts, prompt.inputId);
-        this.isStored = true;
         turn.follow();
         return { reply: turn.reply };
       } catch (error) {
@@ -157,9 +168,8 @@ export class LoadedSession implements LinkSink {
     else if (event.type === "mode") this.owner.settings.modeChanged(event.mode);
     else if (event.type === "turn-started") this.started(event, turnId);
     else if (event.type === "turn-ended") this.turnOf(turnId, event.inputId)?.finish(event);
-    else if (event.type === "context") this.turnOf(turnId)?.context(event.used, event.size);
-    else if (event.type === "retry-after")
-      for (const turn of this.turns) turn.retryAfterSeconds = event.seconds;
+    else if (event.type === "context") this.turnOf(turnId)?.responded(event.used, event.size);
+    else if (event.type === "request-failed") for (const turn of this.turns) turn.refusal = event.error;
     else this.turnOf(turnId)?.show(event);
   }
 
@@ -235,8 +245,7 @@ export class LoadedSession implements LinkSink {
     const waiting = this.turns.find(
       ({ started, prompt }) => !started && (!prompt || (inputId ? inputId === prompt.inputId : !unsolicited)),
     );
-    // A session runs one turn at a time, so the end of any earlier one was lost.
-    for (const turn of this.turns) if (turn.started) turn.loseEvents();
+    for (const turn of this.turns) if (turn.started) turn.overtake(messageId);
     (waiting ?? this.openUnasked()).start(id, messageId);
     this.signsOfWork++;
   }
@@ -248,7 +257,7 @@ export class LoadedSession implements LinkSink {
     const waiting = this.turns.find(
       ({ started, prompt }) => !started && (!inputId || inputId === prompt?.inputId),
     );
-    if (waiting) Object.assign(waiting, { id, started: true });
+    waiting?.recognise(id);
     return waiting;
   }
 
@@ -280,6 +289,7 @@ export class LoadedSession implements LinkSink {
         this.turns = this.turns.filter((other) => other !== turn);
         this.pastTurnIds = [...this.pastTurnIds.slice(-PAST_TURNS_KEPT), turn.id];
         this.lastMessageId = turn.lastMessageId ?? this.lastMessageId;
+        this.isStored ||= turn.started || !turn.view.isEmpty;
         this.isHistoryStale ||= !turn.endedCleanly || !turn.lastMessageId;
         if (!this.isRunning) this.answers.clear();
       },

@@ -46,6 +46,8 @@ export class Session {
   private readonly context: SessionContext;
   private readonly owner: Owner;
   private readonly prompts = new Set<AbortController>();
+  /** Events that wait for a reply to go out first. */
+  private held: SessionEvent[] | undefined;
   private loaded: LoadedSession | undefined;
   private loading: Promise<LoadedSession> | undefined;
   private lastPrompt: Promise<unknown> = Promise.resolve();
@@ -55,15 +57,15 @@ export class Session {
     this.options = options;
     this.host = host;
     const { redactor, stallMs } = context;
-    let held: SessionEvent[] | undefined;
-    const emit = (event: SessionEvent): void => void (held ? held.push(event) : host.update(event, this.id));
+    const emit = (event: SessionEvent): void =>
+      void (this.held ? this.held.push(event) : host.update(event, this.id));
     const release = (): void => {
-      const events = held ?? [];
-      held = undefined;
+      const events = this.held ?? [];
+      this.held = undefined;
       for (const event of events) emit(event);
     };
     const holdForReply = (): void => {
-      held ??= [];
+      this.held ??= [];
       setImmediate(release);
     };
     this.keeper = new SettingsKeeper((settings, previous) => emit({ type: "settings", settings, previous }));
@@ -72,7 +74,7 @@ export class Session {
       settings: this.keeper,
       stallMs,
       ask: async (ask, call, signal) => {
-        if (held) await nextTick();
+        if (this.held) await nextTick();
         return signal.aborted ? undefined : host.ask?.(ask, call, this.id, signal).catch(() => undefined);
       },
       resume: ({ backend, sessionId }) =>
@@ -149,6 +151,7 @@ export class Session {
       if (title) stage.emit({ type: "title", title });
       if (context.used && context.size)
         stage.emit({ type: "context", used: context.used, size: context.size });
+      if (this.held) await nextTick();
     });
   }
 
@@ -194,7 +197,7 @@ export class Session {
         loaded = await this.load();
         return await work(loaded);
       } catch (error) {
-        const wasUnloaded = loaded !== undefined && isUnavailable(error) && !loaded.isRunning;
+        const wasUnloaded = loaded !== undefined && isUnavailable(error) && !loaded.isFollowing;
         if (isRetry || !(wasUnloaded || error instanceof Restart))
           throw toFailure(error, this.context.redactor);
         loaded?.link.drop(error as Error);
@@ -260,7 +263,7 @@ export class Session {
         return { snapshot, wishes: { model: lastUsedModel(snapshot), ...wishes }, isNew: false };
       }
     } catch (error) {
-      // Only a session that never had a prompt may be replaced: nothing of it is lost.
+      // Only a session that never had a turn may be replaced: nothing of it is lost.
       if (!isUnavailable(error)) throw error;
       if (loaded?.isStored !== false)
         throw new Failure("not_found", `ZCode has no session ${storedId} in ${options.cwd}.`);

@@ -24,7 +24,9 @@ export interface Landmarks {
   /** The last message known from before the turn. */
   anchor: string | undefined;
   /** The message that began it, if an event named it. */
-  first: string | undefined;
+  first?: string;
+  /** The message that began the next turn. */
+  next?: string;
   /** It began with the user's own words. */
   prompted: boolean;
 }
@@ -45,7 +47,8 @@ export function messagesOfTurn(all: Message[], landmarks: Landmarks): TurnMessag
   // The user's own words after the model's last one steer a turn of theirs.
   const end = messages.findIndex((message, index) => {
     const next = messages[index + 1];
-    return isLastWord(message) && next !== undefined && !(landmarks.prompted && isUsersOwn(next));
+    if (!next) return false;
+    return next.id === landmarks.next || (isLastWord(message) && !(landmarks.prompted && isUsersOwn(next)));
   });
   return end === -1
     ? { messages, overtaken: false }

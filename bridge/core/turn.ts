@@ -2,10 +2,10 @@ import { NEEDS_DESKTOP } from "../zcode/backend.ts";
 import type { Link, LockChange } from "../zcode/link.ts";
 import { isUnavailable } from "../zcode/sessions.ts";
 import type { Snapshot } from "../zcode/snapshot.ts";
-import type { Content, Outcome, TurnResult, ZCodeEvent } from "../zcode/vocabulary.ts";
+import type { Content, Outcome, TurnError, TurnResult, ZCodeEvent } from "../zcode/vocabulary.ts";
 import { Failure, turnFailure } from "./failure.ts";
 import { halt } from "./halt.ts";
-import { messagesOfTurn, outcomeOf, usageOf } from "./turn-reading.ts";
+import { type Landmarks, messagesOfTurn, outcomeOf, usageOf } from "./turn-reading.ts";
 import { type Stage, TurnView } from "./turn-view.ts";
 import { Alarm, deferred, within } from "./waiting.ts";
 
@@ -39,14 +39,15 @@ export interface TurnSetting {
 /** Follows one turn to its end, by events while they are whole and by snapshots when they are not. */
 export class Turn {
   id: string | undefined;
+  accepted = false;
   started = false;
   ended = false;
   /** Otherwise it may have left messages that come after `lastMessageId`. */
   endedCleanly = false;
   lastMessageId: string | undefined;
   needsDesktop = false;
-  /** The wait that the provider asked for when it last refused. */
-  retryAfterSeconds: number | undefined;
+  /** The provider's answer to the last model request, if it refused. */
+  refusal: TurnError | undefined;
   /** Requests that wait for the user, during which silence is no stall. */
   openAsks = 0;
   readonly view: TurnView;
@@ -55,10 +56,10 @@ export class Turn {
   readonly moot = new AbortController();
   private readonly setting: TurnSetting;
   private readonly replied = deferred<TurnResult | Error>();
+  private readonly began = deferred();
   private readonly finished = deferred();
   private readonly alarm = new Alarm();
-  private firstMessageId: string | undefined;
-  private accepted = false;
+  private readonly landmarks: Landmarks;
   private hasReplied = false;
   private fromSnapshots: boolean;
   private sawContext = false;
@@ -74,6 +75,7 @@ export class Turn {
   constructor(setting: TurnSetting) {
     this.setting = setting;
     this.prompt = setting.prompt;
+    this.landmarks = { anchor: setting.anchor, prompted: setting.prompt?.isCommand === false };
     this.view = new TurnView(setting.stage, true);
     this.fromSnapshots = setting.link.feed.source === "snapshots";
   }
@@ -86,6 +88,11 @@ export class Turn {
   /** ZCode's work on the turn has ended. */
   get over(): Promise<void> {
     return this.finished.promise;
+  }
+
+  /** ZCode is at work on the turn, or no longer is. */
+  get begun(): Promise<void> {
+    return this.began.promise;
   }
 
   /** Call once ZCode has taken the turn on. */
@@ -102,10 +109,16 @@ export class Turn {
     this.lastSignOfLife = performance.now();
   }
 
-  start(id: string | undefined, firstMessageId: string | undefined): void {
+  /** Call for the turn's first event, whichever that is. */
+  recognise(id: string | undefined): void {
     this.id = id;
-    this.firstMessageId = firstMessageId;
     this.started = true;
+    this.began.resolve();
+  }
+
+  start(id: string | undefined, firstMessageId: string | undefined): void {
+    this.landmarks.first = firstMessageId;
+    this.recognise(id);
     // What was lost before the start was not this turn's.
     if (this.view.isEmpty) this.fromSnapshots = false;
     // A stop that came before the start may have found nothing to stop.
@@ -118,14 +131,21 @@ export class Turn {
     if (content.type === "tool" || !this.moot.signal.aborted) this.view.show(content);
   }
 
-  context(used: number, size?: number): void {
-    this.sawContext = true;
-    if (!this.hasReplied) this.setting.sawContext(used, size);
+  /** A model request succeeded, and left the context this full. */
+  responded(used: number, size?: number): void {
+    this.refusal = undefined;
+    this.context(used, size);
   }
 
   loseEvents(): void {
     this.fromSnapshots = true;
     this.alarm.ring();
+  }
+
+  /** A session runs one turn at a time, so when the next one starts, this one's end was lost. */
+  overtake(nextMessageId: string | undefined): void {
+    this.landmarks.next ??= nextMessageId;
+    this.loseEvents();
   }
 
   lockChanged(change: LockChange): void {
@@ -170,11 +190,12 @@ export class Turn {
       this.answer(
         this.needsDesktop
           ? new Failure("auth", NEEDS_DESKTOP)
-          : turnFailure({ retryAfterSeconds: this.retryAfterSeconds, ...outcome.error }),
+          : turnFailure({ retryAfterSeconds: this.refusal?.retryAfterSeconds, ...outcome.error }),
       );
     this.moot.abort();
     this.alarm.ring();
     this.setting.onEnd();
+    this.began.resolve();
     this.finished.resolve();
   }
 
@@ -191,6 +212,11 @@ export class Turn {
     // Events are the better witness, so hear those that came before the snapshot.
     if (isPolled) await link.feed.poll();
     if (!this.ended) this.reconcile(snapshot);
+  }
+
+  private context(used: number, size?: number): void {
+    this.sawContext = true;
+    if (!this.hasReplied) this.setting.sawContext(used, size);
   }
 
   private async watch(): Promise<void> {
@@ -222,11 +248,7 @@ export class Turn {
   private reconcile(snapshot: Snapshot, hasOwnSettings = true): void {
     if (this.pulse !== undefined && snapshot.pulse !== this.pulse) this.touch();
     this.pulse = snapshot.pulse;
-    const { messages, overtaken } = messagesOfTurn(snapshot.messages, {
-      anchor: this.setting.anchor,
-      first: this.firstMessageId,
-      prompted: this.prompt?.isCommand === false,
-    });
+    const { messages, overtaken } = messagesOfTurn(snapshot.messages, this.landmarks);
     this.wasBusy ||= snapshot.busy;
     const isIdle = !snapshot.busy || overtaken;
     this.idleSince = isIdle ? (this.idleSince ?? performance.now()) : undefined;
@@ -244,7 +266,9 @@ export class Turn {
   private conclude(snapshot: Snapshot, messages: Snapshot["messages"]): Outcome | undefined {
     const idleFor = performance.now() - (this.idleSince ?? 0);
     const stored = outcomeOf(messages);
-    const failure = (message: string): Outcome => ({ error: snapshot.lastError ?? { message } });
+    const failure = (message: string): Outcome => ({
+      error: snapshot.lastError ?? this.refusal ?? { message },
+    });
     if (this.outcome) {
       const awaitsMessages = this.fromSnapshots && isSuccess(this.outcome) && !stored;
       return awaitsMessages && idleFor < LAG_MS ? undefined : this.outcome;
@@ -258,7 +282,8 @@ export class Turn {
         ? undefined
         : failure("ZCode accepted the prompt but never started the turn.");
     }
-    if (idleFor < LAG_MS || !(this.release || this.fromSnapshots)) return undefined;
+    const hasFailed = this.started && snapshot.lastError !== undefined;
+    if (idleFor < LAG_MS || !(this.release || this.fromSnapshots || hasFailed)) return undefined;
     const last = messages.at(-1);
     const mayBeSilent = this.prompt?.isCommand !== false;
     return mayBeSilent || (this.release && last?.role === "assistant" && last.finished)

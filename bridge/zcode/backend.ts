@@ -206,7 +206,8 @@ export class Backend {
   private explain({ code, signal, error }: Exit, nodeProblem: string | undefined): BackendError {
     const how = signal ? `was ended by ${signal}` : `exited with status ${code}`;
     const said = this.stderrTail.length > 0 ? `: ${this.stderrTail.join(" | ")}` : ".";
-    if (this.answered) return new BackendError("crash", `ZCode ${how}${said}`);
+    if (this.answered)
+      return new BackendError("crash", `ZCode ${how}, and starts again with the next prompt${said}`);
     const cause = error
       ? `ZCode could not be started: ${error.message}.`
       : `ZCode ${how} as it started${said}`;

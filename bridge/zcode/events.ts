@@ -110,8 +110,11 @@ function decodeSessionUpdate(payload: Fields): ZCodeEvent | undefined {
   if (typeof payload.mode === "string" && "previousMode" in payload) {
     return { type: "mode", mode: payload.planEnabled === true ? "plan" : payload.mode };
   }
-  const retryAfterMs = payload.type === "model_request_failed" ? count(payload.retryAfterMs) : undefined;
-  if (retryAfterMs !== undefined) return { type: "retry-after", seconds: retryAfterMs / 1000 };
+  if (payload.type === "model_request_failed") {
+    const waitMs = count(payload.retryAfterMs);
+    const error = decodeError({ ...payload, code: payload.errorCode });
+    return { type: "request-failed", error: { ...error, retryAfterSeconds: waitMs && waitMs / 1000 } };
+  }
   const { querySource = "main_turn", usage } = payload;
   const isOneResponse = "content" in payload && (count(fields(usage).modelRequestCount) ?? 1) === 1;
   if (!isOneResponse || querySource !== "main_turn" || !isFields(usage)) return undefined;

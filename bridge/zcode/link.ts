@@ -35,8 +35,8 @@ export class Link {
   readonly backend: Backend;
   readonly sessionId: string;
   readonly feed: Feed;
-  isOpen = true;
   private readonly sink: LinkSink;
+  private droppedBy: Error | undefined;
 
   constructor(backend: Backend, sessionId: string, sink: LinkSink) {
     this.backend = backend;
@@ -55,15 +55,21 @@ export class Link {
     });
   }
 
+  get isOpen(): boolean {
+    return this.droppedBy === undefined;
+  }
+
   /** Stops listening. Whatever ZCode still asks about this session is refused. */
   drop(reason: Error): void {
     if (!this.isOpen) return;
-    this.isOpen = false;
+    this.droppedBy = reason;
     this.backend.listeners.delete(this.sessionId);
     this.sink.lost(reason);
   }
 
   call(method: string, params: Fields = {}, options?: CallOptions): Promise<Fields> {
+    // The session may be loaded again by now, and what follows from the call would go to that link.
+    if (this.droppedBy) return Promise.reject(this.droppedBy);
     return this.backend.call(method, { ...params, sessionId: this.sessionId }, options);
   }
 

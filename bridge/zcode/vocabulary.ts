@@ -121,7 +121,7 @@ export type Content = Speech | { type: "tool"; change: ToolChange };
 export type ZCodeEvent =
   | Content
   | { type: "context"; used: number; size?: number }
-  | { type: "retry-after"; seconds: number }
+  | { type: "request-failed"; error: TurnError }
   | { type: "title"; title: string }
   | { type: "mode"; mode: string }
   | { type: "turn-started"; inputId?: string; messageId?: string; unsolicited: boolean }

@@ -12,7 +12,7 @@ interface Place {
   response: number;
 }
 
-const PLAIN_REPLY: Step[] = [
+export const PLAIN_REPLY: Step[] = [
   { type: "text", text: "This is the fake ZCode. No script answers this prompt." },
 ];
 

@@ -1,7 +1,7 @@
 import { same } from "../check.ts";
 import { BRIDGE_CONTRACT } from "../common.ts";
 import { checksOf, eachReply, eachTurn, ifOffered, spec, succeeds, TCK } from "./parts.ts";
-import { isEndless, outcomeOf, type Turn } from "./turns.ts";
+import { isEndless, outcomeOf, sharesFate, type Turn } from "./turns.ts";
 
 /** -32800 is the other answer that `$/cancel_request` may have. */
 const endOf = (turn: Turn): unknown =>
@@ -14,9 +14,9 @@ export const CANCEL = checksOf("Cancel", `${spec("prompt-turn")}#cancellation`, 
   {
     id: "cancel.stop-reason",
     sentence: "A turn that is cancelled before it could end is answered as `cancelled`, not as an error.",
-    judge: eachTurn((turn) => {
+    judge: eachTurn((turn, transcript) => {
       const couldNotEnd = turn.steps.some(isEndless) || wasDismissed(turn);
-      const wasRefused = turn.refusable && outcomeOf(turn) === "error";
+      const wasRefused = outcomeOf(turn) === "error" && (turn.refusable || sharesFate(turn, transcript));
       return turn.interrupted && couldNotEnd && turn.reply && !wasRefused
         ? same("cancelled", endOf(turn), turn.reply)
         : [];

@@ -1,4 +1,5 @@
 import type { Step } from "../../../fake-zcode/script/script.ts";
+import { PLAIN_REPLY } from "../../../fake-zcode/script/scripted-model.ts";
 import { sent } from "../../transcript/query.ts";
 import type { Frame, Transcript } from "../../transcript/transcript.ts";
 import { fail, holds, mentions, pass, same, unsupported, type Verdict } from "../check.ts";
@@ -7,12 +8,11 @@ import { answered, checksOf, eachTurn, type Judge, spec, succeeds } from "./part
 import {
   isEndless,
   isFatal,
-  isFault,
   ofKind,
   outcomeOf,
   readTurns,
+  sharesFate,
   spoken,
-  type Turn,
   textOf,
   updateOf,
 } from "./turns.ts";
@@ -29,7 +29,11 @@ function showsExactly(type: "text" | "reasoning", kind: string): Judge {
   return eachTurn((turn, transcript) => {
     if (turn.mixed || !turn.reply) return [];
     const expected = spoken(turn.steps, type);
-    const actual = backgroundTurns(transcript).reduce(
+    // Steering that comes just too late for its turn starts another, which no script answers.
+    const steered = sent(transcript, "bridge", "zcode", "v4/command").some(
+      ({ message }) => message.params.type === "sendText",
+    );
+    const actual = [...backgroundTurns(transcript), ...(steered ? [PLAIN_REPLY] : [])].reduce(
       (text, steps) => text.replaceAll(spoken(steps, type), ""),
       textOf(turn.updates, kind),
     );
@@ -39,7 +43,7 @@ function showsExactly(type: "text" | "reasoning", kind: string): Judge {
   });
 }
 
-/** Goals, compaction and rewinds run as turns of ZCode's own, as do background tasks. */
+/** Goals, compaction, rewinds and late steering run as turns of ZCode's own, as do background tasks. */
 function mayRunUnasked(transcript: Transcript, stray: Frame): boolean {
   const { sessionId } = stray.message.params;
   return (
@@ -48,21 +52,8 @@ function mayRunUnasked(transcript: Transcript, stray: Frame): boolean {
     ) ||
     sent(transcript, "client", "bridge").some(
       ({ message: { method = "", params } }) =>
-        params?.sessionId === sessionId && /\/(goal|compact|rewind)/.test(method),
+        params?.sessionId === sessionId && /\/(goal|compact|rewind|steer)/.test(method),
     )
-  );
-}
-
-/** One ZCode serves every session, so its crash or a forced stop may take other turns with it. */
-function sharesFate(turn: Turn, transcript: Transcript): boolean {
-  const position = (frame?: Frame): number => (frame ? transcript.frames.indexOf(frame) : Infinity);
-  return readTurns(transcript).turns.some(
-    (other) =>
-      other !== turn &&
-      position(other.request) < position(turn.reply) &&
-      position(turn.request) < position(other.reply) &&
-      (other.steps?.some((step) => isFault(step, "crash", "hang")) ||
-        (other.interrupted && transcript.script.faults?.ignoreStop)),
   );
 }
 

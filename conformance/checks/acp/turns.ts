@@ -156,3 +156,16 @@ export function readTurns(transcript: Transcript): Reading {
   readings.set(transcript, reading);
   return reading;
 }
+
+/** One ZCode serves every session, so its crash or a forced stop may take other turns with it. */
+export function sharesFate(turn: Turn, transcript: Transcript): boolean {
+  const position = (frame?: Frame): number => (frame ? transcript.frames.indexOf(frame) : Infinity);
+  return readTurns(transcript).turns.some(
+    (other) =>
+      other !== turn &&
+      position(other.request) < position(turn.reply) &&
+      position(turn.request) < position(other.reply) &&
+      (other.steps?.some((step) => isFault(step, "crash", "hang")) ||
+        (other.interrupted && transcript.script.faults?.ignoreStop)),
+  );
+}
