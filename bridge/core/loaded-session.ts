@@ -2,10 +2,11 @@ import { randomUUID } from "node:crypto";
 import type { Backend } from "../zcode/backend.ts";
 import type { Interaction } from "../zcode/interactions.ts";
 import { Link, type LinkSink, type LockChange, promptText } from "../zcode/link.ts";
-import { isBusy } from "../zcode/sessions.ts";
+import { isBusy, isUnavailable } from "../zcode/sessions.ts";
 import type { Snapshot } from "../zcode/snapshot.ts";
 import type { Answer, Ask, PromptPart, Settings, TurnResult, ZCodeEvent } from "../zcode/vocabulary.ts";
 import type { ToolCall } from "./events.ts";
+import { Failure } from "./failure.ts";
 import type { SettingsKeeper } from "./settings.ts";
 import { Turn } from "./turn.ts";
 import { type Stage, TurnView } from "./turn-view.ts";
@@ -35,7 +36,7 @@ export class LoadedSession implements LinkSink {
   lastRelease: LockChange | undefined;
   private readonly owner: Owner;
   private turns: Turn[] = [];
-  private pastTurnIds: (string | undefined)[] = [];
+  private pastTurnIds: (string | undefined)[];
   /** By ZCode's request id: it repeats a request until one of the copies is answered. */
   private readonly answers = new Map<string, Promise<unknown>>();
   private readonly lockAlarm = new Alarm();
@@ -56,6 +57,8 @@ export class LoadedSession implements LinkSink {
     this.lastMessageId = snapshot.messages.at(-1)?.id;
     this.contextSize = snapshot.context.size;
     this.title = snapshot.title;
+    // A turn that outlived the session's close must not pass for the next prompt's.
+    this.pastTurnIds = [snapshot.activeTurnId];
   }
 
   get isRunning(): boolean {
@@ -206,7 +209,10 @@ export class LoadedSession implements LinkSink {
   }
 
   lost(reason: Error): void {
-    for (const turn of this.turns) turn.end(reason);
+    const failure = isUnavailable(reason)
+      ? new Failure("crash", "ZCode unloaded the session in the middle of a turn.")
+      : reason;
+    for (const turn of this.turns) turn.end(failure);
     this.unloaded.abort();
     this.isLockTaken = false;
     this.lockAlarm.ring();

@@ -1,4 +1,3 @@
-import { setImmediate as nextTick } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import type { Backend } from "../zcode/backend.ts";
 import { forkedSessionId, promptText } from "../zcode/link.ts";
@@ -15,6 +14,7 @@ import type {
 } from "./events.ts";
 import { Failure, toFailure } from "./failure.ts";
 import { Restart } from "./halt.ts";
+import { Holdback } from "./holdback.ts";
 import { LoadedSession, type Owner } from "./loaded-session.ts";
 import type { Redactor } from "./redact.ts";
 import { SettingsKeeper, type Wishes } from "./settings.ts";
@@ -44,10 +44,9 @@ export class Session {
   readonly host: SessionHost;
   readonly keeper: SettingsKeeper;
   private readonly context: SessionContext;
+  private readonly holdback: Holdback;
   private readonly owner: Owner;
   private readonly prompts = new Set<AbortController>();
-  /** Events that wait for a reply to go out first. */
-  private held: SessionEvent[] | undefined;
   private loaded: LoadedSession | undefined;
   private loading: Promise<LoadedSession> | undefined;
   private lastPrompt: Promise<unknown> = Promise.resolve();
@@ -57,24 +56,15 @@ export class Session {
     this.options = options;
     this.host = host;
     const { redactor, stallMs } = context;
-    const emit = (event: SessionEvent): void =>
-      void (this.held ? this.held.push(event) : host.update(event, this.id));
-    const release = (): void => {
-      const events = this.held ?? [];
-      this.held = undefined;
-      for (const event of events) emit(event);
-    };
-    const holdForReply = (): void => {
-      this.held ??= [];
-      setImmediate(release);
-    };
+    this.holdback = new Holdback((event) => host.update(event, this.id));
+    const emit = (event: SessionEvent): void => this.holdback.emit(event);
     this.keeper = new SettingsKeeper((settings, previous) => emit({ type: "settings", settings, previous }));
     this.owner = {
-      stage: { cwd: options.cwd, redactor, emit, holdForReply },
+      stage: { cwd: options.cwd, redactor, emit, holdForReply: () => this.holdback.hold() },
       settings: this.keeper,
       stallMs,
       ask: async (ask, call, signal) => {
-        if (this.held) await nextTick();
+        await this.holdback.released;
         return signal.aborted ? undefined : host.ask?.(ask, call, this.id, signal).catch(() => undefined);
       },
       resume: ({ backend, sessionId }) =>
@@ -151,7 +141,7 @@ export class Session {
       if (title) stage.emit({ type: "title", title });
       if (context.used && context.size)
         stage.emit({ type: "context", used: context.used, size: context.size });
-      if (this.held) await nextTick();
+      await this.holdback.released;
     });
   }
 

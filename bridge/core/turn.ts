@@ -228,7 +228,7 @@ export class Turn {
       try {
         if (!this.ended && !link.backend.paused) await this.catchUp();
       } catch (error) {
-        if (isUnavailable(error)) await this.finishFromStorage();
+        if (isUnavailable(error)) await this.finishFromStorage(error as Error);
         else if (this.outcome && !this.fromSnapshots) this.end(this.outcome);
         else if (link.feed.source !== "pushed" || this.fromSnapshots) this.giveUp(error as Error);
       }
@@ -237,12 +237,12 @@ export class Turn {
   }
 
   /** ZCode unloaded the session before the turn's end was read. What it stored tells the rest. */
-  private async finishFromStorage(): Promise<void> {
+  private async finishFromStorage(unloaded: Error): Promise<void> {
     const snapshot = await this.setting.reload().catch(() => undefined);
     this.fromSnapshots = true;
     this.idleSince = Number.NEGATIVE_INFINITY;
     if (snapshot && !this.ended) this.reconcile(snapshot, false);
-    this.setting.link.drop(new Failure("crash", "ZCode unloaded the session in the middle of a turn."));
+    this.setting.link.drop(unloaded);
   }
 
   private reconcile(snapshot: Snapshot, hasOwnSettings = true): void {

@@ -32,6 +32,7 @@ export interface Snapshot {
   commands: Command[];
   messages: Message[];
   busy: boolean;
+  activeTurnId?: string;
   /** Differs from the last one if anything has moved, a silent subagent's token count included. */
   pulse: string;
   context: { used?: number; size?: number };
@@ -61,6 +62,7 @@ export function decodeSnapshot(snapshot: Fields): Snapshot {
     })),
     messages: messages.map(decodeMessage),
     busy: projection.status === "running" || projection.status === "waiting" || Boolean(runtime.activeTurnId),
+    activeTurnId: text(runtime.activeTurnId),
     pulse: [
       projection.totalTokenCount,
       runtime.eventSeq,
