@@ -252,7 +252,10 @@ export class LoadedSession implements LinkSink {
       ({ started, prompt }) => !started && (!prompt || (inputId ? inputId === prompt.inputId : !unsolicited)),
     );
     for (const turn of this.turns) if (turn.started) turn.overtake(messageId);
-    (waiting ?? this.openUnasked()).start(id, messageId);
+    const turn = waiting ?? this.openUnasked();
+    // A prompt's turn can be opened before, and start after, one that ZCode began by itself.
+    this.turns = [...this.turns.filter((other) => other !== turn), turn];
+    turn.start(id, messageId);
     this.signsOfWork++;
   }
 

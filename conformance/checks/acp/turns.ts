@@ -164,7 +164,9 @@ export function sharesFate(turn: Turn, transcript: Transcript): boolean {
     (other) =>
       other !== turn &&
       position(other.request) < position(turn.reply) &&
-      position(turn.request) < position(other.reply) &&
+      // ZCode may go on with a cancelled turn for a while after its reply.
+      (position(turn.request) < position(other.reply) ||
+        (other.interrupted && other.steps?.some((step) => isFault(step, "crash")))) &&
       (other.steps?.some((step) => isFault(step, "crash", "hang")) ||
         (other.interrupted && transcript.script.faults?.ignoreStop)),
   );

@@ -1,0 +1,131 @@
+// Faults that the properties found in the bridges, each as the smallest run that showed it.
+import { expect, test } from "vitest";
+import { readTurns, updateOf } from "../checks/acp/turns.ts";
+import { answering, read, say, write } from "../scenarios/acp/parts.ts";
+import { REFUSALS } from "../scenarios/mcp/turns.ts";
+import { editorCase } from "./editor.ts";
+import { hostCase } from "./host.ts";
+import { failuresInProcess, playInProcess } from "./in-process.test-support.ts";
+
+const fault = (name) => ({ type: "fault", fault: name });
+const delay = (ms) => ({ type: "delay", ms });
+const thought = { type: "reasoning", text: "Hmm." };
+const task = (afterMs, ms) => ({ type: "background", afterMs, steps: [delay(ms), say("(task)")] });
+const prompt = (text, session = 0) => ["prompt", session, text];
+const extension = (name, params = {}) => ["extension", 0, `_zcode/session/${name}`, params];
+const STEER = extension("steer", { content: "Change course" });
+const SETTLE = ["settle"];
+const A = prompt("Turn A.");
+const B = prompt("Turn B.");
+
+function scenario({ a = [], b = [], actions, faults = {} }) {
+  const script = answering({ "Turn A.": [...a, say("(a)")], "Turn B.": [...b, say("(b)")] }, faults);
+  return { id: "acp.interleavings", ...editorCase(script, { actions: [["new"], SETTLE, ...actions] }) };
+}
+
+test.each(
+  Object.entries({
+    "a turn of ZCode's own does not repeat the next prompt's thoughts": {
+      build: "0.14.5+events",
+      a: [thought, task(10, 22)],
+      b: [thought, delay(22)],
+      actions: [A, B],
+    },
+    "a rewind's turn is not taken for a prompt's": {
+      build: "0.15.0",
+      a: [delay(1500)],
+      actions: [A, ["pause", 186], ["cancel", 0], SETTLE, B, extension("rewind")],
+    },
+    "a cancelled turn's last request opens no dialog": {
+      build: "0.16.9",
+      lagMs: [30, 0, 30],
+      a: [write("new.txt")],
+      actions: [A, ["cancel", 0], SETTLE, ["pause", 500]],
+    },
+    "a session whose only prompt was cancelled before it started survives an unload": {
+      build: "0.14.5+events",
+      faults: { idleUnloadMs: 3000 },
+      actions: [A, ["cancel", 0], ["pause", 9000], B],
+    },
+    "a session whose first prompt met another session's crash goes on": {
+      build: "0.15.2",
+      a: [fault("crash")],
+      actions: [A, ["new"], prompt("Turn B.", 1), SETTLE, prompt("Turn B.", 1)],
+    },
+    "steering sent before a prompt does not run as a turn after it": {
+      build: "0.15.2+app3.5.3",
+      a: [fault("lose-turn-end")],
+      actions: [STEER, A],
+    },
+    "a replay comes before its reply, though a turn ends meanwhile": {
+      build: "0.16.1",
+      lagMs: [7, 1, 0],
+      a: [read("notes.txt")],
+      actions: [A, SETTLE, ["pause", 41], B, ["load", 0], ["pause", 100]],
+    },
+    "a prompt is shown once when another call finds its session unloaded": {
+      build: "0.16.1",
+      faults: { idleUnloadMs: 4900 },
+      b: [write("new.txt")],
+      actions: [A, ["pause", 9000], extension("compact"), B],
+    },
+    "a failure whose event is lost is not mistaken for the next turn's success": {
+      build: "0.16.5",
+      a: [fault("lose-turn-end"), task(0, 36), REFUSALS.rate],
+      actions: [A],
+    },
+    "a failure whose event is lost ends its turn without a stall": {
+      build: "0.16.5",
+      a: [fault("lose-turn-end"), REFUSALS.rate],
+      actions: [A],
+      reply: /\[1302\]/,
+    },
+    "a waiting prompt runs when the session is unloaded after a turn of ZCode's own": {
+      build: "0.14.5+events",
+      lagMs: [0, 30, 0],
+      a: [fault("unload-after-turn"), task(20, 0)],
+      actions: [A, SETTLE, B],
+    },
+    "a turn that outlives a close is not taken for the next prompt's": {
+      build: "0.14.8",
+      lagMs: [0, 30, 0],
+      a: [task(0, 10_000)],
+      actions: [A, ["close", 0], SETTLE, ["load", 0], B],
+    },
+    "a request goes to the turn that started last": {
+      build: "0.14.5+events",
+      a: [thought, task(0, 0)],
+      b: [write("new.txt")],
+      actions: [A, SETTLE, B],
+    },
+  }),
+)("%s", async (_, run) => {
+  expect(await failuresInProcess(scenario(run), run)).toEqual([]);
+  if (!run.reply) return;
+  const [turn] = readTurns(await playInProcess(scenario(run), run)).turns;
+  expect(turn.reply.message.error.message).toMatch(run.reply);
+});
+
+test("steering straight after a prompt reaches its turn", async () => {
+  const run = { build: "0.15.0", a: [delay(500)], actions: [A, STEER] };
+  const { frames } = await playInProcess(scenario(run), run);
+  const kinds = frames
+    .filter(({ to }) => to === "client")
+    .flatMap(({ message }) => message.result?.kind ?? []);
+  expect(kinds).toEqual(["queued"]);
+});
+
+test("loading a session does not show its running tool as failed", async () => {
+  const slow = { type: "tool", name: "Bash", input: { command: "make" }, durationMs: 700 };
+  const run = { build: "0.18.0", a: [slow], actions: [A, ["pause", 100], ["load", 0]] };
+  const { frames } = await playInProcess(scenario(run), run);
+  const statuses = frames.flatMap((frame) => updateOf(frame).status ?? []);
+  expect([statuses.includes("failed"), statuses.at(-1)]).toEqual([false, "completed"]);
+});
+
+test("a review gives the provider's code though its turn's last event is lost", async () => {
+  const script = answering({ "[review]": [fault("lose-turn-end"), REFUSALS.quota] });
+  const plan = { revision: "2025-11-25", reviews: [{ focus: "[review]", form: "call" }] };
+  const run = { id: "mcp.any-calls", ...hostCase(script, plan) };
+  expect(await failuresInProcess(run, { build: "0.15.0" })).toEqual([]);
+});
