@@ -38,9 +38,9 @@ test.each(
     },
     "a cancelled turn's last request opens no dialog": {
       build: "0.16.9",
-      lagMs: [30, 0, 30],
+      lagMs: [0, 7, 7],
       a: [write("new.txt")],
-      actions: [A, ["cancel", 0], SETTLE, ["pause", 500]],
+      actions: [["new"], A, ["pause", 15], B, ["cancel", 0], SETTLE, ["pause", 500]],
     },
     "a session whose only prompt was cancelled before it started survives an unload": {
       build: "0.14.5+events",
@@ -51,11 +51,6 @@ test.each(
       build: "0.15.2",
       a: [fault("crash")],
       actions: [A, ["new"], prompt("Turn B.", 1), SETTLE, prompt("Turn B.", 1)],
-    },
-    "steering sent before a prompt does not run as a turn after it": {
-      build: "0.15.2+app3.5.3",
-      a: [fault("lose-turn-end")],
-      actions: [STEER, A],
     },
     "a replay comes before its reply, though a turn ends meanwhile": {
       build: "0.16.1",
@@ -78,7 +73,7 @@ test.each(
       build: "0.16.5",
       a: [fault("lose-turn-end"), REFUSALS.rate],
       actions: [A],
-      reply: /\[1302\]/,
+      reply: REFUSALS.rate.message,
     },
     "a waiting prompt runs when the session is unloaded after a turn of ZCode's own": {
       build: "0.14.5+events",
@@ -106,13 +101,17 @@ test.each(
   expect(turn.reply.message.error.message).toMatch(run.reply);
 });
 
-test("steering straight after a prompt reaches its turn", async () => {
-  const run = { build: "0.15.0", a: [delay(500)], actions: [A, STEER] };
+test.each([
+  ["straight after a prompt reaches its turn", "0.15.0", [A, STEER], "queued"],
+  ["before a prompt does not run as a turn after it", "0.18.0", [STEER, A], "rejected"],
+  ["during /compact does not run as a turn after it", "0.18.0", [prompt("/compact"), STEER], "rejected"],
+])("steering %s", async (_, build, actions, kind) => {
+  const run = { build, a: [delay(500)], actions };
   const { frames } = await playInProcess(scenario(run), run);
   const kinds = frames
     .filter(({ to }) => to === "client")
     .flatMap(({ message }) => message.result?.kind ?? []);
-  expect(kinds).toEqual(["queued"]);
+  expect(kinds).toEqual([kind]);
 });
 
 test("loading a session does not show its running tool as failed", async () => {
