@@ -11,7 +11,7 @@ afterEach(() => void vi.useRealTimers());
 
 async function startTurn() {
   const [stdin, stdout, stderr] = [new PassThrough(), new PassThrough(), new PassThrough()];
-  const send = (frame) => stdout.write(`${JSON.stringify(frame)}\n`);
+  const send = (frame) => queueMicrotask(() => stdout.write(`${JSON.stringify(frame)}\n`));
   const projection = { status: "idle", totalTokenCount: 0 };
   const answers = [];
   createInterface(stdin).on("line", (line) => {
