@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="zob-conformance" tests="2576" failures="0" errors="0" skipped="184">
-  <testsuite name="0.14.5" tests="213" failures="0" errors="0" skipped="47">
+<testsuites name="zob-conformance" tests="2588" failures="0" errors="0" skipped="182">
+  <testsuite name="0.14.5" tests="214" failures="0" errors="0" skipped="47">
     <testcase classname="0.14.5" name="acp.initialize.version"/>
     <testcase classname="0.14.5" name="acp.initialize.auth-method"/>
     <testcase classname="0.14.5" name="acp.setup.no-zcode"/>
@@ -13,6 +13,7 @@
     <testcase classname="0.14.5" name="acp.text.thoughts"/>
     <testcase classname="0.14.5" name="acp.text.streams"/>
     <testcase classname="0.14.5" name="acp.turn.ends"/>
+    <testcase classname="0.14.5" name="acp.turn.back-to-back"/>
     <testcase classname="0.14.5" name="acp.turn.nothing-after"/>
     <testcase classname="0.14.5" name="acp.turn.unasked"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
     <testcase classname="0.14.5" name="acp.sessions.never-cross"/>
@@ -74,16 +75,16 @@
     <testcase classname="0.14.5" name="acp.failure.retry-after"><skipped message="unsupported: this build gives no cause"></skipped></testcase>
     <testcase classname="0.14.5" name="acp.failure.not-retried"/>
     <testcase classname="0.14.5" name="acp.failure.session-survives"/>
-    <testcase classname="0.14.5" name="acp.fault.junk-line"/>
-    <testcase classname="0.14.5" name="acp.fault.non-object-line"/>
-    <testcase classname="0.14.5" name="acp.fault.invalid-utf8"/>
     <testcase classname="0.14.5" name="acp.fault.unknown-event"/>
-    <testcase classname="0.14.5" name="acp.fault.unknown-request"/>
     <testcase classname="0.14.5" name="acp.fault.lose-next-event"/>
     <testcase classname="0.14.5" name="acp.fault.repeat-next-event"/>
     <testcase classname="0.14.5" name="acp.fault.delay-next-event"/>
     <testcase classname="0.14.5" name="acp.fault.lose-turn-end"/>
+    <testcase classname="0.14.5" name="acp.fault.junk-line"/>
     <testcase classname="0.14.5" name="acp.fault.huge-frame"/>
+    <testcase classname="0.14.5" name="acp.fault.non-object-line"/>
+    <testcase classname="0.14.5" name="acp.fault.invalid-utf8"/>
+    <testcase classname="0.14.5" name="acp.fault.unknown-request"/>
     <testcase classname="0.14.5" name="acp.fault.unknown-request-refused"/>
     <testcase classname="0.14.5" name="acp.fault.unloaded-session"/>
     <testcase classname="0.14.5" name="acp.crash.reported"/>
@@ -215,7 +216,7 @@
     <testcase classname="0.14.5" name="zcode.headless.failure"/>
     <testcase classname="0.14.5" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.14.5+events" tests="213" failures="0" errors="0" skipped="30">
+  <testsuite name="0.14.5+events" tests="214" failures="0" errors="0" skipped="30">
     <testcase classname="0.14.5+events" name="acp.initialize.version"/>
     <testcase classname="0.14.5+events" name="acp.initialize.auth-method"/>
     <testcase classname="0.14.5+events" name="acp.setup.no-zcode"/>
@@ -228,6 +229,7 @@
     <testcase classname="0.14.5+events" name="acp.text.thoughts"/>
     <testcase classname="0.14.5+events" name="acp.text.streams"/>
     <testcase classname="0.14.5+events" name="acp.turn.ends"/>
+    <testcase classname="0.14.5+events" name="acp.turn.back-to-back"/>
     <testcase classname="0.14.5+events" name="acp.turn.nothing-after"/>
     <testcase classname="0.14.5+events" name="acp.turn.unasked"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
     <testcase classname="0.14.5+events" name="acp.sessions.never-cross"/>
@@ -289,16 +291,16 @@
     <testcase classname="0.14.5+events" name="acp.failure.retry-after"/>
     <testcase classname="0.14.5+events" name="acp.failure.not-retried"/>
     <testcase classname="0.14.5+events" name="acp.failure.session-survives"/>
-    <testcase classname="0.14.5+events" name="acp.fault.junk-line"/>
-    <testcase classname="0.14.5+events" name="acp.fault.non-object-line"/>
-    <testcase classname="0.14.5+events" name="acp.fault.invalid-utf8"/>
     <testcase classname="0.14.5+events" name="acp.fault.unknown-event"/>
-    <testcase classname="0.14.5+events" name="acp.fault.unknown-request"/>
     <testcase classname="0.14.5+events" name="acp.fault.lose-next-event"/>
     <testcase classname="0.14.5+events" name="acp.fault.repeat-next-event"/>
     <testcase classname="0.14.5+events" name="acp.fault.delay-next-event"/>
     <testcase classname="0.14.5+events" name="acp.fault.lose-turn-end"/>
+    <testcase classname="0.14.5+events" name="acp.fault.junk-line"/>
     <testcase classname="0.14.5+events" name="acp.fault.huge-frame"/>
+    <testcase classname="0.14.5+events" name="acp.fault.non-object-line"/>
+    <testcase classname="0.14.5+events" name="acp.fault.invalid-utf8"/>
+    <testcase classname="0.14.5+events" name="acp.fault.unknown-request"/>
     <testcase classname="0.14.5+events" name="acp.fault.unknown-request-refused"/>
     <testcase classname="0.14.5+events" name="acp.fault.unloaded-session"/>
     <testcase classname="0.14.5+events" name="acp.crash.reported"/>
@@ -430,7 +432,7 @@
     <testcase classname="0.14.5+events" name="zcode.headless.failure"/>
     <testcase classname="0.14.5+events" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.14.8" tests="213" failures="0" errors="0" skipped="18">
+  <testsuite name="0.14.8" tests="214" failures="0" errors="0" skipped="18">
     <testcase classname="0.14.8" name="acp.initialize.version"/>
     <testcase classname="0.14.8" name="acp.initialize.auth-method"/>
     <testcase classname="0.14.8" name="acp.setup.no-zcode"/>
@@ -443,6 +445,7 @@
     <testcase classname="0.14.8" name="acp.text.thoughts"/>
     <testcase classname="0.14.8" name="acp.text.streams"/>
     <testcase classname="0.14.8" name="acp.turn.ends"/>
+    <testcase classname="0.14.8" name="acp.turn.back-to-back"/>
     <testcase classname="0.14.8" name="acp.turn.nothing-after"/>
     <testcase classname="0.14.8" name="acp.turn.unasked"/>
     <testcase classname="0.14.8" name="acp.sessions.never-cross"/>
@@ -504,16 +507,16 @@
     <testcase classname="0.14.8" name="acp.failure.retry-after"/>
     <testcase classname="0.14.8" name="acp.failure.not-retried"/>
     <testcase classname="0.14.8" name="acp.failure.session-survives"/>
-    <testcase classname="0.14.8" name="acp.fault.junk-line"/>
-    <testcase classname="0.14.8" name="acp.fault.non-object-line"/>
-    <testcase classname="0.14.8" name="acp.fault.invalid-utf8"/>
     <testcase classname="0.14.8" name="acp.fault.unknown-event"/>
-    <testcase classname="0.14.8" name="acp.fault.unknown-request"/>
     <testcase classname="0.14.8" name="acp.fault.lose-next-event"/>
     <testcase classname="0.14.8" name="acp.fault.repeat-next-event"/>
     <testcase classname="0.14.8" name="acp.fault.delay-next-event"/>
     <testcase classname="0.14.8" name="acp.fault.lose-turn-end"/>
+    <testcase classname="0.14.8" name="acp.fault.junk-line"/>
     <testcase classname="0.14.8" name="acp.fault.huge-frame"/>
+    <testcase classname="0.14.8" name="acp.fault.non-object-line"/>
+    <testcase classname="0.14.8" name="acp.fault.invalid-utf8"/>
+    <testcase classname="0.14.8" name="acp.fault.unknown-request"/>
     <testcase classname="0.14.8" name="acp.fault.unknown-request-refused"/>
     <testcase classname="0.14.8" name="acp.fault.unloaded-session"/>
     <testcase classname="0.14.8" name="acp.crash.reported"/>
@@ -645,7 +648,7 @@
     <testcase classname="0.14.8" name="zcode.headless.failure"/>
     <testcase classname="0.14.8" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.15.0" tests="213" failures="0" errors="0" skipped="7">
+  <testsuite name="0.15.0" tests="214" failures="0" errors="0" skipped="7">
     <testcase classname="0.15.0" name="acp.initialize.version"/>
     <testcase classname="0.15.0" name="acp.initialize.auth-method"/>
     <testcase classname="0.15.0" name="acp.setup.no-zcode"/>
@@ -658,6 +661,7 @@
     <testcase classname="0.15.0" name="acp.text.thoughts"/>
     <testcase classname="0.15.0" name="acp.text.streams"/>
     <testcase classname="0.15.0" name="acp.turn.ends"/>
+    <testcase classname="0.15.0" name="acp.turn.back-to-back"/>
     <testcase classname="0.15.0" name="acp.turn.nothing-after"/>
     <testcase classname="0.15.0" name="acp.turn.unasked"/>
     <testcase classname="0.15.0" name="acp.sessions.never-cross"/>
@@ -719,16 +723,16 @@
     <testcase classname="0.15.0" name="acp.failure.retry-after"/>
     <testcase classname="0.15.0" name="acp.failure.not-retried"/>
     <testcase classname="0.15.0" name="acp.failure.session-survives"/>
-    <testcase classname="0.15.0" name="acp.fault.junk-line"/>
-    <testcase classname="0.15.0" name="acp.fault.non-object-line"/>
-    <testcase classname="0.15.0" name="acp.fault.invalid-utf8"/>
     <testcase classname="0.15.0" name="acp.fault.unknown-event"/>
-    <testcase classname="0.15.0" name="acp.fault.unknown-request"/>
     <testcase classname="0.15.0" name="acp.fault.lose-next-event"/>
     <testcase classname="0.15.0" name="acp.fault.repeat-next-event"/>
     <testcase classname="0.15.0" name="acp.fault.delay-next-event"/>
     <testcase classname="0.15.0" name="acp.fault.lose-turn-end"/>
+    <testcase classname="0.15.0" name="acp.fault.junk-line"/>
     <testcase classname="0.15.0" name="acp.fault.huge-frame"/>
+    <testcase classname="0.15.0" name="acp.fault.non-object-line"/>
+    <testcase classname="0.15.0" name="acp.fault.invalid-utf8"/>
+    <testcase classname="0.15.0" name="acp.fault.unknown-request"/>
     <testcase classname="0.15.0" name="acp.fault.unknown-request-refused"/>
     <testcase classname="0.15.0" name="acp.fault.unloaded-session"/>
     <testcase classname="0.15.0" name="acp.crash.reported"/>
@@ -860,7 +864,7 @@
     <testcase classname="0.15.0" name="zcode.headless.failure"/>
     <testcase classname="0.15.0" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.15.2" tests="213" failures="0" errors="0" skipped="5">
+  <testsuite name="0.15.2" tests="214" failures="0" errors="0" skipped="4">
     <testcase classname="0.15.2" name="acp.initialize.version"/>
     <testcase classname="0.15.2" name="acp.initialize.auth-method"/>
     <testcase classname="0.15.2" name="acp.setup.no-zcode"/>
@@ -873,6 +877,7 @@
     <testcase classname="0.15.2" name="acp.text.thoughts"/>
     <testcase classname="0.15.2" name="acp.text.streams"/>
     <testcase classname="0.15.2" name="acp.turn.ends"/>
+    <testcase classname="0.15.2" name="acp.turn.back-to-back"/>
     <testcase classname="0.15.2" name="acp.turn.nothing-after"/>
     <testcase classname="0.15.2" name="acp.turn.unasked"/>
     <testcase classname="0.15.2" name="acp.sessions.never-cross"/>
@@ -934,16 +939,16 @@
     <testcase classname="0.15.2" name="acp.failure.retry-after"/>
     <testcase classname="0.15.2" name="acp.failure.not-retried"/>
     <testcase classname="0.15.2" name="acp.failure.session-survives"/>
-    <testcase classname="0.15.2" name="acp.fault.junk-line"/>
-    <testcase classname="0.15.2" name="acp.fault.non-object-line"/>
-    <testcase classname="0.15.2" name="acp.fault.invalid-utf8"/>
     <testcase classname="0.15.2" name="acp.fault.unknown-event"/>
-    <testcase classname="0.15.2" name="acp.fault.unknown-request"/>
     <testcase classname="0.15.2" name="acp.fault.lose-next-event"/>
     <testcase classname="0.15.2" name="acp.fault.repeat-next-event"/>
     <testcase classname="0.15.2" name="acp.fault.delay-next-event"/>
     <testcase classname="0.15.2" name="acp.fault.lose-turn-end"/>
+    <testcase classname="0.15.2" name="acp.fault.junk-line"/>
     <testcase classname="0.15.2" name="acp.fault.huge-frame"/>
+    <testcase classname="0.15.2" name="acp.fault.non-object-line"/>
+    <testcase classname="0.15.2" name="acp.fault.invalid-utf8"/>
+    <testcase classname="0.15.2" name="acp.fault.unknown-request"/>
     <testcase classname="0.15.2" name="acp.fault.unknown-request-refused"/>
     <testcase classname="0.15.2" name="acp.fault.unloaded-session"/>
     <testcase classname="0.15.2" name="acp.crash.reported"/>
@@ -1000,7 +1005,7 @@
     <testcase classname="0.15.2" name="mcp.keys.never-leak"/>
     <testcase classname="0.15.2" name="mcp.exit.no-process"/>
     <testcase classname="0.15.2" name="mcp.exit.no-files"/>
-    <testcase classname="0.15.2" name="mcp.zcode.requests-answered"><skipped message="skipped: its subject never came up"></skipped></testcase>
+    <testcase classname="0.15.2" name="mcp.zcode.requests-answered"/>
     <testcase classname="0.15.2" name="mcp.zcode.envelope"/>
     <testcase classname="0.15.2" name="mcp.revision.2024-11-05"/>
     <testcase classname="0.15.2" name="mcp.revision.2025-03-26"/>
@@ -1075,7 +1080,7 @@
     <testcase classname="0.15.2" name="zcode.headless.failure"/>
     <testcase classname="0.15.2" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.15.2+app3.5.3" tests="213" failures="0" errors="0" skipped="5">
+  <testsuite name="0.15.2+app3.5.3" tests="214" failures="0" errors="0" skipped="4">
     <testcase classname="0.15.2+app3.5.3" name="acp.initialize.version"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.initialize.auth-method"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.setup.no-zcode"/>
@@ -1088,6 +1093,7 @@
     <testcase classname="0.15.2+app3.5.3" name="acp.text.thoughts"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.text.streams"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.turn.ends"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.turn.back-to-back"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.turn.nothing-after"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.turn.unasked"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.sessions.never-cross"/>
@@ -1149,16 +1155,16 @@
     <testcase classname="0.15.2+app3.5.3" name="acp.failure.retry-after"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.failure.not-retried"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.failure.session-survives"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.fault.junk-line"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.fault.non-object-line"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.fault.invalid-utf8"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.fault.unknown-event"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.fault.unknown-request"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.fault.lose-next-event"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.fault.repeat-next-event"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.fault.delay-next-event"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.fault.lose-turn-end"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.fault.junk-line"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.fault.huge-frame"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.fault.non-object-line"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.fault.invalid-utf8"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.fault.unknown-request"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.fault.unknown-request-refused"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.fault.unloaded-session"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.crash.reported"/>
@@ -1215,7 +1221,7 @@
     <testcase classname="0.15.2+app3.5.3" name="mcp.keys.never-leak"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.exit.no-process"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.exit.no-files"/>
-    <testcase classname="0.15.2+app3.5.3" name="mcp.zcode.requests-answered"><skipped message="skipped: its subject never came up"></skipped></testcase>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.zcode.requests-answered"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.zcode.envelope"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.revision.2024-11-05"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.revision.2025-03-26"/>
@@ -1290,7 +1296,7 @@
     <testcase classname="0.15.2+app3.5.3" name="zcode.headless.failure"/>
     <testcase classname="0.15.2+app3.5.3" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.16.1" tests="213" failures="0" errors="0" skipped="7">
+  <testsuite name="0.16.1" tests="214" failures="0" errors="0" skipped="7">
     <testcase classname="0.16.1" name="acp.initialize.version"/>
     <testcase classname="0.16.1" name="acp.initialize.auth-method"/>
     <testcase classname="0.16.1" name="acp.setup.no-zcode"/>
@@ -1303,6 +1309,7 @@
     <testcase classname="0.16.1" name="acp.text.thoughts"/>
     <testcase classname="0.16.1" name="acp.text.streams"/>
     <testcase classname="0.16.1" name="acp.turn.ends"/>
+    <testcase classname="0.16.1" name="acp.turn.back-to-back"/>
     <testcase classname="0.16.1" name="acp.turn.nothing-after"/>
     <testcase classname="0.16.1" name="acp.turn.unasked"/>
     <testcase classname="0.16.1" name="acp.sessions.never-cross"/>
@@ -1364,16 +1371,16 @@
     <testcase classname="0.16.1" name="acp.failure.retry-after"/>
     <testcase classname="0.16.1" name="acp.failure.not-retried"/>
     <testcase classname="0.16.1" name="acp.failure.session-survives"/>
-    <testcase classname="0.16.1" name="acp.fault.junk-line"/>
-    <testcase classname="0.16.1" name="acp.fault.non-object-line"/>
-    <testcase classname="0.16.1" name="acp.fault.invalid-utf8"/>
     <testcase classname="0.16.1" name="acp.fault.unknown-event"/>
-    <testcase classname="0.16.1" name="acp.fault.unknown-request"/>
     <testcase classname="0.16.1" name="acp.fault.lose-next-event"/>
     <testcase classname="0.16.1" name="acp.fault.repeat-next-event"/>
     <testcase classname="0.16.1" name="acp.fault.delay-next-event"/>
     <testcase classname="0.16.1" name="acp.fault.lose-turn-end"/>
+    <testcase classname="0.16.1" name="acp.fault.junk-line"/>
     <testcase classname="0.16.1" name="acp.fault.huge-frame"/>
+    <testcase classname="0.16.1" name="acp.fault.non-object-line"/>
+    <testcase classname="0.16.1" name="acp.fault.invalid-utf8"/>
+    <testcase classname="0.16.1" name="acp.fault.unknown-request"/>
     <testcase classname="0.16.1" name="acp.fault.unknown-request-refused"/>
     <testcase classname="0.16.1" name="acp.fault.unloaded-session"/>
     <testcase classname="0.16.1" name="acp.crash.reported"/>
@@ -1505,7 +1512,7 @@
     <testcase classname="0.16.1" name="zcode.headless.failure"/>
     <testcase classname="0.16.1" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.16.5" tests="213" failures="0" errors="0" skipped="9">
+  <testsuite name="0.16.5" tests="214" failures="0" errors="0" skipped="9">
     <testcase classname="0.16.5" name="acp.initialize.version"/>
     <testcase classname="0.16.5" name="acp.initialize.auth-method"/>
     <testcase classname="0.16.5" name="acp.setup.no-zcode"/>
@@ -1518,6 +1525,7 @@
     <testcase classname="0.16.5" name="acp.text.thoughts"/>
     <testcase classname="0.16.5" name="acp.text.streams"/>
     <testcase classname="0.16.5" name="acp.turn.ends"/>
+    <testcase classname="0.16.5" name="acp.turn.back-to-back"/>
     <testcase classname="0.16.5" name="acp.turn.nothing-after"/>
     <testcase classname="0.16.5" name="acp.turn.unasked"/>
     <testcase classname="0.16.5" name="acp.sessions.never-cross"/>
@@ -1579,16 +1587,16 @@
     <testcase classname="0.16.5" name="acp.failure.retry-after"/>
     <testcase classname="0.16.5" name="acp.failure.not-retried"/>
     <testcase classname="0.16.5" name="acp.failure.session-survives"/>
-    <testcase classname="0.16.5" name="acp.fault.junk-line"/>
-    <testcase classname="0.16.5" name="acp.fault.non-object-line"/>
-    <testcase classname="0.16.5" name="acp.fault.invalid-utf8"/>
     <testcase classname="0.16.5" name="acp.fault.unknown-event"/>
-    <testcase classname="0.16.5" name="acp.fault.unknown-request"/>
     <testcase classname="0.16.5" name="acp.fault.lose-next-event"/>
     <testcase classname="0.16.5" name="acp.fault.repeat-next-event"/>
     <testcase classname="0.16.5" name="acp.fault.delay-next-event"/>
     <testcase classname="0.16.5" name="acp.fault.lose-turn-end"/>
+    <testcase classname="0.16.5" name="acp.fault.junk-line"/>
     <testcase classname="0.16.5" name="acp.fault.huge-frame"/>
+    <testcase classname="0.16.5" name="acp.fault.non-object-line"/>
+    <testcase classname="0.16.5" name="acp.fault.invalid-utf8"/>
+    <testcase classname="0.16.5" name="acp.fault.unknown-request"/>
     <testcase classname="0.16.5" name="acp.fault.unknown-request-refused"/>
     <testcase classname="0.16.5" name="acp.fault.unloaded-session"/>
     <testcase classname="0.16.5" name="acp.crash.reported"/>
@@ -1720,7 +1728,7 @@
     <testcase classname="0.16.5" name="zcode.headless.failure"/>
     <testcase classname="0.16.5" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.16.5+app3.12.3" tests="213" failures="0" errors="0" skipped="17">
+  <testsuite name="0.16.5+app3.12.3" tests="214" failures="0" errors="0" skipped="17">
     <testcase classname="0.16.5+app3.12.3" name="acp.initialize.version"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.initialize.auth-method"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.setup.no-zcode"/>
@@ -1733,6 +1741,7 @@
     <testcase classname="0.16.5+app3.12.3" name="acp.text.thoughts"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.text.streams"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.turn.ends"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.turn.back-to-back"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.turn.nothing-after"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.turn.unasked"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.sessions.never-cross"/>
@@ -1794,16 +1803,16 @@
     <testcase classname="0.16.5+app3.12.3" name="acp.failure.retry-after"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.failure.not-retried"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.failure.session-survives"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.fault.junk-line"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.fault.non-object-line"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.fault.invalid-utf8"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.fault.unknown-event"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.fault.unknown-request"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.fault.lose-next-event"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.fault.repeat-next-event"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.fault.delay-next-event"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.fault.lose-turn-end"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.fault.junk-line"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.fault.huge-frame"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.fault.non-object-line"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.fault.invalid-utf8"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.fault.unknown-request"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.fault.unknown-request-refused"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.fault.unloaded-session"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.crash.reported"/>
@@ -1935,7 +1944,7 @@
     <testcase classname="0.16.5+app3.12.3" name="zcode.headless.failure"/>
     <testcase classname="0.16.5+app3.12.3" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.16.9" tests="213" failures="0" errors="0" skipped="13">
+  <testsuite name="0.16.9" tests="214" failures="0" errors="0" skipped="13">
     <testcase classname="0.16.9" name="acp.initialize.version"/>
     <testcase classname="0.16.9" name="acp.initialize.auth-method"/>
     <testcase classname="0.16.9" name="acp.setup.no-zcode"/>
@@ -1948,6 +1957,7 @@
     <testcase classname="0.16.9" name="acp.text.thoughts"/>
     <testcase classname="0.16.9" name="acp.text.streams"/>
     <testcase classname="0.16.9" name="acp.turn.ends"/>
+    <testcase classname="0.16.9" name="acp.turn.back-to-back"/>
     <testcase classname="0.16.9" name="acp.turn.nothing-after"/>
     <testcase classname="0.16.9" name="acp.turn.unasked"/>
     <testcase classname="0.16.9" name="acp.sessions.never-cross"/>
@@ -2009,16 +2019,16 @@
     <testcase classname="0.16.9" name="acp.failure.retry-after"/>
     <testcase classname="0.16.9" name="acp.failure.not-retried"/>
     <testcase classname="0.16.9" name="acp.failure.session-survives"/>
-    <testcase classname="0.16.9" name="acp.fault.junk-line"/>
-    <testcase classname="0.16.9" name="acp.fault.non-object-line"/>
-    <testcase classname="0.16.9" name="acp.fault.invalid-utf8"/>
     <testcase classname="0.16.9" name="acp.fault.unknown-event"/>
-    <testcase classname="0.16.9" name="acp.fault.unknown-request"/>
     <testcase classname="0.16.9" name="acp.fault.lose-next-event"/>
     <testcase classname="0.16.9" name="acp.fault.repeat-next-event"/>
     <testcase classname="0.16.9" name="acp.fault.delay-next-event"/>
     <testcase classname="0.16.9" name="acp.fault.lose-turn-end"/>
+    <testcase classname="0.16.9" name="acp.fault.junk-line"/>
     <testcase classname="0.16.9" name="acp.fault.huge-frame"/>
+    <testcase classname="0.16.9" name="acp.fault.non-object-line"/>
+    <testcase classname="0.16.9" name="acp.fault.invalid-utf8"/>
+    <testcase classname="0.16.9" name="acp.fault.unknown-request"/>
     <testcase classname="0.16.9" name="acp.fault.unknown-request-refused"/>
     <testcase classname="0.16.9" name="acp.fault.unloaded-session"/>
     <testcase classname="0.16.9" name="acp.crash.reported"/>
@@ -2150,7 +2160,7 @@
     <testcase classname="0.16.9" name="zcode.headless.failure"/>
     <testcase classname="0.16.9" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.17.1" tests="213" failures="0" errors="0" skipped="13">
+  <testsuite name="0.17.1" tests="214" failures="0" errors="0" skipped="13">
     <testcase classname="0.17.1" name="acp.initialize.version"/>
     <testcase classname="0.17.1" name="acp.initialize.auth-method"/>
     <testcase classname="0.17.1" name="acp.setup.no-zcode"/>
@@ -2163,6 +2173,7 @@
     <testcase classname="0.17.1" name="acp.text.thoughts"/>
     <testcase classname="0.17.1" name="acp.text.streams"/>
     <testcase classname="0.17.1" name="acp.turn.ends"/>
+    <testcase classname="0.17.1" name="acp.turn.back-to-back"/>
     <testcase classname="0.17.1" name="acp.turn.nothing-after"/>
     <testcase classname="0.17.1" name="acp.turn.unasked"/>
     <testcase classname="0.17.1" name="acp.sessions.never-cross"/>
@@ -2224,16 +2235,16 @@
     <testcase classname="0.17.1" name="acp.failure.retry-after"/>
     <testcase classname="0.17.1" name="acp.failure.not-retried"/>
     <testcase classname="0.17.1" name="acp.failure.session-survives"/>
-    <testcase classname="0.17.1" name="acp.fault.junk-line"/>
-    <testcase classname="0.17.1" name="acp.fault.non-object-line"/>
-    <testcase classname="0.17.1" name="acp.fault.invalid-utf8"/>
     <testcase classname="0.17.1" name="acp.fault.unknown-event"/>
-    <testcase classname="0.17.1" name="acp.fault.unknown-request"/>
     <testcase classname="0.17.1" name="acp.fault.lose-next-event"/>
     <testcase classname="0.17.1" name="acp.fault.repeat-next-event"/>
     <testcase classname="0.17.1" name="acp.fault.delay-next-event"/>
     <testcase classname="0.17.1" name="acp.fault.lose-turn-end"/>
+    <testcase classname="0.17.1" name="acp.fault.junk-line"/>
     <testcase classname="0.17.1" name="acp.fault.huge-frame"/>
+    <testcase classname="0.17.1" name="acp.fault.non-object-line"/>
+    <testcase classname="0.17.1" name="acp.fault.invalid-utf8"/>
+    <testcase classname="0.17.1" name="acp.fault.unknown-request"/>
     <testcase classname="0.17.1" name="acp.fault.unknown-request-refused"/>
     <testcase classname="0.17.1" name="acp.fault.unloaded-session"/>
     <testcase classname="0.17.1" name="acp.crash.reported"/>
@@ -2365,7 +2376,7 @@
     <testcase classname="0.17.1" name="zcode.headless.failure"/>
     <testcase classname="0.17.1" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.18.0" tests="213" failures="0" errors="0" skipped="13">
+  <testsuite name="0.18.0" tests="214" failures="0" errors="0" skipped="13">
     <testcase classname="0.18.0" name="acp.initialize.version"/>
     <testcase classname="0.18.0" name="acp.initialize.auth-method"/>
     <testcase classname="0.18.0" name="acp.setup.no-zcode"/>
@@ -2378,6 +2389,7 @@
     <testcase classname="0.18.0" name="acp.text.thoughts"/>
     <testcase classname="0.18.0" name="acp.text.streams"/>
     <testcase classname="0.18.0" name="acp.turn.ends"/>
+    <testcase classname="0.18.0" name="acp.turn.back-to-back"/>
     <testcase classname="0.18.0" name="acp.turn.nothing-after"/>
     <testcase classname="0.18.0" name="acp.turn.unasked"/>
     <testcase classname="0.18.0" name="acp.sessions.never-cross"/>
@@ -2439,16 +2451,16 @@
     <testcase classname="0.18.0" name="acp.failure.retry-after"/>
     <testcase classname="0.18.0" name="acp.failure.not-retried"/>
     <testcase classname="0.18.0" name="acp.failure.session-survives"/>
-    <testcase classname="0.18.0" name="acp.fault.junk-line"/>
-    <testcase classname="0.18.0" name="acp.fault.non-object-line"/>
-    <testcase classname="0.18.0" name="acp.fault.invalid-utf8"/>
     <testcase classname="0.18.0" name="acp.fault.unknown-event"/>
-    <testcase classname="0.18.0" name="acp.fault.unknown-request"/>
     <testcase classname="0.18.0" name="acp.fault.lose-next-event"/>
     <testcase classname="0.18.0" name="acp.fault.repeat-next-event"/>
     <testcase classname="0.18.0" name="acp.fault.delay-next-event"/>
     <testcase classname="0.18.0" name="acp.fault.lose-turn-end"/>
+    <testcase classname="0.18.0" name="acp.fault.junk-line"/>
     <testcase classname="0.18.0" name="acp.fault.huge-frame"/>
+    <testcase classname="0.18.0" name="acp.fault.non-object-line"/>
+    <testcase classname="0.18.0" name="acp.fault.invalid-utf8"/>
+    <testcase classname="0.18.0" name="acp.fault.unknown-request"/>
     <testcase classname="0.18.0" name="acp.fault.unknown-request-refused"/>
     <testcase classname="0.18.0" name="acp.fault.unloaded-session"/>
     <testcase classname="0.18.0" name="acp.crash.reported"/>
