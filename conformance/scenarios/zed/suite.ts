@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
+import type { Check } from "../../checks/check.ts";
 import { commonChecks } from "../../checks/common.ts";
 import { ACCESS_CHECKS, MAX_BODY_BYTES, TOKEN_LIFETIME_MS } from "../../checks/zed/access.ts";
 import { COMPLETION_CHECKS, REFUSALS } from "../../checks/zed/completions.ts";
@@ -162,6 +163,8 @@ export const ZED_SUITE: Suite = {
     ...ACCESS_CHECKS,
     ...COMPLETION_CHECKS,
     // The other common checks are about JSON-RPC and ZCode.
-    ...commonChecks("zed").filter(({ id }) => ["zed.finishes", "zed.keys.never-leak"].includes(id)),
+    ...commonChecks("zed")
+      .filter(({ id }) => ["zed.finishes", "zed.keys.never-leak"].includes(id))
+      .map((check): Check => ({ ...check, feature: "Zed gateway" })),
   ],
 };
