@@ -29,5 +29,6 @@ export function toRequestError(
   const { kind, message, retryable, providerCode, retryAfterSeconds } = toFailure(error, redactor);
   const sessionId = kind === "not_found" ? fields(params).sessionId : undefined;
   const data = { kind, retryable, providerCode, retryAfterSeconds, sessionId };
-  return new RequestError(codes[kind] ?? INTERNAL_ERROR, message, data);
+  // Zed shows the data after the message and a colon.
+  return new RequestError(codes[kind] ?? INTERNAL_ERROR, message.replace(/\.$/, ""), data);
 }
