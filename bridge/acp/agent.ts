@@ -34,7 +34,7 @@ export class Agent {
   private readonly defaultMode: string;
   private readonly outbox: Outbox;
   private readonly host: SessionHost;
-  private readonly unsentCommands = new Map<Session, NodeJS.Timeout>();
+  private readonly commandTimers = new Map<Session, NodeJS.Timeout>();
   private hasForms = false;
 
   constructor(engine: Engine, client: acp.AgentContext, defaultMode: string) {
@@ -170,14 +170,16 @@ export class Agent {
   }
 
   private opened(session: Session): Pickers {
-    clearTimeout(this.unsentCommands.get(session));
-    this.unsentCommands.set(session, setTimeout(() => this.sendCommands(session), COMMANDS_DELAY_MS).unref());
+    clearTimeout(this.commandTimers.get(session));
+    const send = (): void => this.outbox.send(commandsUpdate(session.commands), session.id);
+    this.commandTimers.set(session, setTimeout(send, COMMANDS_DELAY_MS).unref());
     return pickers(session.settings);
   }
 
+  /** Once more at the first prompt, since a busy editor may have dropped the list. */
   private sendCommands(session: Session): void {
-    clearTimeout(this.unsentCommands.get(session));
-    if (this.unsentCommands.delete(session)) this.outbox.send(commandsUpdate(session.commands), session.id);
+    clearTimeout(this.commandTimers.get(session));
+    if (this.commandTimers.delete(session)) this.outbox.send(commandsUpdate(session.commands), session.id);
   }
 }
 
