@@ -138,7 +138,10 @@ const launch: Row = {
 function memory(name: string, deltas: number, rounds: number, roles: Role[]): Row {
   return {
     name,
-    figures: [`Peak memory, ${count(deltas)} deltas with the client not reading, MB`],
+    figures: [
+      `Peak memory while the client does not read ${count(deltas)} deltas, MB`,
+      "The same to the end of that turn, MB",
+    ],
     rounds,
     roles,
     script: () => flood(deltas),
@@ -147,13 +150,15 @@ function memory(name: string, deltas: number, rounds: number, roles: Role[]): Ro
       const session = await warmSession(client);
       const processes = processTree(pid);
       // The client reads again only when bridge and ZCode have buffered all that they are going to.
-      const stall = async (): Promise<void> => {
+      const stall = async (): Promise<number> => {
         stdout.pause();
         for (let spent = -1000; cpuMs(processes) - spent > 20; await sleep(1000)) spent = cpuMs(processes);
+        const peak = peakMegabytes(processes);
         stdout.resume();
+        return peak;
       };
-      await Promise.all([stall(), timedTurn(client, session, "flood", floodText(deltas))]);
-      return [peakMegabytes(processes)];
+      const [stalled] = await Promise.all([stall(), timedTurn(client, session, "flood", floodText(deltas))]);
+      return [stalled, peakMegabytes(processes)];
     },
   };
 }
