@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="zob-conformance" tests="2588" failures="0" errors="0" skipped="182">
+<testsuites name="zob-conformance" tests="2588" failures="0" errors="0" skipped="181">
   <testsuite name="0.14.5" tests="214" failures="0" errors="0" skipped="47">
     <testcase classname="0.14.5" name="acp.initialize.version"/>
     <testcase classname="0.14.5" name="acp.initialize.auth-method"/>
@@ -864,7 +864,7 @@
     <testcase classname="0.15.0" name="zcode.headless.failure"/>
     <testcase classname="0.15.0" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.15.2" tests="214" failures="0" errors="0" skipped="4">
+  <testsuite name="0.15.2" tests="214" failures="0" errors="0" skipped="3">
     <testcase classname="0.15.2" name="acp.initialize.version"/>
     <testcase classname="0.15.2" name="acp.initialize.auth-method"/>
     <testcase classname="0.15.2" name="acp.setup.no-zcode"/>
@@ -997,7 +997,7 @@
     <testcase classname="0.15.2" name="acp.ext.compact-waits"/>
     <testcase classname="0.15.2" name="acp.ext.goal-waits"/>
     <testcase classname="0.15.2" name="acp.ext.both-names"/>
-    <testcase classname="0.15.2" name="acp.ext.says-unsupported"><skipped message="unsupported: no extension is missing"></skipped></testcase>
+    <testcase classname="0.15.2" name="acp.ext.says-unsupported"/>
     <testcase classname="0.15.2" name="acp.ext.missing-param"/>
     <testcase classname="0.15.2" name="mcp.finishes"/>
     <testcase classname="0.15.2" name="mcp.rpc.one-reply"/>

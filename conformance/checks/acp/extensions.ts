@@ -164,13 +164,18 @@ export const EXTENSION_CHECKS: Check[] = [
     {
       id: "ext.says-unsupported",
       tier: "should",
-      sentence: "The error for an extension that the build lacks says so in its data.",
+      sentence: "An extension's error says `unsupported` in its data if, and only if, the build lacks it.",
       scenarios,
       judge: (transcript) =>
-        EXTENSIONS.filter((extension) => !isOnBuild(extension, transcript))
-          .flatMap((extension) => callsOf(extension, transcript).filter(isKnown))
-          .map(({ error, reply }) => mentions("unsupported", error?.data, reply))
-          .concat(unsupported("no extension is missing")),
+        EXTENSIONS.flatMap((extension) =>
+          callsOf(extension, transcript)
+            .filter(isKnown)
+            .map(({ error, reply }) =>
+              isOnBuild(extension, transcript)
+                ? holds(error?.data?.kind !== "unsupported", "no claim that it is unsupported", error, reply)
+                : mentions("unsupported", error?.data, reply),
+            ),
+        ).concat(unsupported("the bridge offers no extensions")),
     },
     {
       id: "ext.missing-param",
