@@ -12,7 +12,7 @@ import { TURN_METHODS } from "./methods/turns.ts";
 import { v4Command } from "./methods/v4.ts";
 import { WORKSPACE_METHODS } from "./methods/workspace.ts";
 import { Runtime } from "./runtime.ts";
-import { digest } from "./store.ts";
+import { digest } from "./state/store.ts";
 
 const METHODS: Record<string, Method> = {
   ...SESSION_METHODS,

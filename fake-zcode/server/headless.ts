@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { inspect } from "node:util";
-import { changeGoal, compaction, describeGoal, newGoal } from "./chores.ts";
 import { slashCommands } from "./commands.ts";
-import { ProviderFailure } from "./failures.ts";
 import type { Host } from "./host.ts";
 import { filePartOf } from "./methods/turns.ts";
+import { changeGoal, compaction, describeGoal, newGoal } from "./run/chores.ts";
+import { ProviderFailure } from "./run/failures.ts";
+import { type Outcome, runTurn, type TurnInput } from "./run/turn.ts";
 import { newSessionState, Runtime } from "./runtime.ts";
-import type { Session } from "./session.ts";
-import { type Outcome, runTurn, type TurnInput } from "./turn.ts";
+import type { Session } from "./state/session.ts";
 
 export interface HeadlessOptions {
   prompt: string;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as z from "zod";
 import { ModelError } from "./errors.ts";
 import type { Host } from "./host.ts";
-import { digest } from "./store.ts";
+import { digest } from "./state/store.ts";
 
 export interface ModelRef {
   providerId: string;

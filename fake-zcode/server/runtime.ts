@@ -7,8 +7,8 @@ import type { Client } from "./client.ts";
 import { ModelError, RpcError } from "./errors.ts";
 import type { Host } from "./host.ts";
 import { type ModelRef, Providers } from "./providers.ts";
-import { Session, type SessionOptions } from "./session.ts";
-import { digest, type SessionState, Store, type Workspace } from "./store.ts";
+import { Session, type SessionOptions } from "./state/session.ts";
+import { digest, type SessionState, Store, type Workspace } from "./state/store.ts";
 
 interface Lifecycle {
   sessionId: string;

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { generateText } from "../chores.ts";
 import { RpcError } from "../errors.ts";
 import type { ModelRef } from "../providers.ts";
-import type { Workspace } from "../store.ts";
+import { generateText } from "../run/chores.ts";
+import type { Workspace } from "../state/store.ts";
 import { type Method, method, type Server, type Shapes } from "./method.ts";
 import { defaultsOf } from "./workspace.ts";
 

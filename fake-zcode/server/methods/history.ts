@@ -1,12 +1,12 @@
 import * as z from "zod";
 import { RpcError } from "../errors.ts";
-import { restore } from "../file-tools.ts";
-import { copyTo, type Message } from "../messages.ts";
+import { restore } from "../run/file-tools.ts";
+import { runTurn } from "../run/turn.ts";
 import { newSessionState } from "../runtime.ts";
-import type { Session } from "../session.ts";
-import { snapshotOf } from "../snapshot.ts";
-import type { Checkpoint } from "../store.ts";
-import { runTurn } from "../turn.ts";
+import { copyTo, type Message } from "../state/messages.ts";
+import type { Session } from "../state/session.ts";
+import type { Checkpoint } from "../state/store.ts";
+import { snapshotOf } from "../wire/session-api/snapshot.ts";
 import { type Method, type Shapes, sessionMethod } from "./method.ts";
 import { requireUnlocked } from "./turns.ts";
 

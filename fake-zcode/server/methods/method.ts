@@ -3,7 +3,7 @@ import { BUILDS, type Build } from "../../builds/index.ts";
 import { RpcError } from "../errors.ts";
 import type { Selection } from "../providers.ts";
 import type { Runtime } from "../runtime.ts";
-import type { Session } from "../session.ts";
+import type { Session } from "../state/session.ts";
 
 export interface WorkspaceDefaults {
   revision: number;

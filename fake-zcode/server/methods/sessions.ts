@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { RpcError } from "../errors.ts";
-import { addPart, tokensOf, withStoredNames } from "../messages.ts";
+import { addUserMessage } from "../run/turn-events.ts";
 import { newSessionState } from "../runtime.ts";
-import type { Session } from "../session.ts";
-import { shownMessages, snapshotOf, storedInfo } from "../snapshot.ts";
-import type { SessionState } from "../store.ts";
-import { addUserMessage } from "../turn-events.ts";
+import { addPart, tokensOf, withStoredNames } from "../state/messages.ts";
+import type { Session } from "../state/session.ts";
+import type { SessionState } from "../state/store.ts";
+import { shownMessages, snapshotOf, storedInfo } from "../wire/session-api/snapshot.ts";
 import { adoptRuntimeModel, type Method, method, type Shapes, sessionMethod } from "./method.ts";
 
 const LIST_LIMIT = 50;

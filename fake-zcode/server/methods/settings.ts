@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { RpcError } from "../errors.ts";
 import { factsOf } from "../providers.ts";
-import type { Session } from "../session.ts";
-import { snapshotOf } from "../snapshot.ts";
+import type { Session } from "../state/session.ts";
+import { snapshotOf } from "../wire/session-api/snapshot.ts";
 import { adoptRuntimeModel, type Method, type Shapes, sessionMethod } from "./method.ts";
 
 function announced(session: Session, reason: string): object {

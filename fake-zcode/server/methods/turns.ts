@@ -1,11 +1,11 @@
 import { pathToFileURL } from "node:url";
 import * as z from "zod";
-import { changeGoal, compaction, describeGoal, newGoal, pursueGoal, stopLockedWork } from "../chores.ts";
 import { RpcError } from "../errors.ts";
-import type { PartBody } from "../messages.ts";
-import type { Session } from "../session.ts";
-import { snapshotOf } from "../snapshot.ts";
-import { runTurn, type Turn, type TurnInput } from "../turn.ts";
+import { changeGoal, compaction, describeGoal, newGoal, pursueGoal, stopLockedWork } from "../run/chores.ts";
+import { runTurn, type Turn, type TurnInput } from "../run/turn.ts";
+import type { PartBody } from "../state/messages.ts";
+import type { Session } from "../state/session.ts";
+import { snapshotOf } from "../wire/session-api/snapshot.ts";
 import { adoptRuntimeModel, type Method, sessionMethod } from "./method.ts";
 
 const INLINE_FILE_BYTES = 65_536;

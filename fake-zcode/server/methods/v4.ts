@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { stopLockedWork } from "../chores.ts";
-import type { Session } from "../session.ts";
-import { runTurn } from "../turn.ts";
+import { stopLockedWork } from "../run/chores.ts";
+import { runTurn } from "../run/turn.ts";
+import type { Session } from "../state/session.ts";
 import type { Method } from "./method.ts";
 import { requireModel, startPrompt, steerableTurn } from "./turns.ts";
 

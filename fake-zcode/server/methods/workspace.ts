@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { slashCommands } from "../commands.ts";
 import { factsOf } from "../providers.ts";
-import { describeSettings } from "../snapshot.ts";
-import type { SessionState, Workspace } from "../store.ts";
+import type { SessionState, Workspace } from "../state/store.ts";
+import { describeSettings } from "../wire/session-api/snapshot.ts";
 import {
   adoptProvider,
   expectRevision,

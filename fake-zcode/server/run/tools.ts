@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
-import type { ToolCall } from "../script/model.ts";
-import type { Todo, ToolStep } from "../script/script.ts";
+import type { ToolCall } from "../../script/model.ts";
+import type { Todo, ToolStep } from "../../script/script.ts";
+import { addPart, type Message, type PartBody, type ToolState } from "../state/messages.ts";
+import { digest } from "../state/store.ts";
 import { seekApproval } from "./approval.ts";
 import { runFileTool, type ToolResult } from "./file-tools.ts";
-import { addPart, type Message, type PartBody, type ToolState } from "./messages.ts";
 import { isOffered, isReadOnly, judge } from "./permissions.ts";
-import { digest } from "./store.ts";
 import type { Turn } from "./turn.ts";
 
 export interface Call {

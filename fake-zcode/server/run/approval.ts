@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import * as z from "zod";
-import type { ToolCall } from "../script/model.ts";
-import type { Question } from "../script/script.ts";
-import type { Client } from "./client.ts";
-import { RpcError } from "./errors.ts";
+import type { ToolCall } from "../../script/model.ts";
+import type { Question } from "../../script/script.ts";
+import type { Client } from "../client.ts";
+import { RpcError } from "../errors.ts";
 import { subjectOf } from "./permissions.ts";
 import type { Turn } from "./turn.ts";
 

@@ -1,13 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { setImmediate as nextTick } from "node:timers/promises";
 import * as z from "zod";
-import type { ToolCall, Usage } from "../script/model.ts";
-import { RpcError } from "./errors.ts";
+import type { ToolCall, Usage } from "../../script/model.ts";
+import { RpcError } from "../errors.ts";
+import { factsOf } from "../providers.ts";
+import { addPart, type Message, textOf, tokensOf, toolPartsOf } from "../state/messages.ts";
 import { ProviderFailure } from "./failures.ts";
 import { injectFault } from "./faults.ts";
-import { addPart, type Message, textOf, tokensOf, toolPartsOf } from "./messages.ts";
 import { offeredTools } from "./permissions.ts";
-import { factsOf } from "./providers.ts";
 import { reportRequest } from "./request-events.ts";
 import { type Call, runTools } from "./tools.ts";
 import type { Turn } from "./turn.ts";

@@ -1,9 +1,9 @@
-import { slashCommands } from "./commands.ts";
-import { type Message, toolPartsOf } from "./messages.ts";
-import { factsOf, type ModelRef } from "./providers.ts";
-import type { Runtime } from "./runtime.ts";
-import type { Session } from "./session.ts";
-import type { SessionState } from "./store.ts";
+import { slashCommands } from "../../commands.ts";
+import { factsOf, type ModelRef } from "../../providers.ts";
+import type { Runtime } from "../../runtime.ts";
+import { type Message, toolPartsOf } from "../../state/messages.ts";
+import type { Session } from "../../state/session.ts";
+import type { SessionState } from "../../state/store.ts";
 
 const labelled = (levels: string[]): object[] => levels.map((value) => ({ value, label: value }));
 

@@ -1,5 +1,5 @@
-import type { ToolCall } from "../script/model.ts";
-import type { Rule } from "./store.ts";
+import type { ToolCall } from "../../script/model.ts";
+import type { Rule } from "../state/store.ts";
 import type { Turn } from "./turn.ts";
 
 export type Verdict = { behavior: "allow" } | { behavior: "ask" | "deny"; reason: string; once?: boolean };

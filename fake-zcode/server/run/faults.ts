@@ -1,4 +1,4 @@
-import type { FaultStep } from "../script/script.ts";
+import type { FaultStep } from "../../script/script.ts";
 import type { Turn } from "./turn.ts";
 
 const CRASH_REPORT = "Error: scripted crash\n    at runTurn (zcode.cjs:1:1)";

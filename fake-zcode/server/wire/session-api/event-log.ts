@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Host } from "./host.ts";
+import type { Host } from "../../host.ts";
 
 export interface SessionEvent {
   deliveryKind?: string;

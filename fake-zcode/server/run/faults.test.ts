@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { HANG, replies, say, TestClient } from "./test-client.ts";
+import { HANG, replies, say, TestClient } from "../test-client.ts";
 
 const fault = (name, rest) => ({ type: "fault", fault: name, ...rest });
 const withFaults = (faults, steps = []) => ({ script: { formatVersion: 1, turns: [{ steps }], faults } });

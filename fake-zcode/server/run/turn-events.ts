@@ -1,8 +1,8 @@
 // How a turn starts and ends, in the session's history, projection and events.
 import { randomUUID } from "node:crypto";
+import { addPart, type Message } from "../state/messages.ts";
+import type { Session } from "../state/session.ts";
 import { ProviderFailure } from "./failures.ts";
-import { addPart, type Message } from "./messages.ts";
-import type { Session } from "./session.ts";
 import type { Turn, TurnInput } from "./turn.ts";
 
 const TITLE_LENGTH = 60;

@@ -1,13 +1,13 @@
 import { resolve } from "node:path";
-import type { ModelMessage } from "../script/model.ts";
-import { EventLog } from "./event-log.ts";
-import type { Host } from "./host.ts";
+import type { ModelMessage } from "../../script/model.ts";
+import type { Host } from "../host.ts";
+import { factsOf, type Selection } from "../providers.ts";
+import type { Turn } from "../run/turn.ts";
+import type { Runtime } from "../runtime.ts";
+import { EventLog } from "../wire/session-api/event-log.ts";
+import { settingsOf } from "../wire/session-api/snapshot.ts";
 import { forModel, type Message, timedId, toolPartsOf } from "./messages.ts";
-import { factsOf, type Selection } from "./providers.ts";
-import type { Runtime } from "./runtime.ts";
-import { settingsOf } from "./snapshot.ts";
 import type { Checkpoint, HistoryEntry, SessionState } from "./store.ts";
-import type { Turn } from "./turn.ts";
 
 export interface SessionOptions {
   toolAllowlist?: string[];

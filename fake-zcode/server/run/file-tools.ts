@@ -10,8 +10,8 @@ import {
 } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { structuredPatch } from "diff";
-import type { Session } from "./session.ts";
-import type { Checkpoint } from "./store.ts";
+import type { Session } from "../state/session.ts";
+import type { Checkpoint } from "../state/store.ts";
 
 export interface ToolResult {
   content: string;

@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
-import type { Model, ModelRequest } from "../script/model.ts";
+import type { Model, ModelRequest } from "../../script/model.ts";
+import { addPart } from "../state/messages.ts";
+import type { Session } from "../state/session.ts";
+import type { Goal } from "../state/store.ts";
+import { targetOf } from "../wire/session-api/snapshot.ts";
 import { ProviderFailure } from "./failures.ts";
-import { addPart } from "./messages.ts";
-import type { Session } from "./session.ts";
-import { targetOf } from "./snapshot.ts";
-import type { Goal } from "./store.ts";
 import { runTurn, type TurnInput } from "./turn.ts";
 
 /** A model call outside a turn's conversation, of which only the text counts. */

@@ -1,4 +1,4 @@
-import type { ProviderErrorStep } from "../script/script.ts";
+import type { ProviderErrorStep } from "../../script/script.ts";
 
 interface FailureClass {
   code: string;

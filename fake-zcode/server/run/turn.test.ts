@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { HANG, replies, say, TestClient, tool, toolStates } from "./test-client.ts";
+import { HANG, replies, say, TestClient, tool, toolStates } from "../test-client.ts";
 
 const QUOTA = {
   type: "error",

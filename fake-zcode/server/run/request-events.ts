@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Usage } from "../script/model.ts";
+import type { Usage } from "../../script/model.ts";
 import type { ProviderFailure } from "./failures.ts";
 import type { Turn } from "./turn.ts";
 

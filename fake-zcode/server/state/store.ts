@@ -9,10 +9,10 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Todo } from "../script/script.ts";
-import type { Host } from "./host.ts";
+import type { Todo } from "../../script/script.ts";
+import type { Host } from "../host.ts";
+import type { ModelRef } from "../providers.ts";
 import type { Message } from "./messages.ts";
-import type { ModelRef } from "./providers.ts";
 
 export interface Workspace {
   workspacePath: string;

@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { setImmediate as nextTick } from "node:timers/promises";
-import type { Model } from "../script/model.ts";
-import type { Step } from "../script/script.ts";
-import { scriptedModel } from "../script/scripted-model.ts";
-import type { PartBody } from "./messages.ts";
+import type { Model } from "../../script/model.ts";
+import type { Step } from "../../script/script.ts";
+import { scriptedModel } from "../../script/scripted-model.ts";
+import type { PartBody } from "../state/messages.ts";
+import type { Session } from "../state/session.ts";
 import { runModelStep, type Speech } from "./model-step.ts";
-import type { Session } from "./session.ts";
 import { addUserMessage, begin, complete, fail } from "./turn-events.ts";
 
 export interface TurnInput {

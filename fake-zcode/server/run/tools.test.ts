@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { say, scratchFolder, TestClient, tool, toolStates } from "./test-client.ts";
+import { say, scratchFolder, TestClient, tool, toolStates } from "../test-client.ts";
 
 const PERMISSION = "interaction/requestPermission";
 const USER_INPUT = "interaction/requestUserInput";

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { ModelMessage, Usage } from "../script/model.ts";
+import type { ModelMessage, Usage } from "../../script/model.ts";
 
 export interface ToolState {
   status: "pending" | "running" | "completed" | "error";
