@@ -1,15 +1,21 @@
-import type { Build, Fact, Traits } from "./build.ts";
+import type { Build, BuildFile, Traits } from "./build.ts";
 import { HISTORY } from "./history.ts";
 
-export type { Build, Quirk } from "./build.ts";
+export type { Build } from "./build.ts";
+export type { Quirk } from "./quirks.ts";
 
-function traitsAfter(facts: readonly Fact[]): Traits {
+function extend(base: Traits | undefined, { id, app, summary = "", facts }: BuildFile): Build {
   const fold = <Key extends keyof Traits>(key: Key): Traits[Key] =>
     facts.reduce<readonly string[]>((held, { adds, removes }) => {
       const lost: readonly string[] = removes?.[key] ?? [];
       return [...held.filter((item) => !lost.includes(item)), ...(adds?.[key] ?? [])];
-    }, []) as Traits[Key];
+    }, base?.[key] ?? []) as Traits[Key];
   return {
+    id,
+    app,
+    summary,
+    facts,
+    version: id.replace(/\+.*/, ""),
     methods: fold("methods"),
     params: fold("params"),
     reverseRequests: fold("reverseRequests"),
@@ -21,12 +27,11 @@ function traitsAfter(facts: readonly Fact[]): Traits {
   };
 }
 
-/** Every build that the fake can be, oldest first. */
-export const BUILDS: readonly Build[] = HISTORY.map((release, index) => ({
-  ...release,
-  version: release.id.replace(/\+.*/, ""),
-  ...traitsAfter(HISTORY.slice(0, index + 1).flatMap(({ facts }) => facts)),
-}));
+/** Every built-in build, oldest first. */
+export const BUILDS: readonly Build[] = HISTORY.reduce<Build[]>((earlier, file) => {
+  const base = earlier.find(({ id }) => id === file.extends);
+  return earlier.concat(extend(base, file));
+}, []);
 
 /**
  * The build with this id. A version with no record gives the nearest earlier one, so the caller

@@ -1,0 +1,33 @@
+/** The ways in which builds behave differently although they have the same methods. */
+export const QUIRKS = {
+  "outlives-stdin": "Keeps running when stdin closes.",
+  "lagging-snapshots":
+    "Status stays `idle` for a moment after a send, and the last message lags behind `idle`.",
+  "failures-leave-no-trace":
+    "Snapshots show nothing of a failed turn. Later builds have status `error` and `lastError`.",
+  "unnumbered-deltas": "Some polled deltas have no `seq`, so the next poll can bring them again.",
+  "late-compact-lock": "A compaction takes the prompt lock only some time after its reply.",
+  "stop-skips-queue": "`session/stop` overtakes requests that are still queued.",
+  "empty-close-reply": "`session/close` answers `{}`, not `{closed}`.",
+  "stored-message-names": "`session/messages` spells ids `id`, `sessionID`, `messageID` and `callID`.",
+  "resume-needs-runtime-model": "After a resume without `runtimeModel`, sends fail with -32031.",
+  "tool-input-in-stream-only": "A scheduled tool call omits its input, which only `model.streaming` carries.",
+  "detailed-param-errors": "The message of a -32602 error lists the issues.",
+  "diff-hunks": "Write and Edit results carry diff hunks.",
+  telemetry: "Sends `v4/telemetry/event` and `computer-use/operation-event` during turns.",
+  "unloads-idle-sessions": "Unloads a session after ten idle minutes.",
+  "subscription-pins-session": "A subscription keeps an idle session loaded.",
+  "saves-project-mode": "`session/setMode` also sets the mode of the project's later sessions.",
+  "stop-ignored": "Acknowledges `session/stop` and runs on.",
+  "early-prompt-completed":
+    "Sends `prompt_completed` as a turn starts, and takes a send during the turn as steering.",
+  "provider-registry":
+    "Models come from the two provider files, not from `cli/config.json` or the three variables.",
+  "startup-notices": "Sends `startup/storageState` before anything else.",
+  "plan-is-a-flag": "Plan is a flag over another mode, and snapshots show that other mode.",
+  "plan-asks-for-mcp-tools": "MCP tools ask in plan mode. Earlier builds run them unasked.",
+  "lifecycle-errors":
+    "Words -32004 as `Session runtime is not ready`; a resume in the wrong workspace is -32603.",
+};
+
+export type Quirk = keyof typeof QUIRKS;
