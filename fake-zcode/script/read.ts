@@ -11,6 +11,8 @@ const LIMITS = {
   speech: 256 * MIB,
   frameBytes: 256 * MIB,
   waitMs: 86_400_000,
+  /** ZCode gives up at its eleventh attempt. */
+  retries: 10,
 };
 
 function scriptSchema(): z.ZodType<Script> {
@@ -40,6 +42,14 @@ function scriptSchema(): z.ZodType<Script> {
     options: z.array(z.strictObject({ label: words, description: z.string().optional() })),
     multiSelect: z.boolean().optional(),
   });
+  const providerError = {
+    status: count.max(599),
+    code: words.optional(),
+    message: z.string(),
+    retryAfterSeconds: z.number().min(0).optional(),
+    stockHeadline: z.boolean().optional(),
+  };
+  const nested = z.lazy(() => steps);
   const steps: z.ZodType<Step[]> = z.array(
     z.discriminatedUnion("type", [
       speech,
@@ -49,6 +59,7 @@ function scriptSchema(): z.ZodType<Script> {
         progress: z.array(z.string()).optional(),
         output: z.string().optional(),
         error: z.string().optional(),
+        exitCode: count.max(255).optional(),
         durationMs: waitMs.optional(),
       }),
       step("todos", { todos: z.array(todo) }),
@@ -56,13 +67,28 @@ function scriptSchema(): z.ZodType<Script> {
       step("plan", { plan: z.string() }),
       step("usage", { inputTokens: count, outputTokens: count }),
       step("delay", { ms: waitMs }),
-      step("error", {
-        status: count.max(599),
-        code: words.optional(),
-        message: z.string(),
-        retryAfterSeconds: z.number().min(0).optional(),
+      step("error", providerError),
+      step("retry", {
+        ...providerError,
+        attempts: z.int().min(1).max(LIMITS.retries).optional(),
+        delayMs: waitMs.optional(),
       }),
-      step("background", { afterMs: waitMs.optional(), steps: z.lazy(() => steps) }),
+      step("compaction", {
+        overflow: z.boolean().optional(),
+        durationMs: waitMs.optional(),
+        tokensAfter: count.optional(),
+      }),
+      step("broken-stream", {}),
+      step("output-limit", {}),
+      step("stop-hook", { reason: words.optional() }),
+      step("subagent", {
+        description: words.optional(),
+        prompt: words.optional(),
+        background: z.boolean().optional(),
+        steps: nested,
+        report: nested.optional(),
+      }),
+      step("background", { afterMs: waitMs.optional(), steps: nested }),
       z.discriminatedUnion("fault", [
         step("fault", {
           fault: z.enum([

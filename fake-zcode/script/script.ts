@@ -11,7 +11,10 @@ export interface Script {
 
 export interface ScriptedTurn {
   when?: string;
-  /** One model response runs up to and including a row of tool calls; the next starts after it. */
+  /**
+   * One model response runs up to and including a row of tool calls, or a step that interrupts it.
+   * The next starts after that.
+   */
   steps: Step[];
 }
 
@@ -26,6 +29,15 @@ export type Step =
   | { type: "usage"; inputTokens: number; outputTokens: number }
   | { type: "delay"; ms: number }
   | ProviderErrorStep
+  | RetryStep
+  | CompactionStep
+  /** The connection breaks. What this response has streamed is thrown away, and the next one replaces it. */
+  | { type: "broken-stream" }
+  /** The response reaches the output limit. It is kept, and ZCode asks the model to go on. */
+  | { type: "output-limit" }
+  /** The response ends as a last one does, but a Stop hook of the user's makes the model go on. */
+  | { type: "stop-hook"; reason?: string }
+  | SubagentStep
   /** A turn that ZCode starts by itself, `afterMs` after this one ends. */
   | { type: "background"; afterMs?: number; steps: Step[] }
   | FaultStep;
@@ -46,7 +58,32 @@ export interface ToolStep {
   progress?: string[];
   output?: string;
   error?: string;
+  /** Of a Bash command. ZCode reports the call as a success whatever the code. */
+  exitCode?: number;
   durationMs?: number;
+}
+
+/** A call of the Agent tool. */
+export interface SubagentStep {
+  type: "subagent";
+  description?: string;
+  prompt?: string;
+  /** Whether it works on beside the turn, and past its end. The default is the build's. */
+  background?: boolean;
+  /** What the sub-agent's model does. Its last response is its result. */
+  steps: Step[];
+  /** The turn that ZCode starts by itself when a background sub-agent has ended. */
+  report?: Step[];
+}
+
+/** ZCode replaces the conversation by a summary. In a turn that answers `/compact`, it describes that compaction. */
+export interface CompactionStep {
+  type: "compaction";
+  /** The provider first refuses the request as too long. Otherwise ZCode sees it coming. */
+  overflow?: boolean;
+  durationMs?: number;
+  /** The context's fill afterwards. */
+  tokensAfter?: number;
 }
 
 export interface Todo {
@@ -64,11 +101,21 @@ export interface Question {
 
 export interface ProviderErrorStep {
   type: "error";
+  /** The HTTP status, or 0 for a failed connection. */
   status: number;
-  /** The provider's own code, such as Z.AI's "1302". */
+  /** The provider's own code, such as Z.AI's "1302", or the system's, such as "ECONNREFUSED". */
   code?: string;
   message: string;
   retryAfterSeconds?: number;
+  /** ZCode's headline is its stock text for this kind of failure, and the message lies beneath. */
+  stockHeadline?: boolean;
+}
+
+/** The provider refuses a request `attempts` times, and ZCode waits `delayMs` after each. */
+export interface RetryStep extends Omit<ProviderErrorStep, "type"> {
+  type: "retry";
+  attempts?: number;
+  delayMs?: number;
 }
 
 export type FaultStep =
