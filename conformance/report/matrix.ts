@@ -9,6 +9,8 @@ export const STATUSES = ["pass", "fail", "error", "unsupported", "skipped"] as c
 
 const name = z.string().min(1);
 const names = z.array(z.string());
+/** A path is dotted, such as `usage.inputTokens`. */
+const pathsByName = z.record(z.string(), names);
 
 /** What a ZCode was seen to do, with every list sorted. An absent list was not probed: it is not empty. */
 const fingerprintSchema = z.object({
@@ -18,8 +20,14 @@ const fingerprintSchema = z.object({
   nearestBuild: z.string().optional(),
   methods: names.optional(),
   reverseRequests: names.optional(),
-  /** Each event type, with the names of its fields. */
-  events: z.record(z.string(), names).optional(),
+  /** Each method, with the params that it accepts of those that were tried. */
+  params: pathsByName.optional(),
+  /** Each method, with the fields of its result. */
+  results: pathsByName.optional(),
+  /** Each event type, with the fields of its payload. */
+  events: pathsByName.optional(),
+  /** Each of ZCode's own requests and notifications, with the fields of its params. */
+  messages: pathsByName.optional(),
   flags: names.optional(),
   tools: names.optional(),
   /** Behaviour that no list shows, each as a plain statement: "`session/stop` has no effect". */
