@@ -3,25 +3,33 @@ import { systemHost } from "../config/host.ts";
 import { planLaunch } from "../config/launch-plan.ts";
 import type { Settings } from "../config/settings.ts";
 import { Engine, type EngineOptions } from "../core/engine.ts";
-import { Recorder } from "../core/recorder.ts";
+import type { EntryKind, Recorder } from "../recording/recorder.ts";
 import { spawnZCode } from "../zcode/process.ts";
 
 const ARGUMENTS = ["app-server", "--stdio"];
 
 /** An engine on the ZCode that is installed. `program` names it in logs, which go to stderr. */
 export function createEngine(program: string, settings: Settings): Engine {
-  let recorder: Recorder | undefined;
+  const { recordTo } = settings;
+  let recorder: Promise<Recorder> | undefined;
+  const record = (kind: EntryKind, value: unknown): void => {
+    if (!recordTo) return;
+    // Loaded at first need, so that a launch with no recording does not pay for it.
+    recorder ??= import("../recording/recorder.ts").then(
+      ({ Recorder }) =>
+        new Recorder(recordTo, `${program} ${manifest.version}`, engine.redactor, (line) => engine.log(line)),
+    );
+    void recorder.then((loaded) => loaded.write(kind, value));
+  };
   const launch: EngineOptions["launch"] = (redactor) => {
-    if (settings.recordTo)
-      recorder ??= new Recorder(settings.recordTo, `${program} ${manifest.version}`, redactor);
     const plan = planLaunch(systemHost());
     redactor.learn(plan.secrets);
     for (const warning of plan.warnings) engine.log(warning);
     const zcode = spawnZCode(plan.command, [...plan.args, ...ARGUMENTS], plan.env);
-    recorder?.write("launch", ARGUMENTS);
+    record("launch", ARGUMENTS);
     const exited = zcode.exited.then((exit) => {
       plan.cleanup();
-      if (exit.code && !zcode.stdin.writableEnded) recorder?.write("exit", exit.code);
+      if (exit.code && !zcode.stdin.writableEnded) record("exit", exit.code);
       return exit;
     });
     return {
@@ -31,10 +39,13 @@ export function createEngine(program: string, settings: Settings): Engine {
         : plan.provider && { ...plan.provider, byVariables: "ZCODE_MODEL" in plan.env },
       credentialProblem: plan.credentialProblem,
       nodeProblem: plan.nodeProblem,
-      observe:
-        recorder && ((direction, frame) => recorder?.write(direction === "sent" ? "client" : "zcode", frame)),
+      observe: recordTo
+        ? (direction, frame) => record(direction === "sent" ? "client" : "zcode", frame)
+        : undefined,
     };
   };
+  // A client may close its end of stderr, which costs it only the log.
+  process.stderr.on("error", () => {});
   const log = (line: string): void => void process.stderr.write(`${program}: ${line}\n`);
   const engine = new Engine({
     launch,

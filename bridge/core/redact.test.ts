@@ -46,3 +46,51 @@ test("a key that straddles the cut of a long message leaves no part behind", () 
   );
   expect(line).toMatch(/^x{1995} <red…$/);
 });
+
+const GITHUB = "ghp_16C7e42F292c6912E7710c838347Ae178B4a";
+const RANDOM = "Zm9v7aB3xQ9kLp2VtR8sWc4d";
+const env = (name, value) => ({ env: [{ name, value }] });
+
+test.each([
+  ["production", env("NODE_ENV", "production")],
+  ["disabled", env("AUTH_MODE", "disabled")],
+  ["100000", env("MAX_TOKENS", "100000")],
+  ["/srv/app/key.pem", env("SSH_KEY", "/srv/app/key.pem")],
+  ["ollama", env("OPENAI_API_KEY", "ollama")],
+  ["claude-sonnet-4-5-20250929", env("MODEL", "claude-sonnet-4-5-20250929")],
+  ["db.internal", env("DATABASE_URL", "postgres://app:swordfish@db.internal/app")],
+  ["application/json", { headers: [{ name: "Accept", value: "application/json" }] }],
+  ["@scope/server-filesystem", { args: ["-y", "@scope/server-filesystem"] }],
+  ["--verbose", { args: ["--no-auth", "--verbose"] }],
+  ["readonly", { url: "https://mcp.invalid/v1?mode=readonly" }],
+])("takes %s in a server's settings for no secret", (word, server) => {
+  const redactor = new Redactor();
+  redactor.learnFrom([server]);
+  expect(redactor.text(`saw ${word} here`)).toBe(`saw ${word} here`);
+});
+
+test.each([
+  ["swordfish", env("DB_PASSWORD", "swordfish")],
+  ["swordfish", env("DATABASE_URL", "postgres://app:swordfish@db.internal/app")],
+  [RANDOM, env("ACME", RANDOM)],
+  [RANDOM, { env: { ACME: RANDOM } }],
+  ["0b9d1c52-7a41-4e0e-9d0b-51c3f1a7e2aa", env("ACME", "0b9d1c52-7a41-4e0e-9d0b-51c3f1a7e2aa")],
+  ["opensesame", { headers: [{ name: "Authorization", value: "Bearer opensesame" }] }],
+  ["opensesame", { args: ["--token", "opensesame"] }],
+  ["open-sesame", { args: ["--api-key=open-sesame"] }],
+  ["opensesame", { args: ["run", "-e", "ACME_TOKEN=opensesame"] }],
+  ["opensesame", { args: ["--header", "X-Auth: opensesame"] }],
+  ["opensesame", { args: ["--header=Authorization: Bearer opensesame"] }],
+  ["opensesame", { args: ["mcp-remote", "https://mcp.invalid/?token=opensesame"] }],
+  [GITHUB, { args: [GITHUB] }],
+  ["opensesame", { url: "https://mcp.invalid/v1?a=1&auth=opensesame" }],
+  [RANDOM, { url: `https://mcp.invalid/s/${RANDOM}/mcp` }],
+])("learns %s from %j", (secret, server) => {
+  const redactor = new Redactor();
+  redactor.learnFrom([server]);
+  expect(redactor.known(`saw ${secret} here`)).toBe("saw <redacted> here");
+});
+
+test.each(["ollama", "lm-studio", "not-needed", "PLACEHOLDER"])("the key %s is no secret", (key) => {
+  expect(new Redactor([key]).known(`run ${key} serve`)).toBe(`run ${key} serve`);
+});

@@ -1,46 +1,26 @@
-const MASK = "<redacted>";
+import { findSecrets, isPlaceholderKey, SECRET_FIELD, SECRET_SHAPES, secretSpans } from "./secrets.ts";
 
-/** Shorter values, such as "1" or "true" in an MCP server's environment, would mask ordinary words. */
+export const MASK = "<redacted>";
+
+/** Shorter values would mask parts of ordinary words. */
 const MIN_SECRET_LENGTH = 6;
-
-const SECRET_NAME = "(?:api[-_]?key|authorization|(?:access|refresh|auth)[-_]?token|secret|password|cookie)";
-const SECRET_FIELD = new RegExp(`${SECRET_NAME}$`, "i");
-
-const KEY_SHAPES: [RegExp, string][] = [
-  [/\bsk-[\w-]{6,}/g, MASK],
-  // Z.AI and BigModel: 32 hex digits, a dot and a secret.
-  [/\b[0-9a-f]{32}\.[0-9a-z]{8,}/gi, MASK],
-  [/\b(?:AIza|xai-)[\w-]{20,}/g, MASK],
-  [/(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]+/g, MASK],
-  [/\b(Bearer|Basic) [\w.~+/=-]{16,}/g, `$1 ${MASK}`],
-  [/(:\/\/[^\s/:@]{1,256}:)[^\s/@]{1,256}@/g, `$1${MASK}@`],
-  // A quoted value after a telling name, also inside escaped JSON and ZCode's {source, value} form.
-  [new RegExp(`((?:${SECRET_NAME}|"value)\\\\*["']?\\s?[:=]\\s?\\\\*["'])[^"'\\\\]{4,}`, "gi"), `$1${MASK}`],
-  [new RegExp(`(${SECRET_NAME}(?:=|: ?))(?=[\\w.~+/=-]{12})[\\w.~+/=-]*\\d[\\w.~+/=-]*`, "gi"), `$1${MASK}`],
-];
 
 /** Masks keys: those that it was told of, whatever their shape, and anything that looks like one. */
 export class Redactor {
   private secrets: string[] = [];
 
-  constructor(secrets: Iterable<string> = []) {
-    this.learn(secrets);
+  constructor(keys: Iterable<string> = []) {
+    this.learn(keys);
   }
 
-  learn(secrets: Iterable<string>): void {
-    const usable = [...secrets].filter((secret) => secret.length >= MIN_SECRET_LENGTH);
-    // Longest first, so that a key which contains another is masked whole.
-    this.secrets = [...new Set([...this.secrets, ...usable])].sort((a, b) => b.length - a.length);
+  /** Learns providers' keys. */
+  learn(keys: Iterable<string>): void {
+    this.add([...keys].filter((key) => !isPlaceholderKey(key)));
   }
 
-  /** Learns the keys inside a request, so that they are masked if ZCode echoes them. */
+  /** Learns the secrets inside a request, so that they are masked if ZCode echoes them. */
   learnFrom(value: unknown): void {
-    const found: string[] = [];
-    mapStrings(value, false, (text, isSecret) => {
-      if (isSecret) found.push(text);
-      return text;
-    });
-    this.learn(found);
+    this.add(findSecrets(value));
   }
 
   /** Known keys only: for content that must otherwise stay as written. */
@@ -50,28 +30,39 @@ export class Redactor {
 
   /** For errors and logs. */
   text(text: string): string {
-    return KEY_SHAPES.reduce((masked, [shape, mask]) => masked.replace(shape, mask), this.known(text));
+    return SECRET_SHAPES.reduce((masked, shape) => masked.replace(shape, `$1${MASK}`), this.known(text));
+  }
+
+  /** Where `text` would mask something. */
+  spans(text: string): [start: number, end: number][] {
+    const spans = secretSpans(text);
+    for (const secret of this.secrets) {
+      for (let at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + 1))
+        spans.push([at, at + secret.length]);
+    }
+    return spans;
   }
 
   /** A copy of JSON data without its key fields, every other string passed through `mask`. */
-  json(value: unknown, mask: (text: string) => string = (text) => this.known(text)): unknown {
-    return mapStrings(value, false, (text, isSecret) => (isSecret ? MASK : mask(text)));
+  json(value: unknown, mask: (text: string, field: string) => string = (text) => this.known(text)): unknown {
+    const copy = (item: unknown, field: string, isSecret: boolean): unknown => {
+      if (typeof item === "string") return isSecret ? MASK : mask(item, field);
+      if (Array.isArray(item)) return item.map((each) => copy(each, field, isSecret));
+      if (typeof item !== "object" || item === null) return item;
+      return Object.fromEntries(
+        Object.entries(item).map(([key, each]) => {
+          const holdsSecret = SECRET_FIELD.test(key) || key === "env" || /headers$/i.test(key);
+          const isLabel = key === "name" || key === "source";
+          return [key, copy(each, key, holdsSecret || (isSecret && !isLabel))];
+        }),
+      );
+    };
+    return copy(value, "", false);
   }
-}
 
-function mapStrings(
-  value: unknown,
-  isSecret: boolean,
-  map: (text: string, isSecret: boolean) => string,
-): unknown {
-  if (typeof value === "string") return map(value, isSecret);
-  if (Array.isArray(value)) return value.map((item) => mapStrings(item, isSecret, map));
-  if (typeof value !== "object" || value === null) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => {
-      const holdsSecret = SECRET_FIELD.test(key) || key === "env" || /headers$/i.test(key);
-      const isLabel = key === "name" || key === "source";
-      return [key, mapStrings(item, holdsSecret || (isSecret && !isLabel), map)];
-    }),
-  );
+  private add(secrets: string[]): void {
+    const usable = secrets.filter((secret) => secret.length >= MIN_SECRET_LENGTH);
+    // Longest first, so that a key which contains another is masked whole.
+    this.secrets = [...new Set([...this.secrets, ...usable])].sort((a, b) => b.length - a.length);
+  }
 }
