@@ -56,10 +56,18 @@ async function bundle(name: string): Promise<void> {
   writeFileSync(`dist/${name}.licenses.txt`, licenceNotices(Object.keys(metafile.inputs)));
 }
 
+async function writeSchemas(): Promise<void> {
+  const { jsonSchemas } = await import("./schemas.ts");
+  mkdirSync("dist/schemas", { recursive: true });
+  for (const [name, schema] of Object.entries(jsonSchemas()))
+    writeFileSync(`dist/schemas/${name}.schema.json`, `${JSON.stringify(schema, null, 2)}\n`);
+}
+
 const named = process.argv.slice(2);
 mkdirSync("dist", { recursive: true });
 await Promise.all((named.length > 0 ? named : Object.keys(ENTRIES)).map(bundle));
 if (named.length === 0) {
+  await writeSchemas();
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--project", "tsconfig.api.json"], {
     stdio: "inherit",
   });

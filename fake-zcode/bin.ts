@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { parseArgs } from "node:util";
-import { BUILDS, type Build, resolveBuild } from "./builds/index.ts";
+import { BUILDS, type Build, namesBuildFile, resolveBuild, sourceOf } from "./builds/index.ts";
 import { installFakeZCode } from "./index.ts";
 import { replay } from "./replay/replay.ts";
 import { readScript } from "./script/read.ts";
@@ -22,12 +22,12 @@ Environment:
   FAKE_ZCODE_RECORDING   a recording to replay instead
   FAKE_ZCODE_TIME_SCALE  multiplies ZCode's own waits; by default 1
 
-Builds: ${BUILDS.map(({ id }) => id).join(", ")}
+A BUILD is the path of a build file, or one of: ${BUILDS.map(({ id }) => id).join(", ")}
 `;
 
 function buildNamed(id: string): Build {
   const build = resolveBuild(id);
-  if (build.id !== id)
+  if (build.id !== id && !namesBuildFile(id))
     console.error(`fake-zcode: there is no record of ${id}; using ${build.id}, the nearest earlier build.`);
   return build;
 }
@@ -46,7 +46,7 @@ function install(args: string[]): number {
   const script = values.script === undefined ? undefined : readScript(values.script);
   const { entry, env } = installFakeZCode({
     dir,
-    build: buildNamed(values.build).id,
+    build: sourceOf(buildNamed(values.build)),
     script,
     home: values.home,
   });

@@ -2,19 +2,19 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { PassThrough, type Readable, type Writable } from "node:stream";
-import { resolveBuild } from "./builds/index.ts";
+import { type BuildFile, resolveBuild } from "./builds/index.ts";
 import { parseScript } from "./script/read.ts";
 import type { Script } from "./script/script.ts";
 import { type FakeProvider, layOutInstall, writeProviderFiles } from "./server/install.ts";
 import { runProgram } from "./server/program.ts";
 
-export { BUILDS, type Build, type Quirk, resolveBuild } from "./builds/index.ts";
+export { BUILDS, type Build, type BuildFile, type Quirk, resolveBuild } from "./builds/index.ts";
 export type { Script, ScriptedTurn, Step } from "./script/script.ts";
 export { type FakeProvider, isFakeZCode } from "./server/install.ts";
 
 interface FakeOptions {
-  /** The id of one of `BUILDS`. */
-  build: string;
+  /** The id of one of `BUILDS`, the path of a build file, or such a file's content. */
+  build: string | BuildFile;
   script?: Script;
   /** Multiplies ZCode's own waits, such as its 15 s for preferences. A script's waits are not scaled. */
   timeScale?: number;

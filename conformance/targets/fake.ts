@@ -1,3 +1,4 @@
+import { sameTraits, sourceOf } from "../../fake-zcode/builds/index.ts";
 import { BUILDS, type Build, installFakeZCode } from "../../fake-zcode/index.ts";
 import { prepareReplay, shippedRecording } from "./recorded.ts";
 import type { Target } from "./target.ts";
@@ -14,11 +15,18 @@ export function fakeTarget(build: Build): Target {
     skips: ({ live }) => (live ? "runs only with --live" : undefined),
     async prepare({ script }, { home, scratch }) {
       const provider = { apiKey: PLANTED_KEY };
-      const { entry, env } = installFakeZCode({ dir: scratch, home, build: build.id, script, provider });
+      const { entry, env } = installFakeZCode({
+        dir: scratch,
+        home,
+        build: sourceOf(build),
+        script,
+        provider,
+      });
       return { entry, env, secrets: [PLANTED_KEY] };
     },
     replaying(scenario, programs) {
-      const path = BUILDS.slice(0, BUILDS.indexOf(build) + 1)
+      // The package's recordings stand for a build file only if it changes nothing of a built-in build.
+      const path = BUILDS.slice(0, BUILDS.findIndex((known) => sameTraits(known, build)) + 1)
         .map(({ id }) => shippedRecording(id, scenario, programs))
         .findLast(Boolean);
       return path ? { ...target, prepare: async (_, sandbox) => prepareReplay(path, sandbox) } : undefined;

@@ -2,10 +2,11 @@
 import { existsSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
+import { namesBuildFile } from "../../fake-zcode/builds/index.ts";
 import { BUILDS, type Build, resolveBuild } from "../../fake-zcode/index.ts";
 import { fakeTarget } from "./fake.ts";
 import { findZCode } from "./find.ts";
-import { probeProtocol, sorted } from "./fingerprint.ts";
+import { nearestBuild, probeProtocol, sorted } from "./fingerprint.ts";
 import { realTarget } from "./real.ts";
 import { recordedTargets } from "./recorded.ts";
 import type { Target } from "./target.ts";
@@ -15,10 +16,16 @@ export function namesIn(against: string): string[] {
   return [...new Set(names.flatMap((name) => (name === "all" ? BUILDS.map(({ id }) => id) : name)))];
 }
 
+/** @throws For a version past the newest known one, of which no built-in build can tell anything. */
 export function buildNamed(name: string): Build {
   const build = resolveBuild(name);
-  if (build.id !== name)
-    console.error(`No record of ZCode ${name}: using ${build.id}, the nearest earlier build.`);
+  if (build.id === name || namesBuildFile(name)) return build;
+  if (build === BUILDS.at(-1)) {
+    throw new Error(
+      `ZCode ${name} is newer than ${build.id}, the newest known build, so nothing was tried. Install it and use --against real, or give its build file.`,
+    );
+  }
+  console.error(`No record of ZCode ${name}: using ${build.id}, the nearest earlier build.`);
   return build;
 }
 
@@ -26,10 +33,13 @@ export function buildNamed(name: string): Build {
 async function fingerprintedFake(build: Build): Promise<Target> {
   const target = fakeTarget(build);
   const protocol = await probeProtocol(target, build.quirks.includes("provider-registry"));
-  const { version, id: nearestBuild, flags, tools } = build;
+  const { version, flags, tools } = build;
+  const nearest = BUILDS.includes(build)
+    ? build.id
+    : nearestBuild({ ...protocol, version, flags: [...flags] });
   return {
     ...target,
-    fingerprint: { version, nearestBuild, ...protocol, flags: sorted(flags), tools: sorted(tools) },
+    fingerprint: { version, nearestBuild: nearest, ...protocol, flags: sorted(flags), tools: sorted(tools) },
   };
 }
 
@@ -44,11 +54,17 @@ export async function resolveTargets(against: string, { live = false } = {}): Pr
     if (!BUILDS.some(({ id }) => id === name) && existsSync(name) && statSync(name).isDirectory()) {
       return recordedTargets(name).map((target) => () => target);
     }
-    if (/[/\\]/.test(name))
-      throw new Error(`${name} is not a folder. Give the folder that holds the recordings.`);
+    if (/[/\\]/.test(name) && !existsSync(name))
+      throw new Error(`${name} is not a folder or a file. Give a folder of recordings, or a build file.`);
     const build = buildNamed(name);
-    return [() => fingerprintedFake(build)];
+    const source = namesBuildFile(name) ? { against: name } : {};
+    return [async () => ({ ...(await fingerprintedFake(build)), ...source })];
   });
   const targets = await pLimit(availableParallelism() * 2).map(makers, (make) => make());
-  return [...new Map(targets.map((target) => [target.id, target])).values()];
+  // A build file that shares its id with another column goes by its path.
+  const named = targets.map((target) => {
+    const isShared = targets.some((other) => other !== target && other.id === target.id);
+    return isShared && target.against ? { ...target, id: target.against } : target;
+  });
+  return [...new Map(named.map((target) => [target.id, target])).values()];
 }

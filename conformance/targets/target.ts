@@ -22,6 +22,8 @@ export interface Prepared {
 
 /** A ZCode to run against: one column of the matrix. */
 export interface Target extends Column {
+  /** What `--against` takes for it, where that is not its id. */
+  against?: string;
   /** The app-server methods that it has. A bridge may answer "unsupported" only where one is missing. */
   methods: string[];
   /** How long one wait may last, if this ZCode needs longer than the fake. */

@@ -1,4 +1,4 @@
-import type { BuildFile } from "./build.ts";
+import { type Build, type BuildFile, extend, type Traits } from "./build.ts";
 import v0_14_5 from "./history/0.14.5.json" with { type: "json" };
 import v0_14_5_events from "./history/0.14.5+events.json" with { type: "json" };
 import v0_14_8 from "./history/0.14.8.json" with { type: "json" };
@@ -27,3 +27,14 @@ export const HISTORY = [
   v0_17_1,
   v0_18_0,
 ] as readonly BuildFile[];
+
+/** Every built-in build, oldest first. */
+export const BUILDS: readonly Build[] = HISTORY.reduce<Build[]>((earlier, file) => {
+  const base = earlier.find(({ id }) => id === file.extends);
+  return earlier.concat(extend(base, file));
+}, []);
+
+/** Whether some built-in build has this, and so the server knows what to do with it. */
+export function isSimulated(trait: keyof Traits, name: string): boolean {
+  return BUILDS.some((build) => (build[trait] as readonly string[]).includes(name));
+}

@@ -16,9 +16,11 @@ test("a fact adds only what its predecessor lacks and removes only what it has",
   for (const [index, build] of BUILDS.entries()) {
     for (const { adds = {}, removes = {} } of build.facts) {
       const had = (key) => BUILDS[index - 1]?.[key] ?? [];
+      // Every build has the params and event fields that no fact adds.
+      const { params: _, eventFields: __, ...listed } = removes;
       for (const [key, items] of Object.entries(adds))
         expect(items.filter((item) => had(key).includes(item))).toEqual([]);
-      for (const [key, items] of Object.entries(removes))
+      for (const [key, items] of Object.entries(listed))
         expect(had(key)).toEqual(expect.arrayContaining(items));
     }
   }

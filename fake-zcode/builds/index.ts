@@ -1,50 +1,56 @@
-import type { Build, BuildFile, Traits } from "./build.ts";
-import { HISTORY } from "./history.ts";
+import { existsSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
+import type { Build, BuildFile } from "./build.ts";
+import { BUILDS } from "./history.ts";
+import { keyChanges } from "./keys.ts";
+import { LISTED, parseBuild, readBuild } from "./read.ts";
 
-export type { Build } from "./build.ts";
+export type { Build, BuildFile } from "./build.ts";
+export { BUILDS } from "./history.ts";
 export type { Quirk } from "./quirks.ts";
 
-function extend(base: Traits | undefined, { id, app, summary = "", facts }: BuildFile): Build {
-  const fold = <Key extends keyof Traits>(key: Key): Traits[Key] =>
-    facts.reduce<readonly string[]>((held, { adds, removes }) => {
-      const lost: readonly string[] = removes?.[key] ?? [];
-      return [...held.filter((item) => !lost.includes(item)), ...(adds?.[key] ?? [])];
-    }, base?.[key] ?? []) as Traits[Key];
-  return {
-    id,
-    app,
-    summary,
-    facts,
-    version: id.replace(/\+.*/, ""),
-    methods: fold("methods"),
-    params: fold("params"),
-    reverseRequests: fold("reverseRequests"),
-    flags: fold("flags"),
-    helpOnlyFlags: fold("helpOnlyFlags"),
-    tools: fold("tools"),
-    modes: fold("modes"),
-    quirks: fold("quirks"),
-  };
+const VERSION = /^\d+\.\d+\.\d+$/;
+
+/** Whether a name that stands where a build's id is taken is the path of a build file. */
+export function namesBuildFile(name: string): boolean {
+  if (VERSION.test(name) || BUILDS.some(({ id }) => id === name)) return false;
+  return /[/\\]|\.json$/i.test(name) || existsSync(name);
 }
 
-/** Every built-in build, oldest first. */
-export const BUILDS: readonly Build[] = HISTORY.reduce<Build[]>((earlier, file) => {
-  const base = earlier.find(({ id }) => id === file.extends);
-  return earlier.concat(extend(base, file));
-}, []);
+export function isEarlier(version: string, than: string): boolean {
+  return version.localeCompare(than, "en", { numeric: true }) < 0;
+}
 
 /**
- * The build with this id. A version with no record gives the nearest earlier one, so the caller
- * should say so when the ids differ. Throws on anything else.
+ * The build of an id, of a build file's path, or of such a file's content. A version with no record gives
+ * the nearest earlier build, and the caller should say so. Throws on anything else.
  */
-export function resolveBuild(id: string): Build {
-  const isEarlier = ({ version }: Build): boolean =>
-    /^\d+\.\d+\.\d+$/.test(id) && version.localeCompare(id, "en", { numeric: true }) < 0;
+export function resolveBuild(name: string | BuildFile): Build {
+  if (typeof name !== "string") return parseBuild(name);
+  if (namesBuildFile(name)) return readBuild(name);
   const build =
-    BUILDS.find((candidate) => candidate.id === id) ??
-    BUILDS.findLast((candidate) => isEarlier(candidate) && !candidate.id.endsWith("+events"));
+    BUILDS.find(({ id }) => id === name) ??
+    BUILDS.findLast(
+      ({ id, version }) => VERSION.test(name) && isEarlier(version, name) && !id.endsWith("+events"),
+    );
   if (build) return build;
   throw new Error(
-    `Unknown ZCode build ${JSON.stringify(id)}. Choose from: ${BUILDS.map((known) => known.id).join(", ")}`,
+    `Unknown ZCode build ${JSON.stringify(name)}. Choose from: ${BUILDS.map(({ id }) => id).join(", ")}, or give a build file.`,
   );
+}
+
+/** Whether the fake behaves alike as both, apart from the version that it prints. */
+export function sameTraits(one: Build, other: Build): boolean {
+  const traitsOf = (build: Build): unknown => [
+    LISTED.map((trait) => new Set(build[trait])),
+    new Set(build.quirks),
+    keyChanges(build),
+  ];
+  return isDeepStrictEqual(traitsOf(one), traitsOf(other));
+}
+
+/** What `resolveBuild` makes this build from again, with no need of another file. */
+export function sourceOf(build: Build): string | BuildFile {
+  const { id, version, app, summary, allFacts: facts } = build;
+  return BUILDS.includes(build) ? id : { formatVersion: 1, id, version, app, summary, facts };
 }

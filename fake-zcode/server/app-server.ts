@@ -1,11 +1,13 @@
 import { randomUUID } from "node:crypto";
 import * as z from "zod";
+import { exampleOf } from "../builds/build.ts";
 import { Client } from "./client.ts";
 import { RpcError } from "./errors.ts";
 import type { Host } from "./host.ts";
 import { GENERATION_METHODS } from "./methods/generation.ts";
 import { HISTORY_METHODS } from "./methods/history.ts";
 import type { Method, Server } from "./methods/method.ts";
+import { refuseLackingParams } from "./methods/params.ts";
 import { SESSION_METHODS } from "./methods/sessions.ts";
 import { SETTING_METHODS } from "./methods/settings.ts";
 import { TURN_METHODS } from "./methods/turns.ts";
@@ -49,6 +51,9 @@ interface Request {
   method: string;
   params?: unknown;
 }
+
+/** A method that only a build file adds takes any params, and answers with the file's example. */
+const addedMethod: Method = ({ runtime }, name) => exampleOf(runtime.host.build, name) ?? {};
 
 function toWireError(error: Error & { code?: unknown }): object {
   const { name, message, code } = error;
@@ -138,8 +143,9 @@ class Dispatcher {
     const { build, output, signal } = this.#host;
     if (signal.aborted) return;
     try {
-      const run = build.methods.includes(method) ? METHODS[method] : undefined;
-      if (!run) throw new RpcError(-32601, `Method not found: ${method}`);
+      if (!build.methods.includes(method)) throw new RpcError(-32601, `Method not found: ${method}`);
+      refuseLackingParams(build, method, params);
+      const run = (Object.hasOwn(METHODS, method) && METHODS[method]) || addedMethod;
       const result = run(this.#server, method, params);
       // A ready result is written at once, before a running turn can change the snapshot in it.
       output.line({ id, result: result instanceof Promise ? await result : result });

@@ -1,4 +1,6 @@
 import type * as z from "zod";
+import { exampleOf } from "../builds/build.ts";
+import { isSimulated } from "../builds/history.ts";
 import { RpcError } from "./errors.ts";
 import type { Host } from "./host.ts";
 
@@ -38,6 +40,13 @@ export class Client {
     if (this.#host.build.reverseRequests.includes(method)) await this.exchange(method, params, patience);
   }
 
+  /** Sends each request that only a build file adds. */
+  consultAdded(sessionId: string): void {
+    const { build } = this.#host;
+    for (const method of build.reverseRequests.filter((name) => !isSimulated("reverseRequests", name)))
+      void this.consult(method, { sessionId, ...Object(exampleOf(build, method)) });
+  }
+
   async request<Result>(
     method: string,
     params: object,
@@ -56,6 +65,9 @@ export class Client {
 
   exchange(method: string, params: object, { signal, timeoutMs, reannounce }: Patience): Promise<Answer> {
     const host = this.#host;
+    // A build that lacks the request goes on as it does when the client lacks it.
+    if (isSimulated("reverseRequests", method) && !host.build.reverseRequests.includes(method))
+      return Promise.resolve({ error: { code: -32601, message: `Method not found: ${method}` } });
     return new Promise((resolve) => {
       const undo: (() => void)[] = [];
       const settle = (answer: Answer): void => {

@@ -1,6 +1,8 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { exampleOf } from "../builds/build.ts";
+import { isSimulated } from "../builds/history.ts";
 import type { Build } from "../builds/index.ts";
 import { runAppServer } from "./app-server.ts";
 import { findDefinitions } from "./commands.ts";
@@ -55,9 +57,18 @@ const COMMANDS = [
 /** A usage error, which ZCode prints without the `Error:` of its other failures. */
 class UsageError extends Error {}
 
-function helpOf({ version, flags, helpOnlyFlags }: Build): string {
+/** A flag that only a build file adds is a switch, unless the file has an example of its value. */
+function optionOf(build: Build, flag: string): { type: "string" | "boolean"; short?: string } {
+  const name = flag.slice(2);
+  if (Object.hasOwn(OPTIONS, name)) return OPTIONS[name as keyof typeof OPTIONS];
+  const isBuiltIn = isSimulated("flags", flag) || isSimulated("helpOnlyFlags", flag);
+  return isBuiltIn || exampleOf(build, flag) !== undefined ? TEXT : SWITCH;
+}
+
+function helpOf(build: Build): string {
+  const { version, flags, helpOnlyFlags } = build;
   const describe = (flag: string): string => {
-    const option: { type: string; short?: string } = OPTIONS[flag.slice(2) as keyof typeof OPTIONS] ?? TEXT;
+    const option = optionOf(build, flag);
     return `  ${option.short ? `-${option.short}, ` : ""}${flag}${option.type === "string" ? " <value>" : ""}`;
   };
   const commands = COMMANDS.map((name) => `  ${name}`);
@@ -94,12 +105,11 @@ function takeDisallowedTools(args: string[]): { rest: string[]; toolDenylist: st
 
 function parse(build: Build, args: string[]) {
   try {
-    const has = (name: string): boolean => build.flags.includes(`--${name}`);
-    const { rest, toolDenylist } = has("disallowed-tools")
+    const { rest, toolDenylist } = build.flags.includes("--disallowed-tools")
       ? takeDisallowedTools(args)
       : { rest: args, toolDenylist: [] };
     const options = Object.fromEntries(
-      Object.entries(OPTIONS).filter(([name]) => has(name)),
+      build.flags.map((flag) => [flag.slice(2), optionOf(build, flag)]),
     ) as typeof OPTIONS;
     return { ...parseArgs({ args: rest, options, allowPositionals: true }), toolDenylist };
   } catch (error) {

@@ -1,6 +1,6 @@
 import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Build } from "../builds/index.ts";
+import { type Build, sourceOf } from "../builds/index.ts";
 import type { Script } from "../script/script.ts";
 
 export interface FakeProvider {
@@ -58,10 +58,12 @@ export function layOutInstall(dir: string, { build, script, timeScale, bundle }:
   if (script) writeJson(join(entry, "../script.json"), script);
   if (build.quirks.includes("provider-registry")) writeJson(builtinFileOf(entry), BUILTIN_PROVIDERS);
   else rmSync(builtinFileOf(entry), { force: true });
+  const source = sourceOf(build);
+  if (typeof source !== "string") writeJson(join(entry, "../build.json"), source);
   const lines = [
     "#!/usr/bin/env node",
     MARKER,
-    `process.env.FAKE_ZCODE_BUILD = ${JSON.stringify(build.id)};`,
+    `process.env.FAKE_ZCODE_BUILD = ${typeof source === "string" ? `"${source}"` : '__dirname + "/build.json"'};`,
     script && 'process.env.FAKE_ZCODE_SCRIPT ||= __dirname + "/script.json";',
     timeScale && `process.env.FAKE_ZCODE_TIME_SCALE ||= "${timeScale}";`,
     `import("./${INSTALLED_BUNDLE}");\n`,

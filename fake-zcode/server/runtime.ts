@@ -125,6 +125,7 @@ export class Runtime {
       targetOrigin: "https://zcode.z.ai",
       workspace: { workspaceKey: workspacePath, workspacePath },
     });
+    this.client?.consultAdded(sessionId);
     this.sessions.set(sessionId, session);
     this.#advance(sessionId, "ready");
     return session.touch();

@@ -1,9 +1,10 @@
 import * as z from "zod";
-import { BUILDS, type Build } from "../../builds/index.ts";
+import type { Build } from "../../builds/index.ts";
 import { RpcError } from "../errors.ts";
 import type { Selection } from "../providers.ts";
 import type { Runtime } from "../runtime.ts";
 import type { Session } from "../state/session.ts";
+import { paramsSchema, parseParams } from "./params.ts";
 
 export interface WorkspaceDefaults {
   revision: number;
@@ -23,9 +24,6 @@ export interface Server {
 }
 
 export type Method = (server: Server, name: string, params: unknown) => unknown;
-
-const ISSUES_LISTED = 5;
-const PARAMS_OF_SOME_BUILD = new Set(BUILDS.flatMap(({ params }) => params));
 
 /** The shapes that methods share, as this build has them. */
 function shapesFor(build: Build) {
@@ -104,21 +102,7 @@ const shapesByBuild = new Map<Build, Shapes>();
 function schemaFor(build: Build, name: string, describe: (shapes: Shapes) => z.ZodRawShape): z.ZodObject {
   const shapes = shapesByBuild.get(build) ?? shapesFor(build);
   shapesByBuild.set(build, shapes);
-  const isAccepted = (key: string): boolean =>
-    [key, `${name} ${key}`].every(
-      (param) => !PARAMS_OF_SOME_BUILD.has(param) || build.params.includes(param),
-    );
-  return z.strictObject(
-    Object.fromEntries(Object.entries(describe(shapes)).filter(([key]) => isAccepted(key))),
-  );
-}
-
-function invalidParams(build: Build, { issues, message }: z.ZodError): RpcError {
-  const listed = issues
-    .slice(0, ISSUES_LISTED)
-    .map((issue) => `${issue.path.join(".") || "(root)"}: ${issue.message}`);
-  const detail = build.quirks.includes("detailed-param-errors") ? ` — ${listed.join("; ")}` : "";
-  return new RpcError(-32602, `Invalid params${detail}`, { name: "ZodError", message });
+  return paramsSchema(build, name, describe(shapes));
 }
 
 /**
@@ -134,9 +118,7 @@ export function method<Shape extends z.ZodRawShape>(
     const { build } = server.runtime.host;
     const schema = schemas.get(build) ?? schemaFor(build, name, describe);
     schemas.set(build, schema);
-    const { data, error } = schema.safeParse(params, { jitless: true });
-    if (error) throw invalidParams(build, error);
-    return run(data as z.infer<z.ZodObject<Shape>>, server);
+    return run(parseParams(build, name, schema, params) as z.infer<z.ZodObject<Shape>>, server);
   };
 }
 
