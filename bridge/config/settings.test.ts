@@ -12,6 +12,8 @@ const defaults = {
   reviewLock: true,
   lockDir: join(homedir(), ".zcode"),
   maxRetries: 3,
+  tasks: "ask",
+  taskDir: join(homedir(), ".zcode-bridge", "tasks"),
   warnings: [],
 };
 
@@ -32,6 +34,7 @@ it.each([
   ["ZCODE_BRIDGE_TRUST_PROJECT_CONFIG", "1", { trustProjectConfig: true }],
   ["ZCODE_BRIDGE_RECORD", "~/run.jsonl", { recordTo: join(homedir(), "run.jsonl") }],
   ["ZCODE_BRIDGE_LOCK_DIR", "/locks", { lockDir: "/locks" }],
+  ["ZCODE_BRIDGE_TASKS", "off", { tasks: "off" }],
   ["ZCODE_AGENT_HELP_BIN", "/bin/help", { agentHelpBin: "/bin/help" }],
 ])("reads %s=%s", (name, value, changed) => {
   expect(readSettings({ [name]: value })).toEqual({ ...defaults, ...changed });

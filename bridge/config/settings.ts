@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { type Env, variable } from "./host.ts";
 
 const MODES = ["build", "edit", "plan", "yolo", "guarded"] as const;
+const TASK_POLICIES = ["ask", "yolo", "off"] as const;
 /** A longer timer would fire at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
@@ -20,6 +21,8 @@ export const VARIABLES = {
   ZCODE_BRIDGE_REVIEW_LOCK: ["1", "0 lets reviews run side by side"],
   ZCODE_BRIDGE_LOCK_DIR: ["~/.zcode", "Folder of the review lock"],
   ZCODE_BRIDGE_MAX_RETRIES: ["3", "Retries of a rate-limited review"],
+  ZCODE_BRIDGE_TASKS: ["ask", "Tasks ask before a command (ask), never ask (yolo), or are not offered (off)"],
+  ZCODE_BRIDGE_TASK_DIR: ["~/.zcode-bridge/tasks", "Folder of the tasks' records and worktrees"],
   ZCODE_AGENT_HELP_BIN: ["", "Program that answers get_zcode_capabilities, instead of the built-in help"],
 } as const;
 
@@ -35,6 +38,8 @@ export interface Settings {
   reviewLock: boolean;
   lockDir: string;
   maxRetries: number;
+  tasks: (typeof TASK_POLICIES)[number];
+  taskDir: string;
   agentHelpBin?: string;
   /** One line for each value that was replaced by its default. */
   warnings: string[];
@@ -58,12 +63,11 @@ export function readSettings(env: Env): Settings {
     (variable(env, name) ?? VARIABLES[name][0]).replace(/^~(?=$|[\\/]).*/, (rest) =>
       join(homedir(), rest.slice(1)),
     );
-  const mode = read("ZCODE_ACP_DEFAULT_MODE", `one of ${MODES.join(", ")}`, (value) =>
-    MODES.some((each) => each === value),
-  );
+  const oneOf = <Value extends string>(name: Name, values: readonly Value[]): Value =>
+    read(name, `one of ${values.join(", ")}`, (value) => values.some((each) => each === value)) as Value;
   const retries = read("ZCODE_BRIDGE_MAX_RETRIES", "a whole number", (value) => /^[+-]?\d+$/.test(value));
   return {
-    defaultMode: mode as Settings["defaultMode"],
+    defaultMode: oneOf("ZCODE_ACP_DEFAULT_MODE", MODES),
     stallMs: milliseconds("ZCODE_BRIDGE_STALL_TIMEOUT", 0),
     enhanceTimeoutMs: milliseconds("ZCODE_ENHANCE_TIMEOUT", 1),
     recordTo: path("ZCODE_BRIDGE_RECORD") || undefined,
@@ -71,6 +75,8 @@ export function readSettings(env: Env): Settings {
     reviewLock: flag("ZCODE_BRIDGE_REVIEW_LOCK"),
     lockDir: path("ZCODE_BRIDGE_LOCK_DIR"),
     maxRetries: Math.max(0, Number(retries)),
+    tasks: oneOf("ZCODE_BRIDGE_TASKS", TASK_POLICIES),
+    taskDir: path("ZCODE_BRIDGE_TASK_DIR"),
     agentHelpBin: path("ZCODE_AGENT_HELP_BIN") || undefined,
     warnings,
   };
