@@ -14,6 +14,8 @@ export type Action =
   | [verb: "pause", ms: number]
   /** Waits for every reply that is due. */
   | [verb: "settle"]
+  /** Ends the bridge, and starts another. */
+  | [verb: "restart"]
   | [verb: "cancel" | "close" | "load" | "resume" | "fork", session: number]
   | [verb: "prompt" | "mode", session: number, value: string]
   | [verb: "pick", session: number, category: string, choice: number]
@@ -37,7 +39,7 @@ export function editorCase(script: Script, plan: EditorPlan): Case {
     files: NOTES,
     async drive(stage) {
       const editor = new Editor(stage, plan);
-      await editor.client.initialize(plan.forms && { elicitation: { form: {} } });
+      await editor.initialize();
       for (const action of plan.actions) await editor.act(action);
       await editor.act(["settle"]);
     },
@@ -48,17 +50,25 @@ export function editorCase(script: Script, plan: EditorPlan): Case {
 type Opened = Json;
 
 class Editor {
-  readonly client: AcpClient;
+  #client: AcpClient;
+  readonly #stage: Stage;
+  readonly #plan: EditorPlan;
   /** As an editor does, it uses a session only once the request that opens it is answered. */
   readonly #sessions: Promise<Opened>[] = [];
   readonly #due: Promise<unknown>[] = [];
   readonly #dialogs = new Map<Ask, () => void>();
+  #asked = 0;
 
-  constructor(stage: Stage, { answers = [] }: EditorPlan) {
-    this.client = launchAcp(stage);
-    let asked = 0;
-    this.client.onAsk = (ask) => {
-      const [how, afterMs] = answers[asked++ % answers.length] ?? ["allow", 0];
+  constructor(stage: Stage, plan: EditorPlan) {
+    this.#stage = stage;
+    this.#plan = plan;
+    this.#client = launchAcp(stage);
+  }
+
+  async initialize(): Promise<void> {
+    const { answers = [], forms } = this.#plan;
+    this.#client.onAsk = (ask) => {
+      const [how, afterMs] = answers[this.#asked++ % answers.length] ?? ["allow", 0];
       const answer = (): void => {
         clearTimeout(timer);
         if (this.#dialogs.delete(ask)) this.#answer(ask, how);
@@ -66,14 +76,22 @@ class Editor {
       const timer = setTimeout(answer, afterMs);
       this.#dialogs.set(ask, answer);
     };
+    await this.#client.initialize(forms && { elicitation: { form: {} } });
   }
 
   async act(action: Action): Promise<void> {
     if (action[0] === "pause") return sleep(action[1]);
     if (action[0] === "settle") return void (await Promise.all(this.#due.splice(0)));
+    if (action[0] === "restart") {
+      await this.act(["settle"]);
+      await this.#client.leave();
+      this.#dialogs.clear();
+      this.#client = launchAcp(this.#stage);
+      return this.initialize();
+    }
     const done =
       action[0] === "new"
-        ? this.client.call("session/new", this.client.place()).then(({ result }) => result)
+        ? this.#client.call("session/new", this.#client.place()).then(({ result }) => result)
         : Promise.resolve(this.#sessions[action[1]]).then((opened) => opened && this.#use(opened, action));
     if (action[0] === "new" || action[0] === "fork") this.#sessions.push(done);
     if (action[0] === "load" || action[0] === "resume") this.#sessions[action[1]] = done;
@@ -83,7 +101,7 @@ class Editor {
   }
 
   async #use(opened: Opened, action: Action): Promise<Opened> {
-    const { client } = this;
+    const client = this.#client;
     const { sessionId } = opened;
     switch (action[0]) {
       case "prompt":
@@ -117,11 +135,11 @@ class Editor {
 
   /** The user's answer to an open question crosses the cancel, so it comes too late. */
   #cancel(sessionId: string): Promise<void> {
-    return this.client.cancel(sessionId, (ask) => this.#dialogs.get(ask)?.());
+    return this.#client.cancel(sessionId, (ask) => this.#dialogs.get(ask)?.());
   }
 
   #answer(ask: Ask, how: (typeof ANSWERS)[number]): void {
-    if (how === "cancel") void this.client.cancel(ask.params.sessionId);
+    if (how === "cancel") void this.#client.cancel(ask.params.sessionId);
     else if (how === "error") ask.answer(Promise.reject(new Error("The dialog broke.")));
     else if (how !== "unknown option") ask.choose(how === "allow" ? ALLOW : REJECT);
     else if (ask.params.options) ask.answer({ outcome: { outcome: "selected", optionId: "allow" } });

@@ -69,8 +69,14 @@ function settle({ sessions }: Model, draft: Draft): void {
   draft.actions.push(["settle"]);
 }
 
+const restart: Effect = (_session, _index, draft, model) => {
+  settle(model, draft);
+  draft.actions.push(["restart"]);
+  for (const session of model.sessions) session.isOpen = false;
+};
+
 const goal: Effect = (_, index, draft) => {
-  draft.turns[GOAL] = [{ type: "delay", ms: 50 }];
+  draft.turns[GOAL] = [{ type: "delay", ms: 50 }, say("(goal)")];
   draft.actions.push(["extension", index, "_zcode/session/goal", { action: "set", objective: GOAL }]);
 };
 
@@ -117,7 +123,7 @@ function commands(longestMs: number): fc.Arbitrary<fc.Command<Model, Draft>>[] {
     command(setting),
     command(fc.oneof(extension, extension, extension, slashCommand, ...goals)),
     command(
-      fc.constant<Effect>((_session, _index, draft, model) => settle(model, draft)),
+      fc.constantFrom<Effect>((_session, _index, draft, model) => settle(model, draft), restart),
       false,
     ),
   ];

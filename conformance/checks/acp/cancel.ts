@@ -1,7 +1,8 @@
 import { same } from "../check.ts";
 import { BRIDGE_CONTRACT } from "../common.ts";
 import { checksOf, eachReply, eachTurn, ifOffered, spec, succeeds, TCK } from "./parts.ts";
-import { isEndless, outcomeOf, sharesFate, type Turn } from "./turns.ts";
+import { isEndless } from "./scripted.ts";
+import { outcomeOf, sharesFate, type Turn } from "./turns.ts";
 
 /** -32800 is the other answer that `$/cancel_request` may have. */
 const endOf = (turn: Turn): unknown =>

@@ -5,7 +5,8 @@ import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
 import { fail, holds, mentions, same, unsupported, type Verdict } from "../check.ts";
 import { BRIDGE_CONTRACT } from "../common.ts";
 import { checksOf, eachTurn, type Judge, type ScriptedTurn, succeeds } from "./parts.ts";
-import { isFatal, outcomeOf, readTurns } from "./turns.ts";
+import { isFatal } from "./scripted.ts";
+import { outcomeOf, readTurns } from "./turns.ts";
 import { settingsBefore, zcodeCallsDuring, zcodeSaid } from "./zcode-side.ts";
 
 /** The start of the provider's words, which is short of any key that they quote. */

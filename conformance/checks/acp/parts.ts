@@ -3,7 +3,8 @@ import type { Step } from "../../../fake-zcode/script/script.ts";
 import { type Exchange, exchanges } from "../../transcript/query.ts";
 import type { Json, Transcript } from "../../transcript/transcript.ts";
 import { type Check, type Feature, same, unsupported, type Verdict } from "../check.ts";
-import { outcomeOf, readTurns, spoken, type Turn, textOf } from "./turns.ts";
+import { spoken } from "./scripted.ts";
+import { outcomeOf, readTurns, type Turn, textOf } from "./turns.ts";
 
 export type Judge = Check["judge"];
 type Verdicts = ReturnType<Judge>;

@@ -1,60 +1,45 @@
-import type { Step } from "../../../fake-zcode/script/script.ts";
-import { PLAIN_REPLY } from "../../../fake-zcode/script/scripted-model.ts";
 import { sent } from "../../transcript/query.ts";
 import type { Frame, Transcript } from "../../transcript/transcript.ts";
 import { fail, holds, mentions, pass, same, unsupported, type Verdict } from "../check.ts";
 import { BRIDGE_CONTRACT } from "../common.ts";
 import { answered, checksOf, eachTurn, type Judge, spec, succeeds } from "./parts.ts";
 import {
+  followUpsOf,
   isEndless,
   isFatal,
-  ofKind,
-  outcomeOf,
-  readTurns,
-  sharesFate,
+  isShowing,
+  passagesOf,
+  type SpeechType,
   spoken,
-  textOf,
-  updateOf,
-} from "./turns.ts";
-
-/** The turns that ZCode starts by itself in this script. */
-function backgroundTurns({ script }: Transcript): Step[][] {
-  return script.turns
-    .flatMap(({ steps }) => steps)
-    .flatMap((step) => (step.type === "background" ? [step.steps] : []));
-}
+} from "./scripted.ts";
+import { ofKind, outcomeOf, readTurns, sharesFate, textOf, updateOf } from "./turns.ts";
+import { attributeText, CHUNK_KINDS } from "./unprompted.ts";
+import { zcodeCalls } from "./zcode-side.ts";
 
 /** A turn that ended early shows the start of the text, and any other all of it. */
-function showsExactly(type: "text" | "reasoning", kind: string): Judge {
-  return eachTurn((turn, transcript) => {
-    if (turn.mixed || !turn.reply) return [];
-    const expected = spoken(turn.steps, type);
-    // Steering that comes just too late for its turn starts another, which no script answers.
-    const steered = sent(transcript, "bridge", "zcode", "v4/command").some(
-      ({ message }) => message.params.type === "sendText",
-    );
-    const actual = [...backgroundTurns(transcript), ...(steered ? [PLAIN_REPLY] : [])].reduce(
-      (text, steps) => text.replaceAll(spoken(steps, type), ""),
-      textOf(turn.updates, kind),
-    );
-    if (expected === "" && actual === "") return [];
-    const isWhole = outcomeOf(turn) === "end_turn";
-    return !isWhole && expected.startsWith(actual) ? pass : same(expected, actual, turn.reply);
-  });
+function showsExactly(type: SpeechType): Judge {
+  return (transcript) => {
+    const { answers } = attributeText(transcript, type);
+    return eachTurn((turn) => {
+      const [expected, actual] = [spoken(turn.steps, type), answers.get(turn)];
+      if (turn.mixed || actual === undefined || (expected === "" && actual === "")) return [];
+      const isWhole = outcomeOf(turn) === "end_turn";
+      return holds(isShowing(passagesOf(turn.steps, type), actual, isWhole), expected, actual, turn.reply);
+    })(transcript);
+  };
 }
 
-/** Goals, compaction, rewinds and late steering run as turns of ZCode's own, as do background tasks. */
-function mayRunUnasked(transcript: Transcript, stray: Frame): boolean {
-  const { sessionId } = stray.message.params;
-  return (
-    readTurns(transcript).turns.some(
-      (turn) => turn.sessionId === sessionId && turn.steps?.some(({ type }) => type === "background"),
-    ) ||
-    sent(transcript, "client", "bridge").some(
-      ({ message: { method = "", params } }) =>
-        params?.sessionId === sessionId && /\/(goal|compact|rewind|steer)/.test(method),
-    )
+/** Content outside a turn that neither a turn of ZCode's own nor a sub-agent accounts for. */
+function lateContent(transcript: Transcript): Frame | undefined {
+  const calls = zcodeCalls(transcript);
+  const texts = (["text", "reasoning"] as const).flatMap(
+    (type) => attributeText(transcript, type).unexplained,
   );
+  return readTurns(transcript).strays.find((stray) => {
+    const { sessionUpdate, toolCallId } = updateOf(stray);
+    if (Object.values(CHUNK_KINDS).includes(sessionUpdate)) return texts.includes(stray);
+    return !calls.get(toolCallId)?.outlivesTurn;
+  });
 }
 
 function namesKnownSession(transcript: Transcript): Verdict[] {
@@ -80,12 +65,12 @@ export const STREAMING = checksOf("Streaming", spec("prompt-turn"), [
   {
     id: "text.exact",
     sentence: "For any script and any chunking, the client gets exactly the model's text, in order, once.",
-    judge: showsExactly("text", "agent_message_chunk"),
+    judge: showsExactly("text"),
   },
   {
     id: "text.thoughts",
     sentence: "The model's reasoning arrives as thoughts, just as exactly.",
-    judge: showsExactly("reasoning", "agent_thought_chunk"),
+    judge: showsExactly("reasoning"),
   },
   {
     id: "text.streams",
@@ -123,10 +108,11 @@ export const STREAMING = checksOf("Streaming", spec("prompt-turn"), [
   },
   {
     id: "turn.nothing-after",
-    sentence: "No content follows its turn's reply, unless ZCode starts a turn by itself.",
+    sentence:
+      "No content follows its turn's reply, but that of a sub-agent or of a turn that ZCode starts by itself.",
     judge: (transcript) => {
-      const { turns, strays } = readTurns(transcript);
-      const late = strays.find((stray) => !mayRunUnasked(transcript, stray));
+      const { turns } = readTurns(transcript);
+      const late = lateContent(transcript);
       return late ? fail("no content outside a turn", updateOf(late), late) : turns.map(() => pass);
     },
   },
@@ -144,7 +130,9 @@ export const STREAMING = checksOf("Streaming", spec("prompt-turn"), [
               ),
             );
             return [
-              ...backgroundTurns(transcript).map((steps) => mentions(spoken(steps), shown)),
+              ...followUpsOf(transcript.script.turns.flatMap(({ steps }) => steps)).map((steps) =>
+                mentions(spoken(steps), shown),
+              ),
               ...succeeds(turn),
             ];
           }, "Answer after the task")(transcript)

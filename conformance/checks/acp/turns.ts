@@ -1,9 +1,10 @@
 // Reads a transcript as turns: what the client asked, what the script said, and what the client was shown.
 // It holds for any interleaving of several sessions.
-import { chooseTurn, deltasOf, groupOf } from "../../../fake-zcode/script/responses.ts";
-import type { FaultStep, Step } from "../../../fake-zcode/script/script.ts";
+import { chooseTurn, groupOf } from "../../../fake-zcode/script/responses.ts";
+import type { Step } from "../../../fake-zcode/script/script.ts";
 import { type Exchange, exchanges } from "../../transcript/query.ts";
 import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
+import { isFault } from "./scripted.ts";
 
 export interface Turn extends Exchange {
   sessionId: string;
@@ -32,34 +33,23 @@ export interface Reading {
 const CONTENT = /^(user_message_chunk|agent_message_chunk|agent_thought_chunk|tool_call|tool_call_update)$/;
 const OPENS_SESSION = /^session\/(new|load|resume|fork)$/;
 const ASKS = /^(session\/request_permission|elicitation\/create)$/;
-/** No scenario waits this long, so only a cancel can end such a turn. */
-const ENDLESS_MS = 60_000;
 
 export const updateOf = (frame: Frame): Json => frame.message.params?.update ?? {};
 
 export const ofKind = (frames: Frame[], kind: string): Frame[] =>
   frames.filter((frame) => updateOf(frame).sessionUpdate === kind);
 
+/** The kind of a notice: words of the bridge's own, as ACP's `notice` or as a marked message. */
+export function noticeOf(frame: Frame): string | undefined {
+  const { sessionUpdate, _meta } = updateOf(frame);
+  return _meta?.zcode?.notice ?? (sessionUpdate === "notice" ? "notice" : undefined);
+}
+
+/** The model's words among these updates. */
 export const textOf = (frames: Frame[], kind = "agent_message_chunk"): string =>
   ofKind(frames, kind)
-    .map((frame) => updateOf(frame).content?.text ?? "")
+    .map((frame) => (noticeOf(frame) ? "" : (updateOf(frame).content?.text ?? "")))
     .join("");
-
-export const isFault = (step: Step, ...names: FaultStep["fault"][]): boolean =>
-  step.type === "fault" && names.includes(step.fault);
-
-export const isFatal = (step: Step): boolean => step.type === "error" || isFault(step, "crash", "hang");
-
-export const isEndless = (step: Step): boolean => step.type === "delay" && step.ms >= ENDLESS_MS;
-
-/** What the model says in these steps before anything fatal. */
-export function spoken(steps: Step[], type: "text" | "reasoning" = "text"): string {
-  const fatal = steps.findIndex(isFatal);
-  return steps
-    .slice(0, fatal < 0 ? undefined : fatal)
-    .flatMap((step) => (step.type === type ? [...deltasOf(step)] : []))
-    .join("");
-}
 
 /** The stop reason, or `error`; nothing if there was no reply. */
 export const outcomeOf = ({ reply }: Exchange): string | undefined =>
@@ -133,7 +123,7 @@ function read(transcript: Transcript): Reading {
       if (method === "session/update") {
         const owner = loading.find(isHere) ?? here[0];
         if (owner) owner.updates.push(frame);
-        else if (CONTENT.test(updateOf(frame).sessionUpdate)) reading.strays.push(frame);
+        else if (CONTENT.test(updateOf(frame).sessionUpdate) && !noticeOf(frame)) reading.strays.push(frame);
       } else if (exchange && ASKS.test(method)) {
         here[0]?.asks.push(exchange);
       } else if (exchange?.reply === frame) {

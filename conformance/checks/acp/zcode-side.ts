@@ -4,7 +4,10 @@ import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
 
 export interface ZCodeCall {
   name?: string;
+  /** It ran, and was no command that exited with an error. */
   completed: boolean;
+  /** It is a sub-agent, or a call of one, and so can go on after the turn. */
+  outlivesTurn: boolean;
 }
 
 function eventsIn({ message: { method, params, result } }: Frame): Json[] {
@@ -18,23 +21,30 @@ export function zcodeEvents(transcript: Transcript): Json[] {
 /** ZCode's tool calls by id. */
 export function zcodeCalls(transcript: Transcript): Map<string, ZCodeCall> {
   const calls = new Map<string, ZCodeCall>();
-  const note = (id: string | undefined, name: string | undefined, completed: boolean): void => {
+  const failedCommands = new Set<string>();
+  const note = (id: string | undefined, { name, completed, outlivesTurn }: Partial<ZCodeCall>): void => {
     if (id === undefined) return;
     const known = calls.get(id);
-    calls.set(id, { name: name ?? known?.name, completed: completed || Boolean(known?.completed) });
+    calls.set(id, {
+      name: name ?? known?.name,
+      completed: Boolean(completed || known?.completed) && !failedCommands.has(id),
+      outlivesTurn: Boolean(outlivesTurn || known?.outlivesTurn || name === "Agent"),
+    });
   };
   for (const frame of sent(transcript, "zcode", "bridge")) {
-    for (const { payload } of eventsIn(frame)) {
-      note(
-        payload?.toolCallId,
-        payload?.toolName,
-        payload?.kind === "result" && payload.result?.success !== false,
-      );
+    for (const { payload = {} } of eventsIn(frame)) {
+      const { toolCallId, childToolCallId, toolName: name, kind, result, source } = payload;
+      if (result?.perf?.detail?.command?.exitCode) failedCommands.add(toolCallId);
+      const completed = kind === "result" && result?.success !== false;
+      // A sub-agent's call has one id in the parent's events, and another in its requests.
+      for (const id of [toolCallId, childToolCallId])
+        note(id, { name, completed, outlivesTurn: source === "subagent" });
     }
     const { result, params } = frame.message;
-    note(params?.toolCallId, params?.toolName, false);
+    note(params?.toolCallId, { name: params?.toolName, outlivesTurn: params?.origin !== undefined });
     const parts = ((result?.snapshot ?? result)?.messages ?? []).flatMap(({ parts }: Json) => parts ?? []);
-    for (const part of parts) note(part.callId ?? part.callID, part.tool, part.state?.status === "completed");
+    for (const { callId, callID, tool, state } of parts)
+      note(callId ?? callID, { name: tool, completed: state?.status === "completed" });
   }
   return calls;
 }
