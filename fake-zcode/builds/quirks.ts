@@ -17,6 +17,10 @@ export const QUIRKS = {
   telemetry: "Sends `v4/telemetry/event` and `computer-use/operation-event` during turns.",
   "unloads-idle-sessions": "Unloads a session after ten idle minutes.",
   "subscription-pins-session": "A subscription keeps an idle session loaded.",
+  "listens-in-temp-folder":
+    "The app-server listens on a Unix socket in the temporary folder, and exits if it cannot.",
+  "project-mcp-needs-trust":
+    "A project's own MCP servers are `untrusted`, and do not start, until the user trusts them.",
   "saves-project-mode": "`session/setMode` also sets the mode of the project's later sessions.",
   "stop-ignored": "Acknowledges `session/stop` and runs on.",
   "early-prompt-completed":

@@ -13,11 +13,14 @@ import {
   toWire,
   type WireUsage,
 } from "./messages.ts";
+import { postThrough, proxyFor } from "./proxy.ts";
 
 interface Endpoint {
   baseUrl: string;
   apiKey: string;
   modelId: string;
+  /** Holds the proxy settings. */
+  env?: Record<string, string | undefined>;
 }
 
 function isLoopback(baseUrl: string): boolean {
@@ -25,7 +28,7 @@ function isLoopback(baseUrl: string): boolean {
   return host === "localhost" || host === "[::1]" || (isIPv4(host) && host.startsWith("127."));
 }
 
-function post({ baseUrl, apiKey, modelId }: Endpoint, request: ModelRequest): Promise<Response> {
+function post({ baseUrl, apiKey, modelId, env = {} }: Endpoint, request: ModelRequest): Promise<Response> {
   const body: MessagesRequest = {
     model: modelId,
     max_tokens: 32_000,
@@ -34,8 +37,8 @@ function post({ baseUrl, apiKey, modelId }: Endpoint, request: ModelRequest): Pr
     tools: request.tools.map((name) => ({ name, input_schema: { type: "object" } })),
     stream: true,
   };
-  return fetch(`${baseUrl.replace(/(\/v1)?\/?$/, "")}/v1/messages`, {
-    method: "POST",
+  const url = `${baseUrl.replace(/(\/v1)?\/?$/, "")}/v1/messages`;
+  const options = {
     headers: {
       "anthropic-version": "2023-06-01",
       authorization: `Bearer ${apiKey}`,
@@ -45,10 +48,14 @@ function post({ baseUrl, apiKey, modelId }: Endpoint, request: ModelRequest): Pr
       [SOURCE_HEADER]: request.source,
     },
     body: JSON.stringify(body),
-    // A redirect could lead off this machine.
-    redirect: "manual",
     signal: request.signal,
-  });
+  };
+  const proxy = proxyFor(new URL(url), env);
+  if (proxy && !isLoopback(proxy)) throw new Error("The fake ZCode uses only a proxy on loopback.");
+  // A redirect could lead off this machine.
+  return proxy
+    ? postThrough(proxy, url, options)
+    : fetch(url, { method: "POST", redirect: "manual", ...options });
 }
 
 function failure(

@@ -116,6 +116,9 @@ function scriptSchema(): z.ZodType<Script> {
     faults: z
       .strictObject({
         slowStartMs: waitMs.optional(),
+        slowStorageMs: waitMs.optional(),
+        slowExitMs: waitMs.optional(),
+        repeatStoredMessages: z.boolean().optional(),
         chunkBytes: z.array(z.int().min(1)).min(1).optional(),
         ignoreStop: z.boolean().optional(),
         refuseExit: z.boolean().optional(),

@@ -139,6 +139,12 @@ export type FaultStep =
 
 export interface ProcessFaults {
   slowStartMs?: number;
+  /** The app-server migrates its database for this long, and says so on the builds that report it. */
+  slowStorageMs?: number;
+  /** How long the app-server's clean-up takes at exit. ZCode gives it 1.2 s at most. */
+  slowExitMs?: number;
+  /** Histories list earlier messages again, under the same ids. Users have met this; the cause is unknown. */
+  repeatStoredMessages?: boolean;
   /** Writes stdout in pieces of these sizes in turn, which splits frames and characters. */
   chunkBytes?: number[];
   /** Acknowledges every kind of stop and carries on. */

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import * as z from "zod";
 import { exampleOf } from "../builds/build.ts";
 import { Client } from "./client.ts";
@@ -14,7 +13,7 @@ import { TURN_METHODS } from "./methods/turns.ts";
 import { v4Command } from "./methods/v4.ts";
 import { WORKSPACE_METHODS } from "./methods/workspace.ts";
 import { Runtime } from "./runtime.ts";
-import { digest } from "./state/store.ts";
+import { checkSocketPath, openStorage } from "./start-up.ts";
 
 const METHODS: Record<string, Method> = {
   ...SESSION_METHODS,
@@ -63,25 +62,6 @@ function toWireError(error: Error & { code?: unknown }): object {
     data: { name, stack: `${name}: ${message}\n    at handleRequest (zcode.cjs:1:1)`, code },
     message,
   };
-}
-
-function announceStorage({ store }: Runtime, client: Client): void {
-  const shared = {
-    schemaVersion: 1,
-    attemptId: randomUUID(),
-    databaseId: digest(store.root),
-    databaseKind: "session",
-  };
-  for (const [index, phase] of ["checking", "checking", "checking", "committing", "ready"].entries()) {
-    const migration = index < 2 ? undefined : { kind: "none", executedCount: 0, committedCount: 0 };
-    client.notify("startup/storageState", {
-      ...shared,
-      sequence: index + 1,
-      phase,
-      migration,
-      elapsedMs: index,
-    });
-  }
 }
 
 class Dispatcher {
@@ -161,7 +141,9 @@ export async function runAppServer(host: Host): Promise<number> {
   const client = new Client(host);
   const runtime = new Runtime(host, client);
   const dispatcher = new Dispatcher(runtime, client);
-  if (host.has("startup-notices")) announceStorage(runtime, client);
+  await openStorage(host, runtime.store, client);
+  checkSocketPath(host);
+  if (host.faults.slowExitMs) host.atExit = () => runtime.cleanUp();
   let unfinished = "";
   for await (const chunk of host.launch.stdin) {
     // Like ZCode, this decodes each chunk alone, which damages a character split between two.
@@ -178,5 +160,6 @@ export async function runAppServer(host: Host): Promise<number> {
   if (host.has("outlives-stdin") || host.faults.refuseExit) await host.sleep(ORPHAN_MS);
   host.after(FORCED_EXIT_MS, () => host.end({ code: 0, signal: null }));
   await Promise.race([dispatcher.answered, host.sleep(LAST_REPLIES_MS)]);
+  await runtime.cleanUp();
   return 0;
 }

@@ -14,6 +14,8 @@ interface Patience {
   timeoutMs?: number;
   /** Sends the request again under new ids until one is answered. */
   reannounce?: boolean;
+  /** Goes beside `params`. */
+  trace?: { traceId: string };
 }
 
 /** The app-server's view of its client: what it tells it, and what it asks of it. */
@@ -63,7 +65,11 @@ export class Client {
     return schema.parse(result, { jitless: true });
   }
 
-  exchange(method: string, params: object, { signal, timeoutMs, reannounce }: Patience): Promise<Answer> {
+  exchange(
+    method: string,
+    params: object,
+    { signal, timeoutMs, reannounce, trace }: Patience,
+  ): Promise<Answer> {
     const host = this.#host;
     // A build that lacks the request goes on as it does when the client lacks it.
     if (isSimulated("reverseRequests", method) && !host.build.reverseRequests.includes(method))
@@ -80,7 +86,7 @@ export class Client {
         const id = `server-${++this.#requestCount}`;
         this.#open.set(id, settle);
         undo.push(() => this.#open.delete(id));
-        host.output.line({ id, method, params });
+        host.output.line({ id, method, params, trace });
         const next = Math.min(againAfterMs * 2, host.ms("lastReannouncement"));
         if (reannounce) undo.push(host.after(againAfterMs, () => announce(next)));
       };

@@ -51,6 +51,8 @@ export class Host {
   readonly home: string;
   readonly output: Output;
   readonly exited: Promise<Exit>;
+  /** What runs between a signal and the exit. */
+  atExit?: () => Promise<void>;
   readonly #life = new AbortController();
   readonly #timers = new Set<NodeJS.Timeout>();
 

@@ -14,8 +14,11 @@ export function runProgram(launch: Launch): { exited: Promise<Exit>; kill(signal
   return {
     exited: host.exited,
     kill(signal): void {
+      const exit = (): void => host.end({ code: 128 + constants.signals[signal], signal: null });
       if (!HANDLED_SIGNALS.includes(signal)) host.end({ code: null, signal });
-      else if (!host.faults.refuseExit) host.end({ code: 128 + constants.signals[signal], signal: null });
+      else if (host.faults.refuseExit) return;
+      else if (host.atExit) host.detach(host.atExit().then(exit));
+      else exit();
     },
   };
 }

@@ -1,9 +1,9 @@
-import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { ModelError } from "./errors.ts";
 import type { Host } from "./host.ts";
-import { digest } from "./state/store.ts";
+import { dataFolderOf, modelConfig, type ProviderTable, readProviderTable } from "./provider-table.ts";
+import { readSettingsFile } from "./settings-file.ts";
 
 export interface ModelRef {
   providerId: string;
@@ -17,6 +17,8 @@ export interface Selection extends ModelRef {
 export interface Provider {
   id: string;
   models: string[];
+  /** The context windows that its configuration gives, by model. */
+  windows?: Map<string, number | undefined>;
   baseUrl?: string;
   apiKey?: string;
   /** The client supplied it, rather than a file or the environment. */
@@ -46,7 +48,9 @@ const cliConfig = () =>
         z.string(),
         z.object({
           options: z.object({ apiKey: z.string(), baseURL: z.string() }).partial().optional(),
-          models: z.record(z.string(), z.unknown()).default({}),
+          models: z
+            .record(z.string(), z.object({ limit: z.object({ context: z.number().optional() }).optional() }))
+            .default({}),
         }),
       )
       .default({}),
@@ -74,7 +78,9 @@ const personalConfig = () => {
     config: z.object({
       providerConfigRules: z.strictObject({ providerRules: z.array(rule) }),
       modelConfigRules: z.object({
-        providerModelRules: z.array(z.unknown()),
+        providerModelRules: z.array(
+          z.object({ providerId: z.string(), modelId: z.string(), config: modelConfig }),
+        ),
         manualProviderModelRules: z.array(z.unknown()),
       }),
       defaultModelSelection: z
@@ -92,8 +98,7 @@ const personalConfig = () => {
 export class Providers {
   readonly byId = new Map<string, Provider>();
   readonly defaultSelection?: Selection;
-  /** What `provider/updateAccountConfig` must be based on. */
-  readonly builtinRevision?: string;
+  readonly table?: ProviderTable;
   readonly #host: Host;
 
   /** Throws where ZCode would exit at start. */
@@ -103,26 +108,26 @@ export class Providers {
       this.defaultSelection = this.#applyVariables(this.#readCliConfig());
       return;
     }
-    const builtin = host.launch.env.ZCODE_BUILTIN_PROVIDER_CONFIG_FILE;
-    const { revision } = (builtin && this.#readFile(builtin, z.object({ revision: z.unknown() }))) || {};
-    if (!builtin || revision === undefined) {
-      throw new Error(
-        `无法定位 CLI ZCode Built-in Provider Config：${builtin || "provider/zcode-builtin.json"}`,
-      );
-    }
-    this.builtinRevision = `zcode-builtin:${revision}:${digest(builtin)}`;
+    this.table = readProviderTable(host);
     this.defaultSelection = this.readPersonalFile() ?? (headless ? this.#readCliConfig() : undefined);
   }
 
   readPersonalFile(): Selection | undefined {
     const { env } = this.#host.launch;
-    const standard = join(env.ZCODE_DATA_BASE_DIR || this.#host.home, ".zcode", "v2", "provider_config.json");
+    const standard = join(dataFolderOf(this.#host), "provider_config.json");
     const { config } =
-      this.#readFile(env.ZCODE_PERSONAL_PROVIDER_CONFIG_FILE || standard, personalConfig()) ?? {};
+      readSettingsFile(this.#host, env.ZCODE_PERSONAL_PROVIDER_CONFIG_FILE || standard, personalConfig()) ??
+      {};
     for (const { providerId: id, enabled, config: rule } of config?.providerConfigRules.providerRules ?? []) {
+      const modelRules = config?.modelConfigRules.providerModelRules.filter(
+        ({ providerId }) => providerId === id,
+      );
       const provider = {
         id,
         models: rule.personalModelIds ?? [],
+        windows: new Map(
+          modelRules?.map((model) => [model.modelId, model.config?.properties?.contextWindow]),
+        ),
         baseUrl: rule.api?.baseUrl,
         apiKey: rule.access?.apiKey,
       };
@@ -140,6 +145,16 @@ export class Providers {
 
   has({ providerId, modelId }: ModelRef): boolean {
     return this.byId.get(providerId)?.models.includes(modelId) ?? false;
+  }
+
+  /** The size of a model's context, which is 0 for a custom model that a client pushed as a bare id. */
+  contextWindow(model: ModelRef | undefined): number {
+    const standard = factsOf(model).contextWindow;
+    if (!model) return standard;
+    const provider = this.byId.get(model.providerId);
+    const configured = provider?.windows?.get(model.modelId) ?? this.table?.contextWindow(model.modelId);
+    const unknown = provider?.pushed && !this.table && !/^glm-/i.test(model.modelId);
+    return configured ?? (unknown ? 0 : standard);
   }
 
   /** Throws unless a client may choose this model. */
@@ -169,25 +184,13 @@ export class Providers {
     return join(this.#host.home, ".zcode", "cli", "config.json");
   }
 
-  #readFile<Value>(file: string, schema: z.ZodType<Value>): Value | undefined {
-    if (!existsSync(file)) return undefined;
-    try {
-      return schema.parse(JSON.parse(new TextDecoder().decode(readFileSync(file))), { jitless: true });
-    } catch (error) {
-      // A syntax error's message quotes the file, which holds keys.
-      const cause =
-        error instanceof z.ZodError ? z.prettifyError(error).replace(/\s+/g, " ") : "not readable as JSON";
-      this.#host.warn(`Ignoring ${file}: ${cause}`);
-      return undefined;
-    }
-  }
-
   #readCliConfig(): Selection | undefined {
-    const config = this.#readFile(this.#cliConfigFile, cliConfig());
+    const config = readSettingsFile(this.#host, this.#cliConfigFile, cliConfig());
     for (const [id, { options, models }] of Object.entries(config?.provider ?? {})) {
       this.byId.set(id, {
         id,
         models: Object.keys(models),
+        windows: new Map(Object.entries(models).map(([modelId, { limit }]) => [modelId, limit?.context])),
         baseUrl: options?.baseURL,
         apiKey: options?.apiKey,
       });

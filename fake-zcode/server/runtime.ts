@@ -6,6 +6,7 @@ import { scriptedModel } from "../script/scripted-model.ts";
 import type { Client } from "./client.ts";
 import { ModelError, RpcError } from "./errors.ts";
 import type { Host } from "./host.ts";
+import { type McpServer, type NamedServer, serversOfSession } from "./mcp-servers.ts";
 import { type ModelRef, Providers } from "./providers.ts";
 import { Session, type SessionOptions } from "./state/session.ts";
 import { digest, type SessionState, Store, type Workspace } from "./state/store.ts";
@@ -17,6 +18,24 @@ interface Lifecycle {
   revision: number;
   lastError: object | null;
 }
+
+export interface LoadOptions extends SessionOptions {
+  mcpServers?: NamedServer[];
+  titleGenerationEnabled?: boolean;
+}
+
+/** What a session was given when it was loaded. None of it is stored. */
+interface Setup {
+  mcpServers: McpServer[];
+  generatesTitle: boolean;
+  /** Whether it came from the store. */
+  resumed: boolean;
+  /** The scopes for which the client has given its preferences. */
+  scopes: Set<string>;
+  memoryEnabled: boolean;
+}
+
+const CLEAN_UP_MS = 1200;
 
 const preferencesSchema = () =>
   z.strictObject({
@@ -58,6 +77,9 @@ export class Runtime {
   readonly sessions = new Map<string, Session>();
   readonly lifecycles = new Map<string, Lifecycle>();
   readonly #scripted?: Model;
+  readonly #setups = new WeakMap<Session, Setup>();
+  #mcpAuthRequests = 0;
+  #cleanedUp?: Promise<void>;
   #preferences?: ReturnType<typeof preferencesSchema>;
 
   constructor(host: Host, client?: Client) {
@@ -82,7 +104,9 @@ export class Runtime {
     if (!apiKey && !id.startsWith("account:")) {
       throw new ModelError("provider_not_configured", `Model provider is missing an API key: ${id}`);
     }
-    const endpoint = baseUrl ? httpModel({ baseUrl, apiKey, modelId: ref.modelId }) : undefined;
+    const endpoint = baseUrl
+      ? httpModel({ baseUrl, apiKey, modelId: ref.modelId, env: this.host.launch.env })
+      : undefined;
     return this.#scripted ?? endpoint ?? scriptedModel({ formatVersion: 1, turns: [] });
   }
 
@@ -104,12 +128,36 @@ export class Runtime {
     return loaded ?? new Session(this, state, {});
   }
 
-  async load(state: SessionState, options: SessionOptions = {}): Promise<Session> {
-    const { sessionId } = state;
+  setupOf(session: Session): Setup | undefined {
+    return this.#setups.get(session);
+  }
+
+  /** Loads a stored session. */
+  async resume(stored: SessionState, options: LoadOptions = {}): Promise<Session> {
+    const { host, providers } = this;
+    const cold = !this.lifecycles.has(stored.sessionId);
+    // The mode comes from the last answer, which holds the base mode alone.
+    const planEnabled = stored.planEnabled && !host.has("plan-is-a-flag");
+    const session = await this.load({ ...stored, planEnabled }, options, true);
+    const restored = stored.model && providers.byId.get(stored.model.providerId)?.pushed;
+    session.modelUnavailable = cold && !restored && host.has("resume-needs-runtime-model");
+    return session;
+  }
+
+  async load(state: SessionState, options: LoadOptions = {}, resumed = false): Promise<Session> {
+    const { sessionId, workspace } = state;
     const session = new Session(this, state, options);
+    this.#setups.set(session, {
+      mcpServers: serversOfSession(this.host, workspace.workspacePath, options.mcpServers),
+      generatesTitle: options.titleGenerationEnabled !== false,
+      resumed,
+      scopes: new Set(),
+      memoryEnabled: false,
+    });
     this.#advance(sessionId, "starting");
     try {
       await this.askPreferences(session, "runtime-materialization");
+      if (resumed) await this.askPreferences(session, "user-execution");
     } catch (error) {
       this.#advance(sessionId, "stopping");
       this.#advance(sessionId, "unloaded");
@@ -117,14 +165,6 @@ export class Runtime {
       this.#advance(sessionId, "unloaded", { operation: "ensureReady", code: "operationFailed", message });
       throw error;
     }
-    const { workspacePath } = state.workspace;
-    void this.client?.consult("interaction/requestOfficialMcpAuthHeaders", {
-      mcpKey: "image_search",
-      pluginId: "image-search@zcode-plugins-official",
-      requestId: `official-mcp-auth:${this.lifecycles.size}`,
-      targetOrigin: "https://zcode.z.ai",
-      workspace: { workspaceKey: workspacePath, workspacePath },
-    });
     this.client?.consultAdded(sessionId);
     this.sessions.set(sessionId, session);
     this.#advance(sessionId, "ready");
@@ -140,23 +180,47 @@ export class Runtime {
     await closed;
   }
 
+  /** Ends every turn and stores what it had said. A process that is killed meanwhile loses that. */
+  cleanUp(): Promise<void> {
+    const { host, sessions } = this;
+    const closeAll = async (): Promise<void> => {
+      const { slowExitMs } = host.faults;
+      if (slowExitMs) await host.sleep(Math.min(slowExitMs, CLEAN_UP_MS - 1));
+      const loaded = [...sessions.values()];
+      sessions.clear();
+      await Promise.all(loaded.map((session) => session.close()));
+    };
+    this.#cleanedUp ??= Promise.race([closeAll(), host.sleep(CLEAN_UP_MS)]);
+    return this.#cleanedUp;
+  }
+
+  /** Asks once for each scope. */
   async askPreferences(session: Session, scope: string, signal?: AbortSignal): Promise<void> {
     const method = "session/requestRuntimePreferences";
-    if (!this.client || !this.host.build.reverseRequests.includes(method)) return;
+    const { client, host } = this;
+    const setup = this.setupOf(session);
+    if (!client || !setup || setup.scopes.has(scope) || !host.build.reverseRequests.includes(method)) return;
     this.#preferences ??= preferencesSchema();
-    const patience = { signal, timeoutMs: this.host.ms("preferences") };
+    const { sessionId, traceId, workspace } = session.state;
+    const trace = setup.resumed ? { traceId } : undefined;
+    const patience = { signal, timeoutMs: host.ms("preferences"), trace };
     try {
-      const answer = await this.client.request(
-        method,
-        { sessionId: session.id, scope },
-        this.#preferences,
-        patience,
-      );
+      const answer = await client.request(method, { sessionId, scope }, this.#preferences, patience);
       session.questionsExpire = answer.askUserQuestionAutoResolutionEnabled !== false;
+      setup.memoryEnabled = answer.memoryEnabled === true;
     } catch (error) {
       const selectsDefaults = error instanceof RpcError && [-32601, -32020].includes(error.code);
       if (!selectsDefaults) throw error;
     }
+    setup.scopes.add(scope);
+    // The built-in plugins connect once the preferences are known.
+    void client.consult("interaction/requestOfficialMcpAuthHeaders", {
+      mcpKey: "image_search",
+      pluginId: "image-search@zcode-plugins-official",
+      requestId: `official-mcp-auth:${++this.#mcpAuthRequests}`,
+      targetOrigin: "https://zcode.z.ai",
+      workspace: { workspaceKey: workspace.workspacePath, workspacePath: workspace.workspacePath },
+    });
   }
 
   lifecycle(sessionId: string): Lifecycle {

@@ -45,7 +45,7 @@ function shapesFor(build: Build) {
     kind: z.enum(["anthropic", "openai", "openai-compatible"]),
     baseURL: z.string().optional(),
     apiKey: apiKey.optional(),
-    models: z.array(z.object({ modelId: id })).min(1),
+    models: z.array(z.object({ modelId: id, contextWindow: count.optional() })).min(1),
   });
   return {
     id,
@@ -153,6 +153,7 @@ export function adoptProvider(
     baseUrl: baseURL,
     apiKey: key,
     models: models.map(({ modelId }) => modelId),
+    windows: new Map(models.map(({ modelId, contextWindow }) => [modelId, contextWindow])),
     pushed: true,
   });
 }

@@ -102,7 +102,7 @@ export const SESSION_METHODS: Record<string, Method> = {
     (shapes) => ({ sessionId: shapes.id, workspace: shapes.workspace.optional(), ...loadOptions(shapes) }),
     async (params, { runtime }) => {
       const { sessionId, workspace } = params;
-      const { host, providers } = runtime;
+      const { host } = runtime;
       let session = runtime.sessions.get(sessionId);
       const state = session?.state ?? runtime.store.state(sessionId);
       if (
@@ -114,10 +114,7 @@ export const SESSION_METHODS: Record<string, Method> = {
       }
       if (!state) throw new RpcError(-32004, `Session not found: ${sessionId}`);
       if (!session) {
-        const cold = !runtime.lifecycles.has(sessionId);
-        const restored = state.model && providers.byId.get(state.model.providerId)?.pushed;
-        session = await runtime.load(state, params);
-        session.modelUnavailable = cold && !restored && host.has("resume-needs-runtime-model");
+        session = await runtime.resume(state, params);
         session.suggestThoughtLevel(params.thoughtLevel);
         session.emit("session.resumed", {
           directory: state.workspace.workspacePath,

@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { slashCommands } from "../commands.ts";
+import { findDefinitions, slashCommands } from "../commands.ts";
+import { configuredServers, namedServers } from "../mcp-servers.ts";
 import { factsOf } from "../providers.ts";
 import type { SessionState, Workspace } from "../state/store.ts";
 import { describeSettings } from "../wire/session-api/snapshot.ts";
@@ -160,7 +161,7 @@ export const WORKSPACE_METHODS: Record<string, Method> = {
     }),
     ({ revision, basedOnZCodeBuiltinRevision, providers: accounts }, { runtime: { providers } }) => {
       // A push on the wrong revision is acknowledged like any other, and ignored.
-      const applied = basedOnZCodeBuiltinRevision === providers.builtinRevision ? accounts : {};
+      const applied = basedOnZCodeBuiltinRevision === providers.table?.revision ? accounts : {};
       for (const [id, { access, builtinModelIds }] of Object.entries(applied)) {
         providers.byId.set(id, { id, models: access?.entitled ? builtinModelIds : [], pushed: true });
       }
@@ -191,19 +192,31 @@ export const WORKSPACE_METHODS: Record<string, Method> = {
       mcpServers,
       mode: z.enum(["connect", "status"]).optional(),
     }),
-    ({ mcpServers = [] }) => {
+    // Unlike a session, this takes an empty list at its word, and reads no `.agents/mcp.json`.
+    ({ workspace, mcpServers, mode }, { runtime: { host } }) => {
+      const servers = mcpServers
+        ? namedServers(mcpServers)
+        : configuredServers(host, workspace.workspacePath, { agentsFiles: false });
       const updatedAt = new Date().toISOString();
-      // The fake never starts or contacts an MCP server.
-      const statuses = mcpServers.map((server) => [
-        server.name,
-        {
-          status: "disconnected",
-          transport: "type" in server ? server.type : "stdio",
-          toolCount: 0,
-          updatedAt,
-        },
+      const usual = mode === "status" ? "disconnected" : "connected";
+      const statuses = servers.map(({ name, transport, withheld }) => [
+        name,
+        { status: withheld ?? usual, transport, toolCount: 0, updatedAt },
       ]);
       return { statuses: Object.fromEntries(statuses) };
+    },
+  ),
+
+  "skills/referenceCatalog": method(
+    ({ workspace, id }) => ({ workspace, sessionId: id.optional() }),
+    ({ workspace, sessionId }, { runtime }) => {
+      const { workspacePath } = sessionId ? runtime.session(sessionId).state.workspace : workspace;
+      const skills = findDefinitions("skills", runtime.host.home, workspacePath).map((skill) => {
+        const { name, description, path } = skill;
+        const scope = skill.scope === "project" ? "workspace" : "user";
+        return { id: `glm:${scope}:${path}`, name, description, path, scope, enabled: true };
+      });
+      return { authority: sessionId ? "session" : "workspace", skills };
     },
   ),
 

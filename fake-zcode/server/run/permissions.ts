@@ -1,4 +1,5 @@
 import type { ToolCall } from "../../script/model.ts";
+import { isServedBy } from "../mcp-servers.ts";
 import type { Rule } from "../state/store.ts";
 import type { Turn } from "./turn.ts";
 
@@ -18,11 +19,10 @@ const isMcp = (name: string): boolean => name.startsWith("mcp__");
 export function isOffered({ session, input }: Turn, name: string): boolean {
   const { toolAllowlist, toolDenylist = [] } = session.options;
   const denied = [...toolDenylist, ...(input.toolDenylist ?? [])].some((rule) => rule.split("(")[0] === name);
-  return (
-    !denied &&
-    (toolAllowlist?.includes(name) ?? true) &&
-    (isMcp(name) || session.host.build.tools.includes(name))
-  );
+  const exists = isMcp(name)
+    ? isServedBy(session.runtime.setupOf(session)?.mcpServers ?? [], name)
+    : session.host.build.tools.includes(name);
+  return exists && !denied && (toolAllowlist?.includes(name) ?? true);
 }
 
 export const offeredTools = (turn: Turn): string[] =>

@@ -26,7 +26,7 @@ test.each([
   ["0.18.0", "build", { type: "plan", plan: "p" }, "denies"],
 ])("%s in %s mode, call %#", async (build, mode, step, expected) => {
   const client = new TestClient(build, [step]);
-  await client.open({ mode });
+  await client.open({ mode, mcpServers: [{ name: "db", command: "db", args: [], env: [] }] });
   const [{ status }] = toolStates(await client.prompt());
   expect(client.sent(PERMISSION).length > 0 ? "asks" : status === "completed" ? "runs" : "denies").toBe(
     expected,

@@ -53,6 +53,8 @@ export interface Checkpoint {
   messageId: string;
   path: string;
   before: string | null;
+  /** What the tool left. A file that now differs was changed by somebody else. */
+  after?: string;
 }
 
 /** History only grows, so the cost of a turn does not depend on the turns before it. */
