@@ -44,7 +44,9 @@ export class Agent {
     this.outbox = new Outbox(client, folderOf);
     this.host = {
       update: (event, sessionId) => this.outbox.add(event, sessionId),
-      ask: (ask, call, sessionId, signal) => {
+      ask: async (ask, call, sessionId, signal) => {
+        await this.outbox.flushed(sessionId);
+        if (signal.aborted) return undefined;
         const toolCall = describeCall(call, folderOf(sessionId));
         return askUser({ client, hasForms: this.hasForms, sessionId, toolCall, signal }, ask);
       },
@@ -53,6 +55,7 @@ export class Agent {
 
   initialize({ clientCapabilities }: acp.InitializeRequest): acp.InitializeResponse {
     this.hasForms = Boolean(clientCapabilities?.elicitation?.form);
+    this.outbox.hasNotices = Boolean(clientCapabilities?.session?.notices);
     const sessionCapabilities = { list: {}, resume: {}, close: {}, fork: {} };
     return {
       protocolVersion: 1,
@@ -85,6 +88,7 @@ export class Agent {
   async resume(request: acp.ResumeSessionRequest, withHistory = false): Promise<Pickers> {
     const session = await this.engine.resume(request.sessionId, sessionOptions(request), this.host);
     if (withHistory) await session.replay();
+    await this.outbox.flushed(session.id);
     return this.opened(session);
   }
 
@@ -120,13 +124,19 @@ export class Agent {
     const session = this.engine.find(sessionId);
     if (session) this.sendCommands(session);
     await session?.close();
+    await this.outbox.flushed(sessionId);
     return {};
   }
 
   async prompt({ sessionId, prompt }: acp.PromptRequest, signal: AbortSignal): Promise<acp.PromptResponse> {
     const session = this.session(sessionId);
     this.sendCommands(session);
-    const { stopReason, usage } = await session.prompt(promptParts(prompt), signal);
+    let mayReply: Promise<void> | undefined;
+    const { stopReason, usage } = await session
+      .prompt(promptParts(prompt), signal, () => {
+        mayReply = this.outbox.reserveReply(sessionId);
+      })
+      .finally(() => mayReply);
     if (!usage) return { stopReason };
     const { reasoningTokens, cacheReadTokens, cacheWriteTokens, ...totals } = usage;
     // `usage` is still marked unstable in ACP, and the editors that know it read it there.
@@ -159,6 +169,7 @@ export class Agent {
     else if (configId === "thought_level") await session.setThoughtLevel(value);
     else
       throw new Failure("invalid", `There is no option "${configId}". Choose mode, model or thought_level.`);
+    await this.outbox.flushed(sessionId);
     return { configOptions: configOptions(session.settings) };
   }
 

@@ -28,4 +28,5 @@ export const ACP_UPDATES = [
   "current_mode_update",
   "config_option_update",
   "available_commands_update",
+  "notice",
 ] as const;

@@ -1,17 +1,25 @@
+import { setImmediate as afterPendingPromises } from "node:timers/promises";
 import type { AgentContext, SessionUpdate } from "@agentclientprotocol/sdk";
 import type { SessionEvent } from "../core/events.ts";
-import { toUpdates } from "./updates.ts";
+import { noticeUpdate, toUpdates } from "./updates.ts";
 
 type Speech = Extract<SessionEvent, { type: "text" | "thought" }>;
 
 /**
- * Sends session updates in order. The deltas that arrive in one read of ZCode's pipe leave as one
- * update, and no delta waits for a later read.
+ * Sends session updates, and keeps ACP's order:
+ *
+ * - A session's updates leave in the order of its events.
+ * - A prompt's reply follows its turn's last update, and precedes all that came after the turn.
+ * - The deltas of one read of ZCode's pipe leave as one update. No delta waits for a later read.
  */
 export class Outbox {
+  /** The client can show `notice` updates. */
+  hasNotices = false;
   private readonly client: AgentContext;
   private readonly folderOf: (sessionId: string) => string;
-  private held: { speech: Speech; sessionId: string } | undefined;
+  /** By session, while a reply is on its way out: what must follow that reply. */
+  private readonly waiting = new Map<string, (() => void)[]>();
+  private merged: { speech: Speech; sessionId: string } | undefined;
 
   constructor(client: AgentContext, folderOf: Outbox["folderOf"]) {
     this.client = client;
@@ -19,32 +27,67 @@ export class Outbox {
   }
 
   add(event: SessionEvent, sessionId: string): void {
-    const { held } = this;
-    if (event.type !== "text" && event.type !== "thought") {
-      for (const update of toUpdates(event, this.folderOf(sessionId))) this.send(update, sessionId);
-    } else if (
-      held?.sessionId === sessionId &&
-      held.speech.type === event.type &&
-      held.speech.messageId === event.messageId
-    ) {
-      held.speech.text += event.text;
-    } else {
-      this.flush();
-      this.held = { speech: { ...event }, sessionId };
-      queueMicrotask(() => this.flush());
-    }
+    this.inOrder(sessionId, () => this.translate(event, sessionId));
   }
 
   send(update: SessionUpdate, sessionId: string): void {
-    this.flush();
+    this.flushSpeech();
     // It fails only when the connection has closed, which ends the bridge anyway.
     this.client.notify("session/update", { sessionId, update }).catch(() => {});
   }
 
-  private flush(): void {
-    const { held } = this;
-    if (!held) return;
-    this.held = undefined;
-    for (const update of toUpdates(held.speech, "")) this.send(update, held.sessionId);
+  /** Resolves once the session's events so far have left. */
+  flushed(sessionId: string): Promise<void> {
+    return new Promise((resolve) => this.inOrder(sessionId, resolve));
+  }
+
+  /**
+   * Keeps this place among the session's updates for a reply. The handler must return as soon as the
+   * promise resolves: the SDK then queues the reply before the event loop moves on.
+   */
+  reserveReply(sessionId: string): Promise<void> {
+    return new Promise((resolve) => {
+      this.inOrder(sessionId, () => {
+        const later: (() => void)[] = [];
+        this.waiting.set(sessionId, later);
+        resolve();
+        void afterPendingPromises().then(() => {
+          this.waiting.delete(sessionId);
+          for (const action of later) this.inOrder(sessionId, action);
+        });
+      });
+    });
+  }
+
+  private inOrder(sessionId: string, action: () => void): void {
+    const waiting = this.waiting.get(sessionId);
+    if (waiting) waiting.push(action);
+    else action();
+  }
+
+  private translate(event: SessionEvent, sessionId: string): void {
+    const { merged } = this;
+    if (event.type === "notice") {
+      this.send(noticeUpdate(event, this.hasNotices), sessionId);
+    } else if (event.type !== "text" && event.type !== "thought") {
+      for (const update of toUpdates(event, this.folderOf(sessionId))) this.send(update, sessionId);
+    } else if (
+      merged?.sessionId === sessionId &&
+      merged.speech.type === event.type &&
+      merged.speech.messageId === event.messageId
+    ) {
+      merged.speech.text += event.text;
+    } else {
+      this.flushSpeech();
+      this.merged = { speech: { ...event }, sessionId };
+      queueMicrotask(() => this.flushSpeech());
+    }
+  }
+
+  private flushSpeech(): void {
+    const { merged } = this;
+    if (!merged) return;
+    this.merged = undefined;
+    for (const update of toUpdates(merged.speech, "")) this.send(update, merged.sessionId);
   }
 }

@@ -2,7 +2,7 @@ import type { Readable, Writable } from "node:stream";
 import { agent as acpAgent } from "@agentclientprotocol/sdk";
 import * as z from "zod";
 import type { Engine } from "../core/engine.ts";
-import { EXTENSIONS } from "../core/extensions.ts";
+import { callExtension, EXTENSIONS } from "../core/extensions.ts";
 import { type Fields, fields } from "../wire/json.ts";
 import { Agent } from "./agent.ts";
 import { type Codes, EXTENSION_CODES, SETTER_CODES, STANDARD_CODES, toRequestError } from "./errors.ts";
@@ -52,7 +52,7 @@ export function serveAcp({ engine, input, output, defaultMode }: AcpOptions): Pr
       }
     };
   const extension = (method: string): ((request: Request<Fields>) => Promise<unknown>) =>
-    answer((params, signal) => engine.extension(method, params, signal), EXTENSION_CODES);
+    answer((params, signal) => callExtension(engine, method, params, signal), EXTENSION_CODES);
   const set = async (sessionId: string, option: string, value: string): Promise<Fields> => {
     await agent.setOption(sessionId, option, value);
     return {};

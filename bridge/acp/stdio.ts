@@ -1,8 +1,8 @@
 import type { Readable, Writable } from "node:stream";
 import { type AnyMessage, RequestError, type Stream } from "@agentclientprotocol/sdk";
-import { deferred, within } from "../core/waiting.ts";
 import { type Fields, fields, isFields, parseLine } from "../wire/json.ts";
 import { LineReader, MAX_FRAME_BYTES } from "../wire/lines.ts";
+import { deferred, within } from "../wire/waiting.ts";
 
 /** How long requests that were piped in may still take once the input has ended. */
 const LAST_REPLIES_MS = 1_500;

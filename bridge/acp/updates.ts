@@ -1,6 +1,7 @@
+import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import type { SessionUpdate } from "@agentclientprotocol/sdk";
-import type { Command, SessionEvent } from "../core/events.ts";
+import type { Command, Notice, SessionEvent } from "../core/events.ts";
 import type { ACP_UPDATES } from "./methods.ts";
 import { configOptions } from "./pickers.ts";
 import { describeCall, toolContent } from "./tool-calls.ts";
@@ -13,7 +14,7 @@ const CHUNKS = {
   user: "user_message_chunk",
 } as const;
 
-export function toUpdates(event: SessionEvent, cwd: string): Update[] {
+export function toUpdates(event: Exclude<SessionEvent, Notice>, cwd: string): Update[] {
   switch (event.type) {
     case "text":
     case "thought":
@@ -57,6 +58,20 @@ export function toUpdates(event: SessionEvent, cwd: string): Update[] {
       return updates;
     }
   }
+}
+
+/** A client without notices gets a quotation, in a message of its own. `_meta` marks both forms. */
+export function noticeUpdate({ kind, severity, text, messageId }: Notice, hasNotices: boolean): Update {
+  const _meta = { zcode: { notice: kind, messageId } };
+  if (hasNotices) return { sessionUpdate: "notice", severity, title: text, _meta };
+  // A provider's words stay text: they must not become a link or an image.
+  const quoted = `\n\n> ${text.replace(/[\\[<]/g, "\\$&")}\n\n`;
+  return {
+    sessionUpdate: "agent_message_chunk",
+    content: { type: "text", text: quoted },
+    messageId: `notice-${randomUUID()}`,
+    _meta,
+  };
 }
 
 export function commandsUpdate(commands: Command[]): Update {

@@ -7,6 +7,7 @@ import { Engine } from "../core/engine.ts";
 import { catalogue, type Sources, section } from "../help/catalogue.ts";
 import { type Installed, output } from "../help/installed.ts";
 import { TOOLS } from "../mcp/tools.ts";
+import { connect } from "../zcode/connect.ts";
 import { spawnZCode } from "../zcode/process.ts";
 
 /** Lends `use` the installed ZCode, or the reason that there is none, and leaves nothing behind. */
@@ -18,10 +19,12 @@ export async function withZCode<T>(use: (zcode: Installed | Error) => Promise<T>
     return use(error as Error);
   }
   const engine = new Engine({
-    launch: () => ({
-      process: spawnZCode(plan.command, [...plan.args, "app-server", "--stdio"], plan.env),
-      nodeProblem: plan.nodeProblem,
-    }),
+    launch: (_, log) =>
+      connect({
+        process: spawnZCode(plan.command, [...plan.args, "app-server", "--stdio"], plan.env),
+        nodeProblem: plan.nodeProblem,
+        log,
+      }),
     log: () => {},
     stallMs: 0,
     enhanceTimeoutMs: 0,

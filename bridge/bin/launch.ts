@@ -4,6 +4,7 @@ import { planLaunch } from "../config/launch-plan.ts";
 import type { Settings } from "../config/settings.ts";
 import { Engine, type EngineOptions } from "../core/engine.ts";
 import type { EntryKind, Recorder } from "../recording/recorder.ts";
+import { connect } from "../zcode/connect.ts";
 import { spawnZCode } from "../zcode/process.ts";
 
 const ARGUMENTS = ["app-server", "--stdio"];
@@ -21,7 +22,7 @@ export function createEngine(program: string, settings: Settings): Engine {
     );
     void recorder.then((loaded) => loaded.write(kind, value));
   };
-  const launch: EngineOptions["launch"] = (redactor) => {
+  const launch: EngineOptions["launch"] = (redactor, log) => {
     const plan = planLaunch(systemHost());
     redactor.learn(plan.secrets);
     for (const warning of plan.warnings) engine.log(warning);
@@ -32,7 +33,7 @@ export function createEngine(program: string, settings: Settings): Engine {
       if (exit.code && !zcode.stdin.writableEnded) record("exit", exit.code);
       return exit;
     });
-    return {
+    return connect({
       process: { ...zcode, exited },
       provider: plan.registry
         ? undefined
@@ -42,7 +43,8 @@ export function createEngine(program: string, settings: Settings): Engine {
       observe: recordTo
         ? (direction, frame) => record(direction === "sent" ? "client" : "zcode", frame)
         : undefined,
-    };
+      log,
+    });
   };
   // A client may close its end of stderr, which costs it only the log.
   process.stderr.on("error", () => {});

@@ -3,7 +3,7 @@ import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { applyPatch, reversePatch } from "diff";
 import { text } from "../wire/json.ts";
-import type { Hunk } from "../zcode/vocabulary.ts";
+import type { Hunk } from "../zcode/conversation.ts";
 import type { FileDiff, ToolCall } from "./events.ts";
 
 /** Past this, a diff shows the changed passage instead of the whole file. */

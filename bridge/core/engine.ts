@@ -1,18 +1,13 @@
 import { isAbsolute } from "node:path";
-import { type Fields, fields } from "../wire/json.ts";
-import { Backend, type Launch } from "../zcode/backend.ts";
-import { forkedSessionId } from "../zcode/link.ts";
-import { listSessions, type SessionFilter } from "../zcode/sessions.ts";
-import type { Model, SessionHost, SessionOptions, SessionSummary } from "./events.ts";
-import { extensionLabel, extensionParams, PROCESS_EXTENSIONS, SESSION_EXTENSIONS } from "./extensions.ts";
+import { type SessionFilter, Unloaded, type ZCode } from "../zcode/conversation.ts";
+import type { SessionHost, SessionOptions, SessionSummary } from "./events.ts";
 import { Failure, safeLine, toFailure } from "./failure.ts";
-import { Restart } from "./halt.ts";
 import { Redactor } from "./redact.ts";
 import { Session, type SessionContext } from "./session.ts";
 
 export interface EngineOptions {
   /** Starts `zcode app-server`, reading the user's configuration anew. Throws if there is no ZCode. */
-  launch(redactor: Redactor): Launch & { credentialProblem?: string };
+  launch(redactor: Redactor, log: (line: string) => void): ZCode;
   log(line: string): void;
   /** How long a turn may show no sign of life; 0 is no limit. */
   stallMs: number;
@@ -22,12 +17,12 @@ export interface EngineOptions {
 /** Sessions on one shared ZCode process, which starts on first need and again after any end. */
 export class Engine {
   readonly redactor = new Redactor();
-  private readonly options: EngineOptions;
+  readonly options: EngineOptions;
   private readonly context: SessionContext;
   private readonly sessions = new Map<string, Session>();
   private readonly resuming = new Map<string, Promise<unknown>>();
   private readonly exits = new Set<Promise<void>>();
-  private running: { backend: Backend; credentialProblem?: string } | undefined;
+  private running: ZCode | undefined;
   private isPaused = false;
   private isClosed = false;
 
@@ -36,7 +31,7 @@ export class Engine {
     this.context = {
       redactor: this.redactor,
       stallMs: options.stallMs,
-      backend: () => this.backendWithModel(),
+      zcode: () => this.zcodeWithModel(),
       log: (line) => this.log(line),
       closed: (session) => this.sessions.get(session.id) === session && this.sessions.delete(session.id),
     };
@@ -45,13 +40,13 @@ export class Engine {
   /** Starts ZCode ahead of need. Any problem is reported by the first call that meets it. */
   warmUp(): void {
     try {
-      this.backend();
+      this.zcode();
     } catch {}
   }
 
   /** Rejects with an `auth` failure if no model could be used. */
-  checkCredentials(): Promise<void> {
-    return this.attempt(async () => void this.backendWithModel());
+  async checkCredentials(): Promise<void> {
+    this.zcodeWithModel();
   }
 
   create(options: SessionOptions, host: SessionHost): Promise<Session> {
@@ -76,12 +71,8 @@ export class Engine {
 
   /** A second session with the same history and settings. The workspace's files stay as they are. */
   async fork(source: Session, options: SessionOptions): Promise<Session> {
-    const id = await source.copy();
-    // ZCode has loaded the copy already, and would ignore these options.
-    if (id && options.mcpServers) {
-      await this.attempt(() => this.backend().callIfPresent("session/close", { sessionId: id }));
-    }
-    return this.open(id, { ...options, ...source.keeper.kept }, source.host);
+    const id = await source.use((conversation) => conversation.fork());
+    return this.open(id, { ...options, ...source.chosen }, source.host);
   }
 
   find(id: string): Session | undefined {
@@ -90,33 +81,21 @@ export class Engine {
   }
 
   list(filter: SessionFilter): Promise<SessionSummary[]> {
-    return this.attempt(() => listSessions(this.backend(), filter));
+    return this.use((zcode) => zcode.list(filter));
   }
 
   /** Whether this ZCode has the method. Asking changes nothing. */
   probe(method: string): Promise<boolean> {
-    return this.attempt(() => this.backend().has(method));
+    return this.use((zcode) => zcode.has(method));
   }
 
-  /** The models that a session in this folder could use. Asks no model anything. */
-  async models(cwd: string): Promise<Model[]> {
-    const session = await this.create({ cwd }, { update: () => {} });
-    await session.close();
-    return session.settings.models;
-  }
-
-  /** Calls one of ZCode's own methods. Its result is passed on as it is, less any keys. */
-  async extension(method: string, given: Fields, signal: AbortSignal): Promise<unknown> {
-    const params = extensionParams(method, given);
-    this.redactor.learnFrom(params);
+  /** Runs calls on the process, again if the bridge restarted it meanwhile. */
+  async use<T>(work: (zcode: ZCode) => Promise<T>): Promise<T> {
     try {
-      const result = await (method in SESSION_EXTENSIONS
-        ? this.callSession(method, String(given.sessionId), params, signal)
-        : this.callProcess(method, params, signal));
-      return this.redactor.json(result);
+      return await work(this.zcode());
     } catch (error) {
-      const failure = toFailure(error, this.redactor);
-      throw new Failure(failure.kind, `zcode ${extensionLabel(method)} failed: ${failure.message}`, failure);
+      if (error instanceof Unloaded) return this.use(work);
+      throw toFailure(error, this.redactor);
     }
   }
 
@@ -127,7 +106,7 @@ export class Engine {
   /** Holds back ZCode's output while the client is not reading ours. */
   pause(paused: boolean): void {
     this.isPaused = paused;
-    this.running?.backend.pause(paused);
+    this.running?.pause(paused);
   }
 
   log(line: string): void {
@@ -138,7 +117,7 @@ export class Engine {
   async close(): Promise<void> {
     this.isClosed = true;
     this.cancelAll();
-    this.running?.backend.end(new Failure("crash", "The bridge is shutting down."));
+    this.running?.end(new Failure("crash", "The bridge is shutting down."));
     await Promise.all(this.exits);
   }
 
@@ -152,67 +131,28 @@ export class Engine {
     return session;
   }
 
-  private async callSession(
-    method: string,
-    sessionId: string,
-    params: Fields,
-    signal: AbortSignal,
-  ): Promise<unknown> {
-    const session = this.find(sessionId);
-    if (!session)
-      throw new Failure("not_found", `Session ${sessionId} is not open. Load or resume it first.`);
-    const run = SESSION_EXTENSIONS[method]?.run;
-    const { keeper, options, host } = session;
-    const result = await session.use((loaded) =>
-      run ? run({ loaded, keeper, signal }, params) : loaded.link.call(method, params),
-    );
-    const forkId = method === "session/fork" && forkedSessionId(fields(result));
-    if (forkId) await this.resume(forkId, { ...options, ...keeper.kept }, host);
-    return result;
-  }
-
-  private callProcess(method: string, params: Fields, signal: AbortSignal): Promise<unknown> {
-    const run = PROCESS_EXTENSIONS[method]?.run;
-    const { enhanceTimeoutMs } = this.options;
-    const models = (): Promise<Model[]> => this.models(String(fields(params.workspace).workspacePath));
-    return this.attempt(() => {
-      const backend = this.backend();
-      return run ? run({ backend, enhanceTimeoutMs, models, signal }, params) : backend.call(method, params);
-    });
-  }
-
-  private async attempt<T>(work: () => Promise<T>): Promise<T> {
-    try {
-      return await work();
-    } catch (error) {
-      if (error instanceof Restart) return this.attempt(work);
-      throw toFailure(error, this.redactor);
-    }
-  }
-
-  private backendWithModel(): Backend {
+  private zcodeWithModel(): ZCode {
     // The user may have mended the configuration since this process read it.
-    if (this.running?.credentialProblem) this.running.backend.end(new Restart());
-    const backend = this.backend();
-    const problem = this.running?.credentialProblem;
-    if (problem) throw new Failure("auth", problem);
-    return backend;
+    if (this.running?.credentialProblem) {
+      this.running.end(new Unloaded("crash", "ZCode was restarted, to read its configuration again."));
+    }
+    const zcode = this.zcode();
+    if (zcode.credentialProblem) throw new Failure("auth", zcode.credentialProblem);
+    return zcode;
   }
 
-  private backend(): Backend {
+  private zcode(): ZCode {
     if (this.isClosed) throw new Failure("crash", "The bridge is shutting down.");
-    if (this.running && !this.running.backend.endedBy) return this.running.backend;
-    let launch: ReturnType<EngineOptions["launch"]>;
+    if (this.running?.isRunning) return this.running;
     try {
-      launch = this.options.launch(this.redactor);
+      this.running = this.options.launch(this.redactor, (line) => this.log(line));
     } catch (error) {
       throw new Failure("setup", (error as Error).message);
     }
-    const backend = new Backend(launch, (line) => this.log(line));
-    backend.pause(this.isPaused);
-    this.running = { backend, credentialProblem: launch.credentialProblem };
-    this.exits.add(backend.exited);
-    void backend.exited.then(() => this.exits.delete(backend.exited));
-    return backend;
+    const { exited } = this.running;
+    this.exits.add(exited);
+    void exited.then(() => this.exits.delete(exited));
+    this.running.pause(this.isPaused);
+    return this.running;
   }
 }

@@ -1,5 +1,13 @@
 // What adapters see of a session. Nothing here is a ZCode frame.
-import type { Answer, Ask, Settings, Speech, ToolStatus } from "../zcode/vocabulary.ts";
+import type {
+  Answer,
+  Ask,
+  ContextFill,
+  Notice,
+  Settings,
+  Speech,
+  ToolStatus,
+} from "../zcode/conversation.ts";
 
 export type {
   Answer,
@@ -8,6 +16,7 @@ export type {
   McpServer,
   Model,
   ModelRef,
+  Notice,
   PromptPart,
   Question,
   SessionOptions,
@@ -15,7 +24,7 @@ export type {
   Settings,
   TurnResult,
   Usage,
-} from "../zcode/vocabulary.ts";
+} from "../zcode/conversation.ts";
 
 export interface FileDiff {
   path: string;
@@ -46,13 +55,13 @@ export type SessionEvent =
   | { type: "user"; text: string; messageId: string }
   | { type: "tool"; call: ToolCall; previous?: ToolCall }
   | { type: "todos"; todos: Todo[] }
-  /** How full the context window is. */
-  | { type: "context"; used: number; size: number }
+  | ({ type: "context" } & ContextFill)
+  | Notice
   | { type: "title"; title: string }
   | { type: "settings"; settings: Settings; previous: Settings };
 
 export interface SessionHost {
   update(event: SessionEvent, sessionId: string): void;
-  /** Left out, or resolved with undefined, it refuses. The signal aborts once the answer is moot. */
+  /** Left out, or resolved with undefined, it refuses. The signal aborts once no answer is needed. */
   ask?(ask: Ask, call: ToolCall, sessionId: string, signal: AbortSignal): Promise<Answer | undefined>;
 }

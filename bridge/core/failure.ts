@@ -1,7 +1,4 @@
-import { INVALID_PARAMS, RpcError } from "../wire/connection.ts";
-import { BackendError, isMissingMethod } from "../zcode/backend.ts";
-import { isBusy, isUnavailable } from "../zcode/sessions.ts";
-import type { TurnError } from "../zcode/vocabulary.ts";
+import { type ErrorKind, type TurnError, TurnFailed, ZCodeError } from "../zcode/conversation.ts";
 import type { Redactor } from "./redact.ts";
 
 type ProviderKind =
@@ -16,17 +13,7 @@ type ProviderKind =
   | "request"
   | "refusal";
 
-export type FailureKind =
-  | ProviderKind
-  | BackendError["kind"]
-  /** The caller's own mistake. */
-  | "invalid"
-  /** ZCode would not take a value. */
-  | "rejected"
-  | "not_found"
-  | "busy"
-  | "unsupported"
-  | "unknown";
+export type FailureKind = ProviderKind | ErrorKind;
 
 export interface FailureDetail {
   retryable?: boolean;
@@ -60,6 +47,7 @@ export function safeLine(text: string, redactor: Redactor): string {
 }
 
 export function toFailure(error: unknown, redactor: Redactor): Failure {
+  if (error instanceof TurnFailed) return toFailure(turnFailure(error.detail), redactor);
   const message = safeLine(error instanceof Error ? error.message : String(error), redactor);
   return error instanceof Failure
     ? new Failure(error.kind, message, error)
@@ -70,11 +58,7 @@ const NO_MODEL = /missing an api key|model config is missing|select a model|mode
 
 function kindOf(error: unknown): FailureKind {
   if (error instanceof Error && NO_MODEL.test(error.message)) return "auth";
-  if (error instanceof BackendError) return error.kind;
-  if (isMissingMethod(error)) return "unsupported";
-  if (isUnavailable(error)) return "not_found";
-  if (isBusy(error)) return "busy";
-  return error instanceof RpcError && error.code === INVALID_PARAMS ? "rejected" : "unknown";
+  return error instanceof ZCodeError ? error.kind : "unknown";
 }
 
 /** Z.AI's business codes. Most of them share HTTP 429, so the status alone says little. */

@@ -1,163 +1,131 @@
+import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
-import type { Backend } from "../zcode/backend.ts";
-import { forkedSessionId, promptText } from "../zcode/link.ts";
-import { createSession, isUnavailable, resumeSession } from "../zcode/sessions.ts";
-import type { Snapshot } from "../zcode/snapshot.ts";
-import type {
-  Command,
-  PromptPart,
-  SessionEvent,
-  SessionHost,
-  SessionOptions,
-  Settings,
-  TurnResult,
-} from "./events.ts";
+import {
+  type Command,
+  type Conversation,
+  type ConversationEvent,
+  type Interaction,
+  type PromptPart,
+  promptText,
+  type SessionOptions,
+  type Settings,
+  type SettingsChange,
+  type TurnId,
+  type TurnResult,
+  Unloaded,
+  type ZCode,
+} from "../zcode/conversation.ts";
+import type { SessionHost } from "./events.ts";
 import { Failure, toFailure } from "./failure.ts";
-import { Restart } from "./halt.ts";
-import { Holdback } from "./holdback.ts";
-import { LoadedSession, type Owner } from "./loaded-session.ts";
+import { showHistory } from "./history.ts";
 import type { Redactor } from "./redact.ts";
-import { SettingsKeeper, type Wishes } from "./settings.ts";
 import { runCommand } from "./slash-commands.ts";
-import { replay } from "./turn-view.ts";
-import { deferred, unlessAborted } from "./waiting.ts";
+import { type Display, ToolCalls } from "./tool-calls.ts";
+import { type Outcome, Turn } from "./turn.ts";
 
 export interface SessionContext {
   redactor: Redactor;
   stallMs: number;
   /** The running ZCode, started if need be, with a model to use. */
-  backend(): Backend;
+  zcode(): ZCode;
   log(line: string): void;
   closed(session: Session): void;
 }
 
-const CANCELLED: TurnResult = { stopReason: "cancelled" };
+const NO_SETTINGS: Settings = { mode: "build", models: [], thoughtLevels: [] };
 
-/** A conversation. It outlives the ZCode process: the next call loads it again, with its settings. */
+/** A conversation that outlives the ZCode process: the next call loads it again, with its settings. */
 export class Session {
   /** Empty until the session is open, then constant. */
   id = "";
-  commands: Command[] = [];
-  options: SessionOptions & Wishes;
+  options: SessionOptions;
+  settings = NO_SETTINGS;
   /** Set once the session is told to close. */
   closing: Promise<void> | undefined;
   readonly host: SessionHost;
-  readonly keeper: SettingsKeeper;
   private readonly context: SessionContext;
-  private readonly holdback: Holdback;
-  private readonly owner: Owner;
-  private readonly prompts = new Set<AbortController>();
-  private loaded: LoadedSession | undefined;
-  private loading: Promise<LoadedSession> | undefined;
-  private lastPrompt: Promise<unknown> = Promise.resolve();
+  private readonly display: Display;
+  private readonly turns = new Map<TurnId, Turn>();
+  /** The tool calls of work that belongs to no turn. */
+  private readonly backgroundCalls: ToolCalls;
+  private conversation: Conversation | undefined;
+  private loading: Promise<Conversation> | undefined;
+  /** Settles when every prompt so far has ended. */
+  private prompts: Promise<unknown> = Promise.resolve();
 
   constructor(context: SessionContext, options: SessionOptions, host: SessionHost) {
     this.context = context;
     this.options = options;
     this.host = host;
-    const { redactor, stallMs } = context;
-    this.holdback = new Holdback((event) => host.update(event, this.id));
-    const emit = (event: SessionEvent): void => this.holdback.emit(event);
-    this.keeper = new SettingsKeeper((settings, previous) => emit({ type: "settings", settings, previous }));
-    this.owner = {
-      stage: { cwd: options.cwd, redactor, emit, holdForReply: () => this.holdback.hold() },
-      settings: this.keeper,
-      stallMs,
-      ask: async (ask, call, signal) => {
-        await this.holdback.released;
-        return signal.aborted ? undefined : host.ask?.(ask, call, this.id, signal).catch(() => undefined);
-      },
-      resume: ({ backend, sessionId }) =>
-        resumeSession(backend, sessionId, this.options, this.settings.model),
-      failedUnasked: (error) => context.log(`A turn that ZCode started by itself failed: ${error.message}`),
+    this.display = {
+      cwd: options.cwd,
+      redactor: context.redactor,
+      emit: (event) => this.host.update(event, this.id),
     };
+    this.backgroundCalls = new ToolCalls(this.display, "live");
   }
 
-  get settings(): Settings {
-    return this.keeper.current;
+  get commands(): Command[] {
+    return this.conversation?.commands ?? [];
+  }
+
+  /** The settings to restore when the conversation is loaded again. */
+  get chosen(): SettingsChange {
+    const { mode, model, thoughtLevel } = this.settings;
+    return this.settings === NO_SETTINGS ? {} : { mode, model, thoughtLevel };
   }
 
   /** Opens the stored session with that id, or else a new one. */
   async open(storedId: string | undefined): Promise<void> {
     this.id = storedId ?? "";
-    const loaded = await this.use(async (session) => session);
-    this.id ||= loaded.link.sessionId;
+    const id = await this.use(async (conversation) => conversation.id);
+    this.id ||= id;
   }
 
-  /** Sends a prompt, after any earlier one. Rejects with a `Failure` if the turn fails. */
-  async prompt(parts: PromptPart[], signal?: AbortSignal): Promise<TurnResult> {
+  /**
+   * Sends a prompt, after any earlier one. Rejects with a `Failure` if the turn fails.
+   * `onEnd` is called after the turn's last event, and before any later one.
+   */
+  async prompt(parts: PromptPart[], signal?: AbortSignal, onEnd: () => void = () => {}): Promise<TurnResult> {
     if (!promptText(parts).trim() && parts.every(({ type }) => type === "text")) {
       throw new Failure("invalid", "The prompt is empty.");
     }
-    const controller = new AbortController();
-    const cancel = (): void => controller.abort();
-    if (signal?.aborted) cancel();
-    signal?.addEventListener("abort", cancel);
-    this.prompts.add(controller);
-    const earlier = this.lastPrompt;
-    const done = deferred();
-    this.lastPrompt = Promise.all([earlier, done.promise]).then(() => {});
-    try {
-      const sent = await unlessAborted(
-        controller.signal,
-        earlier.then(() => (controller.signal.aborted ? undefined : this.send(parts, controller.signal))),
-      );
-      const reply = (await sent?.reply) ?? CANCELLED;
-      if (reply instanceof Error) throw toFailure(reply, this.context.redactor);
-      return reply;
-    } finally {
-      this.prompts.delete(controller);
-      signal?.removeEventListener("abort", cancel);
-      // The adapter answers this prompt before the next one can produce anything.
-      setImmediate(done.resolve);
-    }
+    const id = randomUUID();
+    const turn = this.addTurn(id, onEnd);
+    if (signal?.aborted) turn.cancel();
+    signal?.addEventListener("abort", () => turn.cancel(), { signal: turn.signal });
+    this.prompts.then(() => this.send(id, turn, parts)).catch((error) => turn.end(error));
+    this.prompts = Promise.all([this.prompts, turn.outcome]).then(() => {});
+    const outcome = await turn.outcome;
+    if (outcome instanceof Error) throw toFailure(outcome, this.context.redactor);
+    return outcome;
   }
 
   /** Cancels the running prompt, those that wait behind it, and any turn that ZCode started itself. */
   cancel(): void {
-    for (const controller of this.prompts) controller.abort();
-    this.loaded?.cancel();
+    for (const turn of [...this.turns.values()]) turn.cancel();
   }
 
-  setMode(mode: string): Promise<unknown> {
-    return this.use(({ link }) => this.keeper.setMode(link, mode));
+  /** Adds the user's words to the running turn. False if no turn can take them. */
+  steer(text: string): Promise<boolean> {
+    return this.use((conversation) => conversation.steer(text));
   }
 
-  setModel(model: string): Promise<unknown> {
-    return this.use(({ link }) => this.keeper.setModel(link, model));
+  setMode(mode: string): Promise<void> {
+    return this.use((conversation) => conversation.configure({ mode }));
   }
 
-  setThoughtLevel(level: string): Promise<unknown> {
-    return this.use(({ link }) => this.keeper.setThoughtLevel(link, level));
+  setModel(model: string): Promise<void> {
+    return this.use((conversation) => conversation.configure({ model }));
+  }
+
+  setThoughtLevel(thoughtLevel: string): Promise<void> {
+    return this.use((conversation) => conversation.configure({ thoughtLevel }));
   }
 
   /** Shows the conversation so far to the host. */
   replay(): Promise<void> {
-    return this.use(async (loaded) => {
-      const { stage } = this.owner;
-      const snapshot = await loaded.link.readAll();
-      const { title, context } = snapshot;
-      replay(snapshot, stage);
-      if (title) stage.emit({ type: "title", title });
-      if (context.used && context.size)
-        stage.emit({ type: "context", used: context.used, size: context.size });
-      await this.holdback.released;
-    });
-  }
-
-  /** Stores a copy of the conversation and gives its id, or undefined if there is nothing to copy yet. */
-  copy(): Promise<string | undefined> {
-    return this.use(async (loaded) => {
-      await loaded.settled();
-      // From any earlier point, ZCode's fork would also put the workspace's files back.
-      const messageId = await loaded.link.lastMessageId();
-      if (messageId === undefined) return undefined;
-      const id = forkedSessionId(
-        await loaded.link.call("session/fork", { target: { kind: "message", messageId } }),
-      );
-      if (!id) throw new Error("ZCode answered session/fork without a session id.");
-      return id;
-    });
+    return this.use(async (conversation) => showHistory(await conversation.history(), this.display));
   }
 
   /** ZCode takes MCP servers only as it loads a session, so a change means loading it anew. */
@@ -173,105 +141,110 @@ export class Session {
   /** Stops the session's work and unloads it. Its history stays. */
   close(): Promise<void> {
     this.closing ??= this.unload().then(async () => {
-      await this.lastPrompt;
+      await this.prompts;
       this.context.closed(this);
     });
     return this.closing;
   }
 
-  /** Runs calls on the loaded session, once more if ZCode turns out to have unloaded it. */
-  async use<T>(work: (loaded: LoadedSession) => Promise<T>): Promise<T> {
+  /** Runs calls on the loaded conversation, once more if ZCode turns out to have unloaded it. */
+  async use<T>(work: (conversation: Conversation) => Promise<T>): Promise<T> {
     for (let isRetry = false; ; isRetry = true) {
-      let loaded: LoadedSession | undefined;
       try {
-        loaded = await this.load();
-        return await work(loaded);
+        return await work(await this.load());
       } catch (error) {
-        const wasUnloaded = loaded !== undefined && isUnavailable(error) && !loaded.isFollowing;
-        if (isRetry || !(wasUnloaded || error instanceof Restart))
-          throw toFailure(error, this.context.redactor);
-        loaded?.link.drop(error as Error);
+        if (isRetry || !(error instanceof Unloaded)) throw toFailure(error, this.context.redactor);
       }
     }
   }
 
-  private async unload(): Promise<void> {
-    this.cancel();
-    await this.loading?.catch(() => {});
-    await this.loaded?.turnsOver();
-    const link = this.loaded?.link;
-    if (!link?.isOpen) return;
-    link.drop(new Error("The session was closed."));
-    await link.unload().catch(() => {});
+  private async send(id: TurnId, turn: Turn, parts: PromptPart[]): Promise<void> {
+    if (turn.signal.aborted) return;
+    await this.use(async (conversation) => {
+      const rest = await runCommand(conversation, turn, parts);
+      if (rest) await conversation.send(id, rest, turn.signal);
+      else turn.end({ stopReason: "end_turn" });
+    });
   }
 
-  private async send(parts: PromptPart[], cancelled: AbortSignal): ReturnType<LoadedSession["send"]> {
-    const rest = await runCommand(this, parts, cancelled);
-    if (rest) return this.use((loaded) => loaded.send(rest, cancelled));
-    return { reply: Promise.resolve({ stopReason: "end_turn" }) };
+  private addTurn(id: TurnId, onEnd: (outcome: Outcome) => void): Turn {
+    const turn = new Turn(this.display, {
+      stop: () => this.conversation?.stop(id),
+      ended: (outcome) => {
+        this.turns.delete(id);
+        onEnd(outcome);
+      },
+    });
+    this.turns.set(id, turn);
+    return turn;
   }
 
-  private async load(): Promise<LoadedSession> {
+  private hear(event: ConversationEvent): void {
+    switch (event.type) {
+      case "turn-started":
+        if (event.cause !== "prompt") this.addTurn(event.turn, (outcome) => this.reportUnasked(outcome));
+        this.turns.get(event.turn)?.start();
+        break;
+      case "content":
+        if (event.turn) this.turns.get(event.turn)?.show(event.content);
+        else if (event.content.type === "tool") this.backgroundCalls.update(event.content.change);
+        break;
+      case "ask":
+        void this.ask(
+          event.interaction,
+          event.turn ? this.turns.get(event.turn)?.calls : this.backgroundCalls,
+        );
+        break;
+      case "turn-ended":
+        this.turns.get(event.turn)?.end(event.outcome);
+        break;
+      case "settings":
+        this.adopt(event.settings);
+        break;
+      default:
+        this.display.emit(event);
+    }
+  }
+
+  private async ask({ ask, tool, signal, answer }: Interaction, calls: ToolCalls | undefined): Promise<void> {
+    const call = calls?.hold(tool);
+    answer(call && (await this.host.ask?.(ask, call, this.id, signal).catch(() => undefined)));
+  }
+
+  private reportUnasked(outcome: Outcome): void {
+    if (outcome instanceof Error)
+      this.context.log(`A turn that ZCode started by itself failed: ${outcome.message}`);
+  }
+
+  private adopt(settings: Settings): void {
+    const previous = this.settings;
+    this.settings = settings;
+    if (previous === NO_SETTINGS || isDeepStrictEqual(previous, settings)) return;
+    this.display.emit({ type: "settings", settings, previous });
+  }
+
+  private async load(): Promise<Conversation> {
     if (this.closing) throw new Failure("not_found", `Session ${this.id} is closed.`);
-    // A cancelled turn may end with the session unloaded.
-    await this.loaded?.abandonedTurnsOver();
-    if (!this.loading && this.loaded?.link.isOpen) return this.loaded;
+    await this.conversation?.awaitStopped();
+    if (!this.loading && this.conversation?.isOpen) return this.conversation;
     this.loading ??= this.reload().finally(() => {
       this.loading = undefined;
     });
     return this.loading;
   }
 
-  private async reload(): Promise<LoadedSession> {
-    const backend = this.context.backend();
-    const { snapshot, wishes, isNew } = await this.fetch(backend);
-    if (this.options.toolAllowlist && backend.rejects("session/create", "toolAllowlist")) {
-      this.context.log(
-        "This ZCode cannot restrict a session's tools. Its mode and refused permissions still apply.",
-      );
-    }
-    const loaded = new LoadedSession(backend, snapshot, this.owner);
-    try {
-      await loaded.link.feed.open();
-      await this.keeper.restore(loaded.link, snapshot.settings, wishes, isNew);
-    } catch (error) {
-      loaded.link.drop(error as Error);
-      throw error;
-    }
-    this.commands = snapshot.commands;
-    this.loaded = loaded;
-    return loaded;
+  private async reload(): Promise<Conversation> {
+    const { zcode, stallMs } = this.context;
+    const { id = this.id, isEmpty } = this.conversation ?? {};
+    const request = { ...this.options, ...this.chosen, id, isEmpty, stallMs };
+    this.conversation = await zcode().open(request, (event) => this.hear(event));
+    this.adopt(this.conversation.settings);
+    return this.conversation;
   }
 
-  private async fetch(backend: Backend): Promise<{ snapshot: Snapshot; wishes: Wishes; isNew: boolean }> {
-    const { options, loaded } = this;
-    const wishes: Wishes = { ...options, ...this.keeper.kept };
-    const storedId = loaded?.link.sessionId ?? this.id;
-    try {
-      if (storedId) {
-        const snapshot = await resumeSession(backend, storedId, options, wishes.model);
-        return { snapshot, wishes: { model: lastUsedModel(snapshot), ...wishes }, isNew: false };
-      }
-    } catch (error) {
-      // Only a session that never had a turn may be replaced: nothing of it is lost.
-      if (!isUnavailable(error)) throw error;
-      if (loaded?.isStored !== false)
-        throw new Failure("not_found", `ZCode has no session ${storedId} in ${options.cwd}.`);
-    }
-    const mode = wishes.mode ?? "build";
-    return {
-      snapshot: await createSession(backend, { ...options, mode }),
-      wishes: { ...wishes, mode },
-      isNew: true,
-    };
+  private async unload(): Promise<void> {
+    this.cancel();
+    await this.loading?.catch(() => {});
+    await this.conversation?.unload();
   }
-}
-
-/** A resumed session can come back with the default model, or none, in place of its own. */
-function lastUsedModel({ messages, settings }: Snapshot): Wishes["model"] {
-  const used = messages.findLast(({ model }) => model)?.model;
-  const { ref } =
-    settings.models.find(({ ref }) => ref.providerId === used?.providerId && ref.modelId === used.modelId) ??
-    {};
-  return ref ?? settings.model ?? settings.models[0]?.ref;
 }

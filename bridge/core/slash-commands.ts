@@ -1,34 +1,44 @@
-import { fields, text } from "../wire/json.ts";
-import type { PromptPart } from "./events.ts";
-import { manageGoal } from "./extensions.ts";
-import type { Session } from "./session.ts";
+// ZCode lists `/goal` and `/plan`, but leaves them to its client. Every other command is a prompt to it.
+import { type Conversation, type PromptPart, promptText } from "../zcode/conversation.ts";
+import type { Turn } from "./turn.ts";
+
+interface Invocation {
+  conversation: Conversation;
+  turn: Turn;
+  /** The prompt without the command's name. */
+  rest: PromptPart[];
+}
+
+/** Runs a command, and gives what is left to send to ZCode, if anything. */
+type Handler = (invocation: Invocation) => Promise<PromptPart[] | undefined>;
 
 const GOAL_ACTIONS = /^(?:(show|pause|resume|clear)|(replace)\s+(.+))$/s;
 
-/**
- * ZCode lists `/goal` and `/plan` but leaves them to its client; every other command is a prompt to
- * it. Gives what is left to send, if anything.
- */
+const HANDLERS = new Map<string, Handler>([
+  ["goal", goal],
+  ["plan", plan],
+]);
+
+/** Gives what is left of the prompt to send, if anything. */
 export async function runCommand(
-  session: Session,
+  conversation: Conversation,
+  turn: Turn,
   parts: PromptPart[],
-  cancelled: AbortSignal,
 ): Promise<PromptPart[] | undefined> {
   const [first, ...others] = parts;
-  const [, name, rest = ""] =
-    (first?.type === "text" && /^\/(goal|plan)(?:\s+(.*))?$/s.exec(first.text)) || [];
-  if (!session.commands.some((command) => command.name === name)) return parts;
-  const words = [rest, ...others.map((part) => (part.type === "text" ? part.text : ""))].join("").trim();
-  if (name === "plan") {
-    await session.setMode("plan");
-    return words || others.length > 0 ? [{ type: "text", text: rest }, ...others] : undefined;
-  }
+  const [, name = "", text = ""] = (first?.type === "text" && /^\/(\S+)\s*(.*)$/s.exec(first.text)) || [];
+  const handler = conversation.commands.some((command) => command.name === name) && HANDLERS.get(name);
+  return handler ? handler({ conversation, turn, rest: [{ type: "text", text }, ...others] }) : parts;
+}
+
+async function plan({ conversation, rest }: Invocation): Promise<PromptPart[] | undefined> {
+  await conversation.configure({ mode: "plan" });
+  return promptText(rest).trim() || rest.length > 1 ? rest : undefined;
+}
+
+async function goal({ conversation, turn, rest }: Invocation): Promise<undefined> {
+  const words = promptText(rest).trim();
   const [, plain, replace, objective = words] = GOAL_ACTIONS.exec(words || "show") ?? [];
-  const params = { action: plain ?? replace ?? "set", objective };
-  const reply = await session.use((loaded) => manageGoal(loaded, params, cancelled));
-  const response = text(fields(reply).response);
-  if (response && !cancelled.aborted && fields(reply).startedTurn !== true) {
-    session.host.update({ type: "text", text: response }, session.id);
-  }
-  return undefined;
+  const answer = await conversation.goal({ action: plain ?? replace ?? "set", objective }, turn.signal);
+  if (answer) turn.show({ type: "text", text: answer });
 }

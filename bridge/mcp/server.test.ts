@@ -7,6 +7,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { startFakeZCode } from "../../fake-zcode/index.ts";
 import { Engine } from "../core/engine.ts";
 import { Failure } from "../core/failure.ts";
+import { connect } from "../zcode/connect.ts";
 import { folderWith } from "./folder.test-support.ts";
 import { retryDelaySeconds } from "./reviewer.ts";
 import { serveMcp } from "./server.ts";
@@ -19,7 +20,7 @@ const RATE_LIMIT = { type: "error", status: 429, code: "1302", message: "Slow do
 async function start(turns, overrides = {}) {
   const cwd = folderWith({ "a.py": "" });
   const script = { formatVersion: 1, turns: turns.map((steps) => ({ steps })) };
-  const launch = () => ({ process: startFakeZCode({ build: "0.18.0", script }) });
+  const launch = (_, log) => connect({ process: startFakeZCode({ build: "0.18.0", script }), log });
   const engine = new Engine({ launch, log: () => {}, stallMs: 0, enhanceTimeoutMs: 0 });
   const settings = { reviewLock: true, lockDir: cwd, maxRetries: 3, trustProjectConfig: false, ...overrides };
   const [input, output] = [new PassThrough(), new PassThrough()];

@@ -1,7 +1,8 @@
 import { Connection, INVALID_PARAMS, METHOD_NOT_FOUND, type Peer, RpcError } from "../wire/connection.ts";
 import { type Fields, fields, parseLine, rows, text } from "../wire/json.ts";
 import { LineReader, MAX_FRAME_BYTES } from "../wire/lines.ts";
-import { decodeInteraction, type Interaction } from "./interactions.ts";
+import { type ErrorKind, hasKind, ZCodeError } from "./errors.ts";
+import { decodeRequest, type UserRequest } from "./interactions.ts";
 import type { Exit, ZCodeProcess } from "./process.ts";
 
 /** A first start migrates ZCode's database, which has been seen to take more than 20 s. */
@@ -17,8 +18,13 @@ const RUNTIME_PREFERENCES = {
   askUserQuestionAutoResolutionEnabled: false,
 };
 
-export const NEEDS_DESKTOP =
-  "This provider signs each request through the ZCode desktop app (a login or a captcha), which a bridge cannot do. Add a provider with an API key in ZCode's settings and select one of its models.";
+const ERROR_KINDS = new Map<number, ErrorKind>([
+  [METHOD_NOT_FOUND, "unsupported"],
+  [INVALID_PARAMS, "rejected"],
+  // The session is not loaded, or not stored at all.
+  [-32004, "not_found"],
+  [-32010, "busy"],
+]);
 
 export interface Provider {
   id: string;
@@ -37,37 +43,26 @@ export interface Launch {
   provider?: Provider;
   /** Why the Node in use may be unfit. Said only if ZCode's last words point the same way. */
   nodeProblem?: string;
+  /** Why it has no model to use, if it has none. */
+  credentialProblem?: string;
+  log(line: string): void;
   observe?: Peer["observe"];
 }
 
 /** What one loaded session hears from the process. */
 export interface Listener {
   notified(method: string, params: Fields): void;
-  asked(interaction: Interaction): Promise<unknown>;
+  asked(request: UserRequest): Promise<unknown>;
   needsDesktop(): void;
   /** A turn is running that someone still wants. */
   isWorking(): boolean;
   lost(reason: Error): void;
 }
 
-/** The process is gone, or was given up. */
-export class BackendError extends Error {
-  readonly kind: "setup" | "crash" | "timeout";
-
-  constructor(kind: BackendError["kind"], message: string) {
-    super(message);
-    this.kind = kind;
-  }
-}
-
 export interface CallOptions {
   /** Params to leave out if this build rejects them; `a.b` names a nested one. */
   optional?: string[];
   timeoutMs?: number;
-}
-
-export function isMissingMethod(error: unknown): boolean {
-  return error instanceof RpcError && error.code === METHOD_NOT_FOUND;
 }
 
 /** One running `zcode app-server`, and what it has shown of its dialect so far. */
@@ -78,6 +73,7 @@ export class Backend {
   /** Prompt enhancements that wait for their result, by request id. */
   readonly jobs = new Map<string, (result: Fields | Error) => void>();
   readonly exited: Promise<void>;
+  readonly log: (line: string) => void;
   endedBy: Error | undefined;
   private readonly process: ZCodeProcess;
   private readonly connection: Connection;
@@ -86,9 +82,10 @@ export class Backend {
   private readonly stderrTail: string[] = [];
   private answered = false;
 
-  constructor({ process, provider, nodeProblem, observe }: Launch, log: (line: string) => void) {
+  constructor({ process, provider, nodeProblem, observe, log }: Launch) {
     this.process = process;
     this.provider = provider;
+    this.log = log;
     this.connection = new Connection(process.stdout, process.stdin, {
       request: (method, params) => this.serve(method, params),
       notification: (method, params) => {
@@ -98,10 +95,10 @@ export class Backend {
       junk: (line) => log(`Skipped a line from ZCode: ${line}`),
       overflow: () =>
         this.end(
-          new BackendError("crash", `ZCode sent a frame over the limit of ${MAX_FRAME_BYTES / 2 ** 20} MiB.`),
+          new ZCodeError("crash", `ZCode sent a frame over the limit of ${MAX_FRAME_BYTES / 2 ** 20} MiB.`),
         ),
       silence: (method, waitedMs) =>
-        this.end(new BackendError("timeout", `ZCode did not answer ${method} within ${waitedMs / 1000} s.`)),
+        this.end(new ZCodeError("timeout", `ZCode did not answer ${method} within ${waitedMs / 1000} s.`)),
       observe,
     });
     const keep = (line: string): void => {
@@ -129,7 +126,7 @@ export class Backend {
   /** Calls a method, learning once per process which methods and optional params this build lacks. */
   async call(method: string, params: Fields, options: CallOptions = {}): Promise<Fields> {
     const { optional = [], timeoutMs = REQUEST_TIMEOUT_MS } = options;
-    if (this.missingMethods.has(method)) throw new RpcError(METHOD_NOT_FOUND, `Method not found: ${method}`);
+    if (this.missingMethods.has(method)) throw new ZCodeError("unsupported", `Method not found: ${method}`);
     const offered = optional.filter((path) => !this.rejects(method, path));
     const accepted = optional.filter((path) => !offered.includes(path)).reduce(without, params);
     try {
@@ -137,10 +134,11 @@ export class Backend {
       this.answered = true;
       return result;
     } catch (error) {
-      this.answered ||= error instanceof RpcError;
-      if (isMissingMethod(error)) this.missingMethods.add(method);
+      if (!(error instanceof RpcError)) throw error;
+      this.answered = true;
+      if (error.code === METHOD_NOT_FOUND) this.missingMethods.add(method);
       const rejected = offered.filter((path) => namesUnknownKey(error, path));
-      if (rejected.length === 0) throw withIssues(error);
+      if (rejected.length === 0) throw decodeRefusal(error);
       for (const path of rejected) this.rejectedParams.add(`${method} ${path}`);
       return this.call(method, params, options);
     }
@@ -151,7 +149,7 @@ export class Backend {
     try {
       return await this.call(method, params, options);
     } catch (error) {
-      if (isMissingMethod(error)) return undefined;
+      if (hasKind(error, "unsupported")) return undefined;
       throw error;
     }
   }
@@ -160,7 +158,7 @@ export class Backend {
   has(method: string): Promise<boolean> {
     return this.call(method, {}).then(
       () => true,
-      (error) => (error instanceof RpcError ? !isMissingMethod(error) : Promise.reject(error)),
+      (error) => (this.endedBy ? Promise.reject(error) : !hasKind(error, "unsupported")),
     );
   }
 
@@ -195,33 +193,33 @@ export class Backend {
         return Promise.resolve({ headersApplied: false });
       case "interaction/requestPermission":
       case "interaction/requestUserInput": {
-        const interaction = decodeInteraction(method, params);
-        return listener?.asked(interaction) ?? Promise.resolve(interaction.encode(undefined));
+        const request = decodeRequest(method, params);
+        return listener?.asked(request) ?? Promise.resolve(request.encode(undefined));
       }
       default:
         return undefined;
     }
   }
 
-  private explain({ code, signal, error }: Exit, nodeProblem: string | undefined): BackendError {
+  private explain({ code, signal, error }: Exit, nodeProblem: string | undefined): ZCodeError {
     const how = signal ? `was ended by ${signal}` : `exited with status ${code}`;
     const said = this.stderrTail.length > 0 ? `: ${this.stderrTail.join(" | ")}` : ".";
     if (this.answered)
-      return new BackendError("crash", `ZCode ${how}, and starts again with the next prompt${said}`);
+      return new ZCodeError("crash", `ZCode ${how}, and starts again with the next prompt${said}`);
     const cause = error
       ? `ZCode could not be started: ${error.message}.`
       : `ZCode ${how} as it started${said}`;
     const blamesNode = nodeProblem && /sqlite|SyntaxError|is not a function/.test(said);
-    return new BackendError("setup", blamesNode ? `${nodeProblem} ${cause}` : cause);
+    return new ZCodeError("setup", blamesNode ? `${nodeProblem} ${cause}` : cause);
   }
 }
 
-/** Older builds say only "Invalid params", and keep the reasons in `data`. */
-function withIssues(error: unknown): unknown {
-  if (!(error instanceof RpcError) || error.message !== "Invalid params") return error;
-  const issues = rows(parseLine(String(fields(error.data).message)));
+function decodeRefusal({ code, message, data }: RpcError): ZCodeError {
+  const kind = message.includes("session-lineage-invalid") ? "not_found" : ERROR_KINDS.get(code);
+  // Older builds say only "Invalid params", and keep the reasons in `data`.
+  const issues = message === "Invalid params" ? rows(parseLine(String(fields(data).message))) : [];
   const reasons = issues.map(({ path, message }) => `${[path].flat().join(".") || "(root)"}: ${message}`);
-  return new RpcError(error.code, [error.message, ...reasons].join("; "), error.data);
+  return new ZCodeError(kind ?? "unknown", [message, ...reasons].join("; "));
 }
 
 function without(params: Fields, path: string): Fields {
@@ -230,8 +228,8 @@ function without(params: Fields, path: string): Fields {
 }
 
 /** Older builds name the key only in the validation issues that they put into `data`. */
-function namesUnknownKey(error: unknown, path: string): boolean {
-  if (!(error instanceof RpcError) || error.code !== INVALID_PARAMS) return false;
+function namesUnknownKey(error: RpcError, path: string): boolean {
+  if (error.code !== INVALID_PARAMS) return false;
   const detail = `${error.message} ${JSON.stringify(error.data)}`;
   return new RegExp(`unrecognized.keys?[^}]*?["']${path.split(".").at(-1)}\\\\*["']`, "i").test(detail);
 }

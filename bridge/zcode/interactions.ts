@@ -2,7 +2,7 @@ import { type Fields, fields, rows, text } from "../wire/json.ts";
 import type { Answer, Ask, PermissionOption, Question, ToolChange } from "./vocabulary.ts";
 
 /** A permission request, question or plan approval, with the way back to ZCode's words. */
-export interface Interaction {
+export interface UserRequest {
   /** The same on every repetition of the request. */
   id: string;
   tool: ToolChange;
@@ -15,7 +15,7 @@ const DEFAULT_OPTIONS: Fields[] = [
   { optionId: "deny", kind: "deny", name: "Deny", response: { decision: "deny" } },
 ];
 
-export function decodeInteraction(method: string, params: Fields): Interaction {
+export function decodeRequest(method: string, params: Fields): UserRequest {
   const id = String(params.requestId ?? params.toolCallId);
   const tool: ToolChange = {
     id: text(params.toolCallId) ?? id,
@@ -28,7 +28,7 @@ export function decodeInteraction(method: string, params: Fields): Interaction {
   return { id, tool, ...(isPlan ? planApproval(params) : questions(params)) };
 }
 
-type Exchange = Pick<Interaction, "ask" | "encode">;
+type Exchange = Pick<UserRequest, "ask" | "encode">;
 
 function permission(params: Fields): Exchange {
   const listed = rows(params.options);

@@ -26,6 +26,13 @@ export interface Settings {
   thoughtLevels: Choice[];
 }
 
+export interface SettingsChange {
+  mode?: string;
+  /** A reference, `provider/model`, or a bare model id. */
+  model?: ModelRef | string;
+  thoughtLevel?: string;
+}
+
 export interface Command {
   name: string;
   description: string;
@@ -39,6 +46,12 @@ export interface SessionSummary {
   updatedAt?: number;
 }
 
+export interface SessionFilter {
+  cwd?: string;
+  limit: number;
+  includeArchived?: boolean;
+}
+
 export interface NameValue {
   name: string;
   value: string;
@@ -48,9 +61,8 @@ export type McpServer =
   | { name: string; command: string; args: string[]; env: NameValue[] }
   | { name: string; type: "http" | "sse"; url: string; headers: NameValue[] };
 
-export interface SessionOptions {
+export interface SessionOptions extends SettingsChange {
   cwd: string;
-  mode?: string;
   /** Replaces the servers of the user's ZCode configuration; leave it out to keep them. */
   mcpServers?: McpServer[];
   /** The only tools that exist in the session, on builds that can restrict them. */
@@ -108,8 +120,6 @@ export interface TurnResult {
   usage?: Usage;
 }
 
-export type Outcome = TurnResult | { error: TurnError };
-
 export interface Speech {
   type: "text" | "thought";
   text: string;
@@ -118,14 +128,53 @@ export interface Speech {
 
 export type Content = Speech | { type: "tool"; change: ToolChange };
 
-export type ZCodeEvent =
-  | Content
-  | { type: "context"; used: number; size?: number }
-  | { type: "request-failed"; error: TurnError }
-  | { type: "title"; title: string }
-  | { type: "mode"; mode: string }
-  | { type: "turn-started"; inputId?: string; messageId?: string; unsolicited: boolean }
-  | { type: "turn-ended"; outcome: Outcome; inputId?: string; response: string; modelRequests?: number };
+/** How full the context window is, in tokens. */
+export interface ContextFill {
+  used: number;
+  size: number;
+}
+
+/** Something that the user should know, and that is not the model's words. */
+export interface Notice {
+  type: "notice";
+  kind: "retry" | "discarded" | "failure" | "stop-ignored" | "model-changed" | "option";
+  severity: "info" | "warning" | "error";
+  /** One line that can stand alone. */
+  text: string;
+  /** For `discarded`: the message whose text no longer counts. */
+  messageId?: string;
+}
+
+export interface HistoryMessage {
+  id: string;
+  role: "user" | "assistant";
+  /** Empty for reminders and summaries, which only the model is meant to see. */
+  content: Content[];
+  /** The names of attached files. */
+  files: string[];
+}
+
+export interface History {
+  messages: HistoryMessage[];
+  /** The last message belongs to a turn that still runs. */
+  isRunning: boolean;
+  title?: string;
+  context?: ContextFill;
+}
+
+export interface GoalRequest {
+  /** `show`, `set`, `replace`, `pause`, `resume` or `clear`. */
+  action: string;
+  objective?: string;
+}
+
+export function modelName({ providerId, modelId }: ModelRef): string {
+  return `${providerId}/${modelId}`;
+}
+
+export function promptText(parts: PromptPart[]): string {
+  return parts.map((part) => (part.type === "text" ? part.text : "")).join("");
+}
 
 export interface PermissionOption {
   id: string;

@@ -1,12 +1,12 @@
 // Plays a case on our own bridges and the fake inside this process, in virtual time. No timer waits
 // for the machine, so a run takes milliseconds and goes the same way every time.
-// biome-ignore-all lint/style/noRestrictedImports: this is the one stream-level way in, for tests alone
 import { syncBuiltinESMExports } from "node:module";
 import { PassThrough, Transform } from "node:stream";
 import FakeTimers from "@sinonjs/fake-timers";
 import { serveAcp } from "../../bridge/acp/serve.ts";
 import { Engine } from "../../bridge/core/engine.ts";
 import { serveMcp } from "../../bridge/mcp/server.ts";
+import { connect } from "../../bridge/zcode/connect.ts";
 import { type Build, resolveBuild, type Script, startFakeZCode } from "../../fake-zcode/index.ts";
 import { writeProviderFiles } from "../../fake-zcode/server/install.ts";
 import { MAX_RETRIES } from "../drivers/mcp.ts";
@@ -90,7 +90,7 @@ class Machine {
     const { build } = this;
     const env = writeProviderFiles(stage.home, { build, provider: PROVIDER });
     return new Engine({
-      launch: (redactor) => {
+      launch: (redactor, log) => {
         redactor.learn([PLANTED_KEY]);
         const fake = startFakeZCode({ build: build.id, script: this.#script, env, cwd: stage.home });
         const launch: Launch = { party: "zcode", args: ["app-server"], stderr: "" };
@@ -106,14 +106,15 @@ class Machine {
           await drained;
           return exit;
         });
-        return {
+        return connect({
+          log,
           process: { ...fake, stdin, stdout, exited },
           provider: build.quirks.includes("provider-registry") ? undefined : PROVIDER,
           observe(direction, frame: Json) {
             if (direction === "sent") stage.record("bridge", "zcode", frame, link);
             else if (typeof frame === "object") stage.record("zcode", "bridge", frame, link);
           },
-        };
+        });
       },
       log: (line) => this.log.push(line),
       stallMs: STALL_MS,

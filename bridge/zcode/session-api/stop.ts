@@ -1,19 +1,14 @@
-import { BackendError } from "../zcode/backend.ts";
-import type { Link } from "../zcode/link.ts";
-import { within } from "./waiting.ts";
+import { within } from "../../wire/waiting.ts";
+import { Unloaded } from "../errors.ts";
+import type { Link } from "./link.ts";
 
 const PATIENCE_MS = 3_000;
 const IDLE_CHECK_MS = 100;
 
-/** The bridge ended the process, or unloaded the session, on purpose. Calls that it cut off are made again. */
-export class Restart extends BackendError {
-  constructor() {
-    super("crash", "ZCode was restarted, because it would not stop a cancelled turn.");
-  }
-}
+const RESTARTED = "ZCode was restarted, because it would not stop a cancelled turn.";
 
 /** Ends a turn's work by ever stronger means: a stop, unloading the session, a restart of ZCode. */
-export async function halt(link: Link, over: Promise<void>): Promise<void> {
+export async function forceStop(link: Link, over: Promise<void>): Promise<void> {
   const { backend } = link;
   const ended = over.then(() => true);
   const succeeds = async (step: Promise<boolean>): Promise<boolean> => {
@@ -27,7 +22,7 @@ export async function halt(link: Link, over: Promise<void>): Promise<void> {
 
   if (await succeeds(link.stop().then((canStop) => canStop && ended))) return;
   const unloaded = link.unload().then((done) => {
-    if (done) link.drop(new Restart());
+    if (done) link.drop(new Unloaded("crash", RESTARTED));
     return done;
   });
   if (await succeeds(unloaded)) return;
@@ -35,5 +30,5 @@ export async function halt(link: Link, over: Promise<void>): Promise<void> {
   while ([...backend.listeners.values()].some((listener) => listener.isWorking())) {
     if (await within(IDLE_CHECK_MS, ended)) return;
   }
-  backend.end(new Restart());
+  backend.end(new Unloaded("crash", RESTARTED));
 }

@@ -1,28 +1,18 @@
 // The calls that open and find sessions, in words that each build accepts.
-import { RpcError } from "../wire/connection.ts";
-import { count, type Fields, fields, rows, text } from "../wire/json.ts";
-import type { Backend, Provider } from "./backend.ts";
+import { isDeepStrictEqual } from "node:util";
+import { count, type Fields, fields, rows, text } from "../../wire/json.ts";
+import type { Backend, Provider } from "../backend.ts";
+import type { OpenRequest } from "../conversation.ts";
+import { hasKind, ZCodeError } from "../errors.ts";
+import { workspaceAt } from "../extensions.ts";
+import type {
+  ModelRef,
+  SessionFilter,
+  SessionOptions,
+  SessionSummary,
+  SettingsChange,
+} from "../vocabulary.ts";
 import { decodeSnapshot, type Snapshot } from "./snapshot.ts";
-import type { ModelRef, SessionOptions, SessionSummary } from "./vocabulary.ts";
-
-const SESSION_UNAVAILABLE = -32004;
-const SESSION_BUSY = -32010;
-
-/** The session is not loaded, or not stored at all. */
-export function isUnavailable(error: unknown): boolean {
-  return (
-    error instanceof RpcError &&
-    (error.code === SESSION_UNAVAILABLE || error.message.includes("session-lineage-invalid"))
-  );
-}
-
-export function isBusy(error: unknown): boolean {
-  return error instanceof RpcError && error.code === SESSION_BUSY;
-}
-
-export function workspaceAt(path: string): Fields {
-  return { workspacePath: path, workspaceKey: path };
-}
 
 export function runtimeModel(provider: Provider, wanted?: ModelRef): Fields {
   // A key goes with its own provider only.
@@ -76,19 +66,60 @@ export function resumeSession(
   backend: Backend,
   sessionId: string,
   options: SessionOptions,
-  model?: ModelRef,
 ): Promise<Snapshot> {
   const { provider } = backend;
+  const model = typeof options.model === "string" ? undefined : options.model;
   return open(backend, "session/resume", options, {
     sessionId,
     runtimeModel: provider && runtimeModel(provider, model),
   });
 }
 
-export interface SessionFilter {
-  cwd?: string;
-  limit: number;
-  includeArchived?: boolean;
+export interface Opened {
+  snapshot: Snapshot;
+  /** The settings that the session should have. */
+  desired: SettingsChange;
+  isNew: boolean;
+}
+
+/** Loads the stored session, or makes a new one. */
+export async function openSession(backend: Backend, request: OpenRequest): Promise<Opened> {
+  const opened =
+    (request.id && (await resumeStored(backend, request.id, request))) || (await createNew(backend, request));
+  if (request.toolAllowlist && backend.rejects("session/create", "toolAllowlist")) {
+    backend.log(
+      "This ZCode cannot restrict a session's tools. Its mode and refused permissions still apply.",
+    );
+  }
+  return opened;
+}
+
+async function createNew(backend: Backend, request: OpenRequest): Promise<Opened> {
+  const desired = { ...request, mode: request.mode ?? "build" };
+  return { snapshot: await createSession(backend, desired), desired, isNew: true };
+}
+
+/** Undefined if ZCode does not have it, and nothing is lost by making it anew. */
+async function resumeStored(backend: Backend, id: string, request: OpenRequest): Promise<Opened | undefined> {
+  try {
+    const snapshot = await resumeSession(backend, id, request);
+    return {
+      snapshot,
+      desired: { ...request, model: request.model ?? lastUsedModel(snapshot) },
+      isNew: false,
+    };
+  } catch (error) {
+    if (!hasKind(error, "not_found")) throw error;
+    if (request.isEmpty) return undefined;
+    throw new ZCodeError("not_found", `ZCode has no session ${id} in ${request.cwd}.`);
+  }
+}
+
+/** A resumed session can come back with the default model, or none, in place of its own. */
+function lastUsedModel({ messages, settings }: Snapshot): ModelRef | undefined {
+  const used = messages.findLast(({ model }) => model)?.model;
+  const listed = settings.models.find(({ ref }) => isDeepStrictEqual(ref, used));
+  return listed?.ref ?? settings.model ?? settings.models[0]?.ref;
 }
 
 export async function listSessions(backend: Backend, filter: SessionFilter): Promise<SessionSummary[]> {

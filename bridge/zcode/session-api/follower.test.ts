@@ -2,7 +2,8 @@
 import { createInterface } from "node:readline";
 import { PassThrough } from "node:stream";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { Engine } from "./engine.ts";
+import { Engine } from "../../core/engine.ts";
+import { connect } from "../connect.ts";
 
 const STALL_MS = 60_000;
 
@@ -23,7 +24,7 @@ async function startTurn() {
   const emit = (type, payload = {}) =>
     send({ method: "session/event", params: { sessionId: "s", turnId: "t", seq: ++seq, type, payload } });
   const process = { stdin, stdout, stderr, exited: new Promise(() => {}), kill() {} };
-  const engine = new Engine({ launch: () => ({ process }), log() {}, stallMs: STALL_MS });
+  const engine = new Engine({ launch: (_, log) => connect({ process, log }), log() {}, stallMs: STALL_MS });
   const session = await engine.create({ cwd: "/work" }, { update() {} });
   const ended = vi.fn();
   session.prompt([{ type: "text", text: "Go" }]).then(ended, ended);

@@ -1,23 +1,18 @@
-import { count, type Fields, fields, rows, text } from "../wire/json.ts";
-import { decodeError, decodeHunks } from "./events.ts";
+import { count, type Fields, fields, rows, text } from "../../wire/json.ts";
 import type {
   Command,
   Content,
+  HistoryMessage,
   Model,
   ModelRef,
   Settings,
   ToolStatus,
   TurnError,
   Usage,
-} from "./vocabulary.ts";
+} from "../vocabulary.ts";
+import { decodeError, decodeHunks } from "./events.ts";
 
-export interface Message {
-  id: string;
-  role: "user" | "assistant";
-  /** Empty for reminders and summaries, which only the model is meant to see. */
-  content: Content[];
-  /** The names of attached files. */
-  files: string[];
+export interface Message extends HistoryMessage {
   model?: ModelRef;
   /** The model's response is complete. */
   finished: boolean;
@@ -34,7 +29,7 @@ export interface Snapshot {
   busy: boolean;
   activeTurnId?: string;
   /** Differs from the last one if anything has moved, a silent subagent's token count included. */
-  pulse: string;
+  progressMark: string;
   context: { used?: number; size?: number };
   lastError?: TurnError;
 }
@@ -63,7 +58,7 @@ export function decodeSnapshot(snapshot: Fields): Snapshot {
     messages: messages.map(decodeMessage),
     busy: projection.status === "running" || projection.status === "waiting" || Boolean(runtime.activeTurnId),
     activeTurnId: text(runtime.activeTurnId),
-    pulse: [
+    progressMark: [
       projection.totalTokenCount,
       runtime.eventSeq,
       JSON.stringify(messages.at(-1) ?? "").length,

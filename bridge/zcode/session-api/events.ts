@@ -1,5 +1,34 @@
-import { count, type Fields, fields, isFields, rows, text } from "../wire/json.ts";
-import type { Hunk, Outcome, StopReason, ToolChange, TurnError, Usage, ZCodeEvent } from "./vocabulary.ts";
+import { count, type Fields, fields, isFields, rows, text } from "../../wire/json.ts";
+import type { Content, Hunk, StopReason, ToolChange, TurnError, TurnResult, Usage } from "../vocabulary.ts";
+
+export type Outcome = TurnResult | { error: TurnError };
+
+export type DecodedEvent =
+  | Content
+  /** A model request succeeded, and left the context this full. */
+  | { type: "responded"; used: number; size?: number }
+  | { type: "request-failed"; error: TurnError }
+  | { type: "title"; title: string }
+  | { type: "mode"; mode: string }
+  | TurnStart
+  | TurnEnd;
+
+export interface TurnStart {
+  type: "turn-started";
+  inputId?: string;
+  /** The message that began the turn. */
+  messageId?: string;
+  /** ZCode says that no prompt began it. */
+  unsolicited: boolean;
+}
+
+export interface TurnEnd {
+  type: "turn-ended";
+  outcome: Outcome;
+  inputId?: string;
+  response: string;
+  modelRequests?: number;
+}
 
 const STOP_REASONS = new Map<unknown, StopReason>([
   [undefined, "end_turn"],
@@ -11,7 +40,7 @@ const STOP_REASONS = new Map<unknown, StopReason>([
 ]);
 
 /** Undefined for the many events that mean nothing to a client, unknown ones included. */
-export function decodeEvent(type: unknown, payload: Fields): ZCodeEvent | undefined {
+export function decodeEvent(type: unknown, payload: Fields): DecodedEvent | undefined {
   switch (type) {
     case "model.streaming":
       return decodeStreaming(payload);
@@ -48,7 +77,7 @@ export function decodeEvent(type: unknown, payload: Fields): ZCodeEvent | undefi
   }
 }
 
-function decodeStreaming(payload: Fields): ZCodeEvent | undefined {
+function decodeStreaming(payload: Fields): DecodedEvent | undefined {
   const { kind, delta } = payload;
   if (kind === "tool_call") return tool(payload, { status: "pending" });
   if ((kind !== "text_delta" && kind !== "reasoning_delta") || typeof delta !== "string") return undefined;
@@ -61,7 +90,7 @@ function decodeStreaming(payload: Fields): ZCodeEvent | undefined {
 
 type Progress = Pick<ToolChange, "status" | "output" | "hunks">;
 
-function tool(payload: Fields, progress: Progress | undefined): ZCodeEvent | undefined {
+function tool(payload: Fields, progress: Progress | undefined): DecodedEvent | undefined {
   const id = text(payload.toolCallId);
   if (id === undefined || !progress) return undefined;
   const input = isFields(payload.input) ? payload.input : undefined;
@@ -106,7 +135,7 @@ export function decodeHunks(display: unknown): Hunk[] | undefined {
 }
 
 /** This event is a catch-all that loses its inner type, so its keys must tell. */
-function decodeSessionUpdate(payload: Fields): ZCodeEvent | undefined {
+function decodeSessionUpdate(payload: Fields): DecodedEvent | undefined {
   if (typeof payload.mode === "string" && "previousMode" in payload) {
     return { type: "mode", mode: payload.planEnabled === true ? "plan" : payload.mode };
   }
@@ -119,7 +148,7 @@ function decodeSessionUpdate(payload: Fields): ZCodeEvent | undefined {
   const isOneResponse = "content" in payload && (count(fields(usage).modelRequestCount) ?? 1) === 1;
   if (!isOneResponse || querySource !== "main_turn" || !isFields(usage)) return undefined;
   const { inputTokens, outputTokens } = decodeUsage(usage);
-  return { type: "context", used: inputTokens + outputTokens, size: count(payload.contextWindow) };
+  return { type: "responded", used: inputTokens + outputTokens, size: count(payload.contextWindow) };
 }
 
 function decodeCompletion(payload: Fields): Outcome {

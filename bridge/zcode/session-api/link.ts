@@ -1,11 +1,11 @@
-import { randomUUID } from "node:crypto";
-import { RpcError } from "../wire/connection.ts";
-import { type Fields, fields, text } from "../wire/json.ts";
-import type { Backend, CallOptions, Listener } from "./backend.ts";
+import { type Fields, fields, text } from "../../wire/json.ts";
+import type { Backend, CallOptions, Listener } from "../backend.ts";
+import { hasKind, Unloaded } from "../errors.ts";
+import { sendCommand } from "../v4/commands.ts";
+import { type Model, type PromptPart, promptText, type Settings } from "../vocabulary.ts";
 import { Feed, type FeedSink } from "./feed.ts";
-import { isBusy, runtimeModel } from "./sessions.ts";
+import { runtimeModel } from "./sessions.ts";
 import { decodeSettings, decodeSnapshot, type Snapshot } from "./snapshot.ts";
-import type { Model, PromptPart, Settings } from "./vocabulary.ts";
 
 export type LockChange = "taken" | "completed" | "failed" | "cancelled";
 
@@ -14,7 +14,9 @@ export interface LinkSink extends FeedSink, Omit<Listener, "notified"> {
   lock(change: LockChange): void;
   settings(settings: Settings): void;
   /** ZCode has begun a turn, whoever asked for it. */
-  turnBegan(): void;
+  promptStarted(): void;
+  /** ZCode has accepted a turn whose end is still to be read. */
+  isFollowing(): boolean;
 }
 
 const LOCK_CHANGES = new Map<unknown, LockChange>([
@@ -48,7 +50,7 @@ export class Link {
         if (method === "session/event") this.feed.accept(params);
         else if (method === "state.updated") this.stateUpdated(params);
       },
-      asked: (interaction) => sink.asked(interaction),
+      asked: (request) => sink.asked(request),
       needsDesktop: () => sink.needsDesktop(),
       isWorking: () => sink.isWorking(),
       lost: (reason) => this.drop(reason),
@@ -67,10 +69,18 @@ export class Link {
     this.sink.lost(reason);
   }
 
-  call(method: string, params: Fields = {}, options?: CallOptions): Promise<Fields> {
+  async call(method: string, params: Fields = {}, options?: CallOptions): Promise<Fields> {
     // The session may be loaded again by now, and what follows from the call would go to that link.
-    if (this.droppedBy) return Promise.reject(this.droppedBy);
-    return this.backend.call(method, { ...params, sessionId: this.sessionId }, options);
+    if (this.droppedBy) throw this.droppedBy;
+    try {
+      return await this.backend.call(method, { ...params, sessionId: this.sessionId }, options);
+    } catch (error) {
+      // A turn's follower drops the link itself, once it has read how the turn ended.
+      if (!hasKind(error, "not_found") || this.sink.isFollowing()) throw error;
+      const unloaded = new Unloaded("not_found", error.message);
+      this.drop(unloaded);
+      throw unloaded;
+    }
   }
 
   async send(parts: PromptPart[], inputId: string): Promise<void> {
@@ -113,7 +123,7 @@ export class Link {
     const { backend, sessionId } = this;
     const replies = await Promise.all([
       backend.callIfPresent("session/stop", { sessionId }),
-      backend.callIfPresent("v4/command", v4Command(sessionId, "stop", {})),
+      sendCommand(backend, sessionId, "stop", {}),
     ]);
     return replies.some(Boolean);
   }
@@ -126,16 +136,10 @@ export class Link {
 
   /** The projection turns idle long before the lock is free. Only a refused call shows the lock. */
   isLocked(): Promise<boolean> {
-    return this.call("session/goal", { action: "show" }).then(() => false, isBusy);
-  }
-
-  /** Steers a running turn by the newer command, answering as `session/steer` did. */
-  async steerByCommand(content: string): Promise<Fields> {
-    const command = v4Command(this.sessionId, "sendText", { text: content, requestedDelivery: "guide" });
-    const { status, reasonCode, result } = await this.backend.call("v4/command", command);
-    return status === "accepted"
-      ? { ...fields(result), kind: "queued" }
-      : { kind: "rejected", reason: reasonCode ?? status };
+    return this.call("session/goal", { action: "show" }).then(
+      () => false,
+      (error) => hasKind(error, "busy"),
+    );
   }
 
   /** On such builds plan is a flag over another mode, and settings show only that other mode. */
@@ -154,7 +158,7 @@ export class Link {
     } catch (error) {
       // A ZCode configured by variables alone has nowhere to save the choice.
       const { provider } = this.backend;
-      const lacksFile = error instanceof RpcError && /no loaded config file/i.test(error.message);
+      const lacksFile = /no loaded config file/i.test(String(error));
       if (!lacksFile || provider?.id !== ref.providerId) throw error;
       return this.call("session/updateRuntimeModelConfig", {
         runtimeModel: runtimeModel(provider, ref),
@@ -176,26 +180,11 @@ export class Link {
   private stateUpdated({ reason, patch }: Fields): void {
     if (fields(patch).mode && fields(patch).model) this.sink.settings(decodeSettings(fields(patch)));
     const change = LOCK_CHANGES.get(reason);
-    if (reason === "prompt_started") this.sink.turnBegan();
+    if (reason === "prompt_started") this.sink.promptStarted();
     if (change) this.sink.lock(change);
   }
 }
 
-export function promptText(parts: PromptPart[]): string {
-  return parts.map((part) => (part.type === "text" ? part.text : "")).join("");
-}
-
 export function forkedSessionId(reply: Fields): string | undefined {
   return text(reply.forkedSessionId ?? reply.sessionId);
-}
-
-function v4Command(sessionId: string, type: string, payload: Fields): Fields {
-  return {
-    commandId: randomUUID(),
-    clientId: "zcode-bridge",
-    sessionId,
-    type,
-    payload,
-    issuedAt: Date.now(),
-  };
 }

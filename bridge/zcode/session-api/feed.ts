@@ -1,11 +1,10 @@
-import { count, type Fields, fields, rows, text } from "../wire/json.ts";
-import type { Backend } from "./backend.ts";
-import { decodeEvent } from "./events.ts";
-import type { ZCodeEvent } from "./vocabulary.ts";
+import { count, type Fields, fields, rows, text } from "../../wire/json.ts";
+import type { Backend } from "../backend.ts";
+import { type DecodedEvent, decodeEvent } from "./events.ts";
 
 export interface FeedSink {
   /** The event is undefined if it is only a sign of life. */
-  event(event: ZCodeEvent | undefined, turnId: string | undefined): void;
+  event(event: DecodedEvent | undefined, turnId: string | undefined): void;
   /**
    * Events are missing before the next one. Asking for them again is not safe: ZCode merges deltas
    * anew for each replay, so they can overlap those already pushed.

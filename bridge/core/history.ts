@@ -1,0 +1,24 @@
+import type { History } from "../zcode/conversation.ts";
+import { type Display, ToolCalls } from "./tool-calls.ts";
+
+/** Shows a stored conversation again. */
+export function showHistory({ messages, isRunning, title, context }: History, display: Display): void {
+  const calls = new ToolCalls(display, "history");
+  for (const message of messages) {
+    const { id, role, content, files } = message;
+    if (role === "user") {
+      const words = content.flatMap((piece) => (piece.type === "text" ? piece.text : []));
+      const text = [...words, ...files.map((name) => `[${name}]`)].join("\n");
+      if (text) display.emit({ type: "user", text, messageId: id });
+      continue;
+    }
+    for (const piece of content) {
+      if (piece.type === "tool") calls.update(piece.change);
+      else if (piece.text) display.emit(piece);
+    }
+    // The turn that still runs will tell how its calls end.
+    if (!isRunning || message !== messages.at(-1)) calls.failOpen();
+  }
+  if (title) display.emit({ type: "title", title });
+  if (context) display.emit({ type: "context", ...context });
+}

@@ -1,0 +1,48 @@
+export interface Deferred<T> {
+  promise: Promise<T>;
+  resolve(value: T): void;
+}
+
+export function deferred<T = void>(): Deferred<T> {
+  let resolve: (value: T) => void = () => {};
+  const promise = new Promise<T>((settle) => {
+    resolve = settle;
+  });
+  return { promise, resolve };
+}
+
+/** The promise's value, or undefined if it takes longer. Leaves no timer behind. */
+export function within<T>(ms: number, promise: Promise<T>): Promise<T | undefined> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => resolve(undefined), ms);
+    promise.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
+/** The promise's value, or undefined once the signal aborts. */
+export function unlessAborted<T>(signal: AbortSignal, promise: Promise<T>): Promise<T | undefined> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => resolve(undefined);
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort);
+    promise.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
+}
+
+/** A sleep that another task can cut short, even before it has begun. */
+export class Alarm {
+  private rung = deferred<true>();
+
+  ring(): void {
+    this.rung.resolve(true);
+  }
+
+  reset(): void {
+    this.rung = deferred();
+  }
+
+  async sleep(ms: number): Promise<void> {
+    await within(ms, this.rung.promise);
+    this.reset();
+  }
+}

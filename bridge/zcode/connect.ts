@@ -1,0 +1,23 @@
+import { Backend, type Launch } from "./backend.ts";
+import type { ZCode } from "./conversation.ts";
+import { LoadedSession } from "./session-api/loaded-session.ts";
+import { listSessions } from "./session-api/sessions.ts";
+import { callWorkspaceExtension } from "./session-api/workspace-extensions.ts";
+
+/** Takes charge of a `zcode app-server` that has just been started. */
+export function connect(launch: Launch): ZCode {
+  const backend = new Backend(launch);
+  return {
+    credentialProblem: launch.credentialProblem,
+    exited: backend.exited,
+    get isRunning() {
+      return backend.endedBy === undefined;
+    },
+    open: (request, listener) => LoadedSession.open(backend, request, listener),
+    list: (filter) => listSessions(backend, filter),
+    has: (method) => backend.has(method),
+    extension: (call, timeoutMs, signal) => callWorkspaceExtension(backend, call, timeoutMs, signal),
+    pause: (paused) => backend.pause(paused),
+    end: (reason) => backend.end(reason),
+  };
+}

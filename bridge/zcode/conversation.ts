@@ -1,0 +1,114 @@
+// All that the core knows of ZCode. Methods, frames and the differences between builds stay below it.
+import type { ExtensionCall } from "./extensions.ts";
+import type {
+  Answer,
+  Ask,
+  Command,
+  Content,
+  ContextFill,
+  GoalRequest,
+  History,
+  Notice,
+  PromptPart,
+  SessionFilter,
+  SessionOptions,
+  SessionSummary,
+  Settings,
+  SettingsChange,
+  ToolChange,
+  TurnResult,
+} from "./vocabulary.ts";
+
+export * from "./errors.ts";
+export * from "./extensions.ts";
+export * from "./vocabulary.ts";
+
+/** One running ZCode process. */
+export interface ZCode {
+  /** Why it has no model to use, if it has none. */
+  readonly credentialProblem: string | undefined;
+  readonly isRunning: boolean;
+  readonly exited: Promise<void>;
+  open(request: OpenRequest, listener: (event: ConversationEvent) => void): Promise<Conversation>;
+  list(filter: SessionFilter): Promise<SessionSummary[]>;
+  /** Whether this build has the method. Asking changes nothing. */
+  has(method: string): Promise<boolean>;
+  /** Calls an extension that needs no session. */
+  extension(call: ExtensionCall, enhanceTimeoutMs: number, signal: AbortSignal): Promise<unknown>;
+  /** Stops reading its output, or reads again. Time-outs rest meanwhile. */
+  pause(paused: boolean): void;
+  /** Fails all that waits on it with the reason, then ends the process. */
+  end(reason: Error): void;
+}
+
+export interface OpenRequest extends SessionOptions {
+  /** The conversation to load. Without it, a new one is made. */
+  id?: string;
+  /** It is known never to have had a turn, so a new one may take its place. */
+  isEmpty?: boolean;
+  /** How long a turn may show no sign of life; 0 is no limit. */
+  stallMs: number;
+}
+
+/** One session while one ZCode process has it loaded. Any call may reject with `Unloaded`. */
+export interface Conversation {
+  readonly id: string;
+  /** False once it is unloaded, or its process has ended. It never opens again. */
+  readonly isOpen: boolean;
+  /** It has never had a turn. */
+  readonly isEmpty: boolean;
+  readonly commands: Command[];
+  readonly settings: Settings;
+  /**
+   * Starts a turn under the given id, once earlier ones are over. If it resolves with true, the turn
+   * will end with a `turn-ended`. False means that the signal aborted before anything was sent.
+   */
+  send(turn: TurnId, parts: PromptPart[], signal: AbortSignal): Promise<boolean>;
+  /** Ends the turn's work, by force if need be. Until its `turn-ended`, only its tools still report. */
+  stop(turn: TurnId): void;
+  /** Resolves once every turn that was told to stop is over. That may have unloaded the conversation. */
+  awaitStopped(): Promise<void>;
+  /** Adds the user's words to the running turn. False if no turn can take them. */
+  steer(text: string): Promise<boolean>;
+  /** Applies the change and reads it back. Rejects if ZCode did not apply it. */
+  configure(change: SettingsChange): Promise<void>;
+  /** Resolves once the turns that it starts are over, or with ZCode's answer if it starts none. */
+  goal(request: GoalRequest, signal: AbortSignal): Promise<string | undefined>;
+  history(): Promise<History>;
+  /** Stores a copy and gives its id, or undefined if there is nothing to copy. Touches no file. */
+  fork(): Promise<string | undefined>;
+  /** Gives ZCode's own reply, and the id of a session that the call made. */
+  extension(call: ExtensionCall, signal: AbortSignal): Promise<{ reply: unknown; createdId?: string }>;
+  /** Stops its work and unloads it. Its history stays. */
+  unload(): Promise<void>;
+}
+
+export type TurnId = string;
+
+/** Who began a turn: `send`, a call that waits for the turn (such as `goal`), or ZCode by itself. */
+export type TurnCause = "prompt" | "call" | "zcode";
+
+/**
+ * Events come once and in order. A turn's events lie between its `turn-started` and its one
+ * `turn-ended`. Content or a request with no `turn` is of background work, which outlives turns.
+ */
+export type ConversationEvent =
+  | { type: "turn-started"; turn: TurnId; cause: TurnCause }
+  | { type: "content"; turn?: TurnId; content: Content }
+  | { type: "ask"; turn?: TurnId; interaction: Interaction }
+  | { type: "turn-ended"; turn: TurnId; outcome: TurnResult | Error }
+  | { type: "settings"; settings: Settings }
+  | { type: "title"; title: string }
+  | ({ type: "context" } & ContextFill)
+  | Notice;
+
+/** A permission request, question or plan approval. */
+export interface Interaction {
+  /** The call that waits for the answer. */
+  tool: ToolChange;
+  ask: Ask;
+  /** Aborts once no answer is needed any more. */
+  signal: AbortSignal;
+  /** Undefined refuses. */
+  answer(answer: Answer | undefined): void;
+}

@@ -1,0 +1,137 @@
+// Snapshots do not say where a turn begins, or how it ended. These pure functions work it out.
+import type { TurnError, TurnResult, Usage } from "../vocabulary.ts";
+import type { Outcome } from "./events.ts";
+import type { LockChange } from "./link.ts";
+import type { Message } from "./snapshot.ts";
+
+/** How long stored messages may lag behind an idle status. */
+const LAG_MS = 2_000;
+/** How long a session may stay idle after it accepted a prompt. */
+const START_MS = 30_000;
+
+/** What is known of a turn, apart from the latest snapshot. */
+export interface Evidence {
+  /** What began it: the user's words, a slash command, or ZCode itself. */
+  input: "words" | "command" | "none";
+  /** An event of the turn was seen. */
+  started: boolean;
+  /** A snapshot showed the session busy. */
+  wasBusy: boolean;
+  /** It was told to stop. */
+  stopping: boolean;
+  /** Its events are absent or incomplete, so its content comes from snapshots. */
+  fromSnapshots: boolean;
+  /** How ZCode let go of its prompt lock. */
+  release?: Exclude<LockChange, "taken">;
+  /** What its closing event said. */
+  reported?: Outcome;
+  /** The provider's answer to the last model request, if it refused. */
+  requestError?: TurnError;
+}
+
+/** What a snapshot shows of a turn that no longer runs. */
+export interface IdleReading {
+  messages: Message[];
+  lastError?: TurnError;
+  idleForMs: number;
+}
+
+/** How the turn ended. Undefined if it may not have. */
+export function conclude(
+  turn: Evidence,
+  { messages, lastError, idleForMs }: IdleReading,
+): Outcome | undefined {
+  const { release, reported, fromSnapshots, started } = turn;
+  const stored = storedOutcome(messages);
+  const mayLag = idleForMs < LAG_MS;
+  const failure = (message: string): Outcome => ({ error: lastError ?? turn.requestError ?? { message } });
+
+  if (reported) return fromSnapshots && isSuccess(reported) && !stored && mayLag ? undefined : reported;
+  if (release === "cancelled" || (release && turn.stopping)) return { stopReason: "cancelled" };
+  if (stored && (release !== "failed" || "error" in stored)) return stored;
+  if (release === "failed") return failure("The turn failed, and ZCode gave no reason.");
+  if (!release && !turn.wasBusy && !started && messages.length === 0) {
+    return idleForMs < START_MS
+      ? undefined
+      : failure("ZCode accepted the prompt but never started the turn.");
+  }
+  if (mayLag || !(release || fromSnapshots || (started && lastError))) return undefined;
+  const last = messages.at(-1);
+  return turn.input !== "words" || (release && last?.role === "assistant" && last.finished)
+    ? { stopReason: "end_turn", usage: usageOf(messages) }
+    : failure("The turn ended without an answer, and ZCode gave no reason.");
+}
+
+export function isSuccess(outcome: Outcome | Error): outcome is TurnResult {
+  return "stopReason" in outcome && outcome.stopReason === "end_turn";
+}
+
+function isUsersOwn({ role, content, files }: Message): boolean {
+  return role === "user" && content.length + files.length > 0;
+}
+
+/** The model answered without calling a tool, or failed: only new input makes it go on. */
+function isFinalAnswer({ role, finished, error, content }: Message): boolean {
+  return (
+    role === "assistant" &&
+    (error !== undefined || (finished && content.every(({ type }) => type !== "tool")))
+  );
+}
+
+export interface TurnMessages {
+  messages: Message[];
+  /** A later turn has begun, so this one is over whatever the session's status says. */
+  overtaken: boolean;
+}
+
+export interface Landmarks {
+  /** The last message known from before the turn. */
+  anchor: string | undefined;
+  /** The message that began it, if an event named it. */
+  first?: string;
+  /** The message that began the next turn. */
+  next?: string;
+  /** It began with the user's own words. */
+  prompted: boolean;
+}
+
+function startOf(all: Message[], { anchor, first, prompted }: Landmarks): number {
+  const named = all.findIndex(({ id }) => id === first);
+  if (named !== -1) return named;
+  const after = all.findIndex(({ id }) => id === anchor) + 1;
+  if (prompted) return all.findIndex((message, index) => index >= after && isUsersOwn(message));
+  // An anchor that is gone means that history was rewound or compacted, and what is left is old.
+  if (anchor !== undefined && after === 0) return -1;
+  return Math.max(after, all.slice(0, -1).findLastIndex(isFinalAnswer) + 1);
+}
+
+export function messagesOfTurn(all: Message[], landmarks: Landmarks): TurnMessages {
+  const start = startOf(all, landmarks);
+  const messages = start === -1 ? [] : all.slice(start);
+  // The user's own words after the model's last one steer a turn of theirs.
+  const end = messages.findIndex((message, index) => {
+    const next = messages[index + 1];
+    if (!next) return false;
+    return (
+      next.id === landmarks.next || (isFinalAnswer(message) && !(landmarks.prompted && isUsersOwn(next)))
+    );
+  });
+  return end === -1
+    ? { messages, overtaken: false }
+    : { messages: messages.slice(0, end + 1), overtaken: true };
+}
+
+/** Undefined unless the messages themselves show an end. */
+function storedOutcome(messages: Message[]): Outcome | undefined {
+  const last = messages.at(-1);
+  if (!last || !isFinalAnswer(last)) return undefined;
+  return last.error ? { error: last.error } : { stopReason: "end_turn", usage: usageOf(messages) };
+}
+
+function usageOf(messages: Message[]): Usage | undefined {
+  const [first, ...rest] = messages.flatMap(({ usage }) => usage ?? []);
+  if (!first) return undefined;
+  const total = { ...first };
+  for (const usage of rest) for (const key of Object.keys(total) as (keyof Usage)[]) total[key] += usage[key];
+  return total;
+}

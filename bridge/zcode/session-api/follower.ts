@@ -1,0 +1,345 @@
+import { Alarm, deferred } from "../../wire/waiting.ts";
+import type { ConversationEvent, TurnId } from "../conversation.ts";
+import { hasKind, TurnFailed, Unloaded, ZCodeError } from "../errors.ts";
+import type { Content, TurnResult } from "../vocabulary.ts";
+import { conclude, type Evidence, isSuccess, type Landmarks, messagesOfTurn } from "./conclusion.ts";
+import { Delivered } from "./delivered.ts";
+import type { DecodedEvent, Outcome, TurnEnd } from "./events.ts";
+import type { Link, LockChange } from "./link.ts";
+import type { Snapshot } from "./snapshot.ts";
+import { StallTimer } from "./stall-timer.ts";
+import { forceStop } from "./stop.ts";
+
+const FIRST_POLL_MS = 50;
+const SLOWEST_POLL_MS = 500;
+/** Silence after which a snapshot is read, in case the turn's end was lost. */
+const QUIET_MS = 5_000;
+
+const NEEDS_DESKTOP =
+  "This provider signs each request through the ZCode desktop app (a login or a captcha), which a bridge cannot do. Add a provider with an API key in ZCode's settings and select one of its models.";
+
+/** What a follower needs of its session. */
+export interface FollowerContext {
+  link: Link;
+  /** 0 is no limit. */
+  stallMs: number;
+  emit(event: ConversationEvent): void;
+  sawContext(used: number, size?: number): void;
+  sawSnapshot(snapshot: Snapshot): void;
+  /** Loads the session again, with default settings. */
+  reload(): Promise<Snapshot>;
+}
+
+interface Origin extends Pick<Evidence, "input">, Pick<Landmarks, "anchor"> {
+  id: TurnId;
+}
+
+/** Follows one turn to its end: by events while they are whole, and by snapshots when they are not. */
+export class Follower {
+  readonly id: TurnId;
+  readonly input: Evidence["input"];
+  readonly delivered = new Delivered((content) => this.pass(content));
+  readonly stall = new StallTimer();
+  zcodeId: string | undefined;
+  lastMessageId: string | undefined;
+  /** ZCode has taken the turn on. */
+  isAccepted = false;
+  /** The provider asked for what only the desktop app can give. */
+  needsDesktop = false;
+  /** Requests that wait for the user, during which silence is no stall. */
+  openRequests = 0;
+  private readonly context: FollowerContext;
+  private readonly onOver: () => void;
+  private readonly evidence: Evidence;
+  private readonly landmarks: Landmarks;
+  private readonly abandoned = new AbortController();
+  private readonly starting = deferred();
+  private readonly ending = deferred();
+  private readonly alarm = new Alarm();
+  /** Set once ZCode's work on the turn has ended. */
+  private outcome: TurnResult | Error | undefined;
+  /** The last of the turn's two framing events that was emitted. */
+  private announced: "turn-started" | "turn-ended" | undefined;
+  private sawContext = false;
+  private lastRead: { at: number; progressMark?: string; idleSince?: number } = { at: 0 };
+
+  constructor(context: FollowerContext, { id, input, anchor }: Origin, onOver: () => void) {
+    this.context = context;
+    this.id = id;
+    this.input = input;
+    this.onOver = onOver;
+    this.landmarks = { anchor, prompted: input === "words" };
+    const fromSnapshots = context.link.feed.source === "snapshots";
+    this.evidence = { input, started: false, wasBusy: false, stopping: false, fromSnapshots };
+  }
+
+  /** Aborts once the turn is over or told to stop. */
+  get signal(): AbortSignal {
+    return this.abandoned.signal;
+  }
+
+  get isWanted(): boolean {
+    return !this.signal.aborted;
+  }
+
+  get isStarted(): boolean {
+    return this.evidence.started;
+  }
+
+  get hasSucceeded(): boolean {
+    return this.outcome !== undefined && isSuccess(this.outcome);
+  }
+
+  get startedOrOver(): Promise<void> {
+    return this.starting.promise;
+  }
+
+  /** Resolves once ZCode's work on the turn has ended. */
+  get over(): Promise<void> {
+    return this.ending.promise;
+  }
+
+  /** Call once ZCode has taken the turn on. */
+  accept(): void {
+    const { link, stallMs } = this.context;
+    this.isAccepted = true;
+    this.announceStart();
+    if (this.outcome) {
+      this.announceEnd(this.outcome);
+      return;
+    }
+    this.stall.touch();
+    if (!this.isWanted) void forceStop(link, this.over);
+    else if (stallMs > 0) this.watchForStall();
+    void this.poll();
+  }
+
+  /** Call for the turn's first event, whichever that is. */
+  identify(zcodeId: string | undefined): void {
+    this.zcodeId = zcodeId;
+    this.evidence.started = true;
+    this.starting.resolve();
+  }
+
+  start(zcodeId: string | undefined, firstMessageId: string | undefined): void {
+    this.landmarks.first = firstMessageId;
+    this.identify(zcodeId);
+    // What was lost before the start was not this turn's.
+    if (this.delivered.isEmpty) this.evidence.fromSnapshots = false;
+    // A stop that came before the start may have found nothing to stop.
+    if (!this.isWanted && this.isAccepted) this.context.link.stop().catch(() => {});
+  }
+
+  hear(event: DecodedEvent): void {
+    switch (event.type) {
+      case "text":
+      case "thought":
+      case "tool":
+        this.stream(event);
+        break;
+      case "responded":
+        this.evidence.requestError = undefined;
+        this.measure(event.used, event.size);
+        break;
+      case "request-failed":
+        this.evidence.requestError = event.error;
+        break;
+      case "turn-ended":
+        this.finish(event);
+    }
+  }
+
+  /** Emits one of the turn's events, unless its end was announced. */
+  emit(event: ConversationEvent): void {
+    this.announceStart();
+    if (this.announced !== "turn-ended") this.context.emit(event);
+  }
+
+  loseEvents(): void {
+    this.evidence.fromSnapshots = true;
+    this.alarm.ring();
+  }
+
+  /** A session runs one turn at a time, so when the next one starts, this one's end was lost. */
+  overtake(nextMessageId: string | undefined): void {
+    this.landmarks.next ??= nextMessageId;
+    this.loseEvents();
+  }
+
+  lockChanged(change: LockChange): void {
+    // One build lets go of the lock before the turn has even started.
+    const isEarly = change === "completed" && !this.isStarted && this.context.link.feed.source === "pushed";
+    this.evidence.release = change === "taken" || (isEarly && this.input !== "command") ? undefined : change;
+    if (this.evidence.release) this.alarm.ring();
+  }
+
+  stop(): void {
+    if (!this.isWanted) return;
+    this.evidence.stopping = true;
+    // The stop goes out first, or the refusal of an open request would let the model go on.
+    if (this.isAccepted) void forceStop(this.context.link, this.over);
+    this.abandoned.abort();
+  }
+
+  /** Call once ZCode no longer works on the turn. */
+  end(outcome: Outcome | Error): void {
+    if (this.outcome) return;
+    this.outcome = this.isWanted ? this.explain(outcome) : { stopReason: "cancelled" };
+    this.stall.stop();
+    // The caller learns of a prompt that ZCode refused from `send`, and may send it again.
+    if (this.isAccepted) this.announceEnd(this.outcome);
+    this.abandoned.abort();
+    this.alarm.ring();
+    this.onOver();
+    this.starting.resolve();
+    this.ending.resolve();
+  }
+
+  /** Reads what is not pushed: polled events, and a snapshot if events may not tell all. */
+  async catchUp(): Promise<void> {
+    const { link } = this.context;
+    const isPolled = link.feed.source === "events";
+    if (isPolled) await link.feed.poll();
+    const { fromSnapshots, release, reported } = this.evidence;
+    const quietForMs = performance.now() - Math.max(this.stall.lastSignOfLife, this.lastRead.at);
+    const isQuiet = this.openRequests === 0 && quietForMs >= this.quietMs;
+    if (this.outcome || !(fromSnapshots || release || reported || isQuiet)) return;
+    const snapshot = await link.read(this.landmarks.anchor);
+    this.lastRead.at = performance.now();
+    // Events are the better source, so those that came before the snapshot go first.
+    if (isPolled) await link.feed.poll();
+    if (!this.outcome) this.reconcile(snapshot);
+  }
+
+  private get quietMs(): number {
+    return Math.min(QUIET_MS, this.context.stallMs / 4 || QUIET_MS);
+  }
+
+  private stream(content: Content): void {
+    if (this.evidence.fromSnapshots) return;
+    if (content.type !== "tool") this.lastMessageId = content.messageId ?? this.lastMessageId;
+    this.delivered.add(content);
+  }
+
+  private pass(content: Content): void {
+    if (this.isWanted || content.type === "tool") this.emit({ type: "content", turn: this.id, content });
+  }
+
+  private measure(used: number, size?: number): void {
+    this.sawContext = true;
+    if (this.isWanted) this.context.sawContext(used, size);
+  }
+
+  private finish({ outcome, response, modelRequests = 1 }: TurnEnd): void {
+    const { evidence, delivered } = this;
+    evidence.reported = outcome;
+    if (isSuccess(outcome)) {
+      // A command's answer, for one, is not streamed.
+      if (this.input !== "none" && !delivered.hasText) this.stream({ type: "text", text: response });
+      const { usage } = outcome;
+      // The usage is a sum, so it is the context's fill only if there was one request.
+      if (usage && modelRequests === 1 && !this.sawContext)
+        this.measure(usage.inputTokens + usage.outputTokens);
+      evidence.fromSnapshots ||= delivered.hasOpenCalls;
+    }
+    const lacksContext = isSuccess(outcome) && modelRequests > 1 && !this.sawContext;
+    const needsSnapshot = this.isWanted
+      ? evidence.fromSnapshots || lacksContext
+      : evidence.fromSnapshots && delivered.hasOpenCalls;
+    if (needsSnapshot) this.alarm.ring();
+    else this.end(outcome);
+  }
+
+  private async poll(): Promise<void> {
+    const { link } = this.context;
+    const { evidence } = this;
+    for (let pauseMs = FIRST_POLL_MS; !this.outcome; ) {
+      const isPolling = link.feed.source !== "pushed" || evidence.fromSnapshots || evidence.release;
+      const before = this.stall.lastSignOfLife;
+      await this.alarm.sleep(Math.min(isPolling ? pauseMs : QUIET_MS, this.quietMs));
+      try {
+        if (!this.outcome && !link.backend.paused) await this.catchUp();
+      } catch (error) {
+        if (hasKind(error, "not_found")) await this.finishFromStorage(error);
+        else if (evidence.reported && !evidence.fromSnapshots) this.end(evidence.reported);
+        else if (link.feed.source !== "pushed" || evidence.fromSnapshots) this.giveUp(error as Error);
+      }
+      const isSilent = this.stall.lastSignOfLife === before;
+      pauseMs = isSilent ? Math.min(pauseMs * 2, SLOWEST_POLL_MS) : 2 * FIRST_POLL_MS;
+    }
+  }
+
+  /** ZCode unloaded the session before the turn's end was read. What it stored tells the rest. */
+  private async finishFromStorage({ message }: Error): Promise<void> {
+    const { link, reload } = this.context;
+    if (!link.isOpen) return;
+    const snapshot = await reload().catch(() => undefined);
+    this.evidence.fromSnapshots = true;
+    this.lastRead.idleSince = Number.NEGATIVE_INFINITY;
+    if (snapshot && !this.outcome) this.reconcile(snapshot, false);
+    link.drop(new Unloaded("not_found", message));
+  }
+
+  private reconcile(snapshot: Snapshot, hasOwnSettings = true): void {
+    const { evidence, lastRead } = this;
+    const { busy, progressMark, lastError } = snapshot;
+    if (progressMark !== (lastRead.progressMark ?? progressMark)) this.stall.touch();
+    lastRead.progressMark = progressMark;
+    evidence.wasBusy ||= busy;
+    const { messages, overtaken } = messagesOfTurn(snapshot.messages, this.landmarks);
+    const now = performance.now();
+    lastRead.idleSince = !busy || overtaken ? (lastRead.idleSince ?? now) : undefined;
+    const outcome =
+      lastRead.idleSince === undefined
+        ? undefined
+        : conclude(evidence, { messages, lastError, idleForMs: now - lastRead.idleSince });
+    if (evidence.fromSnapshots || (outcome && !evidence.reported)) this.delivered.catchUp(messages);
+    if (!outcome) return;
+    const { used, size } = snapshot.context;
+    if (used) this.measure(used, size);
+    if (hasOwnSettings) this.context.sawSnapshot(snapshot);
+    this.lastMessageId = messages.at(-1)?.id;
+    this.end(outcome);
+  }
+
+  private watchForStall(): void {
+    const { link, stallMs } = this.context;
+    const message = `ZCode showed no sign of life for ${stallMs / 1000} s, so the turn was stopped. ZCODE_BRIDGE_STALL_TIMEOUT sets that limit.`;
+    this.stall.start(
+      stallMs,
+      () => this.openRequests > 0 || link.backend.paused,
+      () => this.giveUp(new ZCodeError("timeout", message)),
+    );
+  }
+
+  /** Fails the turn now, and stops ZCode's work on it. */
+  private giveUp(error: Error): void {
+    if (!this.isWanted) return;
+    this.stop();
+    this.announceEnd(error);
+  }
+
+  private explain(outcome: Outcome | Error): TurnResult | Error {
+    if (outcome instanceof Error || "stopReason" in outcome) return outcome;
+    if (this.needsDesktop) return new ZCodeError("auth", NEEDS_DESKTOP);
+    return new TurnFailed({
+      retryAfterSeconds: this.evidence.requestError?.retryAfterSeconds,
+      ...outcome.error,
+    });
+  }
+
+  private announceStart(): void {
+    if (this.announced) return;
+    this.announced = "turn-started";
+    this.context.emit({
+      type: "turn-started",
+      turn: this.id,
+      cause: this.input === "none" ? "zcode" : "prompt",
+    });
+  }
+
+  private announceEnd(outcome: TurnResult | Error): void {
+    this.emit({ type: "turn-ended", turn: this.id, outcome });
+    this.announced = "turn-ended";
+  }
+}

@@ -1,0 +1,112 @@
+import { Alarm, unlessAborted } from "../../wire/waiting.ts";
+import { hasKind } from "../errors.ts";
+import { type PromptPart, promptText } from "../vocabulary.ts";
+import type { Link, LockChange } from "./link.ts";
+import type { Turns } from "./turns.ts";
+
+/** ZCode frees its lock only after a turn's last event and some storage work. */
+const LOCK_RELEASE_MS = 1_000;
+const LOCK_RETRY_MS = 250;
+const LOCK_RETRIES = 240;
+
+/** Starts a session's work when ZCode's prompt lock allows it, and so that each turn has a clear cause. */
+export class Scheduler {
+  lastLockChange: LockChange | undefined;
+  private readonly link: Link;
+  private readonly turns: Turns;
+  private readonly released = new Alarm();
+  private timesLocked = 0;
+  private isLocked = false;
+  /** Settles when the calls that prompts wait for are done. */
+  private calls: Promise<unknown> = Promise.resolve();
+
+  constructor(link: Link, turns: Turns) {
+    this.link = link;
+    this.turns = turns;
+  }
+
+  lockChanged(change: LockChange): void {
+    this.lastLockChange = change;
+    if (change !== "taken") {
+      this.release();
+      return;
+    }
+    this.isLocked = true;
+    this.timesLocked++;
+    this.released.reset();
+  }
+
+  release(): void {
+    this.isLocked = false;
+    this.released.ring();
+  }
+
+  /** Resolves once ZCode has accepted the prompt, or with false if the signal aborted before it was sent. */
+  async send(id: string, parts: PromptPart[], signal: AbortSignal): Promise<boolean> {
+    const { link, turns } = this;
+    const input = /^\/[\w:-]+(\s|$)/.test(promptText(parts)) ? "command" : "words";
+    for (let retries = 0; ; ) {
+      await unlessAborted(
+        signal,
+        this.calls.then(() => turns.awaitOver()),
+      );
+      if (this.isLocked) await this.released.sleep(LOCK_RELEASE_MS);
+      if (signal.aborted) return false;
+      if (turns.isAnchorStale) {
+        await turns.readAnchor();
+        continue;
+      }
+      const turn = turns.expect(id, input);
+      try {
+        await link.send(parts, id);
+        turn.accept();
+        return true;
+      } catch (error) {
+        turn.end(error as Error);
+        if (!hasKind(error, "busy") || retries++ === LOCK_RETRIES) throw error;
+        await this.released.sleep(LOCK_RETRY_MS);
+      }
+    }
+  }
+
+  /** Waits until a finished turn has let go of the lock. It does not wait for a running turn. */
+  async awaitRelease(): Promise<void> {
+    if (this.isLocked && !this.turns.isRunning) await this.released.sleep(LOCK_RELEASE_MS);
+  }
+
+  /** Runs work that changes history. Prompts wait for it, or its turn could be taken for theirs. */
+  async betweenPrompts<T>(work: () => Promise<T>): Promise<T> {
+    await this.awaitRelease();
+    this.turns.isAnchorStale = true;
+    const done = work().finally(() => {
+      this.turns.isAnchorStale = true;
+    });
+    this.calls = Promise.allSettled([this.calls, done]).then(() => {});
+    return done;
+  }
+
+  /** Makes a call that may leave ZCode working, and waits for that work, which may start late. */
+  runToIdle<T>(
+    call: () => Promise<T>,
+    startsWithinMs: (reply: T) => number,
+    signal: AbortSignal,
+  ): Promise<T> {
+    const { link, turns } = this;
+    const signsOfWork = (): number => this.timesLocked + turns.timesStarted;
+    return this.betweenPrompts(async () => {
+      const signsBefore = signsOfWork();
+      this.lastLockChange = undefined;
+      const reply = await call();
+      const deadline = performance.now() + startsWithinMs(reply);
+      while (link.isOpen && !signal.aborted) {
+        await unlessAborted(signal, turns.awaitOver());
+        const isLocked = await link.isLocked();
+        if (isLocked) this.timesLocked++;
+        const hasStarted = signsOfWork() > signsBefore || performance.now() >= deadline;
+        if (!isLocked && !turns.isRunning && hasStarted) break;
+        await this.released.sleep(LOCK_RETRY_MS);
+      }
+      return reply;
+    });
+  }
+}

@@ -1,0 +1,100 @@
+import { isDeepStrictEqual } from "node:util";
+import { ZCodeError } from "../errors.ts";
+import { type Model, type ModelRef, modelName, type Settings, type SettingsChange } from "../vocabulary.ts";
+import type { Link } from "./link.ts";
+
+/** A loaded session's mode, model and thought level. Each change is read back. */
+export class SessionSettings {
+  private readonly link: Link;
+  private last: Settings;
+  /** On some builds plan is a flag over another mode, and settings show only that other mode. */
+  private planFlag = false;
+  /** Hears each report from ZCode, changed or not. */
+  listener: (settings: Settings) => void = () => {};
+
+  constructor(link: Link, loaded: Settings) {
+    this.link = link;
+    this.last = loaded;
+  }
+
+  get current(): Settings {
+    return this.planFlag ? { ...this.last, mode: "plan" } : this.last;
+  }
+
+  reported(settings: Settings): void {
+    // Only the reply that opens a session lists every model.
+    const known = new Set(this.last.models.map(({ ref }) => modelName(ref)));
+    const added = settings.models.filter(({ ref }) => !known.has(modelName(ref)));
+    this.last = { ...settings, models: [...this.last.models, ...added] };
+    if (settings.mode === "plan") this.planFlag = false;
+    this.listener(this.current);
+  }
+
+  modeChanged(mode: string): void {
+    this.planFlag = mode === "plan";
+    if (!this.planFlag) this.last = { ...this.last, mode };
+    this.listener(this.current);
+  }
+
+  /** Makes a freshly loaded session as desired, setting only what differs: ZCode saves each change. */
+  async restore({ mode, model, thoughtLevel }: SettingsChange, isNew: boolean): Promise<void> {
+    if (isNew && mode === "plan" && this.last.mode !== "plan") this.planFlag = await this.link.hasPlanFlag();
+    if (mode && mode !== this.current.mode) await this.setMode(mode);
+    if (model && !isDeepStrictEqual(this.findModel(model).ref, this.last.model)) await this.setModel(model);
+    if (thoughtLevel && thoughtLevel !== this.last.thoughtLevel && this.offersLevel(thoughtLevel)) {
+      await this.setThoughtLevel(thoughtLevel);
+    }
+  }
+
+  async setMode(mode: string): Promise<unknown> {
+    const reply = await this.link.call("session/setMode", { mode });
+    const settings = await this.link.settingsAfter(reply);
+    this.planFlag = mode === "plan";
+    this.reported(settings);
+    assertApplied("mode", mode, this.current.mode);
+    return reply;
+  }
+
+  /** Takes `provider/model`, a bare model id, or a reference. */
+  async setModel(wanted: string | ModelRef, level?: string): Promise<unknown> {
+    const model = this.findModel(wanted);
+    const reply = await this.link.setModel({ ...model, defaultLevel: level ?? model.defaultLevel });
+    this.reported(await this.link.settingsAfter(reply));
+    assertApplied("model", modelName(model.ref), this.last.model && modelName(this.last.model));
+    return reply;
+  }
+
+  async setThoughtLevel(thoughtLevel: string): Promise<unknown> {
+    const reply = await this.link.call("session/setThoughtLevel", { thoughtLevel });
+    this.reported(await this.link.settingsAfter(reply));
+    assertApplied("thought level", thoughtLevel, this.last.thoughtLevel);
+    return reply;
+  }
+
+  private offersLevel(level: string): boolean {
+    return this.last.thoughtLevels.some(({ value }) => value === level);
+  }
+
+  private findModel(wanted: string | ModelRef): Model {
+    const { models, model: current } = this.last;
+    const name = typeof wanted === "string" ? wanted : modelName(wanted);
+    const namesakes = models.filter(({ ref }) => ref.modelId === name);
+    const listed =
+      models.find(({ ref }) => modelName(ref) === name) ??
+      namesakes.find(({ ref }) => ref.providerId === current?.providerId) ??
+      namesakes[0];
+    if (listed) return listed;
+    // A provider added since the session opened is not listed, and ZCode will judge it.
+    if (typeof wanted !== "string") return { ref: wanted, label: wanted.modelId };
+    const choices = models.map(({ ref }) => modelName(ref)).join(", ");
+    throw new ZCodeError("rejected", `ZCode has no model ${JSON.stringify(name)}. Choose from: ${choices}.`);
+  }
+}
+
+function assertApplied(setting: string, wanted: string, actual: string | undefined): void {
+  if (actual === wanted) return;
+  throw new ZCodeError(
+    "rejected",
+    `ZCode did not apply the ${setting} ${wanted}: it is still ${actual ?? "unset"}.`,
+  );
+}

@@ -1,0 +1,103 @@
+import { randomUUID } from "node:crypto";
+import type { Evidence } from "./conclusion.ts";
+import type { DecodedEvent, TurnStart } from "./events.ts";
+import { Follower, type FollowerContext } from "./follower.ts";
+import type { Snapshot } from "./snapshot.ts";
+
+const PAST_TURNS_KEPT = 32;
+
+/** A session's unfinished turns. It decides which of them each event belongs to. */
+export class Turns {
+  /** Oldest first. */
+  all: Follower[] = [];
+  timesStarted = 0;
+  /** The session has had a turn. */
+  hasRun: boolean;
+  /** ZCode may have stored messages after the anchor. */
+  isAnchorStale = false;
+  private readonly context: FollowerContext;
+  /** The last stored message that is known. The next turn's messages come after it. */
+  private anchor: string | undefined;
+  /** ZCode's ids of the latest finished turns. */
+  private pastIds: (string | undefined)[];
+
+  constructor(context: FollowerContext, loaded: Snapshot) {
+    this.context = context;
+    this.hasRun = loaded.messages.length > 0;
+    this.anchor = loaded.messages.at(-1)?.id;
+    // A turn that outlived the session's close must not be taken for the next prompt's.
+    this.pastIds = [loaded.activeTurnId];
+  }
+
+  get isRunning(): boolean {
+    return this.all.length > 0;
+  }
+
+  /** The oldest turn that has not been told to stop. */
+  get wanted(): Follower | undefined {
+    return this.all.find(({ isWanted }) => isWanted);
+  }
+
+  /** The turn that ZCode is most likely working on. */
+  get current(): Follower | undefined {
+    return this.all.findLast(({ isStarted }) => isStarted) ?? this.all[0];
+  }
+
+  async awaitOver(): Promise<void> {
+    while (this.isRunning) await Promise.all(this.all.map(({ over }) => over));
+  }
+
+  async readAnchor(): Promise<void> {
+    this.isAnchorStale = false;
+    this.anchor = await this.context.link.lastMessageId();
+  }
+
+  /** Opens a turn for a prompt that is about to be sent. Its id is the prompt's `inputId`. */
+  expect(id: string, input: Evidence["input"]): Follower {
+    const turn: Follower = new Follower(this.context, { id, input, anchor: this.anchor }, () => {
+      this.all = this.all.filter((other) => other !== turn);
+      this.pastIds = [...this.pastIds.slice(-PAST_TURNS_KEPT), turn.zcodeId];
+      this.anchor = turn.lastMessageId ?? this.anchor;
+      this.hasRun ||= turn.isStarted || !turn.delivered.isEmpty;
+      this.isAnchorStale ||= !turn.hasSucceeded || !turn.lastMessageId;
+    });
+    this.all = [...this.all, turn];
+    return turn;
+  }
+
+  /** Opens a turn that ZCode began by itself. */
+  adopt(): Follower {
+    const turn = this.expect(randomUUID(), "none");
+    turn.accept();
+    return turn;
+  }
+
+  route(event: DecodedEvent, zcodeId: string | undefined): void {
+    if (event.type === "turn-started") this.start(event, zcodeId);
+    else if (event.type === "request-failed") for (const turn of this.all) turn.hear(event);
+    else this.ownerOf(zcodeId, event.type === "turn-ended" ? event.inputId : undefined)?.hear(event);
+  }
+
+  private start({ inputId, messageId, unsolicited }: TurnStart, zcodeId: string | undefined): void {
+    if (zcodeId && [...this.pastIds, ...this.all.map((turn) => turn.zcodeId)].includes(zcodeId)) return;
+    const expected = this.all.find(
+      ({ id, input, isStarted }) =>
+        !isStarted && (input === "none" || (inputId ? inputId === id : !unsolicited)),
+    );
+    for (const turn of this.all) if (turn.isStarted) turn.overtake(messageId);
+    const turn = expected ?? this.adopt();
+    // A prompt's turn can be opened before, and start after, one that ZCode began by itself.
+    this.all = [...this.all.filter((other) => other !== turn), turn];
+    turn.start(zcodeId, messageId);
+    this.timesStarted++;
+  }
+
+  /** A turn whose start was lost is known by its first other event. */
+  private ownerOf(zcodeId: string | undefined, inputId: string | undefined): Follower | undefined {
+    const known = this.all.findLast((turn) => turn.isStarted && (!zcodeId || turn.zcodeId === zcodeId));
+    if (known || (zcodeId && this.pastIds.includes(zcodeId))) return known;
+    const expected = this.all.find(({ id, isStarted }) => !isStarted && (!inputId || inputId === id));
+    expected?.identify(zcodeId);
+    return expected;
+  }
+}
