@@ -9,7 +9,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
 
 const BIN = fileURLToPath(new URL("../../dist/zob-conformance.js", import.meta.url));
-const REPORTS = ["matrix.json", "matrix.md", "matrix.html", "junit.xml"];
+const REPORTS = ["matrix.json", "matrix.md", "matrix.html", "junit.xml", "verdict.json"];
 const cwd = mkdtempSync(join(tmpdir(), "zob-cli-"));
 afterAll(() => rmSync(cwd, { recursive: true }));
 
@@ -64,7 +64,8 @@ describe("a run", () => {
 
   test("in shards, an empty one among them, merges to the same bytes", async () => {
     const shards = await Promise.all([1, 2, 3].map((part) => zob(`${BOTH} --shard ${part}/3 --out ${part}`)));
-    expect(shards.map(({ code }) => code)).toEqual([0, 0, 0]);
+    expect(shards.map(({ code }) => code)).toEqual([0, 0, 1]);
+    expect(shards[2].stdout).toContain("Failed: this shard is empty.");
     expect((await zob("merge 3/matrix.json 1/matrix.json 2/matrix.json --out merged")).code).toBe(0);
     for (const name of REPORTS) expect(read(`merged/${name}`)).toBe(read(`whole/${name}`));
     expect((await zob("diff whole/matrix.json merged/matrix.json")).code).toBe(0);

@@ -1,5 +1,6 @@
 import manifest from "../../package.json" with { type: "json" };
-import { oneLine } from "../report/text.ts";
+import { logSafe, oneLine } from "../report/text.ts";
+import { removeSandboxesOnSignal, sweepSandboxes } from "../runner/sandbox.ts";
 import { diff } from "./diff.ts";
 import { HELP } from "./help.ts";
 import { list } from "./list.ts";
@@ -19,6 +20,8 @@ async function main(args: string[]): Promise<boolean> {
   const command = COMMANDS.get(name);
   if (!command)
     throw new Error(`Unknown command "${name}". Choose from: ${[...COMMANDS.keys()].join(", ")}.`);
+  removeSandboxesOnSignal();
+  await sweepSandboxes();
   return command(rest);
 }
 
@@ -36,6 +39,6 @@ try {
   const { code, message } = error as NodeJS.ErrnoException;
   const isUsage = code?.startsWith("ERR_PARSE_ARGS");
   const cause = isUsage ? `${message.split(/\.\s/)[0]}. See zob-conformance --help.` : message;
-  console.error(`zob-conformance: ${oneLine(cause)}`);
+  console.error(`zob-conformance: ${logSafe(oneLine(cause))}`);
   process.exitCode = 2;
 }

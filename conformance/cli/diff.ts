@@ -1,7 +1,10 @@
 import { parseArgs } from "node:util";
-import { compare, setbacksOf } from "../report/compare.ts";
-import { comparisonReport } from "../report/comparison-report.ts";
+import { assess } from "../report/assess.ts";
+import { compare } from "../report/compare.ts";
+import { markdownDiff } from "../report/markdown.ts";
 import { readWholeMatrix } from "../report/matrix-file.ts";
+import { diffReport } from "../report/terminal.ts";
+import { logSafe } from "../report/text.ts";
 
 export function diff(args: string[]): boolean {
   const { values, positionals } = parseArgs({
@@ -13,9 +16,8 @@ export function diff(args: string[]): boolean {
   if (!before || !after || extra) {
     throw new Error("diff compares two matrices. Run zob-conformance diff OLD.json NEW.json.");
   }
-  const comparison = compare(readWholeMatrix(before), readWholeMatrix(after));
-  const setbacks = setbacksOf(comparison);
-  console.log(comparisonReport(comparison, values.markdown ? "markdown" : "text"));
-  console.log(setbacks ? `\nWorse: ${setbacks}.` : "\nNothing got worse.");
-  return !setbacks;
+  const [baseline, matrix] = [readWholeMatrix(before), readWholeMatrix(after)];
+  const report = assess(matrix, compare(baseline, matrix));
+  console.log(values.markdown ? logSafe(markdownDiff(report)) : diffReport(report));
+  return report.verdict.passed;
 }

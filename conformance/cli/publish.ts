@@ -1,13 +1,13 @@
 import { accessSync, appendFileSync, constants, existsSync, mkdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { compare, partnersOf } from "../report/compare.ts";
-import { comparisonReport } from "../report/comparison-report.ts";
+import { assess } from "../report/assess.ts";
+import { compare, coversBaseline, partnersOf } from "../report/compare.ts";
 import { markdownReport } from "../report/markdown.ts";
 import type { Column, Matrix } from "../report/matrix.ts";
 import { readWholeMatrix } from "../report/matrix-file.ts";
 import { terminalReport } from "../report/terminal.ts";
-import { verdictOf } from "../report/verdict.ts";
-import { writeReports } from "../report/write.ts";
+import { listed } from "../report/text.ts";
+import { REPORT_FILES, writeReports } from "../report/write.ts";
 import { SUITES } from "../scenarios/suites.ts";
 
 /**
@@ -28,25 +28,25 @@ export function preparePublisher(
 
   return (matrix) => {
     const comparison = baseline && compare(baseline, matrix, stillExisting);
-    const verdict = verdictOf(matrix, comparison);
-    // Were the baseline replaced, a second try at a failed gate would pass.
-    const folder = isOverBaseline && !verdict.passed ? join(out, "new") : out;
-    writeReports(matrix, folder);
+    const report = assess(matrix, comparison);
+    const { verdict } = report;
+    // Were the baseline replaced by a failed or narrower run, a worse build could pass the next time.
+    const keepsBaseline =
+      isOverBaseline && comparison && !(verdict.passed && coversBaseline(comparison) && !matrix.shard);
+    const folder = keepsBaseline ? join(out, "new") : out;
+    writeReports(report, folder);
 
-    console.log(terminalReport(matrix));
-    if (comparison) console.log(`\nAgainst ${baselinePath}:\n\n${comparisonReport(comparison, "text")}\n`);
-    console.log(
-      `Reports: ${join(folder, "matrix.html")}, with matrix.json, matrix.md and junit.xml beside it.`,
-    );
+    const [page = "", ...others] = Object.keys(REPORT_FILES);
+    console.log(terminalReport(report));
+    if (keepsBaseline)
+      console.log(
+        `${baselinePath} is kept, since this run ${verdict.passed ? "lacks some of its results" : "failed"}.`,
+      );
+    console.log(`Reports: ${join(folder, page)}, with ${listed(others)} beside it.`);
     console.log(verdict.sentence);
 
     const summaryPath = process.env.GITHUB_STEP_SUMMARY;
-    if (summaryPath && !matrix.shard) {
-      const changes = comparison
-        ? `# Against the baseline\n\n${comparisonReport(comparison, "markdown")}\n\n`
-        : "";
-      appendFileSync(summaryPath, changes + markdownReport(matrix, verdict));
-    }
+    if (summaryPath && !matrix.shard) appendFileSync(summaryPath, markdownReport(report));
     return verdict.passed;
   };
 }

@@ -15,7 +15,7 @@ import { selectSuites } from "./options.ts";
 
 const OPTIONS = {
   against: { type: "string", default: "real" },
-  suite: { type: "string" },
+  suite: { type: "string", multiple: true },
   out: { type: "string", default: "recordings" },
 } as const;
 

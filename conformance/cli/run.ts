@@ -2,10 +2,11 @@ import { createHash } from "node:crypto";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import manifest from "../../package.json" with { type: "json" };
-import { ANY_BUILD, type Matrix, matrixSchema, type Result } from "../report/matrix.ts";
+import { type Matrix, matrixSchema, type Result } from "../report/matrix.ts";
 import { inMatrixOrder } from "../report/shards.ts";
 import { bridgeCommands, type RunOptions, runSuite } from "../runner/run.ts";
 import type { Suite } from "../scenarios/scenario.ts";
+import { SUITES } from "../scenarios/suites.ts";
 import { resolveTargets } from "../targets/resolve.ts";
 import type { Target } from "../targets/target.ts";
 import { OUTPUT_OPTIONS, parseShard, SELECTION_OPTIONS, selectSuites, wholeNumber } from "./options.ts";
@@ -17,7 +18,7 @@ const MAX_RUNS = 1_000_000;
 const OPTIONS = {
   ...SELECTION_OPTIONS,
   ...OUTPUT_OPTIONS,
-  against: { type: "string" },
+  against: { type: "string", multiple: true },
   "acp-command": { type: "string" },
   "mcp-command": { type: "string" },
   seed: { type: "string", default: "1" },
@@ -34,7 +35,8 @@ interface Job {
 
 export async function run(args: string[]): Promise<boolean> {
   const { values } = parseArgs({ args, options: OPTIONS });
-  const { live, against = live ? "real" : "all" } = values;
+  const { live } = values;
+  const against = values.against?.join(",") ?? (live ? "real" : "all");
   const suites = selectSuites(values);
   const shard = values.shard === undefined ? undefined : parseShard(values.shard);
   const options: RunOptions = {
@@ -62,6 +64,7 @@ export async function run(args: string[]): Promise<boolean> {
   const matrix: Matrix = matrixSchema.parse({
     formatVersion: 1,
     seed,
+    edition: edition(),
     bridges: acp || mcp ? { acp, mcp } : undefined,
     shard: shard && { ...shard, plan: plan.digest("hex").slice(0, 16) },
     targets: suites.some(({ perBuild }) => perBuild) ? targets : [],
@@ -70,9 +73,18 @@ export async function run(args: string[]): Promise<boolean> {
   });
   const results = await runJobs(jobs, options);
   for (const result of results) {
-    if (result.failure) result.failure.command = repeatCommand(result, options, live);
+    const target = targets.find(({ id }) => id === result.target);
+    if (result.failure) result.failure.command = repeatCommand(result.check, target, options, live);
   }
   return publish({ ...matrix, results: inMatrixOrder(results, matrix) });
+}
+
+/** Changes with any check or scenario, so that a comparison can tell their changes from ZCode's. */
+function edition(): string {
+  const contents = JSON.stringify([manifest.version, SUITES], (key, value) =>
+    key === "cases" ? undefined : value,
+  );
+  return createHash("sha256").update(contents).digest("hex").slice(0, 16);
 }
 
 async function runJobs(jobs: Job[], options: RunOptions): Promise<Result[]> {
@@ -87,9 +99,14 @@ async function runJobs(jobs: Job[], options: RunOptions): Promise<Result[]> {
   return (await Promise.all(jobs.map(runJob)).finally(progress.end)).flat();
 }
 
-function repeatCommand({ check, target }: Result, options: RunOptions, live: boolean | undefined): string {
+function repeatCommand(
+  check: string,
+  target: Target | undefined,
+  options: RunOptions,
+  live: boolean | undefined,
+): string {
   const given = Object.entries({
-    against: target === ANY_BUILD ? undefined : target,
+    against: target?.against ?? target?.id,
     only: check,
     seed: options.seed,
     runs: options.runs,

@@ -43,6 +43,7 @@ export function processPeer(
   child.stderr.setEncoding("utf8").on("data", (text) => {
     launch.stderr += text;
   });
+  let isAsked = false;
   const exited = once(child, "close").then(
     ([code, signal]): Exit => ({ code, signal }),
     (error: Error): Exit => {
@@ -52,11 +53,16 @@ export function processPeer(
   );
   // A child that it left behind may hold the pipes open for ever.
   child.on("exit", () => {
+    isAsked = child.killed || child.stdin.writableEnded;
     setTimeout(() => [child.stdout, child.stderr].map((pipe) => pipe.destroy()), 2000).unref();
   });
   return {
     ...peer,
-    exited: exited.then((exit) => Object.assign(launch, { exit }).exit),
+    exited: exited.then((exit) => {
+      recorder.tap?.drain();
+      recorder.noteExit(launch, exit, isAsked);
+      return exit;
+    }),
     kill: (signal) => void child.kill(signal),
   };
 }

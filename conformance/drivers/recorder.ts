@@ -1,5 +1,5 @@
 // Puts the frames of both sides of a bridge in one order, and knows which of their processes still run.
-import type { Frame, Launch, Party } from "../transcript/transcript.ts";
+import type { Exit, Frame, Launch, Party } from "../transcript/transcript.ts";
 import { type Line, parseLine, splitLines } from "./lines.ts";
 import { installTap, type Tap, type TapEvent } from "./tap.ts";
 
@@ -9,13 +9,17 @@ interface TappedProcess {
   feed: Record<"stdin" | "stdout" | "stderr", (chunk?: Buffer) => void>;
 }
 
-/** Signal 0 only asks whether the process is there. */
 function signal(pid: number, name: NodeJS.Signals | 0): boolean {
   try {
     return process.kill(pid, name);
   } catch {
     return false;
   }
+}
+
+/** Signal 0 only asks whether the process is there. */
+export function isRunning(pid: number): boolean {
+  return signal(pid, 0);
 }
 
 export class Recorder {
@@ -30,6 +34,16 @@ export class Recorder {
     if (zcodeEntry) this.tap = installTap(folder, zcodeEntry, (event) => this.#onTap(event));
   }
 
+  /** Milliseconds since the scenario began. */
+  get now(): number {
+    return Math.round(performance.now() - this.#began);
+  }
+
+  noteExit(launch: Launch, exit: Exit, isAsked: boolean): void {
+    launch.exit = exit;
+    if (!isAsked) launch.quit = { afterFrames: this.frames.length };
+  }
+
   record(from: Party, to: Party, link: number, line: Line): void {
     this.tap?.drain();
     this.#add(from, to, link, line);
@@ -38,7 +52,7 @@ export class Recorder {
   /** A tap that was killed outright counts as gone: without the tap, that signal would have hit ZCode. */
   runningZCodes(): Launch[] {
     this.tap?.drain();
-    return [...this.#tapped].filter(([tap]) => signal(tap, 0)).map(([, { launch }]) => launch);
+    return [...this.#tapped].filter(([tap]) => isRunning(tap)).map(([, { launch }]) => launch);
   }
 
   close(): void {
@@ -51,7 +65,7 @@ export class Recorder {
   }
 
   #add(from: Party, to: Party, link: number, line: Line): void {
-    this.frames.push({ from, to, link, at: Math.round(performance.now() - this.#began), ...line });
+    this.frames.push({ from, to, link, at: this.now, ...line });
   }
 
   #onTap(event: TapEvent): void {
@@ -72,7 +86,7 @@ export class Recorder {
     if (!tapped) return;
     if (event.kind === "exit") {
       for (const feed of Object.values(tapped.feed)) feed();
-      tapped.launch.exit = { code: event.code, signal: event.signal };
+      this.noteExit(tapped.launch, { code: event.code, signal: event.signal }, event.asked);
       this.#tapped.delete(event.tap);
     } else {
       tapped.feed[event.kind](Buffer.from(event.base64, "base64"));

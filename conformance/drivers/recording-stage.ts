@@ -3,9 +3,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Frame, Json, Launch, Message, Party } from "../transcript/transcript.ts";
 import { processPeer, streamPeer } from "./peer.ts";
 import type { Recorder } from "./recorder.ts";
+import type { Silence } from "./silence.ts";
 import { type LaunchOptions, type Peer, type Stage, Stopped } from "./stage.ts";
 
 const POLL_MS = 10;
+const SILENCE_POLL_MS = 100;
 
 /** The stage of one scenario. It owns every process and timer that the scenario starts. */
 export class RecordingStage implements Stage {
@@ -18,6 +20,7 @@ export class RecordingStage implements Stage {
   readonly secrets: string[] = [];
   readonly #recorder: Recorder;
   readonly #patienceMs: number;
+  readonly #silence?: Silence;
   /** Until each has exited. */
   readonly #peers = new Map<Peer, Party>();
   readonly #timers = new Set<NodeJS.Timeout>();
@@ -27,7 +30,9 @@ export class RecordingStage implements Stage {
     recorder: Recorder,
     patienceMs: number,
     setting: Pick<Stage, "home" | "workspace" | "env" | "commands" | "methods">,
+    silence?: Silence,
   ) {
+    this.#silence = silence;
     this.#recorder = recorder;
     this.#patienceMs = patienceMs;
     this.home = setting.home;
@@ -64,13 +69,18 @@ export class RecordingStage implements Stage {
 
   wait<T>(what: string, promise: Promise<T>): Promise<T> {
     if (this.#isOver) return promise;
-    let timer: NodeJS.Timeout;
+    const since = this.#recorder.now;
+    const timers: NodeJS.Timeout[] = [];
     const expiry = new Promise<never>((_, reject) => {
-      const expire = (): void => reject(new Stopped(`no ${what} in ${this.#patienceMs / 1000} s`));
-      timer = setTimeout(expire, this.#patienceMs);
-      this.#timers.add(timer);
+      const expire = (reason: string): void =>
+        reject(Object.assign(new Stopped(reason), { silentSince: (since + this.#recorder.now) / 2 }));
+      timers.push(setTimeout(expire, this.#patienceMs, `no ${what} in ${this.#patienceMs / 1000} s`));
+      const listen = (): unknown =>
+        this.#isSilentSince(since) && expire(`no ${what}, and nothing more happens`);
+      if (this.#silence) timers.push(setInterval(listen, SILENCE_POLL_MS));
     });
-    return Promise.race([promise, expiry]).finally(() => clearTimeout(timer));
+    for (const timer of timers) this.#timers.add(timer);
+    return Promise.race([promise, expiry]).finally(() => timers.forEach(clearTimeout));
   }
 
   async frame(what: string, matches: (frame: Frame) => boolean): Promise<Frame> {
@@ -102,8 +112,10 @@ export class RecordingStage implements Stage {
       ...this.#recorder.runningZCodes().map(({ args }) => ["zcode", ...args.slice(0, 1)].join(" ")),
     ];
     for (const peer of bridges()) peer.end();
-    const deadline = performance.now() + this.#patienceMs / 3;
-    while (running().length > 0 && performance.now() < deadline) await sleep(POLL_MS);
+    const since = this.#recorder.now;
+    const isLate = (): boolean =>
+      this.#recorder.now - since > this.#patienceMs / 3 || this.#isSilentSince(since);
+    while (running().length > 0 && !isLate()) await sleep(POLL_MS);
     return running();
   }
 
@@ -115,6 +127,12 @@ export class RecordingStage implements Stage {
     for (const peer of peers) peer.kill("SIGKILL");
     await Promise.all(peers.map((peer) => peer.exited));
     this.#recorder.close();
+  }
+
+  #isSilentSince(since: number): boolean {
+    const { tap, frames, now } = this.#recorder;
+    tap?.drain();
+    return this.#silence?.isTooLong(frames, since, now) ?? false;
   }
 
   #keep(party: Party, peer: Peer): Peer {

@@ -49,4 +49,7 @@ export interface Stage {
 }
 
 /** Thrown when a scenario cannot go on for want of something from the other side. Any other error is ours. */
-export class Stopped extends Error {}
+export class Stopped extends Error {
+  /** As `stopped.silentSince` of a transcript. */
+  silentSince?: number;
+}

@@ -18,7 +18,7 @@ import { splitLines } from "./lines.ts";
 export type TapEvent = { tap: number } & (
   | ({ kind: "start"; child?: number } & Pick<Launch, "args" | "env">)
   | { kind: "stdin" | "stdout" | "stderr"; base64: string }
-  | ({ kind: "exit" } & Exit)
+  | ({ kind: "exit"; asked: boolean } & Exit)
 );
 
 export interface Tap {
@@ -52,8 +52,10 @@ for (const [kind, [from, to]] of Object.entries(pipes)) {
   to.on("error", () => from.destroy());
 }
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => child.kill(signal));
+let asked = false;
+child.on("exit", () => (asked = child.killed || process.stdin.readableEnded));
 child.on("close", (code, signal) => {
-  note({ kind: "exit", code, signal });
+  note({ kind: "exit", code, signal, asked });
   process.stdout.write("", () => {
     if (signal) process.removeAllListeners(signal).kill(process.pid, signal);
     else process.exit(code);
@@ -86,8 +88,8 @@ export function installTap(folder: string, realEntry: string, onEvent: (event: T
       }
     },
     close() {
+      if (open) closeSync(file);
       open = false;
-      closeSync(file);
     },
   };
 }

@@ -1,9 +1,14 @@
 import { describe, expect, test } from "vitest";
+import { assess } from "./assess.ts";
 import { compare } from "./compare.ts";
-import { comparisonReport } from "./comparison-report.ts";
 import { driftBetween } from "./drift.ts";
-import { matrixOf, SAMPLE } from "./sample.fixture.ts";
-import { verdictOf } from "./verdict.ts";
+import { markdownDiff } from "./markdown.ts";
+import { FAILURE, matrixOf, SAMPLE } from "./sample.fixture.ts";
+import { pairTitle } from "./summary.ts";
+import { diffReport } from "./terminal.ts";
+
+const gate = (before, after, existing) => assess(after, compare(before, after, existing));
+const kindsOf = ({ verdict }) => verdict.comparison.pairs[0].changes.map(({ kind }) => kind);
 
 function single(status, id = "acp.steer.works") {
   return matrixOf({ real: { "acp.text.exact": "pass", ...(status !== "absent" && { [id]: status }) } });
@@ -29,13 +34,13 @@ test.each([
 ])("from %s to %s is %s, and the gate holds: %s", (was, now, kind, passed) => {
   const comparison = compare(single(was), single(now));
   expect(comparison.pairs[0].changes[0]?.kind).toBe(kind);
-  expect(verdictOf(single(now), comparison).passed).toBe(passed);
+  expect(assess(single(now), comparison).verdict.passed).toBe(passed);
 });
 
 test("a should check fails the gate by regressing, not by being new", () => {
   const now = single("fail", "acp.text.advice");
-  expect(verdictOf(now, compare(single("pass", "acp.text.advice"), now)).passed).toBe(false);
-  expect(verdictOf(now, compare(single("absent"), now)).passed).toBe(true);
+  expect(assess(now, compare(single("pass", "acp.text.advice"), now)).verdict.passed).toBe(false);
+  expect(assess(now, compare(single("absent"), now)).verdict.passed).toBe(true);
 });
 
 test("a check left out on request has not vanished, but one that was skipped has", () => {
@@ -43,12 +48,12 @@ test("a check left out on request has not vanished, but one that was skipped has
     compare(single("pass"), single(now), new Set(["acp.steer.works"])).pairs[0].changes.map(
       ({ kind }) => kind,
     );
-  expect(kinds("absent")).toEqual([]);
+  expect(kinds("absent")).toEqual(["untested"]);
   expect(kinds("skipped")).toEqual(["vanished"]);
 });
 
 describe("columns", () => {
-  const titles = (before, after) => compare(before, after).pairs.map(({ title }) => title);
+  const titles = (before, after) => compare(before, after).pairs.map(pairTitle);
   const statuses = { "acp.text.exact": "pass" };
 
   test("pair by id, and the rest are named", () => {
@@ -92,7 +97,7 @@ test("drift is told in plain words, and what one side did not probe is not drift
     traits: ["`session/stop` has no effect"],
     events: { "turn.completed": ["inputId", "response"], constructor: [] },
   });
-  expect(driftBetween(before, after)).toEqual([
+  expect(driftBetween(before, after).map(({ text }) => text)).toEqual([
     "entry file's SHA-256 changed from `aaaaaaaaaaaa` to `bbbbbbbbbbbb`",
     "`session/steer` removed",
     "new method `v4/command`",
@@ -101,22 +106,75 @@ test("drift is told in plain words, and what one side did not probe is not drift
     "new tool `Skill`",
     "event `turn.steered` no longer seen",
     "new event `constructor`",
-    "event `turn.completed` lost `usage`",
-    "event `turn.completed` gained `inputId`",
+    "event `turn.completed` lost `usage` and gained `inputId`",
   ]);
 });
 
 test("a comparison reads as text and as Markdown", () => {
-  const comparison = compare(
+  const report = gate(
     matrixOf({ a: { "acp.cancel.stop": "pass" } }, { fingerprint: { methods: ["session/steer"] } }),
     matrixOf({ b: { "acp.cancel.stop": "fail" } }, { fingerprint: { methods: [] } }),
   );
-  const change = "cancel: `acp.cancel.stop` pass → fail (the bridge is at fault: expected cancelled, got end";
-  expect(comparisonReport(comparison, "text")).toBe(
+  const change = "cancel: `acp.cancel.stop` pass → fail (ZCode is at fault: expected cancelled, got end";
+  expect(diffReport(report)).toContain(
     `a → b\n\n  Regressed (1)\n    ${change}_turn)\n\n  Protocol drift (1)\n    \`session/steer\` removed`,
   );
-  expect(comparisonReport(comparison, "markdown")).toBe(
+  expect(markdownDiff(report)).toContain(
     `### a → b\n\n**Regressed (1)**\n\n- ${change}\\_turn)\n\n**Protocol drift (1)**\n\n- \`session/steer\` removed`,
   );
-  expect(comparisonReport(compare(SAMPLE, SAMPLE), "text")).toMatch(/^No check changed/);
+  expect(diffReport(gate(SAMPLE, SAMPLE))).toMatch(/^No check changed/m);
+});
+
+describe("a check that failed in the baseline", () => {
+  const failing = (failure) => {
+    const matrix = single("fail");
+    matrix.results[1].failure = { ...FAILURE, ...failure };
+    return matrix;
+  };
+  const elsewhere = { scenario: "acp.other", expected: "cancelled", actual: "end_turn" };
+
+  test.each([
+    ["in another scenario", { scenario: "acp.other" }],
+    ["in another way", { actual: "refusal" }],
+    ["in one more scenario", { others: [elsewhere] }],
+  ])("regresses by failing %s", (_, failure) => {
+    const report = gate(failing({}), failing(failure));
+    expect([report.verdict.passed, kindsOf(report)]).toEqual([false, ["regressed"]]);
+  });
+
+  test("is accepted if it fails in fewer ways, or with other ids in its text", () => {
+    expect(gate(failing({ others: [elsewhere] }), failing({})).verdict.passed).toBe(true);
+    const withId = () => failing({ actual: `msg_mjk3x9a1_${crypto.randomUUID()}` });
+    expect(gate(withId(), withId()).verdict.passed).toBe(true);
+  });
+});
+
+test("a baseline that shares no check with the run is no pass", () => {
+  const [before, after] = ["acp.a.b", "mcp.a.b"].map((id) => matrixOf({ real: { [id]: "pass" } }));
+  expect(gate(before, after, new Set(["acp.a.b"])).verdict).toMatchObject({
+    passed: false,
+    sentence: "Failed: the baseline shares no check with this run.",
+  });
+});
+
+describe("a baseline of another release", () => {
+  const install = (statuses, edition, sha256 = "a", methods = ["session/send"]) => ({
+    ...matrixOf({ real: { "acp.text.exact": "pass", ...statuses } }, { fingerprint: { sha256, methods } }),
+    edition,
+  });
+  const before = install({ "acp.a.split": "pass", "acp.a.stricter": "pass" });
+  const later = { "acp.a.one-half": "pass", "acp.a.added": "fail", "acp.a.stricter": "unsupported" };
+
+  test("passes the same build, whichever checks were added, split or made stricter", () => {
+    const report = gate(before, install(later, "next"));
+    expect([report.verdict.passed, kindsOf(report)]).toEqual([
+      true,
+      ["revised", "revised", "added", "added"],
+    ]);
+  });
+
+  test("still fails another build, even behind the same entry file", () => {
+    expect(gate(before, install(later, "next", "b")).verdict.passed).toBe(false);
+    expect(gate(before, install(later, "next", "a", [])).verdict.passed).toBe(false);
+  });
 });

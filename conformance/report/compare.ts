@@ -1,7 +1,15 @@
-import { driftBetween } from "./drift.ts";
-import { ANY_BUILD, type CheckInfo, type Column, type Matrix, type Status } from "./matrix.ts";
-import { groupBy, isProblem, type Outcome, outcomesOf, targetName } from "./outcomes.ts";
-import { plural } from "./text.ts";
+// What changed between a baseline and a later run, and which of it is a setback.
+import { type Drift, driftBetween } from "./drift.ts";
+import {
+  ANY_BUILD,
+  type CheckInfo,
+  type Column,
+  type Matrix,
+  NEVER_CAME_UP,
+  type Symptom,
+} from "./matrix.ts";
+import { groupBy, isProblem, type Outcome, outcomesOf, suiteOf } from "./outcomes.ts";
+import { newSymptom } from "./symptoms.ts";
 
 /** In the order of a report. A setback fails the gate. */
 export const CHANGES = {
@@ -10,42 +18,94 @@ export const CHANGES = {
   vanished: { heading: "Vanished", setback: "vanished" },
   recovered: { heading: "Recovered", setback: undefined },
   added: { heading: "New", setback: undefined },
+  revised: { heading: "Judged differently by this release", setback: undefined },
+  untested: { heading: "Not tested this time", setback: undefined },
 } as const;
 
+export type ChangeKind = keyof typeof CHANGES;
+
 export interface Change {
-  kind: keyof typeof CHANGES;
+  kind: ChangeKind;
   check: CheckInfo;
   before?: Outcome;
   after?: Outcome;
+  /** If it failed before too: the way in which it fails only now. */
+  symptom?: Symptom;
+  /** The bridge is the same as in the baseline and ZCode is not, so a setback is ZCode's doing. */
+  isZCodes: boolean;
+}
+
+export interface Pair {
+  /** The ids of the two columns. */
+  before?: string;
+  after: string;
+  /** The baseline's outcomes, by check. */
+  earlier: Map<string, Outcome>;
+  /** How many checks both runs judged. */
+  shared: number;
+  changes: Change[];
+  drift: Drift[];
 }
 
 export interface Comparison {
-  pairs: { title: string; changes: Change[]; drift: string[] }[];
+  pairs: Pair[];
   /** Ids of the earlier matrix's columns that nothing was compared with. */
   leftOut: string[];
 }
 
+/** What two results have in common apart from their check. */
+interface Circumstances {
+  sameEdition: boolean;
+  sameBuild: boolean;
+  /** Both columns can play the same scenarios. A built-in fake can play more than an install. */
+  sameScenarios: boolean;
+  bridge: "bundled" | "same command" | "another";
+  /** The run left the check out on request. */
+  deselected: boolean;
+}
+
 /**
- * @param deselected Checks that still exist, so that a run which left them out on request has not lost them.
+ * @param existing The checks of this release, so that a run which left some out on request has not lost them.
  */
-export function compare(before: Matrix, after: Matrix, deselected = new Set<string>()): Comparison {
+export function compare(before: Matrix, after: Matrix, existing = new Set<string>()): Comparison {
   const was = groupBy(outcomesOf(before), ({ target }) => target);
   const now = groupBy(outcomesOf(after), ({ target }) => target);
-  const changes = (from: string | undefined, to: string): Change[] =>
-    changesBetween(was.get(from ?? "") ?? [], now.get(to) ?? []).filter(
-      (change) => change.after || !deselected.has(change.check.id),
-    );
+  const byCheck = (outcomes: Outcome[] = []): Map<string, Outcome> =>
+    new Map(outcomes.map((outcome) => [outcome.check.id, outcome]));
+
+  const pairOf = (partner: Column | undefined, column: Column): Pair => {
+    const earlier = byCheck(partner && was.get(partner.id));
+    const later = byCheck(now.get(column.id));
+    const drift = partner ? driftBetween(partner, column) : [];
+    const sameBuild = partner !== undefined && isSameBuild(partner, column, drift);
+    const changes = [...new Map([...earlier, ...later]).values()].flatMap(({ check }): Change[] => {
+      const outcomes = { before: earlier.get(check.id), after: later.get(check.id) };
+      const bridge = bridgeOf(before, after, check);
+      const change = changeOf(check, outcomes.before, outcomes.after, {
+        sameEdition: before.edition === after.edition,
+        sameBuild,
+        sameScenarios: isInstall(partner) === isInstall(column),
+        bridge,
+        deselected: existing.has(check.id),
+      });
+      // An install is more than its entry file, and a bridge of the user's own is more than its command.
+      const mayDiffer = !sameBuild || (isInstall(column) && bridge === "bundled");
+      const isZCodes = partner !== undefined && bridge !== "another" && mayDiffer;
+      return change ? [{ ...change, check, ...outcomes, isZCodes }] : [];
+    });
+    const shared = [...later].filter(
+      ([id, outcome]) => wasJudged(outcome) && wasJudged(earlier.get(id)),
+    ).length;
+    return { before: partner?.id, after: column.id, earlier, shared, changes, drift };
+  };
+
   const partners = partnersOf(before.targets, after.targets);
-  const pairs = after.targets.map((column, index) => {
-    const partner = partners[index];
-    return {
-      title: partner?.id === column.id ? column.id : `${partner?.id ?? "nothing"} → ${column.id}`,
-      changes: changes(partner?.id, column.id),
-      drift: partner ? driftBetween(partner, column) : [],
-    };
-  });
+  const anyBuild: Column = { id: ANY_BUILD, evidence: "reconstructed" };
   return {
-    pairs: [...pairs, { title: targetName(ANY_BUILD), changes: changes(ANY_BUILD, ANY_BUILD), drift: [] }],
+    pairs: [
+      ...after.targets.map((column, index) => pairOf(partners[index], column)),
+      pairOf(anyBuild, anyBuild),
+    ],
     leftOut: before.targets.filter((column) => !partners.includes(column)).map(({ id }) => id),
   };
 }
@@ -64,36 +124,69 @@ export function partnersOf(before: Column[], after: Column[]): (Column | undefin
   return partners;
 }
 
-function changesBetween(was: Outcome[], now: Outcome[]): Change[] {
-  const earlier = new Map(was.map((outcome) => [outcome.check.id, outcome]));
-  const later = new Map(now.map((outcome) => [outcome.check.id, outcome]));
-  return [...new Map([...earlier, ...later]).values()].flatMap(({ check }) => {
-    const before = earlier.get(check.id);
-    const after = later.get(check.id);
-    const kind = kindOf(before?.status ?? "skipped", after?.status ?? "skipped");
+function wasJudged(outcome: Outcome | undefined): boolean {
+  return outcome !== undefined && outcome.status !== "skipped";
+}
+
+/** Or a recording of one. */
+function isInstall(column: Column | undefined): boolean {
+  return column?.fingerprint?.sha256 !== undefined;
+}
+
+function isSameBuild(before: Column, after: Column, drift: Drift[]): boolean {
+  const { sha256, version } = before.fingerprint ?? {};
+  const now = after.fingerprint ?? {};
+  if (sha256 !== now.sha256 || version !== now.version) return false;
+  if (!sha256) return before.id === after.id && after.id !== "real";
+  // The entry file may be a launcher, which stays the same when ZCode does not.
+  return drift.every(({ kind }) => kind !== "removed" && kind !== "reshaped");
+}
+
+function bridgeOf(before: Matrix, after: Matrix, check: CheckInfo): Circumstances["bridge"] {
+  const suite = suiteOf(check);
+  if (suite !== "acp" && suite !== "mcp") return "bundled";
+  if (before.bridges?.[suite] !== after.bridges?.[suite]) return "another";
+  return after.bridges?.[suite] === undefined ? "bundled" : "same command";
+}
+
+function changeOf(
+  check: CheckInfo,
+  before: Outcome | undefined,
+  after: Outcome | undefined,
+  { sameEdition, sameBuild, sameScenarios, bridge, deselected }: Circumstances,
+): Pick<Change, "kind" | "symptom"> | undefined {
+  if (!after || !wasJudged(after)) {
+    if (!wasJudged(before)) return undefined;
+    if (!after && !deselected && !sameEdition) return { kind: "revised" };
+    const isExcused = after ? after.reason === NEVER_CAME_UP || !sameScenarios || !sameEdition : deselected;
+    return { kind: isExcused ? "untested" : "vanished" };
+  }
+  // Only the checks have changed, so they can tell of nothing that got worse.
+  const isRevision = !sameEdition && sameBuild && bridge !== "another";
+  if (!before || !wasJudged(before)) {
     // A `should` check that the baseline never had cannot have got worse.
     const isNewAdvice = !before && check.tier === "should";
-    return kind ? [{ kind: isNewAdvice ? "added" : kind, check, before, after }] : [];
-  });
+    return { kind: !isProblem(after) || isNewAdvice || isRevision ? "added" : "regressed" };
+  }
+  if (isProblem(before) && isProblem(after) && before.status !== "error") {
+    const symptom = before.failure && after.failure && newSymptom(before.failure, after.failure);
+    // An earlier release kept only one symptom of each check, in its own words.
+    const isKnown =
+      !sameEdition && before.failure && after.failure && !newSymptom(after.failure, before.failure);
+    if (isKnown || !(symptom || (after.status === "error" && !after.failure?.unreached))) return undefined;
+    return { kind: isRevision ? "revised" : "regressed", symptom };
+  }
+  if (before.status === after.status) return undefined;
+  if (isProblem(after) || before.status === "pass") {
+    if (isRevision && bridge === "bundled" && !after.failure?.incident) return { kind: "revised" };
+    return { kind: isProblem(after) ? "regressed" : "lost" };
+  }
+  return { kind: isProblem(before) ? "recovered" : "added" };
 }
 
-function kindOf(was: Status, now: Status): Change["kind"] | undefined {
-  if (was === now) return undefined;
-  if (isProblem({ status: now })) return "regressed";
-  if (now === "skipped") return "vanished";
-  if (was === "pass") return "lost";
-  return isProblem({ status: was }) ? "recovered" : "added";
-}
-
-/** "2 checks regressed, 1 check vanished", or nothing if the gate holds. */
-export function setbacksOf({ pairs }: Comparison): string | undefined {
-  const byKind = groupBy(
-    pairs.flatMap(({ changes }) => changes),
-    ({ kind }): string => kind,
+/** Whether the later matrix could replace the baseline with no result lost. A retired check is no loss. */
+export function coversBaseline({ pairs, leftOut }: Comparison): boolean {
+  return (
+    leftOut.length === 0 && pairs.every(({ changes }) => changes.every(({ kind }) => kind !== "untested"))
   );
-  const phrases = Object.entries(CHANGES).flatMap(([kind, { setback }]) => {
-    const checks = new Set(byKind.get(kind)?.map(({ check }) => check.id));
-    return setback && checks.size > 0 ? `${plural(checks.size, "check")} ${setback}` : [];
-  });
-  return phrases.join(", ") || undefined;
 }

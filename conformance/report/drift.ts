@@ -1,9 +1,35 @@
+// How ZCode itself changed between two columns, in plain words.
 import type { Column, Fingerprint } from "./matrix.ts";
+import { groupBy } from "./outcomes.ts";
+import { abridged, listed } from "./text.ts";
 
-type Wording = (name: string) => string;
+export interface Drift {
+  /** `removed`, `reshaped` and `behaviour` can break a client. */
+  kind: "identity" | "added" | "removed" | "reshaped" | "behaviour";
+  /** For a list of changes: "`session/steer` removed". */
+  text: string;
+  /** As a cause: "ZCode no longer has the method `session/steer`". */
+  sentence: string;
+  /** The method, tool, trait, param or fields that changed: a failure that it caused is likely to name one. */
+  names: string[];
+  /** The methods or events whose params or fields changed. */
+  subjects?: string[];
+}
 
-/** How ZCode itself changed between two columns, in plain words. */
-export function driftBetween(before: Column, after: Column): string[] {
+type Paths = Fingerprint["events"];
+
+const MAX_NAMES = 4;
+
+function quoted(names: string[]): string {
+  return listed(
+    abridged(
+      names.map((name) => `\`${name}\``),
+      MAX_NAMES,
+    ),
+  );
+}
+
+export function driftBetween(before: Column, after: Column): Drift[] {
   const was = before.fingerprint ?? {};
   const now = after.fingerprint ?? {};
   return [
@@ -11,40 +37,68 @@ export function driftBetween(before: Column, after: Column): string[] {
     ...changed("version", was.version, now.version),
     ...changed("entry file's SHA-256", was.sha256?.slice(0, 12), now.sha256?.slice(0, 12)),
     ...changed("nearest known build", was.nearestBuild, now.nearestBuild),
-    ...listDrift(was.methods, now.methods, (name) => `\`${name}\` removed`, added("method")),
+    ...listDrift(was.methods, now.methods, removed("method", ""), added("method")),
     ...listDrift(
       was.reverseRequests,
       now.reverseRequests,
       unseen("reverse request"),
       added("reverse request"),
     ),
-    ...listDrift(
-      was.traits,
-      now.traits,
-      (trait) => `no longer true: ${trait}`,
-      (trait) => `now: ${trait}`,
-    ),
+    ...listDrift(was.traits, now.traits, trait("no longer true"), trait("now")),
     ...listDrift(was.tools, now.tools, removed("tool"), added("tool")),
     ...listDrift(was.flags, now.flags, removed("flag"), added("flag")),
-    ...eventDrift(was.events, now.events),
+    ...listDrift(subjectsOf(was.events), subjectsOf(now.events), unseen("event"), added("event")),
+    // The reverse requests among them have been told above.
+    ...listDrift(notifications(was), notifications(now), unseen("notification"), added("notification")),
+    ...paramDrift(was.params, now.params),
+    ...fieldDrift("result of", was.results, now.results),
+    ...fieldDrift("event", was.events, now.events),
+    ...fieldDrift("message", was.messages, now.messages),
   ];
 }
 
-function added(kind: string): Wording {
-  return (name) => `new ${kind} \`${name}\``;
+type Wording = (name: string) => Drift;
+
+function harmless(kind: Drift["kind"], text: string): Drift {
+  return { kind, text, sentence: text, names: [] };
 }
 
-function removed(kind: string): Wording {
-  return (name) => `${kind} \`${name}\` removed`;
+function added(what: string): Wording {
+  return (name) => harmless("added", `new ${what} \`${name}\``);
+}
+
+function removed(what: string, prefix = `${what} `): Wording {
+  return (name) => ({
+    kind: "removed",
+    text: `${prefix}\`${name}\` removed`,
+    sentence: `ZCode no longer has the ${what} \`${name}\``,
+    names: [name],
+  });
 }
 
 /** For what can only be watched for: that it did not come does not prove that it is gone. */
-function unseen(kind: string): Wording {
-  return (name) => `${kind} \`${name}\` no longer seen`;
+function unseen(what: string): Wording {
+  return (name) => ({
+    kind: "removed",
+    text: `${what} \`${name}\` no longer seen`,
+    sentence: `ZCode no longer sends the ${what} \`${name}\``,
+    names: name.split(":").slice(-1),
+  });
 }
 
-function changed(what: string, was: string | undefined, now: string | undefined): string[] {
-  return was && now && was !== now ? [`${what} changed from \`${was}\` to \`${now}\``] : [];
+function trait(prefix: string): Wording {
+  return (name) => ({
+    kind: "behaviour",
+    text: `${prefix}: ${name}`,
+    sentence: `ZCode behaves differently. ${prefix === "now" ? "Now" : "No longer true:"} ${name}`,
+    names: [name],
+  });
+}
+
+function changed(what: string, was: string | undefined, now: string | undefined): Drift[] {
+  return was && now && was !== now
+    ? [harmless("identity", `${what} changed from \`${was}\` to \`${now}\``)]
+    : [];
 }
 
 function without(names: string[], others: string[]): string[] {
@@ -57,18 +111,102 @@ function listDrift(
   now: string[] | undefined,
   gone: Wording,
   come: Wording,
-): string[] {
+): Drift[] {
   return was && now ? [...without(was, now).map(gone), ...without(now, was).map(come)] : [];
 }
 
-function eventDrift(was: Fingerprint["events"], now: Fingerprint["events"]): string[] {
-  if (!was || !now) return [];
+function subjectsOf(paths: Paths): string[] | undefined {
+  return paths && Object.keys(paths);
+}
+
+function notifications({ messages, reverseRequests = [] }: Fingerprint): string[] | undefined {
+  return messages && without(Object.keys(messages), reverseRequests);
+}
+
+const parentOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf(".")));
+const leafOf = (path: string): string => path.slice(path.lastIndexOf(".") + 1).replaceAll("[]", "");
+
+/** The paths that only `these` has, less those inside another such. */
+function outermost(these: string[], those: string[]): string[] {
+  const only = new Set(without(these, those));
+  return [...only].filter(
+    (path) => !only.has(parentOf(path)) && !only.has(parentOf(path).replace(/\[]$/, "")),
+  );
+}
+
+interface PathChange {
+  subject: string;
+  lost: string[];
+  gained: string[];
+}
+
+/** For each subject that both sides saw. */
+function pathChanges(was: Paths = {}, now: Paths = {}): PathChange[] {
   const current = new Map(Object.entries(now));
-  const reshaped = Object.entries(was).flatMap(([type, fields]) => {
-    const fieldsNow = current.get(type) ?? fields;
-    return Object.entries({ lost: without(fields, fieldsNow), gained: without(fieldsNow, fields) })
-      .filter(([, names]) => names.length > 0)
-      .map(([verb, names]) => `event \`${type}\` ${verb} \`${names.join("`, `")}\``);
+  return Object.entries(was).map(([subject, paths]) => {
+    const pathsNow = current.get(subject) ?? paths;
+    return { subject, lost: outermost(paths, pathsNow), gained: outermost(pathsNow, paths) };
   });
-  return [...listDrift(Object.keys(was), Object.keys(now), unseen("event"), added("event")), ...reshaped];
+}
+
+/** One change of a param or field usually shows in several methods or events, and is told once. */
+function together<T extends { subject: string; key: string }>(changes: T[]): [T, string[]][] {
+  return [...groupBy(changes, ({ key }) => key).values()].map((alike) => [
+    alike[0],
+    [...new Set(alike.map(({ subject }) => subject))],
+  ]);
+}
+
+function paramDrift(was: Paths, now: Paths): Drift[] {
+  const changes = pathChanges(was, now);
+  const each = (side: "lost" | "gained"): [{ key: string }, string[]][] =>
+    together(changes.flatMap((change) => change[side].map((key) => ({ subject: change.subject, key }))));
+  return [
+    ...each("lost").map(
+      ([{ key }, subjects]): Drift => ({
+        kind: "removed",
+        text: `param \`${key}\` refused by ${quoted(subjects)}`,
+        sentence: `ZCode refuses the param \`${key}\` of ${quoted(subjects)}`,
+        names: [leafOf(key)],
+        subjects,
+      }),
+    ),
+    ...each("gained").map(([{ key }, subjects]) =>
+      harmless("added", `new param \`${key}\` of ${quoted(subjects)}`),
+    ),
+  ];
+}
+
+function fieldDrift(what: string, was: Paths, now: Paths): Drift[] {
+  const changes = pathChanges(was, now).map(({ subject, lost, gained }) => {
+    const siblings = (paths: string[], path: string): string[] =>
+      paths.filter((other) => parentOf(other) === parentOf(path));
+    // A field was renamed, as far as can be seen, if it alone went from its object and one other came.
+    const losses = lost.map((path) => {
+      const [successor, another] = siblings(gained, path);
+      const renamed = another || siblings(lost, path).length > 1 ? undefined : successor;
+      return { subject, path, renamed, key: `${leafOf(path)} ${leafOf(renamed ?? "")}` };
+    });
+    const gains = without(
+      gained,
+      losses.flatMap(({ renamed }) => renamed ?? []),
+    );
+    return { losses, gains: gains.length > 0 ? [{ subject, key: quoted(gains) }] : [] };
+  });
+  return [
+    ...together(changes.flatMap(({ losses }) => losses)).map(([{ path, renamed }, subjects]): Drift => {
+      const where = `${what} ${quoted(subjects)}`;
+      const successor = renamed && `\`${leafOf(renamed)}\``;
+      return {
+        kind: "reshaped",
+        text: `${where} lost \`${path}\`${successor ? ` and gained ${successor}` : ""}`,
+        sentence: `ZCode ${successor ? `renamed \`${path}\` to ${successor}` : `dropped \`${path}\``} in the ${where}`,
+        names: [path, renamed ?? []].flat().map(leafOf),
+        subjects,
+      };
+    }),
+    ...together(changes.flatMap(({ gains }) => gains)).map(([{ key }, subjects]) =>
+      harmless("added", `${what} ${quoted(subjects)} gained ${key}`),
+    ),
+  ];
 }

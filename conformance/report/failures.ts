@@ -1,33 +1,43 @@
-import type { Failure, Matrix } from "./matrix.ts";
-import { groupBy, isProblem, type Outcome, outcomesOf, targetName } from "./outcomes.ts";
-import { indent, oneLine, printable } from "./text.ts";
-
-export const SIDES: Record<Failure["side"], string> = {
-  bridge: "the bridge",
-  zcode: "ZCode",
-  harness: "the harness",
-};
+import { groupBy, isProblem, type Outcome, resultKey, SIDES, standingsOf, targetName } from "./outcomes.ts";
+import { indent, oneLine, plural, printable } from "./text.ts";
+import type { Report } from "./verdict.ts";
 
 /** One fault usually shows on many builds, so it is told once, by the first that it showed on. */
 export interface Problem {
   first: Outcome;
   /** "FAIL acp.cancel.stop-reason (must) on 0.15.0, 0.15.2" */
   title: string;
+  /** Another problem stands for its cause, or the baseline has it too. */
+  isFolded: boolean;
 }
 
-/** Those that break a `must` check come first. */
-export function problemsOf(matrix: Matrix): Problem[] {
-  const groups = groupBy(outcomesOf(matrix).filter(isProblem), ({ check, status, failure }) =>
-    JSON.stringify([check.id, status, failure?.side, failure?.expected, failure?.actual]),
+/** The most telling problem of each cause comes first, and then the others that fail the run. */
+export function problemsOf(report: Report): Problem[] {
+  const { causes, comparison } = report.verdict;
+  const problems = new Map(
+    standingsOf(report)
+      .filter(isProblem)
+      .map((outcome) => [resultKey(outcome.check.id, outcome.target), outcome]),
   );
-  return [...groups.values()]
-    .map((outcomes) => {
-      const [first] = outcomes;
-      const targets = outcomes.map(({ target }) => targetName(target)).join(", ");
-      const title = `${first.status.toUpperCase()} ${first.check.id} (${first.check.tier}) on ${targets}`;
-      return { first, title: oneLine(title) };
-    })
-    .sort((a, b) => Number(b.first.check.tier === "must") - Number(a.first.check.tier === "must"));
+  const leading = causes.flatMap(({ results }) =>
+    results.flatMap(({ check, target }) => problems.get(resultKey(check, target)) ?? []).slice(0, 1),
+  );
+  const all = [...problems.values()];
+  const groups = groupBy(
+    [...new Set([...leading, ...all.filter(({ blocks }) => blocks), ...all])],
+    ({ check, status, failure }) =>
+      JSON.stringify([check.id, status, failure?.side, failure?.expected, failure?.actual]),
+  );
+  return [...groups.values()].map((outcomes) => {
+    const [first] = outcomes;
+    const targets = outcomes.map(({ target }) => targetName(target)).join(", ");
+    const title = `${first.status.toUpperCase()} ${first.check.id} (${first.check.tier}) on ${targets}`;
+    return {
+      first,
+      title: oneLine(title),
+      isFolded: first.blocks ? !leading.includes(first) : Boolean(comparison),
+    };
+  });
 }
 
 export function failureText({ check, failure, reason }: Outcome): string {
@@ -39,10 +49,12 @@ export function failureText({ check, failure, reason }: Outcome): string {
     source: check.source,
     reason,
     "at fault": failure && SIDES[failure.side],
+    because: failure?.incident?.sentence,
     scenario: failure?.scenario,
     expected: failure?.expected,
     actual: failure?.actual,
     frames: frames?.join("\n"),
+    also: failure?.others && `fails in ${plural(failure.others.length, "other way")}`,
     script: failure?.script,
     client: failure?.plan,
     repeat: failure?.command,

@@ -1,46 +1,63 @@
 import { html as xml } from "hono/html";
 import { failureText } from "./failures.ts";
-import type { Matrix, Status } from "./matrix.ts";
-import { groupBy, type Outcome, outcomesOf, targetName } from "./outcomes.ts";
+import { groupBy, type Outcome, resultKey, standingsOf, targetName } from "./outcomes.ts";
 import { oneLine } from "./text.ts";
+import type { Report } from "./verdict.ts";
 
-type Element = "failure" | "error" | "skipped";
-
-const ELEMENTS: Record<Status, Element | undefined> = {
-  pass: undefined,
-  fail: "failure",
-  error: "error",
-  unsupported: "skipped",
-  skipped: "skipped",
-};
-
-/** JUnit has no warning, and a `should` check must not turn a CI job red that exited 0. */
-function elementOf({ status, check }: Outcome): Element | undefined {
-  return ELEMENTS[status] && (check.tier === "must" ? ELEMENTS[status] : "skipped");
+interface TestCase {
+  suite: string;
+  name: string;
+  element?: "failure" | "error" | "skipped";
+  message?: string;
+  body?: string;
 }
 
-function counts(outcomes: Outcome[]): string {
-  const byElement = groupBy(outcomes, elementOf);
-  const count = (element: Element): number => byElement.get(element)?.length ?? 0;
-  return `tests="${outcomes.length}" failures="${count("failure")}" errors="${count("error")}" skipped="${count("skipped")}"`;
+/** JUnit has no warning, so whatever neither passes nor fails the run is `skipped`. */
+function caseOf(outcome: Outcome, cause: string | undefined): TestCase {
+  const { check, target, status, reason = "", failure, blocks } = outcome;
+  const names = { suite: targetName(target), name: check.id };
+  if (status === "pass") return names;
+  const why = failure ? `expected ${failure.expected}, got ${failure.actual}` : reason;
+  return {
+    ...names,
+    element: !blocks ? "skipped" : status === "error" ? "error" : "failure",
+    message: `${status}: ${why}`,
+    body: [failure && failureText(outcome), cause && `cause     ${oneLine(cause)}`]
+      .filter(Boolean)
+      .join("\n"),
+  };
 }
 
-function testCase(outcome: Outcome): string {
-  const { check, target, status, reason, failure } = outcome;
-  const opening = xml`    <testcase classname="${oneLine(targetName(target))}" name="${oneLine(check.id)}"`;
-  const element = elementOf(outcome);
+function counts(cases: TestCase[]): string {
+  const byElement = groupBy(cases, ({ element }) => element);
+  const count = (element: TestCase["element"]): number => byElement.get(element)?.length ?? 0;
+  return `tests="${cases.length}" failures="${count("failure")}" errors="${count("error")}" skipped="${count("skipped")}"`;
+}
+
+function markup({ suite, name, element, message = "", body }: TestCase): string {
+  const opening = xml`    <testcase classname="${oneLine(suite)}" name="${oneLine(name)}"`;
   if (!element) return `${opening}/>`;
-  const why = failure ? `expected ${failure.expected}, got ${failure.actual}` : (reason ?? "");
-  const message = oneLine(`${status}: ${why}`);
-  return `${opening}>${xml`<${element} message="${message}">${failure && failureText(outcome)}</${element}>`}</testcase>`;
+  return `${opening}>${xml`<${element} message="${oneLine(message)}">${body}</${element}>`}</testcase>`;
 }
 
-/** One test suite for each target. */
-export function junitReport(matrix: Matrix): string {
-  const all = outcomesOf(matrix);
-  const suites = [...groupBy(all, ({ target }) => target)].flatMap(([target, outcomes]) => [
-    `  <testsuite ${xml`name="${oneLine(targetName(target))}"`} ${counts(outcomes)}>`,
-    ...outcomes.map(testCase),
+/** One test suite for each target. It has a failure or an error exactly if the verdict is to fail. */
+export function junitReport(report: Report): string {
+  const { passed, sentence, causes } = report.verdict;
+  const causeOf = new Map(
+    causes.flatMap((cause) =>
+      cause.results.map(({ check, target }) => [resultKey(check, target), cause.sentence]),
+    ),
+  );
+  const all = standingsOf(report).map((outcome) =>
+    caseOf(outcome, causeOf.get(resultKey(outcome.check.id, outcome.target))),
+  );
+  // A run can fail with no result to show for it, as an empty one does.
+  if (!passed && all.every(({ element }) => !element || element === "skipped")) {
+    all.push({ suite: "run", name: "verdict", element: "failure", message: sentence });
+  }
+  const suites = [...groupBy(all, ({ suite }) => suite)].flatMap(([suite, cases]) => [
+    `  <testsuite ${xml`name="${oneLine(suite)}"`} ${counts(cases)}>`,
+    ...cases.map(markup),
     "  </testsuite>",
   ]);
   return [

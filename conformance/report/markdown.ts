@@ -1,11 +1,13 @@
+import { comparisonReport, type Style } from "./comparison-report.ts";
 import { failureText, problemsOf } from "./failures.ts";
-import type { Matrix } from "./matrix.ts";
 import { EVIDENCE, type FeatureRow, featureRows, MARKS, markOf, runFacts, tally } from "./outcomes.ts";
-import { mapSpans, oneLine } from "./text.ts";
-import type { Verdict } from "./verdict.ts";
+import { summaryOf } from "./summary.ts";
+import { abridged, mapSpans, oneLine } from "./text.ts";
+import type { Report } from "./verdict.ts";
 
 // GitHub drops a step summary of over 1 MiB.
 const MAX_FAILURES_IN_FULL = 50;
+const MAX_LISTED = 200;
 
 function escaped(text: string): string {
   return oneLine(text)
@@ -14,7 +16,7 @@ function escaped(text: string): string {
 }
 
 /** A sentence as Markdown: its `code spans` stay, and nothing else in it is markup. */
-export function prose(sentence: string): string {
+function prose(sentence: string): string {
   return mapSpans(sentence, escaped, (code) => `\`${code}\``).join("");
 }
 
@@ -35,9 +37,48 @@ function marks({ feature, cells }: FeatureRow): string[] {
   return [feature, ...cells.map(({ outcomes }) => MARKS[markOf(outcomes)].symbol)];
 }
 
-export function markdownReport(matrix: Matrix, verdict: Verdict): string {
-  const { byBuild, once } = featureRows(matrix);
-  const problems = problemsOf(matrix);
+const MARKDOWN: Style = {
+  title: (text) => `### ${prose(text)}`,
+  heading: (text) => `**${text}**\n\n`,
+  item: (text) => `- ${prose(text)}`,
+  note: prose,
+  maxChecks: 30,
+};
+
+/** The verdict, its causes and what to do. */
+function head(report: Report): string {
+  const { headline, causes, facts } = summaryOf(report);
+  const told = causes.map(({ sentence, blame, results }) => {
+    const checks = abridged([...new Set(results.map(({ check }) => `\`${check}\``))], 4).join(", ");
+    return `${sentence} ${blame}: ${checks}.`;
+  });
+  return [
+    `**${prose(headline)}**`,
+    abridged(told, MAX_FAILURES_IN_FULL)
+      .map((text, index) => `${index + 1}. ${prose(text)}`)
+      .join("\n"),
+    facts.map(([label, text]) => `- **${label}:** ${prose(text)}`).join("\n"),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+/** For `diff`, and so for a pull request. */
+export function markdownDiff(report: Report): string {
+  const { comparison } = report.verdict;
+  return [
+    head(report),
+    comparison && comparisonReport(comparison, { ...MARKDOWN, maxChecks: MAX_LISTED }),
+  ].join("\n\n");
+}
+
+export function markdownReport(report: Report): string {
+  const {
+    matrix,
+    verdict: { comparison },
+  } = report;
+  const { byBuild, once } = featureRows(report);
+  const problems = problemsOf(report).slice(0, MAX_LISTED);
   const builds = matrix.targets.map(({ id }) => id);
   const evidence = Object.entries(EVIDENCE).flatMap(([kind, meaning]) => {
     const ids = matrix.targets.filter((column) => column.evidence === kind).map(({ id }) => id);
@@ -46,16 +87,18 @@ export function markdownReport(matrix: Matrix, verdict: Verdict): string {
   });
   const blocks = [
     "# ZCode compatibility",
+    head(report),
+    comparison && `## Against the baseline\n\n${comparisonReport(comparison, MARKDOWN)}\n\n## Features`,
     byBuild.length > 0 && table(["Feature", ...builds], byBuild.map(marks)),
     once.length > 0 && table(["Independent of ZCode", "Any build"], once.map(marks)),
     Object.values(MARKS)
       .map(({ symbol, meaning }) => `${symbol} ${meaning}`)
       .join(" · "),
-    `**${verdict.sentence}** ${tally(matrix.results)}. ${runFacts(matrix).map(prose).join(" ")}`,
+    `${tally(matrix.results)}. ${runFacts(matrix).map(prose).join(" ")}`,
     evidence.length > 0 && `## Evidence\n\n${evidence.join("\n")}`,
     problems.length > 0 && "## Failures",
-    ...problems.map(({ title, first }, index) =>
-      index < MAX_FAILURES_IN_FULL
+    ...problems.map(({ title, first, isFolded }, index) =>
+      index < MAX_FAILURES_IN_FULL && !isFolded
         ? `### ${escaped(title)}\n\n${fenced(failureText(first))}`
         : `- ${escaped(title)}: see matrix.html`,
     ),

@@ -5,6 +5,9 @@ import * as z from "zod";
 /** The `target` of results that do not depend on ZCode. It is not a column, so `targets` omits it. */
 export const ANY_BUILD = "any";
 
+/** Why an invariant is `skipped` if no scenario gave it anything to judge. */
+export const NEVER_CAME_UP = "its subject never came up";
+
 export const STATUSES = ["pass", "fail", "error", "unsupported", "skipped"] as const;
 
 const name = z.string().min(1);
@@ -63,11 +66,26 @@ const excerptFrameSchema = z.object({
   offending: z.boolean().optional(),
 });
 
+/** One way in which a check failed. */
+const symptomSchema = z.object({ scenario: z.string().optional(), expected: z.string(), actual: z.string() });
+
+/** What ZCode did, unscripted, on the way to a failure. */
+const incidentSchema = z.object({
+  kind: z.enum(["refusal", "exit", "silence", "bad-line", "failed-turn"]),
+  method: z.string().optional(),
+  sentence: z.string(),
+});
+
+export const sideSchema = z.enum(["bridge", "zcode", "harness"]);
+
 const failureSchema = z.object({
-  side: z.enum(["bridge", "zcode", "harness"]),
-  scenario: z.string().optional(),
-  expected: z.string(),
-  actual: z.string(),
+  side: sideSchema,
+  ...symptomSchema.shape,
+  /** The check could not run, since its scenario stopped or never showed its subject. */
+  unreached: z.boolean().optional(),
+  incident: incidentSchema.optional(),
+  /** The other ways in which it failed on this target. */
+  others: z.array(symptomSchema).optional(),
   frames: z.array(excerptFrameSchema),
   /** A shrunk counterexample, as the text of a script that `fake-zcode` can play. */
   script: z.string().optional(),
@@ -90,6 +108,8 @@ const resultSchema = z.object({
 export const matrixSchema = z.object({
   formatVersion: z.literal(1),
   seed: z.int(),
+  /** A digest of all the checks and scenarios of the release that wrote it. The first release has none. */
+  edition: z.string().optional(),
   /** The commands that were judged in place of the bundled bridges. */
   bridges: z.object({ acp: z.string().optional(), mcp: z.string().optional() }).optional(),
   /** Only in a part of a run. `plan` is a digest of the whole run's options, the same in every part. */
@@ -107,4 +127,6 @@ export type CheckInfo = z.infer<typeof checkInfoSchema>;
 export type Result = z.infer<typeof resultSchema>;
 export type Status = Result["status"];
 export type Failure = z.infer<typeof failureSchema>;
+export type Symptom = z.infer<typeof symptomSchema>;
+export type Incident = z.infer<typeof incidentSchema>;
 export type ExcerptFrame = z.infer<typeof excerptFrameSchema>;

@@ -1,19 +1,37 @@
 // The views of a matrix that every report shares.
-import { ANY_BUILD, type CheckInfo, type Evidence, type Matrix, type Result, STATUSES } from "./matrix.ts";
+import {
+  ANY_BUILD,
+  type CheckInfo,
+  type Evidence,
+  type Failure,
+  type Matrix,
+  type Result,
+  STATUSES,
+} from "./matrix.ts";
+import type { Report } from "./verdict.ts";
 
 /** A result, joined with its check. */
 export interface Outcome extends Omit<Result, "check"> {
   check: CheckInfo;
+  /** It fails the run. Only a verdict can tell. */
+  blocks?: boolean;
 }
+
+export const SIDES: Record<Failure["side"], string> = {
+  bridge: "the bridge",
+  zcode: "ZCode",
+  harness: "the harness",
+};
 
 /** How a set of outcomes is shown. The symbols differ in shape, so none relies on colour. */
 export const MARKS = {
   pass: { symbol: "✓", meaning: "passes" },
   partial: { symbol: "◐", meaning: "partly supported" },
   unsupported: { symbol: "–", meaning: "unsupported" },
+  sparse: { symbol: "◔", meaning: "mostly not run" },
   skipped: { symbol: "○", meaning: "not run" },
-  warning: { symbol: "!", meaning: "a should check fails" },
-  fail: { symbol: "✗", meaning: "a must check fails" },
+  warning: { symbol: "!", meaning: "a check fails, but not the run" },
+  fail: { symbol: "✗", meaning: "fails the run" },
   error: { symbol: "?", meaning: "the harness broke" },
 } as const;
 
@@ -44,17 +62,37 @@ export function outcomesOf(matrix: Matrix): Outcome[] {
   );
 }
 
+export function resultKey(check: string, target: string): string {
+  return JSON.stringify([check, target]);
+}
+
+/** The outcomes, each marked if it fails the run. */
+export function standingsOf({ matrix, verdict }: Report): Outcome[] {
+  const blocking = new Set(
+    verdict.causes.flatMap(({ results }) => results.map(({ check, target }) => resultKey(check, target))),
+  );
+  return outcomesOf(matrix).map((outcome) => ({
+    ...outcome,
+    blocks: blocking.has(resultKey(outcome.check.id, outcome.target)),
+  }));
+}
+
+export function suiteOf({ id }: Pick<CheckInfo, "id">): string {
+  return id.replace(/\..*/s, "");
+}
+
 export function isProblem({ status }: Pick<Result, "status">): boolean {
   return status === "fail" || status === "error";
 }
 
 export function markOf(outcomes: Outcome[]): Mark {
-  const has = (status: Result["status"]): boolean => outcomes.some((outcome) => outcome.status === status);
-  if (outcomes.some(({ status, check }) => status === "fail" && check.tier === "must")) return "fail";
-  if (has("error")) return "error";
-  if (has("fail")) return "warning";
-  if (has("pass")) return has("unsupported") ? "partial" : "pass";
-  return has("unsupported") ? "unsupported" : "skipped";
+  const count = (status: Result["status"]): number => outcomes.filter((one) => one.status === status).length;
+  const blocking = outcomes.filter(({ blocks }) => blocks);
+  if (blocking.length > 0) return blocking.every(({ status }) => status === "error") ? "error" : "fail";
+  if (outcomes.some(isProblem)) return "warning";
+  if (count("pass") === 0) return count("unsupported") > 0 ? "unsupported" : "skipped";
+  if (count("skipped") > outcomes.length / 2) return "sparse";
+  return count("unsupported") > 0 ? "partial" : "pass";
 }
 
 /** "12 pass, 1 fail" */
@@ -73,15 +111,15 @@ export interface FeatureRow {
 }
 
 /** A row has a cell for each build or, if its checks do not depend on ZCode, one cell. */
-export function featureRows(matrix: Matrix): { byBuild: FeatureRow[]; once: FeatureRow[] } {
+export function featureRows(report: Report): { byBuild: FeatureRow[]; once: FeatureRow[] } {
   const rows = (all: Outcome[], targets: string[]): FeatureRow[] =>
     [...groupBy(all, ({ check }) => check.feature)].map(([feature, outcomes]) => {
       const byTarget = groupBy(outcomes, ({ target }) => target);
       const cells = targets.map((target) => ({ target, outcomes: byTarget.get(target) ?? [] }));
       return { feature, outcomes, cells };
     });
-  const byKind = groupBy(outcomesOf(matrix), ({ target }) => target === ANY_BUILD);
-  const builds = matrix.targets.map(({ id }) => id);
+  const byKind = groupBy(standingsOf(report), ({ target }) => target === ANY_BUILD);
+  const builds = report.matrix.targets.map(({ id }) => id);
   return { byBuild: rows(byKind.get(false) ?? [], builds), once: rows(byKind.get(true) ?? [], [ANY_BUILD]) };
 }
 

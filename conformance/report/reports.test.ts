@@ -1,11 +1,12 @@
 import { expect, test } from "vitest";
+import { assess } from "./assess.ts";
 import { junitReport } from "./junit.ts";
 import { markdownReport } from "./markdown.ts";
 import { matrixOf, matrixSaying, SAMPLE } from "./sample.fixture.ts";
 import { terminalReport } from "./terminal.ts";
-import { verdictOf } from "./verdict.ts";
 
-const markdown = (matrix) => markdownReport(matrix, verdictOf(matrix));
+const markdown = (matrix) => markdownReport(assess(matrix));
+const terminal = (matrix) => terminalReport(assess(matrix));
 
 test.each([
   [{ a: { "acp.a.b": "pass", "acp.a.c": "skipped" } }, "Passed: no must check failed."],
@@ -17,11 +18,14 @@ test.each([
   [{ a: { "acp.a.b": "skipped" }, any: { "zed.a.b": "pass" } }, "Failed: nothing could be judged."],
   [{}, "Failed: nothing could be judged."],
 ])("the verdict on %j is: %s", (statuses, sentence) => {
-  expect(verdictOf(matrixOf(statuses))).toEqual({ sentence, passed: sentence.startsWith("Passed") });
+  expect(assess(matrixOf(statuses)).verdict).toMatchObject({
+    sentence,
+    passed: sentence.startsWith("Passed"),
+  });
 });
 
 test("the terminal shows a failure with both values, its frames and its command", () => {
-  expect(terminalReport(SAMPLE)).toContain(`FAIL acp.cancel.stop-reason (must) on new
+  expect(terminal(SAMPLE)).toContain(`FAIL acp.cancel.stop-reason (must) on new
   check     It keeps to \`acp.cancel.stop-reason\`.
   source    ACP schema
   at fault  the bridge
@@ -33,24 +37,26 @@ test("the terminal shows a failure with both values, its frames and its command"
   repeat    npx zob-conformance --against new --only acp.cancel.stop-reason
 
 FAIL acp.text.advice (should) on old`);
-  expect(terminalReport(SAMPLE)).toContain(
-    "✗ new        reconstructed  3 pass, 1 fail, 1 unsupported, 1 skipped",
-  );
+  expect(terminal(SAMPLE)).toContain("✗ new        reconstructed  3 pass, 1 fail, 1 unsupported, 1 skipped");
 });
 
 test("one fault on many builds is told once", () => {
-  const report = terminalReport(matrixOf({ a: { "acp.a.b": "fail" }, b: { "acp.a.b": "fail" } }));
+  const report = terminal(matrixOf({ a: { "acp.a.b": "fail" }, b: { "acp.a.b": "fail" } }));
   expect(report.match(/^FAIL.*/gm)).toEqual(["FAIL acp.a.b (must) on a, b"]);
 });
 
 test("the terminal shows control characters instead of obeying them", () => {
-  const report = terminalReport(matrixSaying("\x1b[2J\r\x9b\u202e"));
+  const report = terminal(matrixSaying("\x1b[2J\r\x9b\u202e"));
   expect(report).toContain("\\u001b[2J\\u000d\\u009b\\u202e");
   expect(report.replaceAll("\n", "")).not.toMatch(/[\p{Cc}\u202e]/u);
 });
 
-test("Markdown opens with features by builds, and what runs once takes no column", () => {
-  expect(markdown(SAMPLE).split("\n\n").slice(1, 3)).toEqual([
+test("Markdown shows features by builds, and what runs once takes no column", () => {
+  expect(
+    markdown(SAMPLE)
+      .split("\n\n")
+      .filter((block) => block.startsWith("|")),
+  ).toEqual([
     "| Feature | old | new |\n| --- | :-: | :-: |\n| text | ! | ✓ |\n| cancel | ✓ | ✗ |\n| steer | ◐ | – |",
     "| Independent of ZCode | Any build |\n| --- | :-: |\n| gateway | ✓ |",
   ]);
@@ -65,7 +71,7 @@ test("text in Markdown stays text", () => {
 });
 
 test("JUnit fails exactly what fails the run", () => {
-  const report = junitReport(SAMPLE);
+  const report = junitReport(assess(SAMPLE));
   expect(report).toContain(
     '<testsuites name="zob-conformance" tests="13" failures="1" errors="0" skipped="4">',
   );

@@ -1,32 +1,69 @@
+import { comparisonReport, type Style } from "./comparison-report.ts";
 import { failureText, problemsOf } from "./failures.ts";
 import { ANY_BUILD, type Matrix } from "./matrix.ts";
-import { groupBy, MARKS, markOf, outcomesOf, runFacts, tally, targetName } from "./outcomes.ts";
-import { aligned, indent, oneLine } from "./text.ts";
+import { groupBy, MARKS, markOf, runFacts, standingsOf, tally, targetName } from "./outcomes.ts";
+import { summaryOf } from "./summary.ts";
+import { abridged, aligned, indent, logSafe, oneLine } from "./text.ts";
+import type { Report } from "./verdict.ts";
 
-const MAX_FAILURES_IN_FULL = 10;
+/** With the lines of progress above it, the summary fits in 25 lines. */
+const MAX_CAUSES = 6;
+const MAX_FAILURES_IN_FULL = 5;
+const MAX_FAILURES_IN_BRIEF = 20;
 const MAX_SKIP_REASONS = 5;
 
-export function terminalReport(matrix: Matrix): string {
-  const problems = problemsOf(matrix);
+const TEXT: Style = {
+  title: oneLine,
+  heading: (text) => `  ${text}\n`,
+  item: (text) => `    ${oneLine(text)}`,
+  note: oneLine,
+  maxChecks: 8,
+};
+
+const joined = (blocks: (string | false | undefined)[]): string =>
+  logSafe(blocks.filter(Boolean).join("\n\n"));
+
+/** The verdict, its causes and what to do. */
+function head(report: Report): string {
+  const { headline, causes, facts } = summaryOf(report);
+  const told = causes.slice(0, MAX_CAUSES).flatMap(({ sentence, blame, results }, index) => {
+    const checks = abridged([...new Set(results.map(({ check }) => check))], 4).join(", ");
+    return [`${index + 1}. ${oneLine(sentence)}`, `   ${oneLine(`${blame}: ${checks}`)}`];
+  });
+  if (causes.length > MAX_CAUSES) told.push(`${causes.length - MAX_CAUSES} more causes are in matrix.html.`);
+  const rows = facts.map(([label, text]) => [`${label}:`, oneLine(text)]);
+  return joined([oneLine(headline), told.join("\n"), aligned(rows)]);
+}
+
+/** For `diff`, which lists every change. */
+export function diffReport(report: Report): string {
+  const { comparison } = report.verdict;
+  return joined([head(report), comparison && comparisonReport(comparison, { ...TEXT, maxChecks: Infinity })]);
+}
+
+export function terminalReport(report: Report): string {
+  const { matrix, verdict } = report;
+  const problems = problemsOf(report).filter(({ isFolded }) => !isFolded);
   const inFull = problems
     .slice(0, MAX_FAILURES_IN_FULL)
     .map(({ title, first }) => `${title}\n${indent(failureText(first), 2)}`);
   const inBrief = problems.slice(MAX_FAILURES_IN_FULL).map(({ title }) => title);
-  return [
+  return joined([
+    head(report),
+    verdict.comparison && comparisonReport(verdict.comparison, TEXT),
     ...inFull,
-    inBrief.length > 0 && ["Also, in full in matrix.html:", ...inBrief].join("\n"),
-    targetTable(matrix),
+    inBrief.length > 0 &&
+      ["Also, in full in matrix.html:", ...abridged(inBrief, MAX_FAILURES_IN_BRIEF)].join("\n"),
+    targetTable(report),
     skipReasons(matrix),
     oneLine(`${tally(matrix.results)}. ${runFacts(matrix).join(" ")}`),
-  ]
-    .filter(Boolean)
-    .join("\n\n");
+  ]);
 }
 
-function targetTable(matrix: Matrix): string {
-  const byTarget = groupBy(outcomesOf(matrix), ({ target }) => target);
+function targetTable(report: Report): string {
+  const byTarget = groupBy(standingsOf(report), ({ target }) => target);
   return aligned(
-    [...matrix.targets, { id: ANY_BUILD, evidence: "" }].flatMap(({ id, evidence }) => {
+    [...report.matrix.targets, { id: ANY_BUILD, evidence: "" }].flatMap(({ id, evidence }) => {
       const outcomes = byTarget.get(id);
       if (!outcomes) return [];
       const mark = markOf(outcomes);

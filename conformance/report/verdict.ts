@@ -1,42 +1,56 @@
-import { type Comparison, setbacksOf } from "./compare.ts";
-import { ANY_BUILD, type Matrix } from "./matrix.ts";
-import { isProblem, outcomesOf } from "./outcomes.ts";
-import { plural } from "./text.ts";
+// The one verdict on a run, as data. The exit code and every report only render it.
+import * as z from "zod";
+import { CHANGES, type ChangeKind } from "./compare.ts";
+import { type Matrix, STATUSES, sideSchema } from "./matrix.ts";
 
-export interface Verdict {
-  passed: boolean;
-  sentence: string;
-}
+const resultIdSchema = z.object({ check: z.string(), target: z.string() });
 
-const failed = (cause: string): Verdict => ({ passed: false, sentence: `Failed: ${cause}.` });
+const causeSchema = z.object({
+  side: sideSchema,
+  sentence: z.string(),
+  /** The results that fail the run for this cause, the most telling first. */
+  results: z.array(resultIdSchema),
+});
 
-/** With a comparison, a failure that the baseline already holds is accepted. A harness error never is. */
-export function verdictOf(matrix: Matrix, comparison?: Comparison): Verdict {
-  const outcomes = outcomesOf(matrix);
-  const count = (wanted: typeof outcomes): number => new Set(wanted.map(({ check }) => check.id)).size;
-  const problems = outcomes.filter(isProblem);
-  const must = problems.filter(({ check }) => check.tier === "must");
-  const failures = count(must.filter(({ status }) => status === "fail"));
-  const errors = count(must.filter(({ status }) => status === "error"));
-  const setbacks = comparison && setbacksOf(comparison);
+const changeSchema = z.object({
+  kind: z.enum(Object.keys(CHANGES) as ChangeKind[]),
+  check: z.string(),
+  feature: z.string(),
+  /** Absent where that run has no result. */
+  before: z.enum(STATUSES).optional(),
+  after: z.enum(STATUSES).optional(),
+  why: z.string().optional(),
+});
 
-  if (setbacks) return failed(`against the baseline, ${setbacks}`);
-  if (failures > 0 && !comparison) return failed(`${plural(failures, "must check")} did not hold`);
-  if (errors > 0) return failed(`the harness broke on ${plural(errors, "must check")}`);
-  if (!matrix.shard && !judgedAnything(matrix)) return failed("nothing could be judged");
+const pairSchema = z.object({
+  /** The id of the baseline's column. Absent if it has none to compare with. */
+  before: z.string().optional(),
+  after: z.string(),
+  changes: z.array(changeSchema),
+  /** How the fingerprints differ. `breaking` marks what could break a client. */
+  drift: z.array(z.object({ text: z.string(), breaking: z.boolean() })),
+});
 
-  const held = comparison ? "nothing regressed against the baseline" : "no must check failed";
-  const rest = plural(count(problems), comparison ? "check" : "should check");
-  return {
-    passed: true,
-    sentence: `Passed: ${held}${problems.length > 0 ? `, but ${rest} did not hold` : ""}.`,
-  };
-}
+export const verdictSchema = z.object({
+  formatVersion: z.literal(1),
+  passed: z.boolean(),
+  sentence: z.string(),
+  /** Whether to upgrade. Only if there is a baseline, and ZCode differs from it. */
+  advice: z.string().optional(),
+  /** Every result that fails the run is under one cause. */
+  causes: z.array(causeSchema),
+  affected: z.string().optional(),
+  untested: z.array(z.string()),
+  next: z.string().optional(),
+  /** Only with a baseline. */
+  comparison: z.object({ pairs: z.array(pairSchema), leftOut: z.array(z.string()) }).optional(),
+});
 
-/** A suite that needs no ZCode must not vouch for builds on which everything was skipped. */
-function judgedAnything({ results }: Matrix): boolean {
-  const onBuilds = results.filter(({ target }) => target !== ANY_BUILD);
-  return (onBuilds.length > 0 ? onBuilds : results).some(
-    ({ status }) => status !== "skipped" && status !== "error",
-  );
+export type Verdict = z.infer<typeof verdictSchema>;
+export type ResultId = z.infer<typeof resultIdSchema>;
+
+/** What every report is made from. */
+export interface Report {
+  matrix: Matrix;
+  verdict: Verdict;
 }

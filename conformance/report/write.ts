@@ -2,17 +2,20 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { junitReport } from "./junit.ts";
 import { markdownReport } from "./markdown.ts";
-import type { Matrix } from "./matrix.ts";
 import { formatMatrix } from "./matrix-file.ts";
 import { htmlReport } from "./page/page.ts";
-import { verdictOf } from "./verdict.ts";
+import type { Report } from "./verdict.ts";
 
-/** The files depend on the matrix alone, never on a baseline, so that committed reports stay the same. */
-export function writeReports(matrix: Matrix, folder: string): void {
-  const verdict = verdictOf(matrix);
+export const REPORT_FILES: Record<string, (report: Report) => string> = {
+  "matrix.html": htmlReport,
+  "matrix.json": ({ matrix }) => formatMatrix(matrix),
+  "verdict.json": ({ verdict }) => `${JSON.stringify(verdict, null, 2)}\n`,
+  "matrix.md": markdownReport,
+  "junit.xml": junitReport,
+};
+
+export function writeReports(report: Report, folder: string): void {
   mkdirSync(folder, { recursive: true });
-  writeFileSync(join(folder, "matrix.json"), formatMatrix(matrix));
-  writeFileSync(join(folder, "matrix.md"), markdownReport(matrix, verdict));
-  writeFileSync(join(folder, "matrix.html"), htmlReport(matrix, verdict));
-  writeFileSync(join(folder, "junit.xml"), junitReport(matrix));
+  for (const [name, render] of Object.entries(REPORT_FILES))
+    writeFileSync(join(folder, name), render(report));
 }

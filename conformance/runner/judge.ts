@@ -1,51 +1,48 @@
 // From transcripts to the results of a matrix.
-import { homedir } from "node:os";
-import { dirname, sep } from "node:path";
-import { appliesTo, type Check, worst } from "../checks/check.ts";
-import type { ExcerptFrame, Failure, Result } from "../report/matrix.ts";
+import { appliesTo, type Check, type Verdict, worst } from "../checks/check.ts";
+import { type Failure, NEVER_CAME_UP, type Result, type Symptom } from "../report/matrix.ts";
+import { symptomKey, symptomsOf } from "../report/symptoms.ts";
 import type { Frame, Transcript } from "../transcript/transcript.ts";
+import { evidenceFor } from "./evidence.ts";
+import { mask, maskFrame } from "./mask.ts";
 
 /** What one scenario says of one check. */
 export type Finding = Omit<Result, "target">;
 
-const FRAMES_BEFORE = 6;
-const FRAMES_AFTER = 2;
-const MAX_TEXT = 600;
+type Complaint = Pick<Failure, "side" | "expected" | "actual"> & { frame?: Frame };
 
-/** Hides keys, and what differs between two runs of the same failure. */
-function mask(text: string, { workspace, secrets }: Transcript): string {
-  const masked = secrets
-    .reduce((rest, secret) => rest.replaceAll(secret, "<key>"), text)
-    .replaceAll(dirname(workspace), "<sandbox>")
-    .replaceAll(homedir() + sep, `<home>${sep}`)
-    .replace(/[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/g, "<id>")
-    .replace(/\b1\d{12}\b|\d{4}-\d\d-\d\dT[\d:.]+Z/g, "<time>");
-  return masked.length > MAX_TEXT ? `${masked.slice(0, MAX_TEXT)}…` : masked;
+const MAX_INCIDENT_TEXT = 240;
+const MAX_SYMPTOMS = 100;
+
+function symptom(transcript: Transcript, { expected, actual }: Complaint): Symptom {
+  const { scenario } = transcript;
+  return { scenario, expected: mask(expected, transcript), actual: mask(actual, transcript) };
 }
 
-/** The frames around the offending one, or else the last of the run. */
-function excerpt(transcript: Transcript, offending?: Frame): ExcerptFrame[] {
-  const { frames } = transcript;
-  const index = offending ? frames.indexOf(offending) : frames.length - 1;
-  return frames.slice(Math.max(0, index - FRAMES_BEFORE), index + FRAMES_AFTER + 1).map((frame) => ({
-    from: frame.from,
-    to: frame.to,
-    text: mask(frame.text ?? JSON.stringify(frame.message), transcript),
-    ...(frame === offending && { offending: true }),
-  }));
-}
-
-function failure(
-  transcript: Transcript,
-  { side, expected, actual, frame }: Pick<Failure, "side" | "expected" | "actual"> & { frame?: Frame },
-): Failure {
+function failure(transcript: Transcript, complaint: Complaint): Failure {
+  const { incident, frames } = evidenceFor(transcript, complaint.expected, complaint.frame);
+  // A refusal may be the right answer to a bad request. Nothing else is.
+  const isZCodes = incident && incident.kind !== "refusal" && complaint.side !== "harness";
   return {
-    side,
-    scenario: transcript.scenario,
-    expected: mask(expected, transcript),
-    actual: mask(actual, transcript),
-    frames: excerpt(transcript, frame),
+    side: isZCodes ? "zcode" : complaint.side,
+    ...symptom(transcript, complaint),
+    ...(incident && {
+      incident: { ...incident, sentence: mask(incident.sentence, transcript, MAX_INCIDENT_TEXT) },
+    }),
+    frames: frames.map((frame) => ({
+      from: frame.from,
+      to: frame.to,
+      text: maskFrame(frame, transcript),
+      ...(frame === complaint.frame && { offending: true }),
+    })),
   };
+}
+
+/** Adds the other ways in which the check failed, each once. */
+function withOthers(first: Failure, symptoms: Symptom[]): Failure {
+  const others = new Map(symptoms.map((other) => [symptomKey(other), other]));
+  others.delete(symptomKey(first));
+  return others.size > 0 ? { ...first, others: [...others.values()].slice(0, MAX_SYMPTOMS) } : first;
 }
 
 function judgeOne(check: Check, transcript: Transcript): Omit<Finding, "check"> | undefined {
@@ -55,18 +52,19 @@ function judgeOne(check: Check, transcript: Transcript): Omit<Finding, "check"> 
     failure: failure(transcript, { side: "harness", expected, actual }),
   });
   if (stopped && !stopped.waiting) return broken("the scenario runs", stopped.reason);
+  let verdicts: Verdict[];
   try {
-    const verdict = worst(check.judge(transcript));
-    if (verdict.status === "fail") return { status: "fail", failure: failure(transcript, verdict) };
-    if (verdict.status !== "unseen") return verdict;
+    verdicts = [check.judge(transcript)].flat();
   } catch (error) {
-    if (!stopped) return broken("a verdict", String(error));
+    return stopped ? undefined : broken("a verdict", String(error));
   }
-  // An invariant's subject need not have been in the rest of the scenario.
-  if (!stopped || !check.scenarios) return undefined;
-  return { status: "skipped", reason: mask(`not reached: ${stopped.reason}`, transcript) };
+  const verdict = worst(verdicts);
+  if (verdict.status !== "fail") return verdict.status === "unseen" ? undefined : verdict;
+  const symptoms = verdicts.flatMap((one) => (one.status === "fail" ? symptom(transcript, one) : []));
+  return { status: "fail", failure: withOthers(failure(transcript, verdict), symptoms) };
 }
 
+/** A check that did not meet its subject in this transcript has no finding. */
 export function judge(checks: Check[], transcript: Transcript): Finding[] {
   return checks
     .filter((check) => appliesTo(check, transcript.scenario))
@@ -76,19 +74,53 @@ export function judge(checks: Check[], transcript: Transcript): Finding[] {
     });
 }
 
+/**
+ * `judge`, and a failure for each check that a stopped scenario kept from running. An invariant's subject
+ * need not have been in the rest of the scenario, so invariants fail only if no `must` check reports the stop.
+ */
+export function judgeRun(checks: Check[], transcript: Transcript): Finding[] {
+  const findings = judge(checks, transcript);
+  const { stopped, scenario, launches } = transcript;
+  if (!stopped?.waiting) return findings;
+  const own = checks.filter((check) => appliesTo(check, scenario));
+  const findingOf = ({ id }: Check): Finding | undefined => findings.find(({ check }) => check === id);
+  const unseen = own.filter((check) => check.scenarios && !findingOf(check));
+  const isReported =
+    unseen.length > 0 || own.some((check) => check.tier === "must" && findingOf(check)?.failure);
+  const unreached = isReported ? unseen : own;
+  const cause = failure(transcript, {
+    side: launches.some(({ party }) => party === "bridge") ? "bridge" : "zcode",
+    expected: "the scenario runs far enough to judge this",
+    actual: stopped.reason,
+  });
+  return [
+    ...unreached.map(
+      ({ id }): Finding => ({ check: id, status: "fail", failure: { ...cause, unreached: true } }),
+    ),
+    ...findings,
+  ];
+}
+
 const DECISIVE_FIRST: Result["status"][] = ["fail", "error", "pass", "unsupported", "skipped"];
 
 /** One result from all the findings on a target, which come in the suite's order and not as they finished. */
 export function fold(check: Check, target: string, findings: Finding[]): Result {
   const own = findings.filter((finding) => finding.check === check.id);
+  const symptoms = own.flatMap(({ failure }) => (failure ? symptomsOf(failure) : []));
   for (const wanted of DECISIVE_FIRST) {
     const { status, reason, failure } = own.find((finding) => finding.status === wanted) ?? {};
-    if (status)
-      return { check: check.id, target, status, ...(reason && { reason }), ...(failure && { failure }) };
+    if (!status) continue;
+    const details = { ...(reason && { reason }), ...(failure && { failure: withOthers(failure, symptoms) }) };
+    return { check: check.id, target, status, ...details };
   }
-  if (!check.scenarios)
-    return { check: check.id, target, status: "skipped", reason: "its subject never came up" };
-  const expected = `${check.scenarios.join(" or ")} shows the check's subject`;
-  const failure: Failure = { side: "harness", expected, actual: "it never came up", frames: [] };
+  if (!check.scenarios) return { check: check.id, target, status: "skipped", reason: NEVER_CAME_UP };
+  const failure: Failure = {
+    side: "harness",
+    scenario: check.scenarios[0],
+    expected: `${check.scenarios.join(" or ")} shows the check's subject`,
+    actual: "it never came up",
+    unreached: true,
+    frames: [],
+  };
   return { check: check.id, target, status: "error", failure };
 }

@@ -1,23 +1,15 @@
 // Plays one scenario in a throw-away home and returns all that happened.
-import {
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
-import { rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { dirname, join, sep } from "node:path";
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join, sep } from "node:path";
 import { Recorder } from "../drivers/recorder.ts";
 import { RecordingStage } from "../drivers/recording-stage.ts";
+import { Silence } from "../drivers/silence.ts";
 import { type Stage, Stopped } from "../drivers/stage.ts";
 import { commandOf } from "../drivers/tap.ts";
 import type { Scenario } from "../scenarios/scenario.ts";
-import type { Sandbox, Target } from "../targets/target.ts";
+import type { Target } from "../targets/target.ts";
 import type { Transcript } from "../transcript/transcript.ts";
+import { inSandbox } from "./sandbox.ts";
 
 export type Commands = Omit<Stage["commands"], "zcode">;
 
@@ -25,20 +17,33 @@ export type Commands = Omit<Stage["commands"], "zcode">;
 const PATIENCE_MS = 45_000;
 const LIVE_PATIENCE_MS = 300_000;
 
-export async function play(
+/** No scenario waits for the end of a delay this long. */
+const ENDLESS_MS = 60_000;
+
+/** The longest that one turn of the script can keep ZCode silent. */
+function scriptedMs({ script }: Scenario): number {
+  const pauses = (turn: object): number[] =>
+    [...JSON.stringify(turn).matchAll(/(?:"ms|Ms)":(\d+)/g)]
+      .map(([, ms]) => Number(ms))
+      .filter((ms) => ms < ENDLESS_MS);
+  return Math.max(0, ...script.turns.map((turn) => pauses(turn).reduce((sum, ms) => sum + ms, 0)));
+}
+
+/** @param onIdle Called while nothing happens, on a target with a `pace`. */
+export function play(
   scenario: Scenario,
   target: Target | undefined,
   commands: Commands,
   patienceMs: number = scenario.live ? LIVE_PATIENCE_MS : (target?.patienceMs ?? PATIENCE_MS),
+  onIdle?: () => void,
 ): Promise<Transcript> {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), "zob-")));
-  try {
-    const sandbox = makeSandbox(root, scenario.files ?? {});
-    const { home, workspace, temp } = sandbox;
+  return inSandbox(scenario.files ?? {}, async (sandbox) => {
+    const { root, home, workspace, temp } = sandbox;
     const prepared = await target?.prepare(scenario, sandbox);
     const recorder = new Recorder(join(root, "tap"), prepared?.entry);
     const { PATH = "", SystemRoot } = process.env;
-    const stage = new RecordingStage(recorder, patienceMs, {
+    const silence = target?.pace && new Silence(target.pace, scriptedMs(scenario), onIdle);
+    const setting = {
       home,
       workspace,
       env: {
@@ -49,12 +54,19 @@ export async function play(
       },
       commands: { ...commands, zcode: prepared ? commandOf(prepared.entry) : [] },
       methods: target?.methods ?? [],
-    });
+    };
+    const stage = new RecordingStage(recorder, patienceMs, setting, silence);
+    sandbox.endProcesses = () => stage.clear();
 
     let leftovers: Transcript["leftovers"] = { processes: [], files: [] };
     let stopped: Transcript["stopped"];
     const stop = (error: Error): void => {
-      stopped ??= { waiting: error instanceof Stopped, reason: error.message };
+      const { silentSince } = error as Stopped;
+      stopped ??= {
+        waiting: error instanceof Stopped,
+        reason: error.message,
+        ...(silentSince && { silentSince }),
+      };
     };
     try {
       await scenario.drive(stage);
@@ -63,6 +75,7 @@ export async function play(
       stop(error as Error);
     }
     await stage.clear();
+    silence?.read(recorder.frames);
     await prepared?.close?.().catch(stop);
     return {
       scenario: scenario.id,
@@ -78,19 +91,7 @@ export async function play(
       notes: stage.notes,
       ...(stopped && { stopped }),
     };
-  } finally {
-    await rm(root, { recursive: true, force: true, maxRetries: 3 });
-  }
-}
-
-function makeSandbox(root: string, files: Record<string, string>): Sandbox & { temp: string } {
-  const folder = (name: string): string => mkdirSync(join(root, name), { recursive: true }) as string;
-  const workspace = folder("workspace");
-  for (const [path, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(workspace, path)), { recursive: true });
-    writeFileSync(join(workspace, path), text);
-  }
-  return { workspace, home: folder("home"), scratch: folder("scratch"), temp: folder("temp") };
+  });
 }
 
 function readFiles(workspace: string): Record<string, string> {

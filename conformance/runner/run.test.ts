@@ -43,7 +43,7 @@ describe("folding verdicts into results", () => {
     });
   });
 
-  test("skips what a stopped scenario did not reach, and blames a broken scenario on the harness", async () => {
+  test("fails what a stopped scenario did not reach, and blames a broken scenario on the harness", async () => {
     const results = await run({
       scenarios: [
         scenario("stops", () => Promise.reject(new Stopped("no reply"))),
@@ -51,7 +51,7 @@ describe("folding verdicts into results", () => {
       ],
       checks: [check("later", () => [], ["stops"]), check("any", () => pass, ["breaks"])],
     });
-    expect(results.later).toEqual({ status: "skipped", reason: "not reached: no reply" });
+    expect(results.later).toMatchObject({ status: "fail", failure: { unreached: true, actual: "no reply" } });
     expect(results.any).toMatchObject({ status: "error", failure: { side: "harness", actual: "oops" } });
   });
 

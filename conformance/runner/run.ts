@@ -12,7 +12,7 @@ import { ANY_BUILD, type Result } from "../report/matrix.ts";
 import type { Property, Scenario, Suite } from "../scenarios/scenario.ts";
 import type { Target } from "../targets/target.ts";
 import type { Transcript } from "../transcript/transcript.ts";
-import { type Finding, fold, judge } from "./judge.ts";
+import { type Finding, fold, judgeRun } from "./judge.ts";
 import { type Commands, play } from "./play.ts";
 
 export interface RunOptions {
@@ -73,7 +73,7 @@ async function runProperty(
   const property = fc.asyncProperty(cases, async (generated) => {
     if (smallest.length > 0 && shrinkRuns++ >= MAX_SHRINK_RUNS) return true;
     const transcript = await playOne({ id, ...generated });
-    const findings = judge(checks, transcript);
+    const findings = judgeRun(checks, transcript);
     const failed = findings.filter((finding) => finding.failure);
     for (const finding of findings) seen.set(`${finding.check} ${finding.status}`, finding);
     if (failed.length === 0) return true;
@@ -100,7 +100,16 @@ export async function runSuite(
   const playOne = (scenario: Scenario): Promise<Transcript> => {
     // A recording expects the requests of our own bridge.
     const replay = options.acpCommand ? undefined : target?.replaying?.(scenario.id, options.programs);
-    return limit(() => play(scenario, replay ?? target, commands));
+    // Another's bridge may pause for any time, so only our own are held to ZCode's pace.
+    const isForeign =
+      (suite.name === "acp" && options.acpCommand) || (suite.name === "mcp" && options.mcpCommand);
+    const played = replay ?? (target && isForeign ? { ...target, pace: undefined } : target);
+    // A scenario that is idle gives up its place, so that the waits on a broken build run side by side.
+    return new Promise((resolve, reject) => {
+      const start = (leave: () => void): void =>
+        void play(scenario, played, commands, undefined, leave).then(resolve, reject).finally(leave);
+      void limit(() => new Promise<void>(start));
+    });
   };
 
   const run = async (job: Scenario | Property): Promise<Finding[]> => {
@@ -110,7 +119,7 @@ export async function runSuite(
         .filter(({ scenarios }) => scenarios?.includes(job.id))
         .map(({ id }) => ({ check: id, status: "skipped", reason }));
     }
-    if ("drive" in job) return judge(checks, await playOne(job));
+    if ("drive" in job) return judgeRun(checks, await playOne(job));
     // Each target and property gets cases of its own from the one seed.
     const seed = createHash("sha256").update(`${options.seed} ${targetId} ${job.id}`).digest().readInt32BE();
     return runProperty(job, checks, { seed, numRuns: options.runs ?? job.runs }, playOne);

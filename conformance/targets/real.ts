@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { isFakeZCode } from "../../fake-zcode/index.ts";
 import { type Visits, whyUnservable } from "../../fake-zcode/model/handlers.ts";
 import { serveModel } from "../../fake-zcode/model/serve.ts";
+import type { Pace } from "../drivers/silence.ts";
 import { findBuiltinProviders } from "./find.ts";
 import { nearestBuild, probeCommandLine, probeProtocol, sorted } from "./fingerprint.ts";
 import { useOwnProvider, useScriptedProvider } from "./providers.ts";
@@ -13,6 +14,8 @@ const NEVER_CALLED =
   "ZCode never called the scripted model. If ZCODE_BIN is a launcher, name the zcode.cjs behind it. Otherwise this build may take its provider from somewhere new: try --live.";
 /** In a new HOME every start is a first start, which can take over 20 seconds, and several run at once. */
 const PATIENCE_MS = 120_000;
+/** A run has one installed ZCode, so its probes and scenarios all learn from each other. */
+const pace: Pace = {};
 
 export function hermeticTarget(entry: string, onClose?: (visits: Visits) => void): Target {
   return {
@@ -20,6 +23,7 @@ export function hermeticTarget(entry: string, onClose?: (visits: Visits) => void
     evidence: "live",
     methods: [],
     patienceMs: PATIENCE_MS,
+    pace,
     skips: ({ live, fakeOnly, script }) =>
       live ? "runs only with --live" : (fakeOnly ?? (script && whyUnservable(script))),
     async prepare({ script }, { home }) {
@@ -67,6 +71,7 @@ export async function realTarget(entry: string, live = false): Promise<Target> {
   if (live) {
     return {
       ...target,
+      pace: undefined,
       skips: (scenario) => (scenario.live ? undefined : "needs the scripted model"),
       prepare: async (_, { home }) => ({ entry, ...useOwnProvider(home, builtin) }),
     };

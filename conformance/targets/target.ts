@@ -1,3 +1,4 @@
+import type { Pace } from "../drivers/silence.ts";
 import type { Column } from "../report/matrix.ts";
 import type { Scenario } from "../scenarios/scenario.ts";
 
@@ -28,6 +29,8 @@ export interface Target extends Column {
   methods: string[];
   /** How long one wait may last, if this ZCode needs longer than the fake. */
   patienceMs?: number;
+  /** With it, a wait also ends once ZCode has been silent for far longer than it ever took to reply. */
+  pace?: Pace;
   /** Why the scenario cannot run here, if it cannot. */
   skips(scenario: Pick<Scenario, "id"> & Partial<Scenario>): string | undefined;
   prepare(scenario: Scenario, sandbox: Sandbox): Promise<Prepared>;

@@ -44,6 +44,8 @@ export interface Launch {
   /** Only for ZCode: its `ZCODE_*` and `ANTHROPIC_*` variables. */
   env?: Record<string, string>;
   exit?: Exit;
+  /** It exited unasked, with its input open and no signal sent. `afterFrames` places that among the frames. */
+  quit?: { afterFrames: number };
 }
 
 export interface Transcript {
@@ -65,5 +67,10 @@ export interface Transcript {
   /** Whatever else the scenario saw and noted for its checks. */
   notes: Record<string, Json>;
   /** Why the scenario stopped early. `waiting` if a bounded wait ran out or the other side went away. */
-  stopped?: { waiting: boolean; reason: string };
+  stopped?: {
+    waiting: boolean;
+    reason: string;
+    /** Only if a wait ran out. A request that was open at this time was given long enough. */
+    silentSince?: number;
+  };
 }

@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { type Browser, chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { assess } from "../assess.ts";
 import { junitReport } from "../junit.ts";
 import { matrixSaying, SAMPLE } from "../sample.fixture.ts";
-import { verdictOf } from "../verdict.ts";
 import { htmlReport } from "./page.ts";
 
 const executablePath =
@@ -32,7 +32,7 @@ describe.skipIf(!executablePath && !process.env.CI)("matrix.html in Chromium", (
       await page.close();
       expect(trouble).toEqual([]);
     });
-    await page.setContent(htmlReport(matrix, verdictOf(matrix)));
+    await page.setContent(htmlReport(assess(matrix)));
     return page;
   }
 
@@ -101,7 +101,7 @@ describe.skipIf(!executablePath && !process.env.CI)("matrix.html in Chromium", (
           report.querySelector("testcase").getAttribute("name")
         );
       },
-      junitReport(matrixSaying(`${text}\0\ud800`)),
+      junitReport(assess(matrixSaying(`${text}\0\ud800`))),
     );
     expect(name).toBe(`${text}\\u0000\\ud800`);
   });

@@ -1,7 +1,7 @@
 // One self-contained page. Every value goes through the `html` tag, which escapes it.
 import { createHash } from "node:crypto";
 import { html, raw } from "hono/html";
-import { ANY_BUILD, type Column, type Matrix } from "../matrix.ts";
+import { ANY_BUILD, type Column } from "../matrix.ts";
 import {
   type FeatureRow,
   featureRows,
@@ -13,15 +13,16 @@ import {
   targetName,
 } from "../outcomes.ts";
 import { oneLine, plural } from "../text.ts";
-import type { Verdict } from "../verdict.ts";
+import type { Report } from "../verdict.ts";
 import { columnPanel, featurePanel, type Html, prose, symbol } from "./panels.ts";
 import { SCRIPT } from "./script.ts";
 import { STYLE } from "./style.ts";
 
 const POLICY = `default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${createHash("sha256").update(SCRIPT).digest("base64")}'`;
 
-export function htmlReport(matrix: Matrix, verdict: Verdict): string {
-  const { byBuild, once } = featureRows(matrix);
+export function htmlReport(report: Report): string {
+  const { matrix, verdict } = report;
+  const { byBuild, once } = featureRows(report);
   const rows = [...byBuild, ...once];
   const span = Math.max(matrix.targets.length, 1);
   const anyBuild = html`<th scope="col" colspan="${span}">Any build</th>`;

@@ -1,5 +1,4 @@
 import { html } from "hono/html";
-import { SIDES } from "../failures.ts";
 import type { Column, ExcerptFrame, Failure } from "../matrix.ts";
 import {
   EVIDENCE,
@@ -10,6 +9,7 @@ import {
   type Mark,
   markOf,
   type Outcome,
+  SIDES,
   targetName,
 } from "../outcomes.ts";
 import { mapSpans, oneLine, printable } from "../text.ts";

@@ -1,0 +1,49 @@
+// The words with which every report opens. Each report only lays them out.
+import { SIDES, targetName } from "./outcomes.ts";
+import { abridged, listed, plural } from "./text.ts";
+import type { Report, ResultId, Verdict } from "./verdict.ts";
+
+const MAX_BREAKING = 8;
+
+export interface Summary {
+  headline: string;
+  causes: { sentence: string; blame: string; results: ResultId[] }[];
+  /** By label, in order. */
+  facts: [string, string][];
+}
+
+export function pairTitle({ before, after }: { before?: string; after: string }): string {
+  return before === after ? targetName(after) : `${before ?? "nothing"} → ${after}`;
+}
+
+/** What a client could trip on, since a cause may be among it that no failure names. */
+function protocolChanges({ comparison }: Verdict): string | undefined {
+  const drift = comparison?.pairs.flatMap((pair) => pair.drift) ?? [];
+  const breaking = [...new Set(drift.filter((item) => item.breaking).map(({ text }) => text))];
+  return abridged(breaking, MAX_BREAKING).join("; ") || undefined;
+}
+
+export function summaryOf({ matrix, verdict }: Report): Summary {
+  const facts = {
+    Protocol: protocolChanges(verdict),
+    Affected: verdict.affected,
+    "Not tested": verdict.untested.join("; "),
+    Next: verdict.next,
+  };
+  return {
+    headline: [verdict.sentence, verdict.advice].filter(Boolean).join(" "),
+    causes: verdict.causes.map(({ side, sentence, results }) => {
+      const checks = plural(new Set(results.map(({ check }) => check)).size, "check");
+      const targets = [...new Set(results.map(({ target }) => targetName(target)))];
+      const where = matrix.targets.length > 1 ? ` on ${listed(abridged(targets, 4))}` : "";
+      return {
+        sentence: sentence.replace(/\.?$/, "."),
+        blame: `At fault: ${SIDES[side]}. ${checks}${where}`,
+        results,
+      };
+    }),
+    facts: Object.entries(facts).flatMap(([label, text]): [string, string][] =>
+      text ? [[label, text]] : [],
+    ),
+  };
+}
