@@ -17,7 +17,7 @@ export interface ToolResult {
   content: string;
   display?: object;
   /** The file that the tool changed. */
-  changed?: Pick<Checkpoint, "path" | "before">;
+  changed?: Pick<Checkpoint, "path" | "before" | "after" | "toolName">;
 }
 
 const FRESH = " (file state is current in your context — no need to Read it back)";
@@ -40,7 +40,7 @@ function confine({ state }: Session, path: string): string {
   throw new Error(`The fake ZCode acts only on files inside the workspace, and ${path} is not one.`);
 }
 
-function contentOf(path: string): string | null {
+export function contentOf(path: string): string | null {
   if (!existsSync(path)) return null;
   if (!statSync(path).isFile()) throw new Error(`${path} is not a regular file.`);
   return readFileSync(path, "utf8");
@@ -121,7 +121,7 @@ export function runFileTool(session: Session, name: string, input: Record<string
   const after = name === "Write" ? String(input.content) : replaceIn(before ?? "", input);
   put(path, after);
   session.seenFiles.add(path);
-  const changed = { path, before };
+  const changed = { path, before, after, toolName: name };
   // A Write that creates its file has no hunks.
   if (name === "Write" && !before)
     return { content: `File created successfully at: ${filePath}${FRESH}`, changed };

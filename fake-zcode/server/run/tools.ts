@@ -150,8 +150,11 @@ async function runCall(turn: Turn, message: Message, { scripted, part }: Call): 
   if (flaw) return failWith(flaw);
   const input = await permit(turn, scripted);
   if (signal.aborted) return;
-  // A denied call has no event of its own after `permission.resolved`.
-  if (typeof input === "string") return end({ status: "error", error: input });
+  if (typeof input === "string") {
+    // A denied call has no event of its own after `permission.resolved`.
+    session.deniedCalls.add(toolCallId);
+    return end({ status: "error", error: input });
+  }
 
   const startedAt = Date.now();
   part.state = { status: "running", input, startedAt };

@@ -3,16 +3,19 @@ import { setImmediate as nextTick } from "node:timers/promises";
 import type { Model } from "../../script/model.ts";
 import type { Step } from "../../script/script.ts";
 import { scriptedModel } from "../../script/scripted-model.ts";
+import type { Intent } from "../state/inputs.ts";
 import type { PartBody } from "../state/messages.ts";
 import type { Session } from "../state/session.ts";
 import { runModelStep, type Speech } from "./model-step.ts";
-import { addUserMessage, begin, complete, fail } from "./turn-events.ts";
+import { queueInput, readSteering } from "./steering.ts";
+import { begin, complete, fail } from "./turn-events.ts";
 
 export interface TurnInput {
   text: string;
   kind?: "regular" | "compact" | "rewind";
   inputId?: string;
   queryId?: string;
+  intent?: Intent;
   files?: PartBody[];
   toolDenylist?: string[];
   /** Set when ZCode starts the turn by itself. */
@@ -46,7 +49,6 @@ export class Turn {
   promptId = "";
   response = "";
   #endLatency?: () => void;
-  #steering: { pendingInputId: string; text: string }[] = [];
 
   constructor(session: Session, input: TurnInput, stop: AbortController) {
     this.session = session;
@@ -79,11 +81,13 @@ export class Turn {
 
   /** The model reads the text before its next response in this turn. */
   steer(text: string, inputId?: string): { pendingInputId: string; queueLength: number } {
-    const pendingInputId = `queue_${inputId ?? randomUUID()}`;
-    const queued = { pendingInputId, queueLength: this.#steering.push({ pendingInputId, text }) };
-    const about = { input: text, inputPreview: text.slice(0, 200), inputSize: Buffer.byteLength(text) };
-    this.session.emit("turn.steerQueued", { inputId, ...queued, ...about, targetTurnId: this.id });
-    return queued;
+    return queueInput(this.session, {
+      kind: "sendText",
+      text,
+      inputId,
+      requested: "guide",
+      admitted: "guide",
+    });
   }
 
   /** The task ends `afterMs` after this turn does, and ZCode then starts a turn to report it. */
@@ -127,22 +131,8 @@ export class Turn {
     await this.#latency();
     for (;;) {
       const { text, calledTools } = await runModelStep(this);
-      if (!this.#drainSteering() && !calledTools) return text;
+      if (!readSteering(this.session, this.signal) && !calledTools) return text;
     }
-  }
-
-  #drainSteering(): boolean {
-    const { session } = this;
-    const drained = this.#steering.splice(0);
-    if (drained.length === 0) return false;
-    const injectedMessageIds = drained.map(({ text }) => {
-      const { info } = addUserMessage(session, { text });
-      session.conversation.splice(-1, 1, { role: "user", text, steering: true });
-      return info.messageId;
-    });
-    const pendingInputIds = drained.map(({ pendingInputId }) => pendingInputId);
-    session.emit("turn.steerDrained", { pendingInputIds, injectedMessageIds, targetTurnId: this.id });
-    return true;
   }
 }
 
@@ -166,6 +156,8 @@ async function play(turn: Turn): Promise<Outcome> {
     return { result: "failed", error: error as Error };
   }
   begin(turn);
+  const { promptId: messageId, input } = turn;
+  if (messageId) session.record({ input: { messageId, inputId: input.inputId, startedAt, ...input.intent } });
   try {
     const response = await (turn.input.work?.(turn) ?? turn.converse());
     signal.throwIfAborted();
@@ -176,6 +168,8 @@ async function play(turn: Turn): Promise<Outcome> {
       : { result: "failed", turn, error: error as Error };
   }
   session.save();
+  if (messageId) session.record({ input: { messageId, endedAt: Date.now(), result: outcome.result } });
+  if (outcome.result !== "success") session.queue.interrupt(outcome.error ? "error" : "stopped");
   if (outcome.error) fail(turn, outcome.error);
   else complete(turn, signal.aborted ? "cancelled" : "success", Date.now() - startedAt);
   for (const schedule of turn.backgroundTasks) schedule();

@@ -6,6 +6,7 @@ import type { Turn } from "../run/turn.ts";
 import type { Runtime } from "../runtime.ts";
 import { EventLog } from "../wire/session-api/event-log.ts";
 import { settingsOf } from "../wire/session-api/snapshot.ts";
+import { InputQueue, type InputRecord } from "./inputs.ts";
 import { forModel, type Message, timedId, toolPartsOf } from "./messages.ts";
 import type { Checkpoint, HistoryEntry, SessionState } from "./store.ts";
 
@@ -42,6 +43,12 @@ export class Session {
   readonly tasks = new Map<string, () => void>();
   /** Files that Write and Edit may change, because the model has seen them. */
   readonly seenFiles = new Set<string>();
+  readonly deniedCalls = new Set<string>();
+  readonly queue = new InputQueue();
+  /** By the id of the user message. */
+  readonly inputs = new Map<string, InputRecord>();
+  /** Called after any change. `streamed` says that only a text grew. */
+  readonly observers = new Set<(session: Session, streamed: boolean) => void>();
   messages: Message[] = [];
   checkpoints: Checkpoint[] = [];
   conversation: ModelMessage[] = [];
@@ -73,8 +80,13 @@ export class Session {
     return this.runtime.sessions.get(this.id) === this;
   }
 
+  /** Whether a turn runs or is about to. */
+  get working(): boolean {
+    return this.#queued > 0 || this.lock !== undefined;
+  }
+
   get busy(): boolean {
-    return this.#queued > 0 || this.lock !== undefined || this.tasks.size > 0;
+    return this.working || this.tasks.size > 0;
   }
 
   /** The mode as this build shows it. */
@@ -84,6 +96,11 @@ export class Session {
 
   emit(type: string, payload: Record<string, unknown>): void {
     this.events.emit(type, payload, this.turn?.id);
+    this.changed(payload.kind === "text_delta" || payload.kind === "reasoning_delta");
+  }
+
+  changed(streamed = false): void {
+    for (const observer of this.observers) observer(this, streamed);
   }
 
   /** Tells the client of a change, which needs no subscription. */
@@ -92,6 +109,7 @@ export class Session {
     const type = "state.updated";
     const params = { patch, reason, revision: ++this.revision, scope: "session", sessionId, type, workspace };
     if (this.loaded) this.runtime.client?.notify(type, params);
+    this.changed();
   }
 
   setMode(mode: string, source: string): void {
@@ -197,6 +215,7 @@ export class Session {
   }
 
   #settle(): void {
+    this.changed();
     if (this.busy || !this.loaded) return;
     if (this.unloadWhenIdle) this.host.detach(this.runtime.unload(this));
     else this.touch();
@@ -205,6 +224,9 @@ export class Session {
   #apply(entry: HistoryEntry): void {
     if ("checkpoint" in entry) {
       this.checkpoints.push(entry.checkpoint);
+    } else if ("input" in entry) {
+      const { messageId } = entry.input;
+      this.inputs.set(messageId, { ...this.inputs.get(messageId), ...entry.input });
     } else if ("message" in entry) {
       this.#absorb(entry.message);
     } else {

@@ -12,6 +12,7 @@ import { dirname, join } from "node:path";
 import type { Todo } from "../../script/script.ts";
 import type { Host } from "../host.ts";
 import type { ModelRef } from "../providers.ts";
+import type { InputRecord } from "./inputs.ts";
 import type { Message } from "./messages.ts";
 
 export interface Workspace {
@@ -34,6 +35,9 @@ export interface SessionState {
   parentSessionId?: string;
   traceId: string;
   title: string;
+  /** Absent while the title is the start of the first prompt. */
+  titleSource?: "generated" | "custom";
+  deleted?: boolean;
   createdAt: number;
   updatedAt: number;
   /** Never `plan`, which is `planEnabled` over this mode. */
@@ -55,10 +59,12 @@ export interface Checkpoint {
   before: string | null;
   /** What the tool left. A file that now differs was changed by somebody else. */
   after?: string;
+  toolName?: string;
 }
 
 /** History only grows, so the cost of a turn does not depend on the turns before it. */
-export type HistoryEntry = { message: Message } | { checkpoint: Checkpoint } | { keepMessages: number };
+export type HistoryEntry =
+  { message: Message } | { checkpoint: Checkpoint } | { input: InputRecord } | { keepMessages: number };
 
 export interface Rule {
   behavior: "allow" | "deny" | "ask";
