@@ -1,14 +1,27 @@
 // The JSON Schema of each file that a user keeps, made from the schema that reads it. They ship in dist/schemas.
 import * as z from "zod";
+import { State } from "./bridge/zed/tokens.ts";
 import { matrixSchema } from "./conformance/report/matrix.ts";
 import { verdictSchema } from "./conformance/report/verdict.ts";
+import { fingerprintFileSchema } from "./conformance/targets/recorded.ts";
 import { buildFileSchema } from "./fake-zcode/builds/read.ts";
+import { headerSchema, LINE_SCHEMAS } from "./fake-zcode/replay/recording.ts";
+import { scriptSchema } from "./fake-zcode/script/read.ts";
+
+const recordingLine = z.union([
+  headerSchema,
+  ...Object.entries(LINE_SCHEMAS).map(([key, value]) => z.strictObject({ [key]: value })),
+]);
 
 /** By the name of the schema's file. */
 const FORMATS: Record<string, { title: string; schema: z.ZodType }> = {
   build: { title: "A ZCode build", schema: buildFileSchema() },
+  script: { title: "A script for the fake ZCode", schema: scriptSchema() },
+  "recording-line": { title: "One line of a recording", schema: recordingLine },
+  fingerprint: { title: "The fingerprint in a folder of recordings", schema: fingerprintFileSchema },
   matrix: { title: "The results of a conformance run", schema: matrixSchema },
   verdict: { title: "The verdict on a conformance run", schema: verdictSchema },
+  "gateway-state": { title: "The Zed gateway's state", schema: State },
 };
 
 export function jsonSchemas(): Record<string, object> {

@@ -7,7 +7,7 @@ import * as z from "zod";
 /** Zed signs in at every start where it has no keyring, so the oldest tokens make way. */
 const MAX_TOKENS = 100;
 
-const State = z.object({ formatVersion: z.literal(1), accessTokenHashes: z.array(z.hash("sha256")) });
+export const State = z.object({ formatVersion: z.literal(1), accessTokenHashes: z.array(z.hash("sha256")) });
 
 function hash(secret: string): string {
   return createHash("sha256").update(secret).digest("hex");

@@ -1,5 +1,4 @@
-import { readFileSync, statSync } from "node:fs";
-import * as z from "zod";
+import { checkFormat, readJson } from "../../fake-zcode/files.ts";
 import { ANY_BUILD, type Matrix, matrixSchema } from "./matrix.ts";
 
 const MAX_MEBIBYTES = 64;
@@ -19,12 +18,8 @@ export function formatMatrix(matrix: Matrix): string {
 }
 
 export function readMatrix(path: string): Matrix {
-  const stats = statSync(path, { throwIfNoEntry: false });
   try {
-    if (!stats) throw new Error("there is no such file");
-    if (stats.isDirectory()) throw new Error("it is a folder");
-    if (stats.size > MAX_MEBIBYTES * 2 ** 20) throw new Error(`it is over the limit of ${MAX_MEBIBYTES} MiB`);
-    return parseMatrix(new TextDecoder().decode(readFileSync(path)));
+    return crossChecked(checkFormat(matrixSchema, readJson(path, MAX_MEBIBYTES)));
   } catch (error) {
     throw new Error(
       `Cannot read ${path}: ${(error as Error).message}. Give the matrix.json that a run wrote.`,
@@ -38,18 +33,6 @@ export function readWholeMatrix(path: string): Matrix {
   if (!matrix.shard) return matrix;
   const { index, count } = matrix.shard;
   throw new Error(`${path} is shard ${index}/${count} of a run. Join the shards with zob-conformance merge.`);
-}
-
-function parseMatrix(text: string): Matrix {
-  if (text.includes("\0")) throw new Error("it is not UTF-8 text");
-  const json = JSON.parse(text);
-  if (json?.formatVersion > 1) {
-    throw new Error(`its formatVersion, ${json.formatVersion}, needs a later zob-conformance`);
-  }
-  const { data, error } = matrixSchema.safeParse(json);
-  if (data) return crossChecked(data);
-  const [issue] = error.issues;
-  throw new Error(`at ${z.core.toDotPath(issue?.path ?? []) || "the top level"}, ${issue?.message}`);
 }
 
 function crossChecked(matrix: Matrix): Matrix {

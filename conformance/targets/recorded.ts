@@ -11,7 +11,7 @@ import type { Prepared, Sandbox, Target } from "./target.ts";
 
 export const FINGERPRINT_FILE = "fingerprint.json";
 
-const fingerprintFileSchema = z.object({
+export const fingerprintFileSchema = z.object({
   formatVersion: z.literal(1),
   fingerprint: matrixSchema.shape.targets.element.shape.fingerprint,
 });

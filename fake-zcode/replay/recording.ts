@@ -8,7 +8,7 @@ const MAX_NESTING = 200;
 /** With no `..`, so that a stranger's recording cannot reach out of the workspace. */
 const RELATIVE_PATH = /^(?!\/|(.*\/)?\.\.(\/|$))[^\\:\n\r\u2028\u2029]+$/;
 
-const headerSchema = z.object({
+export const headerSchema = z.object({
   formatVersion: z.literal(1),
   build: z.string().min(1),
   evidence: z.enum(["captured", "reconstructed"]),
@@ -23,7 +23,7 @@ const headerSchema = z.object({
 /** A line of the protocol that is not a JSON object is kept as its text. */
 const trafficSchema = z.union([z.record(z.string(), z.unknown()), z.string()]);
 
-const LINE_SCHEMAS = {
+export const LINE_SCHEMAS = {
   launch: z.array(z.string()),
   client: trafficSchema,
   zcode: trafficSchema,

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { payloadOn } from "../../../builds/keys.ts";
 import type { Host } from "../../host.ts";
 
 export interface SessionEvent {
@@ -53,7 +54,7 @@ export class EventLog {
     const event: SessionEvent = {
       deliveryKind: this.deliveryKind,
       eventId: randomUUID(),
-      payload,
+      payload: payloadOn(this.#host.build, type, payload),
       seq: ++this.seq,
       sessionId,
       timestamp: Date.now(),
@@ -89,6 +90,7 @@ export class EventLog {
     const last = this.#deltas.at(-1);
     if (this.listener || last?.seq !== this.seq || last.seq <= this.#seenSeq) return false;
     const earlier = String(last.payload.delta);
+    if (!("delta" in last.payload)) return false;
     if (last.payload.kind !== payload.kind || earlier.length > MERGED_DELTA_LENGTH) return false;
     last.payload.delta = earlier + payload.delta;
     return true;
