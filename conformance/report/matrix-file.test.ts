@@ -50,7 +50,7 @@ const manyTargets = Array.from({ length: 201 }, (_, index) => ({ id: `${index}`,
 test.each([
   ["{", "JSON"],
   ["null", "at the top level"],
-  ["[".repeat(100_000) + "]".repeat(100_000), "at the top level"],
+  ["[".repeat(100_000) + "]".repeat(100_000), "nested deeper than 64 levels"],
   [Buffer.from("\ufeff{}", "utf16le"), "not UTF-8"],
   [{ ...SAMPLE, formatVersion: 2 }, "needs a later zob-conformance"],
   [{ ...SAMPLE, results: [{ ...result, status: "green" }] }, "at results[0].status"],

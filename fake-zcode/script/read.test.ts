@@ -8,6 +8,7 @@ import { parseScript, readScript } from "./read.ts";
 const withSteps = (...steps) => ({ formatVersion: 1, turns: [{ steps }] });
 
 const EVERY_STEP = {
+  $schema: "./script.schema.json",
   ...withSteps(
     { type: "text", text: "你好", repeat: 2 },
     { type: "reasoning", text: ["a", "b"] },
@@ -35,13 +36,13 @@ test("a script saved with a byte-order mark and CRLF reads as a clean one", () =
 });
 
 test.each([
-  [[], "top level: Invalid input: expected object"],
-  [{ formatVersion: 2, turns: [] }, "formatVersion: Expected 1"],
-  [withSteps({ type: "text", text: "a" }, { type: "txt" }), "turns[0].steps[1].type: "],
-  [withSteps({ type: "text", text: 1 }), "turns[0].steps[0].text: Expected a string or an array of strings"],
-  [withSteps({ type: "delay", ms: 1, extra: 1 }), 'turns[0].steps[0]: Unrecognized key: "extra"'],
-  [withSteps({ type: "background", steps: [{ type: "fault", fault: "melt" }] }), "steps[0].steps[0].fault: "],
-  [withSteps({ type: "text", text: "a", repeat: 1e8 }), "steps[0].repeat: Too big"],
+  [[], "top level, Invalid input: expected object"],
+  [{ formatVersion: 2, turns: [] }, "its formatVersion, 2, needs a later"],
+  [withSteps({ type: "text", text: "a" }, { type: "txt" }), "turns[0].steps[1].type, "],
+  [withSteps({ type: "text", text: 1 }), "turns[0].steps[0].text, Expected a string or an array of strings"],
+  [withSteps({ type: "delay", ms: 1, extra: 1 }), 'turns[0].steps[0], Unrecognized key: "extra"'],
+  [withSteps({ type: "background", steps: [{ type: "fault", fault: "melt" }] }), "steps[0].steps[0].fault, "],
+  [withSteps({ type: "text", text: "a", repeat: 1e8 }), "steps[0].repeat, Too big"],
   [
     withSteps({ type: "text", text: "a".repeat(1000), repeat: 1e6 }),
     "passes the limit of 268435456 characters",
@@ -52,9 +53,12 @@ test.each([
 });
 
 test("an unreadable file is refused in one line that names it", () => {
-  expect(() => readScript("/no/such.json")).toThrow(/^Script \/no\/such\.json: ENOENT.*format\.$/);
+  expect(() => readScript("/no/such.json")).toThrow(
+    /^Script \/no\/such\.json: there is no such file.*format\.$/,
+  );
+  expect(() => readScript(saved("\r\n"))).toThrow("it is empty");
   expect(() => readScript(saved('{\n"a":}'))).toThrow(/^Script .*script\.json: .*JSON.*format\.$/);
-  expect(() => readScript(saved(Buffer.from("\uFEFF{}", "utf16le")))).toThrow(/not valid for encoding utf-8/);
+  expect(() => readScript(saved(Buffer.from("\uFEFF{}", "utf16le")))).toThrow(/it is not UTF-8/);
 });
 
 test("any damage to a script leaves it valid and unchanged, or gets a one-line refusal", () => {

@@ -1,11 +1,10 @@
-import { readFileSync, statSync } from "node:fs";
 import * as z from "zod";
+import { checkFormat, readJson } from "../files.ts";
 import type { Script, Step } from "./script.ts";
 
 const MIB = 1024 * 1024;
 const LIMITS = {
-  bytes: 64 * MIB,
-  nesting: 64,
+  mebibytes: 64,
   repeat: 10_000_000,
   /** Characters that one step says, with its repeats. */
   speech: 256 * MIB,
@@ -15,7 +14,7 @@ const LIMITS = {
   retries: 10,
 };
 
-function scriptSchema(): z.ZodType<Script> {
+export function scriptSchema(): z.ZodType<Script> {
   const waitMs = z.number().min(0).max(LIMITS.waitMs);
   const count = z.int().min(0);
   const words = z.string().min(1);
@@ -111,6 +110,7 @@ function scriptSchema(): z.ZodType<Script> {
     ]),
   );
   return z.strictObject({
+    $schema: z.string().optional(),
     formatVersion: z.literal(1, "Expected 1, the only script format that this release reads"),
     turns: z.array(z.strictObject({ when: words.optional(), steps })),
     faults: z
@@ -130,36 +130,20 @@ function scriptSchema(): z.ZodType<Script> {
 
 let schema: z.ZodType<Script> | undefined;
 
-function nestsDeeper(value: unknown, levels: number): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return levels === 0 || Object.values(value).some((child) => nestsDeeper(child, levels - 1));
-}
-
-function refusal(name: string, cause: string): Error {
-  return new Error(
-    `${name}: ${cause.replace(/\s+/g, " ").slice(0, 400)}. See docs/fake-zcode.md for the format.`,
-  );
+function load(name: string, read: () => unknown): Script {
+  schema ??= scriptSchema();
+  try {
+    return checkFormat(schema, read());
+  } catch (error) {
+    throw new Error(`${name}: ${(error as Error).message}. See docs/fake-zcode.md for the format.`);
+  }
 }
 
 /** Checks a parsed script. The error is one line that names the first wrong place. */
 export function parseScript(value: unknown, name = "Script"): Script {
-  if (nestsDeeper(value, LIMITS.nesting)) throw refusal(name, `nested deeper than ${LIMITS.nesting} levels`);
-  schema ??= scriptSchema();
-  const { data, error } = schema.safeParse(value, { jitless: true });
-  if (data) return data;
-  const [issue] = error.issues;
-  const place = issue?.path.map((key) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`)).join("");
-  throw refusal(name, `${place?.slice(1) || "top level"}: ${issue?.message}`);
+  return load(name, () => value);
 }
 
 export function readScript(file: string): Script {
-  const name = `Script ${file}`;
-  let value: unknown;
-  try {
-    if (statSync(file).size > LIMITS.bytes) throw new Error(`larger than ${LIMITS.bytes / MIB} MiB`);
-    value = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file)));
-  } catch (error) {
-    throw refusal(name, (error as Error).message);
-  }
-  return parseScript(value, name);
+  return load(`Script ${file}`, () => readJson(file, LIMITS.mebibytes));
 }

@@ -1,5 +1,6 @@
 /** What the model says, and which faults happen when. The same script plays on every build. */
 export interface Script {
+  $schema?: string;
   formatVersion: 1;
   /**
    * A prompt is answered by the turns that share the first `when` it contains, else by those with no
