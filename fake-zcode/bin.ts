@@ -2,6 +2,9 @@ import { basename } from "node:path";
 import { parseArgs } from "node:util";
 import { BUILDS, type Build, namesBuildFile, resolveBuild, sourceOf } from "./builds/index.ts";
 import { installFakeZCode } from "./index.ts";
+import { buildOfHeader } from "./playback/nearest-build.ts";
+import { runPlayback } from "./playback/playback.ts";
+import { readRecording } from "./replay/recording.ts";
 import { replay } from "./replay/replay.ts";
 import { readScript } from "./script/read.ts";
 import { INSTALLED_BUNDLE } from "./server/install.ts";
@@ -19,7 +22,8 @@ writes a provider configuration there, and prints the variables to run with inst
 Environment:
   FAKE_ZCODE_BUILD       the build to be; by default the newest
   FAKE_ZCODE_SCRIPT      a script of what the model says and which faults happen
-  FAKE_ZCODE_RECORDING   a recording to replay instead
+  FAKE_ZCODE_PLAYBACK    a recording to play to any client; the fake answers what it lacks
+  FAKE_ZCODE_RECORDING   a recording to replay strictly, to the client that made it
   FAKE_ZCODE_TIME_SCALE  multiplies ZCode's own waits; by default 1
 
 A BUILD is the path of a build file, or one of: ${BUILDS.map(({ id }) => id).join(", ")}
@@ -71,19 +75,12 @@ async function main(args: string[]): Promise<number> {
   if (env.FAKE_ZCODE_RECORDING) return replay(env.FAKE_ZCODE_RECORDING, args);
   const timeScale = Number(env.FAKE_ZCODE_TIME_SCALE || 1);
   if (!(timeScale > 0)) throw new Error("FAKE_ZCODE_TIME_SCALE must be a number above 0, such as 0.01.");
-  const build = buildNamed(env.FAKE_ZCODE_BUILD || (BUILDS.at(-1)?.id ?? ""));
+  const recording = env.FAKE_ZCODE_PLAYBACK ? readRecording(env.FAKE_ZCODE_PLAYBACK) : undefined;
+  const usual = recording ? buildOfHeader(recording.header) : BUILDS.at(-1);
+  const build = buildNamed(env.FAKE_ZCODE_BUILD || (usual?.id ?? ""));
   const script = env.FAKE_ZCODE_SCRIPT ? readScript(env.FAKE_ZCODE_SCRIPT) : undefined;
-  const { exited, kill } = runProgram({
-    build,
-    script,
-    timeScale,
-    args,
-    env,
-    cwd: process.cwd(),
-    stdin,
-    stdout,
-    stderr,
-  });
+  const launch = { build, script, timeScale, args, env, cwd: process.cwd(), stdin, stdout, stderr };
+  const { exited, kill } = recording ? runPlayback(recording, launch) : runProgram(launch);
   for (const signal of HANDLED_SIGNALS) process.on(signal, kill);
   return (await exited).code ?? 1;
 }

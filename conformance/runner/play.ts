@@ -82,7 +82,7 @@ export function play(
       script: scenario.script,
       workspace,
       methods: stage.methods,
-      replayed: prepared?.env.FAKE_ZCODE_RECORDING !== undefined,
+      replayed: prepared?.env.FAKE_ZCODE_PLAYBACK !== undefined,
       frames: recorder.frames,
       launches: recorder.launches,
       files: readFiles(workspace),

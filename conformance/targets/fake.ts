@@ -1,6 +1,6 @@
 import { sameTraits, sourceOf } from "../../fake-zcode/builds/index.ts";
 import { BUILDS, type Build, installFakeZCode } from "../../fake-zcode/index.ts";
-import { prepareReplay, shippedRecording } from "./recorded.ts";
+import { preparePlayback, shippedRecording } from "./recorded.ts";
 import type { Target } from "./target.ts";
 
 /** Shaped like a Z.AI key, which no `sk-` pattern finds. A script may quote it to tempt a leak. */
@@ -29,7 +29,8 @@ export function fakeTarget(build: Build): Target {
       const path = BUILDS.slice(0, BUILDS.findIndex((known) => sameTraits(known, build)) + 1)
         .map(({ id }) => shippedRecording(id, scenario, programs))
         .findLast(Boolean);
-      return path ? { ...target, prepare: async (_, sandbox) => prepareReplay(path, sandbox) } : undefined;
+      if (!path) return undefined;
+      return { ...target, prepare: async (played, sandbox) => preparePlayback(path, build, played, sandbox) };
     },
   };
   return target;

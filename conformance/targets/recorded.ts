@@ -1,10 +1,15 @@
 // Recordings as a target: the fake plays back what a ZCode once said.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
 import * as z from "zod";
-import { BUILDS, installFakeZCode, resolveBuild } from "../../fake-zcode/index.ts";
-import { readRecording } from "../../fake-zcode/replay/recording.ts";
+import { sourceOf } from "../../fake-zcode/builds/index.ts";
+import { BUILDS, type Build, installFakeZCode, resolveBuild } from "../../fake-zcode/index.ts";
+import { buildOfHeader } from "../../fake-zcode/playback/nearest-build.ts";
+import { callsOf, fileOf } from "../../fake-zcode/playback/summary.ts";
+import { tracksOf } from "../../fake-zcode/playback/tracks.ts";
+import { type Header, type Recording, readRecording } from "../../fake-zcode/replay/recording.ts";
 import { type Fingerprint, matrixSchema } from "../report/matrix.ts";
+import type { Scenario } from "../scenarios/scenario.ts";
 import { findBuiltinProviders } from "./find.ts";
 import { useScriptedProvider, writeText } from "./providers.ts";
 import type { Prepared, Sandbox, Target } from "./target.ts";
@@ -25,21 +30,41 @@ export function shippedRecording(build: string, scenario: string, programs: stri
   return [recordingPath(join(programs, "../recordings", build), scenario)].find(existsSync);
 }
 
-export function prepareReplay(path: string, { home, workspace, scratch }: Sandbox): Prepared {
-  const { providerRegistry = false, files = {} } = readRecording(path).header;
-  // The build decides only how the install looks to a bridge.
-  const lookalike = BUILDS.find(({ quirks }) => quirks.includes("provider-registry") === providerRegistry);
-  const { entry } = installFakeZCode({ dir: scratch, build: lookalike?.id ?? "" });
-  const builtin = providerRegistry ? findBuiltinProviders(entry) : undefined;
-  const { env, secrets } = useScriptedProvider(home, "https://provider.invalid", builtin);
+/** @param build Answers what the recording does not hold, with the scenario's script. */
+export function preparePlayback(path: string, build: Build, scenario: Scenario, sandbox: Sandbox): Prepared {
+  const { home, workspace, scratch } = sandbox;
+  const recording = readRecording(path);
+  const { entry } = installFakeZCode({ dir: scratch, build: sourceOf(build), script: scenario.script });
+  const { env, secrets } = useScriptedProvider(home, "https://provider.invalid", findBuiltinProviders(entry));
   return {
     entry,
-    env: { ...env, FAKE_ZCODE_RECORDING: path },
+    env: { ...env, FAKE_ZCODE_PLAYBACK: path },
     secrets,
+    // The checks must see what the recorded ZCode wrote, and not what the fake did in its place.
     async close(): Promise<void> {
-      for (const [name, text] of Object.entries(files)) writeText(join(workspace, name), text);
+      const files = { ...scenario.files, ...recording.header.files };
+      for (const name of [...filesNamedIn(recording), ...Object.keys(recording.header.files ?? {})]) {
+        if (Object.hasOwn(files, name)) writeText(join(workspace, name), files[name] ?? "");
+        else rmSync(join(workspace, name), { force: true, recursive: true });
+      }
     },
   };
+}
+
+function filesNamedIn({ processes }: Recording): string[] {
+  const { turns, workspaces } = tracksOf(processes);
+  return turns.flatMap(({ summary, sessionId }) =>
+    callsOf(summary).flatMap(
+      (call) => (/^(Write|Edit)$/.test(call.name) && fileOf(call, workspaces.get(sessionId))) || [],
+    ),
+  );
+}
+
+/** The build that `record` learned; failing that, the built-in one that is nearest. */
+function buildOfFolder(folder: string, header: Header, fingerprint: Fingerprint | undefined): Build {
+  const learned = resolve(folder, "build.json");
+  if (existsSync(learned)) return resolveBuild(learned);
+  return BUILDS.find(({ id }) => id === fingerprint?.nearestBuild) ?? buildOfHeader(header);
 }
 
 function readFingerprint(path: string): Fingerprint | undefined {
@@ -59,6 +84,7 @@ function folderTarget(folder: string): Target[] {
   const [first] = headers;
   if (!first) return [];
   const fingerprint = readFingerprint(join(folder, FINGERPRINT_FILE));
+  const build = buildOfFolder(folder, first, fingerprint);
   const target: Target = {
     // Also what `--against` takes to repeat a check, so never a bare name that could be a build's.
     id: relative(".", folder)
@@ -67,10 +93,11 @@ function folderTarget(folder: string): Target[] {
     evidence: headers.every(({ evidence }) => evidence === "captured") ? "captured" : "reconstructed",
     description: `Replay of ${first.build}: ${first.source}`,
     fingerprint,
-    methods: fingerprint?.methods ?? [...resolveBuild(first.build.replace(/\+[0-9a-f]{8}$/, "")).methods],
+    methods: fingerprint?.methods ?? [...build.methods],
     skips: ({ id, recordable }) =>
       recordable && existsSync(recordingPath(folder, id)) ? undefined : "not recorded",
-    prepare: async ({ id }, sandbox) => prepareReplay(recordingPath(folder, id), sandbox),
+    prepare: async (scenario, sandbox) =>
+      preparePlayback(recordingPath(folder, scenario.id), build, scenario, sandbox),
   };
   return [target];
 }

@@ -9,6 +9,8 @@ const PATH_KEYS = new Set(["workspacePath", "workspaceKey", "cwd", "localPath"])
 const IGNORED_KEYS = new Set(["issuedAt", "generatedAt", "revision", "trace"]);
 /** What scrubbing leaves behind. Each stands for any text. */
 const PLACEHOLDER = /<(?:redacted|home|user|workspace|install)>/;
+/** An id of this length does not occur in a text by chance. */
+const LONG_ID = 16;
 
 function fitsPlaceholders(pattern: string, text: string): boolean {
   const [first = "", ...rest] = pattern.split(PLACEHOLDER);
@@ -51,6 +53,17 @@ export class Bindings {
     return false;
   }
 
+  /** Makes one text stand for another. A long one is also found inside other texts. */
+  bind(recorded: string, live: string, isLong = recorded.length >= LONG_ID): void {
+    (isLong ? this.#paths : this.#names).set(recorded, live);
+  }
+
+  /** Takes over what another has learned, in place of what this one knew. */
+  adopt(other: Bindings): void {
+    for (const [recorded, live] of other.#names) this.bind(recorded, live, false);
+    for (const [recorded, live] of other.#paths) this.bind(recorded, live, true);
+  }
+
   /** A recorded value as the live client should see it. */
   apply<T>(recorded: T): T {
     if (typeof recorded === "string") return (this.#names.get(recorded) ?? this.#withPaths(recorded)) as T;
@@ -60,8 +73,10 @@ export class Bindings {
   }
 
   /** Longer paths go first and a replaced part is never searched again, since one path may hold another. */
-  #withPaths(text: string, paths = [...this.#paths].sort(([a], [b]) => b.length - a.length)): string {
-    const [longest, ...shorter] = paths;
+  #withPaths(text: string, paths = [...this.#paths]): string {
+    const [longest, ...shorter] = paths
+      .filter(([recorded]) => text.includes(recorded))
+      .sort(([a], [b]) => b.length - a.length);
     if (!longest) return text;
     const [recorded, live] = longest;
     return text

@@ -42,6 +42,8 @@ export interface RecordedProcess {
 }
 
 export interface Recording {
+  /** What messages call it: its path, as a rule. */
+  name: string;
   header: Header;
   processes: RecordedProcess[];
 }
@@ -108,7 +110,7 @@ export function parseRecording(text: string, name: string): Recording {
   }
 
   if (!header) throw new RecordingError(`${name}:1: the recording is empty. Record again.`);
-  return { header, processes };
+  return { name, header, processes };
 }
 
 export function readRecording(path: string): Recording {

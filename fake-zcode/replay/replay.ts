@@ -1,9 +1,9 @@
 // Stands in for the `zcode` program by playing a recording over this process's stdio.
-import { createHash } from "node:crypto";
-import { appendFileSync, mkdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { Bindings } from "./bindings.ts";
+import { lineOf, onTraffic } from "./frames.ts";
+import { Journal } from "./journal.ts";
 import { Mismatch, type Output, Player } from "./player.ts";
 import { isFrame, type RecordedProcess, readRecording, type Traffic } from "./recording.ts";
 
@@ -18,53 +18,37 @@ function comparable(args: string[]): unknown[] {
     .map((arg, index, all) => ({ [PATH_FLAGS[all[index - 1] ?? ""] ?? "arg"]: arg }));
 }
 
-/** Launches with the same arguments take their recorded processes in turn; the count is kept under HOME. */
-function chooseProcess(path: string, processes: RecordedProcess[], args: string[]): RecordedProcess {
-  const alike = processes.filter((process) =>
-    new Bindings().match(comparable(process.args), comparable(args)),
-  );
+interface Found {
+  process: RecordedProcess;
+  /** What the paths in its arguments have become. */
+  bindings: Bindings;
+}
+
+/** The recorded processes that had these arguments. */
+export function launchedLike(processes: RecordedProcess[], args: string[]): Found[] {
+  return processes
+    .map((process) => ({ process, bindings: new Bindings() }))
+    .filter(({ process, bindings }) => bindings.match(comparable(process.args), comparable(args)));
+}
+
+/** Launches with the same arguments take their recorded processes in turn. */
+function chooseProcess(path: string, processes: RecordedProcess[], args: string[]): Found {
+  const alike = launchedLike(processes, args);
   const [first] = alike;
   if (!first)
     throw new Mismatch(undefined, { launchOneOf: processes.map(({ args }) => args) }, { launch: args });
   if (alike.length === 1) return first;
-  const name = createHash("sha256").update(JSON.stringify([resolve(path), first.args]));
-  const ledger = join(homedir(), ".fake-zcode", "replays", name.digest("hex"));
-  mkdirSync(dirname(ledger), { recursive: true });
-  appendFileSync(ledger, `${process.pid}\n`);
-  return (
-    alike[readFileSync(ledger, "utf8").split("\n").lastIndexOf(`${process.pid}`) % alike.length] ?? first
-  );
-}
-
-function parseTraffic(line: string): Traffic {
-  try {
-    const value: unknown = JSON.parse(line);
-    return isFrame(value) ? value : line;
-  } catch {
-    return line;
-  }
+  const journal = new Journal<number>(homedir(), [resolve(path), first.process.args]);
+  journal.add(process.pid);
+  return alike[journal.read().lastIndexOf(process.pid) % alike.length] ?? first;
 }
 
 function writeTraffic(traffic: Traffic): void {
-  process.stdout.write(`${isFrame(traffic) ? JSON.stringify(traffic) : traffic}\n`);
+  process.stdout.write(lineOf(traffic));
 }
 
-/** Not `readline`, which on newer Nodes also ends a line at U+2028, a character that JSON leaves bare. */
-function onStdinLine(listener: (line: string) => void): void {
-  let open = "";
-  process.stdin.setEncoding("utf8").on("data", (chunk: string) => {
-    const lines = chunk.split("\n");
-    lines[0] = open + lines[0];
-    open = lines.pop() ?? "";
-    lines.forEach(listener);
-  });
-  process.stdin.prependListener("end", () => listener(open));
-}
-
-function play(recorded: RecordedProcess, args: string[]): Promise<number> {
+function play({ process: recorded, bindings }: Found): Promise<number> {
   return new Promise((exit, fail) => {
-    const bindings = new Bindings();
-    bindings.match(comparable(recorded.args), comparable(args));
     const player = new Player(recorded, bindings, (output: Output) => {
       if ("zcode" in output) writeTraffic(output.zcode);
       else if ("stderr" in output) process.stderr.write(`${output.stderr}\n`);
@@ -80,9 +64,7 @@ function play(recorded: RecordedProcess, args: string[]): Promise<number> {
     };
     let holdTimer: NodeJS.Timeout | undefined;
     process.stdin.on("end", finish);
-    onStdinLine((line) => {
-      if (line.trim() === "") return;
-      const traffic = parseTraffic(line);
+    onTraffic(process.stdin, (traffic) => {
       try {
         player.receive(traffic);
       } catch (error) {
@@ -98,20 +80,16 @@ function play(recorded: RecordedProcess, args: string[]): Promise<number> {
 }
 
 /**
- * Resolves to the exit code, once all output is written: 1 if the client left the recording.
+ * Resolves to the exit code: 1 if the client left the recording.
  * @throws RecordingError
  */
 export async function replay(path: string, args: string[]): Promise<number> {
   const { processes } = readRecording(path);
   try {
-    return await play(chooseProcess(path, processes, args), args);
+    return await play(chooseProcess(path, processes, args));
   } catch (error) {
     if (!(error instanceof Mismatch)) throw error;
     process.stderr.write(`fake-zcode: ${path}: ${error.message} Record again with this client.\n`);
     return 1;
-  } finally {
-    await Promise.all(
-      [process.stdout, process.stderr].map((stream) => new Promise((flushed) => stream.write("", flushed))),
-    );
   }
 }

@@ -97,12 +97,14 @@ export const PROTOCOL = checksOf("Protocol hygiene", TCK, [
   },
   {
     id: "replay.faithful",
-    sentence: "On a recording, the bridge sends the recorded requests and no others.",
+    sentence: "On a recording, the bridge passes on each answer and stop as the recorded client did.",
     source: "docs/recordings.md",
     judge: ({ replayed, launches }) =>
       launches
         .filter(({ party }) => replayed && party === "zcode")
-        .map(({ stderr }) => holds(!stderr.includes("left the recording"), "the recorded requests", stderr)),
+        .map(({ stderr }) =>
+          holds(!stderr.includes("left the recording"), "the recorded course of each turn", stderr),
+        ),
   },
   {
     id: "errors.well-formed",

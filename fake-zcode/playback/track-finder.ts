@@ -1,0 +1,110 @@
+// Finds the track of a recording that answers a live request, if there is one.
+
+import { Bindings } from "../replay/bindings.ts";
+import { type Json, METHOD_NOT_FOUND, promptOf } from "../replay/frames.ts";
+import { isFrame } from "../replay/recording.ts";
+import { chooseTurn, groupOf } from "../script/responses.ts";
+import type { Script, ScriptedTurn } from "../script/script.ts";
+import type { PlayedSession } from "./played-session.ts";
+import { stepsOf } from "./summary.ts";
+import type { Track, Tracks, Turn } from "./tracks.ts";
+
+export interface Match<Found extends Track> {
+  track: Found;
+  /** What the names and paths of the recorded request have become. */
+  bindings: Bindings;
+  /** The live request has the same params. If not, the fake says whether ZCode would take them. */
+  isExact: boolean;
+}
+
+const lengthOf = ({ summary }: Turn): number => summary.prompt?.length ?? 0;
+
+/** Compares the params that both requests have. Sessions are compared apart. */
+function compare(track: Track, live: Json): Match<Track> | undefined {
+  const bindings = new Bindings();
+  const { params: recorded } = track.request;
+  if (!isFrame(recorded) || !isFrame(live.params)) {
+    const withoutId = (traffic: Json): Json => (isFrame(traffic) ? { ...traffic, id: 0 } : traffic);
+    const isExact = bindings.match(withoutId(track.request), withoutId(live));
+    return isExact ? { track, bindings, isExact } : undefined;
+  }
+  const keys = Object.keys({ ...recorded, ...live.params });
+  const shared = keys.filter((key) => key in recorded && key in live.params);
+  const pick = (params: Json): Json =>
+    Object.fromEntries(shared.filter((key) => key !== "sessionId").map((key) => [key, params[key]]));
+  const agrees = bindings.match(pick(recorded), pick(live.params));
+  return agrees ? { track, bindings, isExact: shared.length === keys.length } : undefined;
+}
+
+export class TrackFinder {
+  /** The recorded turns as the scripted model makes them, among the turns of the user's own script. */
+  readonly script: Script;
+  /** The recorded turn behind each turn of the script. */
+  readonly #sources = new Map<ScriptedTurn | undefined, Turn>();
+  readonly #plays = new Map<string | undefined, number>();
+  readonly #exchanges = new Map<unknown, Set<Track>>();
+  #promptCount = 0;
+
+  constructor({ turns, exchanges, workspaces }: Tracks, own: Script | undefined) {
+    // A prompt takes the first turn whose text it contains, so longer texts go first.
+    const prompted = turns.filter(({ request }) => request).sort((a, b) => lengthOf(b) - lengthOf(a));
+    const recorded = prompted.map((turn) => {
+      const scripted = {
+        when: turn.summary.prompt,
+        steps: stepsOf(turn.summary, workspaces.get(turn.sessionId)),
+      };
+      this.#sources.set(scripted, turn);
+      return scripted;
+    });
+    const others = own?.turns.filter(({ when }) => !recorded.some((turn) => turn.when === when)) ?? [];
+    const longer = others.filter(({ when }) => recorded.some((turn) => when?.includes(turn.when ?? "")));
+    const rest = others.filter((turn) => !longer.includes(turn));
+    this.script = { formatVersion: 1, turns: [...longer, ...recorded, ...rest] };
+    for (const track of exchanges) {
+      const { method } = track.request;
+      this.#exchanges.set(method, (this.#exchanges.get(method) ?? new Set()).add(track));
+    }
+  }
+
+  /** Turns that v4 frames alone show are left to the fake, whose v4 frames are always its own. */
+  turnFor(live: Json): Match<Turn> | undefined {
+    const prompt = promptOf(live);
+    if (prompt === undefined) return undefined;
+    const group = groupOf(this.script, prompt);
+    const index = chooseTurn(this.script, group, this.#plays.get(group) ?? 0);
+    const track = this.#sources.get(this.script.turns[index ?? -1]);
+    if (!track || track.summary.source === "rows") return undefined;
+    const bindings = new Bindings();
+    const nameIn = ({ params }: Json): Json => ({ inputId: params.inputId ?? params.commandId });
+    bindings.match(nameIn(track.request), nameIn(live));
+    return { track, bindings, isExact: compare(track, live)?.isExact === true };
+  }
+
+  /** Counts a prompt that began a turn, whoever played it. */
+  count(prompt: string): void {
+    const group = groupOf(this.script, prompt);
+    this.#plays.set(group, (this.#plays.get(group) ?? 0) + 1);
+    this.#promptCount++;
+  }
+
+  /** A reply is taken once, and only in the state that it was recorded in. An error may be had again. */
+  exchangeFor(live: Json, session: PlayedSession | undefined): Match<Track> | undefined {
+    const tracks = this.#exchanges.get(live.method) ?? new Set();
+    for (const track of tracks) {
+      const { reply, sessionId, after, promptsBefore } = track;
+      if (reply.error?.code === METHOD_NOT_FOUND) return { track, bindings: new Bindings(), isExact: true };
+      const isSameState =
+        live.method === "session/create" ||
+        (session
+          ? (session.recordedId ?? session.id) === sessionId && session.after === after
+          : sessionId === undefined && (reply.error || promptsBefore === this.#promptCount));
+      const match = isSameState ? compare(track, live) : undefined;
+      if (match && (reply.error ? match.isExact : !live.method?.startsWith("v4/"))) return match;
+    }
+    return undefined;
+  }
+
+  use(track: Track): void {
+    if (!track.reply?.error) this.#exchanges.get(track.request.method)?.delete(track);
+  }
+}
