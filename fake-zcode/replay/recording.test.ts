@@ -15,6 +15,7 @@ test("reads a file saved with a byte-order mark, CRLF and blank lines", () => {
   const path = join(folder, "windows.jsonl");
   writeFileSync(path, `\uFEFF${LINES.join("\r\n\r\n")}\r\n`);
   expect(readRecording(path)).toEqual({
+    name: path,
     header: JSON.parse(HEADER),
     processes: [
       {
@@ -52,10 +53,16 @@ test.each([
 
 test("refuses a missing file, and one past the size limit", () => {
   const path = join(folder, "huge.jsonl");
-  expect(() => readRecording(path)).toThrow("cannot read the recording (ENOENT)");
+  expect(() => readRecording(path)).toThrow("there is no such file");
   writeFileSync(path, "");
   truncateSync(path, 257 * 2 ** 20);
-  expect(() => readRecording(path)).toThrow("past the limit of 256 MiB");
+  expect(() => readRecording(path)).toThrow("over the limit of 256 MiB");
+});
+
+test("names the first line that is not UTF-8", () => {
+  const path = join(folder, "gbk.jsonl");
+  writeFileSync(path, LINES.join("\n").replace("你好", "\xc4\xe3\xba\xc3"), "latin1");
+  expect(() => readRecording(path)).toThrow("gbk.jsonl:4: cannot read the file: it is not UTF-8");
 });
 
 test("any damage gives a recording or a one-line error with a line number", () => {

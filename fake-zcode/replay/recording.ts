@@ -1,6 +1,7 @@
 // A recording is JSON Lines: a header, then what passed between a client and each ZCode process, in order.
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import * as z from "zod";
+import { nestsDeeper, oneLine, readText } from "../files.ts";
 
 const MAX_MEBIBYTES = 256;
 const MAX_NESTING = 200;
@@ -54,9 +55,32 @@ export function isFrame(value: unknown): value is Frame {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-function nestsDeeperThan(value: unknown, depth: number): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return depth === 0 || Object.values(value).some((child) => nestsDeeperThan(child, depth - 1));
+/** An error that names a line of a recording or a log. */
+export function faultAt(
+  name: string,
+  line: number,
+  cause: string,
+  remedy = "Correct the line or record again.",
+): RecordingError {
+  return new RecordingError(`${name}:${line}: ${oneLine(cause)}. ${remedy}`);
+}
+
+/** The objects of a JSON Lines text, each with the number of its line. */
+export function* jsonLines(text: string, name: string): Generator<[Frame, number]> {
+  for (const [index, content] of text.split("\n").entries()) {
+    if (content.trim() === "") continue;
+    const line = index + 1;
+    let value: unknown;
+    try {
+      value = JSON.parse(content);
+    } catch {
+      throw faultAt(name, line, "not JSON (the file must be UTF-8, with one JSON object on each line)");
+    }
+    if (!isFrame(value)) throw faultAt(name, line, "not a JSON object");
+    if (nestsDeeper(value, MAX_NESTING))
+      throw faultAt(name, line, `nested past the limit of ${MAX_NESTING} levels`);
+    yield [value, line];
+  }
 }
 
 /** @param name What errors call the recording. */
@@ -64,26 +88,14 @@ export function parseRecording(text: string, name: string): Recording {
   let header: Header | undefined;
   const processes: RecordedProcess[] = [];
 
-  for (const [index, content] of text.split("\n").entries()) {
-    if (content.trim() === "") continue;
-    const line = index + 1;
-    const refusal = (cause: string, remedy = "Correct the line or record again."): RecordingError =>
-      new RecordingError(`${name}:${line}: ${cause}. ${remedy}`);
+  for (const [value, line] of jsonLines(text, name)) {
+    const refusal = (cause: string, remedy?: string): RecordingError => faultAt(name, line, cause, remedy);
     const check = <T>(schema: z.ZodType<T>, value: unknown, subject: string): T => {
       const { data, error } = schema.safeParse(value);
       const issue = error?.issues[0];
       if (issue) throw refusal(`${[subject, ...issue.path].join(".")}: ${issue.message}`);
       return data as T;
     };
-
-    let value: unknown;
-    try {
-      value = JSON.parse(content);
-    } catch {
-      throw refusal("not JSON (a recording is UTF-8, with one JSON object on each line)");
-    }
-    if (!isFrame(value)) throw refusal("not a JSON object");
-    if (nestsDeeperThan(value, MAX_NESTING)) throw refusal(`nested past the limit of ${MAX_NESTING} levels`);
 
     if (!header) {
       if (typeof value.formatVersion === "number" && value.formatVersion > 1) {
@@ -113,15 +125,18 @@ export function parseRecording(text: string, name: string): Recording {
   return { name, header, processes };
 }
 
-export function readRecording(path: string): Recording {
-  let bytes: Uint8Array | undefined;
+/** The text of a recording or a log. */
+export function readLines(path: string): string {
   try {
-    if (statSync(path).size <= MAX_MEBIBYTES * 2 ** 20) bytes = readFileSync(path);
+    return readText(path, MAX_MEBIBYTES);
   } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    throw new RecordingError(`${path}: cannot read the recording (${code}). Check the path.`);
+    const { message } = error as Error;
+    const goodStart = message.includes("UTF-8") && readFileSync(path, "utf8").split("\ufffd", 1)[0];
+    const line = typeof goodStart === "string" ? `:${goodStart.split("\n").length}` : "";
+    throw new RecordingError(`${path}${line}: cannot read the file: ${message}.`);
   }
-  if (!bytes)
-    throw new RecordingError(`${path}: past the limit of ${MAX_MEBIBYTES} MiB. Record a shorter run.`);
-  return parseRecording(new TextDecoder().decode(bytes), path);
+}
+
+export function readRecording(path: string): Recording {
+  return parseRecording(readLines(path), path);
 }
