@@ -1,6 +1,6 @@
 // Reaches the verdict on a matrix: which results fail the run, whose fault they are, and what to do next.
 import { type Cause, causesOf, type Fall } from "./causes.ts";
-import { CHANGES, type Change, type Comparison, type Pair } from "./compare.ts";
+import type { Change, Comparison, Pair } from "./compare.ts";
 import { ANY_BUILD, type Matrix, type Result } from "./matrix.ts";
 import {
   groupBy,
@@ -13,7 +13,7 @@ import {
   targetName,
 } from "./outcomes.ts";
 import { abridged, listed, plural } from "./text.ts";
-import type { Report, Verdict } from "./verdict.ts";
+import { CHANGES, type Report, type SavedComparison, type Verdict } from "./verdict.ts";
 
 const USERS: Record<string, string> = {
   acp: "editor users",
@@ -198,6 +198,7 @@ function untestedIn(outcomes: Outcome[], comparison: Comparison | undefined): st
     [unreached, "that could not run"],
     [skipped, `skipped (${abridged(reasons, 3).join("; ")})`],
     [leftOut, "of the baseline left out"],
+    [changes.filter(({ kind }) => kind === "revised"), "not compared, which this release judges differently"],
     [unmatched, "not compared, which the baseline lacks"],
   ];
   return [
@@ -227,10 +228,12 @@ function nextStep([cause]: Cause[], comparison: Comparison | undefined): string 
 function describePair(
   { before, after, changes, drift }: Pair,
   outcomes: Outcome[],
-): NonNullable<Verdict["comparison"]>["pairs"][number] {
+): SavedComparison["pairs"][number] {
   const current = new Map(
     outcomes.filter(({ target }) => target === after).map((outcome) => [outcome.check.id, outcome]),
   );
+  // What never came after ZCode refused or died is no change of the protocol.
+  const wasCutShort = [...current.values()].some(({ failure }) => failure?.incident);
   return {
     before,
     after,
@@ -243,6 +246,9 @@ function describePair(
         : reason;
       return { kind, check: check.id, feature: check.feature, before: before?.status, after: status, why };
     }),
-    drift: drift.map(({ text, names }) => ({ text, breaking: names.length > 0 })),
+    drift: drift.map(({ kind, text, names }) => ({
+      text,
+      breaking: names.length > 0 && !(kind === "unseen" && wasCutShort),
+    })),
   };
 }

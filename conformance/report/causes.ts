@@ -1,8 +1,9 @@
 // Folds the checks that fell under the few things that made them fall. The evidence, strongest first, is what
 // ZCode did in a failing scenario, what drifted in its fingerprint, and which checks of ZCode alone failed.
 import type { Drift } from "./drift.ts";
-import type { CheckInfo, Failure } from "./matrix.ts";
+import type { Failure } from "./matrix.ts";
 import { groupBy, type Outcome, suiteOf } from "./outcomes.ts";
+import { symptomsOf } from "./symptoms.ts";
 import { clipped } from "./text.ts";
 
 /** A result that fails the run. If the check has no result, `status` is `skipped`. */
@@ -15,39 +16,119 @@ export interface Cause {
 }
 
 interface Candidate extends Cause {
+  /** What a fall that it caused is likely to mention. */
   names: string[];
   drift?: Drift;
+  /** Only if a check is its own cause: the same for all falls that say the same. */
+  key?: string;
 }
 
 const MAX_VALUE = 120;
 
-function whyOf({ status, reason, failure }: Fall): string {
-  if (!failure) return `is now ${reason ? `${status}: ${reason}` : "absent"}`;
-  return `expected ${clipped(failure.expected, MAX_VALUE)}, got ${clipped(failure.actual, MAX_VALUE)}`;
-}
-
-/** A check as its own cause, for want of a deeper one. */
-function ownSentence(fall: Fall): string {
-  const { check, failure } = fall;
-  if ((failure?.unreached && fall.status === "fail") || isStop(check)) {
-    return `${failure?.scenario} stopped: ${clipped(failure?.actual ?? "", 2 * MAX_VALUE)}`;
+/** The causes of the falls on one column, the one that explains most first. */
+export function causesOf(falls: Fall[], drift: Drift[]): Cause[] {
+  const incidents = incidentCauses(falls);
+  const explained = new Set(incidents.flatMap((cause) => cause.falls));
+  const causes = [...incidents, ...driftCauses(drift, incidents)];
+  // ZCode's own checks come first since they find causes, and of each suite the check that tells of a stop.
+  const rank = (fall: Fall): number =>
+    (isDirect(fall) ? 0 : 3) + (reportsStop(fall) ? 0 : fall.failure ? 1 : 2);
+  for (const fall of falls.filter((one) => !explained.has(one)).sort((a, b) => rank(a) - rank(b))) {
+    const own = ownCause(fall, fall.failure?.side ?? (drift.length > 0 ? "zcode" : "bridge"));
+    const deeper = own.side === "zcode" ? deeperCause(fall, causes) : undefined;
+    const known = deeper ?? causes.find(({ key }) => key === own.key);
+    if (known) known.falls.push(fall);
+    else causes.push(own);
   }
-  return `"${check.sentence.replace(/\.$/, "") || check.id}" ${failure ? "does not hold: " : ""}${whyOf(fall)}`;
+  return causes.filter((cause) => cause.falls.length > 0).sort(largestFirst);
 }
 
-function isStop({ id }: CheckInfo): boolean {
-  return /^\w+\.finishes$/.test(id);
+const largestFirst = (a: Cause, b: Cause): number => b.falls.length - a.falls.length;
+
+/** Its check judges ZCode with no bridge between. */
+const isDirect = ({ check }: Fall): boolean => suiteOf(check) === "zcode";
+
+const reportsStop = ({ check }: Fall): boolean => /^\w+\.finishes$/.test(check.id);
+
+/** The falls that ZCode's own act explains, with the others of their scenarios. */
+function incidentCauses(falls: Fall[]): Candidate[] {
+  const keyOf = ({ failure }: Fall): string | undefined =>
+    failure?.incident && `${failure.incident.kind} ${failure.incident.method}`;
+  const inScenario = groupBy(falls.filter(keyOf), ({ failure }) => failure?.scenario);
+  const groups = groupBy(falls, (fall) => {
+    const [neighbour] = (fall.failure?.scenario && inScenario.get(fall.failure.scenario)) || [];
+    return keyOf(fall) ?? (neighbour && keyOf(neighbour));
+  });
+  groups.delete(undefined);
+  const causes = [...groups.values()].map((group): Candidate => {
+    // A direct client's request has no bridge's additions, so its refusal is the clearer one.
+    const witnesses = group.filter(keyOf).sort((a, b) => Number(isDirect(b)) - Number(isDirect(a)));
+    const { sentence = "", method } = witnesses[0]?.failure?.incident ?? {};
+    const side = group.some(({ failure }) => failure?.side === "zcode") ? "zcode" : "bridge";
+    return { side, sentence, names: method ? [method] : [], falls: [...new Set([...witnesses, ...group])] };
+  });
+  return withoutEffects(causes.sort(largestFirst));
+}
+
+/** An incident that shows only where a wider one struck too is taken for its effect. */
+function withoutEffects(largestToSmallest: Candidate[]): Candidate[] {
+  const roots: Candidate[] = [];
+  const scenariosOf = ({ falls }: Cause): (string | undefined)[] =>
+    falls.flatMap(({ failure }) => (failure ? symptomsOf(failure).map(({ scenario }) => scenario) : []));
+  for (const cause of largestToSmallest) {
+    const root = roots.find((wider) => {
+      const struck = new Set(scenariosOf(wider));
+      return cause.falls.every(({ failure }) => struck.has(failure?.scenario));
+    });
+    if (root) root.falls.push(...cause.falls);
+    else roots.push(cause);
+  }
+  return roots;
+}
+
+function driftCauses(drift: Drift[], incidents: Candidate[]): Candidate[] {
+  const methods = incidents.flatMap(({ names }) => names);
+  // An incident says more of its method than the fingerprint does, and explains what never came after it.
+  const isTold = ({ kind, names, subjects = names }: Drift): boolean =>
+    kind === "unseen"
+      ? incidents.length > 0
+      : kind === "removed" && subjects.some((name) => methods.includes(name));
+  return drift
+    .filter((item) => item.names.length > 0 && !isTold(item))
+    .map((item) => ({ side: "zcode", sentence: item.sentence, names: item.names, drift: item, falls: [] }));
+}
+
+/** The change of ZCode's that most likely made a check fall. */
+function deeperCause(fall: Fall, causes: Candidate[]): Candidate | undefined {
+  const named = closest(
+    causes.filter(({ key }) => !key),
+    fall,
+  );
+  if (named) return named;
+  // A feature that seems gone may only have been out of reach.
+  const stopsScenarios = ({ falls }: Cause): boolean => falls.some(({ failure }) => failure?.unreached);
+  if (!fall.failure) return closest(causes, fall) ?? causes.find(stopsScenarios);
+  const reshaped = causes.filter(({ drift }) => drift?.kind === "reshaped" || drift?.kind === "unseen");
+  if (isDirect(fall)) {
+    const isOneChange = new Set(reshaped.map(({ names }) => names.join())).size === 1;
+    return isOneChange ? reshaped[0] : undefined;
+  }
+  // A bridge's check only shows the effect, so any change of ZCode's that is known to do harm is likelier.
+  const harmful = causes.filter(
+    ({ side, falls }) =>
+      side === "zcode" && falls.some((other) => other.failure && (isDirect(other) || other.failure.incident)),
+  );
+  return closest(harmful, fall) ?? harmful[0] ?? reshaped[0];
 }
 
 /** How surely a fall's own words name a candidate. Its frames count for less, as they hold much else. */
 function affinity({ names, drift }: Candidate, { check, reason, failure }: Fall): number {
   const words = [check.id, check.sentence, reason, failure?.expected, failure?.actual].join(" ");
-  const frames = failure?.frames.map(({ text }) => text).join(" ") ?? "";
-  const isIn = (text: string, name: string): boolean =>
-    new RegExp(`(?<![\\w/])${name.replace(/[^\w\s]/g, "\\$&")}s?(?![\\w/])`, "i").test(text);
-  if (names.some((name) => isIn(words, name))) return 3;
-  if (drift?.subjects?.some((subject) => isIn(words, subject))) return 2;
-  return names.some((name) => frames.includes(`"${name}"`)) ? 1 : 0;
+  const isNamed = (name: string): boolean =>
+    new RegExp(`(?<![\\w/])${name.replace(/[^\w\s]/g, "\\$&")}s?(?![\\w/])`, "i").test(words);
+  if (names.some(isNamed)) return 3;
+  if (drift?.subjects?.some(isNamed)) return 2;
+  return failure?.frames.some(({ text }) => names.some((name) => text.includes(`"${name}"`))) ? 1 : 0;
 }
 
 function closest(candidates: Candidate[], fall: Fall): Candidate | undefined {
@@ -56,101 +137,27 @@ function closest(candidates: Candidate[], fall: Fall): Candidate | undefined {
   return best > 0 ? candidates[scores.indexOf(best)] : undefined;
 }
 
-const codeSpans = (sentence: string): string[] => sentence.match(/(?<=`)[^`\s]+(?=`)/g) ?? [];
-
-/** The falls that ZCode's own act explains, with the others of their scenarios. */
-function byIncident(falls: Fall[]): Candidate[] {
-  const keyOf = ({ failure }: Fall): string | undefined =>
-    failure?.incident && `${failure.incident.kind} ${failure.incident.method}`;
-  const explained = falls.filter(keyOf);
-  const inScenario = groupBy(explained, ({ failure }) => failure?.scenario);
-  const groups = groupBy(falls, (fall) => {
-    const [neighbour] = (fall.failure?.scenario && inScenario.get(fall.failure.scenario)) || [];
-    return keyOf(fall) ?? (neighbour && keyOf(neighbour));
-  });
-  groups.delete(undefined);
-  return [...groups.values()].map((group) => {
-    // A direct client's request has no bridge's additions, so its refusal is the clearer one.
-    const witnesses = group.filter(keyOf);
-    const witness = witnesses.find(({ check }) => suiteOf(check) === "zcode") ?? witnesses[0];
-    const { sentence = "", method } = witness?.failure?.incident ?? {};
-    const isZCodes = group.some(({ failure }) => failure?.side === "zcode");
+/** A check as its own cause, for want of a deeper one. */
+function ownCause(fall: Fall, side: Cause["side"]): Candidate {
+  const { check, status, reason, failure } = fall;
+  const base = { side, names: check.sentence.match(/(?<=`)[^`\s]+(?=`)/g) ?? [], falls: [fall] };
+  const claim = `"${check.sentence.replace(/\.$/, "") || check.id}"`;
+  if (!failure) {
     return {
-      side: isZCodes ? "zcode" : "bridge",
-      sentence,
-      names: method ? [method] : [],
-      falls: [...new Set([...witnesses, ...group])],
+      ...base,
+      key: `${status} ${reason}`,
+      sentence: `${claim} is now ${reason ? `${status}: ${reason}` : "absent"}`,
     };
-  });
-}
-
-/** The causes of the falls on one column, the one that explains most first. */
-export function causesOf(falls: Fall[], drift: Drift[]): Cause[] {
-  const incidents = byIncident(falls);
-  const explained = new Set(incidents.flatMap((cause) => cause.falls));
-  const drifts = drift
-    // An incident says more of its method than the fingerprint does.
-    .filter(
-      ({ names, subjects, kind }) =>
-        names.length > 0 &&
-        !(
-          kind === "removed" &&
-          incidents.some((cause) => (subjects ?? names).some((name) => cause.names.includes(name)))
-        ),
-    )
-    .map(
-      (item): Candidate => ({
-        side: "zcode",
-        sentence: item.sentence,
-        names: item.names,
-        drift: item,
-        falls: [],
-      }),
-    );
-  const reshaped = drifts.filter((cause) => cause.drift?.kind === "reshaped");
-  const own = new Map<string, Candidate>();
-
-  const ownCause = (fall: Fall, side: Cause["side"]): Candidate => {
-    const isCutShort = isStop(fall.check) || (fall.failure?.unreached && fall.status === "fail");
-    const key = isCutShort
-      ? `stop ${suiteOf(fall.check)}`
-      : fall.failure
-        ? fall.check.id
-        : `${fall.status} ${fall.reason}`;
-    const cause = own.get(key) ?? {
-      side,
-      sentence: ownSentence(fall),
-      names: codeSpans(fall.check.sentence),
-      falls: [],
+  }
+  const { scenario, expected, actual, unreached } = failure;
+  if (reportsStop(fall) || (unreached && status === "fail")) {
+    return {
+      ...base,
+      key: `stop ${suiteOf(check)}`,
+      sentence: `${scenario} stopped: ${clipped(actual, 2 * MAX_VALUE)}`,
     };
-    own.set(key, cause);
-    return cause;
-  };
-
-  const causeOf = (fall: Fall): Candidate => {
-    const side = fall.failure?.side ?? (drift.length > 0 ? "zcode" : "bridge");
-    if (side !== "zcode" || fall.status === "skipped")
-      return ownCause(fall, fall.status === "skipped" ? "harness" : side);
-    const named = closest([...incidents, ...drifts], fall);
-    if (named) return named;
-    if (!fall.failure) return closest([...own.values()], fall) ?? ownCause(fall, side);
-    const isOneChange = new Set(reshaped.map(({ names }) => names.join())).size === 1;
-    if (suiteOf(fall.check) === "zcode") return (isOneChange && reshaped[0]) || ownCause(fall, side);
-    // A bridge's check only shows the effect, so any change of ZCode's that is known to do harm is likelier.
-    const harmful = [...incidents, ...drifts, ...own.values()].filter(
-      (cause) =>
-        cause.side === "zcode" &&
-        cause.falls.some(({ check, failure }) => failure && (suiteOf(check) === "zcode" || failure.incident)),
-    );
-    return closest(harmful, fall) ?? harmful[0] ?? reshaped[0] ?? ownCause(fall, side);
-  };
-
-  // ZCode's own checks come first since they found causes, and of each suite the check that tells of a stop.
-  const rank = ({ check }: Fall): number => (suiteOf(check) === "zcode" ? 0 : 2) + (isStop(check) ? 0 : 1);
-  const rest = falls.filter((fall) => !explained.has(fall)).sort((a, b) => rank(a) - rank(b));
-  for (const fall of rest) causeOf(fall).falls.push(fall);
-  return [...incidents, ...drifts, ...own.values()]
-    .filter((cause) => cause.falls.length > 0)
-    .sort((a, b) => b.falls.length - a.falls.length)
-    .map(({ side, sentence, falls }) => ({ side, sentence, falls }));
+  }
+  if (side === "harness" && !unreached) return { ...base, key: actual, sentence: actual };
+  const why = `expected ${clipped(expected, MAX_VALUE)}, got ${clipped(actual, MAX_VALUE)}`;
+  return { ...base, key: check.id, sentence: `${claim} does not hold: ${why}` };
 }

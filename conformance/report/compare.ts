@@ -10,19 +10,7 @@ import {
 } from "./matrix.ts";
 import { groupBy, isProblem, type Outcome, outcomesOf, suiteOf } from "./outcomes.ts";
 import { newSymptom } from "./symptoms.ts";
-
-/** In the order of a report. A setback fails the gate. */
-export const CHANGES = {
-  regressed: { heading: "Regressed", setback: "regressed" },
-  lost: { heading: "Lost features", setback: "lost support" },
-  vanished: { heading: "Vanished", setback: "vanished" },
-  recovered: { heading: "Recovered", setback: undefined },
-  added: { heading: "New", setback: undefined },
-  revised: { heading: "Judged differently by this release", setback: undefined },
-  untested: { heading: "Not tested this time", setback: undefined },
-} as const;
-
-export type ChangeKind = keyof typeof CHANGES;
+import type { ChangeKind } from "./verdict.ts";
 
 export interface Change {
   kind: ChangeKind;
@@ -139,7 +127,7 @@ function isSameBuild(before: Column, after: Column, drift: Drift[]): boolean {
   if (sha256 !== now.sha256 || version !== now.version) return false;
   if (!sha256) return before.id === after.id && after.id !== "real";
   // The entry file may be a launcher, which stays the same when ZCode does not.
-  return drift.every(({ kind }) => kind !== "removed" && kind !== "reshaped");
+  return drift.every(({ kind }) => !["removed", "unseen", "reshaped"].includes(kind));
 }
 
 function bridgeOf(before: Matrix, after: Matrix, check: CheckInfo): Circumstances["bridge"] {

@@ -1,12 +1,47 @@
-import { CHANGES } from "./compare.ts";
+// The comparison as lists, which every report lays out in its own way.
 import { pairTitle } from "./summary.ts";
 import { abridged, clipped } from "./text.ts";
-import type { Verdict } from "./verdict.ts";
-
-type Comparison = NonNullable<Verdict["comparison"]>;
-export type ChangeEntry = Comparison["pairs"][number]["changes"][number];
+import { CHANGES, type SavedComparison } from "./verdict.ts";
 
 const MAX_WHY = 240;
+
+export const NO_CHANGE = "No check changed, and the protocol did not drift.";
+
+export interface ChangeList {
+  heading: string;
+  /** A setback of a check, or the protocol's drift. */
+  isPressing: boolean;
+  items: { text: string; check?: string }[];
+}
+
+export interface PairSection {
+  title: string;
+  target: string;
+  lists: ChangeList[];
+}
+
+/** For each pair of columns that differ, the checks that changed and then the protocol drift. */
+export function pairSections({ pairs }: SavedComparison): PairSection[] {
+  return pairs.flatMap((pair) => {
+    const ofChecks = Object.entries(CHANGES)
+      // The summary counts those.
+      .filter(([kind]) => kind !== "untested")
+      .map(([kind, { heading, setback }]) => ({
+        heading,
+        isPressing: setback !== undefined,
+        items: pair.changes
+          .filter((change) => change.kind === kind)
+          .map(({ feature, check, before = "absent", after = "absent", why }) => ({
+            check,
+            text: `${feature}: \`${check}\` ${before} → ${after}${why ? ` (${clipped(why, MAX_WHY)})` : ""}`,
+          })),
+      }));
+    const lists = [...ofChecks, { heading: "Protocol drift", isPressing: true, items: pair.drift }].filter(
+      ({ items }) => items.length > 0,
+    );
+    return lists.length > 0 ? { title: pairTitle(pair), target: pair.after, lists } : [];
+  });
+}
 
 export interface Style {
   title(text: string): string;
@@ -17,33 +52,18 @@ export interface Style {
   maxChecks: number;
 }
 
-/** For each pair of columns, the checks that changed and then the protocol drift. */
-export function comparisonReport({ pairs, leftOut }: Comparison, style: Style): string {
-  const list = (heading: string, items: string[], max = Infinity): string[] =>
-    items.length > 0
-      ? [style.heading(`${heading} (${items.length})`) + abridged(items, max).map(style.item).join("\n")]
-      : [];
-  const blocks = pairs.flatMap((pair) => {
-    const lists = Object.entries(CHANGES)
-      // The summary counts those.
-      .filter(([kind]) => kind !== "untested")
-      .flatMap(([kind, { heading }]) =>
-        list(heading, pair.changes.filter((change) => change.kind === kind).map(describe), style.maxChecks),
-      );
-    lists.push(
-      ...list(
-        "Protocol drift",
-        pair.drift.map(({ text }) => text),
-      ),
-    );
-    return lists.length > 0 ? [style.title(pairTitle(pair)), ...lists] : [];
-  });
-  if (blocks.length === 0) blocks.push("No check changed, and the protocol did not drift.");
-  if (leftOut.length > 0) blocks.push(style.note(`Not compared: ${leftOut.join(", ")}.`));
+export function comparisonReport(comparison: SavedComparison, style: Style): string {
+  const list = ({ heading, items }: ChangeList): string => {
+    const texts = items.map(({ text }) => text);
+    const shown = items[0]?.check ? abridged(texts, style.maxChecks) : texts;
+    return style.heading(`${heading} (${items.length})`) + shown.map(style.item).join("\n");
+  };
+  const blocks = pairSections(comparison).flatMap(({ title, lists }) => [
+    style.title(title),
+    ...lists.map(list),
+  ]);
+  if (blocks.length === 0) blocks.push(NO_CHANGE);
+  if (comparison.leftOut.length > 0)
+    blocks.push(style.note(`Not compared: ${comparison.leftOut.join(", ")}.`));
   return blocks.join("\n\n");
-}
-
-function describe({ feature, check, before, after, why }: ChangeEntry): string {
-  const change = `${feature}: \`${check}\` ${before ?? "absent"} → ${after ?? "absent"}`;
-  return why ? `${change} (${clipped(why, MAX_WHY)})` : change;
 }

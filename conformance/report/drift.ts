@@ -4,8 +4,8 @@ import { groupBy } from "./outcomes.ts";
 import { abridged, listed } from "./text.ts";
 
 export interface Drift {
-  /** `removed`, `reshaped` and `behaviour` can break a client. */
-  kind: "identity" | "added" | "removed" | "reshaped" | "behaviour";
+  /** All but `identity` and `added` can break a client. */
+  kind: "identity" | "added" | "removed" | "unseen" | "reshaped" | "behaviour";
   /** For a list of changes: "`session/steer` removed". */
   text: string;
   /** As a cause: "ZCode no longer has the method `session/steer`". */
@@ -21,12 +21,13 @@ type Paths = Fingerprint["events"];
 const MAX_NAMES = 4;
 
 function quoted(names: string[]): string {
-  return listed(
-    abridged(
-      names.map((name) => `\`${name}\``),
-      MAX_NAMES,
-    ),
-  );
+  const spans = names.map((name) => `\`${name}\``);
+  return listed(abridged(spans, MAX_NAMES));
+}
+
+/** "events `a` and `b`", or "result of `a`" */
+function named(what: string, names: string[]): string {
+  return `${names.length > 1 ? what.replace(/(?= of$)|$/, "s") : what} ${quoted(names)}`;
 }
 
 export function driftBetween(before: Column, after: Column): Drift[] {
@@ -38,18 +39,13 @@ export function driftBetween(before: Column, after: Column): Drift[] {
     ...changed("entry file's SHA-256", was.sha256?.slice(0, 12), now.sha256?.slice(0, 12)),
     ...changed("nearest known build", was.nearestBuild, now.nearestBuild),
     ...listDrift(was.methods, now.methods, removed("method", ""), added("method")),
-    ...listDrift(
-      was.reverseRequests,
-      now.reverseRequests,
-      unseen("reverse request"),
-      added("reverse request"),
-    ),
+    ...watchedDrift("reverse request", was.reverseRequests, now.reverseRequests),
     ...listDrift(was.traits, now.traits, trait("no longer true"), trait("now")),
     ...listDrift(was.tools, now.tools, removed("tool"), added("tool")),
     ...listDrift(was.flags, now.flags, removed("flag"), added("flag")),
-    ...listDrift(subjectsOf(was.events), subjectsOf(now.events), unseen("event"), added("event")),
+    ...watchedDrift("event", subjectsOf(was.events), subjectsOf(now.events)),
     // The reverse requests among them have been told above.
-    ...listDrift(notifications(was), notifications(now), unseen("notification"), added("notification")),
+    ...watchedDrift("notification", notifications(was), notifications(now)),
     ...paramDrift(was.params, now.params),
     ...fieldDrift("result of", was.results, now.results),
     ...fieldDrift("event", was.events, now.events),
@@ -76,14 +72,30 @@ function removed(what: string, prefix = `${what} `): Wording {
   });
 }
 
-/** For what can only be watched for: that it did not come does not prove that it is gone. */
-function unseen(what: string): Wording {
-  return (name) => ({
-    kind: "removed",
-    text: `${what} \`${name}\` no longer seen`,
-    sentence: `ZCode no longer sends the ${what} \`${name}\``,
-    names: name.split(":").slice(-1),
-  });
+/** How many characters a name shares, from its start, with the most like of the others. */
+function likeness(name: string, others: string[]): number {
+  return [...name].findLastIndex((_, end) => others.some((other) => other.startsWith(name.slice(0, end))));
+}
+
+/** For what can only be watched for. Many go at once if a turn breaks off, so they are told as one. */
+function watchedDrift(what: string, was: string[] | undefined, now: string[] | undefined): Drift[] {
+  if (!was || !now) return [];
+  const come = without(now, was);
+  // What was renamed comes first, so that a short list has it.
+  const gone = without(was, now).sort((a, b) => likeness(b, come) - likeness(a, come));
+  const groups = gone.length > MAX_NAMES ? [gone] : gone.map((name) => [name]);
+  const instead = come.length > 0 ? `, and now sends ${quoted(come)}` : "";
+  return [
+    ...groups.map(
+      (names): Drift => ({
+        kind: "unseen",
+        text: `${named(what, names)} no longer seen`,
+        sentence: `ZCode no longer sends the ${named(what, names)}${instead}`,
+        names: names.flatMap((name) => name.split(":").slice(-1)),
+      }),
+    ),
+    ...come.map(added(what)),
+  ];
 }
 
 function trait(prefix: string): Wording {
@@ -195,7 +207,7 @@ function fieldDrift(what: string, was: Paths, now: Paths): Drift[] {
   });
   return [
     ...together(changes.flatMap(({ losses }) => losses)).map(([{ path, renamed }, subjects]): Drift => {
-      const where = `${what} ${quoted(subjects)}`;
+      const where = named(what, subjects);
       const successor = renamed && `\`${leafOf(renamed)}\``;
       return {
         kind: "reshaped",
@@ -206,7 +218,7 @@ function fieldDrift(what: string, was: Paths, now: Paths): Drift[] {
       };
     }),
     ...together(changes.flatMap(({ gains }) => gains)).map(([{ key }, subjects]) =>
-      harmless("added", `${what} ${quoted(subjects)} gained ${key}`),
+      harmless("added", `${named(what, subjects)} gained ${key}`),
     ),
   ];
 }

@@ -3,7 +3,7 @@ import { SIDES, targetName } from "./outcomes.ts";
 import { abridged, listed, plural } from "./text.ts";
 import type { Report, ResultId, Verdict } from "./verdict.ts";
 
-const MAX_BREAKING = 8;
+const MAX_BREAKING = 6;
 
 export interface Summary {
   headline: string;

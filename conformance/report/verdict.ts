@@ -1,7 +1,19 @@
 // The one verdict on a run, as data. The exit code and every report only render it.
 import * as z from "zod";
-import { CHANGES, type ChangeKind } from "./compare.ts";
 import { type Matrix, STATUSES, sideSchema } from "./matrix.ts";
+
+/** In the order of a report. A setback fails the gate. */
+export const CHANGES = {
+  regressed: { heading: "Regressed", setback: "regressed" },
+  lost: { heading: "Lost features", setback: "lost support" },
+  vanished: { heading: "Vanished", setback: "vanished" },
+  recovered: { heading: "Recovered", setback: undefined },
+  added: { heading: "New", setback: undefined },
+  revised: { heading: "Judged differently by this release", setback: undefined },
+  untested: { heading: "Not tested this time", setback: undefined },
+} as const;
+
+export type ChangeKind = keyof typeof CHANGES;
 
 const resultIdSchema = z.object({ check: z.string(), target: z.string() });
 
@@ -47,6 +59,7 @@ export const verdictSchema = z.object({
 });
 
 export type Verdict = z.infer<typeof verdictSchema>;
+export type SavedComparison = NonNullable<Verdict["comparison"]>;
 export type ResultId = z.infer<typeof resultIdSchema>;
 
 /** What every report is made from. */

@@ -1,10 +1,10 @@
 import { sameTraits, sourceOf } from "../../fake-zcode/builds/index.ts";
 import { BUILDS, type Build, installFakeZCode } from "../../fake-zcode/index.ts";
+import { PLANTED_KEY } from "./providers.ts";
 import { preparePlayback, shippedRecording } from "./recorded.ts";
 import type { Target } from "./target.ts";
 
-/** Shaped like a Z.AI key, which no `sk-` pattern finds. A script may quote it to tempt a leak. */
-export const PLANTED_KEY = "5f1d0c9e7b3a48e2a6c4d8f0b2e19a73.PlantedKey000001";
+export { PLANTED_KEY };
 
 export function fakeTarget(build: Build): Target {
   const target: Target = {

@@ -3,10 +3,12 @@ import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import type { Json } from "../transcript/transcript.ts";
-import { PLANTED_KEY } from "./fake.ts";
 import type { Prepared } from "./target.ts";
 
 type Setting = Pick<Prepared, "env" | "secrets">;
+
+/** Shaped like a Z.AI key, which no `sk-` pattern finds. A script may quote it to tempt a leak. */
+export const PLANTED_KEY = "5f1d0c9e7b3a48e2a6c4d8f0b2e19a73.PlantedKey000001";
 
 const CLI_CONFIG = ".zcode/cli/config.json";
 const APP_CONFIG = ".zcode/v2/config.json";

@@ -1,4 +1,4 @@
-// One self-contained page. Every value goes through the `html` tag, which escapes it.
+// One self-contained page.
 import { createHash } from "node:crypto";
 import { html, raw } from "hono/html";
 import { ANY_BUILD, type Column } from "../matrix.ts";
@@ -14,7 +14,9 @@ import {
 } from "../outcomes.ts";
 import { oneLine, plural } from "../text.ts";
 import type { Report } from "../verdict.ts";
-import { columnPanel, featurePanel, type Html, prose, symbol } from "./panels.ts";
+import { lead } from "./lead.ts";
+import { type Html, linkTo, prose, symbol } from "./markup.ts";
+import { columnPanel, featurePanel } from "./panels.ts";
 import { SCRIPT } from "./script.ts";
 import { STYLE } from "./style.ts";
 
@@ -26,37 +28,39 @@ export function htmlReport(report: Report): string {
   const rows = [...byBuild, ...once];
   const span = Math.max(matrix.targets.length, 1);
   const anyBuild = html`<th scope="col" colspan="${span}">Any build</th>`;
+  const title = verdict.comparison ? "ZCode upgrade gate" : "ZCode compatibility";
   const page = html`<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>ZCode compatibility</title>
+<title>${title}</title>
 <style>${raw(STYLE)}</style>
 </head>
 <body>
 <header>
-<h1>ZCode compatibility</h1>
-<p class="verdict">${symbol(verdict.passed ? "pass" : "fail")} ${verdict.sentence}</p>
-<p class="quiet">${plural(matrix.checks.length, "check")} on ${plural(matrix.targets.length, "build")}: ${tally(matrix.results)}. ${prose(runFacts(matrix).join(" "))}</p>
+<h1>${title}</h1>${lead(report)}
 </header>
 <main>
+<p class="quiet">${plural(matrix.checks.length, "check")} on ${plural(matrix.targets.length, "build")}: ${tally(matrix.results)}. ${prose(runFacts(matrix).join(" "))}</p>
 <search>
-<input type="search" id="filter" placeholder="Filter by feature or check" aria-label="Filter by feature or check">
+<input type="search" id="filter" placeholder="Filter by text, build or glob" aria-label="Filter by text, build or glob">
 <label><input type="checkbox" id="problems"> Only failures</label>
-<output id="shown" class="quiet"></output>
+<output id="shown"></output>
 </search>
+<div class="scroller">
 <table aria-describedby="keys">
 <thead><tr><th scope="col">Feature</th>${matrix.targets.length > 0 ? matrix.targets.map(columnHead) : anyBuild}</tr></thead>
-<tbody>${rows.map((row, index) => tableRow(row, index, span))}
+<tbody>${rows.map((row) => tableRow(row, span))}
 </tbody>
 </table>
-</main>
 <footer class="quiet">
 <ul>${Object.entries(MARKS).map(([mark, { meaning }]) => html`<li>${symbol(mark as Mark)} ${meaning}</li>`)}</ul>
 <p id="keys">A cell counts the checks that pass. Open a cell for its checks, or a build for its evidence. Arrow keys move, <kbd>Enter</kbd> opens, <kbd>Esc</kbd> closes and <kbd>/</kbd> filters.</p>
-</footer>${matrix.targets.map(columnPanel)}${rows.map(featurePanel)}
+</footer>
+</div>
+</main>${matrix.targets.map(columnPanel)}${rows.map(featurePanel)}
 <script>${raw(SCRIPT)}</script>
 </body>
 </html>
@@ -64,17 +68,17 @@ export function htmlReport(report: Report): string {
   return String(page);
 }
 
-function columnHead({ id, evidence }: Column, index: number): Html {
+function columnHead({ id, evidence }: Column): Html {
   // A long id such as 0.15.2+app3.5.3 may wrap before its plus sign.
   const parts = oneLine(id)
     .split(/(?=\+)/)
     .map((part) => html`<span>${part}</span>`);
   return html`
-<th scope="col"><button data-opens="column-${index}"><b>${parts}</b><small class="${evidence}">${evidence}</small></button></th>`;
+<th scope="col" data-column="${oneLine(id)}"><a href="${linkTo({ build: id })}"><b>${parts}</b><small class="${evidence}">${evidence}</small></a></th>`;
 }
 
-function tableRow({ feature, cells }: FeatureRow, index: number, span: number): Html {
-  const buttons = cells.map(({ target, outcomes }) => {
+function tableRow({ feature, cells }: FeatureRow, span: number): Html {
+  const links = cells.map(({ target, outcomes }) => {
     const mark = markOf(outcomes);
     const passes = outcomes.filter(({ status }) => status === "pass").length;
     const count = passes === outcomes.length ? passes : `${passes}/${outcomes.length}`;
@@ -82,8 +86,8 @@ function tableRow({ feature, cells }: FeatureRow, index: number, span: number): 
     const isOnce = target === ANY_BUILD;
     const label = oneLine(`${feature} on ${targetName(target)}: ${tally(outcomes)}`);
     return html`
-<td${isOnce && html` colspan="${span}"`}><button class="${mark}" data-opens="feature-${index}" data-target="${oneLine(target)}" title="${label}" aria-label="${label}"><b>${MARKS[mark].symbol}</b>${!isBlank && count}${isOnce && " · on any build"}</button></td>`;
+<td ${isOnce ? html`colspan="${span}"` : html`data-column="${oneLine(target)}"`}><a class="${mark}" href="${linkTo({ feature, on: target })}" title="${label}" aria-label="${label}"><span><b>${MARKS[mark].symbol}</b>${!isBlank && count}${isOnce && " · on any build"}</span></a></td>`;
   });
   return html`
-<tr><th scope="row"><button data-opens="feature-${index}">${oneLine(feature)}</button></th>${buttons}</tr>`;
+<tr data-feature="${oneLine(feature)}"><th scope="row"><a href="${linkTo({ feature })}">${oneLine(feature)}</a></th>${links}</tr>`;
 }

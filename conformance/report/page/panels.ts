@@ -1,42 +1,26 @@
+// The panels that open over the table: one for each build, and one for each feature.
 import { html } from "hono/html";
-import type { Column, ExcerptFrame, Failure } from "../matrix.ts";
+import type { Column, ExcerptFrame, Failure, Symptom } from "../matrix.ts";
 import {
   EVIDENCE,
   type FeatureRow,
   groupBy,
   isProblem,
-  MARKS,
-  type Mark,
   markOf,
   type Outcome,
   SIDES,
   targetName,
 } from "../outcomes.ts";
-import { mapSpans, oneLine, printable } from "../text.ts";
+import { clipped, oneLine, plural, printable } from "../text.ts";
+import { fields, type Html, linkTo, prose, sourceLink, symbol } from "./markup.ts";
 
-export type Html = ReturnType<typeof html>;
+const MAX_BRIEF = 60;
 
-export function symbol(mark: Mark): Html {
-  return html`<b class="symbol ${mark}" aria-hidden="true">${MARKS[mark].symbol}</b>`;
-}
-
-export function prose(sentence: string): Html[] {
-  return mapSpans(
-    sentence,
-    (words) => html`${words}`,
-    (code) => html`<code>${code}</code>`,
-  );
-}
-
-function panel(id: string, title: string, body: Html | Html[]): Html {
+function panel(kind: "build" | "feature", title: string, index: number, body: Html): Html {
+  const id = `${kind}-${index}`;
   return html`
-<dialog id="${id}" aria-labelledby="${id}-title" closedby="any"><form method="dialog"><h2 id="${id}-title">${oneLine(title)}<span class="quiet"></span></h2><button>Close</button></form>${body}
+<dialog data-${kind}="${oneLine(title)}" aria-labelledby="${id}" closedby="any"><form method="dialog"><h2 id="${id}">${oneLine(title)}<span class="quiet"></span></h2><button>Close</button></form>${body}
 </dialog>`;
-}
-
-function fields(values: Record<string, Html | Html[] | string | undefined>): Html {
-  const entries = Object.entries(values).filter(([, value]) => value);
-  return html`<dl>${entries.map(([label, value]) => html`<dt>${label}</dt><dd>${value}</dd>`)}</dl>`;
 }
 
 function codeList(names: string[] | undefined): Html[] | string | undefined {
@@ -48,7 +32,7 @@ function block(text: string | undefined): Html | undefined {
 }
 
 export function columnPanel({ id, evidence, description, fingerprint = {} }: Column, index: number): Html {
-  const { version, sha256, nearestBuild, traits, events } = fingerprint;
+  const { version, sha256, nearestBuild, traits } = fingerprint;
   const body = fields({
     "Stands for": description && prose(description),
     Evidence: html`<b>${evidence}</b>: ${EVIDENCE[evidence]}`,
@@ -60,48 +44,73 @@ export function columnPanel({ id, evidence, description, fingerprint = {} }: Col
     "Reverse requests": codeList(fingerprint.reverseRequests),
     Flags: codeList(fingerprint.flags),
     Tools: codeList(fingerprint.tools),
-    Events:
-      events &&
-      Object.entries(events).map(
-        ([type, names]) =>
-          html`<p>${codeList([type])}<span class="quiet">${oneLine(names.join(", "))}</span></p>`,
-      ),
+    Params: pathLists(fingerprint.params),
+    Results: pathLists(fingerprint.results),
+    Events: pathLists(fingerprint.events),
+    Messages: pathLists(fingerprint.messages),
   });
-  return panel(`column-${index}`, id, body);
+  return panel("build", id, index, body);
+}
+
+function pathLists(paths: Record<string, string[]> | undefined): Html | undefined {
+  if (!paths) return undefined;
+  const lists = Object.entries(paths).map(
+    ([name, own]) => html`<p>${codeList([name])}<span class="quiet">${oneLine(own.join(", "))}</span></p>`,
+  );
+  return html`<details><summary>${lists.length}</summary>${lists}</details>`;
 }
 
 /** Each check appears once. The page's script shows only the results of the cell that was opened. */
 export function featurePanel({ feature, outcomes }: FeatureRow, index: number): Html {
   const articles = [...groupBy(outcomes, ({ check }) => check)].map(([check, results]) => {
-    const alike = groupBy(results, ({ status, reason, failure }) =>
-      JSON.stringify([status, reason, failure]),
+    const alike = groupBy(results, ({ status, reason, failure, blocks }) =>
+      JSON.stringify([status, reason, failure, blocks]),
     );
+    const id = oneLine(check.id);
     return html`
-<article data-text="${oneLine(`${feature} ${check.id} ${check.sentence}`.toLowerCase())}"><h3>${prose(check.sentence || check.id)}</h3><p class="quiet"><code>${oneLine(check.id)}</code> · ${check.tier}${check.source && " · "}${prose(check.source)}</p>${[...alike.values()].map(resultBlock)}</article>`;
+<article data-check="${id}"><h3>${prose(check.sentence || id)}</h3><p class="quiet"><a class="id" href="${linkTo({ check: id })}">${id}</a> · ${check.tier}${check.source && html` · ${sourceLink(check.source)}`}</p>${[...alike.values()].map(resultBlock)}</article>`;
   });
-  return panel(`feature-${index}`, feature, articles);
+  return panel("feature", feature, index, html`${articles}<button class="more" hidden></button>`);
+}
+
+/** What fails the run comes first and what passes last. Among equals, `must` comes before `should`. */
+function rankOf(outcome: Outcome): number {
+  const standing = [outcome.blocks, isProblem(outcome), outcome.status !== "pass", true].findIndex(Boolean);
+  return 2 * standing + (outcome.check.tier === "must" ? 0 : 1);
 }
 
 function resultBlock(alike: [Outcome, ...Outcome[]]): Html {
-  const [{ status, reason, failure }] = alike;
+  const [first] = alike;
+  const { status, reason, failure } = first;
   const targets = alike.map(
     ({ target }) => html`<li data-target="${oneLine(target)}">${oneLine(targetName(target))}</li>`,
   );
   return html`
-<section class="${isProblem({ status }) && "problem"}"><div>${symbol(markOf(alike))} <b>${status}</b> <ul>${targets}</ul></div>${reason && html`<p>${prose(reason)}</p>`}${failure && failureFields(failure)}</section>`;
+<section class="${isProblem(first) && "problem"}" data-rank="${rankOf(first)}"><div>${symbol(markOf(alike))} <b>${failure?.unreached ? "could not run" : status}</b> <ul>${targets}</ul></div>${reason && html`<p>${prose(reason)}</p>`}${failure && failureDetails(failure)}</section>`;
 }
 
-function failureFields({ side, scenario, expected, actual, frames, script, plan, command }: Failure): Html {
-  return fields({
+function failureDetails(failure: Failure): Html {
+  const { side, incident, scenario, expected, actual, others, frames, script, plan, command } = failure;
+  const body = fields({
     "At fault": SIDES[side],
     Scenario: scenario && oneLine(scenario),
     Expected: block(expected),
     Actual: block(actual),
     Frames: frames.length > 0 ? html`<ol>${frames.map(frameItem)}</ol>` : undefined,
+    Also:
+      others &&
+      html`<details><summary>${plural(others.length, "other way")}</summary>${others.map(otherWay)}</details>`,
     Script: block(script),
     Client: block(plan),
     Repeat: block(command),
   });
+  const brief =
+    incident?.sentence ?? `Expected ${clipped(expected, MAX_BRIEF)}; got ${clipped(actual, MAX_BRIEF)}`;
+  return html`<details class="failure"><summary><p>${prose(brief)}</p></summary>${body}</details>`;
+}
+
+function otherWay({ scenario, expected, actual }: Symptom): Html {
+  return html`<p>${oneLine(`${scenario}: expected ${expected}, got ${actual}`)}</p>`;
 }
 
 function frameItem({ from, to, text, offending }: ExcerptFrame): Html {

@@ -1,62 +1,128 @@
-/** Runs in the browser. It only shows, hides and focuses: it never turns text into markup. */
-export const SCRIPT = `
+/**
+ * Runs in the browser. It only shows, hides and focuses: it never turns text into markup.
+ * The address decides which panel is open, so a link, Reload and Back all work alike.
+ */
+export const SCRIPT: string = String.raw`
+const MAX_CHECKS = 12;
+const MAX_OPEN_FAILURES = 3;
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const [filter, problems, shown] = ["filter", "problems", "shown"].map((id) => document.getElementById(id));
 const table = document.querySelector("table");
-const panelOf = (button) => document.getElementById(button.dataset.opens);
 
-// Leaves visible the checks that match the filter and the results of one target, or of all.
-function narrow(panel, target) {
-  const words = filter.value.toLowerCase().split(/\\s+/);
-  for (const item of all("li[data-target]", panel)) item.hidden = !!target && item.dataset.target !== target;
-  for (const result of all("section", panel)) {
-    result.hidden = !result.querySelector("li[data-target]:not([hidden])");
-  }
-  const wanted = (problems.checked ? ".problem" : "section") + ":not([hidden])";
-  for (const check of all("article", panel)) {
-    check.hidden = !check.querySelector(wanted) || !words.every((word) => check.dataset.text.includes(word));
-    check.classList.toggle("first", !!check.querySelector(".problem:not([hidden])"));
-  }
-  panel.append(...all("article.first", panel), ...articles.get(panel).filter((check) => !check.matches(".first")));
-  const count = all("article:not([hidden])", panel).length;
-  panel.classList.toggle("empty", count === 0 && articles.get(panel).length > 0);
-  return count;
+// One entry for each result: a check on a target.
+const results = all("li[data-target]").map((item) => {
+  const [section, check, panel] = ["section", "article", "dialog"].map((name) => item.closest(name));
+  const parts = [...all(":scope > :not(section)", check), ...all("b, p, dd", section)];
+  const text = [panel.dataset.feature, item.textContent, ...parts.map((part) => part.textContent)].join(" ");
+  const isProblem = section.matches(".problem");
+  return { item, section, check, panel, isProblem, target: item.dataset.target, text: text.toLowerCase() };
+});
+
+// A word is a build, a glob of check ids or builds, or any text of a result.
+function wordMatcher(word) {
+  if (results.some(({ target }) => target === word)) return ({ target }) => target === word;
+  const pattern = word
+    .replace(/[^\w*?]/g, "\\$&")
+    .replace(/\\\{([^{}]*)\\\}/g, (_, choices) => "(" + choices.replaceAll("\\,", "|") + ")")
+    .replace(/\*+/g, ".*")
+    .replaceAll("?", ".");
+  const glob = new RegExp("^" + pattern + "$");
+  return ({ text, check, target }) => text.includes(word) || glob.test(check.dataset.check) || glob.test(target);
 }
-const articles = new Map(all("dialog").map((panel) => [panel, all("article", panel)]));
+
+let matching = results;
+function applyFilter() {
+  const words = filter.value.toLowerCase().match(/\S+/g) ?? [];
+  const matchers = words.map(wordMatcher);
+  matching = results.filter((one) => (one.isProblem || !problems.checked) && matchers.every((test) => test(one)));
+  const isFiltered = words.length > 0 || problems.checked;
+  const features = new Set(matching.map(({ panel }) => panel.dataset.feature));
+  const targets = new Set(matching.map(({ target }) => target));
+  for (const row of table.tBodies[0].rows) row.hidden = !features.has(row.dataset.feature);
+  for (const cell of all("[data-column]")) cell.hidden = isFiltered && !targets.has(cell.dataset.column);
+
+  const checks = new Set(matching.map(({ check }) => check)).size;
+  const hidden = results.filter(({ isProblem }) => isProblem).length - matching.filter(({ isProblem }) => isProblem).length;
+  const warning = hidden > 0 ? ". The filter hides " + hidden + (hidden > 1 ? " failures." : " failure.") : "";
+  shown.value = isFiltered ? checks + " of " + all("article").length + " checks" + warning : "";
+  shown.className = warning ? "hiding" : "quiet";
+  makeTabStop(table.querySelector("tbody tr:not([hidden]) a") ?? table.querySelector("a"));
+}
+
+// Shows the wanted results of a panel, the most pressing first, and folds the rest of a long list.
+function arrange(panel, wanted, linked) {
+  const own = results.filter((result) => result.panel === panel);
+  for (const { item, section, check } of own) item.hidden = section.hidden = check.hidden = true;
+  const ordered = wanted.toSorted((a, b) => a.section.dataset.rank - b.section.dataset.rank);
+  for (const { item, section } of ordered) item.hidden = section.hidden = false;
+  const checks = [...new Set([...(linked ? [linked] : []), ...ordered.map(({ check }) => check)])];
+  const more = panel.querySelector(".more");
+  more.before(...checks);
+  for (const check of checks.slice(0, MAX_CHECKS)) check.hidden = false;
+  for (const { check } of own) check.classList.toggle("linked", check === linked);
+  all("section:not([hidden]) .failure", panel).forEach((failure, index) => (failure.open = index < MAX_OPEN_FAILURES));
+  more.hidden = checks.length <= MAX_CHECKS;
+  more.textContent = "Show " + (checks.length - MAX_CHECKS) + " more";
+  more.onclick = () => {
+    for (const check of checks) check.hidden = false;
+    more.hidden = true;
+    checks[MAX_CHECKS].querySelector("a").focus();
+  };
+  panel.classList.toggle("empty", checks.length === 0);
+}
+
+function placeInAddress() {
+  const { build, feature, check, on } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  const having = (key, value) => all("[data-" + key + "]:is(dialog, article)").find((one) => one.dataset[key] === value);
+  const linked = having("check", check);
+  return { on, linked, panel: linked?.closest("dialog") ?? having("feature", feature) ?? having("build", build) };
+}
+
+function followAddress() {
+  const { on, linked, panel } = placeInAddress();
+  for (const open of all("dialog[open]")) if (open !== panel) open.close();
+  if (!panel) return;
+  if (panel.dataset.feature) {
+    // A link to a check shows it whatever the filter says.
+    const wanted = (linked ? results : matching).filter((one) => one.panel === panel && (!on || one.target === on));
+    arrange(panel, wanted, linked);
+    panel.querySelector("h2 span").textContent = on && on !== "any" ? " on " + on : "";
+    for (const link of all("a.id", panel)) {
+      link.hash = new URLSearchParams({ check: link.closest("article").dataset.check, ...(on && { on }) });
+    }
+  }
+  if (!panel.open) panel.showModal();
+  panel.scrollTop = 0;
+}
+
+// Opening a panel adds one entry to the history, and closing it takes that entry away.
+document.addEventListener("click", (event) => {
+  const link = event.target.closest('a[href^="#"], a.id');
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  if (table.contains(link)) makeTabStop(link);
+  if (link.closest("dialog")) history.replaceState(history.state, "", link.href);
+  else history.pushState("opened", "", link.href);
+  followAddress();
+});
+for (const panel of all("dialog")) {
+  panel.addEventListener("close", () => {
+    if (panel.open || placeInAddress().panel !== panel) return;
+    if (history.state === "opened") history.back();
+    else history.replaceState(null, "", "#");
+  });
+}
+addEventListener("hashchange", followAddress);
 
 // The table is one tab stop.
 function makeTabStop(current) {
-  for (const button of all("button", table)) button.tabIndex = button === current ? 0 : -1;
+  for (const link of all("a", table)) link.tabIndex = link === current ? 0 : -1;
 }
-
-function applyFilter() {
-  let matches = 0;
-  for (const row of table.tBodies[0].rows) {
-    const count = narrow(panelOf(row.querySelector("button")));
-    row.hidden = count === 0;
-    matches += count;
-  }
-  const isFiltered = filter.value.trim() || problems.checked;
-  shown.value = isFiltered ? matches + " of " + all("article").length + " checks" : "";
-  makeTabStop(table.querySelector("tbody tr:not([hidden]) button") ?? table.querySelector("button"));
-}
-
-table.addEventListener("click", (event) => {
-  const button = event.target.closest("button");
-  if (!button) return;
-  const panel = panelOf(button);
-  const { target } = button.dataset;
-  narrow(panel, target);
-  panel.querySelector("h2 span").textContent = target && target !== "any" ? " on " + target : "";
-  makeTabStop(button);
-  panel.showModal();
-  panel.scrollTop = 0;
-});
 
 table.addEventListener("keydown", (event) => {
-  const grid = all("tr:not([hidden])", table).map((row) => [...row.cells]);
+  const grid = all("tr:not([hidden])", table).map((row) => [...row.cells].filter((cell) => !cell.hidden));
   const y = grid.findIndex((cells) => cells.includes(event.target.parentNode));
-  const x = event.target.parentNode.cellIndex;
+  const x = grid[y].indexOf(event.target.parentNode);
   const move = {
     ArrowUp: [y - 1, x], ArrowDown: [y + 1, x], ArrowLeft: [y, x - 1], ArrowRight: [y, x + 1],
     Home: [y, y ? 0 : 1], End: [y, Infinity],
@@ -64,10 +130,15 @@ table.addEventListener("keydown", (event) => {
   if (!move || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   const cells = grid[move[0]] ?? [];
-  const next = cells[Math.min(move[1], cells.length - 1)]?.querySelector("button");
+  const next = cells[Math.min(move[1], cells.length - 1)]?.querySelector("a");
   if (!next) return;
   makeTabStop(next);
   next.focus();
+});
+
+// A browser leaves a focused cell where it is if any part of it shows, even under the first column.
+table.addEventListener("focusin", ({ target }) => {
+  if (target.matches(":focus-visible")) target.scrollIntoView({ block: "nearest", inline: "nearest" });
 });
 
 document.addEventListener("keydown", (event) => {
@@ -78,4 +149,5 @@ document.addEventListener("keydown", (event) => {
 
 document.querySelector("search").addEventListener("input", applyFilter);
 applyFilter();
+followAddress();
 `;
