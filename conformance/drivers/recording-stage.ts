@@ -130,9 +130,8 @@ export class RecordingStage implements Stage {
   }
 
   #isSilentSince(since: number): boolean {
-    const { tap, frames, now } = this.#recorder;
-    tap?.drain();
-    return this.#silence?.isTooLong(frames, since, now) ?? false;
+    this.#recorder.tap?.drain();
+    return this.#silence?.isTooLong(this.#recorder, since) ?? false;
   }
 
   #keep(party: Party, peer: Peer): Peer {

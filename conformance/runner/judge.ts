@@ -59,6 +59,8 @@ function judgeOne(check: Check, transcript: Transcript): Omit<Finding, "check"> 
     return stopped ? undefined : broken("a verdict", String(error));
   }
   const verdict = worst(verdicts);
+  // What a stopped scenario did not show may only not have come yet.
+  if (verdict.status === "unsupported" && stopped) return undefined;
   if (verdict.status !== "fail") return verdict.status === "unseen" ? undefined : verdict;
   const symptoms = verdicts.flatMap((one) => (one.status === "fail" ? symptom(transcript, one) : []));
   return { status: "fail", failure: withOthers(failure(transcript, verdict), symptoms) };

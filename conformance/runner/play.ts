@@ -75,7 +75,7 @@ export function play(
       stop(error as Error);
     }
     await stage.clear();
-    silence?.read(recorder.frames);
+    silence?.read(recorder);
     await prepared?.close?.().catch(stop);
     return {
       scenario: scenario.id,

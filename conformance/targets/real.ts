@@ -76,7 +76,8 @@ export async function realTarget(entry: string, live = false): Promise<Target> {
       prepare: async (_, { home }) => ({ entry, ...useOwnProvider(home, builtin) }),
     };
   }
-  if (calledModel) return target;
+  // If no turn began, the checks name the refusal or silence that kept it from beginning.
+  if (calledModel || Object.keys(protocol.events ?? {}).length === 0) return target;
   // The scenarios still run, since their failures say more about the cause than this does.
   console.error(NEVER_CALLED);
   const { prepare } = hermeticTarget(entry, () => {
