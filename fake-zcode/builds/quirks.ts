@@ -30,6 +30,12 @@ export const QUIRKS = {
   "startup-notices": "Sends `startup/storageState` before anything else.",
   "plan-is-a-flag": "Plan is a flag over another mode, and snapshots show that other mode.",
   "plan-asks-for-mcp-tools": "MCP tools ask in plan mode. Earlier builds run them unasked.",
+  "v4-delivery-by-mode-only":
+    "`sendText` drops `requestedDelivery` and acks with no `result`, so it steers only after `setFollowupMode`.",
+  "v4-stop-in-text-sends-no-end":
+    "A v4 `stop` while text streams ends the turn, but no `session/event` says so.",
+  "v4-locks-in-availability":
+    "`availability.rewindFiles` says when files cannot be rewound. Earlier builds take `canRewindFiles` off the rows.",
   "lifecycle-errors":
     "Words -32004 as `Session runtime is not ready`; a resume in the wrong workspace is -32603.",
 };

@@ -19,7 +19,8 @@ describe.each(BUILDS)("$id", (build) => {
       "constructor",
     ]) {
       const { error } = await client.request(method, { unknownKey: 1 });
-      expect([method, error.code]).toEqual([method, build.methods.includes(method) ? -32602 : -32601]);
+      const invalid = method.startsWith("v4/") ? -32603 : -32602;
+      expect([method, error.code]).toEqual([method, build.methods.includes(method) ? invalid : -32601]);
     }
   });
 

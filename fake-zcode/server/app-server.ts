@@ -10,19 +10,19 @@ import { refuseLackingParams } from "./methods/params.ts";
 import { SESSION_METHODS } from "./methods/sessions.ts";
 import { SETTING_METHODS } from "./methods/settings.ts";
 import { TURN_METHODS } from "./methods/turns.ts";
-import { v4Command } from "./methods/v4.ts";
+import { V4_METHODS } from "./methods/v4/index.ts";
 import { WORKSPACE_METHODS } from "./methods/workspace.ts";
 import { Runtime } from "./runtime.ts";
 import { checkSocketPath, openStorage } from "./start-up.ts";
 
-const METHODS: Record<string, Method> = {
+const METHODS: Record<string, Method | undefined> = {
   ...SESSION_METHODS,
   ...SETTING_METHODS,
   ...TURN_METHODS,
   ...HISTORY_METHODS,
   ...WORKSPACE_METHODS,
   ...GENERATION_METHODS,
-  "v4/command": v4Command,
+  ...V4_METHODS,
 };
 
 const MAX_LINE_LENGTH = 128 * 1024 * 1024;
@@ -30,7 +30,8 @@ const MAX_LINE_LENGTH = 128 * 1024 * 1024;
 const ORPHAN_MS = 60_000;
 const LAST_REPLIES_MS = 100;
 const FORCED_EXIT_MS = 1500;
-const SKIPS_QUEUE = /^(v4\/command|session\/lifecycle\/.*|prompt\/enhance\/cancel)$/;
+const SKIPS_QUEUE =
+  /^(v4\/(command|conversation\/subscribe)|session\/lifecycle\/.*|prompt\/enhance\/cancel)$/;
 const INTERRUPTS = /^(session\/stop|workspace\/cancelGenerateText)$/;
 
 const envelope = z.lazy(() => {
@@ -54,7 +55,10 @@ interface Request {
 /** A method that only a build file adds takes any params, and answers with the file's example. */
 const addedMethod: Method = ({ runtime }, name) => exampleOf(runtime.host.build, name) ?? {};
 
-function toWireError(error: Error & { code?: unknown }): object {
+function toWireError(error: Error & { code?: unknown }, method: string): object {
+  // v4 lets its parser's error through, as it does any other.
+  if (error instanceof RpcError && error.code === -32602 && method.startsWith("v4/"))
+    return toWireError(Object(error.data), method);
   const { name, message, code } = error;
   if (error instanceof RpcError) return { code, data: error.data, message };
   return {
@@ -72,7 +76,14 @@ class Dispatcher {
   #lastAnswered: Promise<unknown> = Promise.resolve();
 
   constructor(runtime: Runtime, client: Client) {
-    this.#server = { runtime, defaults: new Map(), operations: new Map(), commands: new Map() };
+    this.#server = {
+      runtime,
+      defaults: new Map(),
+      operations: new Map(),
+      inboxes: new Map(),
+      subscriptions: new Map(),
+    };
+    client.onQuestion = (sessionId) => runtime.sessions.get(sessionId)?.changed();
     this.#client = client;
     this.#host = runtime.host;
   }
@@ -130,7 +141,7 @@ class Dispatcher {
       // A ready result is written at once, before a running turn can change the snapshot in it.
       output.line({ id, result: result instanceof Promise ? await result : result });
     } catch (error) {
-      output.line({ error: toWireError(error as Error), id });
+      output.line({ error: toWireError(error as Error, method), id });
     }
     if (output.congested) await output.flushed();
   }

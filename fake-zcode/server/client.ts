@@ -9,6 +9,14 @@ export interface Answer {
   error?: { code: number; message: string };
 }
 
+/** A request that waits for the user, and that a v4 command can answer too. */
+export interface Question {
+  method: string;
+  params: Record<string, unknown>;
+  askedAt: number;
+  settle: (answer: Answer) => void;
+}
+
 interface Patience {
   signal?: AbortSignal;
   timeoutMs?: number;
@@ -22,7 +30,10 @@ interface Patience {
 export class Client {
   readonly #host: Host;
   readonly #open = new Map<string | number, (answer: Answer) => void>();
+  readonly #questions = new Set<Question>();
   #requestCount = 0;
+  /** Called when a session's question has been asked, and again when it is over. */
+  onQuestion?: (sessionId: string) => void;
 
   constructor(host: Host) {
     this.#host = host;
@@ -35,6 +46,10 @@ export class Client {
   /** An answer to an unknown or settled id is ignored. */
   answer(id: string | number, answer: Answer): void {
     this.#open.get(id)?.(answer);
+  }
+
+  questionsOf(sessionId: string): Question[] {
+    return [...this.#questions].filter(({ params }) => params.sessionId === sessionId);
   }
 
   /** Sends a request that only some builds make, and whose answer changes nothing. */
@@ -96,6 +111,18 @@ export class Client {
       undo.push(() => signal?.removeEventListener("abort", cancel));
       if (timeoutMs !== undefined) undo.push(host.after(timeoutMs, fail(-32022, "timed out")));
       announce(host.ms("firstReannouncement"));
+      if (reannounce) undo.push(this.#list({ method, params: { ...params }, askedAt: Date.now(), settle }));
     });
+  }
+
+  /** Returns the function that takes the question off the list. */
+  #list(question: Question): () => void {
+    const report = (): void => this.onQuestion?.(String(question.params.sessionId));
+    this.#questions.add(question);
+    report();
+    return () => {
+      this.#questions.delete(question);
+      report();
+    };
   }
 }

@@ -32,6 +32,8 @@ const WAITS = {
   unansweredQuestion: 300_000,
   idleUnload: 600_000,
   goalVerification: 10_000,
+  desktopFlush: 30,
+  remoteFlush: 150,
   // No source gives a figure for the rest.
   firstToken: 1000,
   compaction: 1000,

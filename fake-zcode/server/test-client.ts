@@ -135,8 +135,15 @@ export class TestClient {
     return this.call("session/read");
   }
 
-  command(type: string, payload: object, commandId = crypto.randomUUID()): Promise<Json> {
-    return this.call("v4/command", { commandId, clientId: "test", type, payload, issuedAt: Date.now() });
+  command(type: string, payload: object, commandId: string = crypto.randomUUID(), base = {}): Promise<Json> {
+    return this.call("v4/command", {
+      commandId,
+      clientId: "test",
+      type,
+      payload,
+      issuedAt: Date.now(),
+      ...base,
+    });
   }
 
   #receive(line: string): void {

@@ -3,9 +3,10 @@ import { RpcError } from "../errors.ts";
 import { restore } from "../run/file-tools.ts";
 import { runTurn } from "../run/turn.ts";
 import { newSessionState } from "../runtime.ts";
-import { copyTo, type Message } from "../state/messages.ts";
+import { copyTo } from "../state/messages.ts";
 import type { Session } from "../state/session.ts";
 import type { Checkpoint } from "../state/store.ts";
+import { isPrompt } from "../state/turns.ts";
 import { snapshotOf } from "../wire/session-api/snapshot.ts";
 import { type Method, type Shapes, sessionMethod } from "./method.ts";
 import { requireUnlocked } from "./turns.ts";
@@ -33,8 +34,6 @@ interface Point {
   targetMessageId: string;
   targetCheckpointId?: string;
 }
-
-const isPrompt = ({ info }: Message): boolean => info.role === "user" && info.visibility !== "model-only";
 
 function lastMessageOfTurn({ messages }: Session, turnIndex: number): string {
   let turn = -1;
@@ -70,6 +69,28 @@ function locate(session: Session, target: Target): Point | string {
     targetMessageId,
     targetCheckpointId: wanted,
   };
+}
+
+/** A new, loaded session with the first `kept` messages. It gets none of its parent's tool lists or MCP servers. */
+export async function forkSession(
+  parent: Session,
+  kept: number,
+  checkpoints: Checkpoint[],
+): Promise<Session> {
+  const { workspace, title, mode, planEnabled, model, thoughtLevel, todos, goal, contextUsed } = parent.state;
+  const inherited = { title, mode, planEnabled, model, thoughtLevel, todos, goal, contextUsed };
+  const messages = parent.messages.slice(0, kept);
+  const fork = await parent.runtime.load(
+    newSessionState(workspace, { ...inherited, sessionKind: "fork", parentSessionId: parent.id }),
+  );
+  for (const message of messages) {
+    const input = parent.inputs.get(message.info.messageId);
+    fork.record({ message: copyTo(fork.id, message) });
+    if (input) fork.record({ input });
+  }
+  for (const checkpoint of checkpoints) fork.record({ checkpoint });
+  fork.save();
+  return fork;
 }
 
 function rewind(cascade: boolean): Method {
@@ -133,22 +154,16 @@ export const HISTORY_METHODS: Record<string, Method> = {
     const point = locate(session, target);
     if (typeof point === "string") throw new Error(point);
     const { kept, changes, ...targets } = point;
-    const { workspace, title, mode, planEnabled, model, thoughtLevel, todos, goal, contextUsed } =
-      session.state;
-    const inherited = { title, mode, planEnabled, model, thoughtLevel, todos, goal, contextUsed };
-    const parentSessionId = session.id;
-    const fork = await session.runtime.load(
-      newSessionState(workspace, { ...inherited, sessionKind: "fork", parentSessionId }),
+    const fork = await forkSession(
+      session,
+      kept,
+      session.checkpoints.slice(0, session.checkpoints.length - changes.length),
     );
     restore(session, changes);
-    for (const message of session.messages.slice(0, kept)) fork.record({ message: copyTo(fork.id, message) });
-    for (const checkpoint of session.checkpoints.slice(0, session.checkpoints.length - changes.length))
-      fork.record({ checkpoint });
-    fork.save();
     const response = `Forked session ${fork.id}.`;
     return {
       forkedSessionId: fork.id,
-      parentSessionId,
+      parentSessionId: session.id,
       ...targets,
       response,
       snapshot: snapshotOf(fork, { allModels: true }),

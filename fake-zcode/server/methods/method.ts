@@ -4,6 +4,7 @@ import { RpcError } from "../errors.ts";
 import type { Selection } from "../providers.ts";
 import type { Runtime } from "../runtime.ts";
 import type { Session } from "../state/session.ts";
+import type { Subscription } from "../wire/v4/subscription.ts";
 import { paramsSchema, parseParams } from "./params.ts";
 
 export interface WorkspaceDefaults {
@@ -13,14 +14,25 @@ export interface WorkspaceDefaults {
   thoughtLevel?: string;
 }
 
+export interface Ack {
+  commandId: string;
+  status: string;
+  revisionAtDecision: number;
+  reasonCode?: string;
+  message?: string;
+  result?: unknown;
+  memoryEnabled?: boolean;
+}
+
 /** What the methods of one app-server share. */
 export interface Server {
   runtime: Runtime;
   defaults: Map<string, WorkspaceDefaults>;
   /** Model calls outside turns that can be cancelled, by the client's id for them. */
   operations: Map<string, AbortController>;
-  /** The acknowledgement of each `v4/command` seen. */
-  commands: Map<string, object>;
+  /** By session: the acks of its v4 commands, and the command that runs last. */
+  inboxes: Map<string | null, { acks: Map<string, Ack>; last: Promise<unknown> }>;
+  subscriptions: Map<string, Subscription>;
 }
 
 export type Method = (server: Server, name: string, params: unknown) => unknown;
@@ -53,6 +65,8 @@ function shapesFor(build: Build) {
     model,
     provider,
     mode: z.enum(build.modes),
+    /** The modes that a v4 command can choose. */
+    userMode: z.enum(build.modes.filter((mode) => mode !== "auto")),
     tools: z.array(id).optional(),
     limit: z.int().min(1).optional(),
     deliveryKind: z.enum(["desktop-continuous", "web-remote-replayable"]),
@@ -99,10 +113,10 @@ export type Parsed<Shape extends keyof Shapes> = z.infer<Shapes[Shape]>;
 
 const shapesByBuild = new Map<Build, Shapes>();
 
-function schemaFor(build: Build, name: string, describe: (shapes: Shapes) => z.ZodRawShape): z.ZodObject {
+export function shapesOf(build: Build): Shapes {
   const shapes = shapesByBuild.get(build) ?? shapesFor(build);
   shapesByBuild.set(build, shapes);
-  return paramsSchema(build, name, describe(shapes));
+  return shapes;
 }
 
 /**
@@ -116,7 +130,7 @@ export function method<Shape extends z.ZodRawShape>(
   const schemas = new Map<Build, z.ZodObject>();
   return (server, name, params = {}) => {
     const { build } = server.runtime.host;
-    const schema = schemas.get(build) ?? schemaFor(build, name, describe);
+    const schema = schemas.get(build) ?? paramsSchema(build, name, describe(shapesOf(build)));
     schemas.set(build, schema);
     return run(parseParams(build, name, schema, params) as z.infer<z.ZodObject<Shape>>, server);
   };

@@ -6,7 +6,7 @@ import { addPart, tokensOf, withStoredNames } from "../state/messages.ts";
 import type { Session } from "../state/session.ts";
 import type { SessionState } from "../state/store.ts";
 import { shownMessages, snapshotOf, storedInfo } from "../wire/session-api/snapshot.ts";
-import { adoptRuntimeModel, type Method, method, type Shapes, sessionMethod } from "./method.ts";
+import { adoptRuntimeModel, type Method, method, type Server, type Shapes, sessionMethod } from "./method.ts";
 
 const LIST_LIMIT = 50;
 
@@ -51,51 +51,57 @@ export function usageOf({ inputTokens, outputTokens, ...counts }: SessionState["
   return { totalTokens: inputTokens + outputTokens, inputTokens, outputTokens, ...unused, ...counts };
 }
 
+const createShape = (shapes: Shapes) => ({
+  workspace: shapes.workspace,
+  mode: shapes.mode.optional(),
+  model: shapes.model.optional(),
+  ...loadOptions(shapes),
+  titleGenerationEnabled: z.boolean().optional(),
+  persistence: z.enum(["immediate", "deferred"]).optional(),
+  sessionId: shapes.id.optional(),
+  parentSessionId: shapes.id.optional(),
+  importedHistory: z
+    .object({
+      source: z.literal("claudeCode"),
+      messages: z.array(z.object({ role: z.enum(["user", "assistant"]), content: z.string() })).min(1),
+    })
+    .optional(),
+});
+
+export async function createSession(
+  { runtime, defaults }: Server,
+  params: z.infer<z.ZodObject<ReturnType<typeof createShape>>>,
+): Promise<Session> {
+  const { workspace, sessionId, parentSessionId, model, runtimeModel } = params;
+  const { providers, store, host } = runtime;
+  const preset = defaults.get(workspace.workspaceKey);
+  const standard = preset?.model ?? providers.defaultSelection;
+  if (sessionId && (runtime.sessions.has(sessionId) || store.has(sessionId))) {
+    throw new RpcError(-32602, "sessionId already exists");
+  }
+  if (!standard && !runtimeModel && !host.has("provider-registry")) throw providers.missingConfig();
+  if (model && !runtimeModel) providers.check(model);
+  const mode = params.mode ?? preset?.mode ?? store.project(workspace).mode ?? "build";
+  const modes = mode === "plan" ? { planEnabled: true } : { mode };
+  const session = await runtime.load(
+    newSessionState(workspace, { sessionId, parentSessionId, ...modes }),
+    params,
+  );
+  const selection = model ?? standard;
+  if (selection && providers.has(selection)) session.selectModel(selection);
+  // The level that came with the model was checked, and is now dropped.
+  if (model?.options) session.state.thoughtLevel = undefined;
+  if (model) session.revision++;
+  adoptRuntimeModel(session, runtimeModel);
+  session.suggestThoughtLevel(params.thoughtLevel ?? preset?.thoughtLevel);
+  if (params.importedHistory) importHistory(session, params.importedHistory.messages);
+  return session;
+}
+
 /** Opening, finding, reading and closing sessions. */
 export const SESSION_METHODS: Record<string, Method> = {
-  "session/create": method(
-    (shapes) => ({
-      workspace: shapes.workspace,
-      mode: shapes.mode.optional(),
-      model: shapes.model.optional(),
-      ...loadOptions(shapes),
-      titleGenerationEnabled: z.boolean().optional(),
-      persistence: z.enum(["immediate", "deferred"]).optional(),
-      sessionId: shapes.id.optional(),
-      parentSessionId: shapes.id.optional(),
-      importedHistory: z
-        .object({
-          source: z.literal("claudeCode"),
-          messages: z.array(z.object({ role: z.enum(["user", "assistant"]), content: z.string() })).min(1),
-        })
-        .optional(),
-    }),
-    async (params, { runtime, defaults }) => {
-      const { workspace, sessionId, parentSessionId, model, runtimeModel } = params;
-      const { providers, store, host } = runtime;
-      const preset = defaults.get(workspace.workspaceKey);
-      const standard = preset?.model ?? providers.defaultSelection;
-      if (sessionId && (runtime.sessions.has(sessionId) || store.state(sessionId))) {
-        throw new RpcError(-32602, "sessionId already exists");
-      }
-      if (!standard && !runtimeModel && !host.has("provider-registry")) throw providers.missingConfig();
-      if (model && !runtimeModel) providers.check(model);
-      const mode = params.mode ?? preset?.mode ?? store.project(workspace).mode ?? "build";
-      const modes = mode === "plan" ? { planEnabled: true } : { mode };
-      const session = await runtime.load(
-        newSessionState(workspace, { sessionId, parentSessionId, ...modes }),
-        params,
-      );
-      const selection = model ?? standard;
-      if (selection && providers.has(selection)) session.selectModel(selection);
-      // The level that came with the model was checked, and is now dropped.
-      if (model?.options) session.state.thoughtLevel = undefined;
-      if (model) session.revision++;
-      adoptRuntimeModel(session, runtimeModel);
-      session.suggestThoughtLevel(params.thoughtLevel ?? preset?.thoughtLevel);
-      if (params.importedHistory) importHistory(session, params.importedHistory.messages);
-      return snapshotOf(session, { allModels: true });
-    },
+  "session/create": method(createShape, async (params, server) =>
+    snapshotOf(await createSession(server, params), { allModels: true }),
   ),
 
   "session/resume": method(

@@ -10,6 +10,12 @@ function announced(session: Session, reason: string): object {
   return snapshotOf(session);
 }
 
+export function chooseMode(session: Session, mode: string): void {
+  session.setMode(mode, "user");
+  if (session.host.has("saves-project-mode"))
+    session.runtime.store.saveProject(session.state.workspace, { mode: session.mode });
+}
+
 const setterOptions = (shapes: Shapes) => ({
   expectedRevision: shapes.count.optional(),
   persistAsWorkspaceLastUsed: z.boolean().optional(),
@@ -21,9 +27,7 @@ export const SETTING_METHODS: Record<string, Method> = {
   "session/setMode": sessionMethod(
     (shapes) => ({ mode: shapes.mode, expectedRevision: shapes.count.optional() }),
     (session, { mode }) => {
-      session.setMode(mode, "user");
-      if (session.host.has("saves-project-mode"))
-        session.runtime.store.saveProject(session.state.workspace, { mode: session.mode });
+      chooseMode(session, mode);
       return announced(session, "mode_changed");
     },
   ),

@@ -51,7 +51,7 @@ function promptedTurn(session: Session): Turn | undefined {
 }
 
 /** Starts a prompt's turn, and returns the revision at which it was accepted. */
-export function startPrompt(session: Session, input: TurnInput): number {
+function startPrompt(session: Session, input: TurnInput): number {
   session.options.persistence = "immediate";
   session.announce("prompt_started", { status: "running" });
   const accepted = session.revision;
@@ -73,7 +73,7 @@ export function startPrompt(session: Session, input: TurnInput): number {
   return accepted;
 }
 
-function startCompaction(session: Session, input: TurnInput): void {
+export function startCompaction(session: Session, input: TurnInput): void {
   // A prompt can get in before a late lock.
   if (session.lock) {
     session.announce("session_compact_failed");
@@ -91,7 +91,7 @@ function startCompaction(session: Session, input: TurnInput): void {
   session.announce("compact_started", { status: "running" });
 }
 
-function manageGoal(
+export function manageGoal(
   session: Session,
   { action, objective = "", inputId }: { action: string; objective?: string; inputId?: string },
 ): { response: string; startedTurn?: boolean } {
@@ -119,6 +119,13 @@ function manageGoal(
   }
   session.announce(resumed ? "goal_resumed" : held || action === "replace" ? "goal_replaced" : "goal_set");
   return { response: describeGoal(goal), startedTurn };
+}
+
+export function cancelTask(session: Session, taskId: string): boolean {
+  session.tasks.get(taskId)?.();
+  if (!session.tasks.delete(taskId)) return false;
+  session.emit("session.updated", { taskId, status: "cancelled", taskKind: "subagent" });
+  return true;
 }
 
 /** Starting, steering and stopping work. */
@@ -219,10 +226,8 @@ export const TURN_METHODS: Record<string, Method> = {
   "session/cancelBackgroundTask": sessionMethod(
     (shapes) => ({ taskId: shapes.id }),
     (session, { taskId }) => {
-      session.tasks.get(taskId)?.();
-      if (!session.tasks.delete(taskId))
+      if (!cancelTask(session, taskId))
         return { cancelled: false, status: "lost", taskId, reason: "background_task_not_found" };
-      session.emit("session.updated", { taskId, status: "cancelled", taskKind: "subagent" });
       session.announce("background_task_cancelled");
       return { cancelled: true, status: "cancelled", taskId };
     },

@@ -33,10 +33,12 @@ function realLocation(path: string): string {
 }
 
 /** Real ZCode can be allowed to go anywhere. A script must not, since anyone may have written it. */
-function confine({ state }: Session, path: string): string {
+function confine({ state, options }: Session, path: string): string {
   const root = state.workspace.workspacePath;
   const absolute = resolve(root, path);
-  if (realLocation(absolute).startsWith(join(realLocation(resolve(root)), sep))) return absolute;
+  const holds = (folder: string): boolean =>
+    realLocation(absolute).startsWith(join(realLocation(resolve(folder)), sep));
+  if ([root, ...(options.additionalDirectories ?? [])].some(holds)) return absolute;
   throw new Error(`The fake ZCode acts only on files inside the workspace, and ${path} is not one.`);
 }
 

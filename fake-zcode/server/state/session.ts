@@ -14,6 +14,7 @@ export interface SessionOptions {
   toolAllowlist?: string[];
   toolDenylist?: string[];
   persistence?: string;
+  additionalDirectories?: string[];
 }
 
 interface Projection {
@@ -161,6 +162,7 @@ export class Session {
   record(entry: HistoryEntry): void {
     this.runtime.store.append(this.id, entry);
     this.#apply(entry);
+    this.changed();
   }
 
   save(): void {

@@ -91,7 +91,13 @@ export class Store {
   }
 
   state(sessionId: string): SessionState | undefined {
-    return this.#read(`sessions/${digest(sessionId)}.json`);
+    const state = this.#read<SessionState>(`sessions/${digest(sessionId)}.json`);
+    return state?.deleted ? undefined : state;
+  }
+
+  /** Whether the id is taken. A deleted session keeps its id, and its text. */
+  has(sessionId: string): boolean {
+    return existsSync(join(this.root, `sessions/${digest(sessionId)}.json`));
   }
 
   /** Most recently updated first. */
@@ -99,6 +105,7 @@ export class Store {
     const folder = join(this.root, "sessions");
     return (existsSync(folder) ? readdirSync(folder) : [])
       .flatMap((name) => (name.endsWith(".json") && this.#read<SessionState>(`sessions/${name}`)) || [])
+      .filter(({ deleted }) => !deleted)
       .sort((a, b) => b.updatedAt - a.updatedAt);
   }
 

@@ -73,7 +73,7 @@ export function targetOf({ goal, sessionId, updatedAt }: SessionState): object |
 /** A session as `session/list` shows it, which knows nothing of its mode or status. */
 export function storedInfo(state: SessionState): object {
   const { createdAt, parentSessionId, traceId, sessionId, sessionKind, title, updatedAt, workspace } = state;
-  const titleSource = title ? "first_input" : undefined;
+  const titleSource = state.titleSource ?? (title ? "first_input" : undefined);
   return {
     createdAt,
     mode: "build",
