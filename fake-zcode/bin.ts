@@ -4,6 +4,7 @@ import { BUILDS, type Build, namesBuildFile, resolveBuild, sourceOf } from "./bu
 import { installFakeZCode } from "./index.ts";
 import { buildOfHeader } from "./playback/nearest-build.ts";
 import { runPlayback } from "./playback/playback.ts";
+import { withLog } from "./replay/log-file.ts";
 import { readRecording } from "./replay/recording.ts";
 import { replay } from "./replay/replay.ts";
 import { readScript } from "./script/read.ts";
@@ -24,6 +25,7 @@ Environment:
   FAKE_ZCODE_SCRIPT      a script of what the model says and which faults happen
   FAKE_ZCODE_PLAYBACK    a recording to play to any client; the fake answers what it lacks
   FAKE_ZCODE_RECORDING   a recording to replay strictly, to the client that made it
+  FAKE_ZCODE_LOG         a file to add the traffic to, for zob-conformance inspect
   FAKE_ZCODE_TIME_SCALE  multiplies ZCode's own waits; by default 1
 
 A BUILD is the path of a build file, or one of: ${BUILDS.map(({ id }) => id).join(", ")}
@@ -79,10 +81,14 @@ async function main(args: string[]): Promise<number> {
   const usual = recording ? buildOfHeader(recording.header) : BUILDS.at(-1);
   const build = buildNamed(env.FAKE_ZCODE_BUILD || (usual?.id ?? ""));
   const script = env.FAKE_ZCODE_SCRIPT ? readScript(env.FAKE_ZCODE_SCRIPT) : undefined;
-  const launch = { build, script, timeScale, args, env, cwd: process.cwd(), stdin, stdout, stderr };
+  const plain = { build, script, timeScale, args, env, cwd: process.cwd(), stdin, stdout, stderr };
+  const log = env.FAKE_ZCODE_LOG ? withLog(env.FAKE_ZCODE_LOG, plain) : undefined;
+  const launch = log?.launch ?? plain;
   const { exited, kill } = recording ? runPlayback(recording, launch) : runProgram(launch);
   for (const signal of HANDLED_SIGNALS) process.on(signal, kill);
-  return (await exited).code ?? 1;
+  const code = (await exited).code ?? 1;
+  log?.noteExit(code);
+  return code;
 }
 
 process.exit(

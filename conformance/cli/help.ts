@@ -7,6 +7,9 @@ Usage:
       Show the builds and the checks.
   zob-conformance record [--against TARGETS] [--suite NAMES] [--out DIR]
       Record ZCode for replay (defaults: real, every suite, recordings).
+  zob-conformance inspect FILE... [--against BUILD] [--out DIR]
+      Compare ZCode's traffic with the fake, judge its client, and play its turns through the bridges
+      (defaults: the nearest build, reports/inspect).
   zob-conformance diff OLD.json NEW.json [--markdown]
       Show which checks changed between two matrices, and how the protocol drifted.
   zob-conformance merge SHARD.json... [--out DIR] [--baseline FILE]

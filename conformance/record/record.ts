@@ -2,13 +2,13 @@
 import { homedir, userInfo } from "node:os";
 import { dirname, join } from "node:path";
 import type { Header } from "../../fake-zcode/replay/recording.ts";
+import { scrubber } from "../../fake-zcode/replay/scrub.ts";
 import manifest from "../../package.json" with { type: "json" };
 import { type Commands, play } from "../runner/play.ts";
 import type { Scenario } from "../scenarios/scenario.ts";
 import { findBuiltinProviders } from "../targets/find.ts";
 import type { Target } from "../targets/target.ts";
 import { linesOf, shapeOf } from "./lines.ts";
-import { scrubber } from "./scrub.ts";
 
 export interface Subject {
   /** The name of the build in the recordings. */

@@ -38,6 +38,13 @@ export class InnerFake {
     return new Promise((resolve) => this.request(request, resolve));
   }
 
+  /** Stops a turn in both ways, since no one way works on every build. */
+  async stop(sessionId: string): Promise<void> {
+    const command = { commandId: crypto.randomUUID(), clientId: "playback", issuedAt: Date.now() };
+    await this.call({ method: "session/stop", params: { sessionId } });
+    await this.call({ method: "v4/command", params: { ...command, sessionId, type: "stop", payload: {} } });
+  }
+
   end(): void {
     this.#stdin.end();
   }

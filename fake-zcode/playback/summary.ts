@@ -198,6 +198,9 @@ export function summarise(frames: Json[], wasStopped = false): Summary {
 
 export const callsOf = ({ responses }: Summary): Call[] => responses.flatMap(({ calls }) => calls);
 
+export const wasRefused = (summary: Summary, tool: unknown): boolean =>
+  callsOf(summary).some(({ name, status }) => name === tool && status === "refused");
+
 /** All the text of a turn. An answer that was not streamed counts too. */
 export function spokenIn({ responses, answer = "" }: Summary): string {
   return responses.flatMap(({ text }) => text).join("") || answer;

@@ -17,7 +17,20 @@ export interface Match<Found extends Track> {
   isExact: boolean;
 }
 
-const lengthOf = ({ summary }: Turn): number => summary.prompt?.length ?? 0;
+/** The turns as the scripted model makes them. A prompt takes the first whose text it contains, so longer go first. */
+export function scriptedTurns(
+  { turns, workspaces }: Pick<Tracks, "turns" | "workspaces">,
+  whenOf: (turn: Turn) => string,
+): Map<ScriptedTurn, Turn> {
+  return new Map(
+    turns
+      .toSorted((a, b) => whenOf(b).length - whenOf(a).length)
+      .map((turn) => [
+        { when: whenOf(turn), steps: stepsOf(turn.summary, workspaces.get(turn.sessionId)) },
+        turn,
+      ]),
+  );
+}
 
 /** Compares the params that both requests have. Sessions are compared apart. */
 function compare(track: Track, live: Json): Match<Track> | undefined {
@@ -40,22 +53,15 @@ export class TrackFinder {
   /** The recorded turns as the scripted model makes them, among the turns of the user's own script. */
   readonly script: Script;
   /** The recorded turn behind each turn of the script. */
-  readonly #sources = new Map<ScriptedTurn | undefined, Turn>();
+  readonly #sources: Map<ScriptedTurn, Turn>;
   readonly #plays = new Map<string | undefined, number>();
   readonly #exchanges = new Map<unknown, Set<Track>>();
   #promptCount = 0;
 
   constructor({ turns, exchanges, workspaces }: Tracks, own: Script | undefined) {
-    // A prompt takes the first turn whose text it contains, so longer texts go first.
-    const prompted = turns.filter(({ request }) => request).sort((a, b) => lengthOf(b) - lengthOf(a));
-    const recorded = prompted.map((turn) => {
-      const scripted = {
-        when: turn.summary.prompt,
-        steps: stepsOf(turn.summary, workspaces.get(turn.sessionId)),
-      };
-      this.#sources.set(scripted, turn);
-      return scripted;
-    });
+    const prompted = turns.filter(({ request }) => request);
+    this.#sources = scriptedTurns({ turns: prompted, workspaces }, ({ summary }) => summary.prompt ?? "");
+    const recorded = [...this.#sources.keys()];
     const others = own?.turns.filter(({ when }) => !recorded.some((turn) => turn.when === when)) ?? [];
     const longer = others.filter(({ when }) => recorded.some((turn) => when?.includes(turn.when ?? "")));
     const rest = others.filter((turn) => !longer.includes(turn));
@@ -71,8 +77,8 @@ export class TrackFinder {
     const prompt = promptOf(live);
     if (prompt === undefined) return undefined;
     const group = groupOf(this.script, prompt);
-    const index = chooseTurn(this.script, group, this.#plays.get(group) ?? 0);
-    const track = this.#sources.get(this.script.turns[index ?? -1]);
+    const scripted = this.script.turns[chooseTurn(this.script, group, this.#plays.get(group) ?? 0) ?? -1];
+    const track = scripted && this.#sources.get(scripted);
     if (!track || track.summary.source === "rows") return undefined;
     const bindings = new Bindings();
     const nameIn = ({ params }: Json): Json => ({ inputId: params.inputId ?? params.commandId });

@@ -10,6 +10,7 @@ import {
   isStop,
   type Json,
   promptOf,
+  refusalIn,
   releasesLock,
   rowChangesIn,
   sessionIn,
@@ -132,7 +133,6 @@ class Cutter {
     const workspace = workspaceOf(frame);
     if (workspace) this.#tracks.workspaces.set(sessionId, workspace);
     const turn = this.#turns.get(sessionId);
-    const isRefused = reply?.error !== undefined || /^(rejected|stale|failed)$/.test(reply?.result?.status);
     let owner: Track;
     if (turn && isPoll(frame) && (!turn.isOver || this.#latest.get(sessionId) === turn)) owner = turn;
     else if (turn && !turn.isOver && intervenes(frame)) {
@@ -140,7 +140,7 @@ class Cutter {
       turn.steps.push({ kind: "intervention", frame, line });
     } else {
       const track = { ...this.#begin(sessionId, line), request: frame, reply };
-      owner = promptOf(frame) === undefined || isRefused ? track : this.#addTurn(track);
+      owner = promptOf(frame) === undefined || refusalIn(reply) ? track : this.#addTurn(track);
       if (owner === track && reply) this.#tracks.exchanges.push(track);
       this.#last = owner;
       this.#latest.set(sessionId, owner);

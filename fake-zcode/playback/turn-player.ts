@@ -17,7 +17,7 @@ import {
 } from "../replay/frames.ts";
 import type { InnerFake } from "./inner-fake.ts";
 import type { PlayedSession } from "./played-session.ts";
-import { pairIds, summarise } from "./summary.ts";
+import { pairIds, summarise, wasRefused } from "./summary.ts";
 import type { TrackStep, Turn } from "./tracks.ts";
 
 /** How long the fake may take to come as far as the recording. */
@@ -192,12 +192,11 @@ export class TurnPlayer {
       ({ recorded, fakes }) => !fakes && subjectOf(recorded) === subjectOf(frame),
     );
     if (ask) this.#answerFake(Object.assign(ask, { fakes: frame }));
-    else if (frame.method !== "interaction/requestPermission") fake.send(plainAnswer(frame));
-    else
-      fake.send({
-        id: frame.id,
-        result: { decision: WRITING_TOOL.test(frame.params.toolName) ? "deny" : "allow" },
-      });
+    else if (frame.method === "interaction/requestPermission") {
+      const { toolName } = frame.params;
+      const isAllowed = !WRITING_TOOL.test(toolName) && !wasRefused(this.#turn.summary, toolName);
+      fake.send({ id: frame.id, result: { decision: isAllowed ? "allow" : "deny" } });
+    } else fake.send(plainAnswer(frame));
   }
 
   /** A question that is still open when no cue is left is refused. */
@@ -229,10 +228,7 @@ export class TurnPlayer {
     for (const ask of this.#asks.values()) if (!ask.answer) this.#answerFake(ask);
     if (this.#turn.summary.outcome !== "cancelled") await this.#until(() => this.#isFakeOver);
     if (!this.#isFakeOver) {
-      const sessionId = this.#session.id;
-      const command = { commandId: crypto.randomUUID(), clientId: "playback", issuedAt: Date.now() };
-      await fake.call({ method: "session/stop", params: { sessionId } });
-      await fake.call({ method: "v4/command", params: { ...command, sessionId, type: "stop", payload: {} } });
+      await fake.stop(this.#session.id);
       await this.#until(() => this.#isFakeOver);
     }
     await this.#readFake();

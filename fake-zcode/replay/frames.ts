@@ -9,7 +9,7 @@ export type Json = any;
 export const METHOD_NOT_FOUND = -32601;
 export const INVALID_PARAMS = -32602;
 export const V4_FRAME = "v4/conversation/frame";
-const PREFERENCES_REQUEST = "session/requestRuntimePreferences";
+export const PREFERENCES_REQUEST = "session/requestRuntimePreferences";
 const ENVELOPE_KEYS = new Set(["id", "method", "params", "trace"]);
 
 export const isRequest = (traffic: Json): boolean => traffic.method !== undefined && traffic.id !== undefined;
@@ -38,17 +38,24 @@ function parseTraffic(line: string): Traffic {
 }
 
 /** Not `readline`, which on newer Nodes also ends a line at U+2028, a character that JSON leaves bare. */
-export function onTraffic(stream: Readable, listener: (traffic: Traffic) => void): void {
+export function lineReader(listener: (traffic: Traffic) => void): { add(chunk: Buffer): void; end(): void } {
   const hear = (line: string): void => void (line.trim() !== "" && listener(parseTraffic(line)));
   const decoder = new TextDecoder();
   let open = "";
-  stream.on("data", (chunk: Buffer) => {
-    const lines = decoder.decode(chunk, { stream: true }).split("\n");
-    lines[0] = open + lines[0];
-    open = lines.pop() ?? "";
-    lines.forEach(hear);
-  });
-  stream.prependListener("end", () => hear(open));
+  return {
+    add(chunk): void {
+      const lines = decoder.decode(chunk, { stream: true }).split("\n");
+      lines[0] = open + lines[0];
+      open = lines.pop() ?? "";
+      lines.forEach(hear);
+    },
+    end: () => hear(open),
+  };
+}
+
+export function onTraffic(stream: Readable, listener: (traffic: Traffic) => void): void {
+  const { add, end } = lineReader(listener);
+  stream.on("data", add).prependListener("end", end);
 }
 
 export const lineOf = (traffic: Traffic): string =>
@@ -78,6 +85,13 @@ export const releasesLock = ({ method, params }: Json): boolean =>
   method === "state.updated" && /^prompt_(completed|failed|cancelled)$/.test(params?.reason);
 
 export const endsTurn = ({ type }: Json): boolean => type === "turn.completed" || type === "turn.failed";
+
+/** Why a request was refused: an error, or the same said by the acknowledgement of a v4 command. */
+export function refusalIn(reply: Json): Json {
+  const { status, reasonCode = "no reason", message = "" } = reply?.result ?? {};
+  const isRefused = reply?.result?.commandId !== undefined && /^(rejected|stale|failed)$/.test(status);
+  return isRefused ? { code: status, message: `${reasonCode} ${message}`.trim() } : reply?.error;
+}
 
 /** The session that a request, a notification or a `stream-json` line is about. */
 export function sessionOf({ params, sessionId }: Json): string | undefined {

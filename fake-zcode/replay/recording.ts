@@ -1,5 +1,6 @@
 // A recording is JSON Lines: a header, then what passed between a client and each ZCode process, in order.
 import { readFileSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { nestsDeeper, oneLine, readText } from "../files.ts";
 
@@ -87,6 +88,8 @@ export function* jsonLines(text: string, name: string): Generator<[Frame, number
 export function parseRecording(text: string, name: string): Recording {
   let header: Header | undefined;
   const processes: RecordedProcess[] = [];
+  /** The last launch of each `pid`. Lines have one only where several processes share a file. */
+  const latest = new Map<unknown, RecordedProcess>();
 
   for (const [value, line] of jsonLines(text, name)) {
     const refusal = (cause: string, remedy?: string): RecordingError => faultAt(name, line, cause, remedy);
@@ -105,20 +108,25 @@ export function parseRecording(text: string, name: string): Recording {
       continue;
     }
 
-    const [kind = "", ...others] = Object.keys(value);
+    // Two processes that start a log at once may both write its header.
+    if (isDeepStrictEqual(value, header)) continue;
+    const { pid, ...entry } = value;
+    const [kind = "", ...others] = Object.keys(entry);
     if (others.length > 0 || !Object.hasOwn(LINE_SCHEMAS, kind)) {
       throw refusal(`a line has exactly one of the keys ${Object.keys(LINE_SCHEMAS).join(", ")}`);
     }
     check<unknown>(LINE_SCHEMAS[kind as keyof typeof LINE_SCHEMAS], value[kind], kind);
     if (kind === "launch") {
-      processes.push({ args: value.launch as string[], entries: [] });
+      const launched = { args: value.launch as string[], entries: [] };
+      processes.push(launched);
+      latest.set(pid, launched);
       continue;
     }
-    const entries = processes.at(-1)?.entries;
+    const entries = latest.get(pid)?.entries;
     if (!entries || "exit" in (entries.at(-1) ?? {})) {
       throw refusal("no process is running here", 'Put a {"launch":[...]} line before it.');
     }
-    entries.push({ ...(value as Entry), line });
+    entries.push({ ...(entry as Entry), line });
   }
 
   if (!header) throw new RecordingError(`${name}:1: the recording is empty. Record again.`);

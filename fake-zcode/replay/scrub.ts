@@ -1,5 +1,5 @@
 // Takes out of a recording what belongs to the person or the machine that made it.
-import type { Json } from "../transcript/transcript.ts";
+import type { Json } from "./frames.ts";
 
 export interface Private {
   secrets: string[];
@@ -11,6 +11,8 @@ export interface Private {
 const REDACTED = "<redacted>";
 /** Every string under such a key goes, whatever its shape. */
 const SECRET_KEY = /^(.*api[-_]?key|authorization|(set-)?cookie|(request|response)?headers)$/i;
+const API_KEY = /api[-_]?key$/i;
+const MIN_KEY_LENGTH = 16;
 /** The scripted model's address, whose port changes with every run. */
 const MODEL_ADDRESS = /http:\/\/127\.0\.0\.1:\d+/g;
 
@@ -18,6 +20,15 @@ const MODEL_ADDRESS = /http:\/\/127\.0\.0\.1:\d+/g;
 function spellings(text: string): string[] {
   const forward = text.replaceAll("\\", "/");
   return [text, JSON.stringify(text).slice(1, -1), forward, encodeURI(forward)];
+}
+
+/** The keys in a value, which may be quoted elsewhere in it. A short word such as `inline` is none. */
+export function secretsIn(value: Json, isKey = false): string[] {
+  if (typeof value === "string") return isKey && value.length >= MIN_KEY_LENGTH ? [value] : [];
+  if (typeof value !== "object" || value === null) return [];
+  return [
+    ...new Set(Object.entries(value).flatMap(([name, item]) => secretsIn(item, isKey || API_KEY.test(name)))),
+  ];
 }
 
 export function scrubber({ secrets, paths, user }: Private): <T>(value: T) => T {

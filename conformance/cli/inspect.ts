@@ -1,0 +1,80 @@
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { LOG_SOURCE } from "../../fake-zcode/replay/log-file.ts";
+import { BRIDGES } from "../inspect/bridges.ts";
+import { capturedChecks } from "../inspect/checks.ts";
+import { CONDUCT_CHECKS } from "../inspect/conduct.ts";
+import { describe } from "../inspect/describe.ts";
+import { type Inspection, inspectLog } from "../inspect/inspect.ts";
+import { type Log, readLog } from "../inspect/log.ts";
+import { assess } from "../report/assess.ts";
+import { type Column, matrixSchema, type Result } from "../report/matrix.ts";
+import { inMatrixOrder } from "../report/shards.ts";
+import { writeReports } from "../report/write.ts";
+import { fold } from "../runner/judge.ts";
+import { bridgeCommands } from "../runner/run.ts";
+import { buildNamed } from "../targets/resolve.ts";
+import { preparePublisher } from "./publish.ts";
+
+const OPTIONS = { against: { type: "string" }, out: { type: "string", default: "reports/inspect" } } as const;
+const BRIDGE_CHECKS = BRIDGES.flatMap(capturedChecks);
+
+/** Only the fake's own log is sure to hold all that its client sent. In any other, a lapse is only printed. */
+const judgesClient = ({ header }: Log): boolean => header.source === LOG_SOURCE;
+
+function columnOf({ log, nearest: [build] }: Inspection): Column {
+  return {
+    id: log.name,
+    evidence: log.header.evidence,
+    description: `Inspection of ${log.header.source}`,
+    fingerprint: { version: log.version, nearestBuild: build?.id },
+  };
+}
+
+function conductResults({ log, lapses }: Inspection): Result[] {
+  return CONDUCT_CHECKS.map(({ id: check, sentence }): Result => {
+    const own = lapses
+      ?.filter((lapse) => lapse.check === check)
+      .map(({ line, text }) => `line ${line}: ${text}`);
+    if (!own || !judgesClient(log))
+      return { check, target: log.name, status: "skipped", reason: "not a log of the fake's" };
+    if (own.length === 0) return { check, target: log.name, status: "pass" };
+    const failure = { side: "bridge" as const, expected: sentence, actual: own.join("; "), frames: [] };
+    return { check, target: log.name, status: "fail", failure };
+  });
+}
+
+export async function inspect(args: string[]): Promise<boolean> {
+  const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
+  if (positionals.length === 0)
+    throw new Error("inspect needs a file of ZCode's traffic. See zob-conformance --help.");
+  const against = values.against === undefined ? undefined : buildNamed(values.against);
+  const logs = [...new Set(positionals)].map(readLog);
+  const publish = preparePublisher({ out: values.out }, []);
+  const commands = bridgeCommands({ programs: fileURLToPath(new URL(".", import.meta.url)) });
+  const hasClient = logs.some(judgesClient);
+
+  const [targets, results]: [Column[], Result[]] = [[], []];
+  for (const log of logs) {
+    const inspection = await inspectLog(log, against, commands);
+    console.log(describe(inspection));
+    const findings = inspection.turns.flatMap((turn) => turn.findings ?? []);
+    targets.push(columnOf(inspection));
+    results.push(...BRIDGE_CHECKS.map((check) => fold(check, log.name, findings)));
+    if (hasClient) results.push(...conductResults(inspection));
+  }
+
+  const checks = [...BRIDGE_CHECKS, ...(hasClient ? CONDUCT_CHECKS : [])];
+  const empty = matrixSchema.parse({ formatVersion: 1, seed: 1, targets, checks, results: [] });
+  const matrix = { ...empty, results: inMatrixOrder(results, empty) };
+  if (results.some(({ status }) => status !== "skipped")) return publish(matrix);
+  // A run that judges nothing fails, but here the comparison with the fake was the whole job.
+  const report = assess(matrix);
+  const sentence = "Compared with the fake alone: no turn was played through the bridges.";
+  writeReports(
+    { ...report, verdict: { ...report.verdict, passed: true, sentence, next: undefined } },
+    values.out,
+  );
+  console.log(sentence);
+  return true;
+}
