@@ -40,12 +40,15 @@ export function describeCall(call: ToolCall, cwd: string): AcpToolCall {
   };
 }
 
-export function toolContent({ name, input, status, output, diff }: ToolCall): ToolCallContent[] {
+export function toolContent({ name, input, status, output, exitCode, diff }: ToolCall): ToolCallContent[] {
   // A diff on a failed call would show a change that was not made.
   if (diff && status !== "failed") return [{ type: "diff", ...diff }];
   const plan = name === "ExitPlanMode" ? text(input.plan) : undefined;
   const shown = plan ?? (output && (PROSE_TOOLS.has(name) ? output : fenced(output)));
-  return shown ? [markdown(shown)] : [];
+  const exit = exitCode && `Exit code ${exitCode}`;
+  return [shown, exit && !output?.startsWith(exit) && exit].flatMap((words) =>
+    words ? markdown(words) : [],
+  );
 }
 
 export function markdown(text: string): ToolCallContent {

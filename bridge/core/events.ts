@@ -40,6 +40,8 @@ export interface ToolCall {
   status: ToolStatus;
   /** All of the output so far, or the reason for a failure. */
   output?: string;
+  /** Of a command that has ended. */
+  exitCode?: number;
   diff?: FileDiff;
 }
 

@@ -86,8 +86,21 @@ const BY_TEXT: [ProviderKind, RegExp][] = [
   ["rate_limit", /\b429\b|too many requests|rate.?limit|slow down|throttl|频繁/i],
   ["auth", /\b40[13]\b|unauthorized|authentication|invalid.{0,10}api.{0,3}key|provider_not_configured/i],
   ["overload", /\b529\b|overloaded/i],
-  ["transient", /\b5\d\d\b|server error|service unavailable|bad gateway|network connection failed/i],
+  ["transient", /\b5\d\d\b|server error|service unavailable|bad gateway/i],
+  [
+    "transient",
+    /network connection failed|fetch failed|socket hang up|\bE(CONN\w+|TIMEDOUT|NOTFOUND|AI_AGAIN|PIPE|\w+UNREACH)\b/i,
+  ],
   ["request", /\b4(00|22)\b|context window|invalid_model_request/i],
+];
+
+/** ZCode's own word for the cause, on builds that give one. */
+const BY_REASON: [ProviderKind, RegExp][] = [
+  ["auth", /^auth_failed$/],
+  ["rate_limit", /^rate_limited$/],
+  ["overload", /^provider_overloaded$/],
+  ["transient", /^(server_error|network_error|stale_connection|\w*timeout)$/],
+  ["request", /^(invalid_request|context_exceeded)$/],
 ];
 
 const RETRYABLE = new Set<FailureKind>(["rate_limit", "overload", "transient"]);
@@ -99,21 +112,46 @@ const NEXT_STEPS: Partial<Record<FailureKind, string>> = {
   plan: "Renew the plan, or choose a model that it includes.",
 };
 
+const WAIT =
+  /(?:retry.?after\W{1,3}|(?:try again|retry) in )((?:\d[\d.]{0,9} ?[a-z]{0,12} ?){1,3})|([\d.]{1,9} ?(?:毫秒|秒|分钟))后/i;
+const SECONDS_PER: [number, RegExp][] = [
+  [0.001, /^(ms|milli|毫秒)/i],
+  [60, /^(m|分钟)/i],
+  [3600, /^h/i],
+];
+
+function find<Value>(table: [Value, RegExp][], words: string | number | undefined): Value | undefined {
+  return table.find(([, sign]) => sign.test(String(words ?? "")))?.[0];
+}
+
+/** The wait that a provider's message names, such as "644ms" or "1m30s". A bare number is seconds. */
+function statedWait(message: string): number | undefined {
+  const [, english, chinese] = WAIT.exec(message) ?? [];
+  const amounts = [...(english ?? chinese ?? "").matchAll(/(\d+(?:\.\d+)?) ?(\p{L}*)/gu)];
+  const seconds = amounts.reduce(
+    (sum, [, amount, unit]) => sum + Number(amount) * (find(SECONDS_PER, unit) ?? 1),
+    0,
+  );
+  return amounts.length > 0 ? Math.round(seconds * 1000) / 1000 : undefined;
+}
+
 export function turnFailure(error: TurnError): Failure {
-  const { message, status = "", code = "" } = error;
-  const providerCode = error.providerCode ?? /^\d+$/.exec(code)?.[0] ?? /\[(\d{3,4})\]\[/.exec(message)?.[1];
-  const byText = (words: string): ProviderKind | undefined =>
-    BY_TEXT.find(([, sign]) => sign.test(words))?.[0];
-  const stated = byText(message);
+  const { message, status, code = "", reason, retryable } = error;
+  // `code` is ZCode's class of the error on some builds, and the provider's own code on others.
+  const ownCode = /^\d+$/.test(code) || find(BY_CODE, code) ? code : undefined;
+  const providerCode = error.providerCode ?? ownCode ?? /\[(\d{3,4})\]\[/.exec(message)?.[1];
+  const stated = find(BY_TEXT, message);
   const kind: FailureKind =
-    BY_CODE.find(([, codes]) => codes.test(providerCode ?? ""))?.[0] ??
-    (stated === "quota" || stated === "billing" ? stated : (byText(`${status}`) ?? stated ?? byText(code))) ??
-    "unknown";
-  const delay = /(?:retry.?after\D{1,3}|try again in )(\d+)|(\d+) ?秒后/i.exec(message);
+    find(BY_CODE, providerCode) ??
+    (stated === "quota" || stated === "billing" ? stated : find(BY_TEXT, status)) ??
+    find(BY_REASON, reason) ??
+    stated ??
+    find(BY_TEXT, `${code} ${providerCode}`) ??
+    (retryable ? "transient" : "unknown");
   const nextStep = NEXT_STEPS[kind];
   return new Failure(kind, nextStep ? `${message.replace(/\.$/, "")}. ${nextStep}` : message, {
     providerCode,
-    retryable: RETRYABLE.has(kind) && error.retryable !== false && !LASTING_LIMIT.test(providerCode ?? ""),
-    retryAfterSeconds: error.retryAfterSeconds ?? (delay ? Number(delay[1] ?? delay[2]) : undefined),
+    retryable: RETRYABLE.has(kind) && retryable !== false && !LASTING_LIMIT.test(providerCode ?? ""),
+    retryAfterSeconds: error.retryAfterSeconds ?? statedWait(message),
   });
 }

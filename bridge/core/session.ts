@@ -5,6 +5,7 @@ import {
   type Conversation,
   type ConversationEvent,
   type Interaction,
+  type Notice,
   type PromptPart,
   promptText,
   type SessionOptions,
@@ -16,7 +17,7 @@ import {
   type ZCode,
 } from "../zcode/conversation.ts";
 import type { SessionHost } from "./events.ts";
-import { Failure, toFailure } from "./failure.ts";
+import { Failure, safeLine, toFailure } from "./failure.ts";
 import { showHistory } from "./history.ts";
 import type { Redactor } from "./redact.ts";
 import { runCommand } from "./slash-commands.ts";
@@ -182,7 +183,8 @@ export class Session {
   private hear(event: ConversationEvent): void {
     switch (event.type) {
       case "turn-started":
-        if (event.cause !== "prompt") this.addTurn(event.turn, (outcome) => this.reportUnasked(outcome));
+        if (event.cause === "call") this.addTurn(event.turn, () => {});
+        if (event.cause === "zcode") this.addTurn(event.turn, (outcome) => this.reportUnasked(outcome));
         this.turns.get(event.turn)?.start();
         break;
       case "content":
@@ -201,6 +203,9 @@ export class Session {
       case "settings":
         this.adopt(event.settings);
         break;
+      case "notice":
+        this.notify(event);
+        break;
       default:
         this.display.emit(event);
     }
@@ -212,8 +217,16 @@ export class Session {
   }
 
   private reportUnasked(outcome: Outcome): void {
-    if (outcome instanceof Error)
-      this.context.log(`A turn that ZCode started by itself failed: ${outcome.message}`);
+    if (!(outcome instanceof Error)) return;
+    const { message } = toFailure(outcome, this.context.redactor);
+    const text = `A turn that ZCode started by itself failed: ${message}`;
+    this.notify({ type: "notice", kind: "failure", severity: "error", text });
+  }
+
+  private notify(notice: Notice): void {
+    const text = safeLine(notice.text, this.context.redactor);
+    if (notice.severity !== "info") this.context.log(text);
+    this.display.emit({ ...notice, text });
   }
 
   private adopt(settings: Settings): void {

@@ -47,7 +47,9 @@ export class ToolCalls {
     if (!previous && change.name === TODO_TOOL) {
       if (!change.input) return;
       this.ended.add(change.id);
-      this.display.emit({ type: "todos", todos: rows(change.input.todos).map(decodeTodo) });
+      // A sub-agent's list is its own, and no plan of the session.
+      if (!change.agent)
+        this.display.emit({ type: "todos", todos: rows(change.input.todos).map(decodeTodo) });
       return;
     }
     const before = previous ?? this.announce(change, isHeld);
@@ -55,6 +57,7 @@ export class ToolCalls {
       ...before,
       status: change.status === "pending" ? before.status : change.status,
       output: change.output === undefined ? before.output : this.display.redactor.known(change.output),
+      exitCode: change.exitCode,
     };
     if (call.diff && isHeld && previous) call.diff = this.preview(call, true);
     if (call.diff && change.hunks && (this.isLive || call.name === "Write")) {

@@ -57,9 +57,19 @@ export class Connection {
     output.on("error", () => {});
   }
 
-  request(method: string, params: unknown, timeoutMs: number): Promise<Fields> {
+  /** `onReply` sees the result at once. The promise settles only after the frames that were read with it. */
+  request(
+    method: string,
+    params: unknown,
+    timeoutMs: number,
+    onReply?: (result: Fields) => void,
+  ): Promise<Fields> {
     if (this.closedBy) return Promise.reject(this.closedBy);
-    return new Promise((resolve, reject) => {
+    return new Promise((settle, reject) => {
+      const resolve = (result: Fields): void => {
+        onReply?.(result);
+        settle(result);
+      };
       const id = this.nextId++;
       this.send({ id, method, params });
       this.pending.set(id, { method, timeoutMs, resolve, reject });

@@ -63,6 +63,8 @@ export interface CallOptions {
   /** Params to leave out if this build rejects them; `a.b` names a nested one. */
   optional?: string[];
   timeoutMs?: number;
+  /** Sees the reply before any frame that follows it. */
+  onReply?(reply: Fields): void;
 }
 
 /** One running `zcode app-server`, and what it has shown of its dialect so far. */
@@ -130,7 +132,7 @@ export class Backend {
     const offered = optional.filter((path) => !this.rejects(method, path));
     const accepted = optional.filter((path) => !offered.includes(path)).reduce(without, params);
     try {
-      const result = await this.connection.request(method, accepted, timeoutMs);
+      const result = await this.connection.request(method, accepted, timeoutMs, options.onReply);
       this.answered = true;
       return result;
     } catch (error) {

@@ -17,12 +17,22 @@ const DEFAULT_OPTIONS: Fields[] = [
 
 export function decodeRequest(method: string, params: Fields): UserRequest {
   const id = String(params.requestId ?? params.toolCallId);
+  const callId = text(params.toolCallId) ?? id;
+  const { agentId, childSessionId, parentToolCallId } = fields(params.origin);
   const tool: ToolChange = {
-    id: text(params.toolCallId) ?? id,
+    // A request names a sub-agent's call by the sub-agent's own id, and events by this longer one.
+    id: agentId ? `tool_subagent_${agentId}_${callId}` : callId,
     status: "pending",
     name: text(params.toolName),
     input: fields(params.input),
   };
+  if (params.origin) {
+    tool.agent = {
+      sessionId: text(childSessionId),
+      parentCallId: text(parentToolCallId),
+      isBackground: false,
+    };
+  }
   if (method === "interaction/requestPermission") return { id, tool, ...permission(params) };
   const isPlan = fields(params.schema).interaction === "plan_approval";
   return { id, tool, ...(isPlan ? planApproval(params) : questions(params)) };

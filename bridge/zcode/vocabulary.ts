@@ -16,6 +16,8 @@ export interface Model {
   providerLabel?: string;
   /** The thought level that the model starts with, if it has levels. */
   defaultLevel?: string;
+  /** In tokens. */
+  contextWindow?: number;
 }
 
 export interface Settings {
@@ -83,6 +85,19 @@ export interface Hunk {
 
 export type ToolStatus = "pending" | "in_progress" | "completed" | "failed";
 
+export function isOpen(status: ToolStatus): boolean {
+  return status === "pending" || status === "in_progress";
+}
+
+export interface Subagent {
+  /** Its own session. */
+  sessionId?: string;
+  /** The tool call that started it. */
+  parentCallId?: string;
+  /** It works on beside the turn that started it, and past its end. */
+  isBackground: boolean;
+}
+
 export interface ToolChange {
   id: string;
   status: ToolStatus;
@@ -90,6 +105,12 @@ export interface ToolChange {
   input?: Record<string, unknown>;
   output?: string;
   hunks?: Hunk[];
+  /** Of a command that has ended. */
+  exitCode?: number;
+  /** ZCode says that the file which the call wrote did not exist before. */
+  createdFile?: boolean;
+  /** Who made the call, if not the session's own model. */
+  agent?: Subagent;
 }
 
 export interface Usage {
@@ -108,6 +129,8 @@ export interface TurnError {
   providerCode?: string;
   /** ZCode's own class, such as `model_rate_limited`. */
   code?: string;
+  /** ZCode's word for the cause, such as `network_error`. */
+  reason?: string;
   retryable?: boolean;
   retryAfterSeconds?: number;
 }

@@ -70,12 +70,14 @@ function isUsersOwn({ role, content, files }: Message): boolean {
   return role === "user" && content.length + files.length > 0;
 }
 
-/** The model answered without calling a tool, or failed: only new input makes it go on. */
-function isFinalAnswer({ role, finished, error, content }: Message): boolean {
-  return (
-    role === "assistant" &&
-    (error !== undefined || (finished && content.every(({ type }) => type !== "tool")))
-  );
+function callsTools({ content }: Message): boolean {
+  return content.some(({ type }) => type === "tool");
+}
+
+/** The model answered without calling a tool, or failed. If the session is idle, that was the turn's end. */
+function isFinalAnswer(message: Message): boolean {
+  const { role, kind, finished, error } = message;
+  return role === "assistant" && !kind && (error !== undefined || (finished && !callsTools(message)));
 }
 
 export interface TurnMessages {
@@ -89,36 +91,52 @@ export interface Landmarks {
   anchor: string | undefined;
   /** The message that began it, if an event named it. */
   first?: string;
+  /** The last message of a snapshot in which ZCode named this turn as the running one. */
+  latest?: string;
   /** The message that began the next turn. */
   next?: string;
   /** It began with the user's own words. */
   prompted: boolean;
 }
 
-function startOf(all: Message[], { anchor, first, prompted }: Landmarks): number {
+/**
+ * Whether a turn begins with this message. A finished answer does not show that, since a turn goes on
+ * after a compaction or a Stop hook. New input does, unless it came between tool calls and joined the turn.
+ */
+function beginsTurn(message: Message, lastResponse: Message | undefined, prompted: boolean): boolean {
+  if (!lastResponse || lastResponse.kind || (callsTools(lastResponse) && !lastResponse.error)) return false;
+  // The user's own words steer a turn of theirs.
+  return message.kind === "own-turn" || (!prompted && isUsersOwn(message));
+}
+
+/** The places after the first at which a turn begins. */
+function turnStarts(messages: Message[], { next, prompted }: Landmarks): number[] {
+  let lastResponse: Message | undefined;
+  return messages.flatMap((message, index) => {
+    const begins = index > 0 && (message.id === next || beginsTurn(message, lastResponse, prompted));
+    if (begins) lastResponse = undefined;
+    if (message.role === "assistant") lastResponse = message;
+    return begins ? [index] : [];
+  });
+}
+
+function startOf(all: Message[], landmarks: Landmarks): number {
+  const { anchor, first, prompted } = landmarks;
   const named = all.findIndex(({ id }) => id === first);
   if (named !== -1) return named;
   const after = all.findIndex(({ id }) => id === anchor) + 1;
   if (prompted) return all.findIndex((message, index) => index >= after && isUsersOwn(message));
   // An anchor that is gone means that history was rewound or compacted, and what is left is old.
   if (anchor !== undefined && after === 0) return -1;
-  return Math.max(after, all.slice(0, -1).findLastIndex(isFinalAnswer) + 1);
+  return Math.max(after, turnStarts(all, { ...landmarks, next: undefined }).at(-1) ?? 0);
 }
 
-export function messagesOfTurn(all: Message[], landmarks: Landmarks): TurnMessages {
-  const start = startOf(all, landmarks);
-  const messages = start === -1 ? [] : all.slice(start);
-  // The user's own words after the model's last one steer a turn of theirs.
-  const end = messages.findIndex((message, index) => {
-    const next = messages[index + 1];
-    if (!next) return false;
-    return (
-      next.id === landmarks.next || (isFinalAnswer(message) && !(landmarks.prompted && isUsersOwn(next)))
-    );
-  });
-  return end === -1
-    ? { messages, overtaken: false }
-    : { messages: messages.slice(0, end + 1), overtaken: true };
+export function messagesOfTurn(stored: Message[], landmarks: Landmarks): TurnMessages {
+  const start = startOf(stored, landmarks);
+  const messages = (start === -1 ? [] : stored.slice(start)).filter(({ kind }) => kind !== "marker");
+  const surelyOwn = messages.findIndex(({ id }) => id === landmarks.latest);
+  const end = turnStarts(messages, landmarks).find((index) => index > surelyOwn);
+  return { messages: messages.slice(0, end), overtaken: end !== undefined };
 }
 
 /** Undefined unless the messages themselves show an end. */

@@ -1,13 +1,17 @@
-import type { Content, ToolChange, ToolStatus } from "../vocabulary.ts";
+import { type Content, isOpen, type Notice, type ToolChange, type ToolStatus } from "../vocabulary.ts";
 import type { Message } from "./snapshot.ts";
+
+const DISCARDED = "The connection to the model broke. Disregard its unfinished answer: it starts again.";
 
 /**
  * What has been passed on of one turn. Events and snapshots both go through it, so either can take
  * over from the other without losing or repeating anything. It keeps counts, not text.
  */
 export class Delivered {
-  private readonly pass: (content: Content) => void;
+  private readonly pass: (content: Content | Notice) => void;
   private readonly length = { text: 0, thought: 0 };
+  /** The same, by message. A discarded message has no entry. */
+  private readonly lengthOf = new Map<string | undefined, { text: number; thought: number }>();
   private readonly calls = new Map<string, ToolStatus>();
 
   constructor(pass: Delivered["pass"]) {
@@ -30,9 +34,28 @@ export class Delivered {
     if (content.type === "tool") {
       if (this.note(content.change)) this.pass(content);
     } else if (content.text) {
+      const ofMessage = this.lengthOf.get(content.messageId) ?? { text: 0, thought: 0 };
+      this.lengthOf.set(content.messageId, ofMessage);
+      ofMessage[content.type] += content.text.length;
       this.length[content.type] += content.text.length;
       this.pass(content);
     }
+  }
+
+  /** Takes back what was delivered of a message that ZCode has thrown away. */
+  discard(messageId: string | undefined, callIds: string[] = []): void {
+    for (const id of callIds.filter((each) => this.calls.has(each))) {
+      this.add({
+        type: "tool",
+        change: { id, status: "failed", output: "The connection to the model broke." },
+      });
+    }
+    const delivered = this.lengthOf.get(messageId);
+    if (!delivered) return;
+    this.lengthOf.delete(messageId);
+    this.length.text -= delivered.text;
+    this.length.thought -= delivered.thought;
+    this.pass({ type: "notice", kind: "discarded", severity: "warning", text: DISCARDED, messageId });
   }
 
   /** Records a call's status. False if the call has ended already. */
@@ -45,6 +68,7 @@ export class Delivered {
 
   /** Passes on whatever the turn's stored messages hold beyond what was delivered. */
   catchUp(messages: Message[]): void {
+    for (const { id, kind } of messages) if (kind === "discarded") this.discard(id);
     const read = { text: 0, thought: 0 };
     for (const content of messages.flatMap(({ role, content }) => (role === "assistant" ? content : []))) {
       if (content.type === "tool") {
@@ -58,8 +82,4 @@ export class Delivered {
       this.add({ ...content, text: content.text.slice(alreadyDelivered) });
     }
   }
-}
-
-function isOpen(status: ToolStatus): boolean {
-  return status === "pending" || status === "in_progress";
 }

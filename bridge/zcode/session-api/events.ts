@@ -1,5 +1,8 @@
-import { count, type Fields, fields, isFields, rows, text } from "../../wire/json.ts";
-import type { Content, Hunk, StopReason, ToolChange, TurnError, TurnResult, Usage } from "../vocabulary.ts";
+// Decodes the events of a session's feed.
+import { count, type Fields, fields, isFields, text } from "../../wire/json.ts";
+import type { Content, StopReason, TurnError, TurnResult, Usage } from "../vocabulary.ts";
+import { decodeToolUpdate, toolEvent } from "./tool-changes.ts";
+import { decodeError } from "./turn-error.ts";
 
 export type Outcome = TurnResult | { error: TurnError };
 
@@ -8,10 +11,35 @@ export type DecodedEvent =
   /** A model request succeeded, and left the context this full. */
   | { type: "responded"; used: number; size?: number }
   | { type: "request-failed"; error: TurnError }
+  | Retry
+  /** A stream broke, and ZCode threw away what it had brought. */
+  | { type: "discarded"; messageId?: string; callIds: string[] }
+  | { type: "task"; task: Task }
   | { type: "title"; title: string }
   | { type: "mode"; mode: string }
   | TurnStart
   | TurnEnd;
+
+/** A model request failed, and ZCode will make it again. */
+export interface Retry {
+  type: "retry";
+  /** The number of the attempt that is to come. */
+  attempt: number;
+  maxAttempts?: number;
+  delayMs: number;
+  cause: string;
+}
+
+/** A command, sub-agent or workflow that runs in the background. */
+export interface Task {
+  id: string;
+  isRunning: boolean;
+  isCommand: boolean;
+  /** The tool call that started it. */
+  callId?: string;
+  /** A sub-agent's own session. */
+  sessionId?: string;
+}
 
 export interface TurnStart {
   type: "turn-started";
@@ -20,13 +48,17 @@ export interface TurnStart {
   messageId?: string;
   /** ZCode says that no prompt began it. */
   unsolicited: boolean;
+  /** The background task whose end began it. */
+  taskId?: string;
+  isCompaction: boolean;
 }
 
 export interface TurnEnd {
   type: "turn-ended";
   outcome: Outcome;
   inputId?: string;
-  response: string;
+  /** Undefined if it was too long to keep. */
+  response?: string;
   modelRequests?: number;
 }
 
@@ -39,47 +71,75 @@ const STOP_REASONS = new Map<unknown, StopReason>([
   ["error_max_budget", "max_tokens"],
 ]);
 
-/** Undefined for the many events that mean nothing to a client, unknown ones included. */
+type Decoder = (payload: Fields) => DecodedEvent | undefined;
+
+const ignore: Decoder = () => undefined;
+
+/** Every type of event that ZCode declares. */
+const DECODERS: Record<string, Decoder> = {
+  "turn.started": decodeTurnStart,
+  "turn.completed": (payload) => decodeTurnEnd(payload, decodeCompletion(payload)),
+  "turn.failed": (payload) => decodeTurnEnd(payload, { error: decodeError(payload.error) }),
+  "model.streaming": decodeStreaming,
+  "streamRecovery.updated": decodeRecovery,
+  "tool.updated": (payload) => toolEvent(payload, decodeToolUpdate(payload)),
+  // A refused tool gets no event of its own.
+  "permission.resolved": (payload) =>
+    payload.decision === "deny"
+      ? toolEvent(payload, { status: "failed", output: text(payload.reason) })
+      : undefined,
+  "session.updated": decodeSessionUpdate,
+  "session.titleUpdated": ({ title }) => (typeof title === "string" ? { type: "title", title } : undefined),
+  // A request to the bridge, or the reply to one of its own, says the same.
+  "permission.requested": ignore,
+  "session.created": ignore,
+  "session.resumed": ignore,
+  "session.closed": ignore,
+  "turn.steerQueued": ignore,
+  "turn.steerDrained": ignore,
+  "rewind.triggered": ignore,
+  // ZCode's own bookkeeping.
+  "checkpoint.created": ignore,
+  "message.upserted": ignore,
+  // Declared, and never sent.
+  "message.removed": ignore,
+  "part.started": ignore,
+  "part.delta": ignore,
+  "part.upserted": ignore,
+  "part.removed": ignore,
+  "userInput.requested": ignore,
+  "userInput.resolved": ignore,
+};
+
+/** Undefined for an event that means nothing to a client, or that a later build has added. */
 export function decodeEvent(type: unknown, payload: Fields): DecodedEvent | undefined {
-  switch (type) {
-    case "model.streaming":
-      return decodeStreaming(payload);
-    case "tool.updated":
-      // A background subagent's tools outlive the turn, and its own call reports their result.
-      return payload.background === true ? undefined : tool(payload, decodeToolUpdate(payload));
-    case "permission.resolved":
-      // A refused tool gets no event of its own.
-      return payload.decision === "deny"
-        ? tool(payload, { status: "failed", output: text(payload.reason) })
-        : undefined;
-    case "session.updated":
-      return decodeSessionUpdate(payload);
-    case "session.titleUpdated":
-      return typeof payload.title === "string" ? { type: "title", title: payload.title } : undefined;
-    case "turn.started":
-      return {
-        type: "turn-started",
-        inputId: text(payload.inputId),
-        messageId: text(payload.messageId),
-        unsolicited: payload.inputSource !== undefined || payload.backgroundSource !== undefined,
-      };
-    case "turn.completed":
-    case "turn.failed":
-      return {
-        type: "turn-ended",
-        outcome: type === "turn.failed" ? { error: decodeError(payload.error) } : decodeCompletion(payload),
-        inputId: text(payload.inputId),
-        response: text(payload.response) ?? "",
-        modelRequests: count(fields(payload.usage).modelRequestCount),
-      };
-    default:
-      return undefined;
-  }
+  return typeof type === "string" && Object.hasOwn(DECODERS, type) ? DECODERS[type]?.(payload) : undefined;
+}
+
+function decodeTurnStart(payload: Fields): TurnStart {
+  return {
+    type: "turn-started",
+    inputId: text(payload.inputId),
+    messageId: text(payload.messageId),
+    unsolicited: payload.inputSource !== undefined || payload.backgroundSource !== undefined,
+    taskId: text(fields(payload.originMeta).workId),
+    isCompaction: /^\/compact(\s|$)/.test(text(payload.input) ?? ""),
+  };
+}
+
+function decodeTurnEnd(payload: Fields, outcome: Outcome): TurnEnd {
+  return {
+    type: "turn-ended",
+    outcome,
+    inputId: text(payload.inputId),
+    response: payload.response === null ? undefined : (text(payload.response) ?? ""),
+    modelRequests: count(fields(payload.usage).modelRequestCount),
+  };
 }
 
 function decodeStreaming(payload: Fields): DecodedEvent | undefined {
   const { kind, delta } = payload;
-  if (kind === "tool_call") return tool(payload, { status: "pending" });
+  if (kind === "tool_call") return toolEvent(payload, { status: "pending" });
   if ((kind !== "text_delta" && kind !== "reasoning_delta") || typeof delta !== "string") return undefined;
   return {
     type: kind === "text_delta" ? "text" : "thought",
@@ -88,50 +148,15 @@ function decodeStreaming(payload: Fields): DecodedEvent | undefined {
   };
 }
 
-type Progress = Pick<ToolChange, "status" | "output" | "hunks">;
-
-function tool(payload: Fields, progress: Progress | undefined): DecodedEvent | undefined {
-  const id = text(payload.toolCallId);
-  if (id === undefined || !progress) return undefined;
-  const input = isFields(payload.input) ? payload.input : undefined;
-  return { type: "tool", change: { id, name: text(payload.toolName), input, ...progress } };
-}
-
-function decodeToolUpdate(payload: Fields): Progress | undefined {
-  switch (payload.kind) {
-    case "scheduled":
-      return { status: "pending" };
-    case "started":
-      return { status: "in_progress" };
-    case "progress": {
-      const tails = [payload.stdoutTail, payload.stderrTail].filter(Boolean).join("\n");
-      return { status: "in_progress", output: tails || text(payload.outputPreview) || text(payload.message) };
-    }
-    case "result": {
-      const { success, content, display } = fields(payload.result);
-      return {
-        status: success === false ? "failed" : "completed",
-        output: text(payload.result) ?? text(content),
-        hunks: decodeHunks(display),
-      };
-    }
-    case "error":
-      return { status: "failed", output: decodeError(payload.error).message };
-    default:
-      return undefined;
-  }
-}
-
-export function decodeHunks(display: unknown): Hunk[] | undefined {
-  const { kind, structuredPatch, truncated } = fields(display);
-  if (kind !== "file_diff" || truncated === true) return undefined;
-  return rows(structuredPatch).map((hunk) => ({
-    oldStart: count(hunk.oldStart) ?? 0,
-    oldLines: count(hunk.oldLines) ?? 0,
-    newStart: count(hunk.newStart) ?? 0,
-    newLines: count(hunk.newLines) ?? 0,
-    lines: Array.isArray(hunk.lines) ? hunk.lines.map(String) : [],
-  }));
+/** Of the several events around a broken stream, one counts what was thrown away. */
+function decodeRecovery(payload: Fields): DecodedEvent | undefined {
+  if (!("discardedTextBytes" in payload)) return undefined;
+  const { assistantMessageId, discardedToolCallIds: ids } = payload;
+  return {
+    type: "discarded",
+    messageId: text(assistantMessageId),
+    callIds: Array.isArray(ids) ? ids.map(String) : [],
+  };
 }
 
 /** This event is a catch-all that loses its inner type, so its keys must tell. */
@@ -139,16 +164,38 @@ function decodeSessionUpdate(payload: Fields): DecodedEvent | undefined {
   if (typeof payload.mode === "string" && "previousMode" in payload) {
     return { type: "mode", mode: payload.planEnabled === true ? "plan" : payload.mode };
   }
+  if ("taskId" in payload && "status" in payload) return { type: "task", task: decodeTask(payload) };
+  const { querySource = "main_turn", usage } = payload;
+  // The request for a title runs beside the turn, and may fail without harm.
+  if (String(querySource).includes("title")) return undefined;
   if (payload.type === "model_request_failed") {
     const waitMs = count(payload.retryAfterMs);
     const error = decodeError({ ...payload, code: payload.errorCode });
     return { type: "request-failed", error: { ...error, retryAfterSeconds: waitMs && waitMs / 1000 } };
   }
-  const { querySource = "main_turn", usage } = payload;
+  if (payload.type === "model_retry_scheduled") {
+    return {
+      type: "retry",
+      attempt: count(payload.nextAttempt) ?? (count(payload.attempt) ?? 1) + 1,
+      maxAttempts: count(payload.maxAttempts),
+      delayMs: count(payload.delayMs) ?? 0,
+      cause: text(payload.message) ?? text(payload.reason) ?? "no reason given",
+    };
+  }
   const isOneResponse = "content" in payload && (count(fields(usage).modelRequestCount) ?? 1) === 1;
   if (!isOneResponse || querySource !== "main_turn" || !isFields(usage)) return undefined;
   const { inputTokens, outputTokens } = decodeUsage(usage);
   return { type: "responded", used: inputTokens + outputTokens, size: count(payload.contextWindow) };
+}
+
+export function decodeTask(task: Fields): Task {
+  return {
+    id: String(task.taskId),
+    isRunning: task.status === "running",
+    isCommand: task.taskKind === "bash" || task.toolName === "Bash",
+    callId: text(task.toolCallId),
+    sessionId: text(task.childSessionId),
+  };
 }
 
 function decodeCompletion(payload: Fields): Outcome {
@@ -167,26 +214,5 @@ function decodeUsage(usage: Fields): Usage {
     reasoningTokens: count(usage.reasoningTokens) ?? 0,
     cacheReadTokens: count(usage.cacheReadTokens) ?? 0,
     cacheWriteTokens: count(usage.cacheWriteTokens) ?? 0,
-  };
-}
-
-/** Reads an error as an event, a projection or a stored message holds it. */
-export function decodeError(value: unknown): TurnError {
-  const error = { ...fields(fields(value).data), ...fields(value) };
-  const cause = { ...error, ...fields(error.attribution) };
-  const headline = text(value) ?? text(error.message) ?? "ZCode gave no reason.";
-  // Below its first line the detail is a dump, with response headers in it.
-  const [detail = ""] = (text(error.detail) ?? "").split("\n", 1);
-
-  return {
-    message: headline.includes(detail)
-      ? headline
-      : detail.includes(headline)
-        ? detail
-        : `${headline}: ${detail}`,
-    status: count(cause.statusCode),
-    providerCode: cause.providerErrorCode == null ? undefined : String(cause.providerErrorCode),
-    code: error.code == null ? undefined : String(error.code),
-    retryable: typeof cause.retryable === "boolean" ? cause.retryable : undefined,
   };
 }

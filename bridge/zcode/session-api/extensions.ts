@@ -4,19 +4,18 @@ import { hasKind } from "../errors.ts";
 import type { ExtensionCall } from "../extensions.ts";
 import { sendCommand } from "../v4/commands.ts";
 import type { Link } from "./link.ts";
+import type { Meter } from "./meter.ts";
 import type { Scheduler } from "./scheduler.ts";
 import type { SessionSettings } from "./settings.ts";
 import { decodeModelRef } from "./snapshot.ts";
 import type { Turns } from "./turns.ts";
-
-/** ZCode may answer a goal or a compaction first, and take the lock a moment later. */
-const LATE_START_MS = 2_000;
 
 export interface SessionParts {
   link: Link;
   turns: Turns;
   scheduler: Scheduler;
   settings: SessionSettings;
+  meter: Meter;
 }
 
 export function callSessionExtension(
@@ -54,7 +53,7 @@ export function callSessionExtension(
 }
 
 export async function manageGoal(
-  { link, scheduler }: SessionParts,
+  { link, scheduler, turns }: SessionParts,
   params: Fields,
   signal: AbortSignal,
 ): Promise<Fields> {
@@ -62,17 +61,24 @@ export async function manageGoal(
   const objective = action === "set" || action === "replace" ? params.objective : undefined;
   const call = (): Promise<Fields> => link.call("session/goal", { action, objective });
   if (objective === undefined && action !== "resume") return scheduler.awaitRelease().then(call);
-  return scheduler.runToIdle(call, ({ startedTurn }) => (startedTurn === true ? LATE_START_MS : 0), signal);
+  const start = async (): Promise<Fields> => {
+    if (link.feed.source !== "pushed") await turns.readAnchor();
+    const reply = await call();
+    if (reply.startedTurn === true) scheduler.followCall();
+    return reply;
+  };
+  return scheduler.runToIdle(start, ({ startedTurn }) => startedTurn === true, signal);
 }
 
 async function compact(
-  { link, scheduler }: SessionParts,
+  { link, scheduler, meter }: SessionParts,
   params: Fields,
   signal: AbortSignal,
 ): Promise<Fields> {
   const call = (): Promise<Fields> => link.call("session/compact", params);
-  const reply = await scheduler.runToIdle(call, () => LATE_START_MS, signal);
-  if (scheduler.lastLockChange === "failed") throw new Error("ZCode could not compact the conversation.");
+  const reply = await scheduler.runToIdle(call, () => true, signal);
+  // With pushed events, the compaction's own turn has shown the new fill.
+  if (link.feed.source !== "pushed") meter.read((await link.readLast(1)).context);
   return reply;
 }
 

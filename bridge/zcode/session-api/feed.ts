@@ -19,6 +19,10 @@ export class Feed {
   private readonly sessionId: string;
   private readonly sink: FeedSink;
   private lastSeq: number | undefined;
+  /** The highest number that a snapshot has named. */
+  private snapshotSeq = 0;
+  /** The stream of the last delta: its message and its kind. */
+  private lastStream: { messageId: unknown; kind: unknown } | undefined;
   /** Some early builds leave deltas unnumbered, and list them again in the next poll. */
   private readonly unnumbered = new Set<string>();
 
@@ -53,11 +57,25 @@ export class Feed {
     for (const event of rows(events)) this.accept(event);
   }
 
+  /** Call with each reply, before any later event. */
+  sawReply(reply: Fields): void {
+    const { runtime } = { ...fields(reply.snapshot), ...reply };
+    this.snapshotSeq = Math.max(this.snapshotSeq, count(fields(runtime).eventSeq) ?? 0);
+  }
+
   accept(event: Fields): void {
     const before = this.lastSeq;
     if (!this.isNew(event)) return;
-    if (before !== undefined && (this.lastSeq ?? before) > before + 1) this.sink.gap();
-    this.sink.event(decodeEvent(event.type, fields(event.payload)), text(event.turnId));
+    const payload = fields(event.payload);
+    const { assistantMessageId: messageId, kind, delta } = payload;
+    const continuesStream =
+      Boolean(delta) && this.lastStream?.kind === kind && this.lastStream?.messageId === messageId;
+    if (delta && !continuesStream) this.lastStream = { messageId, kind };
+    const skippedUpTo = (this.lastSeq ?? 0) - 1;
+    // A snapshot numbers the deltas that wait unsent. If another joins them, they come under the next number.
+    const isRenumbered = continuesStream && skippedUpTo <= this.snapshotSeq;
+    if (before !== undefined && skippedUpTo > before && !isRenumbered) this.sink.gap();
+    this.sink.event(decodeEvent(event.type, payload), text(event.turnId));
   }
 
   private isNew(event: Fields): boolean {

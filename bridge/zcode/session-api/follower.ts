@@ -1,11 +1,12 @@
 import { Alarm, deferred } from "../../wire/waiting.ts";
-import type { ConversationEvent, TurnId } from "../conversation.ts";
+import type { ConversationEvent, TurnCause, TurnId } from "../conversation.ts";
 import { hasKind, TurnFailed, Unloaded, ZCodeError } from "../errors.ts";
-import type { Content, TurnResult } from "../vocabulary.ts";
+import type { Content, Notice, TurnResult } from "../vocabulary.ts";
 import { conclude, type Evidence, isSuccess, type Landmarks, messagesOfTurn } from "./conclusion.ts";
 import { Delivered } from "./delivered.ts";
-import type { DecodedEvent, Outcome, TurnEnd } from "./events.ts";
+import type { DecodedEvent, Outcome, Retry, TurnEnd, TurnStart } from "./events.ts";
 import type { Link, LockChange } from "./link.ts";
+import type { Meter } from "./meter.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { StallTimer } from "./stall-timer.ts";
 import { forceStop } from "./stop.ts";
@@ -14,6 +15,8 @@ const FIRST_POLL_MS = 50;
 const SLOWEST_POLL_MS = 500;
 /** Silence after which a snapshot is read, in case the turn's end was lost. */
 const QUIET_MS = 5_000;
+/** The same in mid-text, where a turn does not end. */
+const QUIET_IN_TEXT_MS = 60_000;
 
 const NEEDS_DESKTOP =
   "This provider signs each request through the ZCode desktop app (a login or a captcha), which a bridge cannot do. Add a provider with an API key in ZCode's settings and select one of its models.";
@@ -24,14 +27,21 @@ export interface FollowerContext {
   /** 0 is no limit. */
   stallMs: number;
   emit(event: ConversationEvent): void;
-  sawContext(used: number, size?: number): void;
-  sawSnapshot(snapshot: Snapshot): void;
+  meter: Meter;
+  /** Sees each snapshot that is read while the turn runs. */
+  sawSnapshot(snapshot: Snapshot, turn: Follower): void;
+  /** Sees the snapshot that shows the turn's end. */
+  sawLastSnapshot(snapshot: Snapshot): void;
+  stopping(): void;
+  /** Any of the session's requests waits for the user, so silence is no stall. */
+  isAwaitingUser(): boolean;
   /** Loads the session again, with default settings. */
   reload(): Promise<Snapshot>;
 }
 
 interface Origin extends Pick<Evidence, "input">, Pick<Landmarks, "anchor"> {
   id: TurnId;
+  cause: TurnCause;
 }
 
 /** Follows one turn to its end: by events while they are whole, and by snapshots when they are not. */
@@ -46,8 +56,11 @@ export class Follower {
   isAccepted = false;
   /** The provider asked for what only the desktop app can give. */
   needsDesktop = false;
-  /** Requests that wait for the user, during which silence is no stall. */
+  /** Its own requests that wait for the user. */
   openRequests = 0;
+  /** Why it failed, once the end is announced. */
+  failure: Error | undefined;
+  private readonly cause: TurnCause;
   private readonly context: FollowerContext;
   private readonly onOver: () => void;
   private readonly evidence: Evidence;
@@ -61,11 +74,15 @@ export class Follower {
   /** The last of the turn's two framing events that was emitted. */
   private announced: "turn-started" | "turn-ended" | undefined;
   private sawContext = false;
+  /** Its model requests are for a summary, so their tokens say nothing of the context's fill. */
+  private isCompaction = false;
+  private isInText = false;
   private lastRead: { at: number; progressMark?: string; idleSince?: number } = { at: 0 };
 
-  constructor(context: FollowerContext, { id, input, anchor }: Origin, onOver: () => void) {
+  constructor(context: FollowerContext, { id, cause, input, anchor }: Origin, onOver: () => void) {
     this.context = context;
     this.id = id;
+    this.cause = cause;
     this.input = input;
     this.onOver = onOver;
     this.landmarks = { anchor, prompted: input === "words" };
@@ -80,6 +97,10 @@ export class Follower {
 
   get isWanted(): boolean {
     return !this.signal.aborted;
+  }
+
+  get wasStopped(): boolean {
+    return this.evidence.stopping;
   }
 
   get isStarted(): boolean {
@@ -101,7 +122,7 @@ export class Follower {
 
   /** Call once ZCode has taken the turn on. */
   accept(): void {
-    const { link, stallMs } = this.context;
+    const { stallMs } = this.context;
     this.isAccepted = true;
     this.announceStart();
     if (this.outcome) {
@@ -109,7 +130,7 @@ export class Follower {
       return;
     }
     this.stall.touch();
-    if (!this.isWanted) void forceStop(link, this.over);
+    if (!this.isWanted) this.forceStop();
     else if (stallMs > 0) this.watchForStall();
     void this.poll();
   }
@@ -121,8 +142,9 @@ export class Follower {
     this.starting.resolve();
   }
 
-  start(zcodeId: string | undefined, firstMessageId: string | undefined): void {
-    this.landmarks.first = firstMessageId;
+  start(zcodeId: string | undefined, { messageId, isCompaction }: TurnStart): void {
+    this.landmarks.first = messageId;
+    this.isCompaction = isCompaction;
     this.identify(zcodeId);
     // What was lost before the start was not this turn's.
     if (this.delivered.isEmpty) this.evidence.fromSnapshots = false;
@@ -131,6 +153,7 @@ export class Follower {
   }
 
   hear(event: DecodedEvent): void {
+    this.isInText = event.type === "text" || event.type === "thought";
     switch (event.type) {
       case "text":
       case "thought":
@@ -140,6 +163,12 @@ export class Follower {
       case "responded":
         this.evidence.requestError = undefined;
         this.measure(event.used, event.size);
+        break;
+      case "retry":
+        this.pass(retryNotice(event));
+        break;
+      case "discarded":
+        this.delivered.discard(event.messageId ?? this.lastMessageId, event.callIds);
         break;
       case "request-failed":
         this.evidence.requestError = event.error;
@@ -177,7 +206,8 @@ export class Follower {
     if (!this.isWanted) return;
     this.evidence.stopping = true;
     // The stop goes out first, or the refusal of an open request would let the model go on.
-    if (this.isAccepted) void forceStop(this.context.link, this.over);
+    if (this.isAccepted) this.forceStop();
+    this.context.stopping();
     this.abandoned.abort();
   }
 
@@ -212,7 +242,12 @@ export class Follower {
   }
 
   private get quietMs(): number {
-    return Math.min(QUIET_MS, this.context.stallMs / 4 || QUIET_MS);
+    const longest = this.isInText ? QUIET_IN_TEXT_MS : QUIET_MS;
+    return Math.min(longest, this.context.stallMs / 4 || longest);
+  }
+
+  private forceStop(): void {
+    void forceStop(this.context.link, this.over, this.context.emit);
   }
 
   private stream(content: Content): void {
@@ -221,13 +256,15 @@ export class Follower {
     this.delivered.add(content);
   }
 
-  private pass(content: Content): void {
-    if (this.isWanted || content.type === "tool") this.emit({ type: "content", turn: this.id, content });
+  private pass(content: Content | Notice): void {
+    if (!this.isWanted && content.type !== "tool") return;
+    this.emit(content.type === "notice" ? content : { type: "content", turn: this.id, content });
   }
 
   private measure(used: number, size?: number): void {
+    if (this.isCompaction) return;
     this.sawContext = true;
-    if (this.isWanted) this.context.sawContext(used, size);
+    if (this.isWanted) this.context.meter.responded(used, size);
   }
 
   private finish({ outcome, response, modelRequests = 1 }: TurnEnd): void {
@@ -235,14 +272,17 @@ export class Follower {
     evidence.reported = outcome;
     if (isSuccess(outcome)) {
       // A command's answer, for one, is not streamed.
-      if (this.input !== "none" && !delivered.hasText) this.stream({ type: "text", text: response });
+      if (this.input !== "none" && !delivered.hasText) {
+        if (response === undefined) evidence.fromSnapshots = true;
+        else this.stream({ type: "text", text: response });
+      }
       const { usage } = outcome;
       // The usage is a sum, so it is the context's fill only if there was one request.
       if (usage && modelRequests === 1 && !this.sawContext)
         this.measure(usage.inputTokens + usage.outputTokens);
       evidence.fromSnapshots ||= delivered.hasOpenCalls;
     }
-    const lacksContext = isSuccess(outcome) && modelRequests > 1 && !this.sawContext;
+    const lacksContext = isSuccess(outcome) && (modelRequests > 1 || this.isCompaction) && !this.sawContext;
     const needsSnapshot = this.isWanted
       ? evidence.fromSnapshots || lacksContext
       : evidence.fromSnapshots && delivered.hasOpenCalls;
@@ -286,6 +326,10 @@ export class Follower {
     if (progressMark !== (lastRead.progressMark ?? progressMark)) this.stall.touch();
     lastRead.progressMark = progressMark;
     evidence.wasBusy ||= busy;
+    this.context.sawSnapshot(snapshot, this);
+    if (this.zcodeId && snapshot.activeTurnId === this.zcodeId) {
+      this.landmarks.latest = snapshot.messages.findLast(({ kind }) => kind !== "marker")?.id;
+    }
     const { messages, overtaken } = messagesOfTurn(snapshot.messages, this.landmarks);
     const now = performance.now();
     lastRead.idleSince = !busy || overtaken ? (lastRead.idleSince ?? now) : undefined;
@@ -295,9 +339,8 @@ export class Follower {
         : conclude(evidence, { messages, lastError, idleForMs: now - lastRead.idleSince });
     if (evidence.fromSnapshots || (outcome && !evidence.reported)) this.delivered.catchUp(messages);
     if (!outcome) return;
-    const { used, size } = snapshot.context;
-    if (used) this.measure(used, size);
-    if (hasOwnSettings) this.context.sawSnapshot(snapshot);
+    if (hasOwnSettings) this.context.sawLastSnapshot(snapshot);
+    if (this.isWanted) this.context.meter.read(snapshot.context);
     this.lastMessageId = messages.at(-1)?.id;
     this.end(outcome);
   }
@@ -307,7 +350,7 @@ export class Follower {
     const message = `ZCode showed no sign of life for ${stallMs / 1000} s, so the turn was stopped. ZCODE_BRIDGE_STALL_TIMEOUT sets that limit.`;
     this.stall.start(
       stallMs,
-      () => this.openRequests > 0 || link.backend.paused,
+      () => this.context.isAwaitingUser() || link.backend.paused,
       () => this.giveUp(new ZCodeError("timeout", message)),
     );
   }
@@ -331,15 +374,19 @@ export class Follower {
   private announceStart(): void {
     if (this.announced) return;
     this.announced = "turn-started";
-    this.context.emit({
-      type: "turn-started",
-      turn: this.id,
-      cause: this.input === "none" ? "zcode" : "prompt",
-    });
+    this.context.emit({ type: "turn-started", turn: this.id, cause: this.cause });
   }
 
   private announceEnd(outcome: TurnResult | Error): void {
+    if (outcome instanceof Error) this.failure ??= outcome;
     this.emit({ type: "turn-ended", turn: this.id, outcome });
     this.announced = "turn-ended";
   }
+}
+
+function retryNotice({ attempt, maxAttempts, delayMs, cause }: Retry): Notice {
+  const count = maxAttempts ? `${attempt} of ${maxAttempts}` : attempt;
+  const seconds = Math.ceil(delayMs / 100) / 10;
+  const text = `The model request failed, so attempt ${count} follows in ${seconds} s: ${cause}`;
+  return { type: "notice", kind: "retry", severity: "info", text };
 }

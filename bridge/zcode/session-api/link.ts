@@ -24,6 +24,8 @@ const LOCK_CHANGES = new Map<unknown, LockChange>([
   ["prompt_completed", "completed"],
   ["prompt_failed", "failed"],
   ["prompt_cancelled", "cancelled"],
+  ["goal_continuation_completed", "completed"],
+  ["goal_continuation_failed", "failed"],
   ["compact_started", "taken"],
   ["session_compacted", "completed"],
   ["session_compact_failed", "failed"],
@@ -73,7 +75,12 @@ export class Link {
     // The session may be loaded again by now, and what follows from the call would go to that link.
     if (this.droppedBy) throw this.droppedBy;
     try {
-      return await this.backend.call(method, { ...params, sessionId: this.sessionId }, options);
+      const onReply = (reply: Fields): void => this.feed.sawReply(reply);
+      return await this.backend.call(
+        method,
+        { ...params, sessionId: this.sessionId },
+        { ...options, onReply },
+      );
     } catch (error) {
       // A turn's follower drops the link itself, once it has read how the turn ended.
       if (!hasKind(error, "not_found") || this.sink.isFollowing()) throw error;
@@ -105,7 +112,7 @@ export class Link {
   async read(messageId: string | undefined, messageLimit = FIRST_READ_MESSAGES): Promise<Snapshot> {
     const snapshot = await this.readLast(messageLimit);
     const isWhole =
-      snapshot.messages.length !== messageLimit || this.backend.rejects("session/read", "messageLimit");
+      snapshot.listedMessages !== messageLimit || this.backend.rejects("session/read", "messageLimit");
     if (isWhole || snapshot.messages.some(({ id }) => id === messageId)) return snapshot;
     return this.read(messageId, messageLimit * 4);
   }
@@ -126,6 +133,14 @@ export class Link {
       sendCommand(backend, sessionId, "stop", {}),
     ]);
     return replies.some(Boolean);
+  }
+
+  async cancelTask(taskId: string): Promise<void> {
+    const { backend, sessionId } = this;
+    const reply =
+      (await backend.callIfPresent("session/cancelBackgroundTask", { sessionId, taskId })) ??
+      (await sendCommand(backend, sessionId, "cancelBackgroundWork", { workId: taskId }));
+    if (!reply) throw new Error("This ZCode has no call that stops a background task.");
   }
 
   /** Unloads the session, which aborts its work. False if the build cannot. */
@@ -173,7 +188,7 @@ export class Link {
     return settings ? decodeSettings(fields(settings)) : (await this.readLast(1)).settings;
   }
 
-  private async readLast(messageLimit: number): Promise<Snapshot> {
+  async readLast(messageLimit: number): Promise<Snapshot> {
     return decodeSnapshot(await this.call("session/read", { messageLimit }, { optional: ["messageLimit"] }));
   }
 

@@ -1,11 +1,15 @@
+import { isDeepStrictEqual } from "node:util";
 import { fields, text } from "../../wire/json.ts";
 import type { Backend } from "../backend.ts";
 import type { Conversation, ConversationEvent, OpenRequest, TurnId } from "../conversation.ts";
 import { hasKind, ZCodeError } from "../errors.ts";
 import type { ExtensionCall } from "../extensions.ts";
 import type { Command, GoalRequest, History, PromptPart, Settings, SettingsChange } from "../vocabulary.ts";
+import { BackgroundWork } from "./background.ts";
+import type { DecodedEvent } from "./events.ts";
 import { callSessionExtension, manageGoal, type SessionParts, steer } from "./extensions.ts";
 import { forkedSessionId, Link, type LinkSink } from "./link.ts";
+import { Meter } from "./meter.ts";
 import { Requests } from "./requests.ts";
 import { Scheduler } from "./scheduler.ts";
 import { openSession, resumeSession } from "./sessions.ts";
@@ -22,13 +26,13 @@ export class LoadedSession implements Conversation {
   private readonly emit: Emit;
   private readonly parts: SessionParts;
   private readonly requests: Requests;
-  private contextSize: number | undefined;
+  private readonly background: BackgroundWork;
   private title: string | undefined;
 
   static async open(backend: Backend, request: OpenRequest, emit: Emit): Promise<LoadedSession> {
     const { snapshot, desired, isNew } = await openSession(backend, request);
     const session = new LoadedSession(backend, request, snapshot, emit);
-    const { link, settings } = session.parts;
+    const { link, settings, meter } = session.parts;
     try {
       await link.feed.open();
       await settings.restore(desired, isNew);
@@ -36,31 +40,44 @@ export class LoadedSession implements Conversation {
       link.drop(error as Error);
       throw error;
     }
-    settings.listener = (current) => emit({ type: "settings", settings: current });
+    let { model } = settings.current;
+    settings.listener = (current) => {
+      emit({ type: "settings", settings: current });
+      if (!isDeepStrictEqual(current.model, model)) meter.modelChanged();
+      model = current.model;
+    };
     return session;
   }
 
-  private constructor(backend: Backend, request: OpenRequest, loaded: Snapshot, emit: Emit) {
+  private constructor(backend: Backend, request: OpenRequest, loaded: Snapshot, listener: Emit) {
+    const emit: Emit = (event) => {
+      if (!this.requests.withholds(event)) listener(event);
+    };
     this.id = loaded.sessionId;
     this.commands = loaded.commands;
-    this.contextSize = loaded.context.size;
     this.title = loaded.title;
     this.emit = emit;
     const link = new Link(backend, this.id, this.sink());
     const settings = new SessionSettings(link, loaded.settings);
+    const meter = new Meter(
+      () => settings.current,
+      (fill) => emit({ type: "context", ...fill }),
+      loaded.context,
+    );
+    const background = new BackgroundWork(link, emit);
+    for (const task of loaded.tasks) background.taskChanged(task, undefined);
     const turns = new Turns(
       {
         link,
         stallMs: request.stallMs,
-        emit: (event) => {
-          if (event.type === "turn-ended" && turns.all.length === 1) this.requests.forgetAll();
-          emit(event);
+        emit,
+        meter,
+        stopping: () => background.stopUnwanted(),
+        isAwaitingUser: () => this.requests.isAwaitingUser,
+        sawSnapshot: ({ tasks }, turn) => {
+          for (const task of tasks) background.taskChanged(task, turn);
         },
-        sawContext: (used, size = this.contextSize) => {
-          this.contextSize = size;
-          if (size) emit({ type: "context", used, size });
-        },
-        sawSnapshot: (snapshot) => {
+        sawLastSnapshot: (snapshot) => {
           settings.reported(snapshot.settings);
           if (snapshot.title) this.retitle(snapshot.title);
         },
@@ -68,8 +85,9 @@ export class LoadedSession implements Conversation {
       },
       loaded,
     );
-    this.parts = { link, settings, turns, scheduler: new Scheduler(link, turns) };
-    this.requests = new Requests(turns, emit);
+    this.parts = { link, settings, meter, turns, scheduler: new Scheduler(link, turns) };
+    this.background = background;
+    this.requests = new Requests(turns, background, emit);
   }
 
   get isOpen(): boolean {
@@ -119,8 +137,7 @@ export class LoadedSession implements Conversation {
 
   async history(): Promise<History> {
     const { messages, busy, title, context } = await this.parts.link.readAll();
-    const { used, size } = context;
-    return { messages, isRunning: busy, title, context: used && size ? { used, size } : undefined };
+    return { messages, isRunning: busy, title, context: this.parts.meter.restate(context) };
   }
 
   async fork(): Promise<string | undefined> {
@@ -156,11 +173,8 @@ export class LoadedSession implements Conversation {
   private sink(): LinkSink {
     return {
       event: (event, zcodeId) => {
-        const { turns, settings } = this.parts;
-        for (const turn of turns.all) turn.stall.touch();
-        if (event?.type === "title") this.retitle(event.title);
-        else if (event?.type === "mode") settings.modeChanged(event.mode);
-        else if (event) turns.route(event, zcodeId);
+        for (const turn of this.parts.turns.all) turn.stall.touch();
+        if (event) this.hear(event, zcodeId);
       },
       gap: () => {
         for (const turn of this.parts.turns.all) turn.loseEvents();
@@ -186,10 +200,21 @@ export class LoadedSession implements Conversation {
           ? new ZCodeError("crash", "ZCode unloaded the session in the middle of a turn.")
           : reason;
         for (const turn of this.parts.turns.all) turn.end(error);
+        this.background.failCalls();
         this.requests.refuseAll();
         this.parts.scheduler.release();
       },
     };
+  }
+
+  private hear(event: DecodedEvent, zcodeId: string | undefined): void {
+    const { turns, settings } = this.parts;
+    if (event.type === "title") this.retitle(event.title);
+    else if (event.type === "mode") settings.modeChanged(event.mode);
+    else if (event.type === "task") this.background.taskChanged(event.task, turns.current);
+    else if (event.type !== "tool" || !this.background.takeCall(event.change)) turns.route(event, zcodeId);
+    // ZCode starts a turn to report even a sub-agent that was stopped.
+    if (event.type === "turn-started" && this.background.wasCancelled(event.taskId)) turns.current?.stop();
   }
 
   private retitle(title: string): void {

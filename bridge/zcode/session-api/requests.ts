@@ -1,20 +1,40 @@
 import { deferred, unlessAborted } from "../../wire/waiting.ts";
 import type { ConversationEvent } from "../conversation.ts";
 import type { UserRequest } from "../interactions.ts";
-import type { Answer } from "../vocabulary.ts";
+import { type Answer, isOpen, type ToolChange } from "../vocabulary.ts";
+import type { BackgroundWork } from "./background.ts";
+import type { Follower } from "./follower.ts";
 import type { Turns } from "./turns.ts";
+
+/** A copy of a request can still be on its way when the first is answered. */
+const REPLIES_KEPT = 256;
+
+/** A tool call that waits for the user. */
+interface HeldCall {
+  /** Aborts if the call ends without the answer. */
+  withdrawn: AbortController;
+  /** ZCode's word that the call runs, which is not true before the user allows it. */
+  withheld?: ConversationEvent;
+}
 
 /** ZCode's requests to the user. Each is put once, for the turn or background work that waits on it. */
 export class Requests {
   private readonly turns: Turns;
+  private readonly background: BackgroundWork;
   private readonly emit: (event: ConversationEvent) => void;
   /** By ZCode's request id: it repeats a request until one of the copies is answered. */
   private readonly replies = new Map<string, Promise<unknown>>();
-  private readonly unloaded = new AbortController();
+  private readonly answered: string[] = [];
+  private readonly held = new Map<string, HeldCall>();
 
-  constructor(turns: Turns, emit: Requests["emit"]) {
+  constructor(turns: Turns, background: BackgroundWork, emit: Requests["emit"]) {
     this.turns = turns;
+    this.background = background;
     this.emit = emit;
+  }
+
+  get isAwaitingUser(): boolean {
+    return this.held.size > 0;
   }
 
   /** Resolves with the reply to send to ZCode. */
@@ -24,40 +44,72 @@ export class Requests {
     return reply;
   }
 
-  forgetAll(): void {
-    this.replies.clear();
+  /** Sees each of the session's events on its way out. True if it must wait for the user's answer. */
+  withholds(event: ConversationEvent): boolean {
+    if (event.type !== "content" || event.content.type !== "tool") return false;
+    const { id, status } = event.content.change;
+    const call = this.held.get(id);
+    if (!isOpen(status)) call?.withdrawn.abort();
+    if (!call || status !== "in_progress") return false;
+    call.withheld = event;
+    return true;
   }
 
   refuseAll(): void {
-    this.unloaded.abort();
+    for (const { withdrawn } of this.held.values()) withdrawn.abort();
   }
 
-  private async forward({ ask, tool, encode }: UserRequest): Promise<unknown> {
+  private async forward(request: UserRequest): Promise<unknown> {
+    const { tool } = request;
+    const call: HeldCall = { withdrawn: new AbortController() };
+    this.held.set(tool.id, call);
+    const turn = await this.ownerOf(tool);
+    const signal = AbortSignal.any([call.withdrawn.signal, ...(turn ? [turn.signal] : [])]);
+    const wasShown = !signal.aborted;
+    const reply = request.encode(wasShown ? await this.ask(request, turn, signal) : undefined);
+    if (this.held.get(tool.id) === call) this.held.delete(tool.id);
+    if (this.answered.push(request.id) > REPLIES_KEPT) this.replies.delete(this.answered.shift() ?? "");
+    const isRefused = reply.decision === "deny" || reply.action === "decline";
+    if (call.withheld && !isRefused) this.emit(call.withheld);
+    const isReported = tool.agent ? this.background.reports(tool.id) : turn !== undefined;
+    if (wasShown && !isReported) this.endUnreported(tool, turn, isRefused);
+    return reply;
+  }
+
+  /** Undefined for work that belongs to no turn. */
+  private async ownerOf(tool: ToolChange): Promise<Follower | undefined> {
     // What the model said before it asked comes first.
     const [oldest] = this.turns.all;
     await oldest?.catchUp().catch(() => {});
+    if (this.background.owns(tool)) return undefined;
     // The turn that asked may have been cut short meanwhile.
-    const turn = this.turns.current ?? (oldest?.hasSucceeded ? undefined : oldest);
-    const { signal } = turn ?? this.unloaded;
-    if (signal.aborted) return encode(undefined);
+    return this.turns.current ?? (oldest?.hasSucceeded ? undefined : oldest);
+  }
+
+  private async ask(
+    { ask, tool }: UserRequest,
+    turn: Follower | undefined,
+    signal: AbortSignal,
+  ): Promise<Answer | undefined> {
     const { promise, resolve: answer } = deferred<Answer | undefined>();
-    const interaction = { ask, tool, signal, answer };
+    const event = { type: "ask", turn: turn?.id, interaction: { ask, tool, signal, answer } } as const;
     if (turn) {
       turn.openRequests++;
       turn.delivered.note(tool);
-      turn.emit({ type: "ask", turn: turn.id, interaction });
-    } else {
-      this.emit({ type: "ask", interaction });
     }
-    const reply = encode(await unlessAborted(signal, promise));
-    if (turn) {
-      turn.openRequests--;
-      turn.stall.touch();
-    } else {
-      const isRefused = reply.decision === "deny" || reply.action === "decline";
-      const change = { id: tool.id, status: isRefused ? "failed" : "completed" } as const;
-      this.emit({ type: "content", content: { type: "tool", change } });
-    }
-    return reply;
+    (turn ?? { emit: this.emit }).emit(event);
+    const given = await unlessAborted(signal, promise);
+    if (turn) turn.openRequests--;
+    for (const { stall } of this.turns.all) stall.touch();
+    return given;
+  }
+
+  /** Ends a call of which ZCode will say nothing more. */
+  private endUnreported({ id }: ToolChange, turn: Follower | undefined, isRefused: boolean): void {
+    const change: ToolChange = isRefused
+      ? { id, status: "failed" }
+      : { id, status: "completed", output: "Allowed. ZCode does not report this call's result." };
+    if (turn) turn.delivered.add({ type: "tool", change });
+    else this.emit({ type: "content", content: { type: "tool", change } });
   }
 }

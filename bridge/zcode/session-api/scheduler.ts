@@ -1,6 +1,7 @@
 import { Alarm, unlessAborted } from "../../wire/waiting.ts";
-import { hasKind } from "../errors.ts";
+import { hasKind, Unloaded, ZCodeError } from "../errors.ts";
 import { type PromptPart, promptText } from "../vocabulary.ts";
+import type { Follower } from "./follower.ts";
 import type { Link, LockChange } from "./link.ts";
 import type { Turns } from "./turns.ts";
 
@@ -8,10 +9,12 @@ import type { Turns } from "./turns.ts";
 const LOCK_RELEASE_MS = 1_000;
 const LOCK_RETRY_MS = 250;
 const LOCK_RETRIES = 240;
+/** ZCode may answer a goal or a compaction first, and take the lock a moment later. */
+const LATE_START_MS = 2_000;
 
 /** Starts a session's work when ZCode's prompt lock allows it, and so that each turn has a clear cause. */
 export class Scheduler {
-  lastLockChange: LockChange | undefined;
+  private lastLockChange: LockChange | undefined;
   private readonly link: Link;
   private readonly turns: Turns;
   private readonly released = new Alarm();
@@ -85,28 +88,56 @@ export class Scheduler {
     return done;
   }
 
-  /** Makes a call that may leave ZCode working, and waits for that work, which may start late. */
-  runToIdle<T>(
+  /**
+   * Makes a call that may leave ZCode working, and waits for that work, which may start late.
+   * Rejects if the work fails, and stops it if the signal aborts.
+   */
+  async runToIdle<T>(
     call: () => Promise<T>,
-    startsWithinMs: (reply: T) => number,
+    startsWork: (reply: T) => boolean,
+    signal: AbortSignal,
+  ): Promise<T> {
+    const started: Follower[] = [];
+    const reply = await this.betweenPrompts(() => {
+      this.turns.ofCalls.add(started);
+      return this.callAndWait(call, startsWork, signal).finally(() => this.turns.ofCalls.delete(started));
+    });
+    if (signal.aborted) for (const turn of started) turn.stop();
+    const failure = started.find((turn) => turn.failure)?.failure;
+    // The call has had its effect, so it must not be repeated.
+    if (failure) throw failure instanceof Unloaded ? new ZCodeError("crash", failure.message) : failure;
+    if (started.length === 0 && this.lastLockChange === "failed" && !signal.aborted) {
+      throw new ZCodeError("unknown", "ZCode could not do it, and gave no reason.");
+    }
+    return reply;
+  }
+
+  private async callAndWait<T>(
+    call: () => Promise<T>,
+    startsWork: (reply: T) => boolean,
     signal: AbortSignal,
   ): Promise<T> {
     const { link, turns } = this;
     const signsOfWork = (): number => this.timesLocked + turns.timesStarted;
-    return this.betweenPrompts(async () => {
-      const signsBefore = signsOfWork();
-      this.lastLockChange = undefined;
-      const reply = await call();
-      const deadline = performance.now() + startsWithinMs(reply);
-      while (link.isOpen && !signal.aborted) {
-        await unlessAborted(signal, turns.awaitOver());
-        const isLocked = await link.isLocked();
-        if (isLocked) this.timesLocked++;
-        const hasStarted = signsOfWork() > signsBefore || performance.now() >= deadline;
-        if (!isLocked && !turns.isRunning && hasStarted) break;
-        await this.released.sleep(LOCK_RETRY_MS);
-      }
-      return reply;
-    });
+    const signsBefore = signsOfWork();
+    this.lastLockChange = undefined;
+    const reply = await call();
+    const deadline = performance.now() + (startsWork(reply) ? LATE_START_MS : 0);
+    while (link.isOpen && !signal.aborted) {
+      await unlessAborted(signal, turns.awaitOver());
+      const isLocked = await link.isLocked();
+      if (isLocked) this.timesLocked++;
+      const hasStarted = signsOfWork() > signsBefore || this.lastLockChange || performance.now() >= deadline;
+      if (!isLocked && !turns.isRunning && hasStarted) break;
+      await this.released.sleep(LOCK_RETRY_MS);
+    }
+    return reply;
+  }
+
+  /** Opens a turn for work that a call has begun, on a build that pushes no event to announce it. */
+  followCall(): void {
+    if (this.link.feed.source === "pushed" || this.turns.isRunning) return;
+    const turn = this.turns.adopt();
+    if (this.lastLockChange) turn.lockChanged(this.lastLockChange);
   }
 }

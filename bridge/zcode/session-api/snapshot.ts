@@ -10,12 +10,23 @@ import type {
   TurnError,
   Usage,
 } from "../vocabulary.ts";
-import { decodeError, decodeHunks } from "./events.ts";
+import { decodeTask, type Task } from "./events.ts";
+import { decodeResult } from "./tool-changes.ts";
+import { decodeError } from "./turn-error.ts";
 
 export interface Message extends HistoryMessage {
   model?: ModelRef;
+  /**
+   * - `own-turn`: ZCode's hidden prompt for a turn that it begins by itself.
+   * - `marker`: a record of a compaction or of a change of model, and no response.
+   * - `cut-short`: a response that reached the output limit. ZCode asks the model to go on.
+   * - `discarded`: a response whose stream broke. The next one replaces it.
+   */
+  kind?: "own-turn" | "marker" | "cut-short" | "discarded";
   /** The model's response is complete. */
   finished: boolean;
+  /** A prompt that was sent with the plan flag set. */
+  wasPlanning?: boolean;
   usage?: Usage;
   error?: TurnError;
 }
@@ -25,7 +36,11 @@ export interface Snapshot {
   title?: string;
   settings: Settings;
   commands: Command[];
+  /** Each once, in its first place, with its last content. */
   messages: Message[];
+  /** How many ZCode listed, repetitions included. */
+  listedMessages: number;
+  tasks: Task[];
   busy: boolean;
   activeTurnId?: string;
   /** Differs from the last one if anything has moved, a silent subagent's token count included. */
@@ -38,6 +53,13 @@ const TOOL_STATUSES = new Map<unknown, ToolStatus>([
   ["running", "in_progress"],
   ["completed", "completed"],
   ["error", "failed"],
+]);
+
+const OWN_TURN_SOURCES = new Set<unknown>([
+  "background_task",
+  "goal-continuation",
+  "subagent_message",
+  "workflow_launch",
 ]);
 
 export function decodeSnapshot(snapshot: Fields): Snapshot {
@@ -55,7 +77,9 @@ export function decodeSnapshot(snapshot: Fields): Snapshot {
       description: text(command.description) ?? "",
       hint: text(command.inputHint),
     })),
-    messages: messages.map(decodeMessage),
+    messages: [...new Map(messages.map(decodeMessage).map((message) => [message.id, message])).values()],
+    listedMessages: messages.length,
+    tasks: rows(projection.backgroundJobs).map(decodeTask),
     busy: projection.status === "running" || projection.status === "waiting" || Boolean(runtime.activeTurnId),
     activeTurnId: text(runtime.activeTurnId),
     progressMark: [
@@ -105,6 +129,7 @@ function decodeModel(entry: Fields): Model[] {
       label: text(entry.label) ?? ref.modelId,
       providerLabel: text(entry.providerLabel),
       defaultLevel: text(reasoning.defaultLevel) ?? text(rows(reasoning.levels)[0]?.value),
+      contextWindow: count(entry.contextWindow),
     },
   ];
 }
@@ -113,7 +138,9 @@ function decodeMessage(message: Fields): Message {
   const info = fields(message.info);
   // Stored messages spell their ids in another way than snapshots, and some builds let that through.
   const id = String(info.messageId ?? info.id);
+  const kind = kindOf(info);
   const hidden =
+    kind === "marker" ||
     info.synthetic === true ||
     info.summary === true ||
     info.visibility === "model-only" ||
@@ -124,13 +151,24 @@ function decodeMessage(message: Fields): Message {
   return {
     id,
     role: info.role === "user" ? "user" : "assistant",
-    content: visible.flatMap((part) => decodePart(part, id)),
+    kind,
+    content: visible
+      .filter((part) => kind !== "discarded" || part.type === "tool")
+      .flatMap((part) => decodePart(part, id)),
     files: visible.filter((part) => part.type === "file").map((part) => String(part.filename ?? part.mime)),
     model: decodeModelRef(info.model),
     finished: stepFinish !== undefined || info.finish !== undefined,
+    wasPlanning: fields(fields(info.metadata).inputIntent).planEnabled === true,
     usage: stepFinish && decodeTokens(fields(stepFinish.tokens)),
     error: info.error ? decodeError(info.error) : undefined,
   };
+}
+
+function kindOf({ role, source, finish, semantics }: Fields): Message["kind"] {
+  if (role === "user") return OWN_TURN_SOURCES.has(source) ? "own-turn" : undefined;
+  if (fields(semantics).kind === "timeline_event") return "marker";
+  if (finish === "stream_recovery_discarded") return "discarded";
+  return finish === "length" ? "cut-short" : undefined;
 }
 
 function decodePart(part: Fields, messageId: string): Content[] {
@@ -139,13 +177,15 @@ function decodePart(part: Fields, messageId: string): Content[] {
   }
   if (part.type !== "tool") return [];
   const state = fields(part.state);
+  const output = state.error ? decodeError(state.error).message : text(state.output);
+  const status = TOOL_STATUSES.get(state.status) ?? "pending";
   const change = {
     id: String(part.callId ?? part.callID),
     name: text(part.tool),
-    status: TOOL_STATUSES.get(state.status) ?? "pending",
     input: fields(state.input),
-    output: state.error ? decodeError(state.error).message : text(state.output),
-    hunks: decodeHunks(fields(state.metadata).display),
+    ...(status === "completed"
+      ? decodeResult(output, fields(state.metadata), part.tool)
+      : { status, output }),
   };
   return [{ type: "tool", change }];
 }

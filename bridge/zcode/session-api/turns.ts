@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import type { TurnCause } from "../conversation.ts";
 import type { Evidence } from "./conclusion.ts";
 import type { DecodedEvent, TurnStart } from "./events.ts";
 import { Follower, type FollowerContext } from "./follower.ts";
@@ -15,6 +16,8 @@ export class Turns {
   hasRun: boolean;
   /** ZCode may have stored messages after the anchor. */
   isAnchorStale = false;
+  /** For each call that waits for the turns that it starts: those turns. */
+  readonly ofCalls = new Set<Follower[]>();
   private readonly context: FollowerContext;
   /** The last stored message that is known. The next turn's messages come after it. */
   private anchor: string | undefined;
@@ -53,8 +56,8 @@ export class Turns {
   }
 
   /** Opens a turn for a prompt that is about to be sent. Its id is the prompt's `inputId`. */
-  expect(id: string, input: Evidence["input"]): Follower {
-    const turn: Follower = new Follower(this.context, { id, input, anchor: this.anchor }, () => {
+  expect(id: string, input: Evidence["input"], cause: TurnCause = "prompt"): Follower {
+    const turn: Follower = new Follower(this.context, { id, cause, input, anchor: this.anchor }, () => {
       this.all = this.all.filter((other) => other !== turn);
       this.pastIds = [...this.pastIds.slice(-PAST_TURNS_KEPT), turn.zcodeId];
       this.anchor = turn.lastMessageId ?? this.anchor;
@@ -67,7 +70,8 @@ export class Turns {
 
   /** Opens a turn that ZCode began by itself. */
   adopt(): Follower {
-    const turn = this.expect(randomUUID(), "none");
+    const turn = this.expect(randomUUID(), "none", this.ofCalls.size > 0 ? "call" : "zcode");
+    for (const turns of this.ofCalls) turns.push(turn);
     turn.accept();
     return turn;
   }
@@ -78,7 +82,8 @@ export class Turns {
     else this.ownerOf(zcodeId, event.type === "turn-ended" ? event.inputId : undefined)?.hear(event);
   }
 
-  private start({ inputId, messageId, unsolicited }: TurnStart, zcodeId: string | undefined): void {
+  private start(event: TurnStart, zcodeId: string | undefined): void {
+    const { inputId, messageId, unsolicited } = event;
     if (zcodeId && [...this.pastIds, ...this.all.map((turn) => turn.zcodeId)].includes(zcodeId)) return;
     const expected = this.all.find(
       ({ id, input, isStarted }) =>
@@ -88,7 +93,7 @@ export class Turns {
     const turn = expected ?? this.adopt();
     // A prompt's turn can be opened before, and start after, one that ZCode began by itself.
     this.all = [...this.all.filter((other) => other !== turn), turn];
-    turn.start(zcodeId, messageId);
+    turn.start(zcodeId, event);
     this.timesStarted++;
   }
 
