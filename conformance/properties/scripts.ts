@@ -51,7 +51,10 @@ const tool = fc.constantFrom<Step>(
   { type: "plan", plan: "Do it." },
 );
 
-const fault = (name: Exclude<FaultStep["fault"], "huge-frame">): Step => ({ type: "fault", fault: name });
+const fault = (name: Exclude<FaultStep["fault"], "huge-frame" | "frame" | "request">): Step => ({
+  type: "fault",
+  fault: name,
+});
 
 export const survivable = fc.constantFrom<Step>(
   ...(["lose-next-event", "lose-turn-end", "delay-next-event", "repeat-next-event"] as const).map(fault),

@@ -36,6 +36,17 @@ export const QUIRKS = {
     "A v4 `stop` while text streams ends the turn, but no `session/event` says so.",
   "v4-locks-in-availability":
     "`availability.rewindFiles` says when files cannot be rewound. Earlier builds take `canRewindFiles` off the rows.",
+  "batches-deltas":
+    "Pushes a stream's first delta at once, and later ones in batches. A read numbers the batch that waits, which can use up a `seq`.",
+  "text-stored-at-end": "Snapshots show a response's text only once the response has ended.",
+  "timeline-messages":
+    "A compaction, or a change of model or level, stores a finished assistant message that is no answer.",
+  "wrapped-errors":
+    "A failed turn's `detail` begins with a stock line, and its cause is in `underlyingErrorMessage`.",
+  "generates-titles": "A new session's first turn is followed by a model request for a title.",
+  "lists-child-sessions": "`session/list` includes the sessions of sub-agents.",
+  "background-subagents": "A sub-agent runs in the background unless its call says otherwise.",
+  "headless-input-intent": "A headless prompt has an `inputId` and an `intent`.",
   "lifecycle-errors":
     "Words -32004 as `Session runtime is not ready`; a resume in the wrong workspace is -32603.",
 };

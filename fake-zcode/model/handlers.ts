@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { http, type RequestHandler } from "msw";
 import * as z from "zod";
 import type { Model, ModelEvent } from "../script/model.ts";
-import { asToolStep, DEFAULT_USAGE } from "../script/responses.ts";
+import { asToolStep, DEFAULT_USAGE, isInterruption } from "../script/responses.ts";
 import type { ProviderErrorStep, Script, Step } from "../script/script.ts";
 import { scriptedModel } from "../script/scripted-model.ts";
 import { refusal, streamed, whole } from "./answer.ts";
@@ -32,7 +32,8 @@ const HOUSEKEEPING: Script = { formatVersion: 1, turns: [{ steps: [{ type: "text
 const PORTABLE_TOOLS = ["Read", "Write", "Edit", "TodoWrite", "AskUserQuestion", "ExitPlanMode"];
 
 function whyOnlyTheFake(step: Step): string | undefined {
-  if (step.type === "fault" || step.type === "background") return `needs a scripted ${step.type} step`;
+  if (isInterruption(step) || ["fault", "background", "retry"].includes(step.type))
+    return `needs a scripted ${step.type} step`;
   const tool = asToolStep(step);
   if (!tool) return undefined;
   const isScripted = [tool.progress, tool.output, tool.error, tool.durationMs].some(

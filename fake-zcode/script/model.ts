@@ -1,4 +1,4 @@
-import type { FaultStep, ProviderErrorStep, Step, ToolStep } from "./script.ts";
+import type { FaultStep, ProviderErrorStep, RetryStep, Step, SubagentStep, ToolStep } from "./script.ts";
 
 /** The seam between ZCode's turn loop and whatever plays the language model. */
 export interface Model {
@@ -14,6 +14,8 @@ export interface ModelRequest {
   /** ZCode's `x-zcode-query-source`: `main_turn`, `compact`, or the caller's own. */
   source: string;
   signal: AbortSignal;
+  /** Where a script goes on, if the conversation no longer shows that: a call's id, or an interruption's. */
+  after?: string;
 }
 
 export type ModelMessage =
@@ -33,13 +35,24 @@ export interface Usage {
   outputTokens: number;
 }
 
+/** A tool call with what a script says of its work. */
+export type ScriptedCall = ToolStep & ToolCall & { subagent?: SubagentStep };
+
+/** A step that ends a response, though not its turn. */
+export type Interruption = Extract<
+  Step,
+  { type: "compaction" | "broken-stream" | "output-limit" | "stop-hook" }
+>;
+
 export type ModelEvent =
   | { type: "text" | "reasoning"; delta: string }
   /** Only a script knows what a tool will report, so only it fills in the optional fields. */
-  | (ToolStep & ToolCall)
+  | ScriptedCall
   | ({ type: "usage" } & Usage)
   /** Status 0 is a failed connection. */
   | ProviderErrorStep
-  /** These two are directions to the fake, which no provider's API can carry. */
+  /** The rest are directions to the fake, which no provider's API can carry. */
   | Extract<Step, { type: "background" }>
+  | RetryStep
+  | { type: "interruption"; id: string; step: Interruption }
   | FaultStep;

@@ -18,6 +18,7 @@ export function scriptSchema(): z.ZodType<Script> {
   const waitMs = z.number().min(0).max(LIMITS.waitMs);
   const count = z.int().min(0);
   const words = z.string().min(1);
+  const anyFields = z.record(z.string(), z.unknown());
   const step = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
     z.strictObject({ type: z.literal(type), ...shape });
   const speech = z
@@ -54,7 +55,7 @@ export function scriptSchema(): z.ZodType<Script> {
       speech,
       step("tool", {
         name: words,
-        input: z.record(z.string(), z.unknown()),
+        input: anyFields,
         progress: z.array(z.string()).optional(),
         output: z.string().optional(),
         error: z.string().optional(),
@@ -106,6 +107,8 @@ export function scriptSchema(): z.ZodType<Script> {
           ]),
         }),
         step("fault", { fault: z.literal("huge-frame"), bytes: count.max(LIMITS.frameBytes) }),
+        step("fault", { fault: z.literal("frame"), frame: anyFields }),
+        step("fault", { fault: z.literal("request"), method: words, params: anyFields.optional() }),
       ]),
     ]),
   );
@@ -123,6 +126,16 @@ export function scriptSchema(): z.ZodType<Script> {
         ignoreStop: z.boolean().optional(),
         refuseExit: z.boolean().optional(),
         idleUnloadMs: waitMs.optional(),
+        failMethods: z
+          .array(
+            z.strictObject({
+              method: words,
+              code: z.int().optional(),
+              message: words.optional(),
+              times: count.optional(),
+            }),
+          )
+          .optional(),
       })
       .optional(),
   });

@@ -1,5 +1,5 @@
-import type { Usage } from "./model.ts";
-import type { Script, SpeechStep, Step, ToolStep } from "./script.ts";
+import type { Interruption, ScriptedCall, Usage } from "./model.ts";
+import type { Script, SpeechStep, Step } from "./script.ts";
 
 /** What a model response without a `usage` step counts. */
 export const DEFAULT_USAGE: Usage = { inputTokens: 100, outputTokens: 10 };
@@ -16,7 +16,7 @@ export function chooseTurn(script: Script, group: string | undefined, played: nu
 }
 
 /** The tool call by which a model takes this step, if it is one. */
-export function asToolStep(step: Step): ToolStep | undefined {
+export function asToolStep(step: Step): Omit<ScriptedCall, "id"> | undefined {
   switch (step.type) {
     case "tool":
       return step;
@@ -32,18 +32,30 @@ export function asToolStep(step: Step): ToolStep | undefined {
       }));
       return { type: "tool", name: "AskUserQuestion", input: { questions } };
     }
+    case "subagent": {
+      const { description = "Delegated task", prompt = "Do the task.", background } = step;
+      const input = {
+        description,
+        prompt,
+        ...(background !== undefined && { run_in_background: background }),
+      };
+      return { type: "tool", name: "Agent", input, subagent: step };
+    }
     default:
       return undefined;
   }
 }
 
-/** Cuts a turn after each row of tool calls. The last response has none, and may be empty. */
+export const isInterruption = (step: Step): step is Interruption =>
+  ["compaction", "broken-stream", "output-limit", "stop-hook"].includes(step.type);
+
+/** Cuts a turn after each row of tool calls and each interruption. The last response may be empty. */
 export function cutResponses(steps: readonly Step[]): Step[][] {
   const responses: Step[][] = [[]];
   for (const [index, step] of steps.entries()) {
     responses.at(-1)?.push(step);
     const next = steps[index + 1];
-    if (asToolStep(step) && !(next && asToolStep(next))) responses.push([]);
+    if (isInterruption(step) || (asToolStep(step) && !(next && asToolStep(next)))) responses.push([]);
   }
   return responses;
 }

@@ -136,7 +136,19 @@ export type FaultStep =
         | "lose-turn-end"
         | "unload-after-turn";
     }
-  | { type: "fault"; fault: "huge-frame"; bytes: number };
+  | { type: "fault"; fault: "huge-frame"; bytes: number }
+  /** Writes this frame as it stands. */
+  | { type: "fault"; fault: "frame"; frame: Record<string, unknown> }
+  /** Sends this request, with the session's id among its params, and waits for the client's answer. */
+  | { type: "fault"; fault: "request"; method: string; params?: Record<string, unknown> };
+
+/** The app-server answers a method with this error: every call, or the first `times` in each process. */
+export interface MethodFailure {
+  method: string;
+  code?: number;
+  message?: string;
+  times?: number;
+}
 
 export interface ProcessFaults {
   slowStartMs?: number;
@@ -153,4 +165,5 @@ export interface ProcessFaults {
   /** Survives the end of stdin and SIGTERM. */
   refuseExit?: boolean;
   idleUnloadMs?: number;
+  failMethods?: MethodFailure[];
 }

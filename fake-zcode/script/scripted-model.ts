@@ -1,7 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Model, ModelEvent, ModelRequest } from "./model.ts";
-import { asToolStep, chooseTurn, cutResponses, DEFAULT_USAGE, deltasOf, groupOf } from "./responses.ts";
+import {
+  asToolStep,
+  chooseTurn,
+  cutResponses,
+  DEFAULT_USAGE,
+  deltasOf,
+  groupOf,
+  isInterruption,
+} from "./responses.ts";
 import type { Script, Step } from "./script.ts";
 
 /** Counts a play of a group of turns, and returns how many came before it. */
@@ -29,10 +37,13 @@ function countInMemory(): PlayCounter {
 const callId = ({ turn, response }: Place): string =>
   `call_${turn}_${response + 1}_${randomUUID().slice(-12)}`;
 
-function placeAfter(id = ""): Place | undefined {
+function placeAfter(id: string): Place | undefined {
   const [, turn, response] = /^call_(\d+)_(\d+)_/.exec(id) ?? [];
   return turn === undefined ? undefined : { turn: Number(turn), response: Number(response) };
 }
+
+const isDirection = (step: Step): step is Exclude<Extract<Step, ModelEvent>, { type: "usage" }> =>
+  ["background", "fault", "error", "retry"].includes(step.type);
 
 export function scriptedModel(script: Script, countPlay: PlayCounter = countInMemory()): Model {
   const turns = script.turns.map(({ steps }) => cutResponses(steps));
@@ -42,16 +53,16 @@ export function scriptedModel(script: Script, countPlay: PlayCounter = countInMe
     return turn === undefined ? undefined : { turn, response: 0 };
   }
 
-  function locate({ messages, source }: ModelRequest): Place | "silent" | undefined {
+  function locate({ messages, source, after }: ModelRequest): Place | "silent" | undefined {
     const last = messages.at(-1);
-    if (last?.role === "user") {
+    if (last?.role === "user" && (last.steering || !after)) {
       const group = groupOf(script, last.text);
       // Steering and compaction use up a turn only when one is addressed to them.
       if (group !== undefined || (!last.steering && source !== "compact")) return start(group);
       if (!last.steering) return undefined;
     }
     const previous = messages.findLast((message) => message.role !== "user" || !message.steering);
-    return (previous?.role === "tool" && placeAfter(previous.callId)) || "silent";
+    return placeAfter(after ?? (previous?.role === "tool" ? previous.callId : "")) ?? "silent";
   }
 
   return {
@@ -67,7 +78,8 @@ export function scriptedModel(script: Script, countPlay: PlayCounter = countInMe
           for (const delta of deltasOf(step)) yield { type: step.type, delta };
         else if (step.type === "usage") usage = step;
         else if (step.type === "delay") await sleep(step.ms, undefined, { signal: request.signal });
-        else if (step.type === "background" || step.type === "fault" || step.type === "error") yield step;
+        else if (isInterruption(step)) yield { type: "interruption", id: callId(scripted), step };
+        else if (isDirection(step)) yield step;
         if (step.type === "error") return;
       }
       yield { ...usage, type: "usage" };

@@ -14,6 +14,7 @@ import { V4_METHODS } from "./methods/v4/index.ts";
 import { WORKSPACE_METHODS } from "./methods/workspace.ts";
 import { Runtime } from "./runtime.ts";
 import { checkSocketPath, openStorage } from "./start-up.ts";
+import { sessionApi } from "./wire/session-api/index.ts";
 
 const METHODS: Record<string, Method | undefined> = {
   ...SESSION_METHODS,
@@ -72,6 +73,7 @@ class Dispatcher {
   readonly #server: Server;
   readonly #client: Client;
   readonly #host: Host;
+  readonly #failures = new Map<string, number>();
   #lastStarted: Promise<unknown> = Promise.resolve();
   #lastAnswered: Promise<unknown> = Promise.resolve();
 
@@ -130,12 +132,22 @@ class Dispatcher {
     }
   }
 
+  #failIfScripted(method: string): void {
+    const failure = this.#host.faults.failMethods?.find((each) => each.method === method);
+    if (!failure) return;
+    const { code = -32603, message = `Scripted failure of ${method}`, times = Infinity } = failure;
+    const failed = this.#failures.get(method) ?? 0;
+    this.#failures.set(method, failed + 1);
+    if (failed < times) throw new RpcError(code, message);
+  }
+
   async #answer({ id, method, params }: Request): Promise<void> {
     const { build, output, signal } = this.#host;
     if (signal.aborted) return;
     try {
       if (!build.methods.includes(method)) throw new RpcError(-32601, `Method not found: ${method}`);
       refuseLackingParams(build, method, params);
+      this.#failIfScripted(method);
       const run = (Object.hasOwn(METHODS, method) && METHODS[method]) || addedMethod;
       const result = run(this.#server, method, params);
       // A ready result is written at once, before a running turn can change the snapshot in it.
@@ -150,7 +162,7 @@ class Dispatcher {
 /** Serves ZCode's protocol on stdio, and settles when the process should exit. */
 export async function runAppServer(host: Host): Promise<number> {
   const client = new Client(host);
-  const runtime = new Runtime(host, client);
+  const runtime = new Runtime(host, sessionApi, client);
   const dispatcher = new Dispatcher(runtime, client);
   await openStorage(host, runtime.store, client);
   checkSocketPath(host);

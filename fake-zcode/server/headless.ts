@@ -1,14 +1,18 @@
+import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { inspect } from "node:util";
 import { slashCommands } from "./commands.ts";
 import type { Host } from "./host.ts";
 import { filePartOf } from "./methods/turns.ts";
-import { changeGoal, compaction, describeGoal, newGoal } from "./run/chores.ts";
+import { changeGoal, describeGoal, newGoal } from "./run/chores.ts";
+import { compactionTurn } from "./run/compaction.ts";
 import { ProviderFailure } from "./run/failures.ts";
 import { type Outcome, runTurn, type TurnInput } from "./run/turn.ts";
 import { newSessionState, Runtime } from "./runtime.ts";
 import type { Session } from "./state/session.ts";
+import { usageOf } from "./wire/session-api/turn-events.ts";
+import { streamJson } from "./wire/stream-json.ts";
 
 export interface HeadlessOptions {
   prompt: string;
@@ -46,7 +50,7 @@ function interpret(
   { prompt: text, attach = [], cwd }: HeadlessOptions,
 ): TurnInput | string {
   const [, command, argument = ""] = /^\/(\S+)\s*(.*)$/s.exec(text) ?? [];
-  if (command === "compact") return compaction(text);
+  if (command === "compact") return compactionTurn(text);
   if (command === "goal") {
     const objective = argument.replace(/^replace\s+/, "");
     if (!objective) return describeGoal(session.state.goal);
@@ -61,14 +65,16 @@ function interpret(
     if (!existsSync(localPath)) throw new Error(`Attachment not found: ${name}`);
     return filePartOf({ kind: "file", localPath, filename: basename(name) });
   });
-  return { text, files };
+  if (!session.host.has("headless-input-intent")) return { text, files };
+  return { text, files, inputId: `query_${randomUUID()}`, intent: { clientId: "cli" } };
 }
 
 /** ZCode names the cause only in a dump of the provider's error, above a last line that says nothing. */
 function turnFailure({ host, state }: Session, cause: Error): Error {
   if (!(cause instanceof ProviderFailure)) return cause;
   const { status, code } = cause.answer;
-  const { name, message, responseHeaders } = cause;
+  const { name, responseHeaders } = cause;
+  const message = cause.providerMessage;
   const business = {
     code: "PROVIDER_BUSINESS_ERROR",
     isProviderBusinessError: true,
@@ -94,7 +100,7 @@ function summaryOf({ state, events, projection }: Session, { turn }: Outcome, re
     turnId: turn?.id,
     response: responses.at(-1),
     turnResponses: responses.length > 1 ? responses : undefined,
-    usage: turn?.usage,
+    usage: turn && usageOf(turn),
     eventCount: events.seq,
     projection: { status, turnCount, totalTokenCount, contextUsed: state.contextUsed, contextWindow },
   };
@@ -111,7 +117,7 @@ export async function runHeadless(host: Host, options: HeadlessOptions): Promise
     );
     return 0;
   }
-  const session = await open(new Runtime(host), options);
+  const session = await open(new Runtime(host, streamJson), options);
   const input = interpret(session, options);
   const responses = typeof input === "string" ? [input] : [];
   let summary: object = { sessionId: session.id, traceId: session.state.traceId, response: input };

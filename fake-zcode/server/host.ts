@@ -35,7 +35,6 @@ const WAITS = {
   desktopFlush: 30,
   remoteFlush: 150,
   // No source gives a figure for the rest.
-  firstToken: 1000,
   compaction: 1000,
   lateCompactLock: 100,
   snapshotLag: 20,

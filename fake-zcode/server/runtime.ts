@@ -8,6 +8,7 @@ import { ModelError, RpcError } from "./errors.ts";
 import type { Host } from "./host.ts";
 import { type McpServer, type NamedServer, serversOfSession } from "./mcp-servers.ts";
 import { type ModelRef, Providers } from "./providers.ts";
+import type { Wire } from "./state/facts.ts";
 import { Session, type SessionOptions } from "./state/session.ts";
 import { digest, type SessionState, Store, type Workspace } from "./state/store.ts";
 
@@ -32,7 +33,9 @@ interface Setup {
   resumed: boolean;
   /** The scopes for which the client has given its preferences. */
   scopes: Set<string>;
-  memoryEnabled: boolean;
+  memoryEnabled?: boolean;
+  /** The client's choice of where sub-agents run, if it made one. */
+  backgroundSubagents?: boolean;
 }
 
 const CLEAN_UP_MS = 1200;
@@ -70,6 +73,7 @@ export function newSessionState(workspace: Workspace, fields: Partial<SessionSta
 /** What headless mode and the app-server share: storage, providers and the loaded sessions. */
 export class Runtime {
   readonly host: Host;
+  readonly wire: Wire;
   /** Absent in headless mode, where nobody can be asked. */
   readonly client?: Client;
   readonly store: Store;
@@ -82,8 +86,9 @@ export class Runtime {
   #cleanedUp?: Promise<void>;
   #preferences?: ReturnType<typeof preferencesSchema>;
 
-  constructor(host: Host, client?: Client) {
+  constructor(host: Host, wire: Wire, client?: Client) {
     this.host = host;
+    this.wire = wire;
     this.client = client;
     this.store = new Store(host);
     this.providers = new Providers(host, !client);
@@ -129,7 +134,7 @@ export class Runtime {
   }
 
   setupOf(session: Session): Setup | undefined {
-    return this.#setups.get(session);
+    return this.#setups.get(session.root);
   }
 
   /** Loads a stored session. */
@@ -152,7 +157,6 @@ export class Runtime {
       generatesTitle: options.titleGenerationEnabled !== false,
       resumed,
       scopes: new Set(),
-      memoryEnabled: false,
     });
     this.#advance(sessionId, "starting");
     try {
@@ -207,7 +211,8 @@ export class Runtime {
     try {
       const answer = await client.request(method, { sessionId, scope }, this.#preferences, patience);
       session.questionsExpire = answer.askUserQuestionAutoResolutionEnabled !== false;
-      setup.memoryEnabled = answer.memoryEnabled === true;
+      setup.memoryEnabled = answer.memoryEnabled;
+      setup.backgroundSubagents = answer.agentAlwaysBackgroundEnabled;
     } catch (error) {
       const selectsDefaults = error instanceof RpcError && [-32601, -32020].includes(error.code);
       if (!selectsDefaults) throw error;

@@ -105,7 +105,7 @@ function rewind(cascade: boolean): Method {
       const work = async (): Promise<string> => {
         const found = typeof point !== "string";
         const reason = found ? "target_in_active_chain" : point;
-        session.emit("rewind.triggered", { scope, strategy: found ? "active_chain" : "unavailable", reason });
+        session.report({ type: "rewound", scope, found, reason });
         if (!found) return point;
         // A checkpoint target restores files whatever the scope.
         const alone = point.targetCheckpointId && !cascade;
@@ -116,7 +116,7 @@ function rewind(cascade: boolean): Method {
       };
       const { turn, error } = await runTurn(session, { text: "/rewind", kind: "rewind", work });
       if (error) throw error;
-      session.announce("session_rewound");
+      session.revise("session_rewound");
       return { response: turn?.response, snapshot: snapshotOf(session) };
     },
   );

@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { RpcError } from "../errors.ts";
-import { addUserMessage } from "../run/turn-events.ts";
+import { addUserMessage, openResponse } from "../run/user-messages.ts";
 import { newSessionState } from "../runtime.ts";
-import { addPart, tokensOf, withStoredNames } from "../state/messages.ts";
+import { addPart, withStoredNames } from "../state/messages.ts";
 import type { Session } from "../state/session.ts";
 import type { SessionState } from "../state/store.ts";
-import { shownMessages, snapshotOf, storedInfo } from "../wire/session-api/snapshot.ts";
+import { shownMessages, snapshotOf, storedInfo, subagentsOf } from "../wire/session-api/snapshot.ts";
 import { adoptRuntimeModel, type Method, method, type Server, type Shapes, sessionMethod } from "./method.ts";
 
 const LIST_LIMIT = 50;
@@ -20,20 +20,12 @@ const loadOptions = (shapes: Shapes) => ({
 });
 
 function importHistory(session: Session, messages: { role: string; content: string }[]): void {
-  const cwd = session.state.workspace.workspacePath;
   for (const { role, content: text } of messages) {
     if (role === "user") {
       addUserMessage(session, { text });
       continue;
     }
-    const parentMessageId = session.messages.at(-1)?.info.messageId ?? session.id;
-    const tokens = tokensOf({ inputTokens: 0, outputTokens: 0 });
-    const message = session.openMessage("assistant", {
-      parentMessageId,
-      path: { cwd, root: cwd },
-      cost: 0,
-      tokens,
-    });
+    const message = openResponse(session, session.messages.at(-1)?.info.messageId ?? session.id);
     addPart(message, { type: "text", text });
     session.record({ message });
   }
@@ -122,12 +114,7 @@ export const SESSION_METHODS: Record<string, Method> = {
       if (!session) {
         session = await runtime.resume(state, params);
         session.suggestThoughtLevel(params.thoughtLevel);
-        session.emit("session.resumed", {
-          directory: state.workspace.workspacePath,
-          interruptedToolCount: 0,
-          messageCount: session.messages.length,
-          partCount: session.messages.reduce((count, { parts }) => count + parts.length, 0),
-        });
+        session.report({ type: "resumed" });
       }
       adoptRuntimeModel(session, params.runtimeModel);
       return snapshotOf(session.touch(), { allModels: true });
@@ -145,9 +132,17 @@ export const SESSION_METHODS: Record<string, Method> = {
       const isWanted = (state: SessionState): boolean =>
         (!workspace || state.workspace.workspacePath === workspace.workspacePath) &&
         (sessionIds?.includes(state.sessionId) ?? true);
-      const stored = runtime.store.states().filter(isWanted).slice(0, limit);
+      const stored = runtime.store
+        .states()
+        .filter((state) => state.sessionKind !== "subagent_child" && isWanted(state))
+        .slice(0, limit);
       const listed = new Set(stored.map(({ sessionId }) => sessionId));
+      const withChildren = (session: Session): Session[] =>
+        runtime.host.has("lists-child-sessions")
+          ? [session, ...[...session.tasks.values()].flatMap(({ child }) => child ?? [])]
+          : [session];
       const onlyLoaded = [...runtime.sessions.values()]
+        .flatMap(withChildren)
         .filter(
           ({ id, options, state }) =>
             !listed.has(id) && options.persistence !== "deferred" && isWanted(state),
@@ -190,10 +185,7 @@ export const SESSION_METHODS: Record<string, Method> = {
 
   "session/events": sessionMethod(
     (shapes) => ({ afterSeq: shapes.count.optional(), limit: shapes.limit }),
-    ({ events, turn }, { afterSeq, limit = Infinity }) => {
-      turn?.noticed();
-      return { events: events.replay(afterSeq).slice(-limit) };
-    },
+    ({ events }, { afterSeq, limit = Infinity }) => ({ events: events.replay(afterSeq).slice(-limit) }),
   ),
 
   "session/subscribe": sessionMethod(
@@ -235,13 +227,7 @@ export const SESSION_METHODS: Record<string, Method> = {
 
   "session/subagents": method(
     (shapes) => ({ sessionId: shapes.id, endedCursor: shapes.id.optional(), endedLimit: shapes.limit }),
-    // Scripts cannot start child sessions.
-    ({ sessionId }, { runtime }) => ({
-      revision: runtime.peek(sessionId).revision,
-      childSessionIds: [],
-      running: [],
-      ended: { total: 0, items: [] },
-    }),
+    ({ sessionId }, { runtime }) => subagentsOf(runtime.peek(sessionId)),
   ),
 
   "session/lifecycle/getState": method(

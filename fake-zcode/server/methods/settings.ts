@@ -6,7 +6,7 @@ import { snapshotOf } from "../wire/session-api/snapshot.ts";
 import { adoptRuntimeModel, type Method, type Shapes, sessionMethod } from "./method.ts";
 
 function announced(session: Session, reason: string): object {
-  session.announce(reason);
+  session.revise(reason);
   return snapshotOf(session);
 }
 
@@ -63,7 +63,7 @@ export const SETTING_METHODS: Record<string, Method> = {
     (session, { runtimeModel, applyModelSelection = true }) => {
       const model = applyModelSelection ? runtimeModel.model : (session.state.model ?? runtimeModel.model);
       adoptRuntimeModel(session, { ...runtimeModel, model });
-      session.announce("model_changed");
+      session.revise("model_changed");
       return { sessionId: session.id, appliedModelRuntimeRevision: runtimeModel.revision, changed: true };
     },
   ),

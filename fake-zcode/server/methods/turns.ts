@@ -1,7 +1,9 @@
 import { pathToFileURL } from "node:url";
 import * as z from "zod";
 import { RpcError } from "../errors.ts";
-import { changeGoal, compaction, describeGoal, newGoal, pursueGoal, stopLockedWork } from "../run/chores.ts";
+import { changeGoal, describeGoal, newGoal, pursueGoal, stopLockedWork } from "../run/chores.ts";
+import { compactionTurn } from "../run/compaction.ts";
+import { cancelTask } from "../run/tasks.ts";
 import { runTurn, type Turn, type TurnInput } from "../run/turn.ts";
 import type { PartBody } from "../state/messages.ts";
 import type { Session } from "../state/session.ts";
@@ -53,7 +55,7 @@ function promptedTurn(session: Session): Turn | undefined {
 /** Starts a prompt's turn, and returns the revision at which it was accepted. */
 function startPrompt(session: Session, input: TurnInput): number {
   session.options.persistence = "immediate";
-  session.announce("prompt_started", { status: "running" });
+  session.revise("prompt_started", true);
   const accepted = session.revision;
   if (!session.host.has("early-prompt-completed")) {
     session.lockFor(async (stop) => {
@@ -65,18 +67,16 @@ function startPrompt(session: Session, input: TurnInput): number {
   const running = promptedTurn(session);
   running?.steer(input.text, input.inputId);
   if (!running)
-    session.host.detach(
-      runTurn(session, input).then(({ turn }) => turn ?? session.announce("prompt_failed")),
-    );
+    session.host.detach(runTurn(session, input).then(({ turn }) => turn ?? session.revise("prompt_failed")));
   // After the reply, and before the turn has started.
-  setImmediate(() => session.announce("prompt_completed"));
+  setImmediate(() => session.revise("prompt_completed"));
   return accepted;
 }
 
 export function startCompaction(session: Session, input: TurnInput): void {
   // A prompt can get in before a late lock.
   if (session.lock) {
-    session.announce("session_compact_failed");
+    session.revise("session_compact_failed");
     return;
   }
   const reasons = {
@@ -88,7 +88,7 @@ export function startCompaction(session: Session, input: TurnInput): void {
     const { result } = await runTurn(session, input, stop);
     return reasons[stop.signal.aborted ? "cancelled" : result];
   });
-  session.announce("compact_started", { status: "running" });
+  session.revise("compact_started", true);
 }
 
 export function manageGoal(
@@ -101,7 +101,7 @@ export function manageGoal(
   if (held && (action === "pause" || action === "clear")) {
     changeGoal(session, action, action === "pause" ? { ...held, status: "paused" } : undefined);
     session.lock?.abort();
-    session.announce(action === "pause" ? "goal_paused" : "goal_cleared");
+    session.revise(action === "pause" ? "goal_paused" : "goal_cleared");
     return { response: action === "pause" ? "" : "Goal cleared." };
   }
   const resumed = action === "resume" ? held : undefined;
@@ -117,15 +117,8 @@ export function manageGoal(
         `goal_continuation_${(await pursueGoal(session, goal, stop, inputId)) ? "completed" : "failed"}`,
     );
   }
-  session.announce(resumed ? "goal_resumed" : held || action === "replace" ? "goal_replaced" : "goal_set");
+  session.revise(resumed ? "goal_resumed" : held || action === "replace" ? "goal_replaced" : "goal_set");
   return { response: describeGoal(goal), startedTurn };
-}
-
-export function cancelTask(session: Session, taskId: string): boolean {
-  session.tasks.get(taskId)?.();
-  if (!session.tasks.delete(taskId)) return false;
-  session.emit("session.updated", { taskId, status: "cancelled", taskKind: "subagent" });
-  return true;
 }
 
 /** Starting, steering and stopping work. */
@@ -152,7 +145,7 @@ export const TURN_METHODS: Record<string, Method> = {
       requireModel(session);
       const files = attachments.flatMap(filePartOf);
       const input = /^\/compact(\s|$)/.test(text)
-        ? compaction(text, inputId)
+        ? compactionTurn(text, inputId)
         : { text, inputId, queryId, files, toolDenylist };
       return { accepted: true, sessionId: session.id, stateRevision: startPrompt(session, input) };
     },
@@ -202,7 +195,7 @@ export const TURN_METHODS: Record<string, Method> = {
       adoptRuntimeModel(session, runtimeModel);
       requireModel(session);
       const start = (): void =>
-        startCompaction(session, compaction(`/compact ${instructions}`.trim(), inputId));
+        startCompaction(session, compactionTurn(`/compact ${instructions}`.trim(), inputId));
       if (host.has("late-compact-lock")) host.after(host.ms("lateCompactLock"), start);
       else start();
       return reply("accepted");
@@ -228,7 +221,7 @@ export const TURN_METHODS: Record<string, Method> = {
     (session, { taskId }) => {
       if (!cancelTask(session, taskId))
         return { cancelled: false, status: "lost", taskId, reason: "background_task_not_found" };
-      session.announce("background_task_cancelled");
+      session.revise("background_task_cancelled");
       return { cancelled: true, status: "cancelled", taskId };
     },
   ),

@@ -4,14 +4,10 @@ import type { ToolCall } from "../../script/model.ts";
 import type { Question } from "../../script/script.ts";
 import type { Client } from "../client.ts";
 import { RpcError } from "../errors.ts";
+import type { Call, Decision, Permission } from "../state/facts.ts";
+import { originOf } from "../wire/session-api/subagents.ts";
 import { subjectOf } from "./permissions.ts";
 import type { Turn } from "./turn.ts";
-
-export interface Decision {
-  decision: "allow" | "deny" | "escalate" | "modify";
-  reason?: string;
-  modifiedInput?: Record<string, unknown>;
-}
 
 interface Request {
   requestId: string;
@@ -21,6 +17,8 @@ interface Request {
   reason: string;
   input: Record<string, unknown>;
   options: object[];
+  /** The sub-agent that asks. */
+  origin?: object;
 }
 
 const DENIED =
@@ -84,7 +82,7 @@ async function askPermission(
 ): Promise<Decision> {
   const { permissionUpdates = [], ...answer } = await client.request(
     "interaction/requestPermission",
-    { ...request, sessionId: session.id, turnId },
+    { ...request, sessionId: session.root.id, turnId },
     permissionAnswer,
     { signal, reannounce: true },
   );
@@ -134,7 +132,8 @@ async function askUser(
     questions,
     requestId,
     schema,
-    sessionId: session.id,
+    origin: request.origin,
+    sessionId: session.root.id,
     toolCallId,
     toolName,
     turnId,
@@ -173,10 +172,10 @@ function denyUnattended({ name, input }: ToolCall): Decision {
   };
 }
 
-/** Asks whoever can be asked, between `permission.requested` and `permission.resolved`. */
+/** Asks whoever can be asked, and reports the question and its answer. */
 export async function seekApproval(
   turn: Turn,
-  call: ToolCall,
+  call: Call,
   { reason, once }: { reason: string; once?: boolean },
 ): Promise<Decision> {
   const { session } = turn;
@@ -184,10 +183,12 @@ export async function seekApproval(
   const { id: toolCallId, name: toolName, input } = call;
   const interactive = toolName === "AskUserQuestion" || toolName === "ExitPlanMode";
   const rules = [{ toolName, ruleContent: subjectOf(call) }];
-  const suggestedPermissionUpdates =
+  const suggested: Permission["suggested"] =
     once || interactive ? undefined : [{ behavior: "allow", rules, type: "addRules" }];
   const requestId = `perm_${randomUUID()}`;
   const riskLevel = interactive ? "low" : toolName === "Bash" ? "high" : "medium";
+  const permission: Permission = { requestId, riskLevel, reason, options: optionsFor(suggested), suggested };
+  const { options } = permission;
   const request = {
     requestId,
     toolCallId,
@@ -195,17 +196,18 @@ export async function seekApproval(
     riskLevel,
     reason,
     input,
-    options: optionsFor(suggestedPermissionUpdates),
+    options,
+    origin: originOf(turn),
   };
   const pending = { ...request, requestedAt: Date.now() };
-  turn.pendingPermissions.add(pending);
-  session.emit("permission.requested", { ...request, suggestedPermissionUpdates });
+  session.root.pendingPermissions.add(pending);
+  session.report({ type: "permission-asked", turn, call, permission });
   const decision = client
     ? await (interactive ? askUser : askPermission)(turn, client, request).catch(
         (): Decision => ({ decision: "deny", reason: "Permission request failed" }),
       )
     : denyUnattended(call);
-  turn.pendingPermissions.delete(pending);
-  session.emit("permission.resolved", { requestId, toolCallId, ...decision });
+  session.root.pendingPermissions.delete(pending);
+  session.report({ type: "permission-decided", turn, call, decision, requestId });
   return decision;
 }

@@ -1,11 +1,9 @@
 import { randomUUID } from "node:crypto";
 import type { Model, ModelRequest } from "../../script/model.ts";
-import { addPart } from "../state/messages.ts";
 import type { Session } from "../state/session.ts";
 import type { Goal } from "../state/store.ts";
-import { targetOf } from "../wire/session-api/snapshot.ts";
 import { ProviderFailure } from "./failures.ts";
-import { runTurn, type TurnInput } from "./turn.ts";
+import { runTurn } from "./turn.ts";
 
 /** A model call outside a turn's conversation, of which only the text counts. */
 export async function generateText(
@@ -25,30 +23,10 @@ export async function generateText(
   return text;
 }
 
-/** The turn that replaces the conversation by a summary. */
-export function compaction(command: string, inputId?: string): TurnInput {
-  return {
-    text: command,
-    kind: "compact",
-    inputId,
-    async work({ session, signal }): Promise<string> {
-      const { host, runtime, state } = session;
-      const summary = await generateText(runtime.model(state.model), command, { source: "compact", signal });
-      await host.sleep(host.ms("compaction"), signal);
-      const message = session.openMessage("user", { synthetic: true, visibility: "model-only" });
-      addPart(message, { type: "compaction", auto: false });
-      addPart(message, { type: "text", text: summary, synthetic: true });
-      session.record({ message });
-      state.contextUsed = Math.min(state.contextUsed, Math.ceil(summary.length / 4));
-      return "";
-    },
-  };
-}
-
 export function changeGoal(session: Session, action: string, goal: Goal | undefined): void {
   session.state.goal = goal;
   session.save();
-  session.emit("session.updated", { action, target: targetOf(session.state) });
+  session.report({ type: "goal-changed", action });
 }
 
 export function newGoal(objective: string): Goal {
@@ -83,5 +61,5 @@ export function stopLockedWork(session: Session): void {
   session.lock?.abort();
   if (!session.lock || goal?.status !== "active") return;
   changeGoal(session, "pause", { ...goal, status: "paused" });
-  session.announce("session_stop_goal_paused");
+  session.revise("session_stop_goal_paused");
 }

@@ -1,4 +1,5 @@
 import type { ProviderErrorStep } from "../../script/script.ts";
+import type { Session } from "../state/session.ts";
 
 interface FailureClass {
   code: string;
@@ -86,7 +87,7 @@ export class ProviderFailure extends Error {
       BY_PROVIDER_CODE.find(([codes]) => codes.test(answer.code ?? "")) ??
       BY_STATUS.find(([statuses]) => statuses.test(String(answer.status))) ??
       [];
-    super(answer.message || kind.message);
+    super((!answer.stockHeadline && answer.message) || kind.message);
     this.name = answer.code ? "ProviderBusinessError" : "APICallError";
     this.answer = answer;
     this.code = kind.code;
@@ -94,14 +95,43 @@ export class ProviderFailure extends Error {
     this.retryable = kind.retryable;
   }
 
+  get providerMessage(): string {
+    return this.answer.message || this.message;
+  }
+
   get attribution(): object {
     const { status, code } = this.answer;
     const { reason, retryable } = this;
     const source = status === 0 ? "network" : "provider";
-    return { source, reason, statusCode: status || undefined, providerErrorCode: code, retryable };
+    return {
+      source,
+      reason,
+      statusCode: status || undefined,
+      providerErrorCode: status ? code : undefined,
+      retryable,
+    };
   }
 
   get responseHeaders(): Record<string, string | undefined> {
     return { "content-type": "application/json", "retry-after": this.answer.retryAfterSeconds?.toString() };
   }
+}
+
+/** A failed turn's error, as events and snapshots hold it. */
+export function describeFailure({ host, state }: Session, cause: Error & { code?: string | number }): object {
+  const failure = cause instanceof ProviderFailure ? cause : undefined;
+  const attribution = failure && { ...failure.attribution, ...state.model };
+  const underlyingErrorMessage = failure?.providerMessage ?? cause.message;
+  const error = { type: "unknown_error", code: cause.code?.toString(), attribution };
+  if (!host.has("wrapped-errors"))
+    return { ...error, message: underlyingErrorMessage, retryable: failure?.retryable ?? false };
+  const { status, code } = failure?.answer ?? {};
+  return {
+    ...error,
+    code: (status && code) || error.code,
+    message: cause.message,
+    detail: `Turn execution failed\nreason=${failure?.reason ?? "unknown"}${status ? ` status=${status}` : ""}`,
+    underlyingErrorMessage,
+    stack: "Error: Turn execution failed\n    at executeTurn (zcode.cjs:1:1)",
+  };
 }

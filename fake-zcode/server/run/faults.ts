@@ -9,7 +9,10 @@ function hugeFrame(bytes: number): string {
   return `${frame("x".repeat(Math.max(0, bytes - frame("").length)))}\n`;
 }
 
-export async function injectFault({ session, signal }: Turn, step: FaultStep): Promise<void> {
+export async function injectFault(
+  { session: { root: session }, signal }: Turn,
+  step: FaultStep,
+): Promise<void> {
   const { host } = session;
   switch (step.fault) {
     case "crash":
@@ -28,9 +31,18 @@ export async function injectFault({ session, signal }: Turn, step: FaultStep): P
       return host.output.flushed();
     case "unknown-event":
       session.runtime.client?.notify("future/notice", { sessionId: session.id });
-      return session.emit("future.event", { kind: "future_kind", delta: "This is not the model's text." });
+      return session.report({ type: "unknown" });
     case "unknown-request":
       await session.runtime.client?.exchange("future/request", { sessionId: session.id }, { signal });
+      return;
+    case "frame":
+      return host.output.line(step.frame);
+    case "request":
+      await session.runtime.client?.exchange(
+        step.method,
+        { sessionId: session.id, ...step.params },
+        { signal },
+      );
       return;
     case "unload-after-turn":
       session.unloadWhenIdle = true;

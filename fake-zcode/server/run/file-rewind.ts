@@ -62,14 +62,8 @@ export function applyFileRewind(
     };
   restore(session, turn.checkpoints);
   session.record({ input: { messageId: turn.id, filesReverted: true } });
-  session.emit("rewind.triggered", {
-    rewindId: `rewind_${crypto.randomUUID()}`,
-    scope: "workspace",
-    strategy: "active_chain",
-    targetMessageId: turn.id,
-    targetCheckpointId: turn.checkpoints[0]?.checkpointId,
-    reason: "file_summary_rewind",
-  });
+  const target = { targetMessageId: turn.id, targetCheckpointId: turn.checkpoints[0]?.checkpointId };
+  session.report({ type: "rewound", scope: "workspace", found: true, reason: "file_summary_rewind", target });
   const count = preview.safeFiles.length;
   return {
     applied: true,

@@ -10,15 +10,9 @@ import {
 } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { structuredPatch } from "diff";
+import type { ToolResult } from "../state/facts.ts";
 import type { Session } from "../state/session.ts";
 import type { Checkpoint } from "../state/store.ts";
-
-export interface ToolResult {
-  content: string;
-  display?: object;
-  /** The file that the tool changed. */
-  changed?: Pick<Checkpoint, "path" | "before" | "after" | "toolName">;
-}
 
 const FRESH = " (file state is current in your context — no need to Read it back)";
 const DISPLAYED_HUNKS = 8;
@@ -89,8 +83,16 @@ function missingFile({ state }: Session): Error {
   );
 }
 
+const withLf = (text: unknown): string => String(text).replaceAll("\r\n", "\n");
+
+/** Edit matches with every line ending as LF, and writes the file's own endings back. */
+function edit(text: string, input: Record<string, unknown>): string {
+  const edited = replaceIn(withLf(text), input);
+  return text.includes("\r\n") ? edited.replaceAll("\n", "\r\n") : edited;
+}
+
 function replaceIn(text: string, input: Record<string, unknown>): string {
-  const [from, to] = [String(input.old_string), String(input.new_string)];
+  const [from, to] = [withLf(input.old_string), withLf(input.new_string)];
   if (from === to) throw new Error("No changes to make: old_string and new_string are exactly the same.");
   if (from === "" && text.trim()) throw new Error("Cannot create new file - file already exists.");
   if (from === "") return to;
@@ -114,19 +116,23 @@ export function runFileTool(session: Session, name: string, input: Record<string
   if (name === "Read") {
     session.seenFiles.add(path);
     const first = Math.max(Number(input.offset) || 1, 1) - 1;
-    const lines = (before ?? "").split("\n").slice(first, first + (Number(input.limit) || READ_LINES));
+    const lines = withLf(before ?? "")
+      .split("\n")
+      .slice(first, first + (Number(input.limit) || READ_LINES));
     return { content: lines.map((line, index) => `${first + index + 1}\t${line}`).join("\n") };
   }
   if (before !== null && !session.seenFiles.has(path)) {
     throw new Error("File has not been read yet. Read it first before writing to it.");
   }
-  const after = name === "Write" ? String(input.content) : replaceIn(before ?? "", input);
+  const after = name === "Write" ? String(input.content) : edit(before ?? "", input);
   put(path, after);
   session.seenFiles.add(path);
   const changed = { path, before, after, toolName: name };
   // A Write that creates its file has no hunks.
   if (name === "Write" && !before)
     return { content: `File created successfully at: ${filePath}${FRESH}`, changed };
-  const display = session.host.has("diff-hunks") ? diffDisplay(filePath, before ?? "", after) : undefined;
+  const display = session.host.has("diff-hunks")
+    ? diffDisplay(filePath, withLf(before ?? ""), withLf(after))
+    : undefined;
   return { content: `The file ${filePath} has been updated successfully.${FRESH}`, display, changed };
 }

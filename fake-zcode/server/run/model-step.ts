@@ -1,25 +1,46 @@
 import { randomUUID } from "node:crypto";
 import { setImmediate as nextTick } from "node:timers/promises";
 import * as z from "zod";
-import type { ToolCall, Usage } from "../../script/model.ts";
+import type { Interruption, Usage } from "../../script/model.ts";
+import type { ProviderErrorStep } from "../../script/script.ts";
 import { RpcError } from "../errors.ts";
-import { factsOf } from "../providers.ts";
-import { addPart, type Message, textOf, tokensOf, toolPartsOf } from "../state/messages.ts";
-import { ProviderFailure } from "./failures.ts";
+import type { Request, SpeechKind } from "../state/facts.ts";
+import { addPart, DISCARDED, type Message, textOf, tokensOf, toolPartsOf } from "../state/messages.ts";
+import { describeFailure } from "./failures.ts";
 import { injectFault } from "./faults.ts";
 import { offeredTools } from "./permissions.ts";
-import { reportRequest } from "./request-events.ts";
-import { type Call, runTools } from "./tools.ts";
+import { countUsage, failAttempt, retry, setFill, startRequest } from "./requests.ts";
+import { startScriptedTask } from "./tasks.ts";
+import { acceptCall, type PendingCall, runTools } from "./tools.ts";
 import type { Turn } from "./turn.ts";
+import { openResponse } from "./user-messages.ts";
 
+interface Streamed {
+  calls: PendingCall[];
+  usage: Usage;
+  interruption?: Interruption;
+}
+
+const BROKEN_STREAM: ProviderErrorStep = {
+  type: "error",
+  status: 0,
+  code: "ECONNRESET",
+  message: "terminated",
+};
+const OVERFLOW: ProviderErrorStep = {
+  type: "error",
+  status: 400,
+  code: "1261",
+  message: "Prompt exceeds max length",
+};
 const DELTAS_PER_JOIN = 1024;
 
 /** A text or reasoning part that is being streamed. Deltas are joined in batches, to take no more memory than their text. */
 export class Speech {
-  readonly part: { type: string; text: string };
+  readonly part: { type: SpeechKind; text: string };
   #deltas: string[] = [];
 
-  constructor(part: { type: string; text: string }) {
+  constructor(part: Speech["part"]) {
     this.part = part;
   }
 
@@ -36,7 +57,8 @@ export class Speech {
 /** An account's key and a Start Plan's captcha come from the client, before every model request. */
 async function authorize({ session, id: turnId, signal }: Turn): Promise<void> {
   const method = "interaction/requestProviderRuntimeHeaders";
-  const { model, workspace, sessionId } = session.state;
+  const { model, workspace } = session.state;
+  const sessionId = session.root.id;
   const { client, host } = session.runtime;
   const providerId = model?.providerId ?? "";
   if (!client || !/^account:|start-plan$/.test(providerId) || !host.build.reverseRequests.includes(method))
@@ -57,151 +79,162 @@ async function authorize({ session, id: turnId, signal }: Turn): Promise<void> {
     throw new RpcError(-32031, errorMessage ?? "Provider runtime headers were not applied");
 }
 
-function announceCall(
-  turn: Turn,
-  message: Message,
-  { id: toolCallId, name: toolName, input }: ToolCall,
-): Call["part"] {
-  const raw = JSON.stringify(input);
-  const shared = { assistantMessageId: message.info.messageId, delta: "", done: false, toolCallId };
-  for (const fields of [
-    { kind: "tool_input_start", toolName },
-    { kind: "tool_input_delta", delta: raw },
-    { kind: "tool_input_end" },
-    { kind: "tool_call", toolName, input },
-  ]) {
-    turn.session.emit("model.streaming", { ...shared, ...fields });
-  }
-  const body: Omit<Call["part"], "partId"> = {
-    type: "tool",
-    callId: toolCallId,
-    tool: toolName,
-    state: { status: "pending", input, raw },
-  };
-  return addPart(message, body);
+function endSpeech(turn: Turn, request: Request): void {
+  const { speech, session } = turn;
+  if (!speech) return;
+  speech.flush();
+  turn.speech = undefined;
+  session.report({ type: "speech-ended", turn, request, kind: speech.part.type });
 }
 
-async function stream(
-  turn: Turn,
-  message: Message,
-  tools: string[],
-): Promise<{ calls: Call[]; usage: Usage }> {
-  const { session, signal } = turn;
+function speak(turn: Turn, request: Request, message: Message, kind: SpeechKind, delta: string): void {
+  if (turn.speech?.part.type !== kind) {
+    endSpeech(turn, request);
+    turn.speech = new Speech(addPart(message, { type: kind, text: "" }));
+    turn.session.report({ type: "speech-started", turn, request, kind });
+  }
+  turn.speech.add(delta);
+  turn.session.report({ type: "speech", turn, request, kind, delta });
+}
+
+async function stream(turn: Turn, request: Request, message: Message, tools: string[]): Promise<Streamed> {
+  const { session, signal, scriptPlace: after } = turn;
   const { output } = session.host;
   const model = turn.input.model ?? session.runtime.model(session.state.model);
-  const assistantMessageId = message.info.messageId;
-  const calls: Call[] = [];
+  const streamed: Streamed = { calls: [], usage: { inputTokens: 0, outputTokens: 0 } };
   let deltaCount = 0;
-  let usage: Usage = { inputTokens: 0, outputTokens: 0 };
+  turn.scriptPlace = undefined;
+  session.report({ type: "stream-started", turn, request });
   for await (const event of model.respond({
     messages: session.conversation,
     tools,
     source: "main_turn",
     signal,
+    after,
   })) {
     signal.throwIfAborted();
     switch (event.type) {
       case "text":
       case "reasoning":
         if (!event.delta) break;
-        if (turn.speech?.part.type !== event.type) {
-          turn.speech?.flush();
-          turn.speech = new Speech(addPart(message, { type: event.type, text: "" }));
-        }
-        turn.speech.add(event.delta);
-        session.emit("model.streaming", {
-          assistantMessageId,
-          delta: event.delta,
-          done: false,
-          kind: `${event.type}_delta`,
-        });
+        speak(turn, request, message, event.type, event.delta);
         if (output.congested) await output.flushed();
         // With nothing pushed there is no congestion, and requests must still get their turn.
         else if (++deltaCount % DELTAS_PER_JOIN === 0) await nextTick();
         break;
       case "tool":
-        calls.push({ scripted: event, part: announceCall(turn, message, event) });
+        endSpeech(turn, request);
+        streamed.calls.push(acceptCall(turn, message, event, streamed.calls));
+        turn.scriptPlace = event.id;
         break;
       case "usage":
-        usage = { inputTokens: event.inputTokens, outputTokens: event.outputTokens };
+        streamed.usage = { inputTokens: event.inputTokens, outputTokens: event.outputTokens };
         break;
       case "error":
-        throw new ProviderFailure(event);
+        throw failAttempt(turn, request, event);
+      case "retry":
+        await retry(turn, request, event);
+        break;
+      case "interruption":
+        streamed.interruption = event.step;
+        turn.scriptPlace = event.id;
+        break;
       case "background":
-        turn.startBackgroundTask(event);
+        startScriptedTask(turn, event);
         break;
       case "fault":
         await injectFault(turn, event);
     }
   }
   signal.throwIfAborted();
+  return streamed;
+}
+
+function finish({ info }: Message, reason: string, fields: object = {}): void {
+  Object.assign(info, { finish: reason, ...fields });
+  info.time.completed = Date.now();
+}
+
+/** What a broken stream said is never stored. */
+function discard(turn: Turn, request: Request, message: Message): void {
+  const { session } = turn;
+  const bytes = { text: 0, reasoning: 0 };
   turn.speech?.flush();
-  return { calls, usage };
-}
-
-function count({ session, totals }: Turn, { inputTokens, outputTokens }: Usage): void {
-  const { state, projection } = session;
-  for (const sum of [totals, state.usage]) {
-    sum.modelRequestCount++;
-    sum.inputTokens += inputTokens;
-    sum.outputTokens += outputTokens;
-  }
-  state.contextUsed = inputTokens + outputTokens;
-  projection.contextWindow = factsOf(state.model).contextWindow;
-}
-
-async function respond(turn: Turn, message: Message): Promise<void> {
-  const tools = offeredTools(turn);
-  const report = reportRequest(turn, tools.length);
-  const { calls, usage } = await stream(turn, message, tools).catch((error: unknown) => {
-    if (error instanceof ProviderFailure) {
-      turn.session.state.usage.modelErrorCount++;
-      report.failed(error);
-    }
-    throw error;
+  turn.speech = undefined;
+  turn.recoveries++;
+  for (const part of message.parts)
+    if (part.type === "text" || part.type === "reasoning") bytes[part.type] += Buffer.byteLength(part.text);
+  message.parts = message.parts.filter(({ type }) => !(type in bytes));
+  const failure = failAttempt(turn, request, BROKEN_STREAM);
+  finish(message, DISCARDED, {
+    error: { name: "StreamRecoveryDiscarded", data: { message: failure.message } },
   });
-  count(turn, usage);
+  session.report({ type: "stream-discarded", turn, request, failure, bytes });
+}
+
+async function respond(turn: Turn, message: Message): Promise<Interruption | undefined> {
+  const { session } = turn;
+  const tools = offeredTools(turn);
+  const source = session.task ? "subagent" : "main_turn";
+  const request = startRequest(turn, { source, toolCount: tools.length, messageId: message.info.messageId });
+  turn.streaming = message;
+  const { calls, usage, interruption } = await stream(turn, request, message, tools).finally(() => {
+    turn.streaming = undefined;
+  });
+  if (interruption?.type === "broken-stream") {
+    discard(turn, request, message);
+    return interruption;
+  }
+  endSpeech(turn, request);
+  if (interruption?.type === "compaction" && interruption.overflow) {
+    failAttempt(turn, request, OVERFLOW);
+    finish(message, "other");
+    return interruption;
+  }
+  session.report({ type: "stream-ended", turn, request });
+  countUsage(turn, usage);
+  setFill(turn, usage.inputTokens + usage.outputTokens);
   turn.totals.toolCallCount += calls.length;
-  const reason = calls.length > 0 ? "tool-calls" : "stop";
-  report.completed({ content: textOf(message), stopReason: reason, toolCallCount: calls.length }, usage);
+  const reason = calls.length > 0 ? "tool-calls" : interruption?.type === "output-limit" ? "length" : "stop";
+  const response = { text: textOf(message), finish: reason, toolCallCount: calls.length, usage } as const;
+  session.report({ type: "responded", turn, request, response });
   if (calls.length > 0) await runTools(turn, message, calls);
   const tokens = tokensOf(usage);
   addPart(message, { type: "step-finish", reason, cost: 0, tokens });
-  Object.assign(message.info, { finish: reason, tokens });
-  message.info.time.completed = Date.now();
+  finish(message, reason, { tokens });
+  return interruption;
+}
+
+function interruptOpenCalls(message: Message): void {
+  for (const part of toolPartsOf(message)) {
+    const { input, startedAt = Date.now(), completedAt } = part.state;
+    const error = "Tool execution was interrupted";
+    if (!completedAt) part.state = { status: "error", input, error, startedAt, completedAt: Date.now() };
+  }
 }
 
 /** One model response and the tool calls in it, as one assistant message. */
-export async function runModelStep(turn: Turn): Promise<{ text: string; calledTools: boolean }> {
-  const { session } = turn;
-  const cwd = session.state.workspace.workspacePath;
+export async function runModelStep(
+  turn: Turn,
+): Promise<{ text: string; calledTools: boolean; interruption?: Interruption }> {
+  const { session, signal } = turn;
   // Without a usable model the turn fails before it has a message.
   session.runtime.model(session.state.model);
   await authorize(turn);
-  const message = session.openMessage("assistant", {
-    parentMessageId: turn.promptId,
-    path: { cwd, root: cwd },
-    cost: 0,
-    tokens: tokensOf({ inputTokens: 0, outputTokens: 0 }),
-  });
+  const message = openResponse(session, turn.promptId);
   addPart(message, { type: "step-start" });
   try {
-    await respond(turn, message);
+    const interruption = await respond(turn, message);
+    return { text: textOf(message), calledTools: toolPartsOf(message).length > 0, interruption };
+  } catch (error) {
+    const { name } = error as Error;
+    if (!signal.aborted && session.host.has("wrapped-errors"))
+      message.info.error = { name, data: { ...describeFailure(session, error as Error), stack: undefined } };
+    throw error;
   } finally {
     turn.speech?.flush();
     turn.speech = undefined;
-    for (const part of toolPartsOf(message)) {
-      const { input, startedAt = Date.now(), completedAt } = part.state;
-      if (!completedAt)
-        part.state = {
-          status: "error",
-          input,
-          error: "Tool execution was interrupted",
-          startedAt,
-          completedAt: Date.now(),
-        };
-    }
+    interruptOpenCalls(message);
     session.record({ message });
   }
-  return { text: textOf(message), calledTools: toolPartsOf(message).length > 0 };
 }

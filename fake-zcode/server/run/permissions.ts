@@ -22,15 +22,18 @@ export function isOffered({ session, input }: Turn, name: string): boolean {
   const exists = isMcp(name)
     ? isServedBy(session.runtime.setupOf(session)?.mcpServers ?? [], name)
     : session.host.build.tools.includes(name);
-  return exists && !denied && (toolAllowlist?.includes(name) ?? true);
+  return exists && !denied && !(session.task && name === "Agent") && (toolAllowlist?.includes(name) ?? true);
 }
 
 export const offeredTools = (turn: Turn): string[] =>
   turn.session.host.build.tools.filter((name) => isOffered(turn, name));
 
-export function isReadOnly({ name, input }: ToolCall): boolean {
+function isReadOnly({ name, input }: ToolCall): boolean {
   return name === "Bash" ? READ_ONLY_COMMAND.test(String(input.command)) : READ_ONLY.test(name);
 }
+
+/** Whether it may run beside other calls. A command never does, whatever it is. */
+export const isConcurrent = ({ name }: ToolCall): boolean => READ_ONLY.test(name);
 
 /** What a permission rule for this call is about. */
 export function subjectOf({ name, input }: ToolCall): string | undefined {

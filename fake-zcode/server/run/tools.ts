@@ -1,16 +1,21 @@
 import { randomUUID } from "node:crypto";
-import type { ToolCall } from "../../script/model.ts";
-import type { Todo, ToolStep } from "../../script/script.ts";
+import type { ScriptedCall, ToolCall } from "../../script/model.ts";
+import type { Todo } from "../../script/script.ts";
+import type { Call, ToolResult } from "../state/facts.ts";
 import { addPart, type Message, type PartBody, type ToolState } from "../state/messages.ts";
 import { digest } from "../state/store.ts";
 import { seekApproval } from "./approval.ts";
-import { runFileTool, type ToolResult } from "./file-tools.ts";
-import { isOffered, isReadOnly, judge } from "./permissions.ts";
+import { runFileTool } from "./file-tools.ts";
+import { isConcurrent, isOffered, judge } from "./permissions.ts";
+import { runSubagent } from "./tasks.ts";
 import type { Turn } from "./turn.ts";
 
-export interface Call {
-  scripted: ToolStep & ToolCall;
-  part: Extract<PartBody, { type: "tool" }> & { partId: string };
+/** A call that the model has made, with its stored part and what the script says of its work. */
+export interface PendingCall {
+  call: Call;
+  scripted: ScriptedCall;
+  part: Extract<PartBody, { type: "tool" }>;
+  changed?: ToolResult["changed"];
 }
 
 const OUTPUT_TAIL_LENGTH = 4096;
@@ -35,17 +40,12 @@ function flawOf(turn: Turn, { name, input }: ToolCall): { type: string; message:
 }
 
 /** The input to run with, or the reason for a denial. */
-async function permit(turn: Turn, call: ToolCall): Promise<ToolCall["input"] | string> {
+async function permit(turn: Turn, call: Call): Promise<ToolCall["input"] | string> {
   const verdict = judge(turn, call);
   if (verdict.behavior === "allow") return call.input;
   if (verdict.behavior === "deny") {
     const { reason } = verdict;
-    turn.session.emit("permission.resolved", {
-      toolCallId: call.id,
-      toolName: call.name,
-      reason,
-      decision: "deny",
-    });
+    turn.session.report({ type: "permission-decided", turn, call, decision: { decision: "deny", reason } });
     return reason;
   }
   const { decision, reason, modifiedInput } = await seekApproval(turn, call, verdict);
@@ -53,41 +53,44 @@ async function permit(turn: Turn, call: ToolCall): Promise<ToolCall["input"] | s
   return reason ?? `Permission denied for ${call.name}`;
 }
 
-async function reportProgress(
-  { session, signal }: Turn,
-  { id: toolCallId, progress = [], durationMs = 0 }: Call["scripted"],
-): Promise<void> {
+async function reportProgress(turn: Turn, { call, scripted }: PendingCall): Promise<void> {
+  const { session, signal } = turn;
   const { host } = session;
-  const startedAt = Date.now();
+  const { progress = [], durationMs = 0 } = scripted;
   const pause = (): Promise<void> | undefined =>
     durationMs > 0 ? host.sleep(durationMs / (progress.length || 1), signal) : undefined;
-  let stdoutTail = "";
-  let stdoutBytes = 0;
+  let tail = "";
+  let bytes = 0;
   if (progress.length === 0) await pause();
   for (const piece of progress) {
-    stdoutTail = (stdoutTail + piece).slice(-OUTPUT_TAIL_LENGTH);
-    stdoutBytes += Buffer.byteLength(piece);
-    const elapsedMs = Date.now() - startedAt;
-    session.emit("tool.updated", {
-      toolCallId,
-      elapsedMs,
-      stdoutTail,
-      stderrTail: "",
-      stdoutBytes,
-      stderrBytes: 0,
-      kind: "progress",
-    });
+    tail = (tail + piece).slice(-OUTPUT_TAIL_LENGTH);
+    bytes += Buffer.byteLength(piece);
+    session.report({ type: "tool-progressed", turn, call, tail, bytes });
     if (host.output.congested) await host.output.flushed();
     await pause();
   }
 }
 
-function perform({ session }: Turn, scripted: ToolStep, input: ToolCall["input"]): ToolResult {
-  switch (scripted.name) {
+/** The Cron tools keep their schedules in the client. */
+async function askForAutomation({ session, signal }: Turn, { name, input }: Call): Promise<void> {
+  const method = `automation/${name.slice("Cron".length).toLowerCase()}`;
+  const answer = await session.runtime.client?.exchange(method, input, { signal });
+  if (!answer || answer.error) throw new Error(answer?.error?.message ?? "Automation is not available");
+}
+
+async function perform(
+  turn: Turn,
+  { call, scripted }: PendingCall,
+  input: ToolCall["input"],
+): Promise<ToolResult> {
+  const { session } = turn;
+  if (scripted.subagent) return { content: await runSubagent(turn, call, scripted.subagent) };
+  if (call.name.startsWith("Cron")) await askForAutomation(turn, call);
+  switch (call.name) {
     case "Read":
     case "Write":
     case "Edit":
-      return runFileTool(session, scripted.name, input);
+      return runFileTool(session, call.name, input);
     case "TodoWrite":
       session.state.todos = input.todos as Todo[];
       return { content: "Todos have been modified successfully." };
@@ -108,131 +111,111 @@ function perform({ session }: Turn, scripted: ToolStep, input: ToolCall["input"]
     case "ExitPlanMode":
       session.setMode(session.state.mode, "tool");
       return { content: "User has approved your plan. You can now start coding." };
-    default:
-      if (scripted.error !== undefined) throw new Error(scripted.error);
-      return { content: scripted.output ?? scripted.progress?.join("") ?? "" };
   }
+  if (scripted.error !== undefined) throw new Error(scripted.error);
+  const { exitCode = call.name === "Bash" ? 0 : undefined, output = scripted.progress?.join("") ?? "" } =
+    scripted;
+  return { content: exitCode ? `Exit code ${exitCode}\n${output}` : output, exitCode };
 }
 
-function keepCheckpoint(
-  { session }: Turn,
-  message: Message,
-  changed: NonNullable<ToolResult["changed"]>,
-): void {
-  const checkpointId = `checkpoint_${randomUUID()}`;
-  const { messageId } = message.info;
-  session.record({ checkpoint: { checkpointId, messageId, ...changed } });
-  addPart(message, { type: "patch", hash: digest(checkpointId), files: [changed.path] });
-  session.emit("checkpoint.created", {
-    checkpointId,
-    targetMessageId: messageId,
-    scope: "workspace",
-    fileCount: 1,
-  });
-}
-
-async function runCall(turn: Turn, message: Message, { scripted, part }: Call): Promise<void> {
+async function runCall(turn: Turn, pending: PendingCall): Promise<void> {
   const { session, signal } = turn;
-  const { id: toolCallId, name: toolName } = scripted;
+  const { call, part } = pending;
   const end = (state: Omit<ToolState, "input">): void => {
-    part.state = {
-      ...state,
-      input: part.state.input,
-      startedAt: part.state.startedAt ?? Date.now(),
-      completedAt: Date.now(),
-    };
+    const { input, startedAt = Date.now() } = part.state;
+    part.state = { ...state, input, startedAt, completedAt: Date.now() };
+    call.succeeded = state.status === "completed";
   };
   const failWith = (error: { type: string; message: string }): void => {
     end({ status: "error", error: error.message });
-    session.emit("tool.updated", { toolCallId, error, kind: "error" });
+    session.report({ type: "tool-failed", turn, call, error });
   };
-  const flaw = flawOf(turn, scripted);
+  const flaw = flawOf(turn, call);
   if (flaw) return failWith(flaw);
-  const input = await permit(turn, scripted);
+  const input = await permit(turn, call);
   if (signal.aborted) return;
   if (typeof input === "string") {
-    // A denied call has no event of its own after `permission.resolved`.
-    session.deniedCalls.add(toolCallId);
+    session.deniedCalls.add(call.id);
     return end({ status: "error", error: input });
   }
 
-  const startedAt = Date.now();
-  part.state = { status: "running", input, startedAt };
-  session.emit("tool.updated", { toolCallId, toolName, startedAt, kind: "started" });
+  call.startedAt = Date.now();
+  part.state = { status: "running", input, startedAt: call.startedAt };
+  session.report({ type: "tool-started", turn, call });
   try {
-    await reportProgress(turn, scripted);
+    await reportProgress(turn, pending);
     signal.throwIfAborted();
-    const { changed, content, display } = perform(turn, scripted, input);
-    end({ status: "completed", output: content, title: toolName, metadata: { display } });
-    const result = { success: true, content, display };
-    session.emit("tool.updated", { toolCallId, duration: Date.now() - startedAt, result, kind: "result" });
-    if (changed) keepCheckpoint(turn, message, changed);
+    const result = await perform(turn, pending, input);
+    pending.changed = result.changed;
+    end({
+      status: "completed",
+      output: result.content,
+      title: call.name,
+      metadata: { display: result.display },
+    });
+    session.report({ type: "tool-ended", turn, call, result });
+    const task = session.backgroundTasks.find((each) => each.call === call);
+    if (task) session.report({ type: "task-changed", task });
   } catch (error) {
     if (!signal.aborted) failWith({ type: "tool_execution_failed", message: (error as Error).message });
   }
 }
 
-/** Neighbouring read-only calls run side by side, and every other call alone. */
-function inParallelGroups(calls: Call[]): Call[][] {
-  const groups: Call[][] = [];
-  for (const call of calls) {
+/** Stores a call. One that only reads is scheduled while the model streams, unless it must wait for another. */
+export function acceptCall(
+  turn: Turn,
+  message: Message,
+  scripted: ScriptedCall,
+  earlier: PendingCall[],
+): PendingCall {
+  const { id, name, input } = scripted;
+  const state: ToolState = { status: "pending", input, raw: JSON.stringify(input) };
+  const part = addPart(message, { type: "tool" as const, callId: id, tool: name, state });
+  const duringStream = /^(Read|Glob|Grep)$/.test(name) && earlier.every(({ call }) => call.duringStream);
+  const place = { messageId: message.info.messageId, partId: part.partId };
+  const call = { id, name, input, ...place, isConcurrent: isConcurrent(scripted), duringStream };
+  turn.session.report({ type: "tool-called", turn, call });
+  if (duringStream) turn.session.report({ type: "tools-scheduled", turn, groups: [[call]] });
+  return { call, scripted, part };
+}
+
+/** Neighbouring calls that only read run side by side, and every other call alone. */
+function inParallelGroups(calls: PendingCall[]): PendingCall[][] {
+  const groups: PendingCall[][] = [];
+  for (const pending of calls) {
     const last = groups.at(-1);
-    if (last?.[0] && isReadOnly(last[0].scripted) && isReadOnly(call.scripted)) last.push(call);
-    else groups.push([call]);
+    if (last?.[0]?.call.isConcurrent && pending.call.isConcurrent) last.push(pending);
+    else groups.push([pending]);
   }
   return groups;
 }
 
-export async function runTools(turn: Turn, message: Message, calls: Call[]): Promise<void> {
-  const { session } = turn;
-  const assistantMessageId = message.info.messageId;
-  const idsOf = (group: Call[]): string[] => group.map(({ part }) => part.callId);
-  const groups = inParallelGroups(calls);
-  const toolCallIds = idsOf(calls);
-  const schedule = { parallelGroups: groups.map(idsOf), executionOrder: toolCallIds };
-  for (const [parallelGroupIndex, group] of groups.entries()) {
-    for (const { scripted } of group) {
-      const { id: toolCallId, name: toolName, input } = scripted;
-      const placed = { dependencies: [], parallelGroupIndex, canRunParallel: isReadOnly(scripted), schedule };
-      const given = session.host.has("tool-input-in-stream-only")
-        ? {
-            inputByteLength: Buffer.byteLength(JSON.stringify(input)),
-            inputOmitted: true,
-            inputRef: "model_stream",
-          }
-        : { input };
-      session.emit("tool.updated", {
-        toolCallId,
-        assistantMessageId,
-        toolName,
-        ...placed,
-        kind: "scheduled",
-        ...given,
-      });
-    }
+function keepCheckpoint(turn: Turn, message: Message, { call, changed }: PendingCall): void {
+  if (!changed) return;
+  const checkpoint = { checkpointId: `checkpoint_${randomUUID()}`, messageId: call.messageId, ...changed };
+  turn.session.record({ checkpoint });
+  addPart(message, { type: "patch", hash: digest(checkpoint.checkpointId), files: [changed.path] });
+  turn.session.report({ type: "checkpoint-kept", turn, call, checkpoint });
+}
+
+export async function runTools(turn: Turn, message: Message, pending: PendingCall[]): Promise<void> {
+  const { session, signal } = turn;
+  const callsOf = (group: PendingCall[]): Call[] => group.map(({ call }) => call);
+  const early = pending.filter(({ call }) => call.duringStream);
+  const later = inParallelGroups(pending.slice(early.length));
+  if (later.length > 0) session.report({ type: "tools-scheduled", turn, groups: later.map(callsOf) });
+  const runGroup = async (group: PendingCall[]): Promise<void> => {
+    const calls = callsOf(group);
+    session.report({ type: "group-started", turn, calls });
+    await Promise.all(group.map((each) => runCall(turn, each)));
+    if (!signal.aborted) session.report({ type: "group-ended", turn, calls });
+  };
+  try {
+    await Promise.all(early.map((each) => runGroup([each])));
+    for (const group of later) if (!signal.aborted) await runGroup(group);
+  } finally {
+    for (const each of pending) keepCheckpoint(turn, message, each);
   }
-  for (const group of groups) {
-    await Promise.all(group.map((call) => runCall(turn, message, call)));
-    turn.signal.throwIfAborted();
-  }
-  const successCount = calls.filter(({ part }) => part.state.status === "completed").length;
-  session.emit("tool.updated", {
-    toolCallIds,
-    successCount,
-    errorCount: calls.length - successCount,
-    kind: "batch",
-  });
-  for (const { part } of calls) {
-    session.emit("streamRecovery.updated", {
-      anchorId: `${assistantMessageId}:${part.callId}:tool-result`,
-      attemptId: `${assistantMessageId}:end-of-stream`,
-      kind: part.state.status === "completed" ? "tool_result" : "tool_error",
-      assistantMessageId,
-      toolCallId: part.callId,
-      toolName: part.tool,
-      resultPartId: part.partId,
-      committedToolCallIds: toolCallIds,
-      committedAt: new Date().toISOString(),
-    });
-  }
+  signal.throwIfAborted();
+  for (const { call } of pending) session.report({ type: "tool-committed", turn, call });
 }

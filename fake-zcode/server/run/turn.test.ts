@@ -32,7 +32,7 @@ test("a turn's events come in ZCode's order, and the lock is freed only after th
   const names = client.frames.map(({ params }) => params?.reason ?? params?.payload?.kind ?? params?.type);
   expect(names.filter((name) => name && name !== "session.updated").join(" ")).toBe(
     "prompt_started session.titleUpdated turn.started reasoning_delta tool_input_start tool_input_delta tool_input_end tool_call " +
-      "scheduled started progress progress result batch tool_result text_delta turn.completed prompt_completed",
+      "scheduled started progress progress result batch tool_result text_delta turn.completed session.titleUpdated prompt_completed",
   );
   expect(client.events.map(({ seq }) => seq)).toEqual(client.events.map((_, index) => index + 1));
   expect(client.payloads("scheduled")).toMatchObject([{ inputOmitted: true, inputByteLength: 16 }]);
@@ -112,7 +112,8 @@ test("a provider error fails the turn with its class, and the session stays usab
   expect(client.payloads("turn.failed")).toMatchObject([
     {
       error: {
-        code: "model_rate_limited",
+        code: "1308",
+        detail: expect.stringMatching(/^Turn execution failed\n/),
         attribution: { statusCode: 429, providerErrorCode: "1308", retryable: false },
       },
     },
@@ -132,15 +133,14 @@ test("on 0.14.5 a failed turn leaves only a step-start", async () => {
   expect(JSON.stringify(snapshot)).not.toMatch(/error|1308/i);
 });
 
-test("where nothing is pushed, even an instant turn is seen idle, then running", async () => {
-  const client = new TestClient("0.14.5", [say("hi")], { timeScale: 20 });
+test("where nothing is pushed, a turn is first seen idle, and does not wait to be seen running", async () => {
+  const client = new TestClient("0.14.5", [say("hi")]);
   await client.open();
   const [, first] = await Promise.all([
     client.call("session/send", { content: "go" }),
     client.call("session/read"),
   ]);
   expect(first.projection.status).toBe("idle");
-  while ((await client.call("session/read")).projection.status !== "running");
   await client.seen("prompt_completed");
   expect(replies(await client.call("session/read"))).toEqual(["hi"]);
 });

@@ -1,14 +1,17 @@
 import { randomUUID } from "node:crypto";
 import { setImmediate as nextTick } from "node:timers/promises";
-import type { Model } from "../../script/model.ts";
-import type { Step } from "../../script/script.ts";
-import { scriptedModel } from "../../script/scripted-model.ts";
+import type { Interruption, Model } from "../../script/model.ts";
+import type { Task } from "../state/facts.ts";
 import type { Intent } from "../state/inputs.ts";
-import type { PartBody } from "../state/messages.ts";
+import type { Message, PartBody } from "../state/messages.ts";
 import type { Session } from "../state/session.ts";
+import { compact } from "./compaction.ts";
+import { describeFailure } from "./failures.ts";
 import { runModelStep, type Speech } from "./model-step.ts";
+import { offeredTools } from "./permissions.ts";
 import { queueInput, readSteering } from "./steering.ts";
-import { begin, complete, fail } from "./turn-events.ts";
+import { generateTitle, titleFromPrompt } from "./titles.ts";
+import { addPrompt, addReminder } from "./user-messages.ts";
 
 export interface TurnInput {
   text: string;
@@ -20,6 +23,8 @@ export interface TurnInput {
   toolDenylist?: string[];
   /** Set when ZCode starts the turn by itself. */
   source?: "background_task" | "goal-continuation";
+  /** The task whose end it reports. */
+  task?: Task;
   /** Stands in for the session's model. */
   model?: Model;
   /** Replaces the conversation with the model, and gives the response. */
@@ -39,16 +44,22 @@ export class Turn {
   readonly kind: string;
   readonly queryId: string;
   readonly executionId: string;
+  readonly startedAt = Date.now();
   readonly stop: AbortController;
   /** Aborts when the turn is stopped or the process ends. */
   readonly signal: AbortSignal;
-  readonly pendingPermissions = new Set<{ requestId: string }>();
-  readonly backgroundTasks: (() => void)[] = [];
+  /** What happens once it has ended. */
+  readonly afterEnd: (() => void)[] = [];
   readonly totals = { modelRequestCount: 0, inputTokens: 0, outputTokens: 0, toolCallCount: 0 };
+  /** The message whose response is being streamed, and the part of it that grows. */
+  streaming?: Message;
   speech?: Speech;
+  /** Where a script goes on. */
+  scriptPlace?: string;
+  /** How many streams have broken. */
+  recoveries = 0;
   promptId = "";
   response = "";
-  #endLatency?: () => void;
 
   constructor(session: Session, input: TurnInput, stop: AbortController) {
     this.session = session;
@@ -58,25 +69,6 @@ export class Turn {
     this.executionId = `runtime_command_${session.projection.turnCount + 1}`;
     this.stop = stop;
     this.signal = AbortSignal.any([stop.signal, session.host.signal]);
-  }
-
-  get usage(): object {
-    const { modelRequestCount, inputTokens, outputTokens } = this.totals;
-    const unused = {
-      cacheReadTokens: 0,
-      cacheWriteTokens: 0,
-      reasoningTokens: 0,
-      webFetchRequests: 0,
-      webSearchRequests: 0,
-    };
-    return {
-      source: "provider",
-      modelRequestCount,
-      inputTokens,
-      outputTokens,
-      totalTokens: inputTokens + outputTokens,
-      ...unused,
-    };
   }
 
   /** The model reads the text before its next response in this turn. */
@@ -89,66 +81,84 @@ export class Turn {
       admitted: "guide",
     });
   }
+}
 
-  /** The task ends `afterMs` after this turn does, and ZCode then starts a turn to report it. */
-  startBackgroundTask({ afterMs = 0, steps }: Extract<Step, { type: "background" }>): void {
-    const { session } = this;
-    const taskId = `task_${randomUUID()}`;
-    const finish = (): void => {
-      session.tasks.delete(taskId);
-      session.events.emit("session.updated", { taskId, status: "completed", taskKind: "subagent" });
-      const model = scriptedModel({ formatVersion: 1, turns: [{ steps }] });
-      const text = `<task-notification>Background task ${taskId} completed.</task-notification>`;
-      session.host.detach(runTurn(session, { text, source: "background_task", model }));
-    };
-    session.tasks.set(taskId, () => {});
-    session.emit("session.updated", { taskId, status: "running", taskKind: "subagent" });
-    this.backgroundTasks.push(() => {
-      if (session.loaded && session.tasks.has(taskId))
-        session.tasks.set(taskId, session.host.after(afterMs, finish));
-    });
-  }
+/** What ZCode does between a response that looks like the last and the next one. */
+async function goOn(turn: Turn, step: Interruption): Promise<void> {
+  const { session } = turn;
+  if (step.type === "compaction") await compact(turn, step.overflow ? "reactive" : "auto", step);
+  if (step.type === "output-limit") addReminder(session, "The output limit was reached. Go on from there.");
+  if (step.type !== "stop-hook") return;
+  const hook = { turn, runId: randomUUID(), startedAt: Date.now() };
+  session.report({ type: "hook-started", ...hook });
+  session.report({ type: "hook-ended", ...hook });
+  addReminder(session, `Stop hook feedback: ${step.reason ?? "Go on."}`);
+}
 
-  /** A poll has shown the client that this turn is running. */
-  noticed(): void {
-    this.#endLatency?.();
-  }
-
-  /**
-   * A real model is never instant, and clients that can only poll rely on seeing the turn run. So where
-   * nothing is pushed, the model takes its time, but no longer than the client takes to look.
-   */
-  async #latency(): Promise<void> {
-    const { host, runtime } = this.session;
-    if (!runtime.client || host.build.methods.includes("session/subscribe")) return;
-    const noticed = new AbortController();
-    this.#endLatency = () => noticed.abort();
-    await host.sleep(host.ms("firstToken"), AbortSignal.any([this.signal, noticed.signal])).catch(() => {});
-    this.signal.throwIfAborted();
-  }
-
-  async converse(): Promise<string> {
-    await this.#latency();
-    for (;;) {
-      const { text, calledTools } = await runModelStep(this);
-      if (!readSteering(this.session, this.signal) && !calledTools) return text;
-    }
+async function converse(turn: Turn): Promise<string> {
+  const { session, signal } = turn;
+  for (;;) {
+    const { text, calledTools, interruption } = await runModelStep(turn);
+    if (interruption) await goOn(turn, interruption);
+    // A model whose window is unknown is always over it.
+    else if (calledTools && session.runtime.providers.contextWindow(session.state.model) === 0)
+      await compact(turn, "auto", {});
+    if (!readSteering(session, signal) && !calledTools && !interruption) return text;
   }
 }
 
-/** What comes before `turn.started`. A turn that fails here leaves no event. */
+/** What comes before the turn's start. A turn that fails here leaves no event. */
 async function prepare({ session, signal }: Turn): Promise<void> {
   const { host, runtime } = session;
   await (host.has("lagging-snapshots") ? host.sleep(host.ms("snapshotLag"), signal) : nextTick());
-  if (session.projection.turnCount === 0) await runtime.askPreferences(session, "user-execution", signal);
-  const patience = { signal, timeoutMs: host.ms("replyLanguage") };
-  await runtime.client?.consult("session/readReplyLanguage", { sessionId: session.id }, patience);
+  if (!session.task) {
+    await runtime.askPreferences(session, "user-execution", signal);
+    const patience = { signal, timeoutMs: host.ms("replyLanguage") };
+    await runtime.client?.consult("session/readReplyLanguage", { sessionId: session.id }, patience);
+  }
   signal.throwIfAborted();
 }
 
+function begin(turn: Turn): void {
+  const { session, input, startedAt } = turn;
+  const { state, projection } = session;
+  if (!input.work) {
+    turn.promptId = addPrompt(session, input, offeredTools(turn));
+    if (!state.title) {
+      titleFromPrompt(turn);
+      turn.afterEnd.push(() => generateTitle(turn));
+    }
+  }
+  session.save();
+  projection.turnCount++;
+  Object.assign(projection, {
+    status: "running",
+    mode: session.mode,
+    currentTurnId: turn.id,
+    lastError: undefined,
+  });
+  session.report({ type: "turn-started", turn });
+  const { promptId: messageId } = turn;
+  if (messageId) session.record({ input: { messageId, inputId: input.inputId, startedAt, ...input.intent } });
+}
+
+function end(turn: Turn, { result, error }: Outcome): void {
+  const { session, promptId: messageId, totals } = turn;
+  const { projection, host } = session;
+  session.save();
+  if (messageId) session.record({ input: { messageId, endedAt: Date.now(), result } });
+  if (result !== "success") session.queue.interrupt(error ? "error" : "stopped");
+  else projection.totalTokenCount += totals.inputTokens + totals.outputTokens;
+  const leavesTrace = error && !host.has("failures-leave-no-trace");
+  projection.status = leavesTrace ? "error" : "idle";
+  if (leavesTrace) projection.lastError = describeFailure(session, error);
+  if (error) session.report({ type: "turn-failed", turn, error });
+  else session.report({ type: "turn-ended", turn, result: result === "success" ? result : "cancelled" });
+  for (const action of turn.afterEnd) action();
+}
+
 async function play(turn: Turn): Promise<Outcome> {
-  const { session, signal } = turn;
-  const startedAt = Date.now();
+  const { signal, input } = turn;
   let outcome: Outcome = { result: "success", turn };
   try {
     await prepare(turn);
@@ -156,10 +166,8 @@ async function play(turn: Turn): Promise<Outcome> {
     return { result: "failed", error: error as Error };
   }
   begin(turn);
-  const { promptId: messageId, input } = turn;
-  if (messageId) session.record({ input: { messageId, inputId: input.inputId, startedAt, ...input.intent } });
   try {
-    const response = await (turn.input.work?.(turn) ?? turn.converse());
+    const response = await (input.work ?? converse)(turn);
     signal.throwIfAborted();
     turn.response = response;
   } catch (error) {
@@ -167,12 +175,7 @@ async function play(turn: Turn): Promise<Outcome> {
       ? { result: "cancelled", turn }
       : { result: "failed", turn, error: error as Error };
   }
-  session.save();
-  if (messageId) session.record({ input: { messageId, endedAt: Date.now(), result: outcome.result } });
-  if (outcome.result !== "success") session.queue.interrupt(outcome.error ? "error" : "stopped");
-  if (outcome.error) fail(turn, outcome.error);
-  else complete(turn, signal.aborted ? "cancelled" : "success", Date.now() - startedAt);
-  for (const schedule of turn.backgroundTasks) schedule();
+  end(turn, outcome);
   return outcome;
 }
 

@@ -18,7 +18,8 @@ export type PartBody =
   | { type: "tool"; callId: string; tool: string; state: ToolState }
   | { type: "file"; mime: string; url: string; filename?: string }
   | { type: "patch"; hash: string; files: string[] }
-  | { type: "compaction"; auto: boolean }
+  | { type: "compaction"; auto: boolean; timelineStatus?: string }
+  | { type: "timeline"; timelineType: string; status: string }
   | { type: "step-start" }
   | { type: "step-finish"; reason: string; cost: number; tokens: object };
 
@@ -63,12 +64,18 @@ export const textOf = ({ parts }: Message): string =>
 export const toolPartsOf = ({ parts }: Message): Part<"tool">[] =>
   parts.filter((part) => part.type === "tool");
 
+/** Whether it replaces all that the model was shown before it. */
+export const isSummary = ({ info, parts }: Message): boolean =>
+  info.role === "user" && parts.some(({ type }) => type === "compaction");
+
+export const DISCARDED = "stream_recovery_discarded";
+
 /** What the model is shown of a stored message. */
 export function forModel(message: Message): ModelMessage[] {
   const text = textOf(message);
   if (message.info.role === "user") return [{ role: "user", text }];
   const tools = toolPartsOf(message);
-  if (!text && tools.length === 0) return [];
+  if ((!text && tools.length === 0) || message.info.finish === DISCARDED) return [];
   const toolCalls = tools.map(({ callId, tool, state }) => ({ id: callId, name: tool, input: state.input }));
   return [
     { role: "assistant", text, toolCalls },

@@ -1,13 +1,13 @@
 import { resolve } from "node:path";
 import type { ModelMessage } from "../../script/model.ts";
 import type { Host } from "../host.ts";
-import { factsOf, type Selection } from "../providers.ts";
+import { factsOf, type ModelRef, type Selection } from "../providers.ts";
 import type { Turn } from "../run/turn.ts";
 import type { Runtime } from "../runtime.ts";
 import { EventLog } from "../wire/session-api/event-log.ts";
-import { settingsOf } from "../wire/session-api/snapshot.ts";
+import type { Fact, Task } from "./facts.ts";
 import { InputQueue, type InputRecord } from "./inputs.ts";
-import { forModel, type Message, timedId, toolPartsOf } from "./messages.ts";
+import { forModel, isSummary, type Message, timedId, toolPartsOf } from "./messages.ts";
 import type { Checkpoint, HistoryEntry, SessionState } from "./store.ts";
 
 export interface SessionOptions {
@@ -17,7 +17,10 @@ export interface SessionOptions {
   additionalDirectories?: string[];
 }
 
+/** What ZCode folds from the events since the session was loaded. Until then it holds defaults. */
 interface Projection {
+  mode: string;
+  contextUsed: number;
   status: "idle" | "running" | "error";
   turnCount: number;
   totalTokenCount: number;
@@ -35,16 +38,20 @@ export class Session {
   readonly options: SessionOptions;
   readonly events: EventLog;
   readonly projection: Projection = {
+    mode: "build",
+    contextUsed: 0,
     status: "idle",
     turnCount: 0,
     totalTokenCount: 0,
     contextWindow: 200_000,
   };
-  /** Background tasks still running, each with the function that cancels it. */
-  readonly tasks = new Map<string, () => void>();
+  /** The sub-agents and background work that it has started since it was loaded. */
+  readonly tasks = new Map<string, Task>();
   /** Files that Write and Edit may change, because the model has seen them. */
   readonly seenFiles = new Set<string>();
   readonly deniedCalls = new Set<string>();
+  /** Its own, and those of its sub-agents. */
+  readonly pendingPermissions = new Set<{ requestId: string }>();
   readonly queue = new InputQueue();
   /** By the id of the user message. */
   readonly inputs = new Map<string, InputRecord>();
@@ -57,6 +64,10 @@ export class Session {
   /** The prompt lock. Aborting it stops the work that holds it. */
   lock?: AbortController;
   turn?: Turn;
+  /** The task whose sub-agent this session is. */
+  task?: Task;
+  /** The model that its last turn used, if the client has since changed it or its level. */
+  replacedModel?: ModelRef;
   /** How many messages the last snapshot showed. */
   shownMessages = 0;
   subscribed = false;
@@ -73,12 +84,21 @@ export class Session {
     this.host = runtime.host;
     this.state = state;
     this.options = options;
-    this.events = new EventLog(runtime.host, state);
+    this.events = new EventLog(runtime.host, state, runtime.client !== undefined);
     for (const entry of runtime.store.history(this.id)) this.#apply(entry);
   }
 
   get loaded(): boolean {
-    return this.runtime.sessions.get(this.id) === this;
+    return this.runtime.sessions.get(this.root.id) === this.root;
+  }
+
+  /** The session that a client knows: this one, or the one whose sub-agent it is. */
+  get root(): Session {
+    return this.task?.turn.session.root ?? this;
+  }
+
+  get backgroundTasks(): Task[] {
+    return [...this.tasks.values()].filter(({ background, status }) => background && status === "running");
   }
 
   /** Whether a turn runs or is about to. */
@@ -87,7 +107,7 @@ export class Session {
   }
 
   get busy(): boolean {
-    return this.working || this.tasks.size > 0;
+    return this.working || this.backgroundTasks.length > 0;
   }
 
   /** The mode as this build shows it. */
@@ -95,30 +115,27 @@ export class Session {
     return this.state.planEnabled && !this.host.has("plan-is-a-flag") ? "plan" : this.state.mode;
   }
 
-  emit(type: string, payload: Record<string, unknown>): void {
-    this.events.emit(type, payload, this.turn?.id);
-    this.changed(payload.kind === "text_delta" || payload.kind === "reasoning_delta");
+  report(fact: Fact): void {
+    this.runtime.wire(this, fact);
+    this.changed(fact.type === "speech");
   }
 
   changed(streamed = false): void {
     for (const observer of this.observers) observer(this, streamed);
   }
 
-  /** Tells the client of a change, which needs no subscription. */
-  announce(reason: string, patch: object = settingsOf(this)): void {
-    const { sessionId, workspace } = this.state;
-    const type = "state.updated";
-    const params = { patch, reason, revision: ++this.revision, scope: "session", sessionId, type, workspace };
-    if (this.loaded) this.runtime.client?.notify(type, params);
-    this.changed();
+  /** Starts a new revision. `isStart` says that work began with it. */
+  revise(reason: string, isStart = false): void {
+    this.revision++;
+    this.report({ type: "revised", reason, isStart });
   }
 
   setMode(mode: string, source: string): void {
     const previousMode = this.mode;
     this.state.planEnabled = mode === "plan";
     if (mode !== "plan") this.state.mode = mode;
-    const planEnabled = this.host.has("plan-is-a-flag") ? this.state.planEnabled : undefined;
-    this.emit("session.updated", { mode: this.mode, previousMode, planEnabled, source });
+    this.projection.mode = this.mode;
+    this.report({ type: "mode-changed", previousMode, source });
   }
 
   selectModel({ providerId, modelId, options }: Selection): void {
@@ -130,17 +147,11 @@ export class Session {
 
   /** A client's choice of model or thought level, which unlike a default is an event. */
   switchModel(selection: Selection): void {
-    const previousModelSelection = this.state.model;
+    const previous = this.state.model;
+    this.replacedModel ??= previous;
     this.selectModel(selection);
-    const { contextWindow, levels } = factsOf(selection);
-    this.projection.contextWindow = contextWindow;
-    this.events.emit("session.updated", {
-      contextWindow,
-      modelSelection: selection,
-      effectiveReasoningLevel: this.state.thoughtLevel,
-      previousModelSelection,
-      supportedThoughtLevels: levels,
-    });
+    this.projection.contextWindow = this.runtime.providers.contextWindow(selection);
+    this.report({ type: "model-changed", selection, previous });
   }
 
   /** A level that the model lacks is skipped silently. */
@@ -181,14 +192,14 @@ export class Session {
     return done;
   }
 
-  /** Holds the prompt lock until a little after the work ends, then announces the reason that it gave. */
+  /** Holds the prompt lock until a little after the work ends, then starts a revision with the reason that it gave. */
   lockFor(work: (stop: AbortController) => Promise<string>): void {
     const lock = new AbortController();
     this.lock = lock;
     const release = async (reason: string): Promise<void> => {
       await this.host.sleep(this.host.ms(this.host.has("lagging-snapshots") ? "snapshotLag" : "lockRelease"));
       if (this.lock === lock) this.lock = undefined;
-      this.announce(reason);
+      this.revise(reason);
       this.#settle();
     };
     this.host.detach(work(lock).then(release));
@@ -210,7 +221,7 @@ export class Session {
   async close(): Promise<void> {
     this.events.listener = undefined;
     this.#cancelIdleTimer?.();
-    for (const cancel of this.tasks.values()) cancel();
+    for (const { stop } of this.tasks.values()) stop.abort();
     this.lock?.abort();
     this.turn?.stop.abort();
     await this.#queue;
@@ -218,7 +229,7 @@ export class Session {
 
   #settle(): void {
     this.changed();
-    if (this.busy || !this.loaded) return;
+    if (this.busy || !this.loaded || this.task) return;
     if (this.unloadWhenIdle) this.host.detach(this.runtime.unload(this));
     else this.touch();
   }
@@ -243,7 +254,7 @@ export class Session {
 
   #absorb(message: Message): void {
     if (this.messages.at(-1) !== message) this.messages.push(message);
-    if (message.parts.some(({ type }) => type === "compaction")) this.conversation = [];
+    if (isSummary(message)) this.conversation = [];
     this.conversation.push(...forModel(message));
     for (const { state } of toolPartsOf(message)) {
       const path = state.status === "completed" && state.input.file_path;

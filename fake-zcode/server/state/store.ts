@@ -31,7 +31,7 @@ export interface Goal {
 export interface SessionState {
   sessionId: string;
   workspace: Workspace;
-  sessionKind: "interactive" | "fork";
+  sessionKind: "interactive" | "fork" | "subagent_child";
   parentSessionId?: string;
   traceId: string;
   title: string;

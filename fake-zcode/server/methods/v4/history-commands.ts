@@ -73,14 +73,14 @@ function replacementOf(
 /** Cuts the history before a user message, and sends another in its place. */
 function replace(session: Session, targetMessageId: string, input: Input): void {
   session.record({ keepMessages: indexOf(session, targetMessageId) });
-  session.emit("rewind.triggered", {
-    rewindId: `rewind_${crypto.randomUUID()}`,
+  session.report({
+    type: "rewound",
     scope: "conversation",
-    strategy: "active_chain",
-    targetMessageId,
+    found: true,
     reason: "target_in_active_chain",
+    target: { targetMessageId },
   });
-  session.announce("session_rewound");
+  session.revise("session_rewound");
   startInput(session, input);
 }
 

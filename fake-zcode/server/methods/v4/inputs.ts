@@ -1,6 +1,7 @@
 // Starts, queues and stops the work that v4 commands ask for.
 import * as z from "zod";
-import { compaction, stopLockedWork } from "../../run/chores.ts";
+import { stopLockedWork } from "../../run/chores.ts";
+import { compactionTurn } from "../../run/compaction.ts";
 import { queueInput } from "../../run/steering.ts";
 import { runTurn } from "../../run/turn.ts";
 import type { Attachment, InputSettings, NewInput } from "../../state/inputs.ts";
@@ -111,7 +112,7 @@ export function startInput(session: Session, { kind, text, inputId, intent }: In
   if (intent?.settings) applySettings(session, intent.settings);
   session.options.persistence = "immediate";
   if (kind === "compact") {
-    startCompaction(session, compaction(text, inputId));
+    startCompaction(session, compactionTurn(text, inputId));
   } else if (kind === "sendGoalCommand") {
     manageGoal(session, { action: "set", objective: text.replace(/^\/goal\s+/, ""), inputId });
   } else {
@@ -120,7 +121,7 @@ export function startInput(session: Session, { kind, text, inputId, intent }: In
     const outcome = runTurn(session, { text, inputId, intent, files, toolDenylist: intent?.toolDenylist });
     session.host.detach(
       outcome.then(({ result }) =>
-        session.announce(result === "success" ? "prompt_completed" : "prompt_failed"),
+        session.revise(result === "success" ? "prompt_completed" : "prompt_failed"),
       ),
     );
   }

@@ -1,12 +1,12 @@
 import * as z from "zod";
 import type { Question } from "../../client.ts";
 import { factsOf } from "../../providers.ts";
+import { cancelTask } from "../../run/tasks.ts";
 import type { Session } from "../../state/session.ts";
 import { optionsOf } from "../../wire/v4/state.ts";
 import type { Server, Shapes } from "../method.ts";
 import { createSession } from "../sessions.ts";
 import { chooseMode } from "../settings.ts";
-import { cancelTask } from "../turns.ts";
 import { type Command, command, type Payload, Refusal, type Sender } from "./command.ts";
 import { applySettings, requireText, settingsFor, settingsShape } from "./inputs.ts";
 import { sendText, textShape } from "./turn-commands.ts";
@@ -89,7 +89,7 @@ export const SESSION_COMMANDS: Record<string, Command> = {
       const previousTitle = state.title;
       Object.assign(state, { title, titleSource: "custom" });
       if (runtime.store.state(session.id)) session.save();
-      session.emit("session.titleUpdated", { previousTitle, source: "custom", title });
+      session.report({ type: "titled", previousTitle });
     },
   ),
 

@@ -20,12 +20,25 @@ export type DeliveryFault = "lose-next-event" | "repeat-next-event" | "delay-nex
 const PUSHED_DELTAS_KEPT = 1000;
 const MERGED_DELTA_LENGTH = 4096;
 const LATE_EVENT_MS = 50;
+const BATCH_LENGTH = 2048;
+const BATCH_MS = 250;
 
 const isSpeech = ({ payload }: Pick<SessionEvent, "payload">): boolean =>
   payload.kind === "text_delta" || payload.kind === "reasoning_delta";
 
+const streamOf = ({ assistantMessageId, kind }: Record<string, unknown>): string =>
+  `${assistantMessageId} ${kind}`;
+
 function after(events: SessionEvent[], afterSeq: number): SessionEvent[] {
   return events.slice(events.findLastIndex(({ seq }) => seq <= afterSeq) + 1);
+}
+
+/** Deltas of one stream that wait to be pushed as one. */
+interface Batch {
+  stream: string;
+  sentAt: number;
+  /** Its `seq` is 0 until a read numbers it. */
+  waiting?: SessionEvent;
 }
 
 /** A loaded session's events: numbered, kept for replay, and pushed to a subscriber. */
@@ -39,23 +52,27 @@ export class EventLog {
   readonly #ids: { sessionId: string; traceId: string };
   readonly #lasting: SessionEvent[] = [];
   #deltas: SessionEvent[] = [];
+  readonly #batches: boolean;
+  #batch?: Batch;
   #seenSeq = 0;
   #releaseLate?: () => void;
 
-  constructor(host: Host, ids: { sessionId: string; traceId: string }) {
+  constructor(host: Host, ids: { sessionId: string; traceId: string }, isServed: boolean) {
     this.#host = host;
+    this.#batches = isServed && host.has("batches-deltas");
     this.#ids = ids;
   }
 
   emit(type: string, payload: Record<string, unknown>, turnId?: string): void {
     const speech = isSpeech({ payload });
-    if (speech && this.#merge(payload)) return;
+    if (speech && (this.#merge(payload) || this.#join(payload))) return;
+    this.#flush();
     const { sessionId, traceId } = this.#ids;
     const event: SessionEvent = {
       deliveryKind: this.deliveryKind,
       eventId: randomUUID(),
       payload: payloadOn(this.#host.build, type, payload),
-      seq: ++this.seq,
+      seq: 0,
       sessionId,
       timestamp: Date.now(),
       traceId,
@@ -63,12 +80,22 @@ export class EventLog {
       type,
     };
     if (type === "turn.started") this.#evictDeltas();
-    (speech ? this.#deltas : this.#lasting).push(event);
-    if (this.listener) this.#push(event);
+    const batch = this.#batch;
+    const stream = speech && this.#batches && this.listener ? streamOf(payload) : undefined;
+    if (batch && batch.stream === stream) {
+      batch.waiting = event;
+      this.#flushIfDue(batch);
+      return;
+    }
+    // The first delta of a stream goes at once.
+    this.#batch = stream ? { stream, sentAt: event.timestamp } : undefined;
+    this.#add(event);
   }
 
   /** The number of the last event, which the client may now use as a cursor. */
   cursor(): number {
+    const waiting = this.#batch?.waiting;
+    if (waiting) waiting.seq ||= ++this.seq;
     this.#seenSeq = this.seq;
     return this.seq;
   }
@@ -76,7 +103,9 @@ export class EventLog {
   replay(afterSeq = 0): object[] {
     this.cursor();
     const unnumbered = this.#host.has("unnumbered-deltas");
-    return [...after(this.#lasting, afterSeq), ...after(this.#deltas, afterSeq)]
+    const waiting = this.#batch?.waiting;
+    return [this.#lasting, this.#deltas, waiting ? [waiting] : []]
+      .flatMap((events) => after(events, afterSeq))
       .sort((a, b) => a.seq - b.seq)
       .map((event) => ({
         ...event,
@@ -85,13 +114,44 @@ export class EventLog {
       }));
   }
 
+  #add(event: SessionEvent): void {
+    event.seq ||= ++this.seq;
+    (isSpeech(event) ? this.#deltas : this.#lasting).push(event);
+    if (this.listener) this.#push(event);
+  }
+
+  /** Adds a delta to the batch that waits. The number that a read gave the batch is then never used. */
+  #join(payload: Record<string, unknown>): boolean {
+    const batch = this.#batch;
+    if (!batch?.waiting || batch.stream !== streamOf(payload)) return false;
+    const joined = batch.waiting.payload;
+    if ("delta" in joined) joined.delta = `${joined.delta}${payload.delta}`;
+    batch.waiting.seq = 0;
+    this.#flushIfDue(batch);
+    return true;
+  }
+
+  /** No timer sends a batch: only the next delta or event does. */
+  #flushIfDue({ waiting, sentAt }: Batch): void {
+    if (String(waiting?.payload.delta).length >= BATCH_LENGTH || Date.now() - sentAt >= BATCH_MS)
+      this.#flush();
+  }
+
+  #flush(): void {
+    const batch = this.#batch;
+    const waiting = batch?.waiting;
+    if (!waiting) return;
+    Object.assign(batch, { waiting: undefined, sentAt: Date.now() });
+    this.#add(waiting);
+  }
+
   /** Adjacent deltas that nobody has seen yet become one. */
   #merge(payload: Record<string, unknown>): boolean {
     const last = this.#deltas.at(-1);
     if (this.listener || last?.seq !== this.seq || last.seq <= this.#seenSeq) return false;
     const earlier = String(last.payload.delta);
     if (!("delta" in last.payload)) return false;
-    if (last.payload.kind !== payload.kind || earlier.length > MERGED_DELTA_LENGTH) return false;
+    if (streamOf(last.payload) !== streamOf(payload) || earlier.length > MERGED_DELTA_LENGTH) return false;
     last.payload.delta = earlier + payload.delta;
     return true;
   }

@@ -4,11 +4,13 @@ import type { Runtime } from "../../runtime.ts";
 import { type Message, toolPartsOf } from "../../state/messages.ts";
 import type { Session } from "../../state/session.ts";
 import type { SessionState } from "../../state/store.ts";
+import { subagentOf, taskOf } from "./subagents.ts";
 
 const labelled = (levels: string[]): object[] => levels.map((value) => ({ value, label: value }));
 
-function catalogEntry({ host }: Runtime, ref: ModelRef): object {
-  const { contextWindow, maxOutputTokens, levels, defaultLevel } = factsOf(ref);
+function catalogEntry({ host, providers }: Runtime, ref: ModelRef): object {
+  const { maxOutputTokens, levels, defaultLevel } = factsOf(ref);
+  const contextWindow = providers.contextWindow(ref);
   const entry = { ref, label: ref.modelId, providerLabel: ref.providerId, contextWindow, maxOutputTokens };
   const reasoning = { levels: labelled(levels), defaultLevel };
   const supportsImage = ref.modelId.startsWith("GLM-");
@@ -89,6 +91,11 @@ export function storedInfo(state: SessionState): object {
   };
 }
 
+const withoutSpeech = ({ info, parts }: Message): Message => ({
+  info,
+  parts: parts.filter(({ type }) => type !== "text" && type !== "reasoning"),
+});
+
 /** The last `limit` messages that a client can see at this moment. */
 export function shownMessages(session: Session, limit = Infinity): Message[] {
   const { messages, turn } = session;
@@ -100,7 +107,17 @@ export function shownMessages(session: Session, limit = Infinity): Message[] {
     messages.at(-1)?.info.role === "assistant";
   const end = lags ? Math.max(session.shownMessages, messages.length - 1) : messages.length;
   session.shownMessages = end;
-  return messages.slice(Math.max(0, end - limit), end);
+  const shown = messages
+    .slice(Math.max(0, end - limit), end)
+    .map((message) =>
+      message === turn?.streaming && session.host.has("text-stored-at-end")
+        ? withoutSpeech(message)
+        : message,
+    );
+  if (!session.host.faults.repeatStoredMessages) return shown;
+  return shown
+    .flatMap((message, index) => [message, ...shown.slice(Math.max(0, index - 1), index)])
+    .slice(-limit);
 }
 
 function activeToolCalls({ turn, messages }: Session): object[] {
@@ -115,27 +132,39 @@ function activeToolCalls({ turn, messages }: Session): object[] {
     }));
 }
 
+export function subagentsOf({ tasks, revision }: Session) {
+  const all = [...tasks.values()].filter(({ child }) => child).map(subagentOf);
+  const ended = all.filter(({ status }) => status !== "running");
+  return {
+    revision,
+    childSessionIds: all.map(({ childSessionId }) => childSessionId),
+    running: all.filter((subagent) => !ended.includes(subagent)),
+    ended: { total: ended.length, items: ended },
+  };
+}
+
+export function contextCacheOf({ contextUsed, usage }: SessionState): object {
+  const hits = { latestHitRate: 0, hitRate: 0, hitRateRequestCount: usage.modelRequestCount };
+  const totals = { totalInputTokens: usage.inputTokens, totalCacheReadTokens: 0, totalCacheWriteTokens: 0 };
+  return { inputTokens: contextUsed, cacheReadTokens: 0, cacheWriteTokens: 0, ...hits, ...totals };
+}
+
 export function snapshotOf(
   session: Session,
   options: { allModels?: boolean; messageLimit?: number } = {},
 ): object {
   const { state, turn, events, projection, host } = session;
-  // The projection is folded from events, so it holds defaults until there is one.
-  const blank = events.seq === 0;
-  const mode = blank ? "build" : session.mode;
+  const { mode } = projection;
   const target = targetOf(state);
   const active = projection.status === "running" ? turn : undefined;
-  active?.noticed();
-  const pendingPermissions = [...(turn?.pendingPermissions ?? [])];
+  const pendingPermissions = [...session.pendingPermissions];
   return {
     messages: shownMessages(session, options.messageLimit),
     projection: {
       activeToolCalls: activeToolCalls(session),
-      backgroundJobs: [...session.tasks.keys()].map((taskId) => ({ taskId, status: "running" })),
-      contextUsed: blank ? 0 : state.contextUsed,
-      mode,
+      backgroundJobs: session.backgroundTasks.map(taskOf),
       pendingPermissions,
-      sessionId: blank && session.messages.length === 0 ? "unknown" : session.id,
+      sessionId: events.seq === 0 && session.messages.length === 0 ? "unknown" : session.id,
       target,
       ...projection,
     },
@@ -144,7 +173,12 @@ export function snapshotOf(
       activeTurnId: active?.id,
       activeTurnKind: active?.kind,
       contextUsage: state.contextUsed
-        ? { used: state.contextUsed, size: factsOf(state.model).contextWindow }
+        ? {
+            used: state.contextUsed,
+            size: session.runtime.providers.contextWindow(state.model),
+            cost: null,
+            cache: contextCacheOf(state),
+          }
         : undefined,
       deliveryKind: events.deliveryKind,
       eventSeq: events.cursor(),

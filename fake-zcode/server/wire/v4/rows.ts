@@ -1,5 +1,5 @@
 // A session's history as v4 rows. They are read from its state, so a live session and a reloaded one agree.
-import { type Message, type Part, textOf, toolPartsOf } from "../../state/messages.ts";
+import { DISCARDED, type Message, type Part, textOf, toolPartsOf } from "../../state/messages.ts";
 import type { Session } from "../../state/session.ts";
 import { isPrompt, type TurnHistory, turnsOf } from "../../state/turns.ts";
 import { fileChangesOf } from "./file-changes.ts";
@@ -57,7 +57,7 @@ function segmentsOf({ id, record, messages }: TurnHistory, startedAt: number): o
 
 function headerOf(turn: TurnHistory, state: string): Fields {
   const { id, record, messages } = turn;
-  const replies = messages.filter(({ info }) => info.role === "assistant");
+  const replies = messages.filter(({ parts }) => parts[0]?.type === "step-start");
   const startedAt = record?.startedAt ?? messages[0]?.info.time.created ?? 0;
   const outputTokens = replies.reduce((sum, { info }) => sum + (Object(info.tokens).output ?? 0), 0);
   const { items: _items, ...fileChanges } = fileChangesOf(turn);
@@ -153,13 +153,13 @@ function partsOf(session: Session, message: Message, ending: string | undefined)
   return parts.flatMap((part): [string, Fields][] => {
     const { partId, messageId } = part;
     if (part.type === "tool") return [[partId, toolCallOf(session, part, ending === TURN_STATES.cancelled)]];
-    if (part.type === "compaction") {
+    if (part.type === "compaction" && info.role === "user") {
       const marker = { type: "compact", origin: part.auto ? "auto" : "manual", status: "success" };
       return [[partId, { kind: "timelineMarker", entityId: messageId, marker }]];
     }
     if (info.role === "user" || (part.type !== "text" && part.type !== "reasoning") || part.synthetic)
       return [];
-    const cut = (ending && part === parts.at(-1)) || info.finish === "stream_recovery_discarded";
+    const cut = (ending && part === parts.at(-1)) || info.finish === DISCARDED;
     const state = !cut ? "complete" : ending === "running" ? "streaming" : "interrupted";
     const names =
       part.type === "text"

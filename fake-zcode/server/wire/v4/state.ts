@@ -1,8 +1,10 @@
 // The keys of a v4 snapshot beside its rows.
+
 import type { Question } from "../../client.ts";
 import { factsOf } from "../../providers.ts";
 import type { QueuedInput } from "../../state/inputs.ts";
 import type { Session } from "../../state/session.ts";
+import { contextCacheOf, subagentsOf } from "../session-api/snapshot.ts";
 import { shownTurns, turnState } from "./rows.ts";
 
 interface Option {
@@ -123,8 +125,6 @@ export function selectionOf({ state: { model, thoughtLevel } }: Session) {
 function usageOf({ state, runtime, conversation }: Session): object {
   const { inputTokens, outputTokens, modelRequestCount } = state.usage;
   const uncached = { cacheReadTokens: 0, cacheWriteTokens: 0 };
-  const hits = { latestHitRate: 0, hitRate: 0, hitRateRequestCount: modelRequestCount };
-  const totals = { totalInputTokens: inputTokens, totalCacheReadTokens: 0, totalCacheWriteTokens: 0 };
   const chars = conversation.reduce(
     (sum, message) => sum + ("text" in message ? message.text : message.output).length,
     0,
@@ -133,7 +133,7 @@ function usageOf({ state, runtime, conversation }: Session): object {
     usedTokens: state.contextUsed,
     maxTokens: runtime.providers.contextWindow(state.model),
     autoCompactThresholdTokens: null,
-    cache: { inputTokens: state.contextUsed, ...uncached, ...hits, ...totals },
+    cache: contextCacheOf(state),
     breakdown: [{ source: "messages", chars }],
   };
   return {
@@ -164,6 +164,7 @@ export function stateOf(
   const { phase, work, startedAt } = activityOf(session);
   const questions = session.runtime.client?.questionsOf(session.id) ?? [];
   const { goal, todos } = state;
+  const { ended, ...subagents } = subagentsOf(session);
   const compacting = work === "compact" && "compactOperationLock";
   const execution = { foregroundExecutionId: turn?.executionId, sourceCommandId: turn?.input.inputId };
   const rewindFiles = unless(compacting || ((!!work || questions.length > 0) && "fileRewindUnavailable"));
@@ -217,13 +218,15 @@ export function stateOf(
       interactionOf(question, rowIdOf(question.params.toolCallId)),
     ),
     pendingCommands: [],
-    backgroundWorks: [...session.tasks.keys()].map((workId) => ({
-      workId,
+    backgroundWorks: session.backgroundTasks.map(({ id, description, startedAt, child }) => ({
+      workId: id,
       kind: "subagent",
-      title: "",
+      title: description,
       status: "running",
+      startedAt,
+      childSessionId: child?.id,
     })),
-    subagents: { revision: 0, childSessionIds: [], running: [], endedTotal: 0 },
+    subagents: { ...subagents, endedTotal: ended.total },
     goal: goal
       ? {
           objective: goal.objective,

@@ -1,0 +1,110 @@
+// Work beside a turn: sub-agents, and the background tasks of a script.
+import { randomUUID } from "node:crypto";
+import type { Model } from "../../script/model.ts";
+import type { Step, SubagentStep } from "../../script/script.ts";
+import { scriptedModel } from "../../script/scripted-model.ts";
+import { newSessionState } from "../runtime.ts";
+import type { Call, Task } from "../state/facts.ts";
+import { Session } from "../state/session.ts";
+import { type Outcome, runTurn, type Turn } from "./turn.ts";
+
+const modelOf = (steps: Step[]): Model => scriptedModel({ formatVersion: 1, turns: [{ steps }] });
+
+function addTask(turn: Turn, about: Pick<Task, "id" | "description" | "background" | "call">): Task {
+  const task: Task = {
+    ...about,
+    turn,
+    status: "running",
+    startedAt: Date.now(),
+    stop: new AbortController(),
+  };
+  turn.session.tasks.set(task.id, task);
+  return task;
+}
+
+function endTask(task: Task, status: Task["status"]): void {
+  if (task.status !== "running") return;
+  const { session } = task.turn;
+  Object.assign(task, { status, endedAt: Date.now() });
+  if (task.child) session.report({ type: "subagent-changed", task });
+  if (task.background) session.report({ type: "task-changed", task });
+}
+
+/** The turn that ZCode starts by itself to tell the model of a task's end. */
+function reportEnd(task: Task, steps: Step[]): void {
+  const { session } = task.turn;
+  const text = `<task-notification>Background task ${task.id} ${task.status}.</task-notification>`;
+  session.host.detach(runTurn(session, { text, source: "background_task", task, model: modelOf(steps) }));
+}
+
+/** The task ends `afterMs` after the turn does. */
+export function startScriptedTask(
+  turn: Turn,
+  { afterMs = 0, steps }: Extract<Step, { type: "background" }>,
+): void {
+  const { session } = turn;
+  const task = addTask(turn, {
+    id: `task_${randomUUID()}`,
+    description: "Background task",
+    background: true,
+  });
+  session.report({ type: "task-changed", task });
+  turn.afterEnd.push(() => {
+    const finish = (): void => {
+      endTask(task, "completed");
+      reportEnd(task, steps);
+    };
+    session.host.sleep(afterMs, task.stop.signal).then(finish, () => {});
+  });
+}
+
+async function work(task: Task, child: Session, { steps }: SubagentStep): Promise<Outcome> {
+  const outcome = await runTurn(
+    child,
+    { text: String(task.call?.input.prompt), model: modelOf(steps) },
+    task.stop,
+  );
+  endTask(task, task.stop.signal.aborted ? "cancelled" : outcome.error ? "failed" : "completed");
+  return outcome;
+}
+
+/** Resolves with the Agent call's result: at once for a sub-agent in the background, else at its end. */
+export async function runSubagent(turn: Turn, call: Call, step: SubagentStep): Promise<string> {
+  const { session, signal } = turn;
+  const { runtime, host } = session;
+  const { workspace, mode, planEnabled, model, thoughtLevel, traceId } = session.state;
+  const byDefault =
+    host.has("background-subagents") && runtime.setupOf(session)?.backgroundSubagents !== false;
+  const id = `agent_${randomUUID()}`;
+  const background = step.background ?? byDefault;
+  const task = addTask(turn, { id, description: String(call.input.description), background, call });
+  const inherited = { mode, planEnabled, model, thoughtLevel, traceId, parentSessionId: session.id };
+  const state = newSessionState(workspace, {
+    ...inherited,
+    sessionId: `sess_subagent_${id}`,
+    sessionKind: "subagent_child",
+  });
+  const child = new Session(runtime, state, session.options);
+  child.task = task;
+  task.child = child;
+  session.report({ type: "subagent-changed", task });
+  if (background) {
+    // A task's end starts a turn however it came about.
+    host.detach(work(task, child, step).then(() => reportEnd(task, step.report ?? [])));
+    return `Async agent launched successfully.\nagentId: ${id}`;
+  }
+  const stop = (): void => task.stop.abort();
+  signal.addEventListener("abort", stop);
+  const { turn: ended, error } = await work(task, child, step);
+  signal.removeEventListener("abort", stop);
+  signal.throwIfAborted();
+  if (error) throw error;
+  return ended?.response ?? "";
+}
+
+export function cancelTask(session: Session, taskId: string): boolean {
+  const task = session.backgroundTasks.find(({ id }) => id === taskId);
+  task?.stop.abort();
+  if (task) endTask(task, "cancelled");
+  return task !== undefined;
+}

@@ -1,0 +1,69 @@
+// How a session shows its sub-agents and background tasks.
+import type { Turn } from "../../run/turn.ts";
+import type { Fact, Task } from "../../state/facts.ts";
+import type { Draft } from "./draft.ts";
+
+const AGENT_TYPE = "general-purpose";
+
+export function agentOf({ id, child, call, description, background }: Task): Draft[1] {
+  return {
+    agentId: id,
+    agentType: AGENT_TYPE,
+    background: background || undefined,
+    childSessionId: child?.id,
+    description,
+    parentToolCallId: call?.id,
+  };
+}
+
+export function taskOf({ id, status, call, child, description }: Task): Draft[1] {
+  const started = { toolCallId: call?.id, toolName: call?.name, childSessionId: child?.id };
+  return {
+    taskId: id,
+    status,
+    taskKind: "subagent",
+    description,
+    cancellable: status === "running",
+    ...started,
+  };
+}
+
+/** An entry of `session/subagents`. */
+export function subagentOf({ id, child, call, description, status, startedAt, endedAt }: Task) {
+  const ids = { childSessionId: child?.id, agentId: id, toolCallId: call?.id };
+  const shown = status === "completed" ? "success" : status;
+  return { ...ids, subagentType: AGENT_TYPE, title: description, status: shown, startedAt, endedAt };
+}
+
+/** Who asks, if a sub-agent's turn does. */
+export function originOf({ id, session: { task } }: Turn): object | undefined {
+  if (!task) return undefined;
+  const { background: _, ...agent } = agentOf(task);
+  const parent = { parentSessionId: task.turn.session.id, parentTurnId: task.turn.id };
+  return { kind: "subagent", ...agent, childTurnId: id, ...parent };
+}
+
+/** A sub-agent's event as its parent shows it, under another call id. Only tool and permission events are shown. */
+export function mirror(task: Task, fact: Fact, [type, payload]: Draft): Draft | undefined {
+  const { toolCallId: childToolCallId, schedule } = payload;
+  if (!/^(tool|permission)\./.test(type) || !childToolCallId) return undefined;
+  const mirrored = (id: unknown): string => `tool_subagent_${task.id}_${id}`;
+  const named = {
+    toolCallId: mirrored(childToolCallId),
+    toolName: "call" in fact ? fact.call.name : payload.toolName,
+  };
+  const agent = agentOf(task);
+  if (type !== "tool.updated") {
+    const origin = fact.type === "permission-asked" ? originOf(fact.turn) : undefined;
+    return [
+      type,
+      { ...payload, ...named, childSessionId: agent.childSessionId, background: agent.background, origin },
+    ];
+  }
+  const { executionOrder, parallelGroups } = Object(schedule);
+  const renamed = schedule && {
+    executionOrder: executionOrder.map(mirrored),
+    parallelGroups: parallelGroups.map((group: string[]) => group.map(mirrored)),
+  };
+  return [type, { ...payload, ...named, schedule: renamed, ...agent, childToolCallId, source: "subagent" }];
+}
