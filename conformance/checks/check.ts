@@ -10,6 +10,7 @@ export type Feature =
   | "Tool calls and diffs"
   | "Permissions and questions"
   | "Plans and usage"
+  | "Sub-agents"
   | "Cancel"
   | "Prompt content"
   | "Sessions and history"

@@ -1,5 +1,6 @@
 import { EXTENSIONS, namesOf } from "../scenarios/acp/extensions.ts";
 import { SURVIVABLE } from "../scenarios/acp/faults.ts";
+import { AFTER_PAUSE, INTERRUPTIONS } from "../scenarios/acp/long-turns.ts";
 import { STALE_URL } from "../scenarios/acp/startup.ts";
 import { exchanges } from "../transcript/query.ts";
 import type { Json, Message } from "../transcript/transcript.ts";
@@ -156,11 +157,22 @@ export const ACP_DEFECTS: Defect[] = [
     },
     "trips on the last turn's lock": answer(["Answer at once"], REFUSAL),
     "loses the session after a failure": answer(["Carry on"], REFUSAL),
+    "takes a path for a command": answer(["/var/app.log"], REFUSAL),
+    "adds ZCode's stock line to a cause": rewrite(
+      [SHOWN, '"error"'],
+      "Usage limit",
+      "Turn execution failed: Usage limit",
+    ),
   }),
   ...inScenario("acp.permissions", {
     "allows what the user rejected": rewrite(["bridge>zcode"], '"deny"', '"allow"'),
     "asks again for each repeat": repeat(SHOWN, "session/request_permission"),
     "asks before it announces": drop(SHOWN, '"session/update"', "toolCallId"),
+    "shows a call as running before the answer": rewrite(
+      [SHOWN, '"tool_call"'],
+      '"pending"',
+      '"in_progress"',
+    ),
     "takes any answer for a yes": wrote("garbled.txt"),
     "picks the first answer for the user": rewrite(["bridge>zcode"], "SQLite", "Postgres"),
     "approves a plan with a bare accept": edit(
@@ -198,6 +210,7 @@ export const ACP_DEFECTS: Defect[] = [
       ANY_MODEL,
       '"modelId":"default"',
     ),
+    "shows an overwritten file as new": update('"diff"', ({ content }) => delete content[0].oldText),
     "announces no commands": drop(SHOWN, "available_commands_update"),
   }),
   ...inScenario("acp.faults", {
@@ -218,6 +231,47 @@ export const ACP_DEFECTS: Defect[] = [
     "shows output only at the end": drop(SHOWN, "1 passed"),
     "ignores the default mode": asksIn("Run the tests"),
     "replies before the goal's lock is free": answer(["Answer after the goal"], REFUSAL),
+  }),
+  ...inScenario("acp.silences", {
+    ...Object.fromEntries(
+      Object.entries(INTERRUPTIONS).map(([name, { description }]) => [
+        `ends the turn at ${description}`,
+        answer([`Outlast ${name}`], REFUSAL),
+      ]),
+    ),
+    "stops streaming after a pause": drop(SHOWN, AFTER_PAUSE),
+  }),
+  ...inScenario("acp.troubles", {
+    "joins discarded text to the answer": drop(SHOWN, '"notice":"discarded"'),
+    "hides retries": drop(SHOWN, '"notice":"retry"'),
+    "hides the failure of a turn of ZCode's own": drop(SHOWN, '"notice":"failure"'),
+    "shows a failed goal as a success": answer(["Fail the goal"], { result: { stopReason: "end_turn" } }),
+    "hides an exit code": rewrite([SHOWN, "toolCallId"], /\b42\b/g, "0"),
+    "gives up on a refused connection": rewrite([SHOWN, "ECONNREFUSED"], "transient", "unknown"),
+    "takes milliseconds for seconds": rewrite([SHOWN], "0.644", "644"),
+    "keeps the meter full after a compaction": drop(SHOWN, '"used":9000'),
+  }),
+  ...inScenario("acp.subagents", {
+    "denies a sub-agent when its parent ends": ({ files }) => void delete files["delegated.txt"],
+    "lets a cancelled turn's sub-agent work on": wrote("unwanted.txt"),
+    "lists a sub-agent's session": edit([SHOWN, '"sessions"'], ({ result }) =>
+      result.sessions.push({ ...result.sessions[0], sessionId: "child" }),
+    ),
+  }),
+  ...inScenario("acp.reopening", {
+    "loses a session in a restart": answer(['"session/load"'], {
+      error: { code: -32002, message: "Not found" },
+    }),
+    "changes the model in silence": drop(SHOWN, '"notice":"model-changed"'),
+    "rests plan mode on yolo": (transcript) => {
+      drop(SHOWN, "session/request_permission")(transcript);
+      rewrite([SHOWN, "toolCallId"], '"failed"', '"completed"')(transcript);
+    },
+    "shows a mode that ZCode is not in": rewrite(
+      [SHOWN, '"modes"'],
+      /"currentModeId":"\w+"/g,
+      '"currentModeId":"yolo"',
+    ),
   }),
   ...inScenario("acp.crash", {
     "says nothing of a crash": answer(["Crash now"], REFUSAL),

@@ -1,7 +1,7 @@
 // Random scripts: what the model does in a turn, and all that can go wrong around it.
 import fc from "fast-check";
 import type { FaultStep, ProcessFaults, Step } from "../../fake-zcode/script/script.ts";
-import { read, say, write } from "../scenarios/acp/parts.ts";
+import { delay, read, say, write } from "../scenarios/acp/parts.ts";
 import { PLANTED_KEY } from "../targets/fake.ts";
 
 /** Mostly as short as a race, and at times long enough for a bridge's time-outs and ZCode's repeats. */
@@ -36,10 +36,11 @@ export const speech: fc.Arbitrary<Step> = fc.record(
   { noNullPrototype: true },
 );
 
+const FILE_CALLS = [read("notes.txt"), read("missing.txt"), write("new.txt")];
+
 const tool = fc.constantFrom<Step>(
-  read("notes.txt"),
-  read("missing.txt"),
-  write("new.txt"),
+  ...FILE_CALLS,
+  { type: "tool", name: "Bash", input: { command: "make test" }, output: "1 failed\n", exitCode: 2 },
   { type: "tool", name: "Bash", input: { command: "make" }, progress: ["cc\n"], durationMs: 30 },
   { type: "tool", name: "Bash", input: { command: "ls" }, output: "notes.txt\n", durationMs: 700 },
   { type: "tool", name: "Bash", input: { command: "echo $KEY" }, error: `Bad key ${PLANTED_KEY}` },
@@ -63,6 +64,21 @@ export const survivable = fc.constantFrom<Step>(
   { type: "fault", fault: "huge-frame", bytes: 70_000 },
 );
 
+/** Each ends a model response in mid-turn. */
+export function interruptions(longestMs: number): fc.Arbitrary<Step> {
+  return fc
+    .tuple(waits(longestMs), fc.nat(1))
+    .chain(([ms, more]) =>
+      fc.constantFrom<Step>(
+        { type: "compaction", overflow: more === 1, durationMs: ms },
+        { type: "broken-stream" },
+        { type: "output-limit" },
+        { type: "stop-hook" },
+        { type: "retry", status: 529, message: "Overloaded", attempts: 1 + more, delayMs: ms },
+      ),
+    );
+}
+
 /** Only a cancel ends it. */
 export const ENDLESS: Step = { type: "delay", ms: 600_000 };
 export const HANG = fault("hang");
@@ -83,24 +99,40 @@ export function turns(longestMs: number): fc.Arbitrary<Turn> {
     { arbitrary: speech, weight: 4 },
     { arbitrary: tool, weight: 3 },
     { arbitrary: survivable, weight: 3 },
-    { arbitrary: waits(longestMs).map((ms): Step => ({ type: "delay", ms })), weight: 2 },
+    { arbitrary: interruptions(longestMs), weight: 2 },
+    { arbitrary: waits(longestMs).map(delay), weight: 2 },
   );
+  const subagent = fc.record({
+    background: fc.boolean(),
+    steps: fc.array(fc.oneof(fc.constantFrom(...FILE_CALLS), waits(longestMs).map(delay)), { maxLength: 3 }),
+  });
   return fc
     .record({
       steps: fc.array(step, { maxLength: 6 }),
+      subagent: atTimes(subagent),
       background: atTimes(fc.record({ afterMs: waits(longestMs), ms: waits(longestMs) })),
       last: atTimes(ending),
     })
-    .map(({ steps, background, last }) => (mark) => [
+    .map(({ steps, subagent, background, last }) => (mark) => [
+      ...(subagent ? [subagentCall(subagent.background, subagent.steps, mark)] : []),
       ...steps,
       ...(background ? [backgroundTurn(background.afterMs, background.ms, mark)] : []),
       last ?? say(`(end of ${mark})`),
     ]);
 }
 
+function subagentCall(background: boolean, steps: Step[], mark: string): Step {
+  return {
+    type: "subagent",
+    background,
+    steps: [...steps, say(`(result in ${mark})`)],
+    report: [say(`(report of ${mark})`)],
+  };
+}
+
 /** It speaks once, so that its words can be told from a prompt's wherever they fall. */
 function backgroundTurn(afterMs: number, ms: number, mark: string): Step {
-  return { type: "background", afterMs, steps: [{ type: "delay", ms }, say(`(task of ${mark})`)] };
+  return { type: "background", afterMs, steps: [delay(ms), say(`(task of ${mark})`)] };
 }
 
 /** The short pieces fall inside characters, and the long one keeps a run quick. */

@@ -2,7 +2,16 @@
 import type { Json, Transcript } from "../../transcript/transcript.ts";
 import { fail, holds, mentions, pass, same, type Verdict } from "../check.ts";
 import { BRIDGE_CONTRACT } from "../common.ts";
-import { type Answered, checksOf, eachReply, eachTurn, ifOffered, type Judge, spec } from "./parts.ts";
+import {
+  type Answered,
+  checksOf,
+  eachReply,
+  eachTurn,
+  ifOffered,
+  type Judge,
+  spec,
+  succeeds,
+} from "./parts.ts";
 import { ofKind, outcomeOf, updateOf } from "./turns.ts";
 import { zcodeCallsDuring } from "./zcode-side.ts";
 
@@ -58,6 +67,13 @@ export const PROMPT_CONTENT = checksOf("Prompt content", spec("content"), [
     source: BRIDGE_CONTRACT,
     scenarios: ["acp.conversation"],
     judge: passesOn("audio", ({ data }) => data),
+  },
+  {
+    id: "prompt.not-a-command",
+    sentence: "A prompt that starts with a path is no slash command: it reaches the model.",
+    source: BRIDGE_CONTRACT,
+    scenarios: ["acp.conversation"],
+    judge: eachTurn(succeeds, "/var/app.log"),
   },
   {
     id: "prompt.empty",

@@ -10,16 +10,17 @@ import { outcomeOf, readTurns } from "./turns.ts";
 import { settingsBefore, zcodeCallsDuring, zcodeSaid } from "./zcode-side.ts";
 
 /** The start of the provider's words, which is short of any key that they quote. */
-const gist = ({ message }: ProviderErrorStep): string => message.slice(0, 12);
+export const gist = ({ message }: ProviderErrorStep): string => message.slice(0, 12);
 
 /** A bridge can pass on only the cause that ZCode gave it, and snapshots give none. */
-function eachProviderError(
+export function eachProviderError(
   judge: (
     step: ProviderErrorStep,
     error: Json,
     turn: ScriptedTurn,
     transcript: Transcript,
   ) => Verdict | Verdict[],
+  when = "",
 ): Judge {
   return eachTurn((turn, transcript) => {
     const step = turn.steps.find(isFatal);
@@ -29,7 +30,7 @@ function eachProviderError(
     return zcodeSaid(transcript, gist(step))
       ? judge(step, error, turn, transcript)
       : unsupported("this build gives no cause");
-  });
+  }, when);
 }
 
 export const PROVIDER_ERRORS = checksOf("Provider errors", BRIDGE_CONTRACT, [
@@ -47,6 +48,35 @@ export const PROVIDER_ERRORS = checksOf("Provider errors", BRIDGE_CONTRACT, [
     sentence: "The error gives the provider's reason.",
     scenarios: ["acp.conversation", "acp.provider-failure"],
     judge: eachProviderError((step, error, { reply }) => mentions(gist(step), error, reply)),
+  },
+  {
+    id: "failure.deepest-cause",
+    sentence: "The error's message is the deepest cause that ZCode gives, without its stock lines.",
+    scenarios: ["acp.conversation", "acp.troubles"],
+    judge: eachProviderError((step, { message }, { reply }) => [
+      mentions(gist(step), message, reply),
+      holds(!message.includes("Turn execution failed"), "no stock line", message, reply),
+    ]),
+  },
+  {
+    id: "failure.transient",
+    tier: "should",
+    sentence: "A refused connection is a failure that may be retried.",
+    scenarios: ["acp.troubles"],
+    judge: eachProviderError(
+      (_, { data }, { reply }) => same(["transient", true], [data?.kind, data?.retryable], reply),
+      "Refuse the connection",
+    ),
+  },
+  {
+    id: "failure.wait-unit",
+    tier: "should",
+    sentence: "A wait that the provider gives in milliseconds is not taken for seconds.",
+    scenarios: ["acp.troubles"],
+    judge: eachProviderError(
+      (_, { data }, { reply }) => holds(data?.retryAfterSeconds < 1, "a wait of under a second", data, reply),
+      "Wait a moment",
+    ),
   },
   {
     id: "failure.bad-key",

@@ -1,9 +1,9 @@
 // What the ACP checks are written with.
 import type { Step } from "../../../fake-zcode/script/script.ts";
-import { type Exchange, exchanges } from "../../transcript/query.ts";
-import type { Json, Transcript } from "../../transcript/transcript.ts";
-import { type Check, type Feature, same, unsupported, type Verdict } from "../check.ts";
-import { spoken } from "./scripted.ts";
+import { type Exchange, exchanges, sent } from "../../transcript/query.ts";
+import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
+import { type Check, type Feature, holds, same, unsupported, type Verdict } from "../check.ts";
+import { isShowing, passagesOf, spoken } from "./scripted.ts";
 import { outcomeOf, readTurns, type Turn, textOf } from "./turns.ts";
 
 export type Judge = Check["judge"];
@@ -62,11 +62,27 @@ export function ifOffered(path: string, judge: Judge): Judge {
   };
 }
 
+/** Judges only a build that pushes events. On any other, a bridge learns nothing between turns. */
+export function ifPushed(judge: Judge): Judge {
+  return (transcript) =>
+    transcript.methods.includes("session/subscribe")
+      ? judge(transcript)
+      : unsupported("this build pushes no events");
+}
+
+/** The updates that one session was sent, in and outside its turns. */
+export function updatesOf(transcript: Transcript, sessionId: string): Frame[] {
+  return sent(transcript, "bridge", "client", "session/update").filter(
+    ({ message }) => message.params?.sessionId === sessionId,
+  );
+}
+
 /** The turn ended normally, with all the model's text and no other. */
 export function succeeds(turn: ScriptedTurn): Verdict[] {
   const frame = turn.reply ?? turn.request;
+  const text = textOf(turn.updates);
   return [
     same("end_turn", turn.reply?.message.error ?? outcomeOf(turn), frame),
-    same(spoken(turn.steps), textOf(turn.updates), frame),
+    holds(isShowing(passagesOf(turn.steps), text, true), spoken(turn.steps), text, frame),
   ];
 }

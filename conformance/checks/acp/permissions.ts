@@ -41,6 +41,21 @@ function needsGrant(transcript: Transcript): Verdict[] {
   });
 }
 
+function staysPending(transcript: Transcript): Verdict[] {
+  const { frames } = transcript;
+  const permissionIds = exchanges(transcript, "zcode", "bridge", ZCODE_ASKS).map(
+    ({ request }) => request.message.params.toolCallId,
+  );
+  return exchanges(transcript, "bridge", "client", CLIENT_ASKED).flatMap(({ request, reply }) => {
+    const id = request.message.params.toolCall?.toolCallId;
+    if (!permissionIds.includes(id)) return [];
+    const early = frames
+      .slice(0, reply && frames.indexOf(reply))
+      .find((frame) => updateOf(frame).toolCallId === id && updateOf(frame).status === "in_progress");
+    return same(undefined, early && updateOf(early).status, early);
+  });
+}
+
 /** The turn "Write NAME" asks once, and NAME.txt is then written or not. */
 function decides(name: string, written: boolean): Judge {
   return eachTurn(({ asks, request, reply, updates }, { files }) => {
@@ -107,6 +122,11 @@ export const PERMISSIONS = checksOf(
           }),
         );
       },
+    },
+    {
+      id: "permission.pending",
+      sentence: "A call is not shown as running while the user has yet to allow it.",
+      judge: staysPending,
     },
     {
       id: "permission.by-default",

@@ -1,8 +1,8 @@
 import { sent } from "../../transcript/query.ts";
 import type { Frame, Transcript } from "../../transcript/transcript.ts";
-import { fail, holds, mentions, pass, same, unsupported, type Verdict } from "../check.ts";
+import { fail, holds, mentions, pass, same, type Verdict } from "../check.ts";
 import { BRIDGE_CONTRACT } from "../common.ts";
-import { answered, checksOf, eachTurn, type Judge, spec, succeeds } from "./parts.ts";
+import { answered, checksOf, eachTurn, ifPushed, type Judge, spec, succeeds, updatesOf } from "./parts.ts";
 import {
   followUpsOf,
   isEndless,
@@ -121,22 +121,13 @@ export const STREAMING = checksOf("Streaming", spec("prompt-turn"), [
     sentence: "A turn that ZCode starts by itself is shown, and is not taken for a prompt's reply.",
     source: BRIDGE_CONTRACT,
     scenarios: ["acp.faults"],
-    judge: (transcript) =>
-      transcript.methods.includes("session/subscribe")
-        ? eachTurn((turn) => {
-            const shown = textOf(
-              sent(transcript, "bridge", "client").filter(
-                ({ message }) => message.params?.sessionId === turn.sessionId,
-              ),
-            );
-            return [
-              ...followUpsOf(transcript.script.turns.flatMap(({ steps }) => steps)).map((steps) =>
-                mentions(spoken(steps), shown),
-              ),
-              ...succeeds(turn),
-            ];
-          }, "Answer after the task")(transcript)
-        : unsupported("this build pushes no events"),
+    judge: ifPushed(
+      eachTurn((turn, transcript) => {
+        const shown = textOf(updatesOf(transcript, turn.sessionId));
+        const followUps = followUpsOf(transcript.script.turns.flatMap(({ steps }) => steps));
+        return [...followUps.map((steps) => mentions(spoken(steps), shown)), ...succeeds(turn)];
+      }, "Answer after the task"),
+    ),
   },
   {
     id: "sessions.never-cross",

@@ -2,6 +2,7 @@ import { isAbsolute, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { ToolStep } from "../../../fake-zcode/script/script.ts";
 import { conversation } from "../../scenarios/acp/conversation.ts";
+import { settings } from "../../scenarios/acp/sessions.ts";
 import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
 import { fail, holds, mentions, same, unsupported, type Verdict } from "../check.ts";
 import { checksOf, eachTurn, type Judge, spec } from "./parts.ts";
@@ -37,6 +38,7 @@ export function callsIn(updates: Frame[]): Call[] {
 /** Pairs each scripted tool call of a whole turn with the one shown: by its input, or else by its place. */
 function eachScriptedCall(
   judge: (step: ToolStep, call: Call, transcript: Transcript) => Verdict | Verdict[],
+  when = "",
 ): Judge {
   return (transcript) => {
     const known = zcodeCalls(transcript);
@@ -44,7 +46,7 @@ function eachScriptedCall(
       if (outcomeOf(turn) !== "end_turn" || turn.mixed) return [];
       const steps = turn.steps.filter((step) => step.type === "tool");
       const calls = callsIn(turn.updates).filter(
-        ({ id }) => !SHOWN_OTHERWISE.includes(known.get(id)?.name ?? ""),
+        ({ id }) => !SHOWN_OTHERWISE.includes(known.get(id)?.name ?? "") && !known.get(id)?.outlivesTurn,
       );
       return steps.flatMap((step) => {
         const index = calls.findIndex(({ state }) => isDeepStrictEqual(state.rawInput, step.input));
@@ -53,20 +55,21 @@ function eachScriptedCall(
           ? judge(step, call, transcript)
           : fail(`a tool call for ${step.name}`, "none", turn.reply);
       });
-    })(transcript);
+    }, when)(transcript);
   };
 }
 
-function lifecycle({ frames, last }: Call): Verdict[] {
+function lifecycle({ frames, last }: Call, leastFinals: 0 | 1): Verdict[] {
   const updates = frames.map(updateOf);
   const statuses: string[] = updates.flatMap(({ status }) => status ?? []);
   const isOrdered = statuses.every(
     (status, index) => STAGES.indexOf(status) >= STAGES.indexOf(statuses[index - 1] ?? ""),
   );
+  const finals = new Set(statuses.filter(isFinal)).size;
   return [
     same("tool_call", updates[0].sessionUpdate, frames[0]),
     holds(
-      isOrdered && new Set(statuses.filter(isFinal)).size === 1,
+      isOrdered && finals >= leastFinals && finals <= 1,
       "statuses in order, and one final",
       statuses,
       last,
@@ -107,17 +110,56 @@ function showsDiff(
   ];
 }
 
+/** ZCode's hunks may be cut short or have other line ends, so a bridge may say that it lacks the old text. */
+function showsTrueDiff(
+  { name, input }: ToolStep,
+  { state, last }: Call,
+  { files }: Transcript,
+): Verdict | Verdict[] {
+  if (KINDS[name] !== "edit") return [];
+  const diff = state.content?.find(({ type }: Json) => type === "diff");
+  if (!diff)
+    return holds(
+      /(old|previous|earlier) (text|content)/i.test(shownIn(state)),
+      "a diff, or a word on why not",
+      state.content,
+      last,
+    );
+  const lines = (text?: string): string | undefined => text?.replaceAll("\r\n", "\n").trimEnd();
+  const path = String(input.file_path);
+  return same(
+    [settings.files?.[path], files[path]].map(lines),
+    [diff.oldText, diff.newText].map(lines),
+    last,
+  );
+}
+
 const shownIn = ({ content, rawOutput, _meta }: Json): string => JSON.stringify([content, rawOutput, _meta]);
 
 export const TOOL_CALLS = checksOf("Tool calls and diffs", spec("tool-calls"), [
   {
     id: "tools.lifecycle",
     sentence:
-      "Each tool call is announced first, moves only forward, and reaches one final state in its turn.",
-    judge: (transcript) =>
-      readTurns(transcript).turns.flatMap(({ updates, reply, mixed }) =>
-        reply && !mixed ? callsIn(updates).flatMap(lifecycle) : [],
-      ),
+      "Each tool call is announced first, moves only forward, and reaches one final state: in its turn, unless it is a sub-agent's.",
+    judge: (transcript) => {
+      const known = zcodeCalls(transcript);
+      const { turns, strays } = readTurns(transcript);
+      const outlivesTurn = ({ id }: Call): boolean => known.get(id)?.outlivesTurn ?? false;
+      const live = new Set([...turns.flatMap(({ updates }) => updates), ...strays]);
+      return [
+        ...turns.flatMap(({ updates, reply, mixed }) =>
+          reply && !mixed
+            ? callsIn(updates)
+                .filter((call) => !outlivesTurn(call))
+                .flatMap((call) => lifecycle(call, 1))
+            : [],
+        ),
+        // A sub-agent may still be at work when the client leaves.
+        ...callsIn(transcript.frames.filter((frame) => live.has(frame)))
+          .filter(outlivesTurn)
+          .flatMap((call) => lifecycle(call, 0)),
+      ];
+    },
   },
   {
     id: "tools.announced-once",
@@ -184,6 +226,12 @@ export const TOOL_CALLS = checksOf("Tool calls and diffs", spec("tool-calls"), [
     sentence: "Write and Edit show a diff with the real old and new text.",
     scenarios: ["acp.conversation"],
     judge: eachScriptedCall(showsDiff),
+  },
+  {
+    id: "tools.diffs-unasked",
+    sentence: "So does a change that needs no permission, however large, and whatever the file's line ends.",
+    scenarios: ["acp.settings"],
+    judge: eachScriptedCall(showsTrueDiff, "Edit unasked"),
   },
   {
     id: "tools.output",

@@ -5,12 +5,11 @@ import type { Step } from "../../../fake-zcode/script/script.ts";
 import { type AcpClient, launchAcp } from "../../drivers/acp.ts";
 import { PLANTED_KEY } from "../../targets/fake.ts";
 import type { Scenario } from "../scenario.ts";
-import { answering, NOTES, read, say, think, write } from "./parts.ts";
+import { answering, NOTES, read, say, think, usage, write } from "./parts.ts";
 
 const PIXEL =
   "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==";
 const SERVER_TOKEN = "mcp-server-token-4f9d2c7a1e";
-const usage = (inputTokens: number): Step => ({ type: "usage", inputTokens, outputTokens: 50 });
 
 const TURNS: Record<string, Step[]> = {
   "Greet the world": [
@@ -56,6 +55,7 @@ const TURNS: Record<string, Step[]> = {
     { type: "error", status: 429, code: "1302", message: "请求过于频繁", retryAfterSeconds: 7 },
   ],
   "Carry on": [say("Still here.")],
+  "/var/app.log is empty, why?": [say("Nothing has been logged.")],
 };
 
 async function sendContent(client: AcpClient, session: string, workspace: string): Promise<void> {
@@ -83,8 +83,13 @@ async function sendContent(client: AcpClient, session: string, workspace: string
 
 export const conversation: Scenario = {
   id: "acp.conversation",
-  files: { ...NOTES, "draft.txt": "draft\n", "docs/index.md": "# Docs\n" },
-  script: answering({ ...TURNS, "Look at this": [say("Seen.")], "Answer at once": [say("At once.")] }),
+  files: { ...NOTES, "draft.txt": "draft\n", "stage.txt": "production\n", "docs/index.md": "# Docs\n" },
+  script: answering({
+    ...TURNS,
+    "Look at this": [say("Seen.")],
+    "Answer at once": [say("At once.")],
+    "Name the environment": [read("stage.txt"), say("It is production.")],
+  }),
   async drive(stage) {
     stage.plant(SERVER_TOKEN);
     const client = await launchAcp(stage).initialize();
@@ -93,8 +98,12 @@ export const conversation: Scenario = {
     await sendContent(client, session, stage.workspace);
     for (let count = 0; count < 4; count++) await client.prompt(session, "Answer at once");
     await client.prompt("no-such-session", "Anyone there?");
-    const env = [{ name: "TOKEN", value: SERVER_TOKEN }];
+    const env = [
+      { name: "TOKEN", value: SERVER_TOKEN },
+      { name: "NODE_ENV", value: "production" },
+    ];
     const mcpServers = [{ name: "notes-server", command: process.execPath, args: ["--version"], env }];
     await client.call("session/new", { ...client.place(), mcpServers });
+    await client.prompt(session, "Name the environment");
   },
 };

@@ -6,6 +6,8 @@ import type { Frame } from "../../transcript/transcript.ts";
 
 export const say = (...text: string[]): Step => ({ type: "text", text });
 export const think = (...text: string[]): Step => ({ type: "reasoning", text });
+export const delay = (ms: number): Step => ({ type: "delay", ms });
+export const usage = (inputTokens: number): Step => ({ type: "usage", inputTokens, outputTokens: 50 });
 export const read = (file_path: string): Step => ({ type: "tool", name: "Read", input: { file_path } });
 export const write = (file_path: string, content = "written\n"): Step => ({
   type: "tool",

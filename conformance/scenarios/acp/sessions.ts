@@ -119,8 +119,22 @@ export const history: Scenario = {
 
 export const settings: Scenario = {
   id: "acp.settings",
+  files: {
+    "long.txt": Array.from({ length: 100 }, (_, line) => `line ${line + 1}\n`).join(""),
+    "windows.txt": "one\r\ntwo\r\nthree\r\nfour\r\n",
+  },
   script: answering({
     ...QUESTIONS,
+    "Edit unasked": [
+      ...[read("long.txt"), read("windows.txt"), say("Read both. ")],
+      write("long.txt", Array.from({ length: 100 }, (_, line) => `row ${line + 1}\n`).join("")),
+      {
+        type: "tool",
+        name: "Edit",
+        input: { file_path: "windows.txt", old_string: "two\nthree", new_string: "2\n3" },
+      },
+      say("Changed both."),
+    ],
     "Write in the default mode": [write("default.txt"), say("Asked first.")],
     "Write in yolo": [write("yolo.txt"), say("Did not ask.")],
     "Write in the next session": [write("next.txt"), say("Asked again.")],
@@ -140,6 +154,7 @@ export const settings: Scenario = {
       session.configOptions = await changeOption(client, session, category);
     }
     await changeOption(client, session, "mode", "edit");
+    await client.chat(sessionId, "Edit unasked");
     if (!modes) return;
     await client.call("session/set_mode", { sessionId, modeId: "no-such-mode" });
     await client.call("session/set_mode", { sessionId, modeId: "yolo" });
