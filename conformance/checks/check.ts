@@ -27,6 +27,7 @@ export type Feature =
   | "MCP progress and cancel"
   | "MCP retries and lock"
   | "ZCode app-server"
+  | "ZCode v4"
   | "ZCode headless"
   | "Zed gateway";
 

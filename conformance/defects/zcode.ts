@@ -3,6 +3,7 @@ import { turnOf } from "../checks/zcode/views.ts";
 import { headless, RUN } from "../scenarios/zcode/headless.ts";
 import { CARRIED_ON, CHOICE, fileOf, NOTES, PROMPT, STEERED, turns } from "../scenarios/zcode/turns.ts";
 import { type Defect, drop, edit, repeat, rewrite } from "./defect.ts";
+import { ZCODE_V4_DEFECTS } from "./zcode-v4.ts";
 
 type Damage = Defect["damage"];
 
@@ -70,4 +71,5 @@ const IN_HEADLESS: Record<string, Damage> = {
 export const ZCODE_DEFECTS: Defect[] = [
   ...Object.entries(IN_TURNS).map(([name, damage]) => ({ name, scenario: turns.id, damage })),
   ...Object.entries(IN_HEADLESS).map(([name, damage]) => ({ name, scenario: headless.id, damage })),
+  ...ZCODE_V4_DEFECTS,
 ];

@@ -1,5 +1,6 @@
 import { headless } from "../../scenarios/zcode/headless.ts";
 import { NO_SUCH_METHOD, NO_SUCH_SESSION, PROMPT, turns } from "../../scenarios/zcode/turns.ts";
+import { v4 } from "../../scenarios/zcode/v4.ts";
 import { isReply, sent } from "../../transcript/query.ts";
 import type { Json, Transcript } from "../../transcript/transcript.ts";
 import { fail, holds, pass, same, type Verdict } from "../check.ts";
@@ -19,7 +20,7 @@ function refuses(transcript: Transcript, code: number): Verdict[] {
 export const appServerChecks = zcodeChecks({ feature: "ZCode app-server", scenarios: [turns.id] }, [
   {
     id: "finishes",
-    scenarios: [turns.id, headless.id],
+    scenarios: [turns.id, v4.id, headless.id],
     sentence: "Every scenario runs to its end: ZCode neither hangs, exits nor refuses to begin.",
     judge({ stopped, launches }) {
       if (!stopped) return pass;

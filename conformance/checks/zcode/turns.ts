@@ -214,11 +214,12 @@ export const turnChecks = zcodeChecks({ feature: "ZCode app-server", scenarios: 
   {
     id: "steer",
     sentence: "Words sent by `session/steer`, or else by `v4/command`, reach the model within the turn.",
-    judge: onTurn(PROMPT.steer, ({ last, snapshot }) =>
-      errorCode(last("session/steer")) === METHOD_NOT_FOUND &&
-      errorCode(last("v4/command")) === METHOD_NOT_FOUND
-        ? unsupported("it has neither `session/steer` nor `v4/command`")
-        : mentions(STEERED, said(snapshot), snapshot),
-    ),
+    judge: onTurn(PROMPT.steer, ({ last, snapshot, events = [] }) => {
+      if ([last("session/steer"), last("v4/command")].every((call) => errorCode(call) === METHOD_NOT_FOUND))
+        return unsupported("it has neither `session/steer` nor `v4/command`");
+      return payloads(events, "turn.steerQueued").some(({ delivery }) => delivery === "queue")
+        ? unsupported("it only queues the words, unless the follow-up mode is `guide`")
+        : mentions(STEERED, said(snapshot), snapshot);
+    }),
   },
 ]);

@@ -91,6 +91,7 @@ test("Edit matches across CRLF and keeps it", async () => {
 
 test("a sub-agent outlives its turn, asks on its parent's session, and its end starts a turn", async () => {
   const client = await opened([{ type: "subagent", steps: [write, say("done")], report: [say("reported")] }]);
+  client.answers["interaction/requestPermission"] = () => undefined;
   await client.prompt();
   const { id, params } = await client.seen("interaction/requestPermission");
   expect(params).toMatchObject({ sessionId: client.sessionId, origin: { kind: "subagent" } });

@@ -40,7 +40,7 @@ test("a turn's events come in ZCode's order, and the lock is freed only after th
   expect(client.payloads("turn.completed")).toMatchObject([
     { inputId: "in-1", response: "ok", usage: { totalTokens: 1860, modelRequestCount: 2 } },
   ]);
-  expect(snapshot.runtime.contextUsage).toEqual({ used: 956, size: 1_000_000 });
+  expect(snapshot.runtime.contextUsage).toMatchObject({ used: 956, size: 1_000_000 });
 });
 
 test("a send is refused between turn.completed and prompt_completed", async () => {

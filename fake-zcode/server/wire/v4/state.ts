@@ -13,6 +13,7 @@ interface Option {
   response: object;
 }
 
+const CHARS_PER_TOKEN = 4;
 const ALLOWED = { allowed: true };
 const OPTION_IDS: Record<string, string> = { allow_once: "allowOnce", allow_project: "allowAlways" };
 const FULL_ACCESS = {
@@ -122,19 +123,15 @@ export function selectionOf({ state: { model, thoughtLevel } }: Session) {
   return model && { ...model, ...(thoughtLevel && { options: { reasoningLevel: thoughtLevel } }) };
 }
 
-function usageOf({ state, runtime, conversation }: Session): object {
+function usageOf({ state, runtime }: Session): object {
   const { inputTokens, outputTokens, modelRequestCount } = state.usage;
   const uncached = { cacheReadTokens: 0, cacheWriteTokens: 0 };
-  const chars = conversation.reduce(
-    (sum, message) => sum + ("text" in message ? message.text : message.output).length,
-    0,
-  );
   const contextWindow = {
     usedTokens: state.contextUsed,
     maxTokens: runtime.providers.contextWindow(state.model),
     autoCompactThresholdTokens: null,
     cache: contextCacheOf(state),
-    breakdown: [{ source: "messages", chars }],
+    breakdown: [{ source: "messages", chars: state.contextUsed * CHARS_PER_TOKEN }],
   };
   return {
     contextWindow: modelRequestCount > 0 ? contextWindow : null,
