@@ -1,28 +1,13 @@
-import { exec, execFile } from "node:child_process";
-import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { exec } from "node:child_process";
+import { cpSync, existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { parseArgsStringToArgv } from "string-argv";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
+import { BIN, project } from "./project.test-support.ts";
 
-const BIN = fileURLToPath(new URL("../../dist/zob-conformance.js", import.meta.url));
 const REPORTS = ["matrix.json", "matrix.md", "matrix.html", "junit.xml", "verdict.json"];
-const cwd = mkdtempSync(join(tmpdir(), "zob-cli-"));
-afterAll(() => rmSync(cwd, { recursive: true }));
-
-const read = (path) => readFileSync(join(cwd, path), "utf8");
-
-function zob(line, env = {}) {
-  const options = { cwd, env: { PATH: process.env.PATH, HOME: cwd, ...env } };
-  return new Promise((resolve) => {
-    execFile(process.execPath, [BIN, ...parseArgsStringToArgv(line)], options, (error, stdout, stderr) =>
-      resolve({ code: error?.code ?? 0, stdout, stderr }),
-    );
-  });
-}
+const { cwd, read, zob } = project();
 
 test("--version, --help and list answer", async () => {
   expect((await zob("--version")).stdout).toBe(`${manifest.version}\n`);

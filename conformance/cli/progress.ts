@@ -1,7 +1,7 @@
 import type { WriteStream } from "node:tty";
 import type { Result } from "../report/matrix.ts";
 import { isProblem, tally } from "../report/outcomes.ts";
-import { oneLine } from "../report/text.ts";
+import { logSafe, oneLine } from "../report/text.ts";
 
 const BAR_WIDTH = 24;
 const ERASE_LINE = "\r\x1b[K";
@@ -39,7 +39,7 @@ export function showProgress(
       finished++;
       if (redraws && !results.some(isProblem)) return;
       end();
-      stream.write(`[${finished}/${jobCount}] ${oneLine(job)}: ${tally(results)}\n`);
+      stream.write(`[${finished}/${jobCount}] ${logSafe(oneLine(job))}: ${tally(results)}\n`);
       if (redraws) draw(job);
     },
     end,

@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
 import { assess } from "./assess.ts";
+import { compare } from "./compare.ts";
 import { junitReport } from "./junit.ts";
 import { markdownReport } from "./markdown.ts";
 import { matrixOf, matrixSaying, SAMPLE } from "./sample.fixture.ts";
-import { terminalReport } from "./terminal.ts";
+import { diffReport, terminalReport } from "./terminal.ts";
 
 const markdown = (matrix) => markdownReport(assess(matrix));
 const terminal = (matrix) => terminalReport(assess(matrix));
@@ -49,6 +50,20 @@ test("the terminal shows control characters instead of obeying them", () => {
   const report = terminal(matrixSaying("\x1b[2J\r\x9b\u202e"));
   expect(report).toContain("\\u001b[2J\\u000d\\u009b\\u202e");
   expect(report.replaceAll("\n", "")).not.toMatch(/[\p{Cc}\u202e]/u);
+});
+
+test.each([
+  "::error::x",
+  "a\n  ::stop-commands::x",
+  "a ##[error]x",
+  "##vso[task.complete]",
+  "##teamcity[x]",
+  "a\r::error::x",
+])("the text %j is no command in a CI log", (text) => {
+  const report = assess(matrixSaying(text), compare(matrixOf({ a: { [text]: "pass" } }), matrixSaying(text)));
+  for (const printed of [terminal(matrixSaying(text)), diffReport(report)]) {
+    expect(printed).not.toMatch(/^\s*::|##\w*\[/m);
+  }
 });
 
 test("Markdown shows features by builds, and what runs once takes no column", () => {
