@@ -71,6 +71,21 @@ function answersZCode(transcript: Transcript): Verdict[] {
     );
 }
 
+/** One that never answered has failed to start, which other checks judge. */
+export const STAYS_UP: Pick<Check, "sentence" | "judge"> = {
+  sentence: "ZCode's app-server never exits unasked.",
+  judge({ script, launches, frames, notes }) {
+    if (notes.abandoned || /"(fault|faults)":/.test(JSON.stringify(script))) return [];
+    return launches.flatMap(({ party, args, quit, exit }, link) => {
+      const own = frames.slice(0, quit?.afterFrames).filter((frame) => frame.link === link);
+      if (party !== "zcode" || !args.includes("app-server") || !own.some(isReply)) return [];
+      const request = own.findLast(({ to, message }) => to === "zcode" && message.method);
+      const actual = `an exit with ${exit?.signal ?? `code ${exit?.code}`}`;
+      return holds(!quit, "no exit while its input is open", actual, request, "zcode");
+    });
+  },
+};
+
 export function commonChecks(suite: string): Check[] {
   const checks: Check[] = [
     {
@@ -132,6 +147,7 @@ export function commonChecks(suite: string): Check[] {
       source: ZCODE_PROTOCOL,
       judge: answersZCode,
     },
+    { ...STAYS_UP, id: "zcode.stays-up", tier: "must", feature: "Protocol hygiene", source: ZCODE_PROTOCOL },
     {
       id: "zcode.envelope",
       tier: "must",

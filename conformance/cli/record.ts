@@ -4,12 +4,15 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import pLimit from "p-limit";
-import { installFakeZCode } from "../../fake-zcode/index.ts";
+import { sourceOf } from "../../fake-zcode/builds/index.ts";
+import { type Build, installFakeZCode } from "../../fake-zcode/index.ts";
+import { learnBuild } from "../learn/learn.ts";
 import { recordScenario, type Subject } from "../record/record.ts";
+import { abridged, logSafe, oneLine } from "../report/text.ts";
 import { bridgeCommands } from "../runner/run.ts";
 import { findZCode } from "../targets/find.ts";
 import { hermeticTarget, realTarget } from "../targets/real.ts";
-import { FINGERPRINT_FILE, recordingPath } from "../targets/recorded.ts";
+import { BUILD_FILE, FINGERPRINT_FILE, recordingPath } from "../targets/recorded.ts";
 import { buildNamed, namesIn } from "../targets/resolve.ts";
 import { selectSuites } from "./options.ts";
 
@@ -28,9 +31,34 @@ async function installedSubject(): Promise<Subject> {
 }
 
 /** A fake build is installed too, so that it is recorded just as a real one is. */
-function fakeSubject(build: string, scratch: string): Subject {
-  const { entry } = installFakeZCode({ dir: join(scratch, build), build });
-  return { build, entry, target: { ...hermeticTarget(entry), evidence: "reconstructed" } };
+function fakeSubject(build: Build, scratch: string): Subject {
+  const { entry } = installFakeZCode({ dir: join(scratch, build.id), build: sourceOf(build) });
+  return { build: build.id, entry, target: { ...hermeticTarget(entry), evidence: "reconstructed" } };
+}
+
+/** Writes the fingerprint and the build file. False if the build could not be learned. */
+async function describeBuild(subject: Subject, folder: string): Promise<boolean> {
+  const write = (name: string, value: object): void =>
+    writeFileSync(join(folder, name), `${JSON.stringify(value, null, 2)}\n`);
+  mkdirSync(folder, { recursive: true });
+  write(FINGERPRINT_FILE, { formatVersion: 1, fingerprint: subject.target.fingerprint });
+  const lesson = await learnBuild(subject);
+  if (!lesson) {
+    console.error(`${BUILD_FILE} was not written, since ZCode never called the scripted model.`);
+    return false;
+  }
+  const { file, inherited, unlearned } = lesson;
+  write(BUILD_FILE, file);
+  console.log(
+    `${join(folder, BUILD_FILE)} extends ${file.extends}. Inherited without a probe: ${inherited.join(", ")}.`,
+  );
+  if (unlearned.length > 0)
+    console.log(
+      logSafe(
+        oneLine(`Only in ${FINGERPRINT_FILE} and the recordings: ${abridged(unlearned, 5).join("; ")}.`),
+      ),
+    );
+  return true;
 }
 
 /** Of several builds, each keeps only the recordings that differ from those of the build before it. */
@@ -48,7 +76,7 @@ export async function record(args: string[]): Promise<boolean> {
   let isComplete = true;
   try {
     for (const name of namesIn(values.against)) {
-      const subject = name === "real" ? await installedSubject() : fakeSubject(buildNamed(name).id, scratch);
+      const subject = name === "real" ? await installedSubject() : fakeSubject(buildNamed(name), scratch);
       const folder = join(values.out, subject.build);
       const kept: string[] = [];
       await limit.map(scenarios, async (scenario) => {
@@ -66,14 +94,8 @@ export async function record(args: string[]): Promise<boolean> {
           kept.push(scenario.id);
         }
       });
-      if (name === "real" && kept.length > 0) {
-        const { fingerprint } = subject.target;
-        writeFileSync(
-          join(folder, FINGERPRINT_FILE),
-          `${JSON.stringify({ formatVersion: 1, fingerprint }, null, 2)}\n`,
-        );
-      }
       console.log(`${subject.build}: ${kept.sort().join(", ") || "nothing new"}`);
+      if (name === "real" && !(await describeBuild(subject, folder))) isComplete = false;
     }
   } finally {
     rmSync(scratch, { recursive: true, force: true });

@@ -6,12 +6,17 @@ function add(...frames: Omit<Transcript["frames"][number], "link" | "at">[]): De
     void transcript.frames.unshift(...frames.map((frame) => ({ link: 0, at: 0, ...frame })));
 }
 
+export const quitsUnasked: Defect["damage"] = ({ launches, frames }) => {
+  for (const launch of launches) if (launch.party === "zcode") launch.quit = { afterFrames: frames.length };
+};
+
 /** Trips each of the common checks, given any scenario of the suite in which ZCode runs. */
 export function commonDefects(scenario: string): Defect[] {
   const damages: Record<string, Defect["damage"]> = {
     hangs: (transcript) => {
       transcript.stopped = { waiting: true, reason: "no reply" };
     },
+    "runs on a ZCode that exits unasked": quitsUnasked,
     "answers twice": repeat("bridge>client", '"result"'),
     "logs to standard output": add({ from: "bridge", to: "client", message: {}, text: "starting up" }),
     "logs the key": ({ launches, secrets }) => {

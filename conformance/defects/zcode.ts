@@ -1,7 +1,11 @@
 // Ways in which a new ZCode could break its clients.
-import { turnOf } from "../checks/zcode/views.ts";
+
+import { realCalls, turnOf } from "../checks/zcode/views.ts";
 import { headless, RUN } from "../scenarios/zcode/headless.ts";
+import { sessions, TASK } from "../scenarios/zcode/sessions.ts";
 import { CARRIED_ON, CHOICE, fileOf, NOTES, PROMPT, STEERED, turns } from "../scenarios/zcode/turns.ts";
+import type { Message } from "../transcript/transcript.ts";
+import { quitsUnasked } from "./common.ts";
 import { type Defect, drop, edit, repeat, rewrite } from "./defect.ts";
 import { ZCODE_V4_DEFECTS } from "./zcode-v4.ts";
 
@@ -51,6 +55,53 @@ const IN_TURNS: Record<string, Damage> = {
   "drops steering": rewrite([SAID], STEERED, CARRIED_ON),
 };
 
+const renames = (key: string, ...parts: string[]): Damage =>
+  rewrite([SAID, ...parts], `"${key}":`, '"other":');
+
+function answers(method: string, change: (reply: Message) => unknown): Damage {
+  return (transcript) => {
+    for (const { reply } of realCalls(transcript, method)) if (reply) change(reply.message);
+  };
+}
+
+const IN_SESSIONS: Record<string, Damage> = {
+  "exits unasked": quitsUnasked,
+  ...Object.fromEntries(
+    ["Edit", "Write", "Bash", "WebFetch", "mcp__conformance__ping", "ExitPlanMode"].map((tool) => [
+      `runs ${tool} without asking`,
+      drop(SAID, '"interaction/request', `"toolName":"${tool}"`),
+    ]),
+  ),
+  "writes in plan mode": writes(TASK.plan),
+  "ignores the tool allowlist": writes(TASK.limited),
+  "loses an allowed edit": ({ files }) => void Object.assign(files, { "notes.txt": NOTES }),
+  "tells nothing of why a turn failed": renames("message", "lastError"),
+  "drops an attachment's name": renames("filename"),
+  "ignores a message limit": answers("session/read", ({ result }) => result.messages.push({})),
+  "lists every session": answers("session/list", ({ result }) => result.sessions.push({})),
+  "forks with no history": answers("session/fork", ({ result }) => result.snapshot.messages.splice(0)),
+  ...Object.fromEntries(
+    [
+      ...["setMode", "setModel", "setThoughtLevel", "goal", "compact", "cancelBackgroundTask", "resume"].map(
+        (name) => `session/${name}`,
+      ),
+      "workspace/generateText",
+      "runtime/capabilities",
+    ].map((method) => [
+      `fails at ${method}`,
+      answers(method, (reply) =>
+        Object.assign(reply, { error: { code: -32603, message: "Internal error" } }),
+      ),
+    ]),
+  ),
+  ...Object.fromEntries(
+    ["slashCommands", "optionId", "assistantMessageId", "oldStart", "planEnabled"].map((key) => [
+      `renames ${key}`,
+      renames(key),
+    ]),
+  ),
+};
+
 const IN_HEADLESS: Record<string, Damage> = {
   "logs before its JSON": ({ frames }) =>
     void frames.unshift({
@@ -70,6 +121,7 @@ const IN_HEADLESS: Record<string, Damage> = {
 
 export const ZCODE_DEFECTS: Defect[] = [
   ...Object.entries(IN_TURNS).map(([name, damage]) => ({ name, scenario: turns.id, damage })),
+  ...Object.entries(IN_SESSIONS).map(([name, damage]) => ({ name, scenario: sessions.id, damage })),
   ...Object.entries(IN_HEADLESS).map(([name, damage]) => ({ name, scenario: headless.id, damage })),
   ...ZCODE_V4_DEFECTS,
 ];

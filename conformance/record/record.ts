@@ -8,6 +8,7 @@ import { type Commands, play } from "../runner/play.ts";
 import type { Scenario } from "../scenarios/scenario.ts";
 import { findBuiltinProviders } from "../targets/find.ts";
 import type { Target } from "../targets/target.ts";
+import type { Transcript } from "../transcript/transcript.ts";
 import { linesOf, shapeOf } from "./lines.ts";
 
 export interface Subject {
@@ -28,14 +29,8 @@ function userName(): string {
   }
 }
 
-export async function recordScenario(
-  scenario: Scenario,
-  { build, entry, target }: Subject,
-  commands: Commands,
-): Promise<Take> {
-  const transcript = await play(scenario, target, commands);
-  const { workspace, secrets, stopped } = transcript;
-  const scrub = scrubber({
+export function scrubberOf({ workspace, secrets }: Transcript, entry: string): <T>(value: T) => T {
+  return scrubber({
     secrets,
     paths: [
       ["<workspace>", workspace],
@@ -46,6 +41,16 @@ export async function recordScenario(
     ],
     user: userName(),
   });
+}
+
+export async function recordScenario(
+  scenario: Scenario,
+  { build, entry, target }: Subject,
+  commands: Commands,
+): Promise<Take> {
+  const transcript = await play(scenario, target, commands);
+  const scrub = scrubberOf(transcript, entry);
+  const { stopped } = transcript;
   if (stopped) return { problem: scrub(stopped.reason) };
 
   const isReal = target.evidence === "live";

@@ -119,7 +119,7 @@ export async function runSuite(
         .filter(({ scenarios }) => scenarios?.includes(job.id))
         .map(({ id }) => ({ check: id, status: "skipped", reason }));
     }
-    if ("drive" in job) return judgeRun(checks, await playOne(job));
+    if ("drive" in job) return judgeRun(checks, target?.played?.[job.id] ?? (await playOne(job)));
     // Each target and property gets cases of its own from the one seed.
     const seed = createHash("sha256").update(`${options.seed} ${targetId} ${job.id}`).digest().readInt32BE();
     return runProperty(job, checks, { seed, numRuns: options.runs ?? job.runs }, playOne);

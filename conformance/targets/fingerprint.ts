@@ -3,35 +3,53 @@ import { BUILDS, type Build } from "../../fake-zcode/index.ts";
 import { runOf } from "../checks/zcode/headless.ts";
 import { NO_PROMPT_LOCK, STOP_IGNORED } from "../checks/zcode/turns.ts";
 import { carriedOn, errorCode, METHOD_NOT_FOUND, probes, turnOf } from "../checks/zcode/views.ts";
-import { runZCode } from "../drivers/zcode.ts";
+import { AppServer, runZCode } from "../drivers/zcode.ts";
 import type { Fingerprint } from "../report/matrix.ts";
+import { groupBy } from "../report/outcomes.ts";
 import { play } from "../runner/play.ts";
 import type { Scenario } from "../scenarios/scenario.ts";
+import { sessions, useSessions } from "../scenarios/zcode/sessions.ts";
 import { PROMPT, turns } from "../scenarios/zcode/turns.ts";
-import { sent } from "../transcript/query.ts";
-import type { Transcript } from "../transcript/transcript.ts";
+import { type Body, bodiesIn, type Holder, pathsIn } from "../transcript/fields.ts";
+import { exchanges } from "../transcript/query.ts";
+import type { Json, Transcript } from "../transcript/transcript.ts";
+import { probeParams } from "./params.ts";
 import type { Target } from "./target.ts";
 
-const PROVIDER_REGISTRY = "providers come from the provider registry";
+export const PROVIDER_REGISTRY = "providers come from the provider registry";
 
-const NO_BRIDGES = { acp: [], mcp: [], zed: [] };
+export const NO_BRIDGES = { acp: [], mcp: [], zed: [] };
 const KNOWN_FLAGS = BUILDS.flatMap(({ flags, helpOnlyFlags }) => [...flags, ...helpOnlyFlags]);
 const NO_SUCH_FLAG = "--no-such-flag";
+
+export interface Probed {
+  fingerprint: Fingerprint;
+  /** The transcripts that it was read from, by scenario. */
+  played: Record<string, Transcript>;
+}
 
 export function sorted(names: Iterable<string>): string[] {
   return [...new Set(names)].sort();
 }
 
-function eventShapes(transcript: Transcript): Record<string, string[]> {
-  const shapes = new Map<string, string[]>();
-  for (const { type, payload } of Object.values(PROMPT).flatMap(
-    (prompt) => turnOf(transcript, prompt)?.events ?? [],
-  )) {
-    const name = payload?.kind && /^(model|tool)\./.test(type) ? `${type}:${payload.kind}` : String(type);
-    shapes.set(name, [...(shapes.get(name) ?? []), ...Object.keys(payload ?? {})]);
-  }
-  return Object.fromEntries(sorted(shapes.keys()).map((name) => [name, sorted(shapes.get(name) ?? [])]));
+/** Many methods answer with a snapshot, whose deeper fields are listed once, under `session/read`. */
+function fieldsOf(transcripts: Transcript[], holder: Holder): Record<string, string[]> {
+  const bodies = transcripts.flatMap(bodiesIn).filter((body) => body.holder === holder);
+  const paths = ({ subject, value }: Body): string[] =>
+    pathsIn(
+      value,
+      holder === "results" && subject !== "session/read" && holdsSnapshot(value) ? 1 : undefined,
+    );
+  const bySubject = groupBy(bodies, ({ subject }) => subject);
+  return Object.fromEntries(
+    sorted(bySubject.keys()).map((subject) => [
+      subject,
+      sorted(bySubject.get(subject)?.flatMap(paths) ?? []),
+    ]),
+  );
 }
+
+const holdsSnapshot = (result: Json): boolean => Boolean(result?.protocol ?? result?.snapshot);
 
 function traitsOf(transcript: Transcript, hasRegistry: boolean): string[] {
   const stop = turnOf(transcript, PROMPT.stop);
@@ -43,9 +61,22 @@ function traitsOf(transcript: Transcript, hasRegistry: boolean): string[] {
   return sorted(Object.entries(traits).flatMap(([trait, isTrue]) => (isTrue ? trait : [])));
 }
 
+/** The params are probed in the process that this scenario starts anyway. */
+const probingSessions: Scenario = {
+  ...sessions,
+  async drive(stage) {
+    const server = new AppServer(stage);
+    stage.note("params", await probeParams(server));
+    await useSessions(server);
+  },
+};
+
 /** @throws If the app-server does not start at all. */
-export async function probeProtocol(target: Target, hasRegistry: boolean): Promise<Fingerprint> {
-  const transcript = await play(turns, target, NO_BRIDGES);
+export async function probeProtocol(target: Target, hasRegistry: boolean): Promise<Probed> {
+  const [transcript, second] = await Promise.all([
+    play(turns, target, NO_BRIDGES),
+    play(probingSessions, target, NO_BRIDGES),
+  ]);
   const answered = probes(transcript).filter(({ reply }) => reply);
   if (answered.length === 0) {
     const stderr = transcript.launches[0]?.stderr.trim().split("\n") ?? [];
@@ -55,20 +86,28 @@ export async function probeProtocol(target: Target, hasRegistry: boolean): Promi
       `ZCode's app-server did not start on Node ${process.versions.node}: ${cause?.slice(0, 300)}. Check ZCODE_BIN, and run this command with Node 24, which ZCode asks for.`,
     );
   }
-  const asked = sent(transcript, "zcode", "client").filter(({ message }) => message.id !== undefined);
-  return {
-    methods: sorted(
-      answered.flatMap((probe) =>
-        errorCode(probe) === METHOD_NOT_FOUND ? [] : `${probe.request.message.method}`,
-      ),
+  const methods = sorted(
+    answered.flatMap((probe) =>
+      errorCode(probe) === METHOD_NOT_FOUND ? [] : `${probe.request.message.method}`,
     ),
-    reverseRequests: sorted(asked.flatMap(({ message }) => message.method ?? [])),
-    events: eventShapes(transcript),
-    traits: traitsOf(transcript, hasRegistry),
+  );
+  const both = [transcript, second];
+  const asked = both.flatMap((one) => exchanges(one, "zcode", "client"));
+  return {
+    fingerprint: {
+      methods,
+      reverseRequests: sorted(asked.flatMap(({ request }) => request.message.method ?? [])),
+      params: second.notes.params,
+      results: fieldsOf(both, "results"),
+      events: fieldsOf(both, "events"),
+      messages: fieldsOf(both, "messages"),
+      traits: traitsOf(transcript, hasRegistry),
+    },
+    played: Object.fromEntries(both.map((one) => [one.scenario, { ...one, methods }])),
   };
 }
 
-async function run(target: Target, args: string[]): Promise<{ stdout: string; stderr: string }> {
+export async function runOnce(target: Target, args: string[]): Promise<{ stdout: string; stderr: string }> {
   const scenario: Scenario = {
     id: "probe",
     script: { formatVersion: 1, turns: [] },
@@ -82,7 +121,7 @@ async function run(target: Target, args: string[]): Promise<{ stdout: string; st
  * not know; the last is one that no build knows, so nothing ever runs. A switch takes `x` as a command.
  */
 async function acceptedFlags(target: Target, untried: string[]): Promise<string[] | undefined> {
-  const { stderr } = await run(target, [...untried.flatMap((flag) => [flag, "x"]), NO_SUCH_FLAG]);
+  const { stderr } = await runOnce(target, [...untried.flatMap((flag) => [flag, "x"]), NO_SUCH_FLAG]);
   const rejected = /Unknown option '(--[\w-]+)'/.exec(stderr)?.[1] ?? "";
   if (rejected === NO_SUCH_FLAG) return untried;
   const index = untried.indexOf(rejected);
@@ -90,14 +129,13 @@ async function acceptedFlags(target: Target, untried: string[]): Promise<string[
   return rest && [...untried.slice(0, index), ...rest];
 }
 
+export const flagsIn = (help: string): string[] => help.match(/--[a-z][\w-]*\w/g) ?? [];
+
 export async function probeCommandLine(target: Target): Promise<Fingerprint> {
-  const [version, help] = await Promise.all([run(target, ["--version"]), run(target, ["--help"])]);
+  const [version, help] = await Promise.all([runOnce(target, ["--version"]), runOnce(target, ["--help"])]);
   return {
     version: /\d+\.\d+\.\d+[\w.+-]*/.exec(version.stdout)?.[0],
-    flags: await acceptedFlags(
-      target,
-      sorted([...KNOWN_FLAGS, ...(help.stdout.match(/--[a-z][\w-]*\w/g) ?? [])]),
-    ),
+    flags: await acceptedFlags(target, sorted([...KNOWN_FLAGS, ...flagsIn(help.stdout)])),
   };
 }
 

@@ -47,7 +47,7 @@ export async function realTarget(entry: string, live = false): Promise<Target> {
   const builtin = findBuiltinProviders(entry);
   const seen: Visits[] = [];
   const probed = hermeticTarget(entry, (visits) => seen.push(visits));
-  const [protocol, commandLine] = await Promise.all([
+  const [{ fingerprint: protocol, played }, commandLine] = await Promise.all([
     probeProtocol(probed, Boolean(builtin)),
     probeCommandLine(probed),
   ]);
@@ -65,7 +65,9 @@ export async function realTarget(entry: string, live = false): Promise<Target> {
       ...commandLine,
       sha256: createHash("sha256").update(readFileSync(entry)).digest("hex"),
       nearestBuild: nearestBuild({ ...protocol, ...commandLine }),
-      tools: calledModel ? sorted(seen.flatMap(({ tools }) => [...tools])) : undefined,
+      tools: calledModel
+        ? sorted(seen.flatMap(({ tools }) => [...tools].filter((name) => !name.startsWith("mcp__"))))
+        : undefined,
     },
   };
   if (live) {
@@ -77,7 +79,7 @@ export async function realTarget(entry: string, live = false): Promise<Target> {
     };
   }
   // If no turn began, the checks name the refusal or silence that kept it from beginning.
-  if (calledModel || Object.keys(protocol.events ?? {}).length === 0) return target;
+  if (calledModel || Object.keys(protocol.events ?? {}).length === 0) return { ...target, played };
   // The scenarios still run, since their failures say more about the cause than this does.
   console.error(NEVER_CALLED);
   const { prepare } = hermeticTarget(entry, () => {

@@ -14,6 +14,7 @@ import { findBuiltinProviders } from "./find.ts";
 import { useScriptedProvider, writeText } from "./providers.ts";
 import type { Prepared, Sandbox, Target } from "./target.ts";
 
+export const BUILD_FILE = "build.json";
 export const FINGERPRINT_FILE = "fingerprint.json";
 
 export const fingerprintFileSchema = z.object({
@@ -62,7 +63,7 @@ function filesNamedIn({ processes }: Recording): string[] {
 
 /** The build that `record` learned; failing that, the built-in one that is nearest. */
 function buildOfFolder(folder: string, header: Header, fingerprint: Fingerprint | undefined): Build {
-  const learned = resolve(folder, "build.json");
+  const learned = resolve(folder, BUILD_FILE);
   if (existsSync(learned)) return resolveBuild(learned);
   return BUILDS.find(({ id }) => id === fingerprint?.nearestBuild) ?? buildOfHeader(header);
 }

@@ -32,13 +32,17 @@ export function buildNamed(name: string): Build {
 /** The protocol is probed as on a real build. The rest is the build's record, at no cost in launches. */
 async function fingerprintedFake(build: Build): Promise<Target> {
   const target = fakeTarget(build);
-  const protocol = await probeProtocol(target, build.quirks.includes("provider-registry"));
+  const { fingerprint: protocol, played } = await probeProtocol(
+    target,
+    build.quirks.includes("provider-registry"),
+  );
   const { version, flags, tools } = build;
   const nearest = BUILDS.includes(build)
     ? build.id
     : nearestBuild({ ...protocol, version, flags: [...flags] });
   return {
     ...target,
+    played,
     fingerprint: { version, nearestBuild: nearest, ...protocol, flags: sorted(flags), tools: sorted(tools) },
   };
 }

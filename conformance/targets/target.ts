@@ -1,6 +1,7 @@
 import type { Pace } from "../drivers/silence.ts";
 import type { Column } from "../report/matrix.ts";
 import type { Scenario } from "../scenarios/scenario.ts";
+import type { Transcript } from "../transcript/transcript.ts";
 
 /** Throw-away folders, made before a scenario and removed after it. */
 export interface Sandbox {
@@ -31,6 +32,8 @@ export interface Target extends Column {
   patienceMs?: number;
   /** With it, a wait also ends once ZCode has been silent for far longer than it ever took to reply. */
   pace?: Pace;
+  /** The scenarios that its fingerprint has played already, by id. */
+  played?: Record<string, Transcript>;
   /** Why the scenario cannot run here, if it cannot. */
   skips(scenario: Pick<Scenario, "id"> & Partial<Scenario>): string | undefined;
   prepare(scenario: Scenario, sandbox: Sandbox): Promise<Prepared>;

@@ -1,10 +1,11 @@
 // A script as a model provider, so that a real ZCode can play the scenarios that the fake does.
 import { randomUUID } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
 import { http, type RequestHandler } from "msw";
 import * as z from "zod";
 import type { Model, ModelEvent } from "../script/model.ts";
 import { asToolStep, DEFAULT_USAGE, isInterruption } from "../script/responses.ts";
-import type { ProviderErrorStep, Script, Step } from "../script/script.ts";
+import type { ProviderErrorStep, Script, Step, ToolStep } from "../script/script.ts";
 import { scriptedModel } from "../script/scripted-model.ts";
 import { refusal, streamed, whole } from "./answer.ts";
 import { FAKE_USER_AGENT, fromWire, type MessagesRequest, SOURCE_HEADER, textOf } from "./messages.ts";
@@ -30,12 +31,18 @@ const TURN_SOURCES = ["main_turn", "compact"];
 const HOUSEKEEPING: Script = { formatVersion: 1, turns: [{ steps: [{ type: "text", text: "Scripted" }] }] };
 /** Tools that a real ZCode runs just as the fake does, and that reach nothing but the workspace. */
 const PORTABLE_TOOLS = ["Read", "Write", "Edit", "TodoWrite", "AskUserQuestion", "ExitPlanMode"];
+/** Calls of other tools that ZCode should ask about, and that do no harm if it runs them. */
+export const HARMLESS_CALLS: ToolStep[] = [
+  { type: "tool", name: "Bash", input: { command: "mkdir made-by-bash" } },
+  { type: "tool", name: "WebFetch", input: { url: "https://page.invalid/", prompt: "Say what it is" } },
+  { type: "tool", name: "mcp__conformance__ping", input: {} },
+];
 
 function whyOnlyTheFake(step: Step): string | undefined {
   if (isInterruption(step) || ["fault", "background", "retry"].includes(step.type))
     return `needs a scripted ${step.type} step`;
   const tool = asToolStep(step);
-  if (!tool) return undefined;
+  if (!tool || HARMLESS_CALLS.some((call) => isDeepStrictEqual(call, step))) return undefined;
   const isScripted = [tool.progress, tool.output, tool.error, tool.durationMs].some(
     (part) => part !== undefined,
   );

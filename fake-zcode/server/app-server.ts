@@ -16,7 +16,7 @@ import { Runtime } from "./runtime.ts";
 import { checkSocketPath, openStorage } from "./start-up.ts";
 import { sessionApi } from "./wire/session-api/index.ts";
 
-const METHODS: Record<string, Method | undefined> = {
+export const METHODS: Record<string, Method | undefined> = {
   ...SESSION_METHODS,
   ...SETTING_METHODS,
   ...TURN_METHODS,

@@ -1,9 +1,11 @@
 import { headless } from "../../scenarios/zcode/headless.ts";
+import { sessions } from "../../scenarios/zcode/sessions.ts";
 import { NO_SUCH_METHOD, NO_SUCH_SESSION, PROMPT, turns } from "../../scenarios/zcode/turns.ts";
 import { v4 } from "../../scenarios/zcode/v4.ts";
 import { isReply, sent } from "../../transcript/query.ts";
 import type { Json, Transcript } from "../../transcript/transcript.ts";
 import { fail, holds, pass, same, type Verdict } from "../check.ts";
+import { STAYS_UP } from "../common.ts";
 import { calls, errorCode, METHOD_NOT_FOUND, probes, turnOf, zcodeChecks } from "./views.ts";
 
 const SHAPES = ["id method", "method", "id result", "error id"];
@@ -20,7 +22,7 @@ function refuses(transcript: Transcript, code: number): Verdict[] {
 export const appServerChecks = zcodeChecks({ feature: "ZCode app-server", scenarios: [turns.id] }, [
   {
     id: "finishes",
-    scenarios: [turns.id, v4.id, headless.id],
+    scenarios: [turns.id, sessions.id, v4.id, headless.id],
     sentence: "Every scenario runs to its end: ZCode neither hangs, exits nor refuses to begin.",
     judge({ stopped, launches }) {
       if (!stopped) return pass;
@@ -31,6 +33,7 @@ export const appServerChecks = zcodeChecks({ feature: "ZCode app-server", scenar
       );
     },
   },
+  { ...STAYS_UP, id: "stays-up", scenarios: [turns.id, sessions.id] },
   {
     id: "envelope.frames",
     sentence: "Each line is a request, a notification, a result or an error, with no `jsonrpc` key.",

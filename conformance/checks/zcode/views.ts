@@ -25,6 +25,11 @@ export function calls(transcript: Transcript, method?: string): Exchange[] {
   return exchanges(transcript, "client", "zcode", method);
 }
 
+/** The calls that were meant to run, which a probe is not. */
+export function realCalls(transcript: Transcript, method: string): Exchange[] {
+  return calls(transcript, method).filter(({ request }) => !request.message.params?.conformanceProbe);
+}
+
 export function probes(transcript: Transcript): Exchange[] {
   return calls(transcript).filter(({ request }) => isDeepStrictEqual(request.message.params, PROBE));
 }
@@ -83,10 +88,10 @@ export function deltas(events: Json[], kind: string): string {
     .join("");
 }
 
-type Draft = Pick<Check, "id" | "sentence" | "judge"> & Partial<Check>;
+export type Draft = Pick<Check, "id" | "sentence" | "judge"> & Partial<Check>;
 
 /** There is no bridge in this suite, so every fault is ZCode's. */
-export function zcodeChecks(shared: Pick<Check, "feature" | "scenarios">, drafts: Draft[]): Check[] {
+export function zcodeChecks(shared: Pick<Check, "feature"> & Partial<Check>, drafts: Draft[]): Check[] {
   return drafts.map(({ id, judge, ...draft }) => ({
     id: `zcode.${id}`,
     tier: "must",

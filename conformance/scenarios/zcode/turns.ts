@@ -41,7 +41,7 @@ function writing(when: string, ...before: Step[]): ScriptedTurn {
   return { when, steps: [...before, write, { type: "text", text: CARRIED_ON }] };
 }
 
-function command(server: AppServer, sessionId: string, type: string, payload: Json): Promise<Json> {
+export function command(server: AppServer, sessionId: string, type: string, payload: Json): Promise<Json> {
   const envelope = { commandId: `command-${type}`, clientId: "zob-conformance", issuedAt: Date.now() };
   return server.call("v4/command", { ...envelope, sessionId, type, payload });
 }

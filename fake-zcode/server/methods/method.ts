@@ -35,7 +35,11 @@ export interface Server {
   subscriptions: Map<string, Subscription>;
 }
 
-export type Method = (server: Server, name: string, params: unknown) => unknown;
+export interface Method {
+  (server: Server, name: string, params: unknown): unknown;
+  /** The params that any build may take, if they are strict. */
+  shapeOn?(build: Build): z.ZodRawShape;
+}
 
 /** The shapes that methods share, as this build has them. */
 function shapesFor(build: Build) {
@@ -128,12 +132,13 @@ export function method<Shape extends z.ZodRawShape>(
   run: (params: z.infer<z.ZodObject<Shape>>, server: Server) => unknown,
 ): Method {
   const schemas = new Map<Build, z.ZodObject>();
-  return (server, name, params = {}) => {
+  const answer: Method = (server, name, params = {}) => {
     const { build } = server.runtime.host;
     const schema = schemas.get(build) ?? paramsSchema(build, name, describe(shapesOf(build)));
     schemas.set(build, schema);
     return run(parseParams(build, name, schema, params) as z.infer<z.ZodObject<Shape>>, server);
   };
+  return Object.assign(answer, { shapeOn: (build: Build) => describe(shapesFor(build)) });
 }
 
 /** A method on a loaded session. If its shape has `expectedRevision`, that is checked. */

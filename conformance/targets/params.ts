@@ -1,0 +1,66 @@
+// Finds out which params a ZCode takes. Every call carries a key that no method takes, so none of them runs.
+import * as z from "zod";
+import { BUILDS } from "../../fake-zcode/index.ts";
+import { METHODS } from "../../fake-zcode/server/app-server.ts";
+import type { AppServer } from "../drivers/zcode.ts";
+import { PROBE } from "../scenarios/zcode/turns.ts";
+import type { Json, Message } from "../transcript/transcript.ts";
+
+/** As zod 3 and 4 word it, in an error's message or in the JSON of its data. */
+const UNRECOGNIZED = /Unrecognized keys?(?:\(s\) in object)?: ((?:\\*["'][\w$-]+\\*["'](?:, )?)+)/g;
+
+function keysOf(shape: z.ZodRawShape): string[] {
+  return Object.entries(shape).flatMap(([key, schema]) => {
+    const inner = schema instanceof z.ZodOptional ? schema.unwrap() : schema;
+    const nested = inner instanceof z.ZodObject ? Object.keys(inner.shape) : [];
+    return [key, ...nested.map((name) => `${key}.${name}`)];
+  });
+}
+
+let known: Map<string, string[]> | undefined;
+
+/** By method, the params that any known build takes, and the keys one level inside them. */
+function knownParams(): Map<string, string[]> {
+  const ends = BUILDS.filter((_, index) => index === 0 || index === BUILDS.length - 1);
+  known ??= new Map(
+    Object.entries(METHODS)
+      .map(([method, answer]): [string, string[]] => {
+        const keys = ends.flatMap((build) => keysOf(answer?.shapeOn?.(build) ?? {}));
+        return [method, [...new Set(keys)].sort()];
+      })
+      .filter(([, keys]) => keys.length > 0)
+      .sort(),
+  );
+  return known;
+}
+
+/** Whether the reply complains of the probe's key and of no other. Wrong values do not matter. */
+function refusesOnlyTheProbe({ error }: Message): boolean {
+  const lists = [...JSON.stringify(error ?? "").matchAll(UNRECOGNIZED)];
+  const keys = lists.flatMap(([, list = ""]) => list.match(/[\w$-]+/g) ?? []);
+  return keys.length > 0 && keys.every((key) => key in PROBE);
+}
+
+function paramsWith(paths: string[]): Json {
+  const params: Json = { ...PROBE };
+  for (const [key = "", nested] of paths.map((path) => path.split(".")))
+    params[key] = nested ? { ...params[key], [nested]: true } : true;
+  return params;
+}
+
+/** Halves the list until each refusal is pinned to one key, so it does not matter how ZCode words one. */
+async function accepted(server: AppServer, method: string, paths: string[]): Promise<string[]> {
+  if (refusesOnlyTheProbe(await server.call(method, paramsWith(paths)))) return paths;
+  if (paths.length === 1) return [];
+  const halves = [paths.slice(0, paths.length >> 1), paths.slice(paths.length >> 1)];
+  return (await Promise.all(halves.map((half) => accepted(server, method, half)))).flat();
+}
+
+/** By method, the known params that it takes. A method that is absent, or is not strict, is left out. */
+export async function probeParams(server: AppServer): Promise<Record<string, string[]>> {
+  const probes = [...knownParams()].map(async ([method, paths]) => {
+    const isStrict = refusesOnlyTheProbe(await server.call(method, PROBE));
+    return isStrict ? [[method, await accepted(server, method, paths)]] : [];
+  });
+  return Object.fromEntries((await Promise.all(probes)).flat());
+}
