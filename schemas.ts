@@ -1,5 +1,6 @@
 // The JSON Schema of each file that a user keeps, made from the schema that reads it. They ship in dist/schemas.
 import * as z from "zod";
+import { taskRecord } from "./bridge/mcp/tasks/record.ts";
 import { State } from "./bridge/zed/tokens.ts";
 import { matrixSchema } from "./conformance/report/matrix.ts";
 import { verdictSchema } from "./conformance/report/verdict.ts";
@@ -21,6 +22,7 @@ const FORMATS: Record<string, { title: string; schema: z.ZodType }> = {
   fingerprint: { title: "The fingerprint in a folder of recordings", schema: fingerprintFileSchema },
   matrix: { title: "The results of a conformance run", schema: matrixSchema },
   verdict: { title: "The verdict on a conformance run", schema: verdictSchema },
+  task: { title: "A task of the MCP server", schema: taskRecord },
   "gateway-state": { title: "The Zed gateway's state", schema: State },
 };
 

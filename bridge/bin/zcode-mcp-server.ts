@@ -5,7 +5,7 @@ import { TOOLS } from "../mcp/tools.ts";
 import { capabilities } from "./capabilities.ts";
 import { createEngine, exitAfter } from "./launch.ts";
 
-const HELP = `zcode-mcp-server: read-only code reviews by ZCode, for hosts that speak the Model Context Protocol.
+const HELP = `zcode-mcp-server: tasks and code reviews by ZCode, for hosts that speak the Model Context Protocol.
 
 Usage: zcode-mcp-server [--help | --version]
 
@@ -28,7 +28,7 @@ if (flags.includes("--help") || flags.includes("-h")) {
   console.log(manifest.version);
 } else {
   const settings = readSettings(process.env);
-  // Hosts start every server that they know of, so ZCode waits for the first review.
+  // Hosts start every server that they know of, so ZCode waits for the first call that needs it.
   const engine = createEngine("zcode-mcp-server", settings);
   const { stdin: input, stdout: output } = process;
   const describe = (section?: string): Promise<string> => capabilities(settings, section);

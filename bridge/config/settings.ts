@@ -17,11 +17,17 @@ export const VARIABLES = {
   ZCODE_BRIDGE_STALL_TIMEOUT: ["900", "Seconds that a turn may show no sign of life; 0 is no limit"],
   ZCODE_ENHANCE_TIMEOUT: ["120", "Seconds to wait for prompt/enhance/start"],
   ZCODE_BRIDGE_RECORD: ["", "File to write a scrubbed recording to, for a bug report"],
-  ZCODE_BRIDGE_TRUST_PROJECT_CONFIG: ["0", "1 lets a review run in a tree with its own ZCode configuration"],
+  ZCODE_BRIDGE_TRUST_PROJECT_CONFIG: [
+    "0",
+    "1 lets reviews and tasks run in a tree with its own ZCode configuration",
+  ],
   ZCODE_BRIDGE_REVIEW_LOCK: ["1", "0 lets reviews run side by side"],
   ZCODE_BRIDGE_LOCK_DIR: ["~/.zcode", "Folder of the review lock"],
-  ZCODE_BRIDGE_MAX_RETRIES: ["3", "Retries of a rate-limited review"],
-  ZCODE_BRIDGE_TASKS: ["ask", "Tasks ask before a command (ask), never ask (yolo), or are not offered (off)"],
+  ZCODE_BRIDGE_MAX_RETRIES: ["3", "Retries of a rate-limited review or task"],
+  ZCODE_BRIDGE_TASKS: [
+    "ask",
+    "Tasks ask before a command (ask), run it unasked (yolo), or are not offered (off)",
+  ],
   ZCODE_BRIDGE_TASK_DIR: ["~/.zcode-bridge/tasks", "Folder of the tasks' records and worktrees"],
   ZCODE_AGENT_HELP_BIN: ["", "Program that answers get_zcode_capabilities, instead of the built-in help"],
 } as const;

@@ -18,13 +18,13 @@ export interface EngineOptions {
 export class Engine {
   readonly redactor = new Redactor();
   readonly options: EngineOptions;
+  isClosed = false;
   private readonly context: SessionContext;
   private readonly sessions = new Map<string, Session>();
   private readonly resuming = new Map<string, Promise<unknown>>();
   private readonly exits = new Set<Promise<void>>();
   private running: ZCode | undefined;
   private isPaused = false;
-  private isClosed = false;
 
   constructor(options: EngineOptions) {
     this.options = options;

@@ -20,7 +20,7 @@ export function ecosystem({ acpMethods, acpUpdates, tools }: BridgeTables): Ecos
     components: [
       {
         name: "zcode-mcp-server",
-        role: "Offers ZCode's code review as MCP tools.",
+        role: "Offers ZCode's tasks and code reviews as MCP tools.",
         maturity: "experimental",
         use_case: "A second opinion for Claude Code, Cursor or another agent.",
         transport: "MCP over stdio",

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { Failure } from "../core/failure.ts";
-import { within } from "../core/waiting.ts";
-import type { Caller } from "./reviewer.ts";
+import { within } from "../wire/waiting.ts";
 import type { JobState, Review } from "./tools.ts";
+import type { Run } from "./wrappers.ts";
 
 const MAX_JOBS_KEPT = 100;
 
@@ -17,7 +17,7 @@ interface Job {
 export class Jobs {
   private readonly jobs = new Map<string, Job>();
 
-  start(run: (caller: Caller) => Promise<Review>): JobState {
+  start(run: Run<Review>): JobState {
     const job: Job = { controller: new AbortController(), ended: Promise.resolve() };
     const report = (activity: string): void => {
       job.activity = activity;

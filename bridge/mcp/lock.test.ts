@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { folderWith } from "./folder.test-support.ts";
+import { folderWith } from "../project/folder.test-support.ts";
 import { acquireLock } from "./lock.ts";
 
 function waiter() {

@@ -7,10 +7,10 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { startFakeZCode } from "../../fake-zcode/index.ts";
 import { Engine } from "../core/engine.ts";
 import { Failure } from "../core/failure.ts";
+import { folderWith } from "../project/folder.test-support.ts";
 import { connect } from "../zcode/connect.ts";
-import { folderWith } from "./folder.test-support.ts";
-import { retryDelaySeconds } from "./reviewer.ts";
 import { serveMcp } from "./server.ts";
+import { retryDelaySeconds } from "./wrappers.ts";
 
 const say = (...text) => ({ type: "text", text });
 const ENDLESS = { type: "delay", ms: 600_000 };
@@ -22,7 +22,15 @@ async function start(turns, overrides = {}) {
   const script = { formatVersion: 1, turns: turns.map((steps) => ({ steps })) };
   const launch = (_, log) => connect({ process: startFakeZCode({ build: "0.18.0", script }), log });
   const engine = new Engine({ launch, log: () => {}, stallMs: 0, enhanceTimeoutMs: 0 });
-  const settings = { reviewLock: true, lockDir: cwd, maxRetries: 3, trustProjectConfig: false, ...overrides };
+  const settings = {
+    reviewLock: true,
+    lockDir: cwd,
+    maxRetries: 3,
+    trustProjectConfig: false,
+    tasks: "ask",
+    taskDir: folderWith(),
+    ...overrides,
+  };
   const [input, output] = [new PassThrough(), new PassThrough()];
   const served = serveMcp({ engine, input, output, settings, capabilities: async () => "{}" });
   onTestFinished(async () => {

@@ -1,15 +1,11 @@
 import * as z from "zod";
+import { SCOPES } from "../project/diff.ts";
+import { cwd, model, parameters, usage } from "./parameters.ts";
+import { TASK_TOOLS } from "./tasks/tools.ts";
 
 const MAX_FILES = 1000;
 // Under the minute after which the least patient hosts give up on a call.
 const MAX_WAIT_SECONDS = 50;
-
-/** Some models send null for each argument that they mean to leave out. */
-function parameters<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.infer<z.ZodObject<Shape>>> {
-  const withoutNulls = (input: object): object =>
-    Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null));
-  return z.preprocess(withoutNulls, z.strictObject(shape));
-}
 
 const reviewRequest = parameters({
   files: z
@@ -18,6 +14,10 @@ const reviewRequest = parameters({
     .optional()
     .describe("Files or folders to review, absolute or relative to cwd."),
   code: z.string().optional().describe("Source text to review."),
+  scope: z
+    .enum(SCOPES)
+    .optional()
+    .describe("Reviews uncommitted work: all of it, new files included, or only what is staged."),
   base: z.string().optional().describe("A git revision. Reviews what head changed since it left base."),
   head: z.string().optional().describe("The git revision to review against base. Default: HEAD."),
   focus: z
@@ -28,23 +28,15 @@ const reviewRequest = parameters({
     .string()
     .optional()
     .describe("The language to answer in: pass the user's. Default: that of focus, else English."),
-  cwd: z.string().optional().describe("The project's folder. Default: the server's working directory."),
+  cwd,
+  model,
 });
 
 const review = z.object({
   review: z.string().describe("The findings, as Markdown."),
-  sessionId: z.string().describe("The ZCode session that holds the review."),
-  usage: z
-    .object({
-      inputTokens: z.number(),
-      outputTokens: z.number(),
-      totalTokens: z.number(),
-      reasoningTokens: z.number(),
-      cacheReadTokens: z.number(),
-      cacheWriteTokens: z.number(),
-    })
-    .optional()
-    .describe("Tokens spent, where ZCode reports them."),
+  sessionId: z.string().describe("The review's conversation. Pass it to zcode_task as taskId to ask more."),
+  model: z.string().optional().describe("The model that wrote it."),
+  usage,
 });
 
 const jobId = z.string().describe("The id that zcode_review_start returned.");
@@ -56,7 +48,6 @@ const jobState = z.object({
   ...review.partial().shape,
 });
 
-export type ReviewRequest = z.infer<typeof reviewRequest>;
 export type Review = z.infer<typeof review>;
 export type JobState = z.infer<typeof jobState>;
 
@@ -65,7 +56,7 @@ export const TOOLS = {
   zcode_review: {
     title: "Review code with ZCode",
     description:
-      "Has ZCode review files, source text or a git range, and returns its findings by severity. " +
+      "Has ZCode review uncommitted work, a git range, files or source text, and returns its findings by severity. " +
       "With none of them it reviews the project in cwd. It changes nothing and can take minutes: " +
       "if your calls time out, use zcode_review_start.",
     inputSchema: reviewRequest,
@@ -101,6 +92,7 @@ export const TOOLS = {
     outputSchema: jobState,
     annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: false },
   },
+  ...TASK_TOOLS,
   get_zcode_capabilities: {
     title: "Describe the installed ZCode",
     description: "Describes, as JSON, what the installed ZCode can do and how to call it. Spends no quota.",

@@ -65,10 +65,14 @@ export type McpServer =
 
 export interface SessionOptions extends SettingsChange {
   cwd: string;
-  /** Replaces the servers of the user's ZCode configuration; leave it out to keep them. */
+  /** Replaces the servers of the user's ZCode configuration, even if empty; leave it out to keep them. */
   mcpServers?: McpServer[];
   /** The only tools that exist in the session, on builds that can restrict them. */
   toolAllowlist?: string[];
+  /** Takes the place of `mode` on a build that cannot. */
+  modeWithoutToolList?: string;
+  /** A program's session, not the user's: ZCode pays for no title, and its model becomes no default. */
+  isDelegated?: boolean;
 }
 
 export type PromptPart =

@@ -77,7 +77,9 @@ class Machine {
       lockDir: stage.home,
       maxRetries: MAX_RETRIES,
       trustProjectConfig: false,
-    };
+      tasks: "ask",
+      taskDir: `${stage.home}/tasks`,
+    } as const;
     const served =
       command === stage.commands.acp
         ? serveAcp({ ...streams, defaultMode: "build" })

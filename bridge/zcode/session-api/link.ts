@@ -162,13 +162,13 @@ export class Link {
     return (await this.backend.callIfPresent("runtime/capabilities", {}))?.independentPlanState === true;
   }
 
-  async setModel({ ref, defaultLevel }: Model): Promise<Fields> {
+  async setModel({ ref, defaultLevel }: Model, extra: Fields = {}): Promise<Fields> {
     const options = defaultLevel === undefined ? undefined : { reasoningLevel: defaultLevel };
     try {
       return await this.call(
         "session/setModel",
-        { model: { ...ref, options } },
-        { optional: ["model.options"] },
+        { model: { ...ref, options }, ...extra },
+        { optional: ["model.options", ...Object.keys(extra)] },
       );
     } catch (error) {
       // A ZCode configured by variables alone has nowhere to save the choice.

@@ -58,7 +58,7 @@ export class LoadedSession implements Conversation {
     this.title = loaded.title;
     this.emit = emit;
     const link = new Link(backend, this.id, this.sink());
-    const settings = new SessionSettings(link, loaded.settings);
+    const settings = new SessionSettings(link, loaded.settings, request.isDelegated);
     const meter = new Meter(
       () => settings.current,
       (fill) => emit({ type: "context", ...fill }),

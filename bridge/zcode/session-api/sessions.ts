@@ -32,6 +32,9 @@ export function runtimeModel(provider: Provider, wanted?: ModelRef): Fields {
   };
 }
 
+/** ZCode takes an empty list for no list, and starts the user's servers. This one exits at once. */
+const NO_SERVERS = [{ name: "none", command: process.execPath, args: ["--eval", "0"], env: [] }];
+
 async function open(
   backend: Backend,
   method: string,
@@ -40,8 +43,10 @@ async function open(
 ): Promise<Snapshot> {
   const { cwd, mcpServers, toolAllowlist } = options;
   // Servers that the user asked for are never left out: the build's refusal is reported instead.
-  const optional = ["toolAllowlist", "runtimeModel", ...(mcpServers?.length ? [] : ["mcpServers"])];
-  const params = { ...own, workspace: workspaceAt(cwd), mcpServers, toolAllowlist };
+  const optional = ["toolAllowlist", "runtimeModel", "titleGenerationEnabled"];
+  if (!mcpServers?.length) optional.push("mcpServers");
+  const servers = mcpServers?.length === 0 ? NO_SERVERS : mcpServers;
+  const params = { ...own, workspace: workspaceAt(cwd), mcpServers: servers, toolAllowlist };
   const snapshot = decodeSnapshot(await backend.call(method, params, { optional }));
   if (!snapshot.sessionId) throw new Error(`ZCode answered ${method} without a session id.`);
   return snapshot;
@@ -57,6 +62,7 @@ export function createSession(
   const isHalfKnown = provider?.byVariables && (provider.models.length > 1 || provider.kind !== "anthropic");
   return open(backend, "session/create", options, {
     mode: options.mode,
+    titleGenerationEnabled: options.isDelegated ? false : undefined,
     runtimeModel: isHalfKnown ? runtimeModel(provider) : undefined,
   });
 }
@@ -94,9 +100,19 @@ export async function openSession(backend: Backend, request: OpenRequest): Promi
   return opened;
 }
 
+/** As far as this process has shown which params the method takes. */
+function modeFor(backend: Backend, method: string, request: OpenRequest): string | undefined {
+  return (backend.rejects(method, "toolAllowlist") && request.modeWithoutToolList) || request.mode;
+}
+
 async function createNew(backend: Backend, request: OpenRequest): Promise<Opened> {
-  const desired = { ...request, mode: request.mode ?? "build" };
-  return { snapshot: await createSession(backend, desired), desired, isNew: true };
+  const mode = modeFor(backend, "session/create", request);
+  const desired = { ...request, mode: mode ?? "build" };
+  const snapshot = await createSession(backend, desired);
+  if (mode === modeFor(backend, "session/create", request)) return { snapshot, desired, isNew: true };
+  // Made anew, since a change of mode would become the project's default.
+  await backend.callIfPresent("session/close", { sessionId: snapshot.sessionId });
+  return createNew(backend, request);
 }
 
 /** Undefined if ZCode does not have it, and nothing is lost by making it anew. */
@@ -105,7 +121,11 @@ async function resumeStored(backend: Backend, id: string, request: OpenRequest):
     const snapshot = await resumeSession(backend, id, request);
     return {
       snapshot,
-      desired: { ...request, model: request.model ?? lastUsedModel(snapshot) },
+      desired: {
+        ...request,
+        mode: modeFor(backend, "session/resume", request),
+        model: request.model ?? lastUsedModel(snapshot),
+      },
       isNew: false,
     };
   } catch (error) {

@@ -6,13 +6,16 @@ import type { Link } from "./link.ts";
 /** A loaded session's mode, model and thought level. Each change is read back. */
 export class SessionSettings {
   private readonly link: Link;
+  /** Added to each change of model or level. */
+  private readonly saving: { persistAsWorkspaceLastUsed?: false };
   private last: Settings;
   /** On some builds plan is a flag over another mode, and settings show only that other mode. */
   private planFlag = false;
   /** Hears each report from ZCode, changed or not. */
   listener: (settings: Settings) => void = () => {};
 
-  constructor(link: Link, loaded: Settings) {
+  constructor(link: Link, loaded: Settings, isDelegated = false) {
+    this.saving = isDelegated ? { persistAsWorkspaceLastUsed: false } : {};
     this.link = link;
     this.last = loaded;
   }
@@ -58,14 +61,21 @@ export class SessionSettings {
   /** Takes `provider/model`, a bare model id, or a reference. */
   async setModel(wanted: string | ModelRef, level?: string): Promise<unknown> {
     const model = this.findModel(wanted);
-    const reply = await this.link.setModel({ ...model, defaultLevel: level ?? model.defaultLevel });
+    const reply = await this.link.setModel(
+      { ...model, defaultLevel: level ?? model.defaultLevel },
+      this.saving,
+    );
     this.reported(await this.link.settingsAfter(reply));
     assertApplied("model", modelName(model.ref), this.last.model && modelName(this.last.model));
     return reply;
   }
 
   async setThoughtLevel(thoughtLevel: string): Promise<unknown> {
-    const reply = await this.link.call("session/setThoughtLevel", { thoughtLevel });
+    const reply = await this.link.call(
+      "session/setThoughtLevel",
+      { thoughtLevel, ...this.saving },
+      { optional: Object.keys(this.saving) },
+    );
     this.reported(await this.link.settingsAfter(reply));
     assertApplied("thought level", thoughtLevel, this.last.thoughtLevel);
     return reply;

@@ -2,12 +2,24 @@ import { isUtf8 } from "node:buffer";
 import { readFile, stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { Failure } from "../core/failure.ts";
-import { diffRange } from "./git.ts";
-import type { ReviewRequest } from "./tools.ts";
-import { checkWorkspace } from "./workspace.ts";
+import { diffRange, diffScope, type Scope } from "./diff.ts";
+import { OutputTooLarge } from "./git.ts";
+import { realFolder, refuseProjectConfig, refuseUnnamedHome } from "./workspace.ts";
 
 // About a million tokens, which is the largest context window on offer.
 const MAX_BRIEF_MIB = 4;
+
+/** The subjects can be combined. With none, it is the project in `cwd`. */
+export interface ReviewRequest {
+  cwd?: string;
+  files?: string[];
+  code?: string;
+  scope?: Scope;
+  base?: string;
+  head?: string;
+  focus?: string;
+  language?: string;
+}
 
 /** All that ZCode is told about one review. */
 export interface Brief {
@@ -58,16 +70,43 @@ async function fileSection(path: string, maxBytes: number): Promise<string> {
   return quoted(`The file ${name}`, new TextDecoder().decode(bytes));
 }
 
+async function diffSection(
+  { scope, base, head }: ReviewRequest,
+  cwd: string,
+  bounds: { maxBytes: number; signal: AbortSignal },
+): Promise<string | undefined> {
+  if (scope) {
+    const diff = await diffScope(cwd, scope, base, bounds);
+    if (!diff) throw new Failure("invalid", `There are no ${scope} changes in ${cwd}.`);
+    const caveat = scope === "staged" ? " (the files on disk may differ)" : "";
+    return quoted(`The ${scope} changes since ${base || "the last commit"}${caveat}`, diff);
+  }
+  if (!base) return undefined;
+  const tip = head || "HEAD";
+  const diff = await diffRange(cwd, base, tip, bounds);
+  if (!diff) {
+    throw new Failure(
+      "invalid",
+      `${tip} has no committed changes since ${base}. Pass scope "working-tree" for uncommitted work.`,
+    );
+  }
+  return quoted(`The changes of ${tip} since ${base} (the files on disk may be at another commit)`, diff);
+}
+
 /** Gathers the request's material. It travels inside the prompt, since ZCode drops attachments in silence. */
 export async function prepareBrief(
   request: ReviewRequest,
   trustProjectConfig: boolean,
   signal: AbortSignal,
 ): Promise<Brief> {
-  const { files = [], code, base } = request;
-  if (request.head && !base)
-    throw new Failure("invalid", "head needs base. Pass the revision to compare it with.");
-  const cwd = await checkWorkspace(resolve(request.cwd ?? ""), trustProjectConfig);
+  const { code, scope, base, head } = request;
+  if (head && scope) throw new Failure("invalid", "head and scope both name what to review. Pass one.");
+  if (head && !base) throw new Failure("invalid", "head needs base. Pass the revision to compare it with.");
+  const cwd = await realFolder(request.cwd);
+  const files = new Set(request.files?.map((file) => resolve(cwd, file)));
+  const isWhole = !code && !scope && !base && files.size === 0;
+  if (isWhole || scope === "working-tree" || files.has(cwd)) refuseUnnamedHome(request.cwd, cwd);
+  if (!trustProjectConfig) refuseProjectConfig(cwd);
 
   const sections: string[] = [];
   let bytesLeft = MAX_BRIEF_MIB * 2 ** 20;
@@ -79,20 +118,11 @@ export async function prepareBrief(
 
   add(instructions(request));
   if (code) add(quoted("This code", code));
-  for (const path of new Set(files.map((file) => resolve(cwd, file))))
-    add(await fileSection(path, bytesLeft));
-  if (base) {
-    const head = request.head || "HEAD";
-    const diff = await diffRange({ cwd, base, head }, bytesLeft, signal);
-    if (diff === undefined) throw tooLarge();
-    if (diff === "") {
-      throw new Failure(
-        "invalid",
-        `${head} has no committed changes since ${base}. Pass uncommitted work as files.`,
-      );
-    }
-    add(quoted(`The changes of ${head} since ${base} (the files on disk may be at another commit)`, diff));
-  }
-  if (sections.length === 1) add(`The project in ${JSON.stringify(cwd)}: read its source files.`);
+  for (const path of files) add(await fileSection(path, bytesLeft));
+  const diff = await diffSection(request, cwd, { maxBytes: bytesLeft, signal }).catch((error) => {
+    throw error instanceof OutputTooLarge ? tooLarge() : error;
+  });
+  if (diff) add(diff);
+  if (isWhole) add(`The project in ${JSON.stringify(cwd)}: read its source files.`);
   return { cwd, prompt: sections.join("\n\n") };
 }

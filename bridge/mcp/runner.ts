@@ -1,0 +1,142 @@
+// Runs one prompt in a session that lasts as long as it does. Reviews and tasks differ in tools and in who answers.
+import type { Engine } from "../core/engine.ts";
+import type {
+  SessionEvent,
+  SessionHost,
+  SessionOptions,
+  Settings,
+  ToolCall,
+  TurnResult,
+} from "../core/events.ts";
+import { Failure } from "../core/failure.ts";
+import type { Session } from "../core/session.ts";
+import { markDelegated } from "../project/delegated-sessions.ts";
+import { refuseProjectConfig } from "../project/workspace.ts";
+import type { Caller } from "./wrappers.ts";
+
+// Named one by one, so that a tool which an upgrade or a plugin adds is absent, whatever it does.
+export const READ_TOOLS = ["Read", "Glob", "Grep"];
+// No sub-agent, workflow or scheduled job: each would work on after the turn has ended.
+export const WORK_TOOLS = [
+  ...READ_TOOLS,
+  ...["Write", "Edit", "ApplyPatch", "Bash", "TaskOutput", "TaskStop"],
+  ...["WebFetch", "WebSearch", "Skill", "TodoRead", "TodoWrite", "AskUserQuestion"],
+];
+
+export interface McpSettings {
+  trustProjectConfig: boolean;
+  reviewLock: boolean;
+  lockDir: string;
+  maxRetries: number;
+  tasks: "ask" | "yolo" | "off";
+  taskDir: string;
+}
+
+export interface Services {
+  engine: Engine;
+  settings: McpSettings;
+}
+
+export interface Assignment extends Pick<SessionOptions, "cwd" | "model" | "thoughtLevel"> {
+  prompt: string;
+  /** The conversation to continue. */
+  sessionId?: string;
+  isReadOnly: boolean;
+  /** What to report once the prompt is sent, and while the model writes. */
+  activities: [working: string, writing: string];
+  /** Without it, every permission request and question is declined. */
+  ask?: SessionHost["ask"];
+  /** Called before the prompt is sent. `said` gives the model's words so far. */
+  opened?(session: Session, said: () => string): void;
+  usedTool?(call: ToolCall, previous: ToolCall | undefined): void;
+}
+
+export interface Reply extends TurnResult {
+  text: string;
+  sessionId: string;
+  model?: string;
+}
+
+export function modelOf({ model }: Settings): string | undefined {
+  return model && `${model.providerId}/${model.modelId}`;
+}
+
+/** The model's words. What it says between tool calls is kept, as paragraphs: it may hold findings. */
+class Words {
+  private pieces: { paragraph: number; text: string; messageId?: string }[] = [];
+  private paragraph = 0;
+
+  hear(event: SessionEvent): void {
+    if (event.type === "text") this.pieces.push({ ...event, paragraph: this.paragraph });
+    else if (event.type === "tool" && !event.previous) this.paragraph++;
+    else if (event.type === "notice" && event.kind === "discarded" && event.messageId)
+      this.pieces = this.pieces.filter(({ messageId }) => messageId !== event.messageId);
+  }
+
+  toString(): string {
+    const paragraphs: string[] = [];
+    for (const { paragraph, text } of this.pieces)
+      paragraphs[paragraph] = (paragraphs[paragraph] ?? "") + text;
+    return paragraphs.filter((text) => text.trim()).join("\n\n");
+  }
+}
+
+export async function runPrompt(
+  { engine, settings }: Services,
+  assignment: Assignment,
+  { signal, report }: Caller,
+): Promise<Reply> {
+  const { cwd, model, thoughtLevel, sessionId, isReadOnly, ask } = assignment;
+  const [working, writing] = assignment.activities;
+  signal.throwIfAborted();
+  // At each load, since an earlier turn may have written such a file.
+  if (!settings.trustProjectConfig) refuseProjectConfig(cwd);
+  report("Starting ZCode");
+
+  const words = new Words();
+  // The model can read the file that holds the key, and quote it.
+  const said = (): string => engine.redactor.known(String(words));
+  const update = (event: SessionEvent): void => {
+    words.hear(event);
+    if (event.type === "text") report(writing);
+    else if (event.type === "thought") report("Thinking");
+    else if (event.type === "notice" && event.kind === "retry") report(event.text);
+    else if (event.type === "tool") {
+      if (!event.previous) report(`Using ${event.call.name}`);
+      assignment.usedTool?.(event.call, event.previous);
+    }
+  };
+  const options: SessionOptions = {
+    ...{ cwd, model, thoughtLevel, mcpServers: [], isDelegated: true },
+    // In build mode ZCode asks before each write. Plan mode would tell the model to write a plan.
+    mode: "build",
+    toolAllowlist: isReadOnly ? READ_TOOLS : WORK_TOOLS,
+    modeWithoutToolList: isReadOnly ? "plan" : undefined,
+  };
+  const session = await (sessionId
+    ? engine.resume(sessionId, options, { update, ask })
+    : engine.create(options, { update, ask }));
+  try {
+    refuseUnknownLevel(thoughtLevel, session.settings);
+    await markDelegated(settings.taskDir, session.id).catch(({ message }) =>
+      engine.log(`Editors may list this session, since it cannot be marked (${message}).`),
+    );
+    assignment.opened?.(session, said);
+    report(working);
+    const result = await session.prompt([{ type: "text", text: assignment.prompt }], signal);
+    return { ...result, text: said(), sessionId: session.id, model: modelOf(session.settings) };
+  } finally {
+    await session.close();
+  }
+}
+
+/** ZCode passes over a level that the model lacks. */
+function refuseUnknownLevel(wanted: string | undefined, settings: Settings): void {
+  if (wanted === undefined || wanted === settings.thoughtLevel) return;
+  const levels = settings.thoughtLevels.map(({ value }) => value).join(", ");
+  throw new Failure(
+    "rejected",
+    `${modelOf(settings)} has no thought level ${JSON.stringify(wanted)}. ` +
+      (levels ? `Choose from: ${levels}.` : "Leave it out."),
+  );
+}

@@ -1,0 +1,151 @@
+// The folder of tasks, which any number of servers may share.
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { mkdir, realpath, rm, writeFile } from "node:fs/promises";
+import { hostname } from "node:os";
+import { join, resolve } from "node:path";
+import pLimit from "p-limit";
+import { lock } from "proper-lockfile";
+import * as z from "zod";
+import { Failure } from "../../core/failure.ts";
+import { isActive, type Task, type TaskRecord, taskRecord } from "./record.ts";
+import { forgetWorktree } from "./worktree.ts";
+
+const RECORD_FILE = "task.json";
+const MAX_RECORD_MIB = 32;
+const ID = /^\w[\w-]{0,99}$/;
+const LOCK = { realpath: false, stale: 5000, update: 1000 };
+const LOCK_RETRIES = { retries: 3000, factor: 1, minTimeout: 100 };
+
+/** A server rewrites the record of a running task at least this often. */
+export const HEARTBEAT_MS = 10_000;
+
+export const THIS_SERVER = { host: hostname(), pid: process.pid };
+
+export class TaskStore {
+  private folder: string;
+  private readonly inOrder = pLimit(1);
+
+  constructor(folder: string) {
+    this.folder = resolve(folder);
+  }
+
+  /** One at a time across servers: whatever starts, applies or removes a task. */
+  exclusively<T>(work: () => Promise<T>): Promise<T> {
+    return this.inOrder(async () => {
+      const release = await this.lock().catch(({ code }) => {
+        throw code === "ELOCKED"
+          ? new Failure("busy", `Another server has held ${this.folder} for 300 s. Try again later.`)
+          : new Failure("setup", `Cannot write in ${this.folder} (${code}). Set ZCODE_BRIDGE_TASK_DIR.`);
+      });
+      // A lock that was lost, or cannot be removed, goes stale by itself.
+      return work().finally(() => release().catch(() => {}));
+    });
+  }
+
+  add(id: string, record: TaskRecord): Task {
+    if (!ID.test(id)) throw new Error(`${JSON.stringify(id)} cannot name a folder`);
+    const task = { id, folder: join(this.folder, id), record };
+    mkdirSync(task.folder, { mode: 0o700 });
+    this.save(task);
+    return task;
+  }
+
+  /** Renamed into place, so that a reader or a kill never meets half a file. */
+  save({ folder, record }: Task): void {
+    const draft = join(folder, `${RECORD_FILE}.${process.pid}`);
+    writeFileSync(draft, `${JSON.stringify(record, null, 2)}\n`);
+    renameSync(draft, join(folder, RECORD_FILE));
+  }
+
+  /** A task that this server is not running. If no other server runs it either, it was interrupted. */
+  read(id: string): Task {
+    const folder = join(this.folder, id);
+    if (!ID.test(id) || !existsSync(folder)) {
+      throw new Failure(
+        "not_found",
+        `There is no task ${JSON.stringify(id)}. Call zcode_task_poll with no taskId to list the project's tasks.`,
+      );
+    }
+    const file = join(folder, RECORD_FILE);
+    try {
+      const { size, mtimeMs } = statSync(file);
+      if (size > MAX_RECORD_MIB * 2 ** 20) throw new Error(`it is over the limit of ${MAX_RECORD_MIB} MiB`);
+      const record = parseRecord(readFileSync(file));
+      if (isActive(record) && !runsElsewhere(record, mtimeMs))
+        Object.assign(record, { status: "interrupted", activity: undefined, request: undefined });
+      return { id, folder, record };
+    } catch (error) {
+      throw new Failure(
+        "invalid",
+        `Cannot read ${file}: ${(error as Error).message}. The task's work is still in that folder. ` +
+          "Mend the file, or take what you need and delete the folder.",
+      );
+    }
+  }
+
+  /** Every task, oldest first, and why the others cannot be read. */
+  all(): { tasks: Task[]; damaged: string[] } {
+    const tasks: Task[] = [];
+    const damaged: string[] = [];
+    for (const entry of existsSync(this.folder) ? readdirSync(this.folder, { withFileTypes: true }) : []) {
+      try {
+        if (entry.isDirectory() && ID.test(entry.name)) tasks.push(this.read(entry.name));
+      } catch (error) {
+        damaged.push((error as Error).message);
+      }
+    }
+    return { tasks: tasks.sort((a, b) => a.record.createdAt.localeCompare(b.record.createdAt)), damaged };
+  }
+
+  async remove({ folder, record }: Task): Promise<void> {
+    // The record goes last, so that a removal that fails can be repeated.
+    const options = { recursive: true, force: true, maxRetries: 3 };
+    for (const name of readdirSync(folder)) if (name !== RECORD_FILE) await rm(join(folder, name), options);
+    if (record.access === "worktree") await forgetWorktree(folder, record.root);
+    await rm(folder, options);
+  }
+
+  private async lock(): Promise<() => Promise<void>> {
+    await mkdir(this.folder, { recursive: true, mode: 0o700 });
+    // Paths are compared with the worktrees', so no link may be left in them.
+    this.folder = await realpath(this.folder);
+    // The folder may lie in a repository, such as a home folder under git.
+    const ignore = join(this.folder, ".gitignore");
+    if (!existsSync(ignore)) await writeFile(ignore, "*\n");
+    return lock(join(this.folder, ".tasks"), { ...LOCK, retries: LOCK_RETRIES, onCompromised: () => {} });
+  }
+}
+
+function parseRecord(bytes: Buffer): TaskRecord {
+  let json: { formatVersion?: unknown } | null;
+  try {
+    json = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
+  } catch {
+    throw new Error("it is not JSON in UTF-8");
+  }
+  if (Number(json?.formatVersion) > 1)
+    throw new Error(`its formatVersion, ${json?.formatVersion}, needs a later zcode-mcp-server`);
+  const { data, error } = taskRecord.safeParse(json);
+  if (data) return data;
+  const [issue] = error.issues;
+  throw new Error(`at ${z.core.toDotPath(issue?.path ?? []) || "the top level"}, ${issue?.message}`);
+}
+
+/** A process id shows a kill at once. The heartbeat covers an id that was used again, and another machine. */
+function runsElsewhere({ owner }: TaskRecord, savedAt: number): boolean {
+  if (!owner || Date.now() - savedAt > 6 * HEARTBEAT_MS) return false;
+  if (owner.host !== THIS_SERVER.host) return true;
+  try {
+    return owner.pid !== THIS_SERVER.pid && process.kill(owner.pid, 0);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,65 @@
+// Which folders ZCode may be sent to.
+import { existsSync, realpathSync } from "node:fs";
+import { realpath, stat } from "node:fs/promises";
+import { homedir } from "node:os";
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { Failure } from "../core/failure.ts";
+
+const CONFIG_FILES = ["zcode.json", join(".zcode", "config.json")];
+/** ZCode reads this one in `cwd` only. */
+const SERVERS_FILE = join(".agents", "mcp.json");
+
+/** Whether the path is the folder, or is inside it. Links are not followed. */
+export function isWithin(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== ".." && !isAbsolute(way);
+}
+
+/** The real path of the folder that a caller named, else of the working directory. */
+export async function realFolder(named = ""): Promise<string> {
+  const folder = resolve(named);
+  if ((await stat(folder).catch(() => undefined))?.isDirectory()) return realpath(folder);
+  throw new Failure(
+    "invalid",
+    `cwd ${JSON.stringify(folder)} is not a folder. Pass the project's absolute path.`,
+  );
+}
+
+function realHome(): string {
+  return existsSync(homedir()) ? realpathSync.native(homedir()) : homedir();
+}
+
+/** Some hosts start a server in the home folder or at a root, and nobody means to send all of that to a model. */
+export function refuseUnnamedHome(named: string | undefined, cwd: string): void {
+  if (isAbsolute(named ?? "") || (dirname(cwd) !== cwd && !isWithin(cwd, realHome()))) return;
+  throw new Failure(
+    "invalid",
+    `The server was started in ${cwd}, which is a home folder or a root, and no project. ` +
+      "Pass the project's absolute path as cwd.",
+  );
+}
+
+/** Where ZCode looks for project configuration: from `cwd` up to the repository's root, if there is one. */
+function configFolders(cwd: string): string[] {
+  const folders: string[] = [];
+  for (let folder = cwd; folder !== folders.at(-1); folder = dirname(folder)) {
+    folders.push(folder);
+    if (existsSync(join(folder, ".git"))) return folders;
+  }
+  return [cwd];
+}
+
+/** Throws if ZCode, opened in this real path, would load configuration that came with the project. */
+export function refuseProjectConfig(cwd: string): void {
+  const config = [
+    ...configFolders(cwd).flatMap((parent) => CONFIG_FILES.map((file) => join(parent, file))),
+    // In the home folder it is the user's own.
+    ...(cwd === realHome() ? [] : [join(cwd, SERVERS_FILE)]),
+  ].find(existsSync);
+  if (!config) return;
+  throw new Failure(
+    "invalid",
+    `ZCode would load ${config}, which can start programs and change permissions. ` +
+      "If you trust this project, set ZCODE_BRIDGE_TRUST_PROJECT_CONFIG=1 for the server.",
+  );
+}
