@@ -9,6 +9,7 @@ import { type Installed, output } from "../help/installed.ts";
 import { TOOLS } from "../mcp/tools.ts";
 import { connect } from "../zcode/connect.ts";
 import { spawnZCode } from "../zcode/process.ts";
+import { providersOf } from "./launch.ts";
 
 /** Lends `use` the installed ZCode, or the reason that there is none, and leaves nothing behind. */
 export async function withZCode<T>(use: (zcode: Installed | Error) => Promise<T>): Promise<T> {
@@ -22,6 +23,7 @@ export async function withZCode<T>(use: (zcode: Installed | Error) => Promise<T>
     launch: (_, log) =>
       connect({
         process: spawnZCode(plan.command, [...plan.args, "app-server", "--stdio"], plan.env),
+        ...providersOf(plan),
         nodeProblem: plan.nodeProblem,
         log,
       }),

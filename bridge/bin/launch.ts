@@ -1,9 +1,10 @@
 import manifest from "../../package.json" with { type: "json" };
 import { systemHost } from "../config/host.ts";
-import { planLaunch } from "../config/launch-plan.ts";
+import { type LaunchPlan, planLaunch } from "../config/launch-plan.ts";
 import type { Settings } from "../config/settings.ts";
 import { Engine, type EngineOptions } from "../core/engine.ts";
 import type { EntryKind, Recorder } from "../recording/recorder.ts";
+import type { Launch } from "../zcode/backend.ts";
 import { connect } from "../zcode/connect.ts";
 import { spawnZCode } from "../zcode/process.ts";
 
@@ -35,9 +36,7 @@ export function createEngine(program: string, settings: Settings): Engine {
     });
     return connect({
       process: { ...zcode, exited },
-      provider: plan.registry
-        ? undefined
-        : plan.provider && { ...plan.provider, byVariables: "ZCODE_MODEL" in plan.env },
+      ...providersOf(plan),
       credentialProblem: plan.credentialProblem,
       nodeProblem: plan.nodeProblem,
       observe: recordTo
@@ -57,6 +56,16 @@ export function createEngine(program: string, settings: Settings): Engine {
   });
   for (const warning of settings.warnings) engine.log(warning);
   return engine;
+}
+
+/** What a connection must know of a launch's providers. */
+export function providersOf(plan: LaunchPlan): Pick<Launch, "providers" | "pinnedProviderId"> {
+  if (plan.registry) return {};
+  const byVariables = "ZCODE_MODEL" in plan.env;
+  return {
+    providers: plan.providers.map((provider) => ({ ...provider, byVariables })),
+    pinnedProviderId: plan.isPinned ? plan.providers[0]?.id : undefined,
+  };
 }
 
 /** Ends the program, and ZCode before it, when `served` settles or a signal says so. */

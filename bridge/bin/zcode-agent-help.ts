@@ -23,6 +23,8 @@ Describes the installed ZCode and the bridges to it, as JSON. Spends no quota.
 Environment of the bridges (default):
 ${describeVariables()}`;
 
+class UsageError extends Error {}
+
 async function doctor(): Promise<string> {
   const settings = readSettings(process.env);
   const diagnosis = await withZCode(async (zcode) =>
@@ -42,7 +44,10 @@ async function answer(): Promise<string> {
   });
   if (values.help) return HELP;
   if (values.version) return manifest.version;
-  if (positionals[0] === "doctor") return doctor();
+  const [command, ...extra] = positionals;
+  if (command === "doctor" && extra.length === 0) return doctor();
+  if (command !== undefined)
+    throw new UsageError(`Unknown command "${positionals.join(" ")}". The commands are doctor and setup.`);
   if (values["print-injected-env"]) return credentialsText(readCredentials(systemHost()), new Redactor());
   if (typeof values.section === "string") return describeZCode(values.section);
   return values.pretty ? catalogueText(await withSources(catalogue)) : describeZCode();
@@ -55,5 +60,5 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
 
 answer().then(console.log, (error: Error) => {
   console.error(`zcode-agent-help: ${error.message}`);
-  process.exitCode = 1;
+  process.exitCode = error instanceof UsageError ? 2 : 1;
 });

@@ -5,8 +5,9 @@ import { parseArgs } from "node:util";
 import { serve } from "@hono/node-server";
 import manifest from "../../package.json" with { type: "json" };
 import { systemHost, variable } from "../config/host.ts";
+import { createHttp } from "../config/http.ts";
+import type { Provider } from "../config/provider.ts";
 import { readProviders } from "../config/providers.ts";
-import { readUserFiles } from "../config/user-files.ts";
 import { createGateway } from "../zed/gateway.ts";
 import { type Model, namedModel, SERVICES, zcodeModels } from "../zed/models.ts";
 import { accessTokens, llmTokens, signInCodes } from "../zed/tokens.ts";
@@ -39,14 +40,12 @@ function log(line: string): void {
   console.error(`zcode-zed-gateway: ${line}`);
 }
 
-function offeredModels(options: string[]): Model[] {
-  for (const problem of readUserFiles(host, undefined).problems) log(problem);
-  const providers = readProviders(host);
+function offeredModels(options: string[], providers: Provider[]): Model[] {
   const named = options.map((option) => namedModel(option, (name) => variable(host.env, name), providers));
   const models = [...named, ...providers.flatMap(zcodeModels)];
   if (models.length === 0) {
     throw new Error(
-      "No model to offer. Add a provider with an API key in ZCode, or pass --model (see --help).",
+      "No model to offer. Run `zcode-agent-help setup` to add an API key, or pass --model (see --help).",
     );
   }
   return [...new Map(models.map((model) => [model.id, model])).values()];
@@ -78,7 +77,9 @@ async function main(): Promise<void> {
   if (!/^\d+$/.test(port) || Number(port) > 65_535) throw new Error("--port takes a number from 0 to 65535.");
   if (!(Number(lifetime) > 0)) throw new Error("--token-lifetime takes a number of seconds above 0.");
 
-  const models = offeredModels(values.model);
+  const { providers, network, warnings } = readProviders(host);
+  for (const warning of warnings) log(warning);
+  const models = offeredModels(values.model, providers);
   const codes = signInCodes();
   const showNewCode = (): void => console.log(`Sign-in code (works once): ${codes.issue()}`);
   const gateway = createGateway({
@@ -86,6 +87,7 @@ async function main(): Promise<void> {
     codes,
     access: accessTokens(join(host.home, ".zcode-zed-gateway", "state.json")),
     llm: llmTokens(Number(lifetime)),
+    http: createHttp(network),
     showNewCode,
     log,
   });

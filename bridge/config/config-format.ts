@@ -4,8 +4,11 @@ import { type Model, type ProviderEntry, selectedFirst, splitModelName } from ".
 
 export const FALLBACK_MODEL = "GLM-5.2";
 
-export function configEntries(file: JsonFile, enabledByDefault: boolean): ProviderEntry[] {
-  const entries = Object.entries(object(file.json.provider)).map(([id, entry]): ProviderEntry => {
+export function configEntries(file: JsonFile): ProviderEntry[] {
+  const saved = Object.entries(object(file.json.provider));
+  // A custom provider may be active with no `enabled` key, but one that says so is the surer choice.
+  saved.sort(([, a], [, b]) => Number(at(b, "enabled") === true) - Number(at(a, "enabled") === true));
+  const entries = saved.map(([id, entry]): ProviderEntry => {
     const kind = at(entry, "kind");
     const models = Object.entries(object(at(entry, "models")))
       .filter(([name]) => text(name))
@@ -18,7 +21,8 @@ export function configEntries(file: JsonFile, enabledByDefault: boolean): Provid
       apiKey: text(at(entry, "options", "apiKey")) ?? "",
       models: models.length > 0 ? models : [{ id: FALLBACK_MODEL }],
       origin: file.path,
-      enabled: Boolean(at(entry, "enabled") ?? enabledByDefault),
+      codingPlan: /^builtin:.*coding-plan/.test(id) || undefined,
+      enabled: Boolean(at(entry, "enabled") ?? true),
     };
   });
   const { providerId, modelId } = splitModelName(mainModel(file) ?? "");
@@ -31,10 +35,13 @@ export function mainModel(file: JsonFile): string | undefined {
 }
 
 function readModel(id: string, model: unknown): Model {
+  const inputs = texts(at(model, "modalities", "input"));
   return {
     id,
     contextWindow: count(at(model, "limit", "context")),
     maxOutputTokens: count(at(model, "limit", "output")),
-    supportsImages: texts(at(model, "modalities", "input")).includes("image") || undefined,
+    supportsImages: inputs.includes("image") || undefined,
+    supportsPdf: inputs.includes("pdf") || undefined,
+    supportsVideo: inputs.includes("video") || undefined,
   };
 }

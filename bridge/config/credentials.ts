@@ -1,12 +1,14 @@
-// Which provider a launch uses: the environment's three variables, laid over the user's files.
+// Which provider a launch uses: the environment's variables, laid over the user's files.
 import { FALLBACK_MODEL } from "./config-format.ts";
 import { type Env, variable } from "./host.ts";
-import { isComplete, needsCaptcha, type Provider, type ProviderEntry, withDefaultModel } from "./provider.ts";
+import { isComplete, isUsable, needsCaptcha, type Provider, withDefaultModel } from "./provider.ts";
+import { type Listed, listProviders, ownersOf, providersNamed } from "./provider-list.ts";
 import type { UserFiles } from "./user-files.ts";
 
 export const ENVIRONMENT = "environment";
 /** The app exports this as ZCODE_BASE_URL to its shells. It serves no model. */
 const PLATFORM_ORIGIN = /^https:\/\/zcode\.z\.ai\/?$/;
+const MAX_CHOICES_SHOWN = 20;
 
 export interface Credential {
   name: "ZCODE_MODEL" | "ZCODE_BASE_URL" | "ANTHROPIC_API_KEY";
@@ -14,37 +16,50 @@ export interface Credential {
   value: string;
   origin?: string;
   /** The variable's own value, where that was passed over, and why. */
-  ignored?: { value: string; reason: "stale" | "unpaired" };
+  ignored?: { value: string; reason: keyof typeof URL_WARNINGS };
 }
 
 export interface Choice {
+  /** The default provider, with the default model first. */
   provider?: Provider;
   /** The entry in the user's files that the variables were laid over. */
-  base?: ProviderEntry;
+  base?: Listed;
+  /** The entry that is the default when no variable is set. */
+  usual?: Listed;
+  /** The entries of the user's files that a session may use. */
+  offered: Listed[];
+  isPinned: boolean;
   credentials: [model: Credential, url: Credential, key: Credential];
   warnings: string[];
   problem?: string;
 }
 
 export function chooseProvider(env: Env, files: UserFiles): Choice {
-  const personal = files.registry ? files.personal.filter(({ enabled, apiKey }) => enabled && apiKey) : [];
-  const entries = personal.length > 0 ? files.personal : [...files.app, ...files.cli];
+  const pin = variable(env, "ZCODE_PROVIDER");
   const ownModel = variable(env, "ZCODE_MODEL");
   const ownUrl = variable(env, "ZCODE_BASE_URL");
   const ownKey = variable(env, "ANTHROPIC_API_KEY");
-  const [base, modelId] = ownerOf(ownModel, personal) ?? [
-    bestEntry(personal.length > 0 ? personal : entries),
-    ownModel,
-  ];
-  const stale = ownUrl !== undefined && isStale(ownUrl, base, entries);
-  // Beside a provider that works as it is, a lone key is most likely meant for another program.
-  const unpaired = personal.length > 0 && (stale || ownUrl === undefined || ownKey === undefined);
+  const listed = listProviders(files);
+  const usable = listed.filter(isUsable);
+  const isPinned = pin !== undefined;
+  const offered = isPinned ? providersNamed(pin, usable) : usable;
+  // The old config.json files give the default only where no newer file has a key.
+  const current = listed.filter(({ isCurrent, enabled, apiKey }) => isCurrent && enabled && apiKey);
+  const usual = isPinned ? offered[0] : bestEntry(current.length > 0 ? current : listed);
+  const owners = ownModel === undefined ? [] : ownersOf(ownModel, offered);
+  const [base, modelId] = (owners.length === 1 && owners[0]) || [usual, ownModel];
 
+  const neighbours = current.length > 0 ? files.personal : [...files.app, ...files.cli];
+  const isUrlStale = ownUrl !== undefined && isStale(ownUrl, base, neighbours);
+  // Beside a provider that works as it is, a lone key is most likely meant for another program.
+  const needsPair = base !== undefined && (current.length > 0 || base !== usual);
+  const isUnpaired = needsPair && (isUrlStale || ownUrl === undefined || ownKey === undefined);
+  const keyReason = isPinned && base ? "pinned" : isUnpaired ? "unpaired" : undefined;
   const credential = (
     name: Credential["name"],
     own: string | undefined,
     saved: string | undefined,
-    reason?: "stale" | "unpaired",
+    reason?: keyof typeof URL_WARNINGS,
   ): Credential =>
     own !== undefined && !reason
       ? { name, value: own, origin: ENVIRONMENT }
@@ -56,20 +71,29 @@ export function chooseProvider(env: Env, files: UserFiles): Choice {
         };
   const credentials: Choice["credentials"] = [
     credential("ZCODE_MODEL", modelId, base?.models[0]?.id),
-    credential("ZCODE_BASE_URL", ownUrl, base?.baseUrl, stale ? "stale" : unpaired ? "unpaired" : undefined),
-    credential("ANTHROPIC_API_KEY", ownKey, base?.apiKey, unpaired ? "unpaired" : undefined),
+    credential("ZCODE_BASE_URL", ownUrl, base?.baseUrl, isUrlStale ? "stale" : keyReason),
+    credential("ANTHROPIC_API_KEY", ownKey, base?.apiKey, keyReason),
   ];
   const [, url] = credentials;
-  const warnings = url.ignored ? [URL_WARNINGS[url.ignored.reason]] : [];
+  const warnings = [...files.problems, ...(url.ignored ? [URL_WARNINGS[url.ignored.reason]] : [])];
+  const choice = { usual, offered, isPinned, credentials, warnings };
+
+  if (isPinned && offered.length !== 1 && !(pin === ENVIRONMENT && url.origin === ENVIRONMENT)) {
+    return { ...choice, offered: [], problem: unclearProvider(pin, offered, usable) };
+  }
+  // A guess here would decide whose key is billed.
+  if (ownModel !== undefined && owners.length !== 1 && offered.length > 1 && url.origin !== ENVIRONMENT) {
+    return { ...choice, problem: unclearModel(ownModel, owners, offered) };
+  }
   const provider = combine(env, base, credentials);
   if (provider && isComplete(provider) && !(files.registry && needsCaptcha(provider))) {
     // Older builds do not all ask for the captcha, so there ZCode gets to try.
     if (needsCaptcha(provider)) warnings.push(explain(provider, files));
-    return { provider, base, credentials, warnings };
+    return { ...choice, provider, base };
   }
   // ZCode may know more than these files show: a newer template, or the key of the CLI's own login.
-  const unsure = url.origin !== ENVIRONMENT && (files.registry ? personal.length > 0 : files.cliHasModel);
-  return { credentials, warnings, problem: unsure ? undefined : explain(provider, files) };
+  const unsure = url.origin !== ENVIRONMENT && (files.registry ? current.length > 0 : files.cliHasModel);
+  return { ...choice, problem: unsure ? undefined : explain(provider, files) };
 }
 
 const URL_WARNINGS = {
@@ -78,12 +102,33 @@ const URL_WARNINGS = {
     "Unset it, or switch to that provider in ZCode.",
   unpaired:
     "ZCODE_BASE_URL was passed over, since ZCode has a provider of its own. Set ANTHROPIC_API_KEY too to use it.",
+  pinned: "ZCODE_BASE_URL was passed over, since ZCODE_PROVIDER names a saved provider. Unset one of them.",
 };
 
-function bestEntry(entries: ProviderEntry[]): ProviderEntry | undefined {
+function bestEntry(entries: Listed[]): Listed | undefined {
   const enabled = entries.filter((entry) => entry.enabled);
-  const complete = enabled.filter(isComplete);
-  return complete.find((entry) => !needsCaptcha(entry)) ?? complete[0] ?? enabled[0];
+  return enabled.find(isUsable) ?? enabled.find(isComplete) ?? enabled[0];
+}
+
+function unclearProvider(pin: string, matches: Listed[], usable: Listed[]): string {
+  const cause = matches.length > 1 ? "names several providers" : "names no provider with an API key";
+  const ids = (matches.length > 1 ? matches : usable).map(({ id }) => id);
+  const fix = ids.length > 0 ? `Set it to one of: ${some(ids)}.` : "Run `zcode-agent-help setup` to add one.";
+  return `ZCODE_PROVIDER=${pin} ${cause}. ${fix}`;
+}
+
+function unclearModel(model: string, owners: [Listed, string][], offered: Listed[]): string {
+  const names =
+    owners.length > 0
+      ? owners.map(([{ id }, modelId]) => `${id}/${modelId}`)
+      : offered.flatMap(({ id, models }) => models.map((each) => `${id}/${each.id}`));
+  const cause = owners.length > 0 ? "is offered by several providers" : "is listed by no provider";
+  return `ZCODE_MODEL=${model} ${cause}. Set ZCODE_PROVIDER, or name both as in: ${some(names)}.`;
+}
+
+function some(names: string[]): string {
+  const rest = names.length - MAX_CHOICES_SHOWN;
+  return names.slice(0, MAX_CHOICES_SHOWN).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
 }
 
 /** After a change of plan, the app's shells still export the old plan's address. */
@@ -96,15 +141,6 @@ function isStale(url: string, base: Provider | undefined, entries: Provider[]): 
 
 function originOf(url: string): string | undefined {
   return URL.canParse(url) ? new URL(url).origin : undefined;
-}
-
-/** The provider that offers a model, named `model` or `provider/model`. */
-function ownerOf(name: string | undefined, entries: ProviderEntry[]): [ProviderEntry, string] | undefined {
-  if (name === undefined) return undefined;
-  const offering = entries.find(({ models }) => models.some(({ id }) => id === name));
-  if (offering) return [offering, name];
-  const named = entries.find(({ id }) => name.startsWith(`${id}/`));
-  return named && [named, name.slice(named.id.length + 1)];
 }
 
 function combine(
@@ -124,14 +160,14 @@ function combine(
     apiKey: key.value,
     models: base?.models ?? [],
     origin: base && url.origin !== ENVIRONMENT && key.origin !== ENVIRONMENT ? base.origin : ENVIRONMENT,
+    codingPlan: sameService?.codingPlan,
   };
   return model.value || !base ? withDefaultModel(provider, model.value || FALLBACK_MODEL) : provider;
 }
 
 function explain(provider: Provider | undefined, files: UserFiles): string {
   const fix =
-    "Add a provider with an API key in the ZCode app's model settings, " +
-    "or set ZCODE_MODEL, ZCODE_BASE_URL and ANTHROPIC_API_KEY.";
+    "Run `zcode-agent-help setup` to add an API key, or set ZCODE_MODEL, ZCODE_BASE_URL and ANTHROPIC_API_KEY.";
   if (provider && needsCaptcha(provider)) {
     return `The only provider is a Start Plan, which needs a captcha that only the desktop app can show. ${fix}`;
   }
@@ -139,7 +175,8 @@ function explain(provider: Provider | undefined, files: UserFiles): string {
     return `The provider from ${provider.origin} has no http or https address. Correct it, or set ZCODE_BASE_URL.`;
   }
   if (files.problems.length > 0) return `No model provider could be read. ${files.problems.join(" ")}`;
-  if (files.signedIn) return `ZCode has only a desktop login, which a bridge cannot use. ${fix}`;
+  if (files.signedIn)
+    return `ZCode has only a desktop login, and no API key. A bridge cannot use the login, but a key of the same plan works. ${fix}`;
   if (provider) return `The provider from ${provider.origin} has no API key. ${fix}`;
   return `No model provider is configured in ${files.registry ? files.personalFile.path : files.appPath}. ${fix}`;
 }

@@ -24,6 +24,7 @@ export interface Host {
     | "readdirSync"
     | "readFileSync"
     | "realpathSync"
+    | "renameSync"
     | "rmSync"
     | "statSync"
     | "writeFileSync"
@@ -31,6 +32,8 @@ export interface Host {
   /** Starts another Node to see whether it has `node:sqlite`. */
   probeSqlite(node: string): boolean;
   isRunning(pid: number): boolean;
+  /** A key of Windows' registry and all below it, as the text of a .reg file. Empty if there is none. */
+  exportRegistryKey(key: string): string;
 }
 
 export function systemHost(): Host {
@@ -54,7 +57,22 @@ export function systemHost(): Host {
         return (error as NodeJS.ErrnoException).code !== "ESRCH";
       }
     },
+    exportRegistryKey,
   };
+}
+
+/** `reg query` prints in the console's code page, which garbles a path. An export is UTF-16. */
+function exportRegistryKey(key: string): string {
+  const reg = win32.join(process.env.SystemRoot ?? "C:\\Windows", "System32", "reg.exe");
+  const file = win32.join(tmpdir(), `zcode-bridge-${process.pid}.reg`);
+  try {
+    spawnSync(reg, ["export", key, file, "/y"], { stdio: "ignore", timeout: 10_000, windowsHide: true });
+    const exported = fs.readFileSync(file, "utf16le");
+    fs.rmSync(file);
+    return exported;
+  } catch {
+    return "";
+  }
 }
 
 /** A variable's value. A blank one counts as unset. */
@@ -77,7 +95,10 @@ export function absolute(host: Host, path: string): string {
 /** The folders on PATH. Relative ones are left out: they would run programs from the open project. */
 export function searchPath(host: Host): string[] {
   const { delimiter, isAbsolute } = pathsOf(host);
-  return (host.env.PATH ?? host.env.Path ?? "").split(delimiter).filter(isAbsolute);
+  return (host.env.PATH ?? host.env.Path ?? "")
+    .split(delimiter)
+    .map((folder) => folder.replace(/^"(.*)"$/, "$1"))
+    .filter(isAbsolute);
 }
 
 export function isFile(host: Host, path: string): boolean {

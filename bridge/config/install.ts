@@ -1,4 +1,5 @@
 import { absolute, type Host, isFile, pathsOf, searchPath, variable } from "./host.ts";
+import { registeredFolders } from "./uninstall-keys.ts";
 
 const SCRIPT = /\.[cm]?js$/i;
 /** From the entry file: in the desktop app, in the CLI distribution, and in a source tree. */
@@ -13,18 +14,26 @@ export interface Install {
   isScript: boolean;
   /** The table of built-in providers, which only builds with a provider registry have. */
   builtinFile?: string;
+  /** A variable named that table, so no newer one is looked for. */
+  isBuiltinNamed: boolean;
 }
 
 /** Finds ZCode, or throws an error that lists the places searched. */
 export function findInstall(host: Host): Install {
   const named = variable(host.env, "ZCODE_BIN");
-  const places = named === undefined ? usualPlaces(host) : placesOf(host, named);
-  const entry = places.find((place) => isFile(host, place));
+  const places = new Set<string>();
+  let entry: string | undefined;
+  for (const place of named === undefined ? usualPlaces(host) : placesOf(host, named)) {
+    places.add(place);
+    if (!isFile(host, place)) continue;
+    entry = place;
+    break;
+  }
   if (entry === undefined) {
     throw new Error(
       `ZCode was not found${named === undefined ? "" : ` at ZCODE_BIN=${named}`}. ` +
         "Install the ZCode app, or set ZCODE_BIN to the zcode.cjs inside it. " +
-        `Searched: ${places.join(", ") || "an empty PATH"}`,
+        `Searched: ${[...places].join(", ") || "an empty PATH"}`,
     );
   }
   if (/\.(cmd|bat|ps1)$/i.test(entry)) {
@@ -32,7 +41,7 @@ export function findInstall(host: Host): Install {
   }
   const realEntry = host.fs.realpathSync(entry);
   const isScript = SCRIPT.test(entry) || SCRIPT.test(realEntry);
-  return { entry, realEntry, isScript, builtinFile: findBuiltinFile(host, [entry, realEntry]) };
+  return { entry, realEntry, isScript, ...findBuiltinFile(host, [entry, realEntry]) };
 }
 
 /** For work that needs no ZCode, but reads its built-in table if there is one. */
@@ -58,16 +67,17 @@ function placesOf(host: Host, command: string): string[] {
   return searchPath(host).map((folder) => pathsOf(host).join(folder, name));
 }
 
-function usualPlaces(host: Host): string[] {
+/** One at a time, since asking Windows' registry takes a process. */
+function* usualPlaces(host: Host): Generator<string> {
   const { join } = pathsOf(host);
+  yield* resourceFolders(host).map((folder) => join(folder, "glm", "zcode.cjs"));
+  yield join(host.home, ".zcode/runtime/current/agent/zcode.cjs");
+  if (host.platform === "win32") {
+    for (const folder of registeredFolders(host)) yield join(folder, "resources", "glm", "zcode.cjs");
+  }
   // PATH comes late: there, `zcode` can also be the app's window, which is no app-server.
-  const places = [
-    ...resourceFolders(host).map((folder) => join(folder, "glm", "zcode.cjs")),
-    join(host.home, ".zcode/runtime/current/agent/zcode.cjs"),
-    ...placesOf(host, "zcode"),
-    join(host.home, ".local/bin/zcode"),
-  ];
-  return [...new Set(places)];
+  yield* placesOf(host, "zcode");
+  yield join(host.home, ".local/bin/zcode");
 }
 
 function resourceFolders(host: Host): string[] {
@@ -85,12 +95,15 @@ function resourceFolders(host: Host): string[] {
   }
 }
 
-function findBuiltinFile(host: Host, entries: string[]): string | undefined {
+function findBuiltinFile(host: Host, entries: string[]): Pick<Install, "builtinFile" | "isBuiltinNamed"> {
   const { join } = pathsOf(host);
   const named = variable(host.env, "ZCODE_BUILTIN_PROVIDER_CONFIG_FILE");
   const shipped = entries.flatMap((entry) =>
     BUILTIN_FOLDERS.map((folder) => join(entry, folder, "zcode-builtin.json")),
   );
   // A shell opened by the app keeps the variable after an update has moved the file.
-  return [...(named ? [absolute(host, named)] : []), ...shipped].find((file) => isFile(host, file));
+  if (named && isFile(host, absolute(host, named))) {
+    return { builtinFile: absolute(host, named), isBuiltinNamed: true };
+  }
+  return { builtinFile: shipped.find((file) => isFile(host, file)), isBuiltinNamed: false };
 }

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import type { Host } from "./host.ts";
 
 const MAX_MIB = 8;
@@ -23,7 +24,7 @@ export function readJsonFile(host: Host, path: string): JsonFile {
     if (!stats.isFile()) return unusable("is not a file: move it away");
     if (stats.size > MAX_MIB * 2 ** 20) return unusable(`is over the limit of ${MAX_MIB} MiB: shorten it`);
     const bytes = host.fs.readFileSync(path);
-    if (bytes.includes(0)) return unusable("is not UTF-8 text: save it as UTF-8");
+    if (!isUtf8(bytes) || bytes.includes(0)) return unusable("is not UTF-8 text: save it as UTF-8");
     const text = new TextDecoder().decode(bytes);
     const json: unknown = JSON.parse(text.trim() || "{}");
     if (json !== object(json)) return unusable("does not hold a JSON object: correct it");

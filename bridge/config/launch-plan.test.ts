@@ -85,6 +85,7 @@ const variables = {
   ANTHROPIC_API_KEY: "env.key",
 };
 
+const named = (...ids) => ids.map((id) => ({ id }));
 const configEra = (files, env = {}) =>
   memoryHost({ "/opt/ZCode/resources/glm/zcode.cjs": "", ...files }, { env });
 const registryEra = (files, env = {}) => configEra({ [BUILTIN]: builtin, ...files }, env);
@@ -96,8 +97,10 @@ describe("before the registry", () => {
     expect(planLaunch(configEra({ [APP]: app }, { TERM: "xterm" }))).toMatchObject({
       registry: false,
       env: { TERM: "xterm", ZCODE_MODEL: "GLM-5.2", ZCODE_BASE_URL: ZAI, ANTHROPIC_API_KEY: "app.key" },
-      provider: { id: "anthropic", kind: "anthropic", models: ["GLM-5.2", "glm-5-turbo"], origin: APP },
-      secrets: ["off.key", "app.key"],
+      providers: [
+        { id: "anthropic", kind: "anthropic", models: named("GLM-5.2", "glm-5-turbo"), origin: APP },
+      ],
+      secrets: ["app.key", "off.key"],
       warnings: [],
     });
   });
@@ -112,13 +115,13 @@ describe("before the registry", () => {
     const plan = planLaunch(configEra({}, { ...variables, ZCODE_MODEL: "zai/GLM-5.2" }));
     expect(plan).toMatchObject({
       env: { ZCODE_MODEL: "zai/GLM-5.2" },
-      provider: { id: "zai", models: ["GLM-5.2"] },
+      providers: [{ id: "zai", models: named("GLM-5.2") }],
     });
   });
 
   it("skips keyless providers and a Start Plan, keeping key and URL together", () => {
     const provider = { a: entry(BIGMODEL, ""), b: entry(START, "start.key"), c: entry(ZAI, "c.key") };
-    expect(planLaunch(configEra({ [APP]: { provider } })).provider).toMatchObject({
+    expect(planLaunch(configEra({ [APP]: { provider } })).providers[0]).toMatchObject({
       baseUrl: ZAI,
       apiKey: "c.key",
     });
@@ -131,7 +134,11 @@ describe("before the registry", () => {
     };
     const plan = planLaunch(configEra({ [CLI]: cli }, { ZCODE_MODEL: "" }));
     expect(plan.env).toEqual({});
-    expect(plan.provider).toMatchObject({ id: "b", apiKey: "b.key", models: ["glm-5-turbo", "GLM-5.2"] });
+    expect(plan.providers[0]).toMatchObject({
+      id: "b",
+      apiKey: "b.key",
+      models: named("glm-5-turbo", "GLM-5.2"),
+    });
   });
 
   it.each([
@@ -148,14 +155,19 @@ describe("before the registry", () => {
 });
 
 describe("with the registry", () => {
-  it("passes both of the user's files, and trusts them over the old one", () => {
-    const host = registryEra({ [PERSONAL]: personal, [APP]: app });
+  it("passes both of the user's files, and trusts them over their copy in the old one", () => {
+    const old = { provider: { off: app.provider.off, zai: app.provider.plan } };
+    const host = registryEra({ [PERSONAL]: personal, [APP]: old });
     const plan = planLaunch(host);
     expect(plan.env).toEqual({
       ZCODE_BUILTIN_PROVIDER_CONFIG_FILE: BUILTIN,
       ZCODE_PERSONAL_PROVIDER_CONFIG_FILE: PERSONAL,
     });
-    expect(plan.provider).toMatchObject({ id: "zai", baseUrl: ZAI, models: ["GLM-5.3-Flash", "GLM-5.3"] });
+    expect(plan.providers[0]).toMatchObject({
+      id: "zai",
+      baseUrl: ZAI,
+      models: named("GLM-5.3-Flash", "GLM-5.3"),
+    });
     expect(plan.secrets.sort()).toEqual(["app.key", "local.key", "off.key", "zai.key"]);
     expect(host.volume.readdirSync("/tmp")).toEqual([]);
   });
@@ -180,8 +192,8 @@ describe("with the registry", () => {
       const { providerConfigRules, defaultModelSelection } = handedOver(host, plan);
       expect(plan.env.ZCODE_BASE_URL).toBeUndefined();
       expect(host.volume.statSync(plan.env.ZCODE_PERSONAL_PROVIDER_CONFIG_FILE).mode & 0o777).toBe(0o600);
-      expect(providerConfigRules.providerRules[0]).toMatchObject({
-        providerId: plan.provider.id,
+      expect(providerConfigRules.providerRules.at(-1)).toMatchObject({
+        providerId: plan.providers[0].id,
         config: {
           group: "standard-personal",
           access: { type: "api-key", apiKey },
@@ -190,7 +202,7 @@ describe("with the registry", () => {
         },
       });
       expect(defaultModelSelection).toEqual({
-        providerId: plan.provider.id,
+        providerId: plan.providers[0].id,
         modelId,
         options: { reasoningLevel: "enabled" },
       });
@@ -203,24 +215,28 @@ describe("with the registry", () => {
     ["GLM-5.3", "zai", "GLM-5.3", "max", []],
     ["org/qwen", "local", "org/qwen", "enabled", ["org/qwen", "hidden"]],
     ["local/new", "local", "new", "enabled", ["org/qwen", "hidden", "new"]],
-    ["GLM-6", "zai", "GLM-6", "enabled", ["GLM-6"]],
+    ["zai/GLM-6", "zai", "GLM-6", "enabled", ["GLM-6"]],
   ])(
     "makes ZCODE_MODEL=%s the default in a copy",
     (ZCODE_MODEL, providerId, modelId, reasoningLevel, own) => {
       const host = registryEra({ [PERSONAL]: personal }, { ZCODE_MODEL });
       const { defaultModelSelection, providerConfigRules } = handedOver(host, planLaunch(host));
       expect(defaultModelSelection).toEqual({ providerId, modelId, options: { reasoningLevel } });
-      expect(providerConfigRules.providerRules).toMatchObject([
-        { providerId, config: { personalModelIds: own } },
-        {},
-      ]);
+      const rule = providerConfigRules.providerRules.find((each) => each.providerId === providerId);
+      expect(rule.config.personalModelIds).toEqual(own);
     },
   );
+
+  it("does not guess which of several providers serves a model that none lists", () => {
+    expect(
+      planLaunch(registryEra({ [PERSONAL]: personal }, { ZCODE_MODEL: "GLM-6" })).credentialProblem,
+    ).toMatch(/GLM-6 is listed by no provider.*zai\/GLM-5.3.*local\/org\/qwen/);
+  });
 
   it.each(["ANTHROPIC_API_KEY", "ZCODE_BASE_URL"])("never pairs a lone %s with a saved provider", (name) => {
     const host = registryEra({ [PERSONAL]: personal }, { [name]: variables[name] });
     const plan = planLaunch(host);
-    expect(plan.provider).toMatchObject({ baseUrl: ZAI, apiKey: "zai.key" });
+    expect(plan.providers[0]).toMatchObject({ baseUrl: ZAI, apiKey: "zai.key" });
     expect(plan.env.ZCODE_BASE_URL).toBeUndefined();
     expect(readCredentials(host).credentials.find((each) => each.name === name).ignored.reason).toBe(
       "unpaired",
@@ -251,8 +267,8 @@ describe("with the registry", () => {
       },
       { platform: "win32", env: { ZCODE_BIN: "D:/z/glm/zcode.cjs", ZCODE_DATA_BASE_DIR: "D:\\data" } },
     );
-    const { env, provider } = planLaunch(host);
-    expect(provider.apiKey).toBe("app.key");
+    const { env, providers } = planLaunch(host);
+    expect(providers[0].apiKey).toBe("app.key");
     expect(env.ZCODE_PERSONAL_PROVIDER_CONFIG_FILE).toMatch(/^C:\\Temp\\[\w-]+\\provider_config.json$/);
   });
 
@@ -286,12 +302,18 @@ describe("without a usable model", () => {
     [{ [APP]: '{"apiKey": secret.key}' }, {}, `${APP} is not valid JSON`],
     [{ [APP]: "[]" }, {}, "does not hold a JSON object"],
     [{ [APP]: Buffer.from(`\uFEFF${JSON.stringify(app)}`, "utf16le") }, {}, "save it as UTF-8"],
+    // 智谱 in GBK, as Notepad saves it on a Chinese Windows.
+    [
+      { [APP]: Buffer.from(JSON.stringify({ ...app, name: "\xd6\xc7\xc6\xd7" }), "latin1") },
+      {},
+      "is not UTF-8",
+    ],
     [{ [APP]: " ".repeat(8 * 2 ** 20 + 1) }, {}, "limit of 8 MiB"],
     [{ [`${APP}/inner`]: "" }, {}, "is not a file"],
   ])("names cause %# in either era, and no key", (files, env, cause) => {
     for (const era of [configEra, registryEra]) {
-      const { credentialProblem, provider } = planLaunch(era(files, env));
-      expect(provider).toBeUndefined();
+      const { credentialProblem, providers } = planLaunch(era(files, env));
+      expect(providers).toEqual([]);
       expect(credentialProblem).toContain(cause);
       expect(credentialProblem).not.toMatch(/\.key|\n/);
     }
@@ -319,7 +341,7 @@ describe("readProviders", () => {
   it("lists the usable providers of both eras with their limits, the default first", () => {
     const old = { provider: { ...app.provider, start: entry(START, "s"), big: entry(BIGMODEL, "big.key") } };
     const limits = { contextWindow: 1_000_000, maxOutputTokens: 128_000 };
-    expect(readProviders(registryEra({ [PERSONAL]: personal, [APP]: old }))).toEqual([
+    expect(readProviders(registryEra({ [PERSONAL]: personal, [APP]: old })).providers).toMatchObject([
       {
         id: "zai",
         name: "Z.ai",
@@ -333,6 +355,7 @@ describe("readProviders", () => {
         ],
       },
       expect.objectContaining({ id: "local", kind: "openai-compatible", models: [{ id: "org/qwen" }] }),
+      expect.objectContaining({ id: "plan", apiKey: "app.key" }),
       expect.objectContaining({
         id: "big",
         models: [{ id: "GLM-5.2", contextWindow: 200_000, maxOutputTokens: 64_000 }, { id: "glm-5-turbo" }],
@@ -342,7 +365,7 @@ describe("readProviders", () => {
 
   it("needs no ZCode, and takes the environment's URL and key only as a pair", () => {
     const pairs = (env) =>
-      readProviders(memoryHost({ [APP]: app }, { env })).map((each) => [each.baseUrl, each.apiKey]);
+      readProviders(memoryHost({ [APP]: app }, { env })).providers.map((each) => [each.baseUrl, each.apiKey]);
     expect(pairs(variables)).toEqual([
       ["https://proxy.test/x", "env.key"],
       [ZAI, "app.key"],
@@ -383,8 +406,8 @@ describe("any content in the files", () => {
           Object.values(plan.env).filter((value) => typeof value !== "string" || value.includes("\0")),
         ).toEqual([]);
         if (plan.registry) expect(plan.env.ZCODE_BASE_URL).toBeUndefined();
-        if (plan.provider) expect(plan.credentialProblem).toBeUndefined();
-        for (const { apiKey } of [...readProviders(host), ...(plan.provider ? [plan.provider] : [])]) {
+        if (plan.providers[0]) expect(plan.credentialProblem).toBeUndefined();
+        for (const { apiKey } of [...readProviders(host).providers, ...plan.providers]) {
           expect(plan.secrets).toContain(apiKey);
         }
         plan.cleanup();
@@ -396,6 +419,6 @@ describe("any content in the files", () => {
 
   it("copes with deep nesting", () => {
     const deep = JSON.stringify(personal).replace("{", `{"x":${"[".repeat(100_000)}${"]".repeat(100_000)},`);
-    expect(planLaunch(registryEra({ [PERSONAL]: deep })).provider.id).toBe("zai");
+    expect(planLaunch(registryEra({ [PERSONAL]: deep })).providers[0].id).toBe("zai");
   });
 });

@@ -34,6 +34,7 @@ export function memoryHost(files: Files, overrides: Partial<Host> = {}): Host & 
     fs: fs as unknown as Host["fs"],
     probeSqlite: () => false,
     isRunning: () => true,
+    exportRegistryKey: () => "",
     volume,
     ...overrides,
   };

@@ -1,11 +1,16 @@
 /** The API format: Anthropic Messages, OpenAI Responses, or OpenAI Chat Completions. */
-export type ProviderKind = "anthropic" | "openai" | "openai-compatible";
+export const KINDS = ["anthropic", "openai", "openai-compatible"] as const;
+export type ProviderKind = (typeof KINDS)[number];
 
 export interface Model {
   id: string;
   contextWindow?: number;
   maxOutputTokens?: number;
   supportsImages?: boolean;
+  supportsPdf?: boolean;
+  supportsVideo?: boolean;
+  /** As ZCode's built-in table names them, the lowest first. */
+  reasoningLevels?: string[];
 }
 
 export interface Provider {
@@ -18,6 +23,8 @@ export interface Provider {
   models: Model[];
   /** The file that it came from, or "environment". */
   origin: string;
+  /** Its key spends a subscription to Z.AI's or BigModel's Coding Plan, and not a balance. */
+  codingPlan?: boolean;
 }
 
 /** A provider as a file has it: perhaps switched off, or with an empty key or URL. */
@@ -32,6 +39,23 @@ export function isComplete({ apiKey, baseUrl, models }: Provider): boolean {
 /** Start Plans are served from ZCode's own site, which wants a captcha that only the app can show. */
 export function needsCaptcha({ id, baseUrl }: Provider): boolean {
   return id.endsWith("start-plan") || baseUrl.includes("/zcode-plan/");
+}
+
+export function isUsable(entry: ProviderEntry): boolean {
+  return entry.enabled && isComplete(entry) && !needsCaptcha(entry);
+}
+
+/** Both services tell a plan's requests from paid ones by their path. */
+export function isCodingPlanUrl(url: string): boolean {
+  return /^https:\/\/(api\.z\.ai|open\.bigmodel\.cn)\/api\/(anthropic|coding)\b/i.test(url);
+}
+
+/** `id`, with a number added if it is taken. The result is taken from then on. */
+export function claimId(id: string, taken: Set<string>): string {
+  let free = id;
+  for (let number = 2; taken.has(free); number++) free = `${id}-${number}`;
+  taken.add(free);
+  return free;
 }
 
 export function withDefaultModel<T extends Provider>(provider: T, id: string): T {

@@ -1,30 +1,38 @@
 import { type Choice, chooseProvider, ENVIRONMENT } from "./credentials.ts";
 import type { Host } from "./host.ts";
 import { tryFindInstall } from "./install.ts";
-import { isComplete, needsCaptcha, type Provider } from "./provider.ts";
+import { type Network, readNetwork } from "./network.ts";
+import type { Provider } from "./provider.ts";
+import { describedBy } from "./registry-format.ts";
 import { readUserFiles } from "./user-files.ts";
 
-export type { Model, Provider, ProviderKind } from "./provider.ts";
+export interface Providers {
+  /** Every provider that can be called with its key, the preferred one first. */
+  providers: Provider[];
+  network: Network;
+  warnings: string[];
+}
 
-/** Every provider that can be called with its key, the preferred one first. ZCode need not be installed. */
-export function readProviders(host: Host): Provider[] {
+/** What a program needs to call the user's providers by itself. ZCode need not be installed. */
+export function readProviders(host: Host): Providers {
   const files = readUserFiles(host, tryFindInstall(host));
-  const { provider, credentials } = chooseProvider(host.env, { ...files, registry: true });
+  const choice = chooseProvider(host.env, { ...files, registry: true });
+  const { provider, offered, isPinned, problem } = choice;
   // Only a whole pair from the environment counts, so that no key goes to another's address.
-  const [, url, key] = credentials;
-  const providers = provider && url.origin === ENVIRONMENT && key.origin === ENVIRONMENT ? [provider] : [];
-  for (const entries of [files.personal, files.app, files.cli]) {
-    // The app leaves its old file behind, with the same providers and perhaps older keys.
-    const taken = new Set(providers.flatMap(({ id, baseUrl }) => [id, baseUrl]));
-    for (const { enabled, ...entry } of entries) {
-      const usable = enabled && isComplete(entry) && !needsCaptcha(entry);
-      if (usable && !taken.has(entry.id) && !taken.has(entry.baseUrl)) providers.push(entry);
-    }
-  }
-  return providers;
+  const [, url, key] = choice.credentials;
+  const own = provider && url.origin === ENVIRONMENT && key.origin === ENVIRONMENT ? [provider] : [];
+  const saved = offered.filter(({ id }) => id !== own[0]?.id);
+  const describe = describedBy(files.builtin);
+  const network = readNetwork(host, files.appSettings);
+  return {
+    providers: [...own, ...saved].map((each) => ({ ...each, models: each.models.map(describe) })),
+    network,
+    warnings: [...files.problems, ...network.warnings, ...(isPinned && problem ? [problem] : [])],
+  };
 }
 
 /** The model, URL and key that a launch would use, and where each comes from. */
-export function readCredentials(host: Host): Pick<Choice, "credentials" | "problem"> {
-  return chooseProvider(host.env, readUserFiles(host, tryFindInstall(host)));
+export function readCredentials(host: Host): Choice & { fileProblems: string[] } {
+  const files = readUserFiles(host, tryFindInstall(host));
+  return { ...chooseProvider(host.env, files), fileProblems: files.problems };
 }

@@ -1,6 +1,7 @@
 // The provider registry's two files: the user's providers, laid over ZCode's built-in templates and rules.
 import { at, count, type JsonFile, type JsonObject, list, object, text, texts } from "./json-file.ts";
 import {
+  KINDS,
   type Model,
   type Provider,
   type ProviderEntry,
@@ -13,7 +14,6 @@ const API_TYPES: Record<ProviderKind, string> = {
   openai: "openai-responses",
   "openai-compatible": "openai-chat-completions",
 };
-const KINDS = Object.keys(API_TYPES) as ProviderKind[];
 
 export function registryEntries(personal: JsonFile, builtin: JsonObject): ProviderEntry[] {
   const config = personal.json.config;
@@ -45,6 +45,7 @@ export function registryEntries(personal: JsonFile, builtin: JsonObject): Provid
         apiKey: text(field("access", "apiKey")) ?? "",
         models,
         origin: personal.path,
+        codingPlan: field("access", "type") === "zhipu-coding-plan-api-key" || undefined,
         enabled: at(rule, "enabled") !== false,
       },
     ];
@@ -60,47 +61,84 @@ export function registryEntries(personal: JsonFile, builtin: JsonObject): Provid
   return selectedFirst(entries, selected?.id, modelId);
 }
 
-/** The content of a personal file like `base`, with this provider and its first model as the default. */
-export function withDefaultProvider(base: JsonObject, builtin: JsonObject, provider: Provider): JsonObject {
-  const { id: providerId, models } = provider;
-  const modelIds = models.map(({ id }) => id);
-  const modelId = modelIds[0] ?? "";
-  const rules = providerRules(base);
-  const existing = rules.find((rule) => at(rule, "providerId") === providerId);
-  const saved = registryEntries({ path: "", json: base, marked: false }, builtin).find(
-    ({ id, baseUrl, apiKey }) =>
-      id === providerId && baseUrl === provider.baseUrl && apiKey === provider.apiKey,
-  );
-  const rule = saved ? object(existing) : newRule(provider);
-  const knownIds = new Set(saved?.models.map(({ id }) => id));
-  const personalModelIds = new Set([
-    ...texts(at(rule, "config", "personalModelIds")),
-    ...modelIds.filter((id) => !knownIds.has(id)),
-  ]);
-  const levels = texts(last(modelRulesOf(builtin)(modelId), "optionSpecs", "reasoningLevel", "values"));
+/** Gives a model what the built-in table knows of its name, where its own file says nothing. */
+export function describedBy(builtin: JsonObject): (model: Model) => Model {
+  const builtinRules = modelRulesOf(builtin);
+  return (model) => ({
+    ...readModel(model.id, builtinRules(model.id).slice(1))[0],
+    ...Object.fromEntries(Object.entries(model).filter(([, value]) => value !== undefined)),
+    id: model.id,
+  });
+}
+
+export interface Additions {
+  /** Each replaces a saved provider of the same id. */
+  added: Provider[];
+  /** One of those or of the saved ones. Its first model becomes the default. */
+  chosen: Provider;
+  /** Switches every other provider off. */
+  isPinned: boolean;
+}
+
+/** The content of a personal file like `base`, with these changes. */
+export function withProviders(
+  base: JsonObject,
+  builtin: JsonObject,
+  { added, chosen, isPinned }: Additions,
+): JsonObject {
+  const addedIds = new Set<unknown>(added.map(({ id }) => id));
+  const isKept = (rule: unknown): boolean => !addedIds.has(at(rule, "providerId"));
+  const config = object(base.config);
+  const saved = registryEntries({ path: "", json: base, marked: false }, builtin);
+  const rules = providerRules(base)
+    .filter(isKept)
+    .map((rule) => {
+      if (at(rule, "providerId") !== chosen.id) return isPinned ? { ...object(rule), enabled: false } : rule;
+      return withModels(object(rule), chosen, saved.find(({ id }) => id === chosen.id)?.models ?? []);
+    });
+  const modelRules = (key: string): unknown[] => list(at(config, "modelConfigRules", key)).filter(isKept);
   return {
     schemaVersion: 1,
     ...base,
     config: {
-      modelConfigRules: { providerModelRules: [], manualProviderModelRules: [] },
-      ...object(base.config),
-      providerConfigRules: {
-        providerRules: [
-          {
-            ...rule,
-            config: { ...object(rule.config), personalModelIds: [...personalModelIds], modelOrder: modelIds },
-          },
-          ...rules.filter((each) => each !== existing),
-        ],
+      ...config,
+      providerConfigRules: { providerRules: [...rules, ...added.map(newRule)] },
+      modelConfigRules: {
+        ...object(config.modelConfigRules),
+        providerModelRules: [...modelRules("providerModelRules"), ...added.flatMap(newModelRules)],
+        manualProviderModelRules: modelRules("manualProviderModelRules"),
       },
       // Should ZCode refuse the level, it takes the first model in order, which is the same one.
-      providerOrder: [...new Set([providerId, ...texts(at(base, "config", "providerOrder"))])],
-      defaultModelSelection: { providerId, modelId, options: { reasoningLevel: levels.at(-1) ?? "enabled" } },
+      providerOrder: [...new Set([chosen.id, ...texts(config.providerOrder)])],
+      defaultModelSelection: selectionOf(chosen, object(config.defaultModelSelection), builtin),
     },
   };
 }
 
-function newRule({ id, name, kind, baseUrl, apiKey }: Provider): JsonObject {
+function selectionOf(
+  { id: providerId, models }: Provider,
+  saved: JsonObject,
+  builtin: JsonObject,
+): JsonObject {
+  const modelId = models[0]?.id ?? "";
+  if (saved.providerId === providerId && saved.modelId === modelId) return saved;
+  const levels = texts(last(modelRulesOf(builtin)(modelId), "optionSpecs", "reasoningLevel", "values"));
+  return { providerId, modelId, options: { reasoningLevel: levels.at(-1) ?? "enabled" } };
+}
+
+/** A saved rule that also offers the provider's models that it did not know, in the provider's order. */
+function withModels(rule: JsonObject, { models }: Provider, known: Model[]): JsonObject {
+  const knownIds = new Set(known.map(({ id }) => id));
+  const modelOrder = models.map(({ id }) => id);
+  const ids = [
+    ...texts(at(rule, "config", "personalModelIds")),
+    ...modelOrder.filter((id) => !knownIds.has(id)),
+  ];
+  return { ...rule, config: { ...object(rule.config), personalModelIds: [...new Set(ids)], modelOrder } };
+}
+
+function newRule({ id, name, kind, baseUrl, apiKey, models }: Provider): JsonObject {
+  const modelIds = models.map((model) => model.id);
   return {
     providerId: id,
     providerName: name,
@@ -109,8 +147,28 @@ function newRule({ id, name, kind, baseUrl, apiKey }: Provider): JsonObject {
       group: "standard-personal",
       access: { type: "api-key", apiKey },
       api: { type: API_TYPES[kind], baseUrl },
+      personalModelIds: modelIds,
+      modelOrder: modelIds,
     },
   };
+}
+
+/** A rule is laid over the built-in ones, so it names only what the model's own file stated. */
+function newModelRules({ id: providerId, models }: Provider): JsonObject[] {
+  return models.flatMap(({ id: modelId, contextWindow, maxOutputTokens: max, ...model }) => {
+    const { supportsImages: supportsImage, supportsPdf, supportsVideo } = model;
+    const inputFormat = stated({ supportsImage, supportsPdf, supportsVideo });
+    const config = stated({
+      properties: stated({ contextWindow, inputFormat }),
+      optionSpecs: max && { maxOutputTokens: { max } },
+    });
+    return config ? [{ providerId, modelId, config }] : [];
+  });
+}
+
+/** Undefined in place of an object with no values. */
+function stated(values: JsonObject): JsonObject | undefined {
+  return Object.values(values).some((value) => value !== undefined) ? values : undefined;
 }
 
 function providerRules(personal: JsonObject): unknown[] {
@@ -131,12 +189,18 @@ function modelRulesOf(builtin: JsonObject): (modelId: string) => unknown[] {
 
 function readModel(id: string, layers: unknown[]): Model[] {
   if (last(layers, "enabled") === false) return [];
+  const takes = (input: string): true | undefined =>
+    last(layers, "properties", "inputFormat", input) === true || undefined;
+  const levels = texts(last(layers, "optionSpecs", "reasoningLevel", "values"));
   return [
     {
       id,
       contextWindow: count(last(layers, "properties", "contextWindow")),
       maxOutputTokens: count(last(layers, "optionSpecs", "maxOutputTokens", "max")),
-      supportsImages: last(layers, "properties", "inputFormat", "supportsImage") === true || undefined,
+      supportsImages: takes("supportsImage"),
+      supportsPdf: takes("supportsPdf"),
+      supportsVideo: takes("supportsVideo"),
+      reasoningLevels: levels.length > 0 ? levels : undefined,
     },
   ];
 }

@@ -10,7 +10,8 @@ const MAX_TIMER_MS = 2 ** 31 - 1;
 /** Each variable's default (empty if it has none) and meaning. */
 export const VARIABLES = {
   ZCODE_BIN: ["", "ZCode's zcode.cjs, an executable, or a name on PATH; searched for if unset"],
-  ZCODE_MODEL: ["", "Model id, instead of the one in ZCode's files"],
+  ZCODE_PROVIDER: ["", "The only provider to use, by its id or name"],
+  ZCODE_MODEL: ["", "The default model, as MODEL or PROVIDER/MODEL"],
   ZCODE_BASE_URL: ["", "The model provider's URL, instead of the one in ZCode's files"],
   ANTHROPIC_API_KEY: ["", "The model provider's key, instead of the one in ZCode's files"],
   ZCODE_ACP_DEFAULT_MODE: ["build", `Mode of a new session: ${MODES.join(", ")}`],

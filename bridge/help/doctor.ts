@@ -41,7 +41,7 @@ export function diagnosisText({ facts, warnings, problems }: Diagnosis): string 
 }
 
 async function installFacts(zcode: Installed): Promise<Diagnosis["facts"]> {
-  const { command, args, entry, env, provider, engine } = zcode;
+  const { command, args, entry, env, providers, network, engine } = zcode;
   const [version, node, digest] = await Promise.all([
     versionOf(zcode),
     args.length > 0 ? output(command, ["--version"], env) : undefined,
@@ -50,17 +50,18 @@ async function installFacts(zcode: Installed): Promise<Diagnosis["facts"]> {
       () => "unreadable",
     ),
   ]);
-  const address = provider && engine.redactor.text(provider.baseUrl);
+  const described = providers.map(
+    ({ id, baseUrl, kind, apiKey, origin }) =>
+      `${id}: ${engine.redactor.text(baseUrl)} (${kind}), key ${maskKey(apiKey)}, from ${origin}`,
+  );
+  const [provider = "none found", ...others] = described;
   return [
     ["ZCode", `${version} at ${entry}`],
     ["Node", args.length > 0 ? `${node ?? "unknown"} at ${command}` : "chosen by that executable"],
     ["Fingerprint", `SHA-256 ${digest}, ${zcode.registry ? "with" : "before"} the provider registry`],
-    [
-      "Provider",
-      provider
-        ? `${address} (${provider.kind}), key ${maskKey(provider.apiKey)}, from ${provider.origin}`
-        : "none found",
-    ],
+    ["Provider", provider],
+    ...others.map((other): [string, string] => ["Also offered", other]),
+    ["Proxy", network.proxy ? `${new URL(network.proxy).host}, from ${network.origin}` : "none"],
   ];
 }
 

@@ -14,7 +14,9 @@ export interface Installed {
   ordinaryEnv: Record<string, string>;
   folder: string;
   registry: boolean;
-  provider?: { id: string; kind: string; baseUrl: string; apiKey: string; origin: string };
+  /** The default first. */
+  providers: { id: string; kind: string; baseUrl: string; apiKey: string; origin: string }[];
+  network: { proxy?: string; origin?: string };
   credentialProblem?: string;
   warnings: string[];
   engine: Engine;

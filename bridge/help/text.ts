@@ -7,12 +7,13 @@ interface Credential {
   name: string;
   value: string;
   origin?: string;
-  ignored?: { value: string; reason: "stale" | "unpaired" };
+  ignored?: { value: string; reason: keyof typeof IGNORED };
 }
 
 const IGNORED = {
   stale: "🚫 stale, from another provider or plan",
   unpaired: "ZCODE_BASE_URL and ANTHROPIC_API_KEY replace a saved provider only together",
+  pinned: "ZCODE_PROVIDER names a saved provider",
 };
 
 export function maskKey(key: string): string {
@@ -23,7 +24,11 @@ export function maskKey(key: string): string {
 }
 
 export function credentialsText(
-  { credentials, problem }: { credentials: Credential[]; problem?: string },
+  {
+    credentials,
+    problem,
+    fileProblems,
+  }: { credentials: Credential[]; problem?: string; fileProblems: string[] },
   redactor: Redactor,
 ): string {
   const lines = credentials.flatMap(({ name, value, origin, ignored }) => {
@@ -35,7 +40,8 @@ export function credentialsText(
         : []),
     ];
   });
-  return [...lines, ...(problem ? [problem] : [])].join("\n");
+  const warnings = fileProblems.filter((line) => !problem?.includes(line)).map((line) => `Warning: ${line}`);
+  return [...lines, ...warnings, ...(problem ? [problem] : [])].join("\n");
 }
 
 export function catalogueText(catalogue: Catalogue): string {

@@ -45,6 +45,7 @@ export class Connection {
   private nextId = 1;
   private timer: NodeJS.Timeout | undefined;
   private closedBy: Error | undefined;
+  private leastTimeoutMs = 0;
   paused = false;
 
   constructor(input: Readable, output: Writable, peer: Peer) {
@@ -86,6 +87,12 @@ export class Connection {
     this.timeOldest();
   }
 
+  /** Starts the oldest request's time anew. From now on no time-out is shorter than this. */
+  waitAtLeast(timeoutMs: number): void {
+    this.leastTimeoutMs = timeoutMs;
+    this.timeOldest();
+  }
+
   close(reason: Error): void {
     if (this.closedBy) return;
     this.closedBy = reason;
@@ -100,7 +107,8 @@ export class Connection {
     clearTimeout(this.timer);
     const [oldest] = this.pending.values();
     if (!oldest || this.paused) return;
-    this.timer = setTimeout(() => this.peer.silence(oldest.method, oldest.timeoutMs), oldest.timeoutMs);
+    const timeoutMs = Math.max(oldest.timeoutMs, this.leastTimeoutMs);
+    this.timer = setTimeout(() => this.peer.silence(oldest.method, timeoutMs), timeoutMs);
   }
 
   private send(frame: Fields): void {

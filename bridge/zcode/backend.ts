@@ -5,8 +5,9 @@ import { type ErrorKind, hasKind, ZCodeError } from "./errors.ts";
 import { decodeRequest, type UserRequest } from "./interactions.ts";
 import type { Exit, ZCodeProcess } from "./process.ts";
 
-/** A first start migrates ZCode's database, which has been seen to take more than 20 s. */
 const REQUEST_TIMEOUT_MS = 60_000;
+/** While ZCode says that it is preparing its database, the time that it may take from one report to the next. */
+const STORAGE_TIMEOUT_MS = 600_000;
 const EXIT_GRACE_MS = 1_000;
 const STDERR_LINES_KEPT = 12;
 const STDERR_LINE_BYTES = 16 * 1024;
@@ -18,6 +19,11 @@ const RUNTIME_PREFERENCES = {
   askUserQuestionAutoResolutionEnabled: false,
 };
 
+const SLOW_STORAGE_PHASES = new Map([
+  ["waiting_for_lock", "waits for another ZCode to release its database"],
+  ["migrating", "is upgrading its database. This can take a few minutes"],
+]);
+
 const ERROR_KINDS = new Map<number, ErrorKind>([
   [METHOD_NOT_FOUND, "unsupported"],
   [INVALID_PARAMS, "rejected"],
@@ -28,19 +34,29 @@ const ERROR_KINDS = new Map<number, ErrorKind>([
 
 export interface Provider {
   id: string;
+  name: string;
   kind: string;
   baseUrl: string;
   apiKey: string;
   /** The default first. */
-  models: string[];
+  models: {
+    id: string;
+    contextWindow?: number;
+    maxOutputTokens?: number;
+    supportsImages?: boolean;
+    supportsPdf?: boolean;
+    supportsVideo?: boolean;
+  }[];
   /** ZCode was told of it by variables, and not by its own configuration file. */
   byVariables?: boolean;
 }
 
 export interface Launch {
   process: ZCodeProcess;
-  /** On builds without a provider registry, the provider that a resumed session must be given again. */
-  provider?: Provider;
+  /** On builds without a provider registry, the providers that a session can be given. The default comes first. */
+  providers?: Provider[];
+  /** No other provider may be used. */
+  pinnedProviderId?: string;
   /** Why the Node in use may be unfit. Said only if ZCode's last words point the same way. */
   nodeProblem?: string;
   /** Why it has no model to use, if it has none. */
@@ -60,7 +76,7 @@ export interface Listener {
 }
 
 export interface CallOptions {
-  /** Params to leave out if this build rejects them; `a.b` names a nested one. */
+  /** Params to leave out if this build rejects them; `a.b` names a nested one, in each item if `a` is a list. */
   optional?: string[];
   timeoutMs?: number;
   /** Sees the reply before any frame that follows it. */
@@ -69,7 +85,8 @@ export interface CallOptions {
 
 /** One running `zcode app-server`, and what it has shown of its dialect so far. */
 export class Backend {
-  readonly provider: Provider | undefined;
+  readonly providers: Provider[];
+  readonly pinnedProviderId: string | undefined;
   /** By session id. */
   readonly listeners = new Map<string, Listener>();
   /** Prompt enhancements that wait for their result, by request id. */
@@ -83,15 +100,18 @@ export class Backend {
   private readonly rejectedParams = new Set<string>();
   private readonly stderrTail: string[] = [];
   private answered = false;
+  private storagePhase: string | undefined;
 
-  constructor({ process, provider, nodeProblem, observe, log }: Launch) {
+  constructor({ process, providers = [], pinnedProviderId, nodeProblem, observe, log }: Launch) {
     this.process = process;
-    this.provider = provider;
+    this.providers = providers;
+    this.pinnedProviderId = pinnedProviderId;
     this.log = log;
     this.connection = new Connection(process.stdout, process.stdin, {
       request: (method, params) => this.serve(method, params),
       notification: (method, params) => {
         if (method === "prompt/enhance/result") this.jobs.get(String(params.requestId))?.(params);
+        else if (method === "startup/storageState") this.storageReported(String(params.phase));
         else this.listeners.get(String(params.sessionId))?.notified(method, params);
       },
       junk: (line) => log(`Skipped a line from ZCode: ${line}`),
@@ -181,6 +201,14 @@ export class Backend {
     void this.process.exited.then(() => clearTimeout(force));
   }
 
+  /** A first start, or one after an update, migrates the database. That can take minutes. */
+  private storageReported(phase: string): void {
+    this.connection.waitAtLeast(phase === "ready" || phase === "failed" ? 0 : STORAGE_TIMEOUT_MS);
+    const reason = SLOW_STORAGE_PHASES.get(phase);
+    if (reason && phase !== this.storagePhase) this.log(`Waiting for ZCode, which ${reason}.`);
+    this.storagePhase = phase;
+  }
+
   private serve(method: string, params: Fields): Promise<unknown> | undefined {
     const listener =
       this.listeners.get(text(params.sessionId) ?? "") ??
@@ -225,8 +253,11 @@ function decodeRefusal({ code, message, data }: RpcError): ZCodeError {
 }
 
 function without(params: Fields, path: string): Fields {
-  const [key = "", nested] = path.split(".");
-  return { ...params, [key]: nested === undefined ? undefined : without(fields(params[key]), nested) };
+  const [key = "", ...nested] = path.split(".");
+  const value = params[key];
+  if (value === undefined || nested.length === 0) return { ...params, [key]: undefined };
+  const inside = (item: unknown): Fields => without(fields(item), nested.join("."));
+  return { ...params, [key]: Array.isArray(value) ? value.map(inside) : inside(value) };
 }
 
 /** Older builds name the key only in the validation issues that they put into `data`. */

@@ -6,7 +6,7 @@ import { HTTPException } from "hono/http-exception";
 import * as z from "zod";
 import { ACCOUNT, USER_ID } from "./account.ts";
 import { listModels, type Model } from "./models.ts";
-import { relay } from "./relay.ts";
+import { type RelayOptions, relay } from "./relay.ts";
 import { type SignInOptions, signInPages } from "./sign-in.ts";
 import type { Tokens } from "./tokens.ts";
 
@@ -14,11 +14,10 @@ const MAX_BODY_MIB = 32;
 
 const Completion = z.object({ provider: z.string(), model: z.string(), provider_request: z.looseObject({}) });
 
-interface GatewayOptions extends SignInOptions {
+interface GatewayOptions extends SignInOptions, Pick<RelayOptions, "http" | "log"> {
   /** The first is the default. */
   models: Model[];
   llm: Tokens;
-  log(line: string): void;
 }
 
 type Env = { Bindings: HttpBindings };
@@ -52,7 +51,7 @@ function needsToken(scheme: string, tokens: Tokens, refusalHeader?: string): Mid
   };
 }
 
-export function createGateway({ models, llm, log, ...signIn }: GatewayOptions): Hono<Env> {
+export function createGateway({ models, llm, http, log, ...signIn }: GatewayOptions): Hono<Env> {
   const signedIn = needsToken(String(USER_ID), signIn.access);
   // Without this header an older Zed keeps a dead token instead of fetching another.
   const mayCallModels = needsToken("Bearer", llm, "x-zed-expired-token");
@@ -80,6 +79,7 @@ export function createGateway({ models, llm, log, ...signIn }: GatewayOptions): 
       const lines = relay(model, body.provider_request, {
         signal: c.req.raw.signal,
         announceEnd: c.req.header("x-zed-client-supports-stream-ended-request-completion-status") === "true",
+        http,
         log,
       });
       return c.body(ReadableStream.from(lines), 200, {

@@ -10,7 +10,12 @@ import type { Model } from "./models.ts";
 const MAX_EVENT_CHARACTERS = 32 * 2 ** 20;
 const MAX_ERROR_CHARACTERS = 64 * 2 ** 10;
 
-interface RelayOptions {
+export interface RelayOptions {
+  /** Must not follow redirects, which would carry the key to another address. */
+  http(
+    url: string,
+    request: { method: string; headers: Record<string, string>; body: string; signal: AbortSignal },
+  ): Promise<Response>;
   /** Aborted when Zed hangs up. */
   signal: AbortSignal;
   /** A newer Zed asks again unless told that the reply is whole; an older one rejects that status. */
@@ -33,16 +38,14 @@ function parse(text: string): unknown {
 async function* providerEvents(
   { name, upstream }: Model,
   request: Record<string, unknown>,
-  signal: AbortSignal,
+  { http, signal }: RelayOptions,
 ): AsyncGenerator<Buffer, Rejection | undefined> {
   const format = FORMATS[upstream.format];
   const { path, body } = format.request(request, name);
-  const response = await fetch(upstream.baseUrl + path, {
+  const response = await http(upstream.baseUrl + path, {
     method: "POST",
     headers: { ...upstream.headers, "content-type": "application/json", accept: "text/event-stream" },
     body: JSON.stringify(body),
-    // Following a redirect would carry the key to another address.
-    redirect: "manual",
     signal,
   });
   const text = (response.body ?? new Blob([]).stream()).pipeThrough(new TextDecoderStream());
@@ -77,19 +80,19 @@ async function* providerEvents(
 export async function* relay(
   model: Model,
   request: Record<string, unknown>,
-  { signal, announceEnd, log }: RelayOptions,
+  options: RelayOptions,
 ): AsyncGenerator<Buffer> {
+  const { signal, announceEnd, log } = options;
   // No `started` status is sent: Zed's inline assistant gives up on a reply that opens with one.
   let failure: Rejection | undefined;
   try {
-    failure = yield* providerEvents(model, request, signal);
+    failure = yield* providerEvents(model, request, options);
   } catch (error) {
     if (signal.aborted) return;
     const { message, cause } = error as Error & { cause?: NodeJS.ErrnoException };
-    const { host } = new URL(model.upstream.baseUrl);
     failure = {
       status: 502,
-      message: `The call to ${host} failed: ${cause?.code ?? cause?.message ?? message}`,
+      message: cause ? `The reply broke off: ${cause.code ?? cause.message}` : message,
     };
   }
   if (!failure) {

@@ -111,7 +111,9 @@ class Machine {
         return connect({
           log,
           process: { ...fake, stdin, stdout, exited },
-          provider: build.quirks.includes("provider-registry") ? undefined : PROVIDER,
+          providers: build.quirks.includes("provider-registry")
+            ? []
+            : [{ ...PROVIDER, name: PROVIDER.id, models: PROVIDER.models.map((id) => ({ id })) }],
           observe(direction, frame: Json) {
             if (direction === "sent") stage.record("bridge", "zcode", frame, link);
             else if (typeof frame === "object") stage.record("zcode", "bridge", frame, link);

@@ -1,4 +1,5 @@
 // Gives the ZCode in a sandbox a provider: the scripted model, or a copy of the user's own settings.
+import { isUtf8 } from "node:buffer";
 import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
@@ -13,10 +14,12 @@ export const PLANTED_KEY = "5f1d0c9e7b3a48e2a6c4d8f0b2e19a73.PlantedKey000001";
 const CLI_CONFIG = ".zcode/cli/config.json";
 const APP_CONFIG = ".zcode/v2/config.json";
 const PERSONAL_PROVIDERS = ".zcode/v2/provider_config.json";
+const APP_SETTINGS = ".zcode/v2/setting.json";
+const KEY_STORE = ".zcode-bridge/providers.json";
 /** Names that no built-in rule knows, so that every build gives them its defaults. */
 const MODELS = ["scripted-1", "scripted-2"] as const;
 const USERS_VARIABLES =
-  /^(ZCODE_(MODEL|BASE_URL|ENDPOINT_ORIGIN)|ANTHROPIC_(API_KEY|BASE_URL)|(HTTPS?|NO)_PROXY|NODE_EXTRA_CA_CERTS)$/i;
+  /^(ZCODE_(PROVIDER|MODEL|BASE_URL|ENDPOINT_ORIGIN)|ANTHROPIC_(API_KEY|BASE_URL)|(HTTPS?|NO)_PROXY|NODE_EXTRA_CA_CERTS)$/i;
 
 export function writeText(path: string, text: string): void {
   mkdirSync(dirname(path), { recursive: true });
@@ -79,35 +82,57 @@ export function useScriptedProvider(home: string, url: string, builtin: string |
   return { env: { ...env, ...variables }, secrets: [PLANTED_KEY] };
 }
 
+function readUsersFile(path: string): Json {
+  const bytes = existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
+  if (!isUtf8(bytes)) throw new Error(`--live cannot read ${path}, which is not UTF-8. Save it as UTF-8.`);
+  try {
+    return { ...JSON.parse(new TextDecoder().decode(bytes).trim() || "{}") };
+  } catch {
+    // The parser's own message may quote a key.
+    throw new Error(`--live cannot read ${path} as JSON. Repair it, or run without --live.`);
+  }
+}
+
+/** ZCode's model calls read only its own variables, so the app's proxy or the usual one is put there. */
+function proxyVariables({ httpProxy, httpProxyNoProxy, httpProxyCaCertPath }: Json): Record<string, string> {
+  const { env } = process;
+  const usual = env.https_proxy || env.HTTPS_PROXY || env.http_proxy || env.HTTP_PROXY;
+  const exempt = httpProxy ? httpProxyNoProxy : env.no_proxy || env.NO_PROXY;
+  const variables = {
+    ZCODE_HTTP_PROXY: env.ZCODE_HTTP_PROXY || httpProxy || usual,
+    ZCODE_NO_PROXY: env.ZCODE_NO_PROXY || exempt,
+    ZCODE_AGENT_CA_CERT: env.ZCODE_AGENT_CA_CERT || httpProxyCaCertPath,
+  };
+  return Object.fromEntries(Object.entries(variables).filter(([, value]) => value));
+}
+
 /** Copies providers and nothing else, so that the user's hooks and MCP servers stay out and their files stay shut. */
 export function useOwnProvider(home: string, builtin: string | undefined): Setting {
   const { ZCODE_DATA_BASE_DIR, ZCODE_PERSONAL_PROVIDER_CONFIG_FILE, ANTHROPIC_API_KEY } = process.env;
+  const settings = readUsersFile(join(homedir(), APP_SETTINGS));
+  const dataHome = ZCODE_DATA_BASE_DIR || settings.dataBaseDir || homedir();
   const originals = {
+    [KEY_STORE]: join(homedir(), KEY_STORE),
     [CLI_CONFIG]: join(homedir(), CLI_CONFIG),
-    [APP_CONFIG]: join(homedir(), APP_CONFIG),
-    [PERSONAL_PROVIDERS]:
-      ZCODE_PERSONAL_PROVIDER_CONFIG_FILE || join(ZCODE_DATA_BASE_DIR || homedir(), PERSONAL_PROVIDERS),
+    [APP_CONFIG]: join(dataHome, APP_CONFIG),
+    [PERSONAL_PROVIDERS]: ZCODE_PERSONAL_PROVIDER_CONFIG_FILE || join(dataHome, PERSONAL_PROVIDERS),
   };
-  const secrets = [ANTHROPIC_API_KEY];
+  const proxy = proxyVariables(settings);
+  const secrets = [ANTHROPIC_API_KEY, URL.parse(proxy.ZCODE_HTTP_PROXY ?? "")?.password];
   const noteKeys = (name: string, value: unknown): unknown => {
     if (/api[-_]?key$|authorization|token$/i.test(name) && typeof value === "string") secrets.push(value);
     return value;
   };
   for (const [name, original] of Object.entries(originals).filter(([, path]) => existsSync(path))) {
-    try {
-      const { provider, model, schemaVersion, config } = JSON.parse(
-        new TextDecoder().decode(readFileSync(original)),
-      );
-      writeText(join(home, name), JSON.stringify({ provider, model, schemaVersion, config }, noteKeys));
-    } catch {
-      // The parser's own message may quote a key.
-      throw new Error(`--live cannot read ${original} as JSON. Repair it, or run without --live.`);
-    }
+    const { provider, model, schemaVersion, config, formatVersion, providers } = readUsersFile(original);
+    const kept = { provider, model, schemaVersion, config, formatVersion, providers };
+    writeText(join(home, name), JSON.stringify(kept, noteKeys));
   }
   const variables = Object.entries(process.env).filter(([name]) => USERS_VARIABLES.test(name));
   return {
     env: {
       ...Object.fromEntries(variables),
+      ...proxy,
       ...(builtin && registryVariables(home, builtin)),
     } as Setting["env"],
     // A short stand-in such as "none" is no secret, and would be found in any text.

@@ -106,6 +106,16 @@ test("--live warns, and uses the user's provider without touching their files", 
   expect(textsUnder(cwd).join()).not.toContain(USERS_KEY);
 });
 
+test("--live goes through the proxy in the app's settings", async () => {
+  const script = { formatVersion: 1, turns: [{ steps: [{ type: "text", text: "three" }] }] };
+  const [model, proxy] = [await serveModel(script), await serveModel(script)];
+  onTestFinished(() => Promise.all([model.close(), proxy.close()]));
+  const { zob, home } = user({ build: "0.18.0", provider: { baseUrl: model.url } });
+  writeFileSync(join(home, ".zcode/v2/setting.json"), JSON.stringify({ httpProxy: proxy.url }));
+  await zob("--live", "--suite", "acp");
+  expect([model.visits.turnCalls, proxy.visits.turnCalls]).toEqual([0, 1]);
+});
+
 test("gating each build against the one before it names every known break", async () => {
   const { zob } = user();
   const gone = (...methods) => methods.map((method) => `\`${method}\` removed`);

@@ -4,7 +4,7 @@ import { hasKind, Unloaded } from "../errors.ts";
 import { sendCommand } from "../v4/commands.ts";
 import { type Model, type PromptPart, promptText, type Settings } from "../vocabulary.ts";
 import { Feed, type FeedSink } from "./feed.ts";
-import { runtimeModel } from "./sessions.ts";
+import { RUNTIME_MODEL_EXTRAS, runtimeModel } from "./providers.ts";
 import { decodeSettings, decodeSnapshot, type Snapshot } from "./snapshot.ts";
 
 export type LockChange = "taken" | "completed" | "failed" | "cancelled";
@@ -163,6 +163,17 @@ export class Link {
   }
 
   async setModel({ ref, defaultLevel }: Model, extra: Fields = {}): Promise<Fields> {
+    const { backend, sessionId } = this;
+    const rank = backend.providers.findIndex(({ id }) => id === ref.providerId);
+    const handOver = (): Promise<Fields | undefined> =>
+      backend.callIfPresent(
+        "session/updateRuntimeModelConfig",
+        { sessionId, runtimeModel: runtimeModel(backend, ref), applyModelSelection: true },
+        { optional: RUNTIME_MODEL_EXTRAS },
+      );
+    // ZCode was started with the first provider, and may not know the others.
+    const handed = rank > 0 && (await handOver());
+    if (handed) return handed;
     const options = defaultLevel === undefined ? undefined : { reasoningLevel: defaultLevel };
     try {
       return await this.call(
@@ -171,14 +182,9 @@ export class Link {
         { optional: ["model.options", ...Object.keys(extra)] },
       );
     } catch (error) {
-      // A ZCode configured by variables alone has nowhere to save the choice.
-      const { provider } = this.backend;
-      const lacksFile = /no loaded config file/i.test(String(error));
-      if (!lacksFile || provider?.id !== ref.providerId) throw error;
-      return this.call("session/updateRuntimeModelConfig", {
-        runtimeModel: runtimeModel(provider, ref),
-        applyModelSelection: true,
-      });
+      // Configured by variables alone, it has nowhere to save the choice. It may also lack the model.
+      const isUnknown = rank === 0 && /no loaded config file|unsupported model/i.test(String(error));
+      return (isUnknown && (await handOver())) || Promise.reject(error);
     }
   }
 

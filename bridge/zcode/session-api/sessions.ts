@@ -1,7 +1,7 @@
 // The calls that open and find sessions, in words that each build accepts.
 import { isDeepStrictEqual } from "node:util";
 import { count, type Fields, fields, rows, text } from "../../wire/json.ts";
-import type { Backend, Provider } from "../backend.ts";
+import type { Backend } from "../backend.ts";
 import type { OpenRequest } from "../conversation.ts";
 import { hasKind, ZCodeError } from "../errors.ts";
 import { workspaceAt } from "../extensions.ts";
@@ -12,25 +12,8 @@ import type {
   SessionSummary,
   SettingsChange,
 } from "../vocabulary.ts";
+import { needsRuntimeModel, RUNTIME_MODEL_EXTRAS, runtimeModel, withOffered } from "./providers.ts";
 import { decodeSnapshot, type Snapshot } from "./snapshot.ts";
-
-export function runtimeModel(provider: Provider, wanted?: ModelRef): Fields {
-  // A key goes with its own provider only.
-  const model =
-    wanted?.providerId === provider.id ? wanted : { providerId: provider.id, modelId: provider.models[0] };
-  return {
-    revision: "zcode-bridge",
-    generatedAt: Date.now(),
-    model,
-    provider: {
-      providerId: model.providerId,
-      kind: provider.kind,
-      baseURL: provider.baseUrl,
-      apiKey: { source: "inline", value: provider.apiKey },
-      models: [...new Set([model.modelId, ...provider.models])].map((modelId) => ({ modelId })),
-    },
-  };
-}
 
 /** ZCode takes an empty list for no list, and starts the user's servers. This one exits at once. */
 const NO_SERVERS = [{ name: "none", command: process.execPath, args: ["--eval", "0"], env: [] }];
@@ -43,13 +26,13 @@ async function open(
 ): Promise<Snapshot> {
   const { cwd, mcpServers, toolAllowlist } = options;
   // Servers that the user asked for are never left out: the build's refusal is reported instead.
-  const optional = ["toolAllowlist", "runtimeModel", "titleGenerationEnabled"];
+  const optional = ["toolAllowlist", "runtimeModel", "titleGenerationEnabled", ...RUNTIME_MODEL_EXTRAS];
   if (!mcpServers?.length) optional.push("mcpServers");
   const servers = mcpServers?.length === 0 ? NO_SERVERS : mcpServers;
   const params = { ...own, workspace: workspaceAt(cwd), mcpServers: servers, toolAllowlist };
   const snapshot = decodeSnapshot(await backend.call(method, params, { optional }));
   if (!snapshot.sessionId) throw new Error(`ZCode answered ${method} without a session id.`);
-  return snapshot;
+  return { ...snapshot, settings: withOffered(backend, snapshot.settings) };
 }
 
 /** The mode is always named: without it ZCode takes the one last chosen in the project. */
@@ -57,13 +40,10 @@ export function createSession(
   backend: Backend,
   options: SessionOptions & { mode: string },
 ): Promise<Snapshot> {
-  const { provider } = backend;
-  // Variables can name one model only, and no API format but Anthropic's.
-  const isHalfKnown = provider?.byVariables && (provider.models.length > 1 || provider.kind !== "anthropic");
   return open(backend, "session/create", options, {
     mode: options.mode,
     titleGenerationEnabled: options.isDelegated ? false : undefined,
-    runtimeModel: isHalfKnown ? runtimeModel(provider) : undefined,
+    runtimeModel: needsRuntimeModel(backend) ? runtimeModel(backend) : undefined,
   });
 }
 
@@ -73,11 +53,10 @@ export function resumeSession(
   sessionId: string,
   options: SessionOptions,
 ): Promise<Snapshot> {
-  const { provider } = backend;
   const model = typeof options.model === "string" ? undefined : options.model;
   return open(backend, "session/resume", options, {
     sessionId,
-    runtimeModel: provider && runtimeModel(provider, model),
+    runtimeModel: runtimeModel(backend, model),
   });
 }
 

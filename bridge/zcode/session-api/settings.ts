@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { ZCodeError } from "../errors.ts";
 import { type Model, type ModelRef, modelName, type Settings, type SettingsChange } from "../vocabulary.ts";
 import type { Link } from "./link.ts";
+import { withOffered } from "./providers.ts";
 
 /** A loaded session's mode, model and thought level. Each change is read back. */
 export class SessionSettings {
@@ -27,7 +28,9 @@ export class SessionSettings {
   reported(settings: Settings): void {
     // Only the reply that opens a session lists every model.
     const known = new Set(this.last.models.map(({ ref }) => modelName(ref)));
-    const added = settings.models.filter(({ ref }) => !known.has(modelName(ref)));
+    const added = withOffered(this.link.backend, settings).models.filter(
+      ({ ref }) => !known.has(modelName(ref)),
+    );
     this.last = { ...settings, models: [...this.last.models, ...added] };
     if (settings.mode === "plan") this.planFlag = false;
     this.listener(this.current);
@@ -92,12 +95,15 @@ export class SessionSettings {
     const listed =
       models.find(({ ref }) => modelName(ref) === name) ??
       namesakes.find(({ ref }) => ref.providerId === current?.providerId) ??
-      namesakes[0];
+      (namesakes.length === 1 ? namesakes[0] : undefined);
     if (listed) return listed;
     // A provider added since the session opened is not listed, and ZCode will judge it.
     if (typeof wanted !== "string") return { ref: wanted, label: wanted.modelId };
-    const choices = models.map(({ ref }) => modelName(ref)).join(", ");
-    throw new ZCodeError("rejected", `ZCode has no model ${JSON.stringify(name)}. Choose from: ${choices}.`);
+    // A guess between providers would decide whose key is billed.
+    const [cause, choices] =
+      namesakes.length > 0 ? ["Several providers have the", namesakes] : ["ZCode has no", models];
+    const names = choices.map(({ ref }) => modelName(ref)).join(", ");
+    throw new ZCodeError("rejected", `${cause} model ${JSON.stringify(name)}. Choose from: ${names}.`);
   }
 }
 
