@@ -1,11 +1,11 @@
-// Bundles each program, and the package's API, into one file under dist/. With arguments, only those named.
+// Bundles each program, and the package's API, into dist/. With arguments, only those named.
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { build } from "esbuild";
 
 const ENTRIES: Record<string, string> = {
-  "zob-conformance": "conformance/cli/bin.ts",
+  "zob-conformance": "conformance/cli/start.ts",
   "zcode-acp-bridge": "bridge/bin/zcode-acp-bridge.ts",
   "zcode-mcp-server": "bridge/bin/zcode-mcp-server.ts",
   "zcode-agent-help": "bridge/bin/zcode-agent-help.ts",
@@ -39,7 +39,11 @@ async function bundle(name: string): Promise<void> {
   const entry = ENTRIES[name];
   if (!entry) throw new Error(`Unknown program ${name}. Choose from: ${Object.keys(ENTRIES).join(", ")}`);
   const { outputFiles, metafile } = await build({
-    entryPoints: [entry],
+    entryPoints: { [name]: entry },
+    outdir: "dist",
+    // What a program imports late is not even parsed before then. The fake is copied about, so it is one file.
+    splitting: !entry.startsWith("fake-zcode/"),
+    chunkNames: `${name}.[hash]`,
     bundle: true,
     platform: "node",
     target: "node20",
@@ -49,10 +53,17 @@ async function bundle(name: string): Promise<void> {
     metafile: true,
     write: false,
   });
-  // Renamed into place, so that a run in progress never starts a half-written bundle.
-  const draft = `dist/${name}.${process.pid}.tmp`;
-  writeFileSync(draft, outputFiles[0]?.contents ?? "", { mode: 0o755 });
-  renameSync(draft, `dist/${name}.js`);
+  const isEntry = (path: string): number => Number(basename(path) === `${name}.js`);
+  // Renamed into place, the entry last, so that a run in progress never starts half a program.
+  for (const { path, contents } of outputFiles.sort((a, b) => isEntry(a.path) - isEntry(b.path))) {
+    writeFileSync(`${path}.${process.pid}.tmp`, contents, { mode: isEntry(path) ? 0o755 : 0o644 });
+    renameSync(`${path}.${process.pid}.tmp`, path);
+  }
+  const written = new Set(outputFiles.map(({ path }) => basename(path)));
+  for (const file of readdirSync("dist")) {
+    if (file.startsWith(`${name}.`) && file.endsWith(".js") && !written.has(file))
+      rmSync(join("dist", file), { force: true });
+  }
   writeFileSync(`dist/${name}.licenses.txt`, licenceNotices(Object.keys(metafile.inputs)));
 }
 

@@ -1,5 +1,6 @@
 // The JSON Schema of each file that a user keeps, made from the schema that reads it. They ship in dist/schemas.
 import * as z from "zod";
+import { keyStoreSchema } from "./bridge/config/key-store-schema.ts";
 import { taskRecord } from "./bridge/mcp/tasks/record.ts";
 import { State } from "./bridge/zed/tokens.ts";
 import { matrixSchema } from "./conformance/report/matrix.ts";
@@ -23,6 +24,7 @@ const FORMATS: Record<string, { title: string; schema: z.ZodType }> = {
   matrix: { title: "The results of a conformance run", schema: matrixSchema },
   verdict: { title: "The verdict on a conformance run", schema: verdictSchema },
   task: { title: "A task of the MCP server", schema: taskRecord },
+  "key-store": { title: "The providers that setup has stored", schema: keyStoreSchema },
   "gateway-state": { title: "The Zed gateway's state", schema: State },
 };
 

@@ -15,6 +15,7 @@ const MAY_IMPORT = {
   "bridge/acp/": ["bridge/core/", "bridge/project/", "bridge/wire/", "@agentclientprotocol/"],
   "bridge/mcp/": ["bridge/core/", "bridge/project/", "bridge/wire/", "@modelcontextprotocol/"],
   "bridge/help/": ["bridge/core/"],
+  "bridge/setup/": ["bridge/core/", "bridge/config/"],
   "bridge/zed/": ["bridge/core/"],
   "bridge/recording/": ["bridge/core/", ...HELPERS],
   "bridge/bin/": ["bridge/"],

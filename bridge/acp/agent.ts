@@ -6,6 +6,7 @@ import { Failure } from "../core/failure.ts";
 import type { Session } from "../core/session.ts";
 import { count } from "../wire/json.ts";
 import { askUser } from "./asks.ts";
+import { authMethods, RETRY_METHOD, SETUP_METHOD } from "./auth.ts";
 import { Outbox } from "./outbox.ts";
 import { configOptions, type Pickers, pickers } from "./pickers.ts";
 import { promptParts } from "./prompt.ts";
@@ -15,13 +16,6 @@ import { commandsUpdate } from "./updates.ts";
 const PAGE_SIZE = 50;
 /** Editors drop an update that comes before they have set the session up from our reply. */
 const COMMANDS_DELAY_MS = 50;
-
-const AUTH_METHOD: acp.AuthMethod = {
-  id: "zcode",
-  name: "Use ZCode's provider",
-  description:
-    "Add a provider with an API key in ZCode's settings, or set ZCODE_MODEL, ZCODE_BASE_URL and ANTHROPIC_API_KEY. Then choose this to try again.",
-};
 
 export type OpenRequest = Pick<
   acp.ResumeSessionRequest,
@@ -36,6 +30,7 @@ export class Agent {
   private readonly host: SessionHost;
   private readonly commandTimers = new Map<Session, NodeJS.Timeout>();
   private hasForms = false;
+  private wasKeyRefused = false;
 
   constructor(engine: Engine, client: acp.AgentContext, defaultMode: string) {
     this.engine = engine;
@@ -66,18 +61,20 @@ export class Agent {
         mcpCapabilities: { http: true, sse: true },
         sessionCapabilities,
       },
-      authMethods: [AUTH_METHOD],
+      authMethods: authMethods(clientCapabilities),
     };
   }
 
   async authenticate({ methodId }: acp.AuthenticateRequest): Promise<acp.AuthenticateResponse> {
-    if (methodId !== AUTH_METHOD.id)
-      throw new Failure("invalid", `The only methodId is "${AUTH_METHOD.id}".`);
+    if (methodId !== RETRY_METHOD.id && methodId !== SETUP_METHOD.id)
+      throw new Failure("invalid", `There is no such methodId. Use "${RETRY_METHOD.id}".`);
+    this.retryKeys();
     await this.engine.checkCredentials();
     return {};
   }
 
   async create(request: OpenRequest): Promise<acp.NewSessionResponse> {
+    this.retryKeys();
     const session = await this.engine.create(
       { ...sessionOptions(request), mode: this.defaultMode },
       this.host,
@@ -131,10 +128,15 @@ export class Agent {
   async prompt({ sessionId, prompt }: acp.PromptRequest, signal: AbortSignal): Promise<acp.PromptResponse> {
     const session = this.session(sessionId);
     this.sendCommands(session);
+    this.retryKeys();
     let mayReply: Promise<void> | undefined;
     const { stopReason, usage } = await session
       .prompt(promptParts(prompt), signal, () => {
         mayReply = this.outbox.reserveReply(sessionId);
+      })
+      .catch((error) => {
+        this.wasKeyRefused ||= error instanceof Failure && error.kind === "auth";
+        throw error;
       })
       .finally(() => mayReply);
     if (!usage) return { stopReason };
@@ -171,6 +173,11 @@ export class Agent {
       throw new Failure("invalid", `There is no option "${configId}". Choose mode, model or thought_level.`);
     await this.outbox.flushed(sessionId);
     return { configOptions: configOptions(session.settings) };
+  }
+
+  /** After terminal auth a client simply tries again, and ZCode still has the key that was refused. */
+  private retryKeys(): void {
+    if (this.wasKeyRefused && this.engine.reloadKeys()) this.wasKeyRefused = false;
   }
 
   private session(id: string): Session {

@@ -1,6 +1,7 @@
 import manifest from "../../package.json" with { type: "json" };
 import { systemHost } from "../config/host.ts";
 import { type LaunchPlan, planLaunch } from "../config/launch-plan.ts";
+import { readProviders } from "../config/providers.ts";
 import type { Settings } from "../config/settings.ts";
 import { Engine, type EngineOptions } from "../core/engine.ts";
 import type { EntryKind, Recorder } from "../recording/recorder.ts";
@@ -23,8 +24,12 @@ export function createEngine(program: string, settings: Settings): Engine {
     );
     void recorder.then((loaded) => loaded.write(kind, value));
   };
+  let launchedKeys: string[] = [];
+  const haveKeysChanged = (): boolean =>
+    readProviders(systemHost()).providers.some(({ apiKey }) => !launchedKeys.includes(apiKey));
   const launch: EngineOptions["launch"] = (redactor, log) => {
     const plan = planLaunch(systemHost());
+    launchedKeys = plan.secrets;
     redactor.learn(plan.secrets);
     for (const warning of plan.warnings) engine.log(warning);
     const zcode = spawnZCode(plan.command, [...plan.args, ...ARGUMENTS], plan.env);
@@ -50,6 +55,7 @@ export function createEngine(program: string, settings: Settings): Engine {
   const log = (line: string): void => void process.stderr.write(`${program}: ${line}\n`);
   const engine = new Engine({
     launch,
+    haveKeysChanged,
     log,
     stallMs: settings.stallMs,
     enhanceTimeoutMs: settings.enhanceTimeoutMs,

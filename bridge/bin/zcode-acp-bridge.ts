@@ -4,9 +4,10 @@ import { createEngine, exitAfter } from "./launch.ts";
 
 const HELP = `zcode-acp-bridge: ZCode as an agent for editors that speak the Agent Client Protocol.
 
-Usage: zcode-acp-bridge [--help | --version]
+Usage: zcode-acp-bridge [--setup | --help | --version]
 
 Your editor starts it, and talks to it on stdin and stdout. Logs go to stderr.
+--setup asks for an API key, as \`zcode-agent-help setup\` does.
 If it does not work, run \`zcode-agent-help doctor\`.
 
 Variables:
@@ -14,7 +15,9 @@ ${describeVariables()}`;
 
 // Other arguments are ignored, as zcode-open-bridge ignored them.
 const flags = process.argv.slice(2);
-if (flags.includes("--help") || flags.includes("-h")) {
+if (flags.includes("--setup")) {
+  await (await import("./setup.ts")).runSetup(flags.slice(flags.indexOf("--setup") + 1));
+} else if (flags.includes("--help") || flags.includes("-h")) {
   console.log(HELP);
 } else if (flags.includes("--version")) {
   console.log(manifest.version);

@@ -10,10 +10,11 @@ import { diagnose, diagnosisText } from "../help/doctor.ts";
 import { catalogueText, credentialsText } from "../help/text.ts";
 import { describeZCode, withSources, withZCode } from "./capabilities.ts";
 
-const HELP = `Usage: zcode-agent-help [doctor | --print-injected-env | --section NAME | --pretty]
+const HELP = `Usage: zcode-agent-help [setup | doctor | --print-injected-env | --section NAME | --pretty]
 
-Describes the installed ZCode and the bridges to it, as JSON. Spends no quota.
+Describes the installed ZCode and the bridges to it, as JSON. Only setup spends quota, a few tokens.
 
+  setup                 Add an API key, and print the settings for your editors; see setup --help
   doctor                Check the set-up and name each fix; exit 1 if a prompt could not run
   --print-injected-env  Show the model, URL and key (masked) that ZCode would get, and their origins
   --section NAME        Only one of ${SECTION_NAMES.join(", ")}
@@ -58,7 +59,11 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
   process.on(signal, () => process.exit(128 + constants.signals[signal]));
 }
 
-answer().then(console.log, (error: Error) => {
-  console.error(`zcode-agent-help: ${error.message}`);
-  process.exitCode = error instanceof UsageError ? 2 : 1;
-});
+if (process.argv[2] === "setup") {
+  await (await import("./setup.ts")).runSetup(process.argv.slice(3));
+} else {
+  answer().then(console.log, (error: Error) => {
+    console.error(`zcode-agent-help: ${error.message}`);
+    process.exitCode = error instanceof UsageError ? 2 : 1;
+  });
+}

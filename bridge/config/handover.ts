@@ -1,6 +1,7 @@
 // How the chosen providers reach ZCode, in each of its two eras.
 import { type Choice, type Credential, ENVIRONMENT } from "./credentials.ts";
 import { type Host, pathsOf, variable } from "./host.ts";
+import { at } from "./json-file.ts";
 import { writePrivateFolder } from "./private-folder.ts";
 import { claimId, type Provider, splitModelName } from "./provider.ts";
 import { plainId } from "./provider-list.ts";
@@ -74,8 +75,9 @@ export function throughRegistry(host: Host, files: UserFiles, choice: Choice): H
   const added = providers.filter((each) => !isSaved(each));
 
   const hasVariable = isPinned || variable(host.env, "ZCODE_MODEL") !== undefined;
-  const asSaved =
-    added.length === 0 && !hasVariable && provider.id === personal.find(({ apiKey }) => apiKey)?.id;
+  // After a login the default is an account's model, which an app-server does not have.
+  const savedDefault = at(personalFile.json, "config", "defaultModelSelection", "providerId");
+  const asSaved = added.length === 0 && !hasVariable && provider.id === savedDefault;
   if (asSaved && !personalFile.marked) return { env, providers };
   const saved = personal.some(({ apiKey }) => apiKey) ? personalFile.json : {};
   const content = asSaved ? saved : withProviders(saved, builtin, { added, chosen, isPinned });

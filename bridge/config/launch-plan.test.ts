@@ -354,12 +354,12 @@ describe("readProviders", () => {
           { id: "GLM-5.3", ...limits },
         ],
       },
-      expect.objectContaining({ id: "local", kind: "openai-compatible", models: [{ id: "org/qwen" }] }),
-      expect.objectContaining({ id: "plan", apiKey: "app.key" }),
-      expect.objectContaining({
+      { id: "local", kind: "openai-compatible", models: named("org/qwen") },
+      { id: "plan", apiKey: "app.key" },
+      {
         id: "big",
         models: [{ id: "GLM-5.2", contextWindow: 200_000, maxOutputTokens: 64_000 }, { id: "glm-5-turbo" }],
-      }),
+      },
     ]);
   });
 

@@ -8,6 +8,8 @@ import { Session, type SessionContext } from "./session.ts";
 export interface EngineOptions {
   /** Starts `zcode app-server`, reading the user's configuration anew. Throws if there is no ZCode. */
   launch(redactor: Redactor, log: (line: string) => void): ZCode;
+  /** Whether the user has saved a key since the last launch. */
+  haveKeysChanged?(): boolean;
   log(line: string): void;
   /** How long a turn may show no sign of life; 0 is no limit. */
   stallMs: number;
@@ -47,6 +49,13 @@ export class Engine {
   /** Rejects with an `auth` failure if no model could be used. */
   async checkCredentials(): Promise<void> {
     this.zcodeWithModel();
+  }
+
+  /** Restarts ZCode if the user's keys have changed since it read them. False if they have not. */
+  reloadKeys(): boolean {
+    if (!this.options.haveKeysChanged?.()) return false;
+    this.restart();
+    return true;
   }
 
   create(options: SessionOptions, host: SessionHost): Promise<Session> {
@@ -131,11 +140,13 @@ export class Engine {
     return session;
   }
 
+  private restart(): void {
+    this.running?.end(new Unloaded("crash", "ZCode was restarted, to read its configuration again."));
+  }
+
   private zcodeWithModel(): ZCode {
     // The user may have mended the configuration since this process read it.
-    if (this.running?.credentialProblem) {
-      this.running.end(new Unloaded("crash", "ZCode was restarted, to read its configuration again."));
-    }
+    if (this.running?.credentialProblem) this.restart();
     const zcode = this.zcode();
     if (zcode.credentialProblem) throw new Failure("auth", zcode.credentialProblem);
     return zcode;

@@ -106,7 +106,7 @@ const BY_REASON: [ProviderKind, RegExp][] = [
 const RETRYABLE = new Set<FailureKind>(["rate_limit", "overload", "transient"]);
 
 const NEXT_STEPS: Partial<Record<FailureKind, string>> = {
-  auth: "Check the provider's API key in ZCode's settings, or run `zcode-agent-help doctor`.",
+  auth: "Check the provider's API key with `zcode-agent-help doctor`, or add another with `zcode-agent-help setup`.",
   billing: "Top up the account, or check that the key belongs to this endpoint's plan.",
   quota: "Wait for the allowance to reset, or choose another model.",
   plan: "Renew the plan, or choose a model that it includes.",

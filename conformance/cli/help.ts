@@ -14,6 +14,8 @@ Usage:
       Show which checks changed between two matrices, and how the protocol drifted.
   zob-conformance merge SHARD.json... [--out DIR] [--baseline FILE]
       Join the matrices of a sharded run.
+  zob-conformance acp | mcp
+      Start the ACP bridge or the MCP server, for a launcher that can name only the package.
 
 Options of run:
   --against TARGETS    all (default), real, builds or folders of recordings; comma-separated

@@ -1,0 +1,74 @@
+// The providers that `setup` knows by name.
+import { isCodingPlanUrl, type Model, type Provider, type ProviderKind } from "../config/provider.ts";
+
+export interface Preset {
+  name: string;
+  kind: ProviderKind;
+  /** The user gives these three where a preset lacks them. */
+  baseUrl?: string;
+  models?: Model[];
+  keyPage?: string;
+}
+
+const GLM_LIMITS = { contextWindow: 1_000_000, maxOutputTokens: 128_000 };
+const GLM_MODELS = [
+  { id: "GLM-5.3", ...GLM_LIMITS },
+  { id: "GLM-5.3-Flash" },
+  { id: "GLM-5.2", ...GLM_LIMITS },
+];
+
+export const PRESETS = new Map<string, Preset>(
+  Object.entries({
+    "zai-coding-plan": {
+      name: "Z.AI Coding Plan",
+      kind: "anthropic",
+      baseUrl: "https://api.z.ai/api/anthropic",
+      models: GLM_MODELS,
+      keyPage: "https://z.ai/manage-apikey/apikey-list",
+    },
+    "bigmodel-coding-plan": {
+      name: "BigModel Coding Plan",
+      kind: "anthropic",
+      baseUrl: "https://open.bigmodel.cn/api/anthropic",
+      models: GLM_MODELS,
+      keyPage: "https://bigmodel.cn/usercenter/proj-mgmt/apikeys",
+    },
+    anthropic: { name: "Any URL with Anthropic's API", kind: "anthropic" },
+    openai: { name: "Any URL with OpenAI's API", kind: "openai-compatible" },
+  }),
+);
+
+export type NewProvider = Omit<Provider, "origin">;
+
+/** Why this is no base URL, if it is not. The text is not quoted, since it may be a key pasted too soon. */
+export function urlProblem(text: string): string | undefined {
+  const url = /^https?:\/\//i.test(text.trim()) ? URL.parse(text) : null;
+  if (!url) return "The base URL must be an http:// or https:// address.";
+  const hasExtras = url.username || url.password || url.search || url.hash;
+  return hasExtras ? "The base URL may have no user, password, ? or #." : undefined;
+}
+
+/** A preset, with what the user gave laid over it. One without a URL is named after its host. */
+export function fromPreset(
+  id: string,
+  preset: Preset,
+  url: string,
+  modelIds: string[],
+): Omit<NewProvider, "apiKey"> {
+  const { host, href } = new URL(url);
+  // Providers' manuals often give the whole endpoint.
+  const baseUrl = href.replace(/(\/messages|\/chat\/completions|\/responses)?\/*$/, "");
+  const known = preset.models ?? [];
+  const models = [...new Set(modelIds)].map(
+    (name) => known.find((model) => model.id === name) ?? { id: name },
+  );
+  return {
+    id: preset.baseUrl ? id : host.replace(/[^\w.]+/g, "-"),
+    name: preset.baseUrl ? preset.name : host,
+    // OpenAI's own recent models need its newer API, which few others serve.
+    kind: host === "api.openai.com" ? "openai" : preset.kind,
+    baseUrl,
+    models: models.length > 0 ? models : known,
+    codingPlan: preset.baseUrl !== undefined || isCodingPlanUrl(baseUrl) || undefined,
+  };
+}
