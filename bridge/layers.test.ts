@@ -11,7 +11,7 @@ const MAY_IMPORT = {
   "bridge/config/": [],
   "bridge/zcode/": ["bridge/wire/"],
   "bridge/core/": ["bridge/zcode/conversation.ts", ...HELPERS],
-  "bridge/project/": ["bridge/core/failure.ts", "bridge/wire/programs.ts"],
+  "bridge/project/": ["bridge/core/failure.ts", "bridge/core/events.ts", "bridge/wire/programs.ts"],
   "bridge/acp/": ["bridge/core/", "bridge/project/", "bridge/wire/", "@agentclientprotocol/"],
   "bridge/mcp/": ["bridge/core/", "bridge/project/", "bridge/wire/", "@modelcontextprotocol/"],
   "bridge/help/": ["bridge/core/"],

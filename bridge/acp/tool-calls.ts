@@ -42,7 +42,10 @@ export function describeCall(call: ToolCall, cwd: string): AcpToolCall {
 
 export function toolContent({ name, input, status, output, exitCode, diff }: ToolCall): ToolCallContent[] {
   // A diff on a failed call would show a change that was not made.
-  if (diff && status !== "failed") return [{ type: "diff", ...diff }];
+  if (diff && status !== "failed")
+    return diff.oldText === undefined
+      ? [markdown(`The file's old text is not known. Its new text:\n${fenced(diff.newText)}`)]
+      : [{ type: "diff", ...diff }];
   const plan = name === "ExitPlanMode" ? text(input.plan) : undefined;
   const shown = plan ?? (output && (PROSE_TOOLS.has(name) ? output : fenced(output)));
   const exit = exitCode && `Exit code ${exitCode}`;

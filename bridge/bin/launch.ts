@@ -1,9 +1,11 @@
+import { join } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
 import { systemHost } from "../config/host.ts";
 import { type LaunchPlan, planLaunch } from "../config/launch-plan.ts";
 import { readProviders } from "../config/providers.ts";
 import type { Settings } from "../config/settings.ts";
 import { Engine, type EngineOptions } from "../core/engine.ts";
+import { sessionMarks } from "../project/session-marks.ts";
 import type { EntryKind, Recorder } from "../recording/recorder.ts";
 import type { Launch } from "../zcode/backend.ts";
 import { connect } from "../zcode/connect.ts";
@@ -56,6 +58,7 @@ export function createEngine(program: string, settings: Settings): Engine {
   const engine = new Engine({
     launch,
     haveKeysChanged,
+    marks: sessionMarks(join(settings.taskDir, ".sessions"), log),
     log,
     stallMs: settings.stallMs,
     enhanceTimeoutMs: settings.enhanceTimeoutMs,

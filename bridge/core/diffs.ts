@@ -1,5 +1,5 @@
 // ZCode reports an edit as the tool's input and, on newer builds, hunks. Editors want old and new text.
-import { readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { applyPatch, reversePatch } from "diff";
 import { text } from "../wire/json.ts";
@@ -17,7 +17,7 @@ export function statedDiff({ name, input }: ToolCall, cwd: string): FileDiff | u
   if (file === undefined || newText === undefined) return undefined;
   return {
     path: resolve(cwd, file),
-    oldText: name === "Edit" ? text(input.old_string) || null : null,
+    oldText: name === "Edit" ? text(input.old_string) || null : undefined,
     newText,
   };
 }
@@ -28,11 +28,15 @@ export function statedDiff({ name, input }: ToolCall, cwd: string): FileDiff | u
  */
 export function previewDiff(call: ToolCall, stated: FileDiff, isHeld: boolean): FileDiff {
   const oldText = readText(stated.path);
-  if (oldText === undefined) return stated;
+  if (oldText === undefined)
+    return existsSync(stated.path) ? stated : { ...stated, oldText: stated.oldText ?? null };
   if (call.name === "Write") return isHeld || oldText !== stated.newText ? { ...stated, oldText } : stated;
-  const passage = text(call.input.old_string);
-  const replacement = text(call.input.new_string) ?? "";
-  const mayHaveRun = !isHeld && oldText.includes(replacement) && !passage?.includes(replacement);
+  // ZCode matches whatever the line endings are, and keeps those of the file.
+  const inFile = (value: unknown): string =>
+    (text(value) ?? "").replace(/\r?\n/g, oldText.includes("\r\n") ? "\r\n" : "\n");
+  const passage = inFile(call.input.old_string);
+  const replacement = inFile(call.input.new_string);
+  const mayHaveRun = !isHeld && oldText.includes(replacement) && !passage.includes(replacement);
   if (!passage || !oldText.includes(passage) || mayHaveRun) return stated;
   const replace = call.input.replace_all === true ? "replaceAll" : "replace";
   return { ...stated, oldText, newText: oldText[replace](passage, () => replacement) };
@@ -46,7 +50,7 @@ export function finishedDiff(call: ToolCall, known: FileDiff, hunks: Hunk[]): Fi
   try {
     const oldText = applyPatch(newText, reversePatch({ ...names, hunks }));
     if (oldText === false) return known;
-    return { ...known, oldText: oldText === "" && known.oldText === null ? null : oldText, newText };
+    return { ...known, oldText: oldText === "" && !known.oldText ? null : oldText, newText };
   } catch {
     return known;
   }

@@ -1,6 +1,6 @@
 import { isAbsolute } from "node:path";
 import { type SessionFilter, Unloaded, type ZCode } from "../zcode/conversation.ts";
-import type { SessionHost, SessionOptions, SessionSummary } from "./events.ts";
+import type { SessionHost, SessionMarks, SessionOptions, SessionSummary } from "./events.ts";
 import { Failure, safeLine, toFailure } from "./failure.ts";
 import { Redactor } from "./redact.ts";
 import { Session, type SessionContext } from "./session.ts";
@@ -11,6 +11,8 @@ export interface EngineOptions {
   /** Whether the user has saved a key since the last launch. */
   haveKeysChanged?(): boolean;
   log(line: string): void;
+  /** Without them, nothing is remembered of a session once the engine has closed. */
+  marks?: SessionMarks;
   /** How long a turn may show no sign of life; 0 is no limit. */
   stallMs: number;
   enhanceTimeoutMs: number;
@@ -33,6 +35,7 @@ export class Engine {
     this.context = {
       redactor: this.redactor,
       stallMs: options.stallMs,
+      marks: options.marks,
       zcode: () => this.zcodeWithModel(),
       log: (line) => this.log(line),
       closed: (session) => this.sessions.get(session.id) === session && this.sessions.delete(session.id),
@@ -62,13 +65,13 @@ export class Engine {
     return this.open(undefined, options, host);
   }
 
-  /** Opens a stored session, or gives the one that is open. */
+  /** Opens a stored session, or gives the open one these options and this host. */
   resume(id: string, options: SessionOptions, host: SessionHost): Promise<Session> {
     const resumed = (this.resuming.get(id) ?? Promise.resolve()).then(async () => {
       const open = this.sessions.get(id);
       await open?.closing;
       if (!open || open.closing) return this.open(id, options, host);
-      await open.useServers(options.mcpServers);
+      await open.reopen(options, host);
       return open;
     });
     const settled: Promise<unknown> = resumed
@@ -89,8 +92,15 @@ export class Engine {
     return session?.closing ? undefined : session;
   }
 
-  list(filter: SessionFilter): Promise<SessionSummary[]> {
-    return this.use((zcode) => zcode.list(filter));
+  /** The user's own conversations: not those of sub-agents, reviews or tasks. */
+  async list(filter: SessionFilter): Promise<SessionSummary[]> {
+    const { marks } = this.options;
+    for (let limit = filter.limit; ; limit *= 4) {
+      const found = await this.use((zcode) => zcode.list({ ...filter, limit }));
+      const own = found.filter(({ id, isChild }) => !isChild && marks?.get("delegated", id) === undefined);
+      if (own.length < filter.limit && found.length >= limit) continue;
+      return own.map((session) => ({ ...session, id: marks?.get("shown-as", session.id) ?? session.id }));
+    }
   }
 
   /** Whether this ZCode has the method. Asking changes nothing. */

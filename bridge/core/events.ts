@@ -28,8 +28,8 @@ export type {
 
 export interface FileDiff {
   path: string;
-  /** Null for a new file. */
-  oldText: string | null;
+  /** Null for a new file, and undefined if it is not known. */
+  oldText: string | null | undefined;
   newText: string;
 }
 
@@ -66,4 +66,17 @@ export interface SessionHost {
   update(event: SessionEvent, sessionId: string): void;
   /** Left out, or resolved with undefined, it refuses. The signal aborts once no answer is needed. */
   ask?(ask: Ask, call: ToolCall, sessionId: string, signal: AbortSignal): Promise<Answer | undefined>;
+}
+
+/**
+ * - `empty`: the session has had no turn, so ZCode has not stored it. The value is its folder.
+ * - `delegated`: it is a review's or a task's.
+ * - `stored-as`, `shown-as`: ZCode's id of a session that a client knows by another, and the reverse.
+ */
+export type Mark = "empty" | "delegated" | "stored-as" | "shown-as";
+
+export interface SessionMarks {
+  get(mark: Mark, sessionId: string): string | undefined;
+  /** Undefined removes the mark. */
+  set(mark: Mark, sessionId: string, value: string | undefined): void;
 }

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import {
   type Command,
@@ -16,7 +17,7 @@ import {
   Unloaded,
   type ZCode,
 } from "../zcode/conversation.ts";
-import type { SessionHost } from "./events.ts";
+import type { SessionHost, SessionMarks } from "./events.ts";
 import { Failure, safeLine, toFailure } from "./failure.ts";
 import { showHistory } from "./history.ts";
 import type { Redactor } from "./redact.ts";
@@ -27,11 +28,14 @@ import { type Outcome, Turn } from "./turn.ts";
 export interface SessionContext {
   redactor: Redactor;
   stallMs: number;
+  marks?: SessionMarks;
   /** The running ZCode, started if need be, with a model to use. */
   zcode(): ZCode;
   log(line: string): void;
   closed(session: Session): void;
 }
+
+const FIXED_AT_LOAD = ["mcpServers", "addedMcpServers", "toolAllowlist", "additionalDirectories"] as const;
 
 const NO_SETTINGS: Settings = { mode: "build", models: [], thoughtLevels: [] };
 
@@ -43,13 +47,14 @@ export class Session {
   settings = NO_SETTINGS;
   /** Set once the session is told to close. */
   closing: Promise<void> | undefined;
-  readonly host: SessionHost;
+  host: SessionHost;
   private readonly context: SessionContext;
   private readonly display: Display;
   private readonly turns = new Map<TurnId, Turn>();
   /** The tool calls of work that belongs to no turn. */
   private readonly backgroundCalls: ToolCalls;
   private conversation: Conversation | undefined;
+  private isMarkedEmpty = false;
   private loading: Promise<Conversation> | undefined;
   /** Settles when every prompt so far has ended. */
   private prompts: Promise<unknown> = Promise.resolve();
@@ -79,8 +84,7 @@ export class Session {
   /** Opens the stored session with that id, or else a new one. */
   async open(storedId: string | undefined): Promise<void> {
     this.id = storedId ?? "";
-    const id = await this.use(async (conversation) => conversation.id);
-    this.id ||= id;
+    await this.use(async () => {});
   }
 
   /**
@@ -129,14 +133,17 @@ export class Session {
     return this.use(async (conversation) => showHistory(await conversation.history(), this.display));
   }
 
-  /** ZCode takes MCP servers only as it loads a session, so a change means loading it anew. */
-  async useServers(mcpServers: SessionOptions["mcpServers"]): Promise<void> {
-    if (!isDeepStrictEqual(mcpServers, this.options.mcpServers)) {
-      this.context.redactor.learnFrom(mcpServers);
-      this.options = { ...this.options, mcpServers };
-      await this.unload();
-    }
-    await this.use(async () => {});
+  /** Takes another caller's options and host. ZCode reads servers and tools only as it loads a session. */
+  async reopen(options: SessionOptions, host: SessionHost): Promise<void> {
+    const { cwd, mode, model, thoughtLevel } = options;
+    if (resolve(cwd) !== resolve(this.options.cwd))
+      throw new Failure("not_found", `Session ${this.id} is open in ${this.options.cwd}, not in ${cwd}.`);
+    const needsLoad = FIXED_AT_LOAD.some((key) => !isDeepStrictEqual(options[key], this.options[key]));
+    this.context.redactor.learnFrom(options.mcpServers);
+    this.options = options;
+    if (needsLoad) await this.unload();
+    this.host = host;
+    await this.use((conversation) => conversation.configure({ mode, model, thoughtLevel }));
   }
 
   /** Stops the session's work and unloads it. Its history stays. */
@@ -183,6 +190,7 @@ export class Session {
   private hear(event: ConversationEvent): void {
     switch (event.type) {
       case "turn-started":
+        this.markEmpty(false);
         if (event.cause === "call") this.addTurn(event.turn, () => {});
         if (event.cause === "zcode") this.addTurn(event.turn, (outcome) => this.reportUnasked(outcome));
         this.turns.get(event.turn)?.start();
@@ -247,12 +255,30 @@ export class Session {
   }
 
   private async reload(): Promise<Conversation> {
-    const { zcode, stallMs } = this.context;
-    const { id = this.id, isEmpty } = this.conversation ?? {};
+    const { zcode, stallMs, marks } = this.context;
+    const { cwd, isDelegated } = this.options;
+    const id = this.conversation?.id ?? (this.id && (marks?.get("stored-as", this.id) ?? this.id));
+    this.isMarkedEmpty ||= Boolean(this.id) && marks?.get("empty", this.id) === cwd;
+    const isEmpty = this.conversation?.isEmpty ?? this.isMarkedEmpty;
     const request = { ...this.options, ...this.chosen, id, isEmpty, stallMs };
-    this.conversation = await zcode().open(request, (event) => this.hear(event));
-    this.adopt(this.conversation.settings);
-    return this.conversation;
+    const conversation = await zcode().open(request, (event) => this.hear(event));
+    this.conversation = conversation;
+    this.id ||= conversation.id;
+    if (conversation.id !== this.id) {
+      marks?.set("stored-as", this.id, conversation.id);
+      marks?.set("shown-as", conversation.id, this.id);
+    }
+    if (isDelegated) marks?.set("delegated", conversation.id, "");
+    else if (!id) this.markEmpty(true);
+    this.adopt(conversation.settings);
+    return conversation;
+  }
+
+  /** An editor may load a session that ZCode never stored, in a later process. */
+  private markEmpty(isEmpty: boolean): void {
+    if (isEmpty === this.isMarkedEmpty) return;
+    this.isMarkedEmpty = isEmpty;
+    this.context.marks?.set("empty", this.id, isEmpty ? this.options.cwd : undefined);
   }
 
   private async unload(): Promise<void> {

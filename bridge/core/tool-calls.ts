@@ -63,6 +63,8 @@ export class ToolCalls {
     if (call.diff && change.hunks && (this.isLive || call.name === "Write")) {
       call.diff = finishedDiff(call, call.diff, change.hunks);
     }
+    if (call.diff && change.createdFile && call.diff.oldText === undefined)
+      call.diff = { ...call.diff, oldText: null };
     if (call.status === "completed" || call.status === "failed") {
       this.open.delete(call.id);
       this.ended.add(call.id);

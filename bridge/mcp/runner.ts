@@ -10,7 +10,6 @@ import type {
 } from "../core/events.ts";
 import { Failure } from "../core/failure.ts";
 import type { Session } from "../core/session.ts";
-import { markDelegated } from "../project/delegated-sessions.ts";
 import { refuseProjectConfig } from "../project/workspace.ts";
 import type { Caller } from "./wrappers.ts";
 
@@ -118,9 +117,6 @@ export async function runPrompt(
     : engine.create(options, { update, ask }));
   try {
     refuseUnknownLevel(thoughtLevel, session.settings);
-    await markDelegated(settings.taskDir, session.id).catch(({ message }) =>
-      engine.log(`Editors may list this session, since it cannot be marked (${message}).`),
-    );
     assignment.opened?.(session, said);
     report(working);
     const result = await session.prompt([{ type: "text", text: assignment.prompt }], signal);

@@ -37,9 +37,9 @@ export function readOptions(args: string[]): Options {
   }
 }
 
-function answered<T>(answer: T | symbol): T {
+function answered<T>(answer: T): Exclude<T, symbol> {
   if (typeof answer === "symbol") throw new Cancelled();
-  return answer;
+  return answer as Exclude<T, symbol>;
 }
 
 /** The provider without its key. A script is asked nothing. */

@@ -1,6 +1,7 @@
 import type { Readable, Writable } from "node:stream";
+import { shortenDataUrls } from "./data-urls.ts";
 import { type Fields, fields, isFields, parseLine, text } from "./json.ts";
-import { LineReader } from "./lines.ts";
+import { LineReader, MAX_FRAME_BYTES } from "./lines.ts";
 
 export class RpcError extends Error {
   readonly code: number;
@@ -52,8 +53,16 @@ export class Connection {
     this.input = input;
     this.output = output;
     this.peer = peer;
-    const lines = new LineReader({ line: (line) => this.receive(line), overflow: () => peer.overflow() });
-    input.on("data", (chunk: Buffer) => lines.push(chunk)).on("end", () => lines.end());
+    const lines = new LineReader({
+      line: (line) => this.receive(line),
+      overflow: (start) => this.skip(start),
+    });
+    input
+      .on(
+        "data",
+        shortenDataUrls((piece) => lines.push(piece)),
+      )
+      .on("end", () => lines.end());
     // A broken pipe means that the process is gone, and its exit tells the cause.
     output.on("error", () => {});
   }
@@ -130,6 +139,18 @@ export class Connection {
     else if (typeof frame.method !== "string") this.settle(frame, line);
     else if (frame.id === undefined) this.peer.notification(frame.method, fields(frame.params));
     else void this.answer(frame.id, frame.method, fields(frame.params));
+  }
+
+  /** A frame that is too large fails its own exchange, and no other. ZCode writes the id first. */
+  private skip(start: string): void {
+    const [, id = "", key] = /^\{"id":(\d+|"[^"]*"),"(result|method)"/.exec(start) ?? [];
+    const error = {
+      code: INTERNAL_ERROR,
+      message: `ZCode sent a frame over the limit of ${MAX_FRAME_BYTES / 2 ** 20} MiB.`,
+    };
+    if (key === "result") this.settle({ id: parseLine(id), error }, start);
+    else if (key) this.send({ id: parseLine(id), error });
+    this.peer.overflow();
   }
 
   private settle(frame: Fields, line: string): void {

@@ -2,12 +2,13 @@
 export const MAX_FRAME_BYTES = 32 * 1024 * 1024;
 
 const NEWLINE = 0x0a;
+const START_BYTES = 64;
 
 export interface LineSink {
   /** Called with each line that is not blank, trimmed. */
   line(text: string): void;
-  /** Called once for a line past the limit, as soon as that is known. The line is skipped. */
-  overflow(): void;
+  /** Called once for a line past the limit, with its start, as soon as that is known. The line is skipped. */
+  overflow(start: string): void;
 }
 
 /** Cuts bytes into lines before decoding them, so that a character split across reads stays whole. */
@@ -49,8 +50,9 @@ export class LineReader {
     this.length += piece.length;
     this.pieces.push(piece);
     if (this.length <= this.maxBytes) return;
+    const start = Buffer.concat(this.pieces, Math.min(this.length, START_BYTES)).toString();
     this.pieces = [];
-    this.sink.overflow();
+    this.sink.overflow(start);
   }
 
   private emit(text: string): void {

@@ -8,13 +8,14 @@ import type { Exit, ZCodeProcess } from "./process.ts";
 const REQUEST_TIMEOUT_MS = 60_000;
 /** While ZCode says that it is preparing its database, the time that it may take from one report to the next. */
 const STORAGE_TIMEOUT_MS = 600_000;
-const EXIT_GRACE_MS = 1_000;
+/** ZCode gives its own clean-up 1.2 s. */
+const EXIT_GRACE_MS = 1_500;
 const STDERR_LINES_KEPT = 12;
 const STDERR_LINE_BYTES = 16 * 1024;
 
-/** The keys that every build since 0.16.1 accepts. A question waits for its user, however long. */
+/** The keys that every build since 0.16.1 accepts. Search is as ZCode's own fallback, and a question waits however long. */
 const RUNTIME_PREFERENCES = {
-  nativeSearchEnhancementsEnabled: false,
+  nativeSearchEnhancementsEnabled: true,
   memoryEnabled: false,
   askUserQuestionAutoResolutionEnabled: false,
 };
@@ -116,9 +117,7 @@ export class Backend {
       },
       junk: (line) => log(`Skipped a line from ZCode: ${line}`),
       overflow: () =>
-        this.end(
-          new ZCodeError("crash", `ZCode sent a frame over the limit of ${MAX_FRAME_BYTES / 2 ** 20} MiB.`),
-        ),
+        log(`Skipped a frame from ZCode that is over the limit of ${MAX_FRAME_BYTES / 2 ** 20} MiB.`),
       silence: (method, waitedMs) =>
         this.end(new ZCodeError("timeout", `ZCode did not answer ${method} within ${waitedMs / 1000} s.`)),
       observe,

@@ -18,7 +18,7 @@ export interface ZCodeProcess {
 
 // Builds before 0.16 outlive their stdin. This shell waits on a pipe that closes when the bridge
 // dies, however it dies, and then ends ZCode's process group. Windows does the same with a job object.
-const REAPER = 'read -r _; kill -s TERM -- "-$1" && sleep 1; kill -s KILL -- "-$1"';
+const REAPER = 'read -r _; kill -s TERM -- "-$1" && sleep 2; kill -s KILL -- "-$1"';
 
 /** Starts ZCode so that neither it nor its tools outlive the bridge. */
 export function spawnZCode(command: string, args: string[], env: Record<string, string>): ZCodeProcess {

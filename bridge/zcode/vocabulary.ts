@@ -46,6 +46,8 @@ export interface SessionSummary {
   cwd: string;
   title?: string;
   updatedAt?: number;
+  /** It is a sub-agent's. */
+  isChild?: boolean;
 }
 
 export interface SessionFilter {
@@ -67,6 +69,10 @@ export interface SessionOptions extends SettingsChange {
   cwd: string;
   /** Replaces the servers of the user's ZCode configuration, even if empty; leave it out to keep them. */
   mcpServers?: McpServer[];
+  /** Servers beside those of the user's ZCode configuration. */
+  addedMcpServers?: McpServer[];
+  /** Folders beside `cwd` that tools may use. */
+  additionalDirectories?: string[];
   /** The only tools that exist in the session, on builds that can restrict them. */
   toolAllowlist?: string[];
   /** Takes the place of `mode` on a build that cannot. */

@@ -1,12 +1,16 @@
 // Plays a case on our own bridges and the fake inside this process, in virtual time. No timer waits
 // for the machine, so a run takes milliseconds and goes the same way every time.
+
 import { syncBuiltinESMExports } from "node:module";
+import { join } from "node:path";
 import { PassThrough, Transform } from "node:stream";
 import FakeTimers from "@sinonjs/fake-timers";
 import { serveAcp } from "../../bridge/acp/serve.ts";
 import { Engine } from "../../bridge/core/engine.ts";
 import { serveMcp } from "../../bridge/mcp/server.ts";
+import { sessionMarks } from "../../bridge/project/session-marks.ts";
 import { connect } from "../../bridge/zcode/connect.ts";
+import { sourceOf } from "../../fake-zcode/builds/index.ts";
 import { type Build, resolveBuild, type Script, startFakeZCode } from "../../fake-zcode/index.ts";
 import { writeProviderFiles } from "../../fake-zcode/server/install.ts";
 import { MAX_RETRIES } from "../drivers/mcp.ts";
@@ -57,6 +61,7 @@ function slowReader(ms: number): Transform {
 
 /** Stands in for the processes of one run. */
 class Machine {
+  readonly outputs: NodeJS.WritableStream[] = [];
   readonly zcodes: Launch[] = [];
   readonly log: string[] = [];
   readonly build: Build;
@@ -94,12 +99,13 @@ class Machine {
     return new Engine({
       launch: (redactor, log) => {
         redactor.learn([PLANTED_KEY]);
-        const fake = startFakeZCode({ build: build.id, script: this.#script, env, cwd: stage.home });
+        const fake = startFakeZCode({ build: sourceOf(build), script: this.#script, env, cwd: stage.home });
         const launch: Launch = { party: "zcode", args: ["app-server"], stderr: "" };
         const link = this.zcodes.push(launch) - 1;
         const stdin = wire(this.#lagMs[0]);
         stdin.pipe(fake.stdin).on("error", () => {});
         const stdout = fake.stdout.pipe(wire(this.#lagMs[1]));
+        this.outputs.push(stdout);
         const drained = new Promise((resolve) => stdout.on("end", resolve));
         const exited = fake.exited.then(async (exit) => {
           launch.exit = exit;
@@ -121,6 +127,7 @@ class Machine {
         });
       },
       log: (line) => this.log.push(line),
+      marks: sessionMarks(join(stage.home, "marks"), (line) => this.log.push(line)),
       stallMs: STALL_MS,
       enhanceTimeoutMs: STALL_MS,
     });
@@ -161,7 +168,11 @@ export async function playInProcess(scenario: Scenario, setting: Setting): Promi
   const machine = new Machine(setting, scenario.script);
   const drive = (stage: Stage): Promise<void> =>
     scenario.drive(
-      Object.assign(stage, { launch: (command: string[]) => machine.startBridge(stage, command) }),
+      Object.assign(stage, {
+        launch: (command: string[]) => machine.startBridge(stage, command),
+        /** Hands the bridge a frame as if that ZCode had sent it. */
+        inject: (link: number, frame: object) => machine.outputs[link]?.write(`${JSON.stringify(frame)}\n`),
+      }),
     );
   const transcript = await inVirtualTime(() =>
     play({ ...scenario, drive }, undefined, { acp: [], mcp: [], zed: [] }, PATIENCE_MS),

@@ -4,7 +4,15 @@ import type { Backend } from "../backend.ts";
 import type { Conversation, ConversationEvent, OpenRequest, TurnId } from "../conversation.ts";
 import { hasKind, ZCodeError } from "../errors.ts";
 import type { ExtensionCall } from "../extensions.ts";
-import type { Command, GoalRequest, History, PromptPart, Settings, SettingsChange } from "../vocabulary.ts";
+import {
+  type Command,
+  type GoalRequest,
+  type History,
+  modelName,
+  type PromptPart,
+  type Settings,
+  type SettingsChange,
+} from "../vocabulary.ts";
 import { BackgroundWork } from "./background.ts";
 import type { DecodedEvent } from "./events.ts";
 import { callSessionExtension, manageGoal, type SessionParts, steer } from "./extensions.ts";
@@ -30,7 +38,7 @@ export class LoadedSession implements Conversation {
   private title: string | undefined;
 
   static async open(backend: Backend, request: OpenRequest, emit: Emit): Promise<LoadedSession> {
-    const { snapshot, desired, isNew } = await openSession(backend, request);
+    const { snapshot, desired, isNew, lostModel } = await openSession(backend, request);
     const session = new LoadedSession(backend, request, snapshot, emit);
     const { link, settings, meter } = session.parts;
     try {
@@ -41,6 +49,10 @@ export class LoadedSession implements Conversation {
       throw error;
     }
     let { model } = settings.current;
+    if (lostModel && model) {
+      const text = `The model ${modelName(lostModel)} is no longer available, so this conversation goes on with ${modelName(model)}.`;
+      emit({ type: "notice", kind: "model-changed", severity: "warning", text });
+    }
     settings.listener = (current) => {
       emit({ type: "settings", settings: current });
       if (!isDeepStrictEqual(current.model, model)) meter.modelChanged();

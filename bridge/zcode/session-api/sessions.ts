@@ -18,6 +18,9 @@ import { decodeSnapshot, type Snapshot } from "./snapshot.ts";
 /** ZCode takes an empty list for no list, and starts the user's servers. This one exits at once. */
 const NO_SERVERS = [{ name: "none", command: process.execPath, args: ["--eval", "0"], env: [] }];
 
+/** These tools need requests to the client that only ZCode's own App serves. */
+const UNSERVED_TOOLS = ["CronCreate", "CronList", "CronUpdate", "CronDelete"];
+
 async function open(
   backend: Backend,
   method: string,
@@ -26,10 +29,23 @@ async function open(
 ): Promise<Snapshot> {
   const { cwd, mcpServers, toolAllowlist } = options;
   // Servers that the user asked for are never left out: the build's refusal is reported instead.
-  const optional = ["toolAllowlist", "runtimeModel", "titleGenerationEnabled", ...RUNTIME_MODEL_EXTRAS];
+  const optional = [
+    "toolAllowlist",
+    "toolDenylist",
+    "runtimeModel",
+    "titleGenerationEnabled",
+    ...RUNTIME_MODEL_EXTRAS,
+  ];
+  if (method === "session/create") optional.push("sessionId");
   if (!mcpServers?.length) optional.push("mcpServers");
   const servers = mcpServers?.length === 0 ? NO_SERVERS : mcpServers;
-  const params = { ...own, workspace: workspaceAt(cwd), mcpServers: servers, toolAllowlist };
+  const params = {
+    ...own,
+    workspace: workspaceAt(cwd),
+    mcpServers: servers,
+    toolAllowlist,
+    toolDenylist: toolAllowlist ? undefined : UNSERVED_TOOLS,
+  };
   const snapshot = decodeSnapshot(await backend.call(method, params, { optional }));
   if (!snapshot.sessionId) throw new Error(`ZCode answered ${method} without a session id.`);
   return { ...snapshot, settings: withOffered(backend, snapshot.settings) };
@@ -38,9 +54,10 @@ async function open(
 /** The mode is always named: without it ZCode takes the one last chosen in the project. */
 export function createSession(
   backend: Backend,
-  options: SessionOptions & { mode: string },
+  options: SessionOptions & { id?: string; mode: string },
 ): Promise<Snapshot> {
   return open(backend, "session/create", options, {
+    sessionId: options.id || undefined,
     mode: options.mode,
     titleGenerationEnabled: options.isDelegated ? false : undefined,
     runtimeModel: needsRuntimeModel(backend) ? runtimeModel(backend) : undefined,
@@ -53,10 +70,16 @@ export function resumeSession(
   sessionId: string,
   options: SessionOptions,
 ): Promise<Snapshot> {
-  const model = typeof options.model === "string" ? undefined : options.model;
+  const { model } = options;
+  // A model that the user's files no longer list must not be brought back.
+  const isListed =
+    typeof model === "object" &&
+    backend.providers.some(
+      ({ id, models }) => id === model.providerId && models.some((each) => each.id === model.modelId),
+    );
   return open(backend, "session/resume", options, {
     sessionId,
-    runtimeModel: runtimeModel(backend, model),
+    runtimeModel: runtimeModel(backend, isListed ? model : undefined),
   });
 }
 
@@ -65,6 +88,8 @@ export interface Opened {
   /** The settings that the session should have. */
   desired: SettingsChange;
   isNew: boolean;
+  /** The session's own model, if it no longer exists. */
+  lostModel?: ModelRef;
 }
 
 /** Loads the stored session, or makes a new one. */
@@ -87,7 +112,12 @@ function modeFor(backend: Backend, method: string, request: OpenRequest): string
 async function createNew(backend: Backend, request: OpenRequest): Promise<Opened> {
   const mode = modeFor(backend, "session/create", request);
   const desired = { ...request, mode: mode ?? "build" };
-  const snapshot = await createSession(backend, desired);
+  // Some builds take an id only with an imported history, and say so in words alone.
+  const snapshot = await createSession(backend, desired).catch((error) =>
+    request.id && hasKind(error, "rejected")
+      ? createSession(backend, { ...desired, id: undefined })
+      : Promise.reject(error),
+  );
   if (mode === modeFor(backend, "session/create", request)) return { snapshot, desired, isNew: true };
   // Made anew, since a change of mode would become the project's default.
   await backend.callIfPresent("session/close", { sessionId: snapshot.sessionId });
@@ -98,15 +128,9 @@ async function createNew(backend: Backend, request: OpenRequest): Promise<Opened
 async function resumeStored(backend: Backend, id: string, request: OpenRequest): Promise<Opened | undefined> {
   try {
     const snapshot = await resumeSession(backend, id, request);
-    return {
-      snapshot,
-      desired: {
-        ...request,
-        mode: modeFor(backend, "session/resume", request),
-        model: request.model ?? lastUsedModel(snapshot),
-      },
-      isNew: false,
-    };
+    const { model, lostModel } = modelToResume(snapshot, request.model);
+    const mode = modeFor(backend, "session/resume", request) ?? (wasPlanning(snapshot) ? "plan" : undefined);
+    return { snapshot, desired: { ...request, mode, model }, isNew: false, lostModel };
   } catch (error) {
     if (!hasKind(error, "not_found")) throw error;
     if (request.isEmpty) return undefined;
@@ -114,11 +138,26 @@ async function resumeStored(backend: Backend, id: string, request: OpenRequest):
   }
 }
 
-/** A resumed session can come back with the default model, or none, in place of its own. */
-function lastUsedModel({ messages, settings }: Snapshot): ModelRef | undefined {
-  const used = messages.findLast(({ model }) => model)?.model;
-  const listed = settings.models.find(({ ref }) => isDeepStrictEqual(ref, used));
-  return listed?.ref ?? settings.model ?? settings.models[0]?.ref;
+function wasPlanning({ messages }: Snapshot): boolean {
+  return (
+    messages.findLast(({ role, content }) => role === "user" && content.length > 0)?.wasPlanning === true
+  );
+}
+
+/** A resumed session can come back with the default model, none, or one that is gone. */
+function modelToResume(
+  { messages, settings }: Snapshot,
+  asked: SettingsChange["model"],
+): Pick<SettingsChange, "model"> & Pick<Opened, "lostModel"> {
+  if (typeof asked === "string") return { model: asked };
+  const own = asked ?? messages.findLast(({ model }) => model)?.model ?? settings.model;
+  const refs = settings.models.map(({ ref }) => ref);
+  const listed = (wanted?: ModelRef): ModelRef | undefined =>
+    refs.find((ref) => isDeepStrictEqual(ref, wanted));
+  // With no list, only ZCode can judge.
+  if (listed(own) || refs.length === 0) return { model: own };
+  const ofSameProvider = refs.find(({ providerId }) => providerId === own?.providerId);
+  return { model: listed(settings.model) ?? ofSameProvider ?? refs[0], lostModel: own };
 }
 
 export async function listSessions(backend: Backend, filter: SessionFilter): Promise<SessionSummary[]> {
@@ -133,5 +172,6 @@ export async function listSessions(backend: Backend, filter: SessionFilter): Pro
     cwd: text(fields(session.workspace).workspacePath) ?? cwd ?? "",
     title: text(session.title) || undefined,
     updatedAt: count(session.updatedAt),
+    isChild: /child|subagent/.test(String(session.sessionKind)),
   }));
 }

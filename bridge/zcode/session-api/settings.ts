@@ -4,11 +4,14 @@ import { type Model, type ModelRef, modelName, type Settings, type SettingsChang
 import type { Link } from "./link.ts";
 import { withOffered } from "./providers.ts";
 
+const UNASKING_MODES = ["yolo", "guarded"];
+
 /** A loaded session's mode, model and thought level. Each change is read back. */
 export class SessionSettings {
   private readonly link: Link;
   /** Added to each change of model or level. */
   private readonly saving: { persistAsWorkspaceLastUsed?: false };
+  private readonly isDelegated: boolean;
   private last: Settings;
   /** On some builds plan is a flag over another mode, and settings show only that other mode. */
   private planFlag = false;
@@ -17,6 +20,7 @@ export class SessionSettings {
 
   constructor(link: Link, loaded: Settings, isDelegated = false) {
     this.saving = isDelegated ? { persistAsWorkspaceLastUsed: false } : {};
+    this.isDelegated = isDelegated;
     this.link = link;
     this.last = loaded;
   }
@@ -45,7 +49,9 @@ export class SessionSettings {
   /** Makes a freshly loaded session as desired, setting only what differs: ZCode saves each change. */
   async restore({ mode, model, thoughtLevel }: SettingsChange, isNew: boolean): Promise<void> {
     if (isNew && mode === "plan" && this.last.mode !== "plan") this.planFlag = await this.link.hasPlanFlag();
-    if (mode && mode !== this.current.mode) await this.setMode(mode);
+    // No read shows whether a resume has kept the plan flag, so the mode is set either way.
+    const isUncertain = !isNew && !this.isDelegated && (await this.link.hasPlanFlag());
+    if (isUncertain || (mode && mode !== this.current.mode)) await this.setMode(mode ?? this.last.mode);
     if (model && !isDeepStrictEqual(this.findModel(model).ref, this.last.model)) await this.setModel(model);
     if (thoughtLevel && thoughtLevel !== this.last.thoughtLevel && this.offersLevel(thoughtLevel)) {
       await this.setThoughtLevel(thoughtLevel);
@@ -53,6 +59,8 @@ export class SessionSettings {
   }
 
   async setMode(mode: string): Promise<unknown> {
+    // Over a mode that asks nothing, plan would let MCP tools run unasked.
+    if (mode === "plan" && UNASKING_MODES.includes(this.last.mode)) await this.setMode("build");
     const reply = await this.link.call("session/setMode", { mode });
     const settings = await this.link.settingsAfter(reply);
     this.planFlag = mode === "plan";

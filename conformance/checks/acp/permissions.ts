@@ -27,7 +27,9 @@ function needsGrant(transcript: Transcript): Verdict[] {
     const isGranted = grants.some((grant) => {
       // A bridge may give tool calls ids of its own.
       const id = grant.request.message.params.toolCall?.toolCallId;
-      const isSame = id === request.message.params.toolCallId || !known.has(id);
+      const { toolCallId, origin } = request.message.params;
+      // Events show a sub-agent's call under a longer id.
+      const isSame = id === toolCallId || (origin && id?.endsWith(`_${toolCallId}`)) || !known.has(id);
       return (
         isSame && grant.reply && transcript.frames.indexOf(grant.reply) < transcript.frames.indexOf(reply)
       );

@@ -34,7 +34,8 @@ export function zcodeCalls(transcript: Transcript): Map<string, ZCodeCall> {
   for (const frame of sent(transcript, "zcode", "bridge")) {
     for (const { payload = {} } of eventsIn(frame)) {
       const { toolCallId, childToolCallId, toolName: name, kind, result, source } = payload;
-      if (result?.perf?.detail?.command?.exitCode) failedCommands.add(toolCallId);
+      if (result?.perf?.detail?.command?.exitCode || isFailedCommand(result?.content))
+        failedCommands.add(toolCallId);
       const completed = kind === "result" && result?.success !== false;
       // A sub-agent's call has one id in the parent's events, and another in its requests.
       for (const id of [toolCallId, childToolCallId])
@@ -43,11 +44,16 @@ export function zcodeCalls(transcript: Transcript): Map<string, ZCodeCall> {
     const { result, params } = frame.message;
     note(params?.toolCallId, { name: params?.toolName, outlivesTurn: params?.origin !== undefined });
     const parts = ((result?.snapshot ?? result)?.messages ?? []).flatMap(({ parts }: Json) => parts ?? []);
-    for (const { callId, callID, tool, state } of parts)
+    for (const { callId, callID, tool, state } of parts) {
+      if (isFailedCommand(state?.output)) failedCommands.add(callId ?? callID);
       note(callId ?? callID, { name: tool, completed: state?.status === "completed" });
+    }
   }
   return calls;
 }
+
+/** Builds without `perf` give the exit code only in the text. */
+const isFailedCommand = (output: unknown): boolean => /^Exit code [1-9]/.test(String(output));
 
 export function zcodeSaid(transcript: Transcript, text: string): boolean {
   return sent(transcript, "zcode", "bridge").some(({ message }) => JSON.stringify(message).includes(text));
