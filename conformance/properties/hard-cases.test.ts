@@ -17,8 +17,8 @@ test.each([
   ["takes an id", "0.18.0"],
   ["refuses an id", changed({ removes: { params: ["session/create sessionId"] } })],
 ])("a session dropped before its first prompt opens after a restart, where create %s", async (_, build) => {
-  let id;
-  let listed;
+  let id = "";
+  let listed: unknown;
   const drive = async (stage) => {
     const first = await launchAcp(stage).initialize();
     id = await first.newSession();
