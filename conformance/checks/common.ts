@@ -16,7 +16,7 @@ function finishes({ stopped, launches }: Transcript): Verdict {
     .at(-1);
   return fail(
     "the scenario runs to its end",
-    `${stopped.reason}${lastWords ? ` (stderr: ${lastWords})` : ""}`,
+    `${stopped.reason}${lastWords && !stopped.reason.includes(lastWords) ? ` (stderr: ${lastWords})` : ""}`,
   );
 }
 

@@ -20,9 +20,14 @@ Usage:
 Options of run:
   --against TARGETS    all (default), real, builds or folders of recordings; comma-separated
   --suite NAMES        acp, mcp, zcode, zed; comma-separated (default: all)
+  --profile NAME       hold a bridge to less: spec, robust or open-bridge (default: everything)
   --only GLOB          only the checks whose id matches, such as 'acp.cancel.*'
+  --scenario GLOB      play only the scenarios whose id matches
   --acp-command CMD    judge this ACP bridge in place of the bundled one
   --mcp-command CMD    judge this MCP server in place of the bundled one
+  --env NAME[=VALUE]   a variable for the bridge; without a value, your own
+  --cwd DIR            where the ACP bridge starts (default: a throw-away HOME)
+  --timeout SECONDS    how long to wait for the bridge or ZCode (default: 45; real: 120)
   --seed N             seed of the generated runs (default: 1)
   --runs N             generated runs of each property on each target
   --out DIR            where the reports go (default: reports)

@@ -1,7 +1,8 @@
 import { parseArgs } from "node:util";
 import { BUILDS } from "../../fake-zcode/index.ts";
 import { aligned, indent, plural } from "../report/text.ts";
-import { SELECTION_OPTIONS, selectSuites } from "./options.ts";
+import { SELECTION_OPTIONS } from "./options.ts";
+import { selectSuites } from "./selection.ts";
 
 export function list(args: string[]): true {
   const { values } = parseArgs({ args, options: SELECTION_OPTIONS });

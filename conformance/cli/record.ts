@@ -14,7 +14,7 @@ import { findZCode } from "../targets/find.ts";
 import { hermeticTarget, realTarget } from "../targets/real.ts";
 import { BUILD_FILE, FINGERPRINT_FILE, recordingPath } from "../targets/recorded.ts";
 import { buildNamed, namesIn } from "../targets/resolve.ts";
-import { selectSuites } from "./options.ts";
+import { selectSuites } from "./selection.ts";
 
 const OPTIONS = {
   against: { type: "string", default: "real" },

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import manifest from "../../package.json" with { type: "json" };
+import { bridgeSetting, publicVariable } from "../kit/bridge-setting.ts";
 import { type Matrix, matrixSchema, type Result } from "../report/matrix.ts";
 import { inMatrixOrder } from "../report/shards.ts";
 import { bridgeCommands, type RunOptions, runSuite } from "../runner/run.ts";
@@ -9,11 +10,14 @@ import type { Suite } from "../scenarios/scenario.ts";
 import { SUITES } from "../scenarios/suites.ts";
 import { resolveTargets } from "../targets/resolve.ts";
 import type { Target } from "../targets/target.ts";
-import { OUTPUT_OPTIONS, parseShard, SELECTION_OPTIONS, selectSuites, wholeNumber } from "./options.ts";
+import { OUTPUT_OPTIONS, parseShard, SELECTION_OPTIONS, wholeNumber } from "./options.ts";
 import { showProgress } from "./progress.ts";
 import { preparePublisher } from "./publish.ts";
+import { repeatCommand } from "./repeat.ts";
+import { selectSuites } from "./selection.ts";
 
 const MAX_RUNS = 1_000_000;
+const MAX_TIMEOUT_SECONDS = 3600;
 
 const OPTIONS = {
   ...SELECTION_OPTIONS,
@@ -21,6 +25,9 @@ const OPTIONS = {
   against: { type: "string", multiple: true },
   "acp-command": { type: "string" },
   "mcp-command": { type: "string" },
+  env: { type: "string", multiple: true },
+  cwd: { type: "string" },
+  timeout: { type: "string" },
   seed: { type: "string", default: "1" },
   runs: { type: "string" },
   shard: { type: "string" },
@@ -35,7 +42,7 @@ interface Job {
 
 export async function run(args: string[]): Promise<boolean> {
   const { values } = parseArgs({ args, options: OPTIONS });
-  const { live } = values;
+  const { live, profile, scenario, timeout } = values;
   const against = values.against?.join(",") ?? (live ? "real" : "all");
   const suites = selectSuites(values);
   const shard = values.shard === undefined ? undefined : parseShard(values.shard);
@@ -43,29 +50,51 @@ export async function run(args: string[]): Promise<boolean> {
     programs: fileURLToPath(new URL(".", import.meta.url)),
     acpCommand: values["acp-command"],
     mcpCommand: values["mcp-command"],
+    bridge: bridgeSetting(values),
+    timeoutMs:
+      timeout === undefined ? undefined : 1000 * wholeNumber("--timeout", timeout, 1, MAX_TIMEOUT_SECONDS),
     seed: wholeNumber("--seed", values.seed, 0, 2 ** 32 - 1),
     runs: values.runs === undefined ? undefined : wholeNumber("--runs", values.runs, 1, MAX_RUNS),
   };
   // Refuses a command that cannot be found, before anything starts.
   bridgeCommands(options);
+  if (values.cwd && !options.acpCommand)
+    throw new Error("--cwd needs --acp-command. An MCP server starts in the workspace that it reviews.");
+  if (scenario && values.baseline)
+    throw new Error(
+      "--scenario judges a check only in part, so it cannot be compared. Leave out --baseline.",
+    );
   if (live && against !== "real") throw new Error("--live needs the installed ZCode. Use --against real.");
   if (live) console.error("--live sends prompts to your own model provider, and so spends quota.");
 
   const needsTargets = values.against !== undefined || suites.some(({ perBuild }) => perBuild);
-  const targets = needsTargets ? await resolveTargets(against, { live }) : [];
+  const targets = needsTargets ? await resolveTargets(against, { live, isBrief: Boolean(scenario) }) : [];
   const publish = preparePublisher(values, targets);
   const jobs = suites
     .flatMap((suite): Job[] => (suite.perBuild ? targets.map((target) => ({ suite, target })) : [{ suite }]))
     .filter((_, place) => !shard || place % shard.count === shard.index - 1);
 
   const { seed, runs, acpCommand: acp, mcpCommand: mcp } = options;
-  const plan = createHash("sha256").update(JSON.stringify([manifest.version, runs, live, acp, mcp]));
+  const setting = [
+    runs,
+    live,
+    acp,
+    mcp,
+    profile,
+    scenario,
+    timeout,
+    values.cwd,
+    values.env?.map(publicVariable),
+  ];
+  const plan = createHash("sha256").update(JSON.stringify([manifest.version, ...setting]));
   // Parsing leaves only the data of the targets and checks.
   const matrix: Matrix = matrixSchema.parse({
     formatVersion: 1,
     seed,
     edition: edition(),
     bridges: acp || mcp ? { acp, mcp } : undefined,
+    profile,
+    scenarios: scenario,
     shard: shard && { ...shard, plan: plan.digest("hex").slice(0, 16) },
     targets: suites.some(({ perBuild }) => perBuild) ? targets : [],
     checks: suites.flatMap(({ checks }) => checks),
@@ -74,7 +103,7 @@ export async function run(args: string[]): Promise<boolean> {
   const results = await runJobs(jobs, options);
   for (const result of results) {
     const target = targets.find(({ id }) => id === result.target);
-    if (result.failure) result.failure.command = repeatCommand(result.check, target, options, live);
+    if (result.failure) result.failure.command = repeatCommand(result, target, values);
   }
   return publish({ ...matrix, results: inMatrixOrder(results, matrix) });
 }
@@ -97,27 +126,4 @@ async function runJobs(jobs: Job[], options: RunOptions): Promise<Result[]> {
     return results;
   };
   return (await Promise.all(jobs.map(runJob)).finally(progress.end)).flat();
-}
-
-function repeatCommand(
-  check: string,
-  target: Target | undefined,
-  options: RunOptions,
-  live: boolean | undefined,
-): string {
-  const given = Object.entries({
-    against: target?.against ?? target?.id,
-    only: check,
-    seed: options.seed,
-    runs: options.runs,
-    "acp-command": check.startsWith("acp.") ? options.acpCommand : undefined,
-    "mcp-command": check.startsWith("mcp.") ? options.mcpCommand : undefined,
-    // Not the default folder, where one check would replace the reports of the whole run.
-    out: "reports/repeat",
-  }).flatMap(([name, value]) => (value === undefined ? [] : `--${name} ${shellWord(String(value))}`));
-  return ["npx zob-conformance", ...given, ...(live ? ["--live"] : [])].join(" ");
-}
-
-function shellWord(text: string): string {
-  return /^[\w.+/-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }

@@ -156,5 +156,8 @@ export class AcpClient {
 
 /** Starts the bridge away from the workspace, as an editor may, so that it cannot lean on its own folder. */
 export function launchAcp(stage: Stage, env?: LaunchOptions["env"]): AcpClient {
-  return new AcpClient(stage, stage.launch(stage.commands.acp, { env, cwd: stage.home }));
+  return new AcpClient(
+    stage,
+    stage.launch(stage.commands.acp, { env, cwd: stage.commands.setting?.cwd ?? stage.home }),
+  );
 }

@@ -46,7 +46,10 @@ export class RecordingStage implements Stage {
     // A branch of a scenario that has stopped may still be running.
     if (this.#isOver) throw new Stopped("the scenario is over");
     const args = party === "zcode" ? command.slice(this.commands.zcode.length) : command;
-    const options = { cwd, env: { ...this.env, ...env } };
+    const options = {
+      cwd,
+      env: { ...this.env, ...(party === "bridge" && this.commands.setting?.env), ...env },
+    };
     return this.#keep(party, processPeer(this.#recorder, { party, args, stderr: "" }, command, options));
   }
 

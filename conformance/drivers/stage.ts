@@ -24,13 +24,23 @@ export interface LaunchOptions {
   env?: Record<string, string | undefined>;
 }
 
+/** What the user asks for the bridge under test. */
+export interface BridgeSetting {
+  /** Beneath a scenario's own variables. */
+  env: Record<string, string>;
+  /** The values among them that must not leak. */
+  secrets: string[];
+  /** Where an ACP bridge starts, in place of the throw-away HOME. */
+  cwd?: string;
+}
+
 export interface Stage {
   home: string;
   workspace: string;
   /** What every launch gets. Its `ZCODE_BIN` is the tap. */
   env: Record<string, string>;
   /** The bridges under test, and ZCode itself without the tap. */
-  commands: Record<"acp" | "mcp" | "zed" | "zcode", string[]>;
+  commands: Record<"acp" | "mcp" | "zed" | "zcode", string[]> & { setting?: BridgeSetting };
   /** The app-server methods that this ZCode has. */
   methods: string[];
   /** After the scenario a bridge's input is ended, and it must then exit. Any other program is killed. */

@@ -112,6 +112,10 @@ export const matrixSchema = z.object({
   edition: z.string().optional(),
   /** The commands that were judged in place of the bundled bridges. */
   bridges: z.object({ acp: z.string().optional(), mcp: z.string().optional() }).optional(),
+  /** How much the bridges were held to. Without it, to everything. */
+  profile: z.string().optional(),
+  /** The globs of `--scenario`. A check may fail in a scenario that they left out. */
+  scenarios: names.optional(),
   /** Only in a part of a run. `plan` is a digest of the whole run's options, the same in every part. */
   shard: z.object({ index: z.int().min(1), count: z.int().min(1), plan: z.string() }).optional(),
   targets: z.array(columnSchema),

@@ -128,9 +128,11 @@ export function targetName(target: string): string {
 }
 
 /** What a reader needs to know of the run itself, as sentences. */
-export function runFacts({ seed, bridges, shard }: Matrix): string[] {
+export function runFacts({ seed, bridges, shard, profile, scenarios }: Matrix): string[] {
   return [
     `Seed ${seed}.`,
+    ...(profile ? [`Profile \`${profile}\`.`] : []),
+    ...(scenarios ? [`Only the scenarios \`${scenarios.join(" ")}\`.`] : []),
     ...(shard ? [`Shard ${shard.index} of ${shard.count}.`] : []),
     ...(bridges?.acp ? [`ACP bridge: \`${bridges.acp}\`.`] : []),
     ...(bridges?.mcp ? [`MCP bridge: \`${bridges.mcp}\`.`] : []),

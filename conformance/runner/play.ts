@@ -8,6 +8,7 @@ import { type Stage, Stopped } from "../drivers/stage.ts";
 import { commandOf } from "../drivers/tap.ts";
 import type { Scenario } from "../scenarios/scenario.ts";
 import type { Target } from "../targets/target.ts";
+import { isReply } from "../transcript/query.ts";
 import type { Transcript } from "../transcript/transcript.ts";
 import { inSandbox } from "./sandbox.ts";
 
@@ -17,16 +18,37 @@ export type Commands = Omit<Stage["commands"], "zcode">;
 const PATIENCE_MS = 45_000;
 const LIVE_PATIENCE_MS = 300_000;
 
+const STDERR_LINES = 8;
+/** Blank, or a frame of a stack that would crowd out the message above it. */
+const NOISE = /^\s*$|^\s+at /;
+
 /** No scenario waits for the end of a delay this long. */
 const ENDLESS_MS = 60_000;
 
 /** The longest that one turn of the script can keep ZCode silent. */
-function scriptedMs({ script }: Scenario): number {
+export function scriptedMs({ script }: Scenario): number {
   const pauses = (turn: object): number[] =>
     [...JSON.stringify(turn).matchAll(/(?:"ms|Ms)":(\d+)/g)]
       .map(([, ms]) => Number(ms))
       .filter((ms) => ms < ENDLESS_MS);
   return Math.max(0, ...script.turns.map((turn) => pauses(turn).reduce((sum, ms) => sum + ms, 0)));
+}
+
+/** The exit code and the end of the stderr of a bridge that went before it gave any reply. */
+function lastWords({ launches, frames }: Recorder): string {
+  const failed = launches.find(
+    ({ party, quit }, link) =>
+      party === "bridge" && quit && !frames.some((frame) => frame.link === link && isReply(frame)),
+  );
+  if (!failed?.exit) return "";
+  const { code, signal } = failed.exit;
+  const stderr = failed.stderr
+    .trim()
+    .split(/\r?\n/)
+    .filter((line) => !NOISE.test(line))
+    .slice(-STDERR_LINES)
+    .join("\n");
+  return `, with ${signal ?? `code ${code}`} and ${stderr ? `this on stderr:\n${stderr}` : "nothing on stderr"}`;
 }
 
 /** @param onIdle Called while nothing happens, on a target with a `pace`. */
@@ -75,6 +97,7 @@ export function play(
       stop(error as Error);
     }
     await stage.clear();
+    if (stopped?.waiting) stopped.reason += lastWords(recorder);
     silence?.read(recorder);
     await prepared?.close?.().catch(stop);
     return {
@@ -87,7 +110,7 @@ export function play(
       launches: recorder.launches,
       files: readFiles(workspace),
       leftovers,
-      secrets: [...(prepared?.secrets ?? []), ...stage.secrets],
+      secrets: [...(prepared?.secrets ?? []), ...stage.secrets, ...(commands.setting?.secrets ?? [])],
       notes: stage.notes,
       ...(stopped && { stopped }),
     };

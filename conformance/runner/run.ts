@@ -8,18 +8,22 @@ import fc from "fast-check";
 import pLimit from "p-limit";
 import { parseArgsStringToArgv } from "string-argv";
 import { appliesTo, type Check } from "../checks/check.ts";
+import type { BridgeSetting } from "../drivers/stage.ts";
 import { ANY_BUILD, type Result } from "../report/matrix.ts";
-import type { Property, Scenario, Suite } from "../scenarios/scenario.ts";
+import { jobsOf, type Property, type Scenario, type Suite } from "../scenarios/scenario.ts";
 import type { Target } from "../targets/target.ts";
 import type { Transcript } from "../transcript/transcript.ts";
 import { type Finding, fold, judgeRun } from "./judge.ts";
-import { type Commands, play } from "./play.ts";
+import { type Commands, play, scriptedMs } from "./play.ts";
 
 export interface RunOptions {
   /** The folder of the bundled programs. */
   programs: string;
   acpCommand?: string;
   mcpCommand?: string;
+  bridge?: BridgeSetting;
+  /** How long one wait may last, beyond the script's own pauses. */
+  timeoutMs?: number;
   only?: (check: string) => boolean;
   seed: number;
   /** Generated runs of each property on this target. */
@@ -32,9 +36,9 @@ const limit = pLimit(availableParallelism() * 3);
 const MAX_SHRINK_RUNS = 100;
 
 /** Bridges start in a throw-away folder, so what names a file here is made absolute. */
-function parseCommand(option: string, line: string): string[] {
+function parseCommand(option: string, line: string, cwd = "."): string[] {
   const words = parseArgsStringToArgv(line).map((word) =>
-    /[./\\]/.test(word) && existsSync(word) ? resolve(word) : word,
+    /[./\\]/.test(word) && existsSync(resolve(cwd, word)) ? resolve(cwd, word) : word,
   );
   const [program = ""] = words;
   const folders = process.env.PATH?.split(delimiter) ?? [];
@@ -50,12 +54,15 @@ function parseCommand(option: string, line: string): string[] {
 }
 
 export function bridgeCommands(
-  options: Pick<RunOptions, "programs" | "acpCommand" | "mcpCommand">,
+  options: Pick<RunOptions, "programs" | "acpCommand" | "mcpCommand" | "bridge">,
 ): Commands {
-  const { programs, acpCommand, mcpCommand } = options;
+  const { programs, acpCommand, mcpCommand, bridge } = options;
   const bundled = (name: string): string[] => [process.execPath, resolve(join(programs, `${name}.js`))];
   return {
-    acp: acpCommand === undefined ? bundled("zcode-acp-bridge") : parseCommand("--acp-command", acpCommand),
+    acp:
+      acpCommand === undefined
+        ? bundled("zcode-acp-bridge")
+        : parseCommand("--acp-command", acpCommand, bridge?.cwd),
     mcp: mcpCommand === undefined ? bundled("zcode-mcp-server") : parseCommand("--mcp-command", mcpCommand),
     zed: bundled("zcode-zed-gateway"),
   };
@@ -96,18 +103,19 @@ export async function runSuite(
 ): Promise<Result[]> {
   const checks = suite.checks.filter(({ id }) => options.only?.(id) ?? true);
   const targetId = target?.id ?? ANY_BUILD;
-  const commands = bridgeCommands(options);
+  const commands = { ...bridgeCommands(options), setting: suite.perBuild ? options.bridge : undefined };
   const playOne = (scenario: Scenario): Promise<Transcript> => {
     // A recording expects the requests of our own bridge.
     const replay = options.acpCommand ? undefined : target?.replaying?.(scenario.id, options.programs);
     // Another's bridge may pause for any time, so only our own are held to ZCode's pace.
     const isForeign =
       (suite.name === "acp" && options.acpCommand) || (suite.name === "mcp" && options.mcpCommand);
-    const played = replay ?? (target && isForeign ? { ...target, pace: undefined } : target);
+    const patienceMs = options.timeoutMs && options.timeoutMs + scriptedMs(scenario);
+    const played = replay ?? (target && (isForeign || patienceMs) ? { ...target, pace: undefined } : target);
     // A scenario that is idle gives up its place, so that the waits on a broken build run side by side.
     return new Promise((resolve, reject) => {
       const start = (leave: () => void): void =>
-        void play(scenario, played, commands, undefined, leave).then(resolve, reject).finally(leave);
+        void play(scenario, played, commands, patienceMs, leave).then(resolve, reject).finally(leave);
       void limit(() => new Promise<void>(start));
     });
   };
@@ -125,13 +133,16 @@ export async function runSuite(
     return runProperty(job, checks, { seed, numRuns: options.runs ?? job.runs }, playOne);
   };
 
-  const jobs = [...suite.scenarios, ...suite.properties].filter(({ id }) =>
-    checks.some((check) => appliesTo(check, id)),
-  );
+  const jobs = jobsOf(suite).filter(({ id }) => checks.some((check) => appliesTo(check, id)));
   let done = 0;
   options.onProgress?.(done, jobs.length);
   const findings = await Promise.all(
     jobs.map((job) => run(job).finally(() => options.onProgress?.(++done, jobs.length))),
   );
-  return checks.map((check) => fold(check, targetId, findings.flat()));
+  // A check's subject may be in a scenario that was left out, and then its absence is no error.
+  const isWhole = ({ scenarios = [] }: Check): boolean =>
+    scenarios.every((id) => jobs.some((job) => job.id === id));
+  return checks.map((check) =>
+    fold(isWhole(check) ? check : { ...check, scenarios: undefined }, targetId, findings.flat()),
+  );
 }

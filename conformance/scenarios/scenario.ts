@@ -42,3 +42,7 @@ export interface Suite {
   properties: Property[];
   checks: Check[];
 }
+
+export function jobsOf({ scenarios, properties }: Suite): (Scenario | Property)[] {
+  return [...scenarios, ...properties];
+}

@@ -47,7 +47,11 @@ async function fingerprintedFake(build: Build): Promise<Target> {
   };
 }
 
-export async function resolveTargets(against: string, { live = false } = {}): Promise<Target[]> {
+/** @param isBrief Leaves out the fingerprint of a fake build, which takes longer than most scenarios. */
+export async function resolveTargets(
+  against: string,
+  { live = false, isBrief = false } = {},
+): Promise<Target[]> {
   const names = namesIn(against);
   // All names are checked before the first is probed.
   const makers = names.flatMap((name): (() => Target | Promise<Target>)[] => {
@@ -62,7 +66,7 @@ export async function resolveTargets(against: string, { live = false } = {}): Pr
       throw new Error(`${name} is not a folder or a file. Give a folder of recordings, or a build file.`);
     const build = buildNamed(name);
     const source = namesBuildFile(name) ? { against: name } : {};
-    return [async () => ({ ...(await fingerprintedFake(build)), ...source })];
+    return [async () => ({ ...(isBrief ? fakeTarget(build) : await fingerprintedFake(build)), ...source })];
   });
   const targets = await pLimit(availableParallelism() * 2).map(makers, (make) => make());
   // A build file that shares its id with another column goes by its path.

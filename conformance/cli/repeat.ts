@@ -1,0 +1,43 @@
+// The command that shows one failure again.
+import { publicVariable } from "../kit/bridge-setting.ts";
+import type { Result } from "../report/matrix.ts";
+import { suiteOf } from "../report/outcomes.ts";
+import type { Target } from "../targets/target.ts";
+
+type Given = Partial<
+  Record<"seed" | "runs" | "acp-command" | "mcp-command" | "cwd" | "timeout", string> &
+    Record<"env" | "load", string[]> & { live: boolean }
+>;
+
+export function repeatCommand(
+  { check, status, failure }: Result,
+  target: Target | undefined,
+  given: Given,
+): string {
+  const suite = suiteOf({ id: check });
+  // No one scenario shows that a subject came up in none.
+  const isUnseen = status === "error" && failure?.unreached;
+  const options = {
+    against: target?.against ?? target?.id,
+    only: check,
+    scenario: isUnseen ? undefined : failure?.scenario,
+    seed: given.seed,
+    runs: given.runs,
+    load: given.load,
+    "acp-command": suite === "acp" ? given["acp-command"] : undefined,
+    "mcp-command": suite === "mcp" ? given["mcp-command"] : undefined,
+    cwd: suite === "acp" ? given.cwd : undefined,
+    env: given.env?.map(publicVariable),
+    timeout: given.timeout,
+    // Not the default folder, where one check would replace the reports of the whole run.
+    out: "reports/repeat",
+  };
+  const words = Object.entries(options).flatMap(([name, values = []]) =>
+    [values].flat().map((value) => `--${name} ${shellWord(value)}`),
+  );
+  return ["npx zob-conformance", ...words, ...(given.live ? ["--live"] : [])].join(" ");
+}
+
+function shellWord(text: string): string {
+  return /^[\w.+/-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
