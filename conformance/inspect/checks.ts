@@ -25,8 +25,9 @@ const STATES: Record<Call["status"], string | undefined> = {
 
 const capturedIn = ({ notes }: Transcript): Summary => notes.captured;
 
-/** The start of ZCode's words, since a bridge may shorten them. */
-const gist = ({ error }: Summary): string => error?.message.trim().split("\n")[0]?.slice(0, 40) ?? "";
+/** The start of ZCode's words, since a bridge may shorten them. ACP's errors end in no full stop. */
+const gist = ({ error }: Summary): string =>
+  error?.message.trim().split("\n")[0]?.replace(/\.$/, "").slice(0, 40) ?? "";
 
 function onTurn(
   judge: (turn: Turn, captured: Summary, transcript: Transcript) => Verdict | Verdict[],

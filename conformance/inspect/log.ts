@@ -76,6 +76,13 @@ function holdsZCodeFrame(processes: RecordedProcess[], { exchanges, turns }: Tra
   );
 }
 
+/** The CLI inside the desktop App gives the App's version, which has never been 0.x. */
+function versionInUserAgent(text: string): string | undefined {
+  const named = /"ZCode\/(\d+\.\d+\.\d+)/.exec(text)?.[1];
+  if (named === undefined || named.startsWith("0.")) return named;
+  return BUILDS.find(({ app }) => app === named)?.version;
+}
+
 /** Keys are taken out first, so that nothing printed or reported can quote one. */
 export function readLog(path: string): Log {
   const text = readLines(path);
@@ -97,6 +104,6 @@ export function readLog(path: string): Log {
     throw new Error(
       `${path}: past the limit of ${MAX_TURNS} turns or ${MAX_REQUESTS} requests. Split the file.`,
     );
-  const version = /^\d+\.\d+\.\d+/.exec(read.header.build)?.[0] ?? /"ZCode\/(\d+\.\d+\.\d+)/.exec(text)?.[1];
+  const version = /^\d+\.\d+\.\d+/.exec(read.header.build)?.[0] ?? versionInUserAgent(text);
   return { ...read, processes, tracks, version };
 }

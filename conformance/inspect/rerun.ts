@@ -247,11 +247,15 @@ class Rerunner {
     await client.call({ method: "v4/conversation/subscribe", params: subscriber });
   }
 
-  /** Leaves a session with one turn on disk, from a process that is not compared. */
+  /** Leaves a session on disk, from a process that is not compared. Each wire stores a prompt in its own way. */
   async #store(sessionId: string): Promise<void> {
     const client = new Client({ ...this.#setting, script: undefined }, ["app-server"], this.#ids, new Map());
+    const text = "An earlier prompt.";
     await this.#open(client, { sessionId });
-    await client.call({ method: "session/send", params: { sessionId, content: "An earlier prompt." } });
+    await client.call({ method: "session/send", params: { sessionId, content: text } });
+    await client.settle();
+    const command = { commandId: "earlier", clientId: "inspect", sessionId, type: "sendText", issuedAt: 1 };
+    await client.call({ method: "v4/command", params: { ...command, payload: { text } } });
     await client.settle();
     await client.end();
   }

@@ -128,6 +128,12 @@ export function describeFailure({ host, state }: Session, cause: Error & { code?
   const { status, code } = failure?.answer ?? {};
   return {
     ...error,
+    attribution: attribution && {
+      ...attribution,
+      ...(status && code && { errorPhase: "stream", exceptionKind: "provider_business" }),
+      providerKind: "anthropic",
+      transport: "sse",
+    },
     code: (status && code) || error.code,
     message: cause.message,
     detail: `Turn execution failed\nreason=${failure?.reason ?? "unknown"}${status ? ` status=${status}` : ""}`,

@@ -137,6 +137,7 @@ export const REQUEST_EVENTS: Projections = {
         durationMs,
         responseHeaderCount: 1,
         responseHeaders: { "content-type": "text/event-stream; charset=utf-8" },
+        providerRequestId: request.requestId,
         finishReason: finish,
         usage,
         timeToFirstProviderEventMs: 0,

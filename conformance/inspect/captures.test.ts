@@ -1,0 +1,68 @@
+// `inspect` on small logs in the shapes of real captures.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { project } from "../cli/project.test-support.ts";
+import { readLog } from "./log.ts";
+
+const { cwd, read, write, zob } = project();
+
+const jsonLines = (lines) => lines.map((line) => `${JSON.stringify(line)}\n`).join("");
+const events = (...drafts) =>
+  drafts.map(([type, payload], index) => ({
+    ...{ eventId: `e${index}`, seq: index + 1, sessionId: "sess_1", turnId: "turn_1", timestamp: 1 },
+    ...{ type, payload },
+  }));
+const started = ["turn.started", { input: "Say it" }];
+const request = (version) => [
+  "session.updated",
+  { type: "model_request_started", requestHeaders: { "user-agent": `ZCode/${version}` } },
+];
+
+test("a headless turn is shown, compared with the fake, and played through the bridges", async () => {
+  const [call, input] = [{ toolCallId: "call_1", toolName: "Bash" }, { command: "ls" }];
+  const turn = events(
+    started,
+    request("0.17.1"),
+    ["tool.updated", { kind: "scheduled", ...call, input }],
+    ["tool.updated", { kind: "result", ...call, result: { success: true, content: "a.txt" } }],
+    ["model.streaming", { kind: "text_delta", assistantMessageId: "msg_2", delta: "好的" }],
+    ["turn.completed", { response: "好的", resultType: "success", newField: 1 }],
+  );
+  write("turn.ndjson", jsonLines(turn));
+  const { code, stdout } = await zob("inspect turn.ndjson --out out");
+  expect(stdout).toMatch(/Nearest build: 0\.17\.1.*turn\.completed: payload\.newField/s);
+  expect(stdout).toMatch(/text +"好的"\s+tools +Bash completed\s+outcome +completed\s+bridges +held/);
+  expect([code, JSON.parse(read("out/matrix.json")).targets]).toMatchObject([0, [{ evidence: "captured" }]]);
+});
+
+test("a failure under `frame` reaches the bridges' clients with its reason", async () => {
+  const error = { message: "The limit was reached.", detail: "Turn execution failed\nreason=unknown" };
+  const turn = events(started, request("0.17.1"), ["turn.failed", { error }]);
+  write("failed.jsonl", jsonLines(turn.map((params) => ({ frame: { method: "session/event", params } }))));
+  const { code, stdout } = await zob("inspect failed.jsonl --out out");
+  expect([code, stdout]).toEqual([
+    0,
+    expect.stringMatching(/failed: "The limit was reached\."\s+bridges +held/),
+  ]);
+});
+
+test.for([
+  ["0.16.5", "0.16.5"],
+  ["3.18.2", "0.17.1"],
+  ["3.99.0", undefined],
+])("the user agent ZCode/%s names the CLI version %s", ([named, version]) => {
+  write("agent.ndjson", jsonLines(events(started, request(named))));
+  expect(readLog(join(cwd, "agent.ndjson")).version).toBe(version);
+});
+
+test.for([
+  ["empty", "", /:1: the file is empty/],
+  ["cut", `${jsonLines(events(started))}{"type":\n{}\n`, /:2: /],
+  ["gbk", Buffer.from('{}\n{"text":"\xc4\xe3"}\n', "latin1"), /:2: .*UTF-8/],
+  ["foreign", '{"jsonrpc":"2.0","id":1,"method":"initialize"}\n', /no line is a frame from ZCode/],
+])("a file that is %s exits 2 with one line", async ([name, content, cause]) => {
+  writeFileSync(join(cwd, name), content);
+  const { code, stderr } = await zob(`inspect ${name}`);
+  expect([code, stderr.trim().split("\n")]).toEqual([2, [expect.stringMatching(cause)]]);
+});
