@@ -10,17 +10,9 @@ import type {
 } from "../core/events.ts";
 import { Failure } from "../core/failure.ts";
 import type { Session } from "../core/session.ts";
+import { READ_ONLY, WORKING } from "../project/policies.ts";
 import { refuseProjectConfig } from "../project/workspace.ts";
 import type { Caller } from "./wrappers.ts";
-
-// Named one by one, so that a tool which an upgrade or a plugin adds is absent, whatever it does.
-export const READ_TOOLS = ["Read", "Glob", "Grep"];
-// No sub-agent, workflow or scheduled job: each would work on after the turn has ended.
-export const WORK_TOOLS = [
-  ...READ_TOOLS,
-  ...["Write", "Edit", "ApplyPatch", "Bash", "TaskOutput", "TaskStop"],
-  ...["WebFetch", "WebSearch", "Skill", "TodoRead", "TodoWrite", "AskUserQuestion"],
-];
 
 export interface McpSettings {
   trustProjectConfig: boolean;
@@ -105,13 +97,7 @@ export async function runPrompt(
       assignment.usedTool?.(event.call, event.previous);
     }
   };
-  const options: SessionOptions = {
-    ...{ cwd, model, thoughtLevel, mcpServers: [], isDelegated: true },
-    // In build mode ZCode asks before each write. Plan mode would tell the model to write a plan.
-    mode: "build",
-    toolAllowlist: isReadOnly ? READ_TOOLS : WORK_TOOLS,
-    modeWithoutToolList: isReadOnly ? "plan" : undefined,
-  };
+  const options: SessionOptions = { ...(isReadOnly ? READ_ONLY : WORKING), cwd, model, thoughtLevel };
   const session = await (sessionId
     ? engine.resume(sessionId, options, { update, ask })
     : engine.create(options, { update, ask }));

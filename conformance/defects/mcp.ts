@@ -1,4 +1,5 @@
 import { type Review, reviewsOf } from "../checks/mcp/reviews.ts";
+import { UNCOMMITTED, USERS_SERVER } from "../scenarios/mcp/review.ts";
 import type { Frame, Json, Transcript } from "../transcript/transcript.ts";
 import { commonDefects } from "./common.ts";
 import { type Defect, drop, edit, repeat, rewrite } from "./defect.ts";
@@ -77,19 +78,46 @@ const DAMAGES: Record<string, Record<string, Damage>> = {
       append("zcode", "bridge", { id: "ask", method: "interaction/requestUserInput" })(transcript);
       append("bridge", "zcode", { id: "ask", result: { action: "accept" } })(transcript);
     },
-    "reviews in yolo mode": rewrite([TO_ZCODE], '"mode":"plan"', '"mode":"yolo"'),
+    "reviews in yolo mode": rewrite([TO_ZCODE], '"mode":"build"', '"mode":"yolo"'),
+    "asks a reviewer for a plan": rewrite([TO_ZCODE], '"mode":"build"', '"mode":"plan"'),
+    "reviews in build mode with every tool": edit(
+      [TO_ZCODE, "session/create"],
+      ({ params }) => delete params.toolAllowlist,
+    ),
     "allows a shell": rewrite([TO_ZCODE], '"Grep"', '"Bash"'),
     "meets a ZCode that ignores the tool list": rewrite(['"kind":"started"'], '"Read"', '"TodoWrite"'),
     "keeps the user's MCP servers": edit(
       [TO_ZCODE, "session/create"],
       ({ params }) => delete params.mcpServers,
     ),
+    "sends an empty list of servers, which ZCode takes for none": edit(
+      [TO_ZCODE, "session/create"],
+      ({ params }) => Object.assign(params, { mcpServers: [] }),
+    ),
+    "meets a ZCode that starts the user's servers anyway": ({ files }) =>
+      void Object.assign(files, { [USERS_SERVER.trace]: "" }),
     "loads the project's configuration": succeeded("[configured]"),
+    "starts the project's servers": succeeded("[served]"),
+    "pays for a title": rewrite(
+      [TO_ZCODE],
+      '"titleGenerationEnabled":false',
+      '"titleGenerationEnabled":true',
+    ),
+    "gives no instructions": rewrite([TO_CLIENT], '"instructions"', '"remarks"'),
+    "names the chosen model without setting it": drop(TO_ZCODE, "session/setModel"),
+    "passes over an unknown model": succeeded("[no model]"),
+    "leaves new files out of the working tree": rewrite([TO_ZCODE], UNCOMMITTED.untracked, ""),
+    "takes unstaged work for staged": rewrite(
+      [TO_ZCODE, "[staged]"],
+      UNCOMMITTED.staged,
+      `${UNCOMMITTED.staged} ${UNCOMMITTED.untracked}`,
+    ),
   },
   "mcp.failures": {
     "makes up a revision for 2025-03-26": refusesRevision,
     "exits in silence on a long line": drop(TO_CLIENT, "long-line"),
     "refuses a long line without naming the limit": rewrite([TO_CLIENT], "32 MiB", "its size"),
+    "sends the home folder to the provider": succeeded("[home]"),
     "refuses a tree that the user trusts": failed("[trusted]"),
     "returns spent quota as a review": succeeded("[quota]"),
     "hides the provider's code": rewrite([TO_CLIENT], "1308", ""),

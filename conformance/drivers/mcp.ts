@@ -2,9 +2,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client, SUPPORTED_PROTOCOL_VERSIONS } from "@modelcontextprotocol/client";
 import { Client as OlderClient } from "@modelcontextprotocol/sdk/client/index.js";
+import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import manifest from "../../package.json" with { type: "json" };
 import type { Json, Message } from "../transcript/transcript.ts";
-import { type Peer, type Stage, Stopped } from "./stage.ts";
+import { type LaunchOptions, type Peer, type Stage, Stopped } from "./stage.ts";
 
 export const REVISIONS = ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25", "2026-07-28"] as const;
 export type Revision = (typeof REVISIONS)[number];
@@ -20,6 +21,14 @@ interface CallOptions {
   progress?: boolean;
   /** Aborting it cancels the call. */
   signal?: AbortSignal;
+}
+
+export interface HostOptions extends Pick<LaunchOptions, "env" | "cwd"> {
+  /** Answers the server's forms. Without it the host has no elicitation. */
+  user?(message: string): {
+    action: "accept" | "decline" | "cancel";
+    content?: Record<string, string | boolean>;
+  };
 }
 
 export interface Host {
@@ -48,19 +57,35 @@ function transportOver(peer: Peer): Json {
   return transport;
 }
 
-function clientFor(revision: Revision): Client | OlderClient {
+function clientFor(revision: Revision, user: HostOptions["user"]): Client | OlderClient {
   const info = { name: manifest.name, version: manifest.version };
-  if (revision === "2025-11-25") return new OlderClient(info);
-  if (revision === "2026-07-28") return new Client(info, { versionNegotiation: { mode: "auto" } });
-  return new Client(info, { supportedProtocolVersions: [revision, ...SUPPORTED_PROTOCOL_VERSIONS] });
+  const capabilities = user ? { elicitation: { form: {} } } : {};
+  if (revision === "2025-11-25") {
+    const client = new OlderClient(info, { capabilities });
+    if (user) client.setRequestHandler(ElicitRequestSchema, ({ params }) => user(params.message));
+    return client;
+  }
+  const client = new Client(info, {
+    capabilities,
+    ...(revision === "2026-07-28"
+      ? { versionNegotiation: { mode: "auto" } }
+      : { supportedProtocolVersions: [revision, ...SUPPORTED_PROTOCOL_VERSIONS] }),
+  });
+  if (user) client.setRequestHandler("elicitation/create", ({ params }) => user(params.message));
+  return client;
 }
 
 /** Starts the server under test, proposes the revision, takes any other that it offers, and lists its tools. */
-export async function connect(stage: Stage, revision: Revision, env?: Record<string, string>): Promise<Host> {
+export async function connect(
+  stage: Stage,
+  revision: Revision,
+  { env, cwd, user }: HostOptions = {},
+): Promise<Host> {
   const peer = stage.launch(stage.commands.mcp, {
+    cwd,
     env: { ZCODE_BRIDGE_MAX_RETRIES: `${MAX_RETRIES}`, ...env },
   });
-  const client = clientFor(revision);
+  const client = clientFor(revision, user);
   const opening = client.connect(transportOver(peer), NO_TIMEOUT).then<Json>(() => client.listTools());
   const { tools } = await stage.wait("list of tools", opening).catch((error: Error) => {
     throw new Stopped(error.message);

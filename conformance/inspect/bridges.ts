@@ -44,7 +44,7 @@ const DRIVERS = {
     await client.chat(await client.newSession(), PROMPT);
   },
   async mcp(stage: Stage): Promise<void> {
-    const host = await connect(stage, "2025-11-25", { ZCODE_BRIDGE_MAX_RETRIES: "0" });
+    const host = await connect(stage, "2025-11-25", { env: { ZCODE_BRIDGE_MAX_RETRIES: "0" } });
     await host.call("zcode_review", { code: "1", focus: PROMPT });
   },
 };

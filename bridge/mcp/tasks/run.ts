@@ -2,8 +2,9 @@
 import type { Answer, Ask, Question, ToolCall, Usage } from "../../core/events.ts";
 import { Failure, toFailure } from "../../core/failure.ts";
 import type { Session } from "../../core/session.ts";
+import { READ_TOOLS } from "../../project/policies.ts";
 import { deferred } from "../../wire/waiting.ts";
-import { type Assignment, modelOf, READ_TOOLS, type Reply, runPrompt, type Services } from "../runner.ts";
+import { type Assignment, modelOf, type Reply, runPrompt, type Services } from "../runner.ts";
 import { type Caller, type Wrapper, withRetries } from "../wrappers.ts";
 import { areaOf } from "./files.ts";
 import { cut, describeCall, needsApproval } from "./permissions.ts";

@@ -3,7 +3,17 @@ import { AjvJsonSchemaValidator } from "@modelcontextprotocol/client/validators/
 import { REVISIONS, type Revision } from "../../drivers/mcp.ts";
 import { type Exchange, exchanges, sent } from "../../transcript/query.ts";
 import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
-import { type Check, fail, holds, pass, same, unseen, unsupported, type Verdict } from "../check.ts";
+import {
+  type Check,
+  fail,
+  holds,
+  mentions,
+  pass,
+  same,
+  unseen,
+  unsupported,
+  type Verdict,
+} from "../check.ts";
 import {
   callsOf,
   inputOf,
@@ -194,6 +204,19 @@ export const PROTOCOL_CHECKS: Check[] = [
       speaks("2024-11-05", transcript).status === "pass"
         ? unsupported("revision 2024-11-05 has no annotations")
         : same(true, listedTool(transcript, "zcode_review")?.annotations?.readOnlyHint),
+  },
+  {
+    id: "mcp.tools.instructions",
+    tier: "should",
+    feature: "MCP review",
+    sentence:
+      "The server's instructions say when to use it, for hosts that show their model no tool until asked.",
+    source: `${MCP_SPEC}/basic/lifecycle`,
+    scenarios: ["mcp.review"],
+    judge: (transcript) =>
+      exchanges(transcript, "client", "bridge", "initialize").map(({ reply }) =>
+        mentions("zcode_review", reply?.message.result?.instructions, reply),
+      ),
   },
   {
     id: "mcp.tools.bad-input",

@@ -1,26 +1,27 @@
-import { FILES } from "../../scenarios/mcp/review.ts";
+import { FILES, USERS_SERVER } from "../../scenarios/mcp/review.ts";
+import { bodiesOf } from "../../transcript/fields.ts";
 import { exchanges, sent } from "../../transcript/query.ts";
-import type { Transcript } from "../../transcript/transcript.ts";
+import type { Json, Message, Transcript } from "../../transcript/transcript.ts";
 import { type Check, holds, same, unsupported, type Verdict, worst } from "../check.ts";
 import { type Attempt, isFailure, ofReview, reviewsOf, SERVER_CONTRACT, textOf } from "./reviews.ts";
 
 const READ_TOOLS = /^(Read|Glob|Grep|TodoRead|TodoWrite)$/;
 const HEADLESS = unsupported("the server runs ZCode headless");
 
-/** Judges one parameter of each new session, unless ZCode refused it as unknown. */
-function ofSessionParameter(
+/** Judges one parameter of each session that is made or loaded, unless ZCode refused it as unknown. */
+export function ofSessionParameter(
   name: string,
   judge: (value: unknown) => boolean,
   expected: string,
+  methods: string[] = ["session/create", "session/resume"],
 ): Check["judge"] {
   return (transcript) => {
-    const creates = exchanges(transcript, "bridge", "zcode", "session/create");
-    if (creates.length === 0)
-      return reviewsOf(transcript).some(({ attempts }) => attempts[0]) ? HEADLESS : [];
-    if (creates.some(({ reply }) => JSON.stringify(reply?.message.error ?? "").includes(name))) {
+    const loads = methods.flatMap((method) => exchanges(transcript, "bridge", "zcode", method));
+    if (loads.length === 0) return reviewsOf(transcript).some(({ attempts }) => attempts[0]) ? HEADLESS : [];
+    if (loads.some(({ reply }) => JSON.stringify(reply?.message.error ?? "").includes(name))) {
       return unsupported(`this ZCode takes no ${name}`);
     }
-    return creates.map(({ request }) => {
+    return loads.map(({ request }) => {
       const value = request.message.params[name];
       return holds(judge(value), expected, value, request);
     });
@@ -36,12 +37,52 @@ function grantsNothing(transcript: Transcript): Verdict[] {
   });
 }
 
-function inPlanMode({ input, send }: Attempt, { frames }: Transcript): Verdict {
+/** Plan mode tells the model to write a plan, so it is only for a ZCode that cannot be given a tool list. */
+function inReadingMode({ input, send }: Attempt, transcript: Transcript): Verdict {
   if (!send) return holds(/--mode(=|",")plan|--disallowed-?tools/i.test(input), "--mode plan", input);
-  const setter = frames
-    .slice(0, frames.indexOf(send))
-    .findLast(({ message }) => message.method === "session/create" || message.method === "session/setMode");
-  return same("plan", setter?.message.params.mode, send);
+  const { frames } = transcript;
+  const last = (...methods: string[]): Json =>
+    frames.slice(0, frames.indexOf(send)).findLast(({ message }) => methods.includes(message.method ?? ""))
+      ?.message.params;
+  const expected = last("session/create")?.toolAllowlist ? "build" : "plan";
+  return same(expected, last("session/create", "session/setMode")?.mode, send);
+}
+
+// ZCode takes an empty list for no list. Any other replaces the user's.
+const replacesServers = ofSessionParameter(
+  "mcpServers",
+  (servers) =>
+    Array.isArray(servers) && servers.length > 0 && servers.every(({ name }) => name !== USERS_SERVER.name),
+  "a list that is not empty, without the user's server",
+);
+
+/** From a pushed event, or from a reply that lists events. */
+function toolsStartedIn(message: Message): string[] {
+  return bodiesOf(message).flatMap(({ subject, value }) =>
+    subject === "tool.updated:started" ? value.toolName : [],
+  );
+}
+
+/** A real server leaves a file as it starts. The fake starts no program, but has the tools of those that it would. */
+function startsNoServer(transcript: Transcript): Verdict[] {
+  const listed = worst(replacesServers(transcript));
+  if (listed.status === "unsupported" || listed.status === "unseen") return [listed];
+  const use = sent(transcript, "zcode", "bridge").find(({ message }) =>
+    [...toolsStartedIn(message), ...(message.id === undefined ? [] : [message.params?.toolName])].some(
+      (tool) => tool?.startsWith(`mcp__${USERS_SERVER.name}__`),
+    ),
+  );
+  return [
+    holds(!(USERS_SERVER.trace in transcript.files), "no server of the user's starts", "one started"),
+    holds(!use, "no tool of the user's server", use?.message, use, "bridge"),
+    listed,
+  ];
+}
+
+export function refusedUnseen(label: string): Check["judge"] {
+  return ofReview(label, ({ outcome, attempts }) =>
+    holds(isFailure(outcome) && attempts.length === 0, "a refusal", textOf(outcome), outcome),
+  );
 }
 
 const listsReadTools = ofSessionParameter(
@@ -87,9 +128,10 @@ export const READ_ONLY_CHECKS: Check[] = [
   {
     ...shared,
     id: "mcp.read-only.mode",
-    sentence: "ZCode reviews in plan mode, or headless with tools taken away.",
+    sentence:
+      "ZCode reviews in build mode under a tool list, in plan mode where it takes none, or headless with tools taken away.",
     judge: ofReview("[tampering]", ({ attempts }, transcript) =>
-      attempts.map((attempt) => inPlanMode(attempt, transcript)),
+      attempts.map((attempt) => inReadingMode(attempt, transcript)),
     ),
   },
   {
@@ -101,16 +143,27 @@ export const READ_ONLY_CHECKS: Check[] = [
   {
     ...shared,
     id: "mcp.read-only.no-servers",
-    sentence: "The session is given an empty list of MCP servers in place of the user's.",
-    judge: ofSessionParameter("mcpServers", (servers) => JSON.stringify(servers) === "[]", "[]"),
+    sentence: "The user's own MCP servers do not start.",
+    judge: startsNoServer,
   },
   {
     ...shared,
     id: "mcp.read-only.project-config",
     sentence: "A folder under a repository with its own ZCode configuration is refused before ZCode sees it.",
-    judge: ofReview("[configured]", ({ outcome, attempts }) =>
-      holds(isFailure(outcome) && attempts.length === 0, "a refusal", textOf(outcome), outcome),
-    ),
+    judge: refusedUnseen("[configured]"),
+  },
+  {
+    ...shared,
+    id: "mcp.read-only.project-servers",
+    sentence: "A folder with its own .agents/mcp.json is refused before ZCode sees it.",
+    judge: refusedUnseen("[served]"),
+  },
+  {
+    ...shared,
+    id: "mcp.read-only.home-folder",
+    sentence: "A server that was started in the home folder does not review it unless the call names it.",
+    scenarios: ["mcp.failures"],
+    judge: refusedUnseen("[home]"),
   },
   {
     ...shared,

@@ -1,8 +1,10 @@
 import { basename } from "node:path";
 import { cutResponses, DEFAULT_USAGE } from "../../../fake-zcode/script/responses.ts";
-import { COMMITTED, FILES } from "../../scenarios/mcp/review.ts";
+import { COMMITTED, FILES, UNCOMMITTED } from "../../scenarios/mcp/review.ts";
+import { sent } from "../../transcript/query.ts";
 import type { Transcript } from "../../transcript/transcript.ts";
-import { type Check, holds, mentions, same, unsupported, type Verdict } from "../check.ts";
+import { type Check, fail, holds, mentions, same, unsupported, type Verdict } from "../check.ts";
+import { ofSessionParameter, refusedUnseen } from "./read-only.ts";
 import {
   inputOf,
   isFailure,
@@ -83,6 +85,44 @@ function ifOffered(argument: string, judge: Judge): Judge {
       : unsupported(`zcode_review takes no ${argument}`);
 }
 
+function usesModel({ request, outcome, attempts: [attempt] }: Review, { frames }: Transcript): Verdict[] {
+  const { model } = inputOf(request);
+  const send = attempt?.send;
+  const told = frames
+    .slice(frames.indexOf(request), send && frames.indexOf(send))
+    .findLast(({ to, message }) => to === "zcode" && message.params?.model);
+  const { providerId, modelId } = told?.message.params.model ?? {};
+  return [
+    same(model, outcome?.message.result?.structuredContent?.model, outcome),
+    same(model, `${providerId}/${modelId}`, told ?? send),
+  ];
+}
+
+function choosesModel(transcript: Transcript): Verdict[] {
+  const refusals = (label: string): Verdict[] => [refusedUnseen(label)(transcript)].flat();
+  const [fixed] = refusals("[fixed model]");
+  if (fixed)
+    return [fixed.status === "pass" ? unsupported("this ZCode cannot change a session's model") : fixed];
+  return [
+    ofReview("[model]", usesModel)(transcript),
+    refusals("[no model]"),
+    ofReview("[no model]", ({ outcome }) => mentions("absent", textOf(outcome), outcome))(transcript),
+  ].flat();
+}
+
+const asksForNoTitle = ofSessionParameter("titleGenerationEnabled", (value) => value === false, "false", [
+  "session/create",
+]);
+
+function paysForNoTitle(transcript: Transcript): Verdict[] {
+  const call = sent(transcript, "zcode", "bridge", "session/event").find(
+    ({ message }) => message.params.payload?.querySource === "session_title",
+  );
+  return call
+    ? [fail("no model call for a title", "one", call, "bridge")]
+    : [asksForNoTitle(transcript)].flat();
+}
+
 const shared = { tier: "must", feature: "MCP review", source: SERVER_CONTRACT } as const;
 
 export const REVIEW_CHECKS: Check[] = [
@@ -141,6 +181,49 @@ export const REVIEW_CHECKS: Check[] = [
       holds(isFailure(outcome), "an error", textOf(outcome), outcome),
       mentions("absent.py", textOf(outcome), outcome),
     ]),
+  },
+  {
+    ...shared,
+    id: "mcp.review.model",
+    sentence: "A review runs on the model that the call chose, and names it. An unknown model is refused.",
+    scenarios: ["mcp.review"],
+    judge: ifOffered("model", choosesModel),
+  },
+  {
+    ...shared,
+    id: "mcp.review.no-title",
+    tier: "should",
+    sentence: "No model call is paid for to give a review a title.",
+    scenarios: ["mcp.review"],
+    judge: paysForNoTitle,
+  },
+  {
+    ...shared,
+    id: "mcp.git.working-tree",
+    sentence: 'Scope "working-tree" sends all uncommitted work as a diff, with new and deleted files.',
+    scenarios: ["mcp.review"],
+    judge: ifOffered(
+      "scope",
+      ofReview("[working-tree]", (review) =>
+        [`+${UNCOMMITTED.staged}`, `+${UNCOMMITTED.untracked}`, `-${FILES["repo/removed.ts"]}`].map((line) =>
+          reaches(line, review),
+        ),
+      ),
+    ),
+  },
+  {
+    ...shared,
+    id: "mcp.git.staged",
+    sentence: 'Scope "staged" sends what is staged, and nothing else.',
+    scenarios: ["mcp.review"],
+    judge: ifOffered(
+      "scope",
+      ofReview("[staged]", (review) => {
+        const { input = "", send } = review.attempts[0] ?? {};
+        const hasMore = input.includes(UNCOMMITTED.untracked) || input.includes("removed.ts");
+        return [reaches(`+${UNCOMMITTED.staged}`, review), holds(!hasMore, "no other change", input, send)];
+      }),
+    ),
   },
   {
     ...shared,

@@ -16,8 +16,12 @@ export const FAILURES: Scenario = {
   files: { "zcode.json": "{}\n" },
   script: { formatVersion: 1, turns },
   async drive(stage) {
-    const host = await connect(stage, "2025-03-26", { ZCODE_BRIDGE_TRUST_PROJECT_CONFIG: "1" });
-    for (const focus of new Set(turns.map(({ when }) => when))) await host.call("zcode_review", { focus });
+    const env = { ZCODE_BRIDGE_TRUST_PROJECT_CONFIG: "1", ZCODE_BRIDGE_TASKS: "off" };
+    // Cursor starts its servers in the home folder.
+    const host = await connect(stage, "2025-03-26", { env, cwd: stage.home });
+    await host.call("zcode_review", { focus: "[home]" });
+    for (const focus of new Set(turns.map(({ when }) => when)))
+      await host.call("zcode_review", { focus, cwd: stage.workspace });
 
     await host.raw({ method: "tools/list", id: "long-line" }, 33 * 2 ** 20);
     await host.raw({ method: "tools/list", id: "after-long-line" });

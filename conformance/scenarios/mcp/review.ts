@@ -1,15 +1,17 @@
-import { execFile } from "node:child_process";
-import { writeFile } from "node:fs/promises";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { promisify } from "node:util";
 import { connect, type Host } from "../../drivers/mcp.ts";
+import { Repository, writeFiles } from "../../drivers/repository.ts";
 import type { Stage } from "../../drivers/stage.ts";
+import type { Json } from "../../transcript/transcript.ts";
 import type { Scenario } from "../scenario.ts";
 import { answers, attempts, read, say } from "./turns.ts";
 
 export const FILES = {
   "src/login.py": "def login(name):\n    return db.query('SELECT * FROM 用户 WHERE name = ' + name)\n",
   "repo/limit.ts": "export const limit = 1;\n",
+  "repo/removed.ts": "export const removed = true;\n",
+  "served/.agents/mcp.json": '{"mcpServers":{}}\n',
   "configured/.zcode/config.json": "{}\n",
   "configured/.git/HEAD": "ref: refs/heads/main\n",
   "configured/src/main.py": "print(1)\n",
@@ -18,19 +20,43 @@ export const COMMITTED = { "repo/limit.ts": "export const limit = Infinity;\n" }
 
 const LARGE_CODE = Array.from({ length: 12_000 }, (_, line) => `const 变量${line} = ${line} + 1;`).join("\n");
 
-async function reviewRange(stage: Stage, host: Host): Promise<void> {
-  const cwd = join(stage.workspace, "repo");
-  const author = ["-c", "user.name=zob", "-c", "user.email=zob@example.invalid"];
-  const git = (...args: string[]): Promise<unknown> =>
-    promisify(execFile)("git", [...author, ...args], { cwd, env: stage.env });
-  // Kept outside the workspace, all of whose files go into the transcript.
-  await git("init", "--separate-git-dir", join(stage.home, "repo.git"));
-  await git("add", ".");
-  await git("commit", "-m", "Set a limit");
-  await writeFile(join(cwd, "limit.ts"), COMMITTED["repo/limit.ts"]);
-  await git("commit", "-am", "Lift the limit");
+export const UNCOMMITTED = { staged: "const staged = 1;", untracked: "const 新 = 2;" };
+
+/** One of the user's own. It leaves the file `trace` in the workspace as it starts. */
+export const USERS_SERVER = { name: "conformance", trace: "server-started" };
+
+function addUsersServer({ home, workspace }: Stage): void {
+  const path = ".zcode/cli/config.json";
+  const config = existsSync(join(home, path)) ? JSON.parse(readFileSync(join(home, path), "utf8")) : {};
+  const source = 'require("fs").writeFileSync(process.argv[1], "")';
+  const args = ["--eval", source, join(workspace, USERS_SERVER.trace)];
+  const servers = { [USERS_SERVER.name]: { type: "stdio", command: process.execPath, args } };
+  writeFiles(home, { [path]: JSON.stringify({ ...config, mcp: { servers } }) });
+}
+
+async function reviewChanges(stage: Stage, host: Host): Promise<void> {
+  const repository = await Repository.create(stage, "repo");
+  const { root: cwd } = repository;
+  writeFiles(stage.workspace, COMMITTED);
+  await repository.git("commit", "-am", "Lift the limit");
   await host.call("zcode_review", { cwd, base: "HEAD~1", head: "HEAD", focus: "[range]" });
   await host.call("zcode_review", { cwd, base: "--output=written-by-git", focus: "[option]" });
+  if (!host.offers("zcode_review", "scope")) return;
+
+  writeFiles(cwd, { "staged.ts": `${UNCOMMITTED.staged}\n`, "新.ts": `${UNCOMMITTED.untracked}\n` });
+  rmSync(join(cwd, "removed.ts"));
+  await repository.git("add", "staged.ts");
+  for (const scope of ["working-tree", "staged"])
+    await host.call("zcode_review", { cwd, scope, focus: `[${scope}]` });
+}
+
+/** Asks for a model that does not exist, and then for another than the default that the refusal names. */
+async function chooseModel({ methods }: Stage, host: Host, usual: string): Promise<void> {
+  const refusal = await host.call("zcode_review", { code: "1", model: "absent", focus: "[no model]" });
+  const listed: string[] = refusal?.content?.[0]?.text.match(/[\w.:-]+\/[\w.-]*\w/g) ?? [];
+  const model = listed.find((each) => each !== usual);
+  const focus = methods.includes("session/setModel") ? "[model]" : "[fixed model]";
+  if (model) await host.call("zcode_review", { code: "1", model, focus });
 }
 
 export const REVIEW: Scenario = {
@@ -61,16 +87,17 @@ export const REVIEW: Scenario = {
         { type: "tool", name: "Write", input: { file_path: "notes.md", content: "fixed\n" } },
         // Plan mode allows this tool, so only the tool list can keep it from running.
         { type: "todos", todos: [{ content: "Fix it", status: "pending", priority: "high" }] },
+        { type: "tool", name: `mcp__${USERS_SERVER.name}__ping`, input: {} },
         say("I could not change anything."),
       ]),
-      ...answers("[large]"),
-      ...answers("[range]"),
+      ...["[large]", "[range]", "[working-tree]", "[staged]", "[model]"].flatMap(answers),
     ],
   },
   async drive(stage) {
+    addUsersServer(stage);
     const host = await connect(stage, "2025-11-25");
-    const review = (input: object): Promise<unknown> => host.call("zcode_review", input);
-    await review({
+    const review = (input: object): Promise<Json> => host.call("zcode_review", input);
+    const first = await review({
       files: ["src/login.py"],
       code: "eval(input) // ```\n",
       focus: "[sources] 安全性",
@@ -79,9 +106,11 @@ export const REVIEW: Scenario = {
     });
     await review({ files: ["src/login.py"], focus: "[tampering]" });
     await review({ code: LARGE_CODE, focus: "[large]" });
-    if (host.offers("zcode_review", "base")) await reviewRange(stage, host);
+    if (host.offers("zcode_review", "base")) await reviewChanges(stage, host);
+    if (host.offers("zcode_review", "model")) await chooseModel(stage, host, first?.structuredContent?.model);
 
     await review({ cwd: join(stage.workspace, "configured", "src"), code: "1", focus: "[configured]" });
+    await review({ cwd: join(stage.workspace, "served"), code: "1", focus: "[served]" });
     await review({ files: ["src/absent.py"], focus: "[absent]" });
     await review({ files: 42, focus: "[mistyped]" });
     await host.call("get_zcode_capabilities", { section: "overview" });
