@@ -1,8 +1,11 @@
 // Bundles each program, and the package's API, into dist/. With arguments, only those named.
 import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
-import { build } from "esbuild";
+import { basename, join, parse } from "node:path";
+import { build, transform } from "esbuild";
+import { CACHE_FOLDER, STAMP } from "./conformance/launcher/code-cache.ts";
+import manifest from "./package.json" with { type: "json" };
 
 const ENTRIES: Record<string, string> = {
   "zob-conformance": "conformance/cli/start.ts",
@@ -12,7 +15,14 @@ const ENTRIES: Record<string, string> = {
   "zcode-zed-gateway": "bridge/bin/zcode-zed-gateway.ts",
   "fake-zcode": "fake-zcode/bin.ts",
   index: "fake-zcode/index.ts",
+  launcher: "conformance/launcher/bin.ts",
 };
+
+/**
+ * The rest are CommonJS, which starts sooner, and whose compiled code Node 20 can keep. So they cannot
+ * use `await` at the top level.
+ */
+const ES_MODULES = ["zob-conformance", "index"];
 
 // CommonJS dependencies call require(), which an ES module lacks.
 const BANNER = `#!/usr/bin/env node
@@ -35,12 +45,27 @@ function licenceNotices(inputs: string[]): string {
     .join(`\n${"-".repeat(80)}\n`);
 }
 
+/** esbuild splits only ES modules, so each part is converted afterwards. Its first line names its content. */
+async function toCommonJs(module: string): Promise<string> {
+  const { code } = await transform(module, {
+    format: "cjs",
+    platform: "node",
+    target: "node20",
+    supported: { "dynamic-import": false },
+    define: { "import.meta.url": "bundleUrl" },
+    banner: '"use strict";\nconst bundleUrl = require("node:url").pathToFileURL(__filename).href;',
+  });
+  return `${STAMP}${createHash("sha256").update(code).digest("hex").slice(0, 32)}\n${code}`;
+}
+
 async function bundle(name: string): Promise<void> {
   const entry = ENTRIES[name];
   if (!entry) throw new Error(`Unknown program ${name}. Choose from: ${Object.keys(ENTRIES).join(", ")}`);
+  const isModule = ES_MODULES.includes(name);
   const { outputFiles, metafile } = await build({
     entryPoints: { [name]: entry },
     outdir: "dist",
+    outExtension: { ".js": isModule ? ".js" : ".cjs" },
     // What a program imports late is not even parsed before then. The fake is copied about, so it is one file.
     splitting: !entry.startsWith("fake-zcode/"),
     chunkNames: `${name}.[hash]`,
@@ -48,23 +73,28 @@ async function bundle(name: string): Promise<void> {
     platform: "node",
     target: "node20",
     format: "esm",
-    banner: { js: BANNER },
+    banner: { js: isModule ? BANNER : "" },
     legalComments: "none",
     metafile: true,
     write: false,
   });
-  const isEntry = (path: string): number => Number(basename(path) === `${name}.js`);
+  const files = new Map<string, string>();
+  const isEntry = (path: string): number => Number(parse(path).name === name);
+  for (const { path, text } of outputFiles.sort((a, b) => isEntry(a.path) - isEntry(b.path)))
+    files.set(basename(path), isModule ? text : await toCommonJs(text));
+  if (!isModule && name in manifest.bin) files.set(`${name}.js`, `${BANNER}\nrequire("./${name}.cjs");\n`);
   // Renamed into place, the entry last, so that a run in progress never starts half a program.
-  for (const { path, contents } of outputFiles.sort((a, b) => isEntry(a.path) - isEntry(b.path))) {
-    writeFileSync(`${path}.${process.pid}.tmp`, contents, { mode: isEntry(path) ? 0o755 : 0o644 });
+  for (const [file, text] of files) {
+    const path = join("dist", file);
+    writeFileSync(`${path}.${process.pid}.tmp`, text, { mode: file === `${name}.js` ? 0o755 : 0o644 });
     renameSync(`${path}.${process.pid}.tmp`, path);
   }
-  const written = new Set(outputFiles.map(({ path }) => basename(path)));
   for (const file of readdirSync("dist")) {
-    if (file.startsWith(`${name}.`) && file.endsWith(".js") && !written.has(file))
+    if (file.startsWith(`${name}.`) && file.endsWith("js") && !files.has(file))
       rmSync(join("dist", file), { force: true });
   }
-  writeFileSync(`dist/${name}.licenses.txt`, licenceNotices(Object.keys(metafile.inputs)));
+  const notices = licenceNotices(Object.keys(metafile.inputs));
+  if (notices) writeFileSync(`dist/${name}.licenses.txt`, notices);
 }
 
 async function writeSchemas(): Promise<void> {
@@ -76,6 +106,7 @@ async function writeSchemas(): Promise<void> {
 
 const named = process.argv.slice(2);
 mkdirSync("dist", { recursive: true });
+rmSync(join("dist", CACHE_FOLDER), { recursive: true, force: true });
 await Promise.all((named.length > 0 ? named : Object.keys(ENTRIES)).map(bundle));
 if (named.length === 0) {
   await writeSchemas();

@@ -91,9 +91,7 @@ async function main(args: string[]): Promise<number> {
   return code;
 }
 
-process.exit(
-  await main(process.argv.slice(2)).catch((error: Error) => {
-    console.error(`fake-zcode: ${error.message}`);
-    return 2;
-  }),
-);
+main(process.argv.slice(2)).then(process.exit, (error: Error) => {
+  console.error(`fake-zcode: ${error.message}`);
+  process.exit(2);
+});

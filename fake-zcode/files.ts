@@ -1,6 +1,7 @@
 // Reads the files that users give us. Each error is a bare cause, to which the caller adds the file's name.
 import { readFileSync, statSync } from "node:fs";
-import * as z from "zod";
+import type * as z from "zod";
+import { toDotPath } from "zod/v4/core";
 
 const MAX_NESTING = 64;
 const MAX_CAUSE_LENGTH = 400;
@@ -39,7 +40,7 @@ export function checkFormat<Format>(schema: z.ZodType<Format>, value: unknown): 
   const { data, error } = schema.safeParse(value, { jitless: true });
   if (!error) return data;
   const [issue] = error.issues;
-  throw new Error(oneLine(`at ${z.core.toDotPath(issue?.path ?? []) || "the top level"}, ${issue?.message}`));
+  throw new Error(oneLine(`at ${toDotPath(issue?.path ?? []) || "the top level"}, ${issue?.message}`));
 }
 
 export function nestsDeeper(value: unknown, levels: number): boolean {

@@ -16,7 +16,7 @@ ${describeVariables()}`;
 // Other arguments are ignored, as zcode-open-bridge ignored them.
 const flags = process.argv.slice(2);
 if (flags.includes("--setup")) {
-  await (await import("./setup.ts")).runSetup(flags.slice(flags.indexOf("--setup") + 1));
+  void import("./setup.ts").then(({ runSetup }) => runSetup(flags.slice(flags.indexOf("--setup") + 1)));
 } else if (flags.includes("--help") || flags.includes("-h")) {
   console.log(HELP);
 } else if (flags.includes("--version")) {
@@ -26,7 +26,8 @@ if (flags.includes("--setup")) {
   const engine = createEngine("zcode-acp-bridge", settings);
   // ZCode takes far longer to start than the SDK takes to load, so it goes first.
   engine.warmUp();
-  const { serveAcp } = await import("../acp/serve.ts");
   const { stdin: input, stdout: output } = process;
-  await exitAfter(engine, serveAcp({ engine, input, output, defaultMode: settings.defaultMode }));
+  void import("../acp/serve.ts").then(({ serveAcp }) =>
+    exitAfter(engine, serveAcp({ engine, input, output, defaultMode: settings.defaultMode })),
+  );
 }

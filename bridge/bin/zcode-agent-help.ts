@@ -60,7 +60,7 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
 }
 
 if (process.argv[2] === "setup") {
-  await (await import("./setup.ts")).runSetup(process.argv.slice(3));
+  void import("./setup.ts").then(({ runSetup }) => runSetup(process.argv.slice(3)));
 } else {
   answer().then(console.log, (error: Error) => {
     console.error(`zcode-agent-help: ${error.message}`);

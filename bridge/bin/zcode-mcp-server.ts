@@ -32,5 +32,5 @@ if (flags.includes("--help") || flags.includes("-h")) {
   const engine = createEngine("zcode-mcp-server", settings);
   const { stdin: input, stdout: output } = process;
   const describe = (section?: string): Promise<string> => capabilities(settings, section);
-  await exitAfter(engine, serveMcp({ engine, input, output, settings, capabilities: describe }));
+  void exitAfter(engine, serveMcp({ engine, input, output, settings, capabilities: describe }));
 }

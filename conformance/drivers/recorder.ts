@@ -1,7 +1,9 @@
 // Puts the frames of both sides of a bridge in one order, and knows which of their processes still run.
+
+import type { TapEvent } from "../launcher/tap.ts";
 import type { Exit, Frame, Launch, Party } from "../transcript/transcript.ts";
 import { type Line, parseLine, splitLines } from "./lines.ts";
-import { installTap, type Tap, type TapEvent } from "./tap.ts";
+import { installTap, type Tap, type Tapped } from "./tap.ts";
 
 interface TappedProcess {
   launch: Launch;
@@ -30,8 +32,8 @@ export class Recorder {
   /** By the tap's process id, until ZCode's exit is logged. */
   readonly #tapped = new Map<number, TappedProcess>();
 
-  constructor(folder: string, zcodeEntry?: string) {
-    if (zcodeEntry) this.tap = installTap(folder, zcodeEntry, (event) => this.#onTap(event));
+  constructor(folder: string, zcode?: Tapped) {
+    if (zcode) this.tap = installTap(folder, zcode, (event) => this.#onTap(event));
   }
 
   /** Milliseconds since the scenario began. */

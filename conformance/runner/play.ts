@@ -5,7 +5,8 @@ import { Recorder } from "../drivers/recorder.ts";
 import { RecordingStage } from "../drivers/recording-stage.ts";
 import { Silence } from "../drivers/silence.ts";
 import { type Stage, Stopped } from "../drivers/stage.ts";
-import { commandOf } from "../drivers/tap.ts";
+import { cachedCommand } from "../launcher/command.ts";
+import { commandOf } from "../launcher/tap.ts";
 import type { Scenario } from "../scenarios/scenario.ts";
 import type { Target } from "../targets/target.ts";
 import { isReply } from "../transcript/query.ts";
@@ -62,7 +63,7 @@ export function play(
   return inSandbox(scenario.files ?? {}, async (sandbox) => {
     const { root, home, workspace, temp } = sandbox;
     const prepared = await target?.prepare(scenario, sandbox);
-    const recorder = new Recorder(join(root, "tap"), prepared?.entry);
+    const recorder = new Recorder(join(root, "tap"), prepared);
     const { PATH = "", SystemRoot } = process.env;
     const silence = target?.pace && new Silence(target.pace, scriptedMs(scenario), onIdle);
     const setting = {
@@ -74,7 +75,10 @@ export function play(
         ...prepared?.env,
         ...(recorder.tap && { ZCODE_BIN: recorder.tap.entry }),
       },
-      commands: { ...commands, zcode: prepared ? commandOf(prepared.entry) : [] },
+      commands: {
+        ...commands,
+        zcode: prepared ? (prepared.isFake ? cachedCommand : commandOf)(prepared.entry) : [],
+      },
       methods: target?.methods ?? [],
     };
     const stage = new RecordingStage(recorder, patienceMs, setting, silence);

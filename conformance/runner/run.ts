@@ -3,12 +3,13 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { delimiter, join, resolve } from "node:path";
+import { delimiter, resolve } from "node:path";
 import fc from "fast-check";
 import pLimit from "p-limit";
 import { parseArgsStringToArgv } from "string-argv";
 import { appliesTo, type Check } from "../checks/check.ts";
 import type { BridgeSetting } from "../drivers/stage.ts";
+import { cachedCommand } from "../launcher/command.ts";
 import { ANY_BUILD, type Result } from "../report/matrix.ts";
 import { jobsOf, type Property, type Scenario, type Suite } from "../scenarios/scenario.ts";
 import type { Target } from "../targets/target.ts";
@@ -57,7 +58,7 @@ export function bridgeCommands(
   options: Pick<RunOptions, "programs" | "acpCommand" | "mcpCommand" | "bridge">,
 ): Commands {
   const { programs, acpCommand, mcpCommand, bridge } = options;
-  const bundled = (name: string): string[] => [process.execPath, resolve(join(programs, `${name}.js`))];
+  const bundled = (name: string): string[] => cachedCommand(resolve(programs, `${name}.cjs`));
   return {
     acp:
       acpCommand === undefined

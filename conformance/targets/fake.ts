@@ -22,7 +22,7 @@ export function fakeTarget(build: Build): Target {
         script,
         provider,
       });
-      return { entry, env, secrets: [PLANTED_KEY] };
+      return { entry, isFake: true, env, secrets: [PLANTED_KEY] };
     },
     replaying(scenario, programs) {
       // The package's recordings stand for a build file only if it changes nothing of a built-in build.

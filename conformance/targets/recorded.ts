@@ -39,6 +39,7 @@ export function preparePlayback(path: string, build: Build, scenario: Scenario, 
   const { env, secrets } = useScriptedProvider(home, "https://provider.invalid", findBuiltinProviders(entry));
   return {
     entry,
+    isFake: true,
     env: { ...env, FAKE_ZCODE_PLAYBACK: path },
     secrets,
     // The checks must see what the recorded ZCode wrote, and not what the fake did in its place.

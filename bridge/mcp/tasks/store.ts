@@ -13,7 +13,7 @@ import { hostname } from "node:os";
 import { join, resolve } from "node:path";
 import pLimit from "p-limit";
 import { lock } from "proper-lockfile";
-import * as z from "zod";
+import { toDotPath } from "zod/v4/core";
 import { Failure } from "../../core/failure.ts";
 import { isActive, type Task, type TaskRecord, taskRecord } from "./record.ts";
 import { forgetWorktree } from "./worktree.ts";
@@ -136,7 +136,7 @@ function parseRecord(bytes: Buffer): TaskRecord {
   const { data, error } = taskRecord.safeParse(json);
   if (data) return data;
   const [issue] = error.issues;
-  throw new Error(`at ${z.core.toDotPath(issue?.path ?? []) || "the top level"}, ${issue?.message}`);
+  throw new Error(`at ${toDotPath(issue?.path ?? []) || "the top level"}, ${issue?.message}`);
 }
 
 /** A process id shows a kill at once. The heartbeat covers an id that was used again, and another machine. */

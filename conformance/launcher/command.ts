@@ -1,0 +1,13 @@
+import { createRequire } from "node:module";
+import { join } from "node:path";
+
+/** The bundle of `bin.ts`. The package's own name leads to it from the sources and from a bundle alike. */
+export const LAUNCHER: string = join(
+  createRequire(import.meta.url).resolve("zob-conformance/package.json"),
+  "../dist/launcher.cjs",
+);
+
+/** Starts one of this package's programs with its compiled code at hand. */
+export function cachedCommand(program: string): string[] {
+  return [process.execPath, "--require", LAUNCHER, program];
+}
