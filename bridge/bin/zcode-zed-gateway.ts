@@ -6,8 +6,7 @@ import { serve } from "@hono/node-server";
 import manifest from "../../package.json" with { type: "json" };
 import { systemHost, variable } from "../config/host.ts";
 import { createHttp } from "../config/http.ts";
-import type { Provider } from "../config/provider.ts";
-import { readProviders } from "../config/providers.ts";
+import { type Providers, readProviders } from "../config/providers.ts";
 import { createGateway } from "../zed/gateway.ts";
 import { type Model, namedModel, SERVICES, zcodeModels } from "../zed/models.ts";
 import { accessTokens, llmTokens, signInCodes } from "../zed/tokens.ts";
@@ -40,8 +39,10 @@ function log(line: string): void {
   console.error(`zcode-zed-gateway: ${line}`);
 }
 
-function offeredModels(options: string[], providers: Provider[]): Model[] {
-  const named = options.map((option) => namedModel(option, (name) => variable(host.env, name), providers));
+function offeredModels(options: string[], { providers, describe }: Providers): Model[] {
+  const named = options
+    .map((option) => namedModel(option, (name) => variable(host.env, name), providers))
+    .map((model) => ({ ...model, reasoningLevels: describe({ id: model.name }).reasoningLevels }));
   const models = [...named, ...providers.flatMap(zcodeModels)];
   if (models.length === 0) {
     throw new Error(
@@ -77,9 +78,9 @@ async function main(): Promise<void> {
   if (!/^\d+$/.test(port) || Number(port) > 65_535) throw new Error("--port takes a number from 0 to 65535.");
   if (!(Number(lifetime) > 0)) throw new Error("--token-lifetime takes a number of seconds above 0.");
 
-  const { providers, network, warnings } = readProviders(host);
-  for (const warning of warnings) log(warning);
-  const models = offeredModels(values.model, providers);
+  const configured = readProviders(host);
+  for (const warning of configured.warnings) log(warning);
+  const models = offeredModels(values.model, configured);
   const codes = signInCodes();
   const showNewCode = (): void => console.log(`Sign-in code (works once): ${codes.issue()}`);
   const gateway = createGateway({
@@ -87,7 +88,7 @@ async function main(): Promise<void> {
     codes,
     access: accessTokens(join(host.home, ".zcode-zed-gateway", "state.json")),
     llm: llmTokens(Number(lifetime)),
-    http: createHttp(network),
+    http: createHttp(configured.network),
     showNewCode,
     log,
   });

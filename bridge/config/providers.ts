@@ -2,13 +2,15 @@ import { type Choice, chooseProvider, ENVIRONMENT } from "./credentials.ts";
 import type { Host } from "./host.ts";
 import { tryFindInstall } from "./install.ts";
 import { type Network, readNetwork } from "./network.ts";
-import type { Provider } from "./provider.ts";
+import type { Model, Provider } from "./provider.ts";
 import { describedBy } from "./registry-format.ts";
 import { readUserFiles } from "./user-files.ts";
 
 export interface Providers {
   /** Every provider that can be called with its key, the preferred one first. */
   providers: Provider[];
+  /** Adds what ZCode's table of models knows of a name. */
+  describe(model: Model): Model;
   network: Network;
   warnings: string[];
 }
@@ -26,6 +28,7 @@ export function readProviders(host: Host): Providers {
   const network = readNetwork(host, files.appSettings);
   return {
     providers: [...own, ...saved].map((each) => ({ ...each, models: each.models.map(describe) })),
+    describe,
     network,
     warnings: [...files.problems, ...network.warnings, ...(isPinned && problem ? [problem] : [])],
   };

@@ -82,6 +82,8 @@ const LASTING_LIMIT = /^(3008|3009|3010)$/;
 const BY_TEXT: [ProviderKind, RegExp][] = [
   ["auth", NO_MODEL],
   ["billing", /insufficient.{0,20}(credit|balance)|credit.{0,20}exhaust|余额不足/i],
+  // Some providers call a limit per minute a quota.
+  ["rate_limit", /^(?!.*(per.?day|daily)).*(per.?(min|second)|\b[RT]PM\b|每分钟)/is],
   ["quota", /\bquota\b|usage limit|(配额|额度)(不足|耗尽|用完|超限)/i],
   ["rate_limit", /\b429\b|too many requests|rate.?limit|slow down|throttl|频繁/i],
   ["auth", /\b40[13]\b|unauthorized|authentication|invalid.{0,10}api.{0,3}key|provider_not_configured/i],

@@ -10,7 +10,19 @@ export interface Rejection {
 
 /** Zed shows the message of a 403 and stops. It retries a 429, and answers a 402 with its own sales text. */
 const FINAL = 403;
+const TOO_LONG = 413;
 const MAX_RETRY_SECONDS = 3600;
+
+/** The codes and words of Z.AI, OpenAI, Anthropic and Google for a context that is too long. */
+const LONG_CONTEXT =
+  /^(1261|context_length_exceeded) |\[1261\]|prompt is too long|maximum context length|input token count.{0,30}exceeds/i;
+
+/** Reasons with which Z.AI ends a stream in good form, though the reply has failed. */
+const BAD_FINISHES = new Map<unknown, Rejection>([
+  ["network_error", { status: 502, message: "The provider stopped the reply with a network error." }],
+  ["sensitive", { status: FINAL, message: "The provider's content filter stopped the reply." }],
+  ["model_context_window_exceeded", { status: TOO_LONG, message: "The reply ran past the context window." }],
+]);
 
 /** For errors that come with no HTTP status of their own. Every other kind is final. */
 const STATUS_OF_KIND: Partial<Record<FailureKind, number>> = {
@@ -36,8 +48,11 @@ function reject(body: unknown, httpStatus?: number, retryAfterSeconds?: number):
   const message =
     details?.message ?? details?.msg ?? (typeof found === "string" ? found : JSON.stringify(found));
   const providerCode = details?.code ?? details?.type;
+  if (LONG_CONTEXT.test(`${providerCode} ${message}`)) return { status: TOO_LONG, message };
+  // Google has one message for every quota, and names the period only in the details.
+  const quotas = JSON.stringify(found)?.match(/"quotaId":"[^"]*"/g) ?? [];
   const failure = turnFailure({
-    message,
+    message: [message, ...quotas].join(" "),
     status: httpStatus,
     code: providerCode,
     providerCode,
@@ -53,7 +68,9 @@ function reject(body: unknown, httpStatus?: number, retryAfterSeconds?: number):
 
 /** The failure that an event of a stream reports, if it does. */
 export function failureIn(event: unknown): Rejection | undefined {
-  return isError(Object(event)) ? reject(event) : undefined;
+  if (isError(Object(event))) return reject(event);
+  const { choices, delta } = Object(event);
+  return BAD_FINISHES.get(choices?.[0]?.finish_reason ?? delta?.stop_reason);
 }
 
 /** An answer that is no stream. `body` is its JSON, or else its text. */

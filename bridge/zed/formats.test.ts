@@ -45,3 +45,11 @@ test("a prompt that Gemini blocks is a whole reply, not one cut off", () => {
   const event = FORMATS.google.events().parse({ promptFeedback: { blockReason: "SAFETY" } });
   expect(FORMATS.google.last.safeParse(event).success).toBe(true);
 });
+
+test.for([
+  ["claude-opus-5", "adaptive"],
+  ["GLM-5.3", "enabled"],
+])("an effort reaches %s with thinking of type %s", ([model, type]) => {
+  const request = { thinking: { type: "adaptive" }, output_config: { effort: "low" } };
+  expect(FORMATS.anthropic.request(request, model).body).toMatchObject({ ...request, thinking: { type } });
+});

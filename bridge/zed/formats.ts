@@ -1,5 +1,6 @@
 // The four wire formats that Zed speaks, under Zed's names for them.
 import * as z from "zod";
+import { fitThinking } from "./thinking.ts";
 
 export type FormatName = "anthropic" | "open_ai" | "x_ai" | "google";
 
@@ -12,10 +13,12 @@ interface Format {
   /** Where a completion is posted, below the provider's base URL, and Zed's request made fit for it. */
   request(request: Json, model: string): { path: string; body: Json };
   /**
-   * The events of one reply that Zed can parse. One that it cannot fails the whole turn, so anything else is dropped,
+   * The events of one reply that Zed can parse. One that it cannot fails the whole turn, so a vendor's own are dropped,
    * and bookkeeping that Zed requires and compatible providers leave out is filled in.
    */
   events(): z.ZodType;
+  /** An event that may be dropped if Zed cannot parse it. Any other was part of the reply, and is damaged. */
+  foreign: z.ZodType;
   /** An event that says the reply is whole. */
   last: z.ZodType;
 }
@@ -23,6 +26,7 @@ interface Format {
 const index = z.int().default(0);
 const text = z.string().default("");
 const anyObject = z.looseObject({});
+const absent = z.null().optional();
 const usage = anyObject.catch({});
 
 function typed(types: string[], shape: z.ZodRawShape = {}): z.ZodObject {
@@ -32,6 +36,8 @@ function typed(types: string[], shape: z.ZodRawShape = {}): z.ZodObject {
 function someElement(element: z.ZodType): z.ZodType {
   return z.array(z.unknown()).refine((items) => items.some((item) => element.safeParse(item).success));
 }
+
+const ANTHROPIC_DELTAS = ["text_delta", "thinking_delta", "signature_delta", "input_json_delta"];
 
 const anthropicEvent = z.discriminatedUnion("type", [
   typed(["message_start"], {
@@ -55,7 +61,7 @@ const anthropicEvent = z.discriminatedUnion("type", [
   }),
   typed(["content_block_delta"], {
     index,
-    delta: typed(["text_delta", "thinking_delta", "signature_delta", "input_json_delta"]),
+    delta: typed(ANTHROPIC_DELTAS),
   }),
   typed(["content_block_stop"], { index }),
   typed(["message_delta"], { usage }),
@@ -130,8 +136,21 @@ export const FORMATS: Record<FormatName, Format> = {
   anthropic: {
     version: "/v1",
     headers: (key) => ({ "x-api-key": key, "anthropic-version": "2023-06-01" }),
-    request: (request, model) => ({ path: "/messages", body: { ...request, model, stream: true } }),
+    request: (request, model) => ({
+      path: "/messages",
+      body: { ...fitThinking(request, model), model, stream: true },
+    }),
     events: () => anthropicEvent,
+    foreign: z.union([
+      z.object({ delta: z.object({ type: z.string().refine((type) => !ANTHROPIC_DELTAS.includes(type)) }) }),
+      z.object({
+        type: z
+          .string()
+          .refine((type) => type !== "content_block_delta")
+          .optional(),
+        delta: absent,
+      }),
+    ]),
     last: typed(["message_delta"], { delta: z.object({ stop_reason: z.string() }) }).or(
       typed(["message_stop"]),
     ),
@@ -141,6 +160,7 @@ export const FORMATS: Record<FormatName, Format> = {
     headers: bearer,
     request: (request, model) => ({ path: "/responses", body: { ...request, model, stream: true } }),
     events: () => responsesEvent,
+    foreign: z.object({ delta: absent }),
     last: typed(["response.completed", "response.incomplete"]),
   },
   x_ai: {
@@ -152,6 +172,7 @@ export const FORMATS: Record<FormatName, Format> = {
       body: { ...request, model, stream: true, stream_options: { include_usage: true } },
     }),
     events: chatEvents,
+    foreign: z.object({ choices: absent }),
     last: z.object({ choices: someElement(z.object({ finish_reason: z.string().min(1) })) }),
   },
   google: {
@@ -162,6 +183,7 @@ export const FORMATS: Record<FormatName, Format> = {
       body: { ...request, model: `models/${model}` },
     }),
     events: () => geminiEvent,
+    foreign: z.object({ candidates: absent }),
     last: z.union([
       z.object({ candidates: someElement(z.object({ finishReason: z.string() })) }),
       z.object({ promptFeedback: z.object({ blockReason: z.string() }) }),

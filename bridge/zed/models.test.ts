@@ -50,3 +50,34 @@ test("offers thinking only where Zed's budget fits the output, and leaves room f
     { id: "ollama/m", max_token_count: 8000, max_output_tokens: 2000, supports_thinking: false },
   ]);
 });
+
+const efforts = (model) => {
+  const [{ supported_effort_levels: levels, supports_disabling_thinking: canStop }] = listModels([
+    model,
+  ]).models;
+  return [
+    ...(canStop ? ["off"] : []),
+    ...levels.map(({ value, is_default }) => (is_default ? `[${value}]` : value)),
+  ].join(" ");
+};
+
+test.for([
+  ["claude-opus-5", "low medium [high] xhigh max"],
+  ["claude-fable-5-1", "low medium [high] xhigh max"],
+  ["claude-opus-4-7", "off low medium [high] xhigh max"],
+  ["claude-sonnet-4-6", "off low medium [high] max"],
+  ["claude-haiku-4-5-20251001", "off"],
+  ["claude-sonnet-4-20250514", "off"],
+  ["claude-3-7-sonnet-20250219", "off"],
+])("%s has the efforts: %s", ([name, expected]) => {
+  expect(efforts(named(`anthropic/${name}`, { ANTHROPIC_API_KEY: "own" }))).toBe(expected);
+});
+
+test.for([
+  ["anthropic", ["low", "high", "max"], "low [high] max"],
+  ["anthropic", ["disabled", "enabled"], "off"],
+  ["openai", ["none", "low", "medium"], "off low [medium]"],
+  ["openai-compatible", ["low", "high"], ""],
+])("a model of kind %s with ZCode's levels %j has the efforts: %s", ([kind, reasoningLevels, expected]) => {
+  expect(efforts(zcodeModels({ ...zai, kind, models: [{ id: "m", reasoningLevels }] })[0])).toBe(expected);
+});

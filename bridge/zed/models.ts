@@ -1,5 +1,6 @@
 // The models on offer: where each is served, with which key, and how Zed is told of it.
 import { FORMATS, type FormatName } from "./formats.ts";
+import { describeThinking } from "./thinking.ts";
 
 export interface Upstream {
   format: FormatName;
@@ -19,6 +20,8 @@ export interface Model {
   contextWindow: number;
   maxOutputTokens?: number;
   supportsImages?: boolean;
+  /** As ZCode's table of models names them, the lowest first. */
+  reasoningLevels?: string[];
 }
 
 /** A provider from ZCode's configuration. */
@@ -28,7 +31,9 @@ interface Provider {
   kind: keyof typeof KINDS;
   baseUrl: string;
   apiKey: string;
-  models: { id: string; contextWindow?: number; maxOutputTokens?: number; supportsImages?: boolean }[];
+  models: ({ id: string } & Partial<
+    Pick<Model, "contextWindow" | "maxOutputTokens" | "supportsImages" | "reasoningLevels">
+  >)[];
 }
 
 interface Service {
@@ -43,8 +48,6 @@ interface Service {
 /** What ZCode assumes of a model that it does not know. */
 const DEFAULT_CONTEXT = 200_000;
 const DEFAULT_OUTPUT = 32_000;
-/** Zed asks for this many thinking tokens, which must fit in the output. */
-const THINKING_BUDGET = 4096;
 
 const KINDS = { anthropic: "anthropic", openai: "open_ai", "openai-compatible": "x_ai" } as const;
 
@@ -121,7 +124,6 @@ function describe({ id, label, upstream, contextWindow, ...model }: Model): obje
     DEFAULT_OUTPUT,
     Math.ceil(contextWindow / 4),
   );
-  const thinks = upstream.format === "anthropic" && output > THINKING_BUDGET;
   return {
     provider: upstream.format,
     id,
@@ -131,9 +133,7 @@ function describe({ id, label, upstream, contextWindow, ...model }: Model): obje
     supports_tools: true,
     supports_streaming_tools: true,
     supports_images: model.supportsImages ?? false,
-    supports_thinking: thinks,
-    supports_disabling_thinking: thinks,
-    supported_effort_levels: [],
+    ...describeThinking({ ...model, format: upstream.format, maxOutputTokens: output }),
     supports_max_mode: false,
     supports_server_side_compaction: false,
     is_disabled: false,

@@ -9,6 +9,9 @@ import type { Model } from "./models.ts";
 
 const MAX_EVENT_CHARACTERS = 32 * 2 ** 20;
 const MAX_ERROR_CHARACTERS = 64 * 2 ** 10;
+const DAMAGED = "A part of the reply arrived damaged.";
+/** What providers send to keep a stream open, or to close it. */
+const NO_EVENT = /^\s*(\[DONE\]|ping|keep-?alive)?\s*$/i;
 
 export interface RelayOptions {
   /** Must not follow redirects, which would carry the key to another address. */
@@ -35,6 +38,11 @@ function parse(text: string): unknown {
   }
 }
 
+/** A line that is no field of an event is skipped by the standard. One with JSON in it has lost its `data:`. */
+function refuseStrayJson({ line = "" }: Error & { line?: string }): void {
+  if (line.includes("{")) throw new Error(DAMAGED);
+}
+
 async function* providerEvents(
   { name, upstream }: Model,
   request: Record<string, unknown>,
@@ -48,12 +56,12 @@ async function* providerEvents(
     body: JSON.stringify(body),
     signal,
   });
-  const text = (response.body ?? new Blob([]).stream()).pipeThrough(new TextDecoderStream());
+  const bytes = response.body ?? new Blob([]).stream();
 
   // Some providers refuse a request with status 200 and a JSON body.
   if (!response.ok || !response.headers.get("content-type")?.includes("text/event-stream")) {
     let start = "";
-    for await (const piece of text) {
+    for await (const piece of bytes.pipeThrough(new TextDecoderStream())) {
       start += piece;
       if (start.length > MAX_ERROR_CHARACTERS) break;
     }
@@ -62,14 +70,22 @@ async function* providerEvents(
 
   const forZed = format.events();
   let whole = false;
-  const events = text.pipeThrough(new EventSourceParserStream({ maxBufferSize: MAX_EVENT_CHARACTERS }));
+  const events = bytes
+    .pipeThrough(new TextDecoderStream("utf-8", { fatal: true }))
+    .pipeThrough(
+      new EventSourceParserStream({ maxBufferSize: MAX_EVENT_CHARACTERS, onError: refuseStrayJson }),
+    );
   for await (const { data } of events) {
     if (data === "[DONE]" && upstream.format === "x_ai") return undefined;
+    if (NO_EVENT.test(data)) continue;
     const value = parse(data);
     const failure = failureIn(value);
     if (failure) return failure;
     const event = forZed.safeParse(value).data;
-    if (event === undefined) continue;
+    if (event === undefined) {
+      if (format.foreign.safeParse(value).success) continue;
+      throw new Error(DAMAGED);
+    }
     whole ||= format.last.safeParse(event).success;
     yield line({ event });
   }
@@ -89,10 +105,11 @@ export async function* relay(
     failure = yield* providerEvents(model, request, options);
   } catch (error) {
     if (signal.aborted) return;
-    const { message, cause } = error as Error & { cause?: NodeJS.ErrnoException };
+    const { message, code, cause } = error as NodeJS.ErrnoException & { cause?: NodeJS.ErrnoException };
+    const own = code === "ERR_ENCODING_INVALID_ENCODED_DATA" ? DAMAGED : message;
     failure = {
       status: 502,
-      message: cause ? `The reply broke off: ${cause.code ?? cause.message}` : message,
+      message: cause ? `The reply broke off: ${cause.code ?? cause.message}` : own,
     };
   }
   if (!failure) {

@@ -1,43 +1,67 @@
-// The pages that Zed opens in the browser. Consent is a code that only the gateway's terminal shows,
+// The sign-in that Zed opens in the browser. Consent is a code that only the gateway's terminal shows,
 // so neither a web page nor another account on the machine can give it.
 import { createPublicKey, type KeyObject, publicEncrypt } from "node:crypto";
+import { once } from "node:events";
+import { connect } from "node:net";
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import { html } from "hono/html";
-import { HTTPException } from "hono/http-exception";
 import * as z from "zod";
 import { USER_ID } from "./account.ts";
+import { PAGES } from "./pages.ts";
 import type { Tokens } from "./tokens.ts";
 
 const MAX_FORM_BYTES = 1024;
+const ZED_WAITS_MS = 100_000;
+const PROBE_MS = 1000;
 
 const SignInLink = z.object({
   native_app_port: z.coerce.number().int().min(1).max(65_535),
   native_app_public_key: z.string(),
 });
 
-const CONSENT_FORM = html`<p>Zed asks to use your model providers through this gateway. It will spend your API keys.</p>
-<form method="post">
-<p><label>Sign-in code, from the gateway's terminal<br><input name="code" required autofocus autocomplete="off"></label>
-<button>Allow</button></p>
-</form>
-<p>If you did not just choose Sign In in Zed, close this page.</p>`;
-
-function page(title: string, body: unknown): ReturnType<typeof html> {
-  return html`<!doctype html><html lang="en"><meta charset="utf-8"><title>${title}</title>
-<style>:root{color-scheme:light dark}body{font:16px/1.5 system-ui;max-width:34em;margin:4em auto}input,button{font:inherit}</style>
-<h1>${title}</h1>${body}</html>`;
+/** The port on which Zed waits, and the key to which it wants the token encrypted. */
+interface WaitingZed {
+  port: number;
+  key: KeyObject;
 }
 
-/** The port on which Zed waits, and the key to which it wants the token encrypted. */
-function waitingZed(c: Context): { port: number; key: KeyObject } {
+/** A sign-in that was allowed. */
+interface Grant {
+  link: string;
+  /** Where the browser hands Zed its token. */
+  callback: string;
+  at: number;
+  wasListening: boolean;
+}
+
+function zedInLink(c: Context): WaitingZed | undefined {
   try {
     const link = SignInLink.parse(c.req.query());
     const der = Buffer.from(link.native_app_public_key, "base64url");
     return { port: link.native_app_port, key: createPublicKey({ key: der, format: "der", type: "pkcs1" }) };
   } catch {
-    throw new HTTPException(400, { message: "This sign-in link is damaged. Choose Sign In in Zed again." });
+    return undefined;
   }
+}
+
+/** Zed closes its port when it has a token or gives up. A connection with no request leaves it waiting. */
+async function isListening({ port }: WaitingZed): Promise<boolean> {
+  const socket = connect({ port, host: "127.0.0.1", signal: AbortSignal.timeout(PROBE_MS) });
+  try {
+    await once(socket, "connect");
+    return true;
+  } catch {
+    return false;
+  } finally {
+    socket.destroy();
+  }
+}
+
+function callbackWith(token: string, { port, key }: WaitingZed): string {
+  const sealed = publicEncrypt({ key, oaepHash: "sha256" }, Buffer.from(token));
+  // Zed wants the URL-safe alphabet with padding, and Node's base64url has none.
+  const encoded = sealed.toString("base64").replaceAll("+", "-").replaceAll("/", "_");
+  return `http://127.0.0.1:${port}/?${new URLSearchParams({ user_id: String(USER_ID), access_token: encoded })}`;
 }
 
 export interface SignInOptions {
@@ -47,25 +71,37 @@ export interface SignInOptions {
 }
 
 export function signInPages({ codes, access, showNewCode }: SignInOptions): Hono {
+  const grantsByCode = new Map<string, Grant>();
+
+  async function allow(c: Context): Promise<Response> {
+    const zed = zedInLink(c);
+    if (!zed) return c.html(PAGES.damagedLink, 400);
+    const form = new URLSearchParams(await c.req.text());
+    // The code is the last word, so that the terminal's whole line will do.
+    const code = form.get("code")?.trim().split(/\s/).at(-1)?.toLowerCase() ?? "";
+    if (!codes.accepts(code) && !grantsByCode.has(code)) return c.html(PAGES.wrongCode, 403);
+    const listening = await isListening(zed);
+
+    const earlier = grantsByCode.get(code);
+    if (earlier) {
+      const isSecondClick = earlier.link === c.req.url && Date.now() - earlier.at < ZED_WAITS_MS;
+      // A second click makes the browser drop the first answer, before or after it has reached Zed.
+      if (isSecondClick && listening) return c.redirect(earlier.callback, 303);
+      return isSecondClick && earlier.wasListening ? c.html(PAGES.connected) : c.html(PAGES.usedCode, 403);
+    }
+    // A browser would follow the redirect to an error page of its own. A script reads the token from it.
+    const isBrowser = c.req.header("accept")?.includes("text/html");
+    if (!listening && isBrowser && !form.has("anyway")) return c.html(PAGES.notWaiting(code), 410);
+    const callback = callbackWith(access.issue(), zed);
+    grantsByCode.set(code, { link: c.req.url, callback, at: Date.now(), wasListening: listening });
+    showNewCode();
+    return c.redirect(callback, 303);
+  }
+
+  const limited = bodyLimit({ maxSize: MAX_FORM_BYTES, onError: (c) => c.html(PAGES.longPaste, 413) });
   return new Hono()
-    .get("/native_app_signin", (c) => {
-      waitingZed(c);
-      return c.html(page("Connect Zed", CONSENT_FORM));
-    })
-    .post("/native_app_signin", bodyLimit({ maxSize: MAX_FORM_BYTES }), async (c) => {
-      const { port, key } = waitingZed(c);
-      const code = new URLSearchParams(await c.req.text()).get("code") ?? "";
-      if (!codes.accepts(code.trim())) {
-        return c.html(page("Wrong code: use the last one printed", CONSENT_FORM), 403);
-      }
-      const sealed = publicEncrypt({ key, oaepHash: "sha256" }, Buffer.from(access.issue()));
-      showNewCode();
-      // Zed wants the URL-safe alphabet with padding, and Node's base64url has none.
-      const token = sealed.toString("base64").replaceAll("+", "-").replaceAll("/", "_");
-      const query = new URLSearchParams({ user_id: String(USER_ID), access_token: token });
-      return c.redirect(`http://127.0.0.1:${port}/?${query}`, 303);
-    })
-    .get("/native_app_signin_succeeded", (c) =>
-      c.html(page("Zed is connected", html`<p>You can close this page.</p>`)),
-    );
+    .get("/native_app_signin", (c) => (zedInLink(c) ? c.html(PAGES.consent) : c.html(PAGES.damagedLink, 400)))
+    .post("/native_app_signin", limited, allow)
+    .get("/native_app_signin_succeeded", (c) => c.html(PAGES.connected))
+    .onError((error, c) => c.html(PAGES.failed(error.message), 500));
 }

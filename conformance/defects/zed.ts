@@ -25,6 +25,7 @@ const DAMAGES: Record<string, Damages> = {
     "drops the token's padding": rewrite([ANSWER], "%3D", ""),
     "signs in whoever opens the link": answers("consent page", 302),
     "takes a code twice": answers("no consent: used code", 303),
+    "refuses a double click": answers("second click", 403),
     "saves the token itself": ({ notes: { saved } }) => {
       saved.files[0].text = JSON.stringify({ formatVersion: 1, tokens: saved.tokens });
     },
@@ -43,7 +44,7 @@ const DAMAGES: Record<string, Damages> = {
   },
   "zed.completions": {
     "does not ask for a stream": rewrite(["bridge>model"], '"stream":true', '"stream":false'),
-    "follows a redirect": repeat("bridge>model", '"id":"completion 22"'),
+    "follows a redirect": repeat("bridge>model", '"id":"completion 26"'),
     "sends one provider another's key": rewrite(["bridge>model"], keyOf("xai"), keyOf("openai")),
     "passes on a vendor's event": rewritesBodies('"message_stop"', '"billing"'),
     "leaves out the usage that Zed requires": rewritesBodies(',"usage":{}', ""),
@@ -53,6 +54,11 @@ const DAMAGES: Record<string, Damages> = {
     "loses a tool call's input": rewritesBodies("说明.md", ""),
     "leaves a tool call finishing with stop": rewritesBodies('_reason":"tool_calls"', '_reason":"stop"'),
     "calls a cut-off reply whole": rewritesBodies(/\{"failed":.*cut off.*\}(?=\})/g, '"stream_ended"'),
+    "passes over a damaged chunk": rewritesBodies(
+      /\{"failed":.*arrived damaged.*\}(?=\})/g,
+      '"stream_ended"',
+    ),
+    "has a context that is too long retried": rewritesBodies("upstream_http_413", "upstream_http_400"),
     "has spent quota retried": rewritesBodies("upstream_http_403", "upstream_http_429"),
     "drops the provider's delay": rewritesBodies(',"retry_after":7', ""),
     "quotes the key in an error": rewritesBodies(COMPLAINT, `$& ${keyOf("anthropic")}`),

@@ -1,6 +1,5 @@
 // Who may use the gateway, and what they are told before their first completion.
 import { PROVIDER_NAMES, PROVIDERS } from "../../drivers/zed/providers.ts";
-import { ZED_PORT } from "../../drivers/zed/zed.ts";
 import type { Json, Transcript } from "../../transcript/transcript.ts";
 import { type Check, holds, mentions, same, type Verdict } from "../check.ts";
 import { type Call, calls, GATEWAY_CONTRACT, json, ZED_CLOUD, zedChecks } from "./calls.ts";
@@ -56,8 +55,9 @@ export const ACCESS_CHECKS = zedChecks([
     source: "zed-industries/zed: crates/rpc/src/auth.rs",
     scenarios,
     judge: (transcript) =>
-      calls(transcript, "consent:").map(({ headers: { location = "" }, reply }) => {
-        const shape = new RegExp(`^http://127.0.0.1:${ZED_PORT}/\\?user_id=1&access_token=[\\w-]{342}==$`);
+      calls(transcript, "consent:").map(({ headers: { location = "" }, request, reply }) => {
+        const port = request.message.method?.match(/native_app_port=(\d+)/)?.[1];
+        const shape = new RegExp(`^http://127.0.0.1:${port}/\\?user_id=1&access_token=[\\w-]{342}==$`);
         return holds(shape.test(decodeURIComponent(location)), shape.source, location, reply);
       }),
   },
@@ -74,6 +74,16 @@ export const ACCESS_CHECKS = zedChecks([
         ]),
         refused("no consent", 403)(transcript),
       ].flat(),
+  },
+  {
+    id: "sign-in.double-click",
+    sentence: "A second click on Allow, while Zed still waits, hands Zed the same token.",
+    source: GATEWAY_CONTRACT,
+    scenarios,
+    judge: (transcript) =>
+      calls(transcript, "second click").map(({ status, headers, reply }) =>
+        same([303, calls(transcript, "consent:")[0]?.headers.location], [status, headers.location], reply),
+      ),
   },
   {
     id: "sign-in.saved",

@@ -12,6 +12,7 @@ export const REFUSALS = [
   { status: 200, code: "1000", reported: 401 },
   { status: 307, reported: 403 },
   { status: 400, reported: 400 },
+  { status: 400, code: "1261", reported: 413 },
   { status: 401, reported: 401 },
   { status: 402, reported: 403 },
   { status: 413, reported: 413 },

@@ -48,8 +48,8 @@ export interface Plan {
   /** The sizes in bytes of its writes, repeated to the end of the stream. */
   chunks?: number[];
   crlf?: boolean;
-  /** What follows the texts instead of a proper end. `flood` goes on for as long as it is read. */
-  ending?: "cut" | "reset" | "overloaded" | "silence" | "flood";
+  /** What follows the texts instead of a proper end. `flood` goes on for as long as it is read, and `damaged` is half an event and then the end. */
+  ending?: "cut" | "damaged" | "reset" | "overloaded" | "silence" | "flood";
   /** An HTTP answer instead of a stream. */
   refusal?: { status: number; code?: string; retryAfter?: number };
 }
@@ -75,7 +75,7 @@ async function* stream(visit: Visit, { outgoing }: HttpBindings): AsyncGenerator
   const dialect = DIALECTS[PROVIDERS[provider].format];
   const encode = (events: Json[]): Buffer => {
     const lines = events.map(
-      (event) => `: note\ndata: ${event === "[DONE]" ? event : JSON.stringify(event)}\n\n`,
+      (event) => `: note\ndata: ${typeof event === "string" ? event : JSON.stringify(event)}\n\n`,
     );
     return Buffer.from(lines.join("").replaceAll("\n", crlf ? "\r\n" : "\n"));
   };
@@ -84,7 +84,8 @@ async function* stream(visit: Visit, { outgoing }: HttpBindings): AsyncGenerator
     ...dialect.body(texts, tool),
     ...dialect.foreign,
     ...(ending === "overloaded" ? [dialect.overloaded(complaintOf(provider))] : []),
-    ...(ending ? [] : dialect.end),
+    ...(ending === "damaged" ? [JSON.stringify(dialect.body(["lost"]).at(-1)).slice(0, -3)] : []),
+    ...(ending && ending !== "damaged" ? [] : dialect.end),
   ]);
   for (let turn = 0; visit.sentBytes < bytes.length; turn++) {
     const start = visit.sentBytes;

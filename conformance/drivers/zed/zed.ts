@@ -4,6 +4,7 @@ import { generateKeyPairSync, type KeyPairKeyObjectResult, privateDecrypt } from
 import { once } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { request as httpRequest, type IncomingMessage } from "node:http";
+import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -12,7 +13,6 @@ import { type Peer, type Stage, Stopped } from "../stage.ts";
 import { DIALECTS } from "./dialects.ts";
 import { keyOf, type Plan, PROVIDER_NAMES, PROVIDERS, serveProviders, type Visit } from "./providers.ts";
 
-export const ZED_PORT = 45_678;
 export const PROMPT = "Say it, 请";
 export const STREAM_ENDED_HEADER = "x-zed-client-supports-stream-ended-request-completion-status";
 /** A provider that has sent nothing for this long is being held back. A slow machine only ends the wait early. */
@@ -62,10 +62,13 @@ export class Zed {
   llmToken = "";
   visit?: Visit;
   private readonly stage: Stage;
+  /** Where it waits for its token. */
+  private readonly port: number;
   private gateway?: Peer;
 
-  constructor(stage: Stage) {
+  constructor(stage: Stage, port: number) {
     this.stage = stage;
+    this.port = port;
   }
 
   /** Starts the gateway, or starts it again, with every upstream at `providersUrl`. */
@@ -129,7 +132,7 @@ export class Zed {
   signInLink(): string {
     zedKeys ??= generateKeyPairSync("rsa", { modulusLength: 2048 });
     const key = zedKeys.publicKey.export({ format: "der", type: "pkcs1" }).toString("base64url");
-    return `/native_app_signin?native_app_port=${ZED_PORT}&native_app_public_key=${key}`;
+    return `/native_app_signin?native_app_port=${this.port}&native_app_public_key=${key}`;
   }
 
   /** The consent form, filled in from the gateway's terminal. */
@@ -211,7 +214,9 @@ export async function withZed(
   act: (zed: Zed, restart: () => Promise<void>) => Promise<void>,
 ): Promise<void> {
   for (const name of PROVIDER_NAMES) stage.plant(keyOf(name));
-  const zed = new Zed(stage);
+  const waiting = createServer((socket) => socket.destroy()).listen(0, "127.0.0.1");
+  await once(waiting, "listening");
+  const zed = new Zed(stage, (waiting.address() as AddressInfo).port);
   const providers = await serveProviders(() => zed.visit as Visit);
   const start = (): Promise<void> => zed.start(providers.url, options);
   try {
@@ -220,5 +225,6 @@ export async function withZed(
     await zed.stop();
   } finally {
     providers.close();
+    waiting.close();
   }
 }

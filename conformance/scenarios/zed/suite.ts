@@ -13,7 +13,7 @@ import type { Scenario, Suite } from "../scenario.ts";
 
 const HELLO: Plan = { provider: "anthropic", texts: ["Hello"] };
 const ONE_OF_EACH_FORMAT = ["anthropic", "openai", "google", "xai"] as const;
-const BAD_ENDINGS = ["cut", "reset", "overloaded"] as const;
+const BAD_ENDINGS = ["cut", "damaged", "reset", "overloaded"] as const;
 
 function play(
   act: (zed: Zed, stage: Stage, restart: () => Promise<void>) => Promise<void>,
@@ -49,7 +49,8 @@ const access = play(async (zed, stage, restart) => {
     headers: { ...consent.headers, ...otherSite },
   });
   await zed.signIn();
-  await zed.call("no consent: used code", `POST ${link}`, consent);
+  await zed.call("second click", `POST ${link}`, consent);
+  await zed.call("no consent: used code", `POST ${link}&system_id=another-zed`, consent);
   await zed.call("account", "GET /client/users/me", zed.asUser());
   await zed.call("models", "GET /models?", zed.withToken());
 
