@@ -3,6 +3,7 @@ import * as z from "zod";
 import { keyStoreSchema } from "./bridge/config/key-store-schema.ts";
 import { taskRecord } from "./bridge/mcp/tasks/record.ts";
 import { State } from "./bridge/zed/tokens.ts";
+import { expectedSchema } from "./conformance/kit/expected.ts";
 import { matrixSchema } from "./conformance/report/matrix.ts";
 import { verdictSchema } from "./conformance/report/verdict.ts";
 import { fingerprintFileSchema } from "./conformance/targets/recorded.ts";
@@ -23,6 +24,7 @@ const FORMATS: Record<string, { title: string; schema: z.ZodType }> = {
   fingerprint: { title: "The fingerprint in a folder of recordings", schema: fingerprintFileSchema },
   matrix: { title: "The results of a conformance run", schema: matrixSchema },
   verdict: { title: "The verdict on a conformance run", schema: verdictSchema },
+  expected: { title: "A list of known failures", schema: expectedSchema },
   task: { title: "A task of the MCP server", schema: taskRecord },
   "key-store": { title: "The providers that setup has stored", schema: keyStoreSchema },
   "gateway-state": { title: "The Zed gateway's state", schema: State },

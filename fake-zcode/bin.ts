@@ -15,10 +15,11 @@ const HELP = `fake-zcode: a scriptable stand-in for ZCode
 
 Usage:
   fake-zcode <ZCode's own arguments>
-  fake-zcode install DIR --build BUILD [--script FILE] [--home DIR]
+  fake-zcode install DIR --build BUILD [--script FILE] [--home DIR] [--json]
 
 install lays out a desktop-like install and prints its entry, for ZCODE_BIN. With --home it also
-writes a provider configuration there, and prints the variables to run with instead.
+writes a provider configuration there, and prints the variables to run with instead. With --json
+it prints both, as {"entry", "env"}.
 
 Environment:
   FAKE_ZCODE_BUILD       the build to be; by default the newest
@@ -40,7 +41,13 @@ function buildNamed(id: string): Build {
 
 function install(args: string[]): number {
   const text = { type: "string" } as const;
-  const options = { build: text, script: text, home: text, help: { type: "boolean", short: "h" } } as const;
+  const options = {
+    build: text,
+    script: text,
+    home: text,
+    json: { type: "boolean" },
+    help: { type: "boolean", short: "h" },
+  } as const;
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
   const [dir, extra] = positionals;
   if (values.help) {
@@ -48,7 +55,7 @@ function install(args: string[]): number {
     return 0;
   }
   if (!dir || extra || !values.build)
-    throw new Error("Usage: fake-zcode install DIR --build BUILD [--script FILE] [--home DIR]");
+    throw new Error("Usage: fake-zcode install DIR --build BUILD [--script FILE] [--home DIR] [--json]");
   const script = values.script === undefined ? undefined : readScript(values.script);
   const { entry, env } = installFakeZCode({
     dir,
@@ -56,13 +63,9 @@ function install(args: string[]): number {
     script,
     home: values.home,
   });
-  console.log(
-    values.home
-      ? Object.entries(env)
-          .map((pair) => pair.join("="))
-          .join("\n")
-      : entry,
-  );
+  const variables = Object.entries(env).map((pair) => pair.join("="));
+  if (values.json) console.log(JSON.stringify({ entry, env }, null, 2));
+  else console.log(values.home ? variables.join("\n") : entry);
   return 0;
 }
 

@@ -6,7 +6,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
 import { BIN, project } from "./project.test-support.ts";
 
-const REPORTS = ["matrix.json", "matrix.md", "matrix.html", "junit.xml", "verdict.json"];
+const REPORTS = ["matrix.json", "matrix.md", "matrix.html", "junit.xml", "verdict.json", "badge.svg"];
 const { cwd, read, zob } = project();
 
 test("--version, --help and list answer", async () => {

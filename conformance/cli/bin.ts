@@ -2,6 +2,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { logSafe, oneLine } from "../report/text.ts";
 import { removeSandboxesOnSignal, sweepSandboxes } from "../runner/sandbox.ts";
 import { diff } from "./diff.ts";
+import { expect } from "./expect.ts";
 import { HELP } from "./help.ts";
 import { inspect } from "./inspect.ts";
 import { list } from "./list.ts";
@@ -12,7 +13,9 @@ import { run } from "./run.ts";
 /** Resolves to whether it passed. It throws on bad usage or set-up. */
 type Command = (args: string[]) => boolean | Promise<boolean>;
 
-const COMMANDS = new Map<string, Command>(Object.entries({ run, list, record, inspect, diff, merge }));
+const COMMANDS = new Map<string, Command>(
+  Object.entries({ run, list, expect, record, inspect, diff, merge }),
+);
 
 async function main(args: string[]): Promise<boolean> {
   const [name = "run", ...rest] = args[0]?.startsWith("-") ? ["run", ...args] : args;

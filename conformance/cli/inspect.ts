@@ -16,7 +16,12 @@ import { bridgeCommands } from "../runner/run.ts";
 import { buildNamed } from "../targets/resolve.ts";
 import { preparePublisher } from "./publish.ts";
 
-const OPTIONS = { against: { type: "string" }, out: { type: "string", default: "reports/inspect" } } as const;
+const OPTIONS = {
+  against: { type: "string" },
+  expected: { type: "string" },
+  name: { type: "string" },
+  out: { type: "string", default: "reports/inspect" },
+} as const;
 const BRIDGE_CHECKS = BRIDGES.flatMap(capturedChecks);
 
 /** Only the fake's own log is sure to hold all that its client sent. In any other, a lapse is only printed. */
@@ -50,7 +55,11 @@ export async function inspect(args: string[]): Promise<boolean> {
     throw new Error("inspect needs a file of ZCode's traffic. See zob-conformance --help.");
   const against = values.against === undefined ? undefined : buildNamed(values.against);
   const logs = [...new Set(positionals)].map(readLog);
-  const publish = preparePublisher({ out: values.out }, []);
+  const publish = preparePublisher(
+    values,
+    [],
+    [...BRIDGE_CHECKS, ...CONDUCT_CHECKS].map(({ id }) => id),
+  );
   const commands = bridgeCommands({ programs: fileURLToPath(new URL(".", import.meta.url)) });
   const hasClient = logs.some(judgesClient);
 

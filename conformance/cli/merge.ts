@@ -7,5 +7,6 @@ import { preparePublisher } from "./publish.ts";
 export function merge(args: string[]): boolean {
   const { values, positionals } = parseArgs({ args, options: OUTPUT_OPTIONS, allowPositionals: true });
   const matrix = mergeShards(positionals.map((path) => ({ path, matrix: readMatrix(path) })));
-  return preparePublisher(values, matrix.targets)(matrix);
+  const checks = matrix.checks.map(({ id }) => id);
+  return preparePublisher(values, matrix.targets, checks)(matrix);
 }

@@ -8,6 +8,8 @@ export const SELECTION_OPTIONS = {
 export const OUTPUT_OPTIONS = {
   out: { type: "string", default: "reports" },
   baseline: { type: "string" },
+  expected: { type: "string" },
+  name: { type: "string" },
 } as const;
 
 export function wholeNumber(option: string, text: string, min: number, max: number): number {

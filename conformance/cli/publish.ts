@@ -1,5 +1,6 @@
 import { accessSync, appendFileSync, constants, existsSync, mkdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
+import { readExpected, withKnown } from "../kit/expected.ts";
 import { assess } from "../report/assess.ts";
 import { compare, coversBaseline, partnersOf } from "../report/compare.ts";
 import { markdownReport } from "../report/markdown.ts";
@@ -10,24 +11,41 @@ import { listed } from "../report/text.ts";
 import { REPORT_FILES, writeReports } from "../report/write.ts";
 import { SUITES } from "../scenarios/suites.ts";
 
+const MAX_NAME_LENGTH = 100;
+
+export function builtInChecks(): string[] {
+  return SUITES.flatMap(({ checks }) => checks.map(({ id }) => id));
+}
+
 /**
- * Refuses a bad baseline or folder now, before a long run. The function that it returns writes and prints
+ * Refuses a bad baseline, list or folder now, before a long run. The function that it returns writes and prints
  * the reports of a matrix, and says whether it passed.
+ * @param otherChecks The ids that exist beside the suites' own, whether or not this run judges them.
  */
 export function preparePublisher(
-  { out, baseline: baselinePath }: { out: string; baseline?: string },
+  {
+    out,
+    baseline: baselinePath,
+    expected,
+    name,
+  }: { out: string; baseline?: string; expected?: string; name?: string },
   targets: Column[],
+  otherChecks: string[] = [],
 ): (matrix: Matrix) => boolean {
+  const existing = [...builtInChecks(), ...otherChecks];
+  const list = expected === undefined ? undefined : readExpected(expected, existing).expected;
+  if (name !== undefined && (!name.trim() || name.length > MAX_NAME_LENGTH))
+    throw new Error(`--name takes from 1 to ${MAX_NAME_LENGTH} characters.`);
   const baseline = baselinePath === undefined ? undefined : readWholeMatrix(baselinePath);
   if (baseline) partnersOf(baseline.targets, targets);
   claimFolder(out);
   const output = join(out, "matrix.json");
   const isOverBaseline =
     baselinePath && existsSync(output) && realpathSync(output) === realpathSync(baselinePath);
-  const stillExisting = new Set(SUITES.flatMap(({ checks }) => checks.map(({ id }) => id)));
 
-  return (matrix) => {
-    const comparison = baseline && compare(baseline, matrix, stillExisting);
+  return (judged) => {
+    const matrix = { ...(list ? withKnown(judged, list) : judged), name: name ?? judged.name };
+    const comparison = baseline && compare(baseline, matrix, new Set(existing));
     const report = assess(matrix, comparison);
     const { verdict } = report;
     // Were the baseline replaced by a failed or narrower run, a worse build could pass the next time.

@@ -3,6 +3,7 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import manifest from "../../package.json" with { type: "json" };
 import { bridgeSetting, publicVariable } from "../kit/bridge-setting.ts";
+import { readExpected } from "../kit/expected.ts";
 import { type Matrix, matrixSchema, type Result } from "../report/matrix.ts";
 import { inMatrixOrder } from "../report/shards.ts";
 import { bridgeCommands, type RunOptions, runSuite } from "../runner/run.ts";
@@ -85,6 +86,8 @@ export async function run(args: string[]): Promise<boolean> {
     timeout,
     values.cwd,
     values.env?.map(publicVariable),
+    values.name,
+    values.expected && readExpected(values.expected).expected,
   ];
   const plan = createHash("sha256").update(JSON.stringify([manifest.version, ...setting]));
   // Parsing leaves only the data of the targets and checks.

@@ -3,8 +3,10 @@ import { type Cause, causesOf, type Fall } from "./causes.ts";
 import type { Change, Comparison, Pair } from "./compare.ts";
 import { ANY_BUILD, type Matrix, type Result } from "./matrix.ts";
 import {
+  checkCount,
   groupBy,
   isProblem,
+  knownFailures,
   type Outcome,
   outcomesOf,
   resultKey,
@@ -21,29 +23,41 @@ const USERS: Record<string, string> = {
   zed: "users of the Zed gateway",
 };
 
-/** With a comparison, a failure that the baseline already holds is accepted. A harness error never is. */
+const STALE_SENTENCE = "What is listed as a known failure now passes";
+const STALE_STEP = "Take it off the list, or narrow its entry. `zob-conformance expect` does both.";
+
+/** A failure that is known, or that the baseline already holds, is accepted. A harness error never is. */
 export function assess(judged: Matrix, comparison?: Comparison): Report {
   const matrix = comparison ? reattributed(judged, comparison) : judged;
   const outcomes = outcomesOf(matrix);
-  const falls = fallsOf(outcomes, comparison);
+  const setbacks = fallsOf(outcomes, comparison);
+  const falls = setbacks.filter(({ known }) => !known);
+  const accepted = [...knownFailures(outcomes), ...setbacks.filter(({ known }) => known)];
+  const stale = outcomes.filter(({ known, status }) => known && status === "pass");
+  const staleCauses =
+    stale.length > 0 ? [{ side: "list" as const, sentence: STALE_SENTENCE, falls: stale }] : [];
   const causes = causesAcross(falls, comparison);
   const emptiness = whyEmpty(matrix, comparison);
-  const passed = falls.length === 0 && !emptiness;
+  const passed = falls.length === 0 && stale.length === 0 && !emptiness;
   const verdict: Verdict = {
     formatVersion: 1,
     passed,
     sentence: passed
-      ? passSentence(outcomes, comparison)
-      : `Failed: ${whyFailed(falls, comparison) ?? emptiness}.`,
+      ? passSentence(outcomes, accepted, comparison)
+      : `Failed: ${whyFailed(falls, comparison) ?? emptiness ?? `${plural(checkCount(stale), "listed check")} no longer failed`}.`,
     advice: comparison && adviceOf(passed, causes, comparison),
-    causes: causes.map(({ side, sentence, falls }) => ({
+    causes: [...causes, ...staleCauses].map(({ side, sentence, falls }) => ({
       side,
       sentence,
       results: falls.map(({ check, target }) => ({ check: check.id, target })),
     })),
     affected: affectedBy(falls, outcomes),
     untested: untestedIn(outcomes, comparison),
-    next: passed ? undefined : nextStep(causes, comparison),
+    next: passed
+      ? undefined
+      : causes.length === 0 && stale.length > 0
+        ? STALE_STEP
+        : nextStep(causes, comparison),
     comparison: comparison && {
       pairs: comparison.pairs.map((pair) => describePair(pair, outcomes)),
       leftOut: comparison.leftOut,
@@ -138,12 +152,9 @@ function whyEmpty({ results, shard }: Matrix, comparison: Comparison | undefined
   return isApart ? "the baseline shares no check with this run" : undefined;
 }
 
-function checkCount(outcomes: Pick<Outcome, "check">[]): number {
-  return new Set(outcomes.map(({ check }) => check.id)).size;
-}
-
 function whyFailed(falls: Fall[], comparison: Comparison | undefined): string | undefined {
-  const byKind = groupBy(changesIn(comparison), ({ kind }): string => kind);
+  const unlisted = changesIn(comparison).filter(({ after }) => !after?.known);
+  const byKind = groupBy(unlisted, ({ kind }): string => kind);
   const setbacks = Object.entries(CHANGES).flatMap(([kind, { setback }]) => {
     const count = checkCount(byKind.get(kind) ?? []);
     return setback && count > 0 ? `${plural(count, "check")} ${setback}` : [];
@@ -156,11 +167,12 @@ function whyFailed(falls: Fall[], comparison: Comparison | undefined): string | 
   return falls.length > 0 ? `${plural(checkCount(falls), "check")} could not run` : undefined;
 }
 
-function passSentence(outcomes: Outcome[], comparison: Comparison | undefined): string {
-  const problems = checkCount(outcomes.filter(isProblem));
+function passSentence(outcomes: Outcome[], accepted: Outcome[], comparison: Comparison | undefined): string {
+  const problems = checkCount(outcomes.filter((outcome) => isProblem(outcome) && !outcome.known));
   const held = comparison ? "nothing regressed against the baseline" : "no must check failed";
+  const known = accepted.length > 0 ? `, apart from ${plural(checkCount(accepted), "known failure")}` : "";
   const rest = plural(problems, comparison ? "check" : "should check");
-  return `Passed: ${held}${problems > 0 ? `, but ${rest} did not hold` : ""}.`;
+  return `Passed: ${held}${known}${problems > 0 ? `, but ${rest} did not hold` : ""}.`;
 }
 
 function adviceOf(passed: boolean, causes: Cause[], { pairs }: Comparison): string | undefined {
@@ -215,7 +227,7 @@ function nextStep([cause]: Cause[], comparison: Comparison | undefined): string 
   const command = cause.falls.find(({ failure }) => failure?.command)?.failure?.command;
   const repeat = command ? ` Repeat it with \`${command}\`` : "";
   if (comparison && cause.side === "zcode") {
-    return "Stay on the earlier build, and report the cause with matrix.html. To accept the change, make this run's matrix.json the baseline.";
+    return "Stay on the earlier build, and report the cause with matrix.html. To accept the change, list it in --expected, or make this run's matrix.json the baseline.";
   }
   const steps = {
     bridge: "Mend the bridge.",

@@ -7,7 +7,7 @@ export interface Problem {
   first: Outcome;
   /** "FAIL acp.cancel.stop-reason (must) on 0.15.0, 0.15.2" */
   title: string;
-  /** Another problem stands for its cause, or the baseline has it too. */
+  /** Another problem stands for its cause, or it is known, or the baseline has it too. */
   isFolded: boolean;
 }
 
@@ -25,22 +25,22 @@ export function problemsOf(report: Report): Problem[] {
   const all = [...problems.values()];
   const groups = groupBy(
     [...new Set([...leading, ...all.filter(({ blocks }) => blocks), ...all])],
-    ({ check, status, failure }) =>
-      JSON.stringify([check.id, status, failure?.side, failure?.expected, failure?.actual]),
+    ({ check, status, known, failure }) =>
+      JSON.stringify([check.id, status, known, failure?.side, failure?.expected, failure?.actual]),
   );
   return [...groups.values()].map((outcomes) => {
     const [first] = outcomes;
     const targets = outcomes.map(({ target }) => targetName(target)).join(", ");
-    const title = `${first.status.toUpperCase()} ${first.check.id} (${first.check.tier}) on ${targets}`;
+    const title = `${first.known ? "KNOWN" : first.status.toUpperCase()} ${first.check.id} (${first.check.tier}) on ${targets}`;
     return {
       first,
       title: oneLine(title),
-      isFolded: first.blocks ? !leading.includes(first) : Boolean(comparison),
+      isFolded: first.blocks ? !leading.includes(first) : Boolean(comparison ?? first.known),
     };
   });
 }
 
-export function failureText({ check, failure, reason }: Outcome): string {
+export function failureText({ check, failure, reason, known }: Outcome): string {
   const frames = failure?.frames.map(
     ({ from, to, text, offending }) => `${offending ? ">" : " "} ${from} → ${to}  ${oneLine(text)}`,
   );
@@ -48,6 +48,7 @@ export function failureText({ check, failure, reason }: Outcome): string {
     check: check.sentence,
     source: check.source,
     reason,
+    known,
     "at fault": failure && SIDES[failure.side],
     because: failure?.incident?.sentence,
     scenario: failure?.scenario,

@@ -1,6 +1,6 @@
 import { html as xml } from "hono/html";
 import { failureText } from "./failures.ts";
-import { groupBy, type Outcome, resultKey, standingsOf, targetName } from "./outcomes.ts";
+import { groupBy, type Outcome, resultKey, standingsOf, targetName, titleOf } from "./outcomes.ts";
 import { oneLine } from "./text.ts";
 import type { Report } from "./verdict.ts";
 
@@ -14,14 +14,14 @@ interface TestCase {
 
 /** JUnit has no warning, so whatever neither passes nor fails the run is `skipped`. */
 function caseOf(outcome: Outcome, cause: string | undefined): TestCase {
-  const { check, target, status, reason = "", failure, blocks } = outcome;
+  const { check, target, status, reason = "", known, failure, blocks } = outcome;
   const names = { suite: targetName(target), name: check.id };
-  if (status === "pass") return names;
+  if (status === "pass") return blocks ? { ...names, element: "failure", message: cause } : names;
   const why = failure ? `expected ${failure.expected}, got ${failure.actual}` : reason;
   return {
     ...names,
     element: !blocks ? "skipped" : status === "error" ? "error" : "failure",
-    message: `${status}: ${why}`,
+    message: known ? `known: ${known}` : `${status}: ${why}`,
     body: [failure && failureText(outcome), cause && `cause     ${oneLine(cause)}`]
       .filter(Boolean)
       .join("\n"),
@@ -62,7 +62,7 @@ export function junitReport(report: Report): string {
   ]);
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
-    `<testsuites name="zob-conformance" ${counts(all)}>`,
+    `<testsuites ${xml`name="${oneLine(titleOf(report.matrix, "zob-conformance"))}"`} ${counts(all)}>`,
     ...suites,
     "</testsuites>\n",
   ].join("\n");

@@ -1,6 +1,15 @@
 import { comparisonReport, type Style } from "./comparison-report.ts";
 import { failureText, problemsOf } from "./failures.ts";
-import { EVIDENCE, type FeatureRow, featureRows, MARKS, markOf, runFacts, tally } from "./outcomes.ts";
+import {
+  EVIDENCE,
+  type FeatureRow,
+  featureRows,
+  MARKS,
+  markOf,
+  runFacts,
+  tally,
+  titleOf,
+} from "./outcomes.ts";
 import { summaryOf } from "./summary.ts";
 import { abridged, mapSpans, oneLine } from "./text.ts";
 import type { Report } from "./verdict.ts";
@@ -86,7 +95,7 @@ export function markdownReport(report: Report): string {
     return ids.length > 0 ? `- ${which}: **${kind}** (${meaning}).` : [];
   });
   const blocks = [
-    "# ZCode compatibility",
+    `# ${escaped(titleOf(matrix, "ZCode compatibility"))}`,
     head(report),
     comparison && `## Against the baseline\n\n${comparisonReport(comparison, MARKDOWN)}\n\n## Features`,
     byBuild.length > 0 && table(["Feature", ...builds], byBuild.map(marks)),
@@ -100,7 +109,7 @@ export function markdownReport(report: Report): string {
     ...problems.map(({ title, first, isFolded }, index) =>
       index < MAX_FAILURES_IN_FULL && !isFolded
         ? `### ${escaped(title)}\n\n${fenced(failureText(first))}`
-        : `- ${escaped(title)}: see matrix.html`,
+        : `- ${escaped(title)}: ${prose(first.known ?? "see matrix.html")}`,
     ),
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;

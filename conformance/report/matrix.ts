@@ -101,6 +101,8 @@ const resultSchema = z.object({
   status: z.enum(STATUSES),
   /** Why it is `unsupported` or `skipped`. */
   reason: z.string().optional(),
+  /** The reason under which `--expected` lists it. A known failure passes the run, and a known pass fails it. */
+  known: z.string().optional(),
   /** What went wrong, for `fail` and `error`. */
   failure: failureSchema.optional(),
 });
@@ -112,6 +114,8 @@ export const matrixSchema = z.object({
   edition: z.string().optional(),
   /** The commands that were judged in place of the bundled bridges. */
   bridges: z.object({ acp: z.string().optional(), mcp: z.string().optional() }).optional(),
+  /** What was judged, for the titles of the reports. */
+  name: z.string().optional(),
   /** How much the bridges were held to. Without it, to everything. */
   profile: z.string().optional(),
   /** The globs of `--scenario`. A check may fail in a scenario that they left out. */

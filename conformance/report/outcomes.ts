@@ -1,14 +1,8 @@
 // The views of a matrix that every report shares.
-import {
-  ANY_BUILD,
-  type CheckInfo,
-  type Evidence,
-  type Failure,
-  type Matrix,
-  type Result,
-  STATUSES,
-} from "./matrix.ts";
-import type { Report } from "./verdict.ts";
+import { win32 } from "node:path";
+import { parseArgsStringToArgv } from "string-argv";
+import { ANY_BUILD, type CheckInfo, type Evidence, type Matrix, type Result, STATUSES } from "./matrix.ts";
+import type { Report, Verdict } from "./verdict.ts";
 
 /** A result, joined with its check. */
 export interface Outcome extends Omit<Result, "check"> {
@@ -17,10 +11,11 @@ export interface Outcome extends Omit<Result, "check"> {
   blocks?: boolean;
 }
 
-export const SIDES: Record<Failure["side"], string> = {
+export const SIDES: Record<Verdict["causes"][number]["side"], string> = {
   bridge: "the bridge",
   zcode: "ZCode",
   harness: "the harness",
+  list: "the list of known failures",
 };
 
 /** How a set of outcomes is shown. The symbols differ in shape, so none relies on colour. */
@@ -85,6 +80,14 @@ export function isProblem({ status }: Pick<Result, "status">): boolean {
   return status === "fail" || status === "error";
 }
 
+export function knownFailures(outcomes: Outcome[]): Outcome[] {
+  return outcomes.filter((outcome) => outcome.known && isProblem(outcome));
+}
+
+export function checkCount(outcomes: Pick<Outcome, "check">[]): number {
+  return new Set(outcomes.map(({ check }) => check.id)).size;
+}
+
 export function markOf(outcomes: Outcome[]): Mark {
   const count = (status: Result["status"]): number => outcomes.filter((one) => one.status === status).length;
   const blocking = outcomes.filter(({ blocks }) => blocks);
@@ -125,6 +128,14 @@ export function featureRows(report: Report): { byBuild: FeatureRow[]; once: Feat
 
 export function targetName(target: string): string {
   return target === ANY_BUILD ? "any build" : target;
+}
+
+/** Without a name, another's bridge goes by its command, less the folders. */
+export function titleOf({ name, bridges }: Matrix, title: string): string {
+  const commands = Object.values(bridges ?? {}).filter(Boolean);
+  const words = commands.map((command) => parseArgsStringToArgv(command).map((word) => win32.basename(word)));
+  const subject = name ?? words.map((line) => line.join(" ")).join(", ");
+  return subject ? `${subject}: ${title}` : title;
 }
 
 /** What a reader needs to know of the run itself, as sentences. */

@@ -18,7 +18,7 @@ export type ChangeKind = keyof typeof CHANGES;
 const resultIdSchema = z.object({ check: z.string(), target: z.string() });
 
 const causeSchema = z.object({
-  side: sideSchema,
+  side: z.enum([...sideSchema.options, "list"]),
   sentence: z.string(),
   /** The results that fail the run for this cause, the most telling first. */
   results: z.array(resultIdSchema),

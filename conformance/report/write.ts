@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { badgeReport } from "./badge.ts";
 import { junitReport } from "./junit.ts";
 import { markdownReport } from "./markdown.ts";
 import { formatMatrix } from "./matrix-file.ts";
@@ -12,6 +13,7 @@ export const REPORT_FILES: Record<string, (report: Report) => string> = {
   "verdict.json": ({ verdict }) => `${JSON.stringify(verdict, null, 2)}\n`,
   "matrix.md": markdownReport,
   "junit.xml": junitReport,
+  "badge.svg": badgeReport,
 };
 
 export function writeReports(report: Report, folder: string): void {

@@ -11,6 +11,7 @@ import {
   runFacts,
   tally,
   targetName,
+  titleOf,
 } from "../outcomes.ts";
 import { oneLine, plural } from "../text.ts";
 import type { Report } from "../verdict.ts";
@@ -28,7 +29,7 @@ export function htmlReport(report: Report): string {
   const rows = [...byBuild, ...once];
   const span = Math.max(matrix.targets.length, 1);
   const anyBuild = html`<th scope="col" colspan="${span}">Any build</th>`;
-  const title = verdict.comparison ? "ZCode upgrade gate" : "ZCode compatibility";
+  const title = oneLine(titleOf(matrix, verdict.comparison ? "ZCode upgrade gate" : "ZCode compatibility"));
   const page = html`<!doctype html>
 <html lang="en">
 <head>
