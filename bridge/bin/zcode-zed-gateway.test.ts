@@ -1,4 +1,5 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { hash } from "node:crypto";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
@@ -6,6 +7,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
+import { listen, machine } from "./machine.test-support.ts";
 
 const LOCAL = ["--model", "ollama/m"];
 
@@ -49,4 +51,24 @@ test("names a port that is taken", async () => {
   const { port } = other.address();
   const { status, stderr } = run([...LOCAL, "--port", `${port}`]);
   expect([status, stderr]).toEqual([2, expect.stringContaining(`port ${port} (EADDRINUSE)`)]);
+});
+
+test("calls a provider through the app's proxy", async () => {
+  const asked = [];
+  const keep = (server) => (request, response) => asked.push(`${server} ${request.url}`) && response.end();
+  const [provider, proxy] = [await listen(keep("provider")), await listen(keep("proxy"))];
+  const env = machine("0.18.0", {
+    ".zcode/v2/setting.json": { httpProxy: proxy },
+    ".zcode-zed-gateway/state.json": { formatVersion: 1, accessTokenHashes: [hash("sha256", "token")] },
+  });
+  const args = ["dist/zcode-zed-gateway.js", "--port", "0", ...LOCAL];
+  const gateway = spawn(process.execPath, args, { env: { ...env, OLLAMA_BASE_URL: provider } });
+  onTestFinished(() => void gateway.kill());
+  const [url] = String(await once(gateway.stdout, "data")).match(/http\S+/);
+  const post = (path, authorization, body) =>
+    fetch(url + path, { method: "POST", headers: { authorization }, body: JSON.stringify(body) });
+  const { token } = await (await post("/client/llm_tokens", "1 token")).json();
+  const completion = { provider: "x_ai", model: "ollama/m", provider_request: {} };
+  await (await post("/completions", `Bearer ${token}`, completion)).text();
+  expect(asked).toEqual([`proxy ${provider}/chat/completions`]);
 });

@@ -28,7 +28,11 @@ export function createHttp(network: Network): Http {
 
 /** Node's own `fetch` takes no proxy before Node 24. The library is large, so it is loaded at first need. */
 async function configuredFetch({ proxy = "", noProxy = "", caFile }: Network): Promise<typeof fetch> {
-  const [undici, { rootCertificates }] = await Promise.all([import("undici"), import("node:tls")]);
+  // A CommonJS library that is bundled apart has only a default export.
+  const [{ default: undici }, { rootCertificates }] = await Promise.all([
+    import("undici"),
+    import("node:tls"),
+  ]);
   const tls = caFile ? { ca: [...rootCertificates, readFileSync(caFile, "utf8")] } : undefined;
   const dispatcher = new undici.EnvHttpProxyAgent({
     ...{ httpProxy: proxy, httpsProxy: proxy, noProxy },
