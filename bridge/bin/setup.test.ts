@@ -1,0 +1,157 @@
+// From no key to a first answer, with the bundled programs.
+import { execFile } from "node:child_process";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { json } from "node:stream/consumers";
+import { promisify } from "node:util";
+import { expect, onTestFinished, test } from "vitest";
+import { serveModel } from "../../fake-zcode/model/serve.ts";
+import { agentHelp, listen, machine, startBridge } from "./machine.test-support.ts";
+
+const STORE = ".zcode-bridge/providers.json";
+const KEY = "opaque.key";
+const stored = (env) => JSON.parse(readFileSync(join(env.HOME, STORE), "utf8"));
+const setup = (env, args, key = KEY) => agentHelp(env, ["setup", "--key-stdin", ...args], key);
+
+/** A provider that gives one answer to everything, and keeps what it was asked. */
+async function provider(status, body) {
+  const calls = [];
+  const url = await listen(async (request, response) => {
+    calls.push({ url: request.url, key: request.headers.authorization, ...(await json(request)) });
+    response.writeHead(status).end(JSON.stringify(body));
+  });
+  return { url, calls };
+}
+
+test("tries the key once, stores it for its owner alone, and prints each installed editor's settings", async () => {
+  const { url, calls } = await provider(200, { content: [] });
+  const env = machine("0.18.0", { ".cursor/x": "", ".jetbrains/x": "" });
+  const run = await setup(env, ["--preset", "zai-coding-plan", "--base-url", url], `\ufeff${KEY}\r\n`);
+  expect(calls).toMatchObject([
+    { url: "/v1/messages", key: `Bearer ${KEY}`, model: "GLM-5.3", max_tokens: 1 },
+  ]);
+  expect(stored(env)).toMatchObject({
+    formatVersion: 1,
+    providers: [{ id: "zai-coding-plan", apiKey: KEY }],
+  });
+  if (process.platform !== "win32") expect(statSync(join(env.HOME, STORE)).mode & 0o777).toBe(0o600);
+  const start = (program) => ({ command: process.execPath, args: [resolve(`dist/${program}.js`)] });
+  expect(run.stdout.match(/^\{.*/gm).map(JSON.parse)).toMatchObject([
+    { agent_servers: { ZCode: start("zcode-acp-bridge") } },
+    { mcpServers: { zcode: start("zcode-mcp-server") } },
+  ]);
+  expect([run.status, JSON.stringify(run).includes(KEY)]).toEqual([0, false]);
+});
+
+test.for([
+  [401, { error: { message: `Bad key ${KEY}` } }, 1, "Bad key"],
+  [200, { code: 1000, msg: "Authentication failed" }, 1, "Authentication failed"],
+  [200, "<html>", 1, "answered HTTP 200"],
+  [429, { error: { code: "1113", message: "No balance" } }, 1, "No balance"],
+  [429, { error: { code: "1308", message: "Usage limit reached" } }, 0, "cannot be used just now"],
+])("after HTTP %s with %j it exits %s", async ([status, body, exit, words]) => {
+  const env = machine("0.18.0");
+  const run = await setup(env, ["--base-url", (await provider(status, body)).url, "--model", "m"]);
+  expect([run.status, existsSync(join(env.HOME, STORE))]).toEqual([exit, exit === 0]);
+  expect(run.stdout + run.stderr).toContain(words);
+  expect(run.stdout + run.stderr).not.toContain(KEY);
+});
+
+test.for([
+  [[], "", "The key is empty"],
+  [[], "two words", "Copy the key alone"],
+  [[], Buffer.from(KEY, "utf16le"), "UTF-16"],
+  [[KEY], KEY, "never an argument"],
+  [["--preset", "zai"], KEY, "Choose from: zai-coding-plan"],
+  [["--preset", "openai"], KEY, "needs --base-url"],
+])("refuses %j with the key %j in one line", async ([args, key, cause]) => {
+  const { status, stderr } = await setup(machine("0.18.0"), ["--no-verify", ...args], key);
+  expect([status, stderr.trim().split("\n")]).toEqual([2, [expect.stringContaining(cause)]]);
+});
+
+test("keeps the other keys of a store of format 1, also one saved with a byte-order mark and CRLF", async () => {
+  const old = {
+    id: "old",
+    kind: "openai",
+    baseUrl: "https://old.invalid",
+    apiKey: "k",
+    models: [{ id: "m" }],
+  };
+  const text = JSON.stringify({ formatVersion: 1, providers: [old] }, null, 2).replaceAll("\n", "\r\n");
+  const env = machine("0.18.0", { [STORE]: `\ufeff${text}` });
+  await setup(env, ["--no-verify"], "first");
+  await setup(env, ["--no-verify"], "second");
+  expect(stored(env).providers).toMatchObject([{ id: "zai-coding-plan", apiKey: "second" }, old]);
+});
+
+test.for(["{", '{"formatVersion": 2}'])("leaves the store %s as it is", async (text) => {
+  const env = machine("0.18.0", { [STORE]: text });
+  expect(await setup(env, ["--no-verify"])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("providers.json"),
+  });
+  expect(readFileSync(join(env.HOME, STORE), "utf8")).toBe(text);
+});
+
+test("doctor points a user with only a login to setup, and is content after it", async () => {
+  const env = machine("0.18.0", { ".zcode/v2/credentials.json": {} });
+  expect(await agentHelp(env, ["doctor"])).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/only a desktop login.*zcode-agent-help setup/),
+  });
+  await setup(env, ["--no-verify"]);
+  expect((await agentHelp(env, ["doctor"])).status).toBe(0);
+});
+
+test("a client without terminal auth is offered none", async () => {
+  const { authMethods } = await startBridge(machine("0.18.0")).call("initialize", { protocolVersion: 1 });
+  expect(authMethods).toEqual([
+    { id: "zcode", name: expect.any(String), description: expect.stringContaining("setup") },
+  ]);
+});
+
+test.for([
+  ["0.18.0", ["dist/zob-conformance.js", "acp"], { auth: { terminal: true } }],
+  ["0.16.5", ["dist/zcode-acp-bridge.js"], { auth: { terminal: true } }],
+  ["0.15.2", ["dist/zob-conformance.js", "acp"], { _meta: { "terminal-auth": true } }],
+])(
+  "on %s, terminal auth takes a running %j to its first answer",
+  async ([build, program, clientCapabilities]) => {
+    const model = await serveModel({
+      formatVersion: 1,
+      turns: [{ steps: [{ type: "text", text: "你好" }] }],
+    });
+    onTestFinished(() => model.close());
+    const env = machine(build);
+    const { call, seen } = startBridge(env, program);
+    const [method] = (await call("initialize", { protocolVersion: 1, clientCapabilities })).authMethods;
+    const open = () => call("session/new", { cwd: env.HOME, mcpServers: [] });
+    expect(await open()).toMatchObject({ code: -32000 });
+
+    const args = method._meta?.["terminal-auth"].args ?? [...program, ...method.args];
+    const answers = ["--key-stdin", "--base-url", model.url, "--model", "m"];
+    const terminal = promisify(execFile)(process.execPath, [...args, ...answers], { env });
+    terminal.child.stdin.end(KEY);
+    await terminal;
+
+    const { sessionId } = await open();
+    const reply = await call("session/prompt", { sessionId, prompt: [{ type: "text", text: "Hello" }] });
+    expect(reply).toMatchObject({ stopReason: "end_turn" });
+    expect(seen.updates).toContainEqual(expect.objectContaining({ content: { type: "text", text: "你好" } }));
+  },
+);
+
+test("a key that replaces a refused one is used by the open session", async () => {
+  const { url, calls } = await provider(401, { error: { type: "authentication_error", message: "Bad key" } });
+  const env = machine("0.18.0");
+  const store = (key) => setup(env, ["--no-verify", "--base-url", url, "--model", "m"], key);
+  await store("first.key");
+  const { call } = startBridge(env);
+  await call("initialize", { protocolVersion: 1 });
+  const { sessionId } = await call("session/new", { cwd: env.HOME, mcpServers: [] });
+  const prompt = () => call("session/prompt", { sessionId, prompt: [{ type: "text", text: "Hello" }] });
+  expect(await prompt()).toMatchObject({ code: -32000 });
+  await store("second.key");
+  await prompt();
+  expect(calls.map(({ key }) => key)).toEqual(["Bearer first.key", "Bearer second.key"]);
+});
