@@ -4,6 +4,8 @@ import { keyStoreSchema } from "./bridge/config/key-store-schema.ts";
 import { taskRecord } from "./bridge/mcp/tasks/record.ts";
 import { State } from "./bridge/zed/tokens.ts";
 import { expectedSchema } from "./conformance/kit/expected.ts";
+import { scenarioFileSchema } from "./conformance/kit/scenario-format.ts";
+import { transcriptSchema } from "./conformance/kit/transcripts.ts";
 import { matrixSchema } from "./conformance/report/matrix.ts";
 import { verdictSchema } from "./conformance/report/verdict.ts";
 import { fingerprintFileSchema } from "./conformance/targets/recorded.ts";
@@ -25,6 +27,8 @@ const FORMATS: Record<string, { title: string; schema: z.ZodType }> = {
   matrix: { title: "The results of a conformance run", schema: matrixSchema },
   verdict: { title: "The verdict on a conformance run", schema: verdictSchema },
   expected: { title: "A list of known failures", schema: expectedSchema },
+  scenario: { title: "A scenario for --load", schema: scenarioFileSchema() },
+  transcript: { title: "The transcript of a scenario", schema: transcriptSchema() },
   task: { title: "A task of the MCP server", schema: taskRecord },
   "key-store": { title: "The providers that setup has stored", schema: keyStoreSchema },
   "gateway-state": { title: "The Zed gateway's state", schema: State },

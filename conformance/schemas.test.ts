@@ -21,6 +21,10 @@ test.each([
   ["recording-line", linesIn("recordings")],
   ["matrix", [readJson("reports/matrix.json")]],
   ["fingerprint", [{ formatVersion: 1, fingerprint: { version: "0.18.0", methods: ["session/send"] } }]],
+  ...["expected", "scenario", "transcript"].map((name) => [
+    name,
+    [readJson(`conformance/kit/samples/${name}-1.json`)],
+  ]),
   ["gateway-state", [{ formatVersion: 1, accessTokenHashes: ["0".repeat(64)] }]],
 ])("the schema of a %s takes the project's own, with $schema too, and no later version", (name, files) => {
   const isValid = compiled(name);

@@ -1,5 +1,6 @@
 export const SELECTION_OPTIONS = {
   suite: { type: "string", multiple: true },
+  load: { type: "string", multiple: true },
   profile: { type: "string" },
   only: { type: "string", multiple: true },
   scenario: { type: "string", multiple: true },

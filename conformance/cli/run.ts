@@ -4,6 +4,8 @@ import { parseArgs } from "node:util";
 import manifest from "../../package.json" with { type: "json" };
 import { bridgeSetting, publicVariable } from "../kit/bridge-setting.ts";
 import { readExpected } from "../kit/expected.ts";
+import { load } from "../kit/load.ts";
+import { transcriptWriter } from "../kit/transcripts.ts";
 import { type Matrix, matrixSchema, type Result } from "../report/matrix.ts";
 import { inMatrixOrder } from "../report/shards.ts";
 import { bridgeCommands, type RunOptions, runSuite } from "../runner/run.ts";
@@ -29,6 +31,7 @@ const OPTIONS = {
   env: { type: "string", multiple: true },
   cwd: { type: "string" },
   timeout: { type: "string" },
+  transcripts: { type: "string" },
   seed: { type: "string", default: "1" },
   runs: { type: "string" },
   shard: { type: "string" },
@@ -45,7 +48,8 @@ export async function run(args: string[]): Promise<boolean> {
   const { values } = parseArgs({ args, options: OPTIONS });
   const { live, profile, scenario, timeout } = values;
   const against = values.against?.join(",") ?? (live ? "real" : "all");
-  const suites = selectSuites(values);
+  const loaded = await load(values.load);
+  const suites = selectSuites(values, loaded);
   const shard = values.shard === undefined ? undefined : parseShard(values.shard);
   const options: RunOptions = {
     programs: fileURLToPath(new URL(".", import.meta.url)),
@@ -54,6 +58,7 @@ export async function run(args: string[]): Promise<boolean> {
     bridge: bridgeSetting(values),
     timeoutMs:
       timeout === undefined ? undefined : 1000 * wholeNumber("--timeout", timeout, 1, MAX_TIMEOUT_SECONDS),
+    onTranscript: values.transcripts === undefined ? undefined : transcriptWriter(values.transcripts),
     seed: wholeNumber("--seed", values.seed, 0, 2 ** 32 - 1),
     runs: values.runs === undefined ? undefined : wholeNumber("--runs", values.runs, 1, MAX_RUNS),
   };
@@ -70,7 +75,11 @@ export async function run(args: string[]): Promise<boolean> {
 
   const needsTargets = values.against !== undefined || suites.some(({ perBuild }) => perBuild);
   const targets = needsTargets ? await resolveTargets(against, { live, isBrief: Boolean(scenario) }) : [];
-  const publish = preparePublisher(values, targets);
+  const publish = preparePublisher(
+    values,
+    targets,
+    loaded.checks.map(({ id }) => id),
+  );
   const jobs = suites
     .flatMap((suite): Job[] => (suite.perBuild ? targets.map((target) => ({ suite, target })) : [{ suite }]))
     .filter((_, place) => !shard || place % shard.count === shard.index - 1);
@@ -87,6 +96,7 @@ export async function run(args: string[]): Promise<boolean> {
     values.cwd,
     values.env?.map(publicVariable),
     values.name,
+    loaded.contents,
     values.expected && readExpected(values.expected).expected,
   ];
   const plan = createHash("sha256").update(JSON.stringify([manifest.version, ...setting]));

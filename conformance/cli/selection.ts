@@ -1,6 +1,7 @@
 // From --suite, --profile, --only and --scenario to what runs.
 import { appliesTo } from "../checks/check.ts";
 import { GLOB_LIMIT, isWithinLimit, matcher, unmatched } from "../kit/globs.ts";
+import { type Loaded, withLoaded } from "../kit/load.ts";
 import { inProfile, PROFILES } from "../kit/profiles.ts";
 import { jobsOf, type Suite } from "../scenarios/scenario.ts";
 import { SUITES } from "../scenarios/suites.ts";
@@ -19,13 +20,16 @@ function oneOf<Name extends string>(kind: string, name: string, known: readonly 
 }
 
 /** The suites asked for, each with only the checks and scenarios asked for, in their fixed order. */
-export function selectSuites({ suite, profile, only = ["*"], scenario }: Selection): Suite[] {
+export function selectSuites(
+  { suite, profile, only = ["*"], scenario }: Selection,
+  loaded: Loaded = { scenarios: [], checks: [], contents: "" },
+): Suite[] {
   const known = SUITES.map(({ name }) => name);
   const names =
     suite?.flatMap((list) => list.split(",")).map((name) => oneOf("suite", name.trim(), known)) ?? known;
   const held = profile === undefined ? undefined : oneOf("profile", profile, PROFILES);
   const suites = SUITES.filter(({ name }) => names.includes(name)).map((one) =>
-    held ? inProfile(one, held) : one,
+    withLoaded(one, held ? inProfile(one, held) : one, loaded),
   );
 
   const chooser = (

@@ -42,6 +42,10 @@ export class RecordingStage implements Stage {
     this.methods = setting.methods;
   }
 
+  get frames(): readonly Frame[] {
+    return this.#recorder.frames;
+  }
+
   launch(command: string[], { party = "bridge", cwd = this.workspace, env }: LaunchOptions = {}): Peer {
     // A branch of a scenario that has stopped may still be running.
     if (this.#isOver) throw new Stopped("the scenario is over");

@@ -43,6 +43,8 @@ export interface Stage {
   commands: Record<"acp" | "mcp" | "zed" | "zcode", string[]> & { setting?: BridgeSetting };
   /** The app-server methods that this ZCode has. */
   methods: string[];
+  /** All that has passed so far. */
+  readonly frames: readonly Frame[];
   /** After the scenario a bridge's input is ended, and it must then exit. Any other program is killed. */
   launch(command: string[], options?: LaunchOptions): Peer;
   /** Connects to a bridge in this process instead. */

@@ -29,6 +29,7 @@ export interface RunOptions {
   seed: number;
   /** Generated runs of each property on this target. */
   runs?: number;
+  onTranscript?: (transcript: Transcript, target: string) => void;
   onProgress?: (done: number, total: number) => void;
 }
 
@@ -121,6 +122,11 @@ export async function runSuite(
     });
   };
 
+  const told = (transcript: Transcript): Transcript => {
+    options.onTranscript?.(transcript, targetId);
+    return transcript;
+  };
+
   const run = async (job: Scenario | Property): Promise<Finding[]> => {
     const reason = target?.skips(job);
     if (reason) {
@@ -128,10 +134,12 @@ export async function runSuite(
         .filter(({ scenarios }) => scenarios?.includes(job.id))
         .map(({ id }) => ({ check: id, status: "skipped", reason }));
     }
-    if ("drive" in job) return judgeRun(checks, target?.played?.[job.id] ?? (await playOne(job)));
+    if ("drive" in job) return judgeRun(checks, told(target?.played?.[job.id] ?? (await playOne(job))));
     // Each target and property gets cases of its own from the one seed.
     const seed = createHash("sha256").update(`${options.seed} ${targetId} ${job.id}`).digest().readInt32BE();
-    return runProperty(job, checks, { seed, numRuns: options.runs ?? job.runs }, playOne);
+    return runProperty(job, checks, { seed, numRuns: options.runs ?? job.runs }, (one) =>
+      playOne(one).then(told),
+    );
   };
 
   const jobs = jobsOf(suite).filter(({ id }) => checks.some((check) => appliesTo(check, id)));

@@ -6,7 +6,12 @@ export interface Exchange {
 }
 
 /** The frames that one party sent to another, or only its requests and notifications of one method. */
-export function sent({ frames }: Transcript, from: Party, to: Party, method?: string): Frame[] {
+export function sent(
+  { frames }: Pick<Transcript, "frames">,
+  from: Party,
+  to: Party,
+  method?: string,
+): Frame[] {
   return frames.filter(
     (frame) => frame.from === from && frame.to === to && (!method || frame.message.method === method),
   );
@@ -17,7 +22,12 @@ export function isReply({ message }: Frame): boolean {
 }
 
 /** The requests that one party sent to another, in order, each with its first reply. */
-export function exchanges({ frames }: Transcript, from: Party, to: Party, method?: string): Exchange[] {
+export function exchanges(
+  { frames }: Pick<Transcript, "frames">,
+  from: Party,
+  to: Party,
+  method?: string,
+): Exchange[] {
   const all: Exchange[] = [];
   const open = new Map<string, Exchange>();
   for (const frame of frames) {

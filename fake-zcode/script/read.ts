@@ -14,7 +14,7 @@ const LIMITS = {
   retries: 10,
 };
 
-export function scriptSchema(): z.ZodType<Script> {
+export function scriptSchema(): z.ZodObject<{ [Key in keyof Script]-?: z.ZodType<Script[Key]> }> {
   const waitMs = z.number().min(0).max(LIMITS.waitMs);
   const count = z.int().min(0);
   const words = z.string().min(1);
