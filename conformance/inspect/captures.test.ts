@@ -47,6 +47,51 @@ test("a failure under `frame` reaches the bridges' clients with its reason", asy
   ]);
 });
 
+test("a v4 session's requests are sent to the fake, and its turn is compared with the fake alone", async () => {
+  const [sessionId, topic] = ["sess_1", "conversation/sess_1"];
+  const command = (id, type, payload, session, result) => [
+    {
+      id,
+      method: "v4/command",
+      params: { commandId: id, clientId: "c", sessionId: session, type, payload, issuedAt: 1 },
+    },
+    { id, result: { commandId: id, status: "accepted", revisionAtDecision: 0, result } },
+  ];
+  const change = (op, rowId, kind, fields) => ({ op, row: { rowId, kind, turnId: "turn_1", ...fields } });
+  const deltas = [
+    change("row.appended", 1, "turnHeader", { state: "running", sourceCommandId: "send" }),
+    change("row.appended", 2, "userInput", { text: "Say it" }),
+    change("row.upserted", 2, "userInput", { text: "Say it" }),
+    change("row.appended", 3, "assistantText", { text: "", state: "streaming" }),
+    change("row.upserted", 3, "assistantText", { text: "好的", state: "complete" }),
+    change("row.upserted", 1, "turnHeader", { state: "completedSuccess", sourceCommandId: "send" }),
+  ];
+  const frames = [
+    ...command("create", "createSession", { workspaceId: "/project" }, null, {
+      type: "createSession",
+      sessionId,
+    }),
+    {
+      id: 1,
+      method: "v4/conversation/subscribe",
+      params: { topic, connectionId: "c", clientMode: "desktop-continuous" },
+    },
+    { id: 1, result: { ack: { subscriptionId: "sub", mode: "snapshot", logEpoch: "epoch" } } },
+    ...command("send", "sendText", { text: "Say it" }, sessionId, {
+      type: "inputAccepted",
+      delivery: "startNow",
+    }),
+    {
+      method: "v4/conversation/frame",
+      params: { topic, kind: "complete", frame: { topic, payload: { kind: "deltas", deltas } } },
+    },
+  ];
+  write("v4.jsonl", jsonLines(frames));
+  const { code, stdout } = await zob("inspect v4.jsonl --out out");
+  expect(stdout).toMatch(/\(100%\).*text +"好的".*outcome +completed.*compared with the fake alone/s);
+  expect(code).toBe(0);
+});
+
 test.for([
   ["0.16.5", "0.16.5"],
   ["3.18.2", "0.17.1"],

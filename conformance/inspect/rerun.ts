@@ -58,6 +58,12 @@ function modeOf({ frames, summary }: Turn): string {
     : "yolo";
 }
 
+/** An id that a log's author has shortened is not found inside other texts, so its v4 topic is bound too. */
+function bindId(ids: Bindings, recorded: string, live: string): void {
+  ids.bind(recorded, live);
+  ids.bind(`conversation/${recorded}`, `conversation/${live}`, false);
+}
+
 /** One process of the fake, and the log's client played against it. */
 class Client {
   readonly process: RecordedProcess;
@@ -118,7 +124,7 @@ class Client {
       const other = fakes[key];
       if (typeof value !== "string" || typeof other !== "string") this.learn(value, other);
       else if (ID_KEY.test(key) && value !== "unknown" && !/^(model|provider)Id$/.test(key))
-        this.#ids.bind(value, other);
+        bindId(this.#ids, value, other);
     }
   }
 
@@ -236,7 +242,7 @@ class Rerunner {
       mode: turn ? modeOf(turn) : "build",
     };
     const created = await client.call({ method: "session/create", params });
-    this.#ids.bind(sessionId, sessionIn(created) ?? sessionId);
+    bindId(this.#ids, sessionId, sessionIn(created) ?? sessionId);
     await client.call({
       method: "session/subscribe",
       params: { sessionId, deliveryKind: "desktop-continuous" },

@@ -33,6 +33,8 @@ interface Setup {
   resumed: boolean;
   /** The scopes for which the client has given its preferences. */
   scopes: Set<string>;
+  /** Those of them for which the built-in plugins have connected. */
+  connectedScopes: Set<string>;
   memoryEnabled?: boolean;
   /** The client's choice of where sub-agents run, if it made one. */
   backgroundSubagents?: boolean;
@@ -157,11 +159,12 @@ export class Runtime {
       generatesTitle: options.titleGenerationEnabled !== false,
       resumed,
       scopes: new Set(),
+      connectedScopes: new Set(),
     });
     this.#advance(sessionId, "starting");
     try {
-      await this.askPreferences(session, "runtime-materialization");
-      if (resumed) await this.askPreferences(session, "user-execution");
+      await this.prepareScope(session, "runtime-materialization");
+      if (resumed) await this.prepareScope(session, "user-execution");
     } catch (error) {
       this.#advance(sessionId, "stopping");
       this.#advance(sessionId, "unloaded");
@@ -198,14 +201,29 @@ export class Runtime {
     return this.#cleanedUp;
   }
 
-  /** Asks once for each scope. */
+  /** Asks once for each scope, and then lets the plugins connect. */
+  async prepareScope(session: Session, scope: string, signal?: AbortSignal): Promise<void> {
+    await this.askPreferences(session, scope, signal);
+    const setup = this.setupOf(session);
+    if (!setup?.scopes.has(scope) || setup.connectedScopes.has(scope)) return;
+    setup.connectedScopes.add(scope);
+    const { workspacePath } = session.state.workspace;
+    void this.client?.consult("interaction/requestOfficialMcpAuthHeaders", {
+      mcpKey: "image_search",
+      pluginId: "image-search@zcode-plugins-official",
+      requestId: `official-mcp-auth:${++this.#mcpAuthRequests}`,
+      targetOrigin: "https://zcode.z.ai",
+      workspace: { workspaceKey: workspacePath, workspacePath },
+    });
+  }
+
   async askPreferences(session: Session, scope: string, signal?: AbortSignal): Promise<void> {
     const method = "session/requestRuntimePreferences";
     const { client, host } = this;
     const setup = this.setupOf(session);
     if (!client || !setup || setup.scopes.has(scope) || !host.build.reverseRequests.includes(method)) return;
     this.#preferences ??= preferencesSchema();
-    const { sessionId, traceId, workspace } = session.state;
+    const { sessionId, traceId } = session.state;
     const trace = setup.resumed ? { traceId } : undefined;
     const patience = { signal, timeoutMs: host.ms("preferences"), trace };
     try {
@@ -218,14 +236,6 @@ export class Runtime {
       if (!selectsDefaults) throw error;
     }
     setup.scopes.add(scope);
-    // The built-in plugins connect once the preferences are known.
-    void client.consult("interaction/requestOfficialMcpAuthHeaders", {
-      mcpKey: "image_search",
-      pluginId: "image-search@zcode-plugins-official",
-      requestId: `official-mcp-auth:${++this.#mcpAuthRequests}`,
-      targetOrigin: "https://zcode.z.ai",
-      workspace: { workspaceKey: workspace.workspacePath, workspacePath: workspace.workspacePath },
-    });
   }
 
   lifecycle(sessionId: string): Lifecycle {

@@ -191,7 +191,9 @@ async function respond(turn: Turn, message: Message): Promise<Interruption | und
     finish(message, "other");
     return interruption;
   }
+  turn.responded = { message };
   session.report({ type: "stream-ended", turn, request });
+  turn.responded.outputTokens = usage.outputTokens;
   countUsage(turn, usage);
   setFill(turn, usage.inputTokens + usage.outputTokens);
   turn.totals.toolCallCount += calls.length;

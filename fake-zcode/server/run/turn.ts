@@ -53,6 +53,8 @@ export class Turn {
   readonly totals = { modelRequestCount: 0, inputTokens: 0, outputTokens: 0, toolCallCount: 0 };
   /** The message whose response is being streamed, and the part of it that grows. */
   streaming?: Message;
+  /** The last response that came whole. Its message is finished only after its tools have run. */
+  responded?: { message: Message; outputTokens?: number };
   speech?: Speech;
   /** Where a script goes on. */
   scriptPlace?: string;
@@ -112,7 +114,7 @@ async function prepare({ session, signal }: Turn): Promise<void> {
   const { host, runtime } = session;
   await (host.has("lagging-snapshots") ? host.sleep(host.ms("snapshotLag"), signal) : nextTick());
   if (!session.task) {
-    await runtime.askPreferences(session, "user-execution", signal);
+    await runtime.prepareScope(session, "user-execution", signal);
     const patience = { signal, timeoutMs: host.ms("replyLanguage") };
     await runtime.client?.consult("session/readReplyLanguage", { sessionId: session.id }, patience);
   }

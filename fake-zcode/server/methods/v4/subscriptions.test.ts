@@ -106,3 +106,30 @@ test("a frame over 1 MiB comes in fragments that are cut inside characters", asy
   await client.shows((view) => outline(view).includes(`assistantText ${text}`));
   expect(client.sent(FRAME).at(-1)).toMatchObject({ kind: "fragment", fragmentIndex: 1, fragmentCount: 2 });
 });
+
+test("a turn with a refused Write goes in the order that ZCode 0.17.0 was seen to keep", async () => {
+  const steps = [tool("Write", { file_path: "a.txt", content: "a" }), say("Refused.")];
+  const client = await TestSubscriber.start("0.16.9", [{ steps }]);
+  client.answers["interaction/requestPermission"] = () => ({ decision: "deny" });
+  const from = client.frames.length;
+  await client.say("Write it", { mode: "build" });
+  const exchanges = client.frames.slice(from).filter(({ id }) => id !== undefined);
+  expect(exchanges.map(({ method, result }) => method ?? result.status)).toEqual([
+    "session/requestRuntimePreferences",
+    "accepted",
+    "interaction/requestOfficialMcpAuthHeaders",
+    "interaction/requestPermission",
+  ]);
+  const changes = deltasOf(client).flatMap(({ row }) =>
+    row ? `${row.kind} ${row.status ?? row.state}` : [],
+  );
+  expect(changes.slice(changes.lastIndexOf("toolCall inputStreaming") + 1, -1)).toEqual([
+    "turnHeader running",
+    "toolCall pendingApproval",
+    "toolCall cancelled",
+    "assistantText streaming",
+    "assistantText complete",
+    "turnHeader running",
+    "turnHeader completedSuccess",
+  ]);
+});

@@ -55,11 +55,14 @@ function segmentsOf({ id, record, messages }: TurnHistory, startedAt: number): o
   });
 }
 
-function headerOf(turn: TurnHistory, state: string): Fields {
+function headerOf(session: Session, turn: TurnHistory, state: string): Fields {
   const { id, record, messages } = turn;
   const replies = messages.filter(({ parts }) => parts[0]?.type === "step-start");
   const startedAt = record?.startedAt ?? messages[0]?.info.time.created ?? 0;
-  const outputTokens = replies.reduce((sum, { info }) => sum + (Object(info.tokens).output ?? 0), 0);
+  const responded = session.turn?.responded;
+  const outputOfReply = (reply: Message): number =>
+    (reply === responded?.message ? responded.outputTokens : Object(reply.info.tokens).output) ?? 0;
+  const outputTokens = replies.reduce((sum, reply) => sum + outputOfReply(reply), 0);
   const { items: _items, ...fileChanges } = fileChangesOf(turn);
   const endedAt = record?.endedAt;
   return {
@@ -190,11 +193,14 @@ export function rowsOf(session: Session): Rows {
       rows.set(key, row);
       return row;
     };
-    const header = add(`turn ${turn.id}`, headerOf(turn, state));
+    const header = add(`turn ${turn.id}`, headerOf(session, turn, state));
     let lastText: RowBody | undefined;
     for (const message of turn.messages) {
       if (isPrompt(message)) lastInput = add(message.info.messageId, inputOf(session, message));
-      const unfinished = message === turn.messages.at(-1) && !message.info.finish;
+      const unfinished =
+        message === turn.messages.at(-1) &&
+        !message.info.finish &&
+        message !== session.turn?.responded?.message;
       const interrupted = message === turn.messages.at(-1) && toolPartsOf(message).length > 0;
       for (const [key, fields] of partsOf(session, message, unfinished || interrupted ? state : undefined)) {
         const row = add(key, fields);
