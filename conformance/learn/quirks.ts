@@ -84,6 +84,15 @@ const ifSeen = (value: Json, test: (value: Json) => unknown): boolean | undefine
 const resultOf = (transcript: Transcript, method: string): Json =>
   realCalls(transcript, method)[0]?.reply?.message.result;
 
+function subscribe(server: AppServer, sessionId: string): Promise<Message> {
+  const topic = `conversation/${sessionId}`;
+  return server.call("v4/conversation/subscribe", {
+    topic,
+    connectionId: "conformance",
+    clientMode: "desktop-continuous",
+  });
+}
+
 async function sessionWithTurn(server: AppServer): Promise<string> {
   const sessionId = await server.open();
   await server.promptToUnlock(sessionId, PROMPT.talk);
@@ -257,11 +266,14 @@ export const QUIRK_PROBES: Record<Quirk, Probe | string> = {
     return result?.status === "accepted" ? !result.result : undefined;
   },
 
+  async "v4-first-fields"({ server }) {
+    const { result } = await subscribe(server, await server.open());
+    return ifSeen(result?.ack, ({ openTiming }) => !openTiming);
+  },
+
   async "v4-locks-in-availability"({ server }) {
     const since = server.heard.length;
-    const topic = `conversation/${await sessionWithTurn(server)}`;
-    const subscription = { topic, connectionId: "conformance", clientMode: "desktop-continuous" };
-    if ((await server.call("v4/conversation/subscribe", subscription)).error) return undefined;
+    if ((await subscribe(server, await sessionWithTurn(server))).error) return undefined;
     const { params } = await server.hear(
       "a frame",
       ({ method }) => method === "v4/conversation/frame",

@@ -32,6 +32,8 @@ export const QUIRKS = {
   "plan-asks-for-mcp-tools": "MCP tools ask in plan mode. Earlier builds run them unasked.",
   "v4-delivery-by-mode-only":
     "`sendText` drops `requestedDelivery` and acks with no `result`, so it steers only after `setFollowupMode`.",
+  "v4-first-fields":
+    "A v4 subscription's ack has no `openTiming`. Tool rows have no `assistantResponseId` or `output.display`, and turn headers no `outputTokens`.",
   "v4-stop-in-text-sends-no-end":
     "A v4 `stop` while text streams ends the turn, but no `session/event` says so.",
   "v4-locks-in-availability":

@@ -154,7 +154,8 @@ export const V4_METHODS: Record<string, Method | undefined> = {
         sessionRuntimeState,
         snapshotRowCount: view.window.length,
       };
-      return { ack: { ...subscription.restart("initial", params.base), openTiming } };
+      const ack = subscription.restart("initial", params.base);
+      return { ack: runtime.host.has("v4-first-fields") ? ack : { ...ack, openTiming } };
     },
   ),
 

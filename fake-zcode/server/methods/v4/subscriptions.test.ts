@@ -133,3 +133,16 @@ test("a turn with a refused Write goes in the order that ZCode 0.17.0 was seen t
     "turnHeader completedSuccess",
   ]);
 });
+
+test.each([
+  ["0.16.1", false],
+  ["0.18.0", true],
+])("on %s, the ack and the rows have their later fields: %s", async (build, hasThem) => {
+  const client = await TestSubscriber.start(build, [{ steps: [tool("Glob", {}), say("Done")] }]);
+  const { ack } = client.frames.findLast(({ result }) => result?.ack).result;
+  await client.prompt();
+  const { rows } = await client.shows(({ control }) => control.sessionEnded);
+  const rowOf = (wanted) => rows.window.find(({ kind }) => kind === wanted);
+  const fields = [ack.openTiming, rowOf("toolCall").assistantResponseId, rowOf("turnHeader").outputTokens];
+  expect(fields.map(Boolean)).toEqual([hasThem, hasThem, hasThem]);
+});

@@ -55,6 +55,11 @@ function segmentsOf({ id, record, messages }: TurnHistory, startedAt: number): o
   });
 }
 
+/** For a field that the first builds with v4 lack. */
+function later<Value>({ host }: Session, value: Value): Value | undefined {
+  return host.has("v4-first-fields") ? undefined : value;
+}
+
 function headerOf(session: Session, turn: TurnHistory, state: string): Fields {
   const { id, record, messages } = turn;
   const replies = messages.filter(({ parts }) => parts[0]?.type === "step-start");
@@ -73,7 +78,7 @@ function headerOf(session: Session, turn: TurnHistory, state: string): Fields {
     sourceCommandId: record?.inputId,
     state,
     startedAt,
-    outputTokens: outputTokens || undefined,
+    outputTokens: later(session, outputTokens || undefined),
     workSegments: segmentsOf(turn, startedAt),
     fileChanges: fileChanges.state && fileChanges,
     ...(endedAt && { endedAt, activeMs: endedAt - startedAt, historyRoundCount: replies.length }),
@@ -116,7 +121,7 @@ function toolCallOf(session: Session, part: Part<"tool">, stopped: boolean): Fie
   const call = {
     kind: "toolCall",
     entityId: callId,
-    assistantResponseId: messageId,
+    assistantResponseId: later(session, messageId),
     toolCallId: callId,
     toolName: tool,
     inputText: JSON.stringify(state.input),
@@ -138,7 +143,7 @@ function toolCallOf(session: Session, part: Part<"tool">, stopped: boolean): Fie
     return {
       ...call,
       status: "success",
-      output: outputOf(state.output ?? "", Object(state.metadata).display),
+      output: outputOf(state.output ?? "", later(session, Object(state.metadata).display)),
       ...times,
     };
   if (stopped || session.deniedCalls.has(callId)) return { ...call, status: "cancelled" };
