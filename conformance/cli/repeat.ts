@@ -9,10 +9,15 @@ type Given = Partial<
     Record<"env" | "load", string[]> & { live: boolean }
 >;
 
+/** Enough for a bridge on the fake, which answers at once. */
+const SHORT_TIMEOUT_SECONDS = 3;
+
+/** @param hangs A wait ran out in the failure's scenario, which need not take as long to see again. */
 export function repeatCommand(
   { check, status, failure }: Result,
   target: Target | undefined,
   given: Given,
+  hangs: boolean,
 ): string {
   const suite = suiteOf({ id: check });
   // No one scenario shows that a subject came up in none.
@@ -28,7 +33,7 @@ export function repeatCommand(
     "mcp-command": suite === "mcp" ? given["mcp-command"] : undefined,
     cwd: suite === "acp" ? given.cwd : undefined,
     env: given.env?.map(publicVariable),
-    timeout: given.timeout,
+    timeout: given.timeout ?? (hangs && target?.id !== "real" ? String(SHORT_TIMEOUT_SECONDS) : undefined),
     // Not the default folder, where one check would replace the reports of the whole run.
     out: "reports/repeat",
   };

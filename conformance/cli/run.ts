@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import manifest from "../../package.json" with { type: "json" };
 import { bridgeSetting, publicVariable } from "../kit/bridge-setting.ts";
-import { readExpected } from "../kit/expected.ts";
+import { readExpected, withKnown } from "../kit/expected.ts";
 import { load } from "../kit/load.ts";
 import { transcriptWriter } from "../kit/transcripts.ts";
 import { type Matrix, matrixSchema, type Result } from "../report/matrix.ts";
@@ -51,6 +51,9 @@ export async function run(args: string[]): Promise<boolean> {
   const loaded = await load(values.load);
   const suites = selectSuites(values, loaded);
   const shard = values.shard === undefined ? undefined : parseShard(values.shard);
+  const known = values.expected === undefined ? [] : readExpected(values.expected).expected;
+  const writeTranscript = values.transcripts === undefined ? undefined : transcriptWriter(values.transcripts);
+  const hangs = new Set<string>();
   const options: RunOptions = {
     programs: fileURLToPath(new URL(".", import.meta.url)),
     acpCommand: values["acp-command"],
@@ -58,7 +61,11 @@ export async function run(args: string[]): Promise<boolean> {
     bridge: bridgeSetting(values),
     timeoutMs:
       timeout === undefined ? undefined : 1000 * wholeNumber("--timeout", timeout, 1, MAX_TIMEOUT_SECONDS),
-    onTranscript: values.transcripts === undefined ? undefined : transcriptWriter(values.transcripts),
+    onTranscript(transcript, target) {
+      const { notes, leftovers, scenario } = transcript;
+      if (notes.waitRanOut || leftovers.processes.length > 0) hangs.add(`${target} ${scenario}`);
+      writeTranscript?.(transcript, target);
+    },
     seed: wholeNumber("--seed", values.seed, 0, 2 ** 32 - 1),
     runs: values.runs === undefined ? undefined : wholeNumber("--runs", values.runs, 1, MAX_RUNS),
   };
@@ -97,7 +104,7 @@ export async function run(args: string[]): Promise<boolean> {
     values.env?.map(publicVariable),
     values.name,
     loaded.contents,
-    values.expected && readExpected(values.expected).expected,
+    known,
   ];
   const plan = createHash("sha256").update(JSON.stringify([manifest.version, ...setting]));
   // Parsing leaves only the data of the targets and checks.
@@ -113,10 +120,12 @@ export async function run(args: string[]): Promise<boolean> {
     checks: suites.flatMap(({ checks }) => checks),
     results: [],
   });
-  const results = await runJobs(jobs, options);
+  // A list may put a new scenario first in a failure, and that is the one to repeat.
+  const { results } = withKnown({ ...matrix, results: await runJobs(jobs, options) }, known);
   for (const result of results) {
     const target = targets.find(({ id }) => id === result.target);
-    if (result.failure) result.failure.command = repeatCommand(result, target, values);
+    const isHang = hangs.has(`${result.target} ${result.failure?.scenario}`);
+    if (result.failure) result.failure.command = repeatCommand(result, target, values, isHang);
   }
   return publish({ ...matrix, results: inMatrixOrder(results, matrix) });
 }

@@ -79,8 +79,10 @@ export class RecordingStage implements Stage {
     const since = this.#recorder.now;
     const timers: NodeJS.Timeout[] = [];
     const expiry = new Promise<never>((_, reject) => {
-      const expire = (reason: string): void =>
+      const expire = (reason: string): void => {
+        this.note("waitRanOut", true);
         reject(Object.assign(new Stopped(reason), { silentSince: (since + this.#recorder.now) / 2 }));
+      };
       timers.push(setTimeout(expire, this.#patienceMs, `no ${what} in ${this.#patienceMs / 1000} s`));
       const listen = (): unknown =>
         this.#isSilentSince(since) && expire(`no ${what}, and nothing more happens`);

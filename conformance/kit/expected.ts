@@ -86,15 +86,14 @@ export function withKnown(matrix: Matrix, entries: Entry[]): Matrix {
   return { ...matrix, results };
 }
 
-/** Tells a failure by its new scenario. The frames and the script belong to the first, and so are dropped. */
+/** Tells a failure by its new scenario. The frames and the command belong to the first, and so are dropped. */
 function ledBy(scenario: string, result: Result): Result {
   const { failure } = result;
   if (!failure || failure.scenario === scenario) return result;
   const symptoms = symptomsOf(failure);
   const lead = symptoms.find((symptom) => symptom.scenario === scenario) ?? failure;
-  const command = failure.command?.replace(`--scenario ${failure.scenario} `, `--scenario ${scenario} `);
   const others = symptoms.filter((symptom) => symptom !== lead);
-  return { ...result, failure: { side: failure.side, ...lead, others, frames: [], command } };
+  return { ...result, failure: { side: failure.side, ...lead, others, frames: [] } };
 }
 
 function draftedReason({ status, reason, failure }: Result): string {
