@@ -15,6 +15,7 @@ const ENTRIES: Record<string, string> = {
   "zcode-zed-gateway": "bridge/bin/zcode-zed-gateway.ts",
   "fake-zcode": "fake-zcode/bin.ts",
   index: "fake-zcode/index.ts",
+  action: "conformance/cli/action.ts",
   launcher: "conformance/launcher/bin.ts",
 };
 
@@ -22,7 +23,7 @@ const ENTRIES: Record<string, string> = {
  * The rest are CommonJS, which starts sooner, and whose compiled code Node 20 can keep. So they cannot
  * use `await` at the top level.
  */
-const ES_MODULES = ["zob-conformance", "index"];
+const ES_MODULES = ["zob-conformance", "action", "index"];
 
 // CommonJS dependencies call require(), which an ES module lacks.
 const BANNER = `#!/usr/bin/env node

@@ -1,5 +1,5 @@
 // Users' scenarios and checks, through the built command.
-import { cpSync, readdirSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Ajv } from "ajv";
 import { expect, test } from "vitest";
@@ -172,4 +172,13 @@ test.each([
   ["a", "ab", false],
 ])("the pattern %j fits %j: %s", (pattern, value, expected) => {
   expect(fits(pattern, value)).toBe(expected);
+});
+
+test("the manual's scenario and module pass, and its list is accepted", async () => {
+  const blocks = [...readFileSync("docs/kit.md", "utf8").matchAll(/^```js(?:on)?\n(.*?)^```/gms)];
+  for (const [index, name] of ["list.json", "refusal.json", "yolo.mjs"].entries())
+    write(name, blocks[index][1]);
+  const options = "--load refusal.json --load yolo.mjs --expected list.json --only acp.mine.*";
+  const { stdout } = await zob(`--against 0.18.0 ${options} --out manual`);
+  expect(stdout).toContain("2 pass. Seed");
 });
