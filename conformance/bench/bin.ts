@@ -6,11 +6,14 @@ import { wholeNumber } from "../cli/options.ts";
 import { oneLine } from "../report/text.ts";
 import { acpClient, directClient } from "./clients.ts";
 import { median, ROWS } from "./rows.ts";
+import { TASK_ROW } from "./task.ts";
 import { type Contender, type Measured, measureRow } from "./trials.ts";
 
 const BRIDGE = fileURLToPath(new URL("../../dist/zcode-acp-bridge.js", import.meta.url));
-const ROW_NAMES = ROWS.map(({ name }) => name);
+const MEASURES = [...ROWS.map((row) => ({ ...row, run: measureRow.bind(undefined, row) })), TASK_ROW];
+const ROW_NAMES = MEASURES.map(({ name }) => name);
 const HELP = `Times the bundled ACP bridge beside a client that talks straight to the fake, and beside peers.
+The row "task" times the MCP server beside git.
 
 Usage: npm run bench -- [ROW...] [--peer COMMAND]... [--rounds N]
 Rows:  ${ROW_NAMES.join(", ")}`;
@@ -78,8 +81,8 @@ async function main(): Promise<boolean> {
   printRow(head.map((_, index) => (index === 0 ? "---" : "--:")));
 
   let passed = true;
-  for (const row of ROWS.filter(({ name }) => positionals.length === 0 || positionals.includes(name))) {
-    const measured = await measureRow(row, contenders, rounds ?? row.rounds);
+  for (const row of MEASURES.filter(({ name }) => positionals.length === 0 || positionals.includes(name))) {
+    const measured = await row.run(contenders, rounds ?? row.rounds);
     passed &&= ![floor, bridge].some((contender) => measured.get(contender) instanceof Error);
     for (const [figure, title] of row.figures.entries()) {
       const middle = (contender: Contender): number => median(samples(measured.get(contender), figure));
