@@ -25,6 +25,7 @@ test.each([
     name,
     [readJson(`conformance/kit/samples/${name}-1.json`)],
   ]),
+  ["task", [readJson("bridge/mcp/tasks/samples/task-1.json")]],
   ["gateway-state", [{ formatVersion: 1, accessTokenHashes: ["0".repeat(64)] }]],
 ])("the schema of a %s takes the project's own, with $schema too, and no later version", (name, files) => {
   const isValid = compiled(name);

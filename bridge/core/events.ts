@@ -42,6 +42,8 @@ export interface ToolCall {
   output?: string;
   /** Of a command that has ended. */
   exitCode?: number;
+  /** It failed for want of permission: by an answer, a rule, the mode or a hook. */
+  isDenied?: boolean;
   diff?: FileDiff;
 }
 

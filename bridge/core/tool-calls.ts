@@ -58,6 +58,7 @@ export class ToolCalls {
       status: change.status === "pending" ? before.status : change.status,
       output: change.output === undefined ? before.output : this.display.redactor.known(change.output),
       exitCode: change.exitCode,
+      isDenied: change.isDenied,
     };
     if (call.diff && isHeld && previous) call.diff = this.preview(call, true);
     if (call.diff && change.hunks && (this.isLive || call.name === "Write")) {

@@ -1,46 +1,14 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { PassThrough } from "node:stream";
-import { Client } from "@modelcontextprotocol/client";
-import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { startFakeZCode } from "../../fake-zcode/index.ts";
-import { Engine } from "../core/engine.ts";
 import { Failure } from "../core/failure.ts";
 import { folderWith } from "../project/folder.test-support.ts";
-import { connect } from "../zcode/connect.ts";
-import { serveMcp } from "./server.ts";
+import { ENDLESS, RATE_LIMIT, say, startServer } from "./server.test-support.ts";
 import { retryDelaySeconds } from "./wrappers.ts";
 
-const say = (...text) => ({ type: "text", text });
-const ENDLESS = { type: "delay", ms: 600_000 };
-const RATE_LIMIT = { type: "error", status: 429, code: "1302", message: "Slow down", retryAfterSeconds: 200 };
-
-/** A client of a server in this process, whose ZCode plays these turns in order. */
-async function start(turns, overrides = {}) {
+async function start(turns, settings = {}) {
   const cwd = folderWith({ "a.py": "" });
-  const script = { formatVersion: 1, turns: turns.map((steps) => ({ steps })) };
-  const launch = (_, log) => connect({ process: startFakeZCode({ build: "0.18.0", script }), log });
-  const engine = new Engine({ launch, log: () => {}, stallMs: 0, enhanceTimeoutMs: 0 });
-  const settings = {
-    reviewLock: true,
-    lockDir: cwd,
-    maxRetries: 3,
-    trustProjectConfig: false,
-    tasks: "ask",
-    taskDir: folderWith(),
-    ...overrides,
-  };
-  const [input, output] = [new PassThrough(), new PassThrough()];
-  const served = serveMcp({ engine, input, output, settings, capabilities: async () => "{}" });
-  onTestFinished(async () => {
-    input.end();
-    await served;
-    await engine.close();
-  });
-  const client = new Client({ name: "test", version: "1" });
-  await client.connect(new StdioServerTransport(output, input));
-  const call = (name, input, options) => client.callTool({ name, arguments: input }, options);
+  const { engine, call } = await startServer(turns, { lockDir: cwd, ...settings });
   return {
     engine,
     call,

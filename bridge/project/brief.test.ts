@@ -1,10 +1,10 @@
-import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { join, parse } from "node:path";
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { prepareBrief } from "./brief.ts";
 import { folderWith } from "./folder.test-support.ts";
+import { filesIn, git as gitIn, repositoryWith } from "./repository.test-support.ts";
 
 const brief = (request, trusted = false) => prepareBrief(request, trusted, new AbortController().signal);
 const promptFor = async (request) => (await brief(request)).prompt;
@@ -69,6 +69,7 @@ describe("project configuration", () => {
     [["a/b/.zcode/config.json"], true],
     [[".git/HEAD", "a/zcode.json"], true],
     [[".git", ".zcode/config.json"], true],
+    [["a/b/.agents/mcp.json"], true],
     // ZCode looks no higher than the repository's root, and outside a repository only at the folder itself.
     [["a/.git/HEAD", "zcode.json"], false],
     [["a/zcode.json"], false],
@@ -90,13 +91,7 @@ describe("project configuration", () => {
 describe("git ranges", () => {
   function repository(change = "new\n") {
     const cwd = folderWith({ "文件.txt": "old\n", ".gitattributes": "*.txt diff=own\n" });
-    const env = { PATH: process.env.PATH, HOME: cwd };
-    const git = (...args) =>
-      execFileSync("git", ["-c", "user.name=a", "-c", "user.email=a@b.c", ...args], {
-        cwd,
-        env,
-        stdio: "pipe",
-      });
+    const git = (...args) => gitIn(cwd, ...args);
     const commit = (file, text) => {
       writeFileSync(join(cwd, file), text);
       git("add", ".");
@@ -147,3 +142,64 @@ describe("git ranges", () => {
     await expect(brief({ cwd, base: "main" })).rejects.toThrow("limit of 4 MiB");
   });
 });
+
+describe("uncommitted work", () => {
+  test("is shown from any subfolder, without ignored files, and the repository stays as it is", async () => {
+    const root = repositoryWith({ "src/a.txt": "old\n", "gone.txt": "gone\n", ".gitignore": ".env\n" });
+    for (const [name, text] of [
+      ["src/a.txt", "edited\n"],
+      ["新.txt", "new\n"],
+      [".env", "secret\n"],
+    ])
+      writeFileSync(join(root, name), text);
+    rmSync(join(root, "gone.txt"));
+    const before = filesIn(join(root, ".git"));
+    const prompt = await promptFor({ cwd: join(root, "src"), scope: "working-tree" });
+    expect(prompt.match(/^[-+]\w+$/gm)).toEqual(["-gone", "-old", "+edited", "+new"]);
+    expect(prompt).toContain("b/新.txt");
+    expect(filesIn(join(root, ".git"))).toEqual(before);
+  });
+
+  test.each(["working-tree", "staged"])(
+    "of scope %s is shown before the first commit, and since a base",
+    async (scope) => {
+      const cwd = folderWith({ "a.txt": "first\n" });
+      gitIn(cwd, "init");
+      gitIn(cwd, "add", ".");
+      expect(await promptFor({ cwd, scope })).toContain("+first");
+      gitIn(cwd, "commit", "-m", "First");
+      await expect(brief({ cwd, scope })).rejects.toThrow(`no ${scope} changes`);
+      writeFileSync(join(cwd, "a.txt"), "second\n");
+      gitIn(cwd, "commit", "-am", "Second");
+      expect(await promptFor({ cwd, scope, base: "HEAD~1" })).toContain("-first\n+second");
+    },
+  );
+
+  test("needs a repository, and no head", async () => {
+    await expect(brief({ cwd: folderWith(), scope: "staged" })).rejects.toThrow("Pass files instead");
+    await expect(brief({ scope: "staged", base: "a", head: "b" })).rejects.toThrow("Pass one");
+  });
+});
+
+test.each(["home", "its parent", "a root"])(
+  "a server started in %s reads it whole only if told to",
+  async (place) => {
+    const parent = folderWith({ "ada/a.py": "" });
+    const home = join(parent, "ada");
+    const started = { home, "its parent": parent, "a root": parse(home).root }[place];
+    for (const name of ["HOME", "USERPROFILE"]) vi.stubEnv(name, home);
+    const spy = vi.spyOn(process, "cwd").mockReturnValue(started);
+    onTestFinished(() => void [spy.mockRestore(), vi.unstubAllEnvs()]);
+    for (const request of [
+      {},
+      { cwd: "" },
+      { cwd: "." },
+      { files: ["."] },
+      { files: [".."], code: "1" },
+      { scope: "working-tree" },
+    ])
+      await expect(brief(request)).rejects.toThrow("Pass the project's absolute path as cwd");
+    for (const request of [{ cwd: started }, { code: "1" }, { files: [join(home, "a.py")] }])
+      expect((await brief(request)).cwd).toBe(started);
+  },
+);

@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import { Failure } from "../core/failure.ts";
 import { diffRange, diffScope, type Scope } from "./diff.ts";
 import { OutputTooLarge } from "./git.ts";
-import { realFolder, refuseProjectConfig, refuseUnnamedHome } from "./workspace.ts";
+import { isWithin, realFolder, refuseProjectConfig, refuseUnnamedHome } from "./workspace.ts";
 
 // About a million tokens, which is the largest context window on offer.
 const MAX_BRIEF_MIB = 4;
@@ -105,7 +105,8 @@ export async function prepareBrief(
   const cwd = await realFolder(request.cwd);
   const files = new Set(request.files?.map((file) => resolve(cwd, file)));
   const isWhole = !code && !scope && !base && files.size === 0;
-  if (isWhole || scope === "working-tree" || files.has(cwd)) refuseUnnamedHome(request.cwd, cwd);
+  const coversCwd = [...files].some((path) => isWithin(path, cwd));
+  if (isWhole || scope === "working-tree" || coversCwd) refuseUnnamedHome(request.cwd, cwd);
   if (!trustProjectConfig) refuseProjectConfig(cwd);
 
   const sections: string[] = [];

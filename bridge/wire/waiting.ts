@@ -46,3 +46,9 @@ export class Alarm {
     this.reset();
   }
 }
+
+/** `Promise.all` that fails only once both have ended, so that nothing writes to a folder that is being removed. */
+export async function allOver<A, B>(first: Promise<A>, second: Promise<B>): Promise<[A, B]> {
+  await Promise.allSettled([first, second]);
+  return Promise.all([first, second]);
+}

@@ -117,6 +117,8 @@ export interface ToolChange {
   hunks?: Hunk[];
   /** Of a command that has ended. */
   exitCode?: number;
+  /** It failed for want of permission: by an answer, a rule, the mode or a hook. */
+  isDenied?: boolean;
   /** ZCode says that the file which the call wrote did not exist before. */
   createdFile?: boolean;
   /** Who made the call, if not the session's own model. */

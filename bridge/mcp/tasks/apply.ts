@@ -4,7 +4,8 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { Failure } from "../../core/failure.ts";
 import { type Git, ifGitFailed, listing, readable, track } from "../../project/git.ts";
-import { entryAt, onDisk, type Snapshots } from "./snapshots.ts";
+import { entryAt, onDisk, parentsOf, presentFiles } from "./disk.ts";
+import type { Snapshots } from "./snapshots.ts";
 
 const MAX_CONFLICTS_NAMED = 50;
 
@@ -41,15 +42,13 @@ export async function applyChanges(
   if (changes.length === 0) return [];
   return snapshots.withIndex(root, async (git) => {
     // This index holds only the paths that the task changed: first as the user has them now, then merged.
-    await track(
-      git,
-      changes.map(({ path }) => path),
-    );
+    const paths = changes.map(({ path }) => path);
+    await track(git, presentFiles(root, paths));
     await git(["add", "--update"]);
     const current = (await git(["write-tree"])).trim();
     const merged = await mergeAll(git, snapshots.gitDir, root, changes);
     await writeFiles(git, snapshots.gitDir, root, current, merged);
-    return changes.map(({ path }) => readable(path));
+    return paths.map(readable);
   });
 }
 
@@ -88,8 +87,6 @@ async function mergeAll(git: Git, scratch: string, root: string, changes: Change
 
 /** Whether something that stays is in the way of a new file: a folder at its path, or no folder above it. */
 function blockedPaths(root: string, removed: string[]): (path: string) => boolean {
-  const parentsOf = (path: string): string[] =>
-    [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
   const leaving = new Set(removed);
   const emptied = new Set(removed.flatMap(parentsOf));
   return (path) =>

@@ -67,6 +67,7 @@ export async function prepareFiles(
   if (record.access === "worktree" && repository) return createWorktree(folder, repository);
   const snapshots = new Snapshots(folder);
   const base = await snapshots.begin(record.root, repository);
+  await snapshots.startFrom(base);
   if (repository) await snapshots.keep(base, await headCommit(gitIn(record.root)));
   return base;
 }

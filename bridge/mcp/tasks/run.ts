@@ -17,8 +17,9 @@ const MAX_REFUSALS_KEPT = 50;
 const MAX_REFUSAL_LENGTH = 200;
 const MAX_TEXT_LENGTH = 12_000;
 
-/** ZCode's words for a call that it denied by itself, for its mode, its rules or the tool list. */
-const DENIED_BY_ZCODE = /^(Tool not found|Plan mode only|Permission to use|Tool \S+ is denied)/;
+/** ZCode's words for a denial that no event marks: by the tool list, or on a build that has only snapshots. */
+const DENIED_BY_ZCODE =
+  /^(Tool not found|Plan mode only|Permission to use|Tool \S+ is (denied|explicitly disallowed))/;
 
 export interface Instruction {
   prompt: string;
@@ -76,7 +77,7 @@ export class TaskRun {
   steer(words: string): boolean {
     if (this.isEnding || this.controller.signal.aborted) return false;
     const steer = async (): Promise<void> => {
-      if (!(await this.session?.steer(words).catch(() => false))) this.followUps.push(words);
+      if (!(await this.session?.steer(this.worded(words)).catch(() => false))) this.followUps.push(words);
       // A retry would lose the words.
       else this.hasActed = true;
     };
@@ -184,8 +185,9 @@ export class TaskRun {
   private sawTool(call: ToolCall): void {
     // The user's rules can let a call run unasked.
     if (call.status !== "pending" && !READ_TOOLS.includes(call.name)) this.hasActed = true;
-    if (call.status === "failed" && DENIED_BY_ZCODE.test(call.output ?? ""))
-      this.refuse(call, call.output ?? "");
+    const { isDenied, status, output = "Denied by ZCode." } = call;
+    if (isDenied || (status === "failed" && !call.exitCode && DENIED_BY_ZCODE.test(output)))
+      this.refuse(call, output);
   }
 
   private refuse(call: ToolCall, reason: string): undefined {

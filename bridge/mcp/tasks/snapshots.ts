@@ -1,12 +1,14 @@
 // A task's own git directory, which records folders byte for byte. It has none of the user's git configuration,
 // so no filter, line-ending rule or diff setting applies. It borrows the user's objects, and never writes to them.
 import { randomUUID } from "node:crypto";
-import { existsSync, lstatSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { copyFile, mkdir, rename, rm, statfs, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { Failure } from "../../core/failure.ts";
 import { copyIndex } from "../../project/diff.ts";
 import { type Git, gitIn, ifGitFailed, listing, type Repository, track } from "../../project/git.ts";
+import { allOver } from "../../wire/waiting.ts";
+import { entryAt, presentFiles, type StoredFile, storedFiles } from "./disk.ts";
 
 const MAX_FILES = 200_000;
 const MAX_GIB = 2;
@@ -15,20 +17,6 @@ const RESERVE_BYTES = 2 ** 28;
 
 const RAW_ATTRIBUTES = "* -text !eol !crlf !filter !ident !working-tree-encoding !diff\n";
 const UNTRACKED = ["ls-files", "-z", "--others", "--exclude-standard"];
-
-/** A path as `listing` gives it, in the form that `fs` takes. */
-export function onDisk(root: string, listed: string): Buffer {
-  return Buffer.concat([Buffer.from(`${root}/`), Buffer.from(listed, "latin1")]);
-}
-
-export function entryAt(root: string, listed: string): ReturnType<typeof lstatSync> {
-  try {
-    return lstatSync(onDisk(root, listed), { throwIfNoEntry: false });
-  } catch {
-    // One of its folders is a file by now.
-    return undefined;
-  }
-}
 
 export class Snapshots {
   readonly gitDir: string;
@@ -40,35 +28,49 @@ export class Snapshots {
     this.git = gitIn(taskFolder, this.variables());
   }
 
-  /** Sets the directory up, and records the folder as it is. Gives the tree's id. */
+  /** Sets the directory up, and records the folder as it is. Gives the tree's id, for `startFrom`. */
   async begin(root: string, repository: Repository | undefined): Promise<string> {
-    const [tracked] = await Promise.all([
+    const listings = Promise.all([
       repository ? listing(gitIn(root), ["ls-files", "-z", "--recurse-submodules"]) : [],
-      this.initialize(repository),
+      repository ? storedFiles(root) : [],
     ]);
-    return this.take(root, tracked);
+    const [[tracked, stored]] = await allOver(listings, this.initialize(repository));
+    return this.withIndex(root, async (git) => {
+      const input = stored.map(({ mode, id, path }) => `${mode} ${id}\t${path}\0`).join("");
+      // The setting marks these entries as ones that git must not read again.
+      await git(["-c", "core.ignoreStat=true", "update-index", "-z", "--index-info"], {
+        input,
+        encoding: "latin1",
+      });
+      const isStored = new Set(stored.map(({ path }) => path));
+      const unknown = tracked.filter((path) => !isStored.has(path));
+      const others = presentFiles(root, unknown);
+      await track(git, others);
+      await this.refuseTooLarge(root, [...others, ...(await untrackedFiles(git))], stored);
+      return recordAll(git);
+    });
   }
 
-  /** Records every file of the last record, those named, and all others that are not ignored. */
-  take(root: string, named: string[] = []): Promise<string> {
+  /** Makes the tree the last record. With `copy`, also writes its files into that folder. */
+  async startFrom(tree: string, copy?: string): Promise<void> {
+    if (!copy) await this.git(["read-tree", tree]);
+    else
+      await gitIn(
+        copy,
+        this.variables(copy),
+      )(["-c", "checkout.workers=0", "read-tree", "--reset", "-u", tree]);
+  }
+
+  /** Records every file of the last record, and all others that are not ignored. */
+  take(root: string): Promise<string> {
     return this.withIndex(root, async (git, index) => {
       await copyIndex(this.index, index);
-      await track(git, named);
-      await this.refuseTooLarge(root, [...named, ...(await untrackedFiles(git))]);
-      await git(["add", "--all"]);
-      const tree = (await git(["write-tree"])).trim();
+      await this.refuseTooLarge(root, await untrackedFiles(git));
+      const tree = await recordAll(git);
       // The index only spares the next record some reading, so a failure costs nothing else.
       await rename(index, this.index).catch(() => {});
       return tree;
     });
-  }
-
-  /** Writes the files of the last record. */
-  async copyTo(root: string): Promise<void> {
-    await gitIn(
-      root,
-      this.variables(root),
-    )(["-c", "checkout.workers=0", "checkout-index", "--all", "--force"]);
   }
 
   /** Copies what the tree has beyond `safe`, a commit or tree that stays. The user's `git gc` may drop the rest. */
@@ -122,15 +124,16 @@ export class Snapshots {
     if (excludes) await this.git(["config", "core.excludesFile", excludes.trim()]);
   }
 
-  private async refuseTooLarge(root: string, paths: string[]): Promise<void> {
+  private async refuseTooLarge(root: string, paths: string[], stored: StoredFile[] = []): Promise<void> {
     const refuse = (limit: string): never => {
       throw new Failure(
         "invalid",
         `${root} holds over ${limit} that git does not ignore, which is the limit for a task.`,
       );
     };
-    if (paths.length > MAX_FILES) refuse(`${MAX_FILES.toLocaleString("en")} files`);
-    const bytes = paths.reduce((sum, path) => sum + Number(entryAt(root, path)?.size ?? 0), 0);
+    if (paths.length + stored.length > MAX_FILES) refuse(`${MAX_FILES.toLocaleString("en")} files`);
+    const entries = [...stored, ...paths.map((path) => entryAt(root, path))];
+    const bytes = entries.reduce((sum, entry) => sum + (entry?.size ?? 0), 0);
     if (bytes > MAX_GIB * 2 ** 30) refuse(`${MAX_GIB} GiB of files`);
     const { bavail, bsize } = await statfs(this.gitDir);
     const needed = 2 * bytes + RESERVE_BYTES;
@@ -141,6 +144,11 @@ export class Snapshots {
         "Discard tasks, or set ZCODE_BRIDGE_TASK_DIR.",
     );
   }
+}
+
+async function recordAll(git: Git): Promise<string> {
+  await git(["add", "--all"]);
+  return (await git(["write-tree"])).trim();
 }
 
 /** Git enters another repository only if the index has a path inside it. Its files then count as plain files. */

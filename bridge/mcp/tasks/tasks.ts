@@ -29,6 +29,8 @@ export class Tasks {
   private readonly store: TaskStore;
   private readonly queued = createQueue("task", MAX_RUNNING);
   private readonly runs = new Map<string, TaskRun>();
+  /** The task whose files this server is copying. */
+  private preparing: Task | undefined;
 
   constructor(services: Services) {
     this.services = services;
@@ -52,7 +54,7 @@ export class Tasks {
   }
 
   find(id: string): Task {
-    return this.runs.get(id)?.task ?? this.store.read(id);
+    return this.own(id) ?? this.store.read(id);
   }
 
   runsHere(id: string): boolean {
@@ -99,6 +101,8 @@ export class Tasks {
   }
 
   async cancel(id: string, discard: boolean): Promise<TaskState> {
+    // It runs as soon as its files are copied.
+    if (this.preparing?.id === id) await this.store.exclusively(async () => {});
     await this.runs.get(id)?.cancel();
     if (!discard) return this.state(this.idle(id).id);
     return this.store.exclusively(async () => {
@@ -146,12 +150,15 @@ export class Tasks {
         status: "running",
         text: "",
       });
+      this.preparing = task;
       try {
         task.record.base = await prepareFiles(task, repository);
         return { run: this.run(task, input), before: "absent" };
       } catch (error) {
         await this.store.remove(task);
         throw error;
+      } finally {
+        this.preparing = undefined;
       }
     });
   }
@@ -201,9 +208,13 @@ export class Tasks {
     });
   }
 
+  private own(id: string): Task | undefined {
+    return this.runs.get(id)?.task ?? (this.preparing?.id === id ? this.preparing : undefined);
+  }
+
   private all(): ReturnType<TaskStore["all"]> {
     const { tasks, damaged } = this.store.all();
-    return { tasks: tasks.map((task) => this.runs.get(task.id)?.task ?? task), damaged };
+    return { tasks: tasks.map((task) => this.own(task.id) ?? task), damaged };
   }
 
   /** The task, if no server runs it. */
@@ -212,7 +223,7 @@ export class Tasks {
     if (!isActive(task.record)) return task;
     throw new Failure(
       "busy",
-      this.runs.has(id)
+      this.own(id)
         ? `Task ${id} is still ${task.record.status}. Wait for it with zcode_task_poll, or cancel it.`
         : `Another server (process ${task.record.owner?.pid}) is running task ${id}. From here it can only be polled.`,
     );

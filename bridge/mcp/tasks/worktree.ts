@@ -2,6 +2,7 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { emptyTree, gitIn, headCommit, ifGitFailed, type Repository } from "../../project/git.ts";
+import { allOver } from "../../wire/waiting.ts";
 import { Snapshots } from "./snapshots.ts";
 
 const AUTHOR = ["-c", "user.name=zcode-mcp-server", "-c", "user.email=zcode-mcp-server@invalid"];
@@ -18,7 +19,7 @@ export async function createWorktree(taskFolder: string, repository: Repository)
     snapshots.begin(repository.root, repository),
     addWorktree(repository.root, worktree),
   );
-  await allOver(snapshots.copyTo(worktree), snapshots.keep(base, head));
+  await allOver(snapshots.startFrom(base, worktree), snapshots.keep(base, head));
   // Git keeps no empty folder.
   await mkdir(join(worktree, repository.prefix), { recursive: true });
   return base;
@@ -39,10 +40,4 @@ async function addWorktree(root: string, worktree: string): Promise<string | und
 /** Makes git forget the worktree, once its folder is gone. So may the repository be. */
 export async function forgetWorktree(taskFolder: string, root: string): Promise<void> {
   await gitIn(root)(["worktree", "remove", "--force", worktreeOf(taskFolder)]).catch(ifGitFailed);
-}
-
-/** `Promise.all` that fails only once both have ended, so that nothing writes to a folder that is being removed. */
-async function allOver<A, B>(first: Promise<A>, second: Promise<B>): Promise<[A, B]> {
-  await Promise.allSettled([first, second]);
-  return Promise.all([first, second]);
 }

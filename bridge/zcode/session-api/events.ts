@@ -86,7 +86,7 @@ const DECODERS: Record<string, Decoder> = {
   // A refused tool gets no event of its own.
   "permission.resolved": (payload) =>
     payload.decision === "deny"
-      ? toolEvent(payload, { status: "failed", output: text(payload.reason) })
+      ? toolEvent(payload, { status: "failed", output: text(payload.reason), isDenied: true })
       : undefined,
   "session.updated": decodeSessionUpdate,
   "session.titleUpdated": ({ title }) => (typeof title === "string" ? { type: "title", title } : undefined),

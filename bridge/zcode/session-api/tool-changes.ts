@@ -3,7 +3,7 @@ import { count, type Fields, fields, isFields, rows, text } from "../../wire/jso
 import type { Content, Hunk, ToolChange } from "../vocabulary.ts";
 import { decodeError } from "./turn-error.ts";
 
-type Progress = Pick<ToolChange, "status" | "output" | "hunks" | "exitCode" | "createdFile">;
+type Progress = Pick<ToolChange, "status" | "output" | "hunks" | "exitCode" | "createdFile" | "isDenied">;
 
 export function toolEvent(payload: Fields, progress: Progress | undefined): Content | undefined {
   const id = text(payload.toolCallId);
