@@ -1,16 +1,26 @@
+import { isAbsolute } from "node:path";
 import type * as acp from "@agentclientprotocol/sdk";
 import manifest from "../../package.json" with { type: "json" };
 import type { Engine } from "../core/engine.ts";
-import type { McpServer, SessionHost, SessionOptions } from "../core/events.ts";
+import {
+  type McpServer,
+  type PromptPart,
+  promptText,
+  type SessionHost,
+  type SessionOptions,
+  type TurnResult,
+} from "../core/events.ts";
+import { EXTENSIONS } from "../core/extensions.ts";
 import { Failure } from "../core/failure.ts";
-import type { Session } from "../core/session.ts";
-import { count } from "../wire/json.ts";
-import { askUser } from "./asks.ts";
+import type { PromptHooks, Session } from "../core/session.ts";
+import { count, type Fields, fields } from "../wire/json.ts";
 import { authMethods, RETRY_METHOD, SETUP_METHOD } from "./auth.ts";
+import { dispatch, listCommands } from "./commands/index.ts";
+import type { Installation } from "./commands/invocation.ts";
+import { Dialogs } from "./dialogs.ts";
 import { Outbox } from "./outbox.ts";
 import { configOptions, type Pickers, pickers } from "./pickers.ts";
 import { promptParts } from "./prompt.ts";
-import { describeCall } from "./tool-calls.ts";
 import { commandsUpdate } from "./updates.ts";
 
 const PAGE_SIZE = 50;
@@ -22,37 +32,57 @@ export type OpenRequest = Pick<
   "cwd" | "mcpServers" | "additionalDirectories" | "systemPrompt"
 >;
 
+export interface AgentOptions {
+  engine: Engine;
+  defaultMode: string;
+  installation: Installation;
+}
+
 /** ACP's methods, in terms of the core. */
 export class Agent {
   private readonly engine: Engine;
   private readonly defaultMode: string;
+  private readonly installation: Installation;
   private readonly outbox: Outbox;
+  private readonly dialogs: Dialogs;
   private readonly host: SessionHost;
   private readonly commandTimers = new Map<Session, NodeJS.Timeout>();
-  private hasForms = false;
   private wasKeyRefused = false;
 
-  constructor(engine: Engine, client: acp.AgentContext, defaultMode: string) {
+  constructor(client: acp.AgentContext, { engine, defaultMode, installation }: AgentOptions) {
     this.engine = engine;
     this.defaultMode = defaultMode;
-    const folderOf = (sessionId: string): string => engine.find(sessionId)?.options.cwd ?? "/";
-    this.outbox = new Outbox(client, folderOf);
+    this.installation = installation;
+    this.outbox = new Outbox(client, (sessionId) => engine.find(sessionId)?.options.cwd ?? "/");
+    this.dialogs = new Dialogs(client, this.outbox);
     this.host = {
       update: (event, sessionId) => this.outbox.add(event, sessionId),
-      ask: async (ask, call, sessionId, signal) => {
-        await this.outbox.flushed(sessionId);
-        if (signal.aborted) return undefined;
-        const toolCall = describeCall(call, folderOf(sessionId));
-        return askUser({ client, hasForms: this.hasForms, sessionId, toolCall, signal }, ask);
-      },
+      ask: (...request) => this.dialogs.ask(...request),
     };
   }
 
   initialize({ clientCapabilities }: acp.InitializeRequest): acp.InitializeResponse {
-    this.hasForms = Boolean(clientCapabilities?.elicitation?.form);
-    this.outbox.hasNotices = Boolean(clientCapabilities?.session?.notices);
-    const sessionCapabilities = { list: {}, resume: {}, close: {}, fork: {} };
+    const { elicitation, session, subagents, _meta: conventions } = clientCapabilities ?? {};
+    this.dialogs.hasForms = Boolean(elicitation?.form);
+    this.outbox.abilities = {
+      hasNotices: Boolean(session?.notices),
+      hasCompactions: Boolean(session?.compaction),
+      hasSubagents: Boolean(subagents),
+      hasTerminals: conventions?.terminal_output === true,
+    };
+    const sessionCapabilities = {
+      list: {},
+      resume: {},
+      close: {},
+      fork: {},
+      delete: {},
+      additionalDirectories: {},
+    };
+    const methods = Object.keys(EXTENSIONS).map((method) => `_zcode/${method}`);
+    // ACP advertises extensions in the capabilities, and steering's clients look at the top.
+    const _meta = { steering: { supported: true }, zcode: { methods } };
     return {
+      _meta,
       protocolVersion: 1,
       agentInfo: { name: "zcode-acp-bridge", title: "ZCode", version: manifest.version },
       agentCapabilities: {
@@ -60,6 +90,7 @@ export class Agent {
         promptCapabilities: { image: true, embeddedContext: true },
         mcpCapabilities: { http: true, sse: true },
         sessionCapabilities,
+        _meta,
       },
       authMethods: authMethods(clientCapabilities),
     };
@@ -122,23 +153,27 @@ export class Agent {
     if (session) this.sendCommands(session);
     await session?.close();
     await this.outbox.flushed(sessionId);
+    this.outbox.cards.delete(sessionId);
     return {};
+  }
+
+  async remove({ sessionId }: acp.DeleteSessionRequest): Promise<acp.DeleteSessionResponse> {
+    const session = this.engine.find(sessionId);
+    if (session) this.sendCommands(session);
+    await this.engine.remove(sessionId).catch((error: Failure) => {
+      throw error.kind === "unsupported"
+        ? new Failure("unsupported", "This ZCode cannot delete a conversation; a newer build can.")
+        : error;
+    });
+    return this.close({ sessionId });
   }
 
   async prompt({ sessionId, prompt }: acp.PromptRequest, signal: AbortSignal): Promise<acp.PromptResponse> {
     const session = this.session(sessionId);
-    this.sendCommands(session);
-    this.retryKeys();
     let mayReply: Promise<void> | undefined;
-    const { stopReason, usage } = await session
-      .prompt(promptParts(prompt), signal, () => {
-        mayReply = this.outbox.reserveReply(sessionId);
-      })
-      .catch((error) => {
-        this.wasKeyRefused ||= error instanceof Failure && error.kind === "auth";
-        throw error;
-      })
-      .finally(() => mayReply);
+    const { stopReason, usage } = await this.run(session, promptParts(prompt), signal, () => {
+      mayReply = this.outbox.reserveReply(sessionId);
+    }).finally(() => mayReply);
     if (!usage) return { stopReason };
     const { reasoningTokens, cacheReadTokens, cacheWriteTokens, ...totals } = usage;
     // `usage` is still marked unstable in ACP, and the editors that know it read it there.
@@ -154,8 +189,36 @@ export class Agent {
     return response;
   }
 
+  /** Adds words to the running turn. If none can take them, they start a turn that no request waits for. */
+  async steer({ sessionId, prompt, _meta }: acp.PromptRequest): Promise<Fields> {
+    const session = this.session(sessionId);
+    const parts = promptParts(prompt);
+    const isText = parts.every(({ type }) => type === "text");
+    if (isText && !promptText(parts).trim()) throw new Failure("invalid", "The prompt is empty.");
+    if (isText && (await session.steer(promptText(parts)))) return { outcome: "injected" };
+    if (fields(_meta?.steering).idleBehavior === "promptRequired")
+      return { outcome: "promptRequired", reason: "noRunningTurn" };
+    this.run(session, parts).catch(({ message }: Failure) =>
+      session.notify({
+        type: "notice",
+        kind: "failure",
+        severity: "error",
+        text: `The turn failed: ${message}`,
+      }),
+    );
+    return { outcome: "startedNewTurn" };
+  }
+
   cancel({ sessionId }: acp.CancelNotification): void {
     this.engine.find(sessionId)?.cancel();
+    for (const [parentId, cards] of this.outbox.cards) {
+      const task = cards.taskOfChild(sessionId);
+      if (!task?.isBackground) continue;
+      this.engine
+        .find(parentId)
+        ?.use((conversation) => conversation.stopTask(task.id))
+        .catch(({ message }: Failure) => this.engine.log(`A sub-agent could not be stopped: ${message}`));
+    }
   }
 
   async setOption(
@@ -175,6 +238,25 @@ export class Agent {
     return { configOptions: configOptions(session.settings) };
   }
 
+  private run(
+    session: Session,
+    parts: PromptPart[],
+    signal?: AbortSignal,
+    ended?: () => void,
+  ): Promise<TurnResult> {
+    const { engine, installation, dialogs } = this;
+    this.sendCommands(session);
+    this.retryKeys();
+    const send: PromptHooks["send"] = (conversation, turn) => {
+      const confirm = dialogs.confirm.bind(dialogs, session.id, turn);
+      return dispatch(parts, { engine, installation, session, conversation, turn, confirm });
+    };
+    return session.prompt(parts, signal, { send, ended }).catch((error) => {
+      this.wasKeyRefused ||= error instanceof Failure && error.kind === "auth";
+      throw error;
+    });
+  }
+
   /** After terminal auth a client simply tries again, and ZCode still has the key that was refused. */
   private retryKeys(): void {
     if (this.wasKeyRefused && this.engine.reloadKeys()) this.wasKeyRefused = false;
@@ -189,7 +271,7 @@ export class Agent {
 
   private opened(session: Session): Pickers {
     clearTimeout(this.commandTimers.get(session));
-    const send = (): void => this.outbox.send(commandsUpdate(session.commands), session.id);
+    const send = (): void => this.outbox.send(commandsUpdate(listCommands(session.commands)), session.id);
     this.commandTimers.set(session, setTimeout(send, COMMANDS_DELAY_MS).unref());
     return pickers(session.settings);
   }
@@ -197,7 +279,8 @@ export class Agent {
   /** Once more at the first prompt, since a busy editor may have dropped the list. */
   private sendCommands(session: Session): void {
     clearTimeout(this.commandTimers.get(session));
-    if (this.commandTimers.delete(session)) this.outbox.send(commandsUpdate(session.commands), session.id);
+    if (this.commandTimers.delete(session))
+      this.outbox.send(commandsUpdate(listCommands(session.commands)), session.id);
   }
 }
 
@@ -207,14 +290,15 @@ function sessionOptions({
   additionalDirectories,
   systemPrompt,
 }: OpenRequest): SessionOptions {
-  if (additionalDirectories?.length || systemPrompt) {
-    throw new Failure(
-      "invalid",
-      "This agent offers neither additionalDirectories nor systemPrompt. Leave them out.",
-    );
-  }
-  // A list replaces the user's own servers, and editors send an empty one when they have none to add.
-  return { cwd, mcpServers: mcpServers.length > 0 ? mcpServers.map(mcpServer) : undefined };
+  if (systemPrompt) throw new Failure("invalid", "This agent does not offer systemPrompt. Leave it out.");
+  const relative = additionalDirectories?.find((folder) => !isAbsolute(folder));
+  if (relative !== undefined)
+    throw new Failure("invalid", `additionalDirectories must be absolute paths, not "${relative}".`);
+  return {
+    cwd,
+    addedMcpServers: mcpServers.map(mcpServer),
+    additionalDirectories: additionalDirectories?.length ? additionalDirectories : undefined,
+  };
 }
 
 /** ZCode rejects any other key, `_meta` and a `type` on a stdio server included. */

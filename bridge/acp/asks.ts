@@ -8,7 +8,7 @@ import type {
 } from "@agentclientprotocol/sdk";
 import type { Answer, Ask, Question } from "../core/events.ts";
 import { type Fields, fields, text } from "../wire/json.ts";
-import { markdown } from "./tool-calls.ts";
+import { markdown } from "./markdown.ts";
 
 export interface Dialog {
   client: AgentContext;
@@ -111,7 +111,7 @@ async function chooseEach(dialog: Dialog, questions: Question[]): Promise<string
   return answers;
 }
 
-async function choose(
+export async function choose(
   { client, sessionId, toolCall, signal }: Dialog,
   options: PermissionOption[],
 ): Promise<string | undefined> {

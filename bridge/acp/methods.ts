@@ -9,7 +9,9 @@ export const ACP_METHODS = [
   "session/list",
   "session/fork",
   "session/close",
+  "session/delete",
   "session/prompt",
+  "_session/steering",
   "session/cancel",
   "session/set_mode",
   "session/set_model",
@@ -29,4 +31,6 @@ export const ACP_UPDATES = [
   "config_option_update",
   "available_commands_update",
   "notice",
+  "compaction_update",
+  "subagent_update",
 ] as const;

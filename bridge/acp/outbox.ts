@@ -1,7 +1,8 @@
 import { setImmediate as afterPendingPromises } from "node:timers/promises";
 import type { AgentContext, SessionUpdate } from "@agentclientprotocol/sdk";
 import type { SessionEvent } from "../core/events.ts";
-import { noticeUpdate, toUpdates } from "./updates.ts";
+import { Cards } from "./cards.ts";
+import { type Abilities, toUpdates } from "./updates.ts";
 
 type Speech = Extract<SessionEvent, { type: "text" | "thought" }>;
 
@@ -13,8 +14,9 @@ type Speech = Extract<SessionEvent, { type: "text" | "thought" }>;
  * - The deltas of one read of ZCode's pipe leave as one update. No delta waits for a later read.
  */
 export class Outbox {
-  /** The client can show `notice` updates. */
-  hasNotices = false;
+  abilities: Abilities = {};
+  /** By session. */
+  readonly cards = new Map<string, Cards>();
   private readonly client: AgentContext;
   private readonly folderOf: (sessionId: string) => string;
   /** By session, while a reply is on its way out: what must follow that reply. */
@@ -34,6 +36,14 @@ export class Outbox {
     this.flushSpeech();
     // It fails only when the connection has closed, which ends the bridge anyway.
     this.client.notify("session/update", { sessionId, update }).catch(() => {});
+  }
+
+  cardsOf(sessionId: string): Cards {
+    const cards =
+      this.cards.get(sessionId) ??
+      new Cards(sessionId, this.folderOf(sessionId), this.abilities, (update, id) => this.send(update, id));
+    this.cards.set(sessionId, cards);
+    return cards;
   }
 
   /** Resolves once the session's events so far have left. */
@@ -67,10 +77,12 @@ export class Outbox {
 
   private translate(event: SessionEvent, sessionId: string): void {
     const { merged } = this;
-    if (event.type === "notice") {
-      this.send(noticeUpdate(event, this.hasNotices), sessionId);
+    if (event.type === "tool") {
+      this.cardsOf(sessionId).callChanged(event.call, !event.previous);
+    } else if (event.type === "task") {
+      this.cardsOf(sessionId).taskChanged(event.task);
     } else if (event.type !== "text" && event.type !== "thought") {
-      for (const update of toUpdates(event, this.folderOf(sessionId))) this.send(update, sessionId);
+      for (const update of toUpdates(event, this.abilities)) this.send(update, sessionId);
     } else if (
       merged?.sessionId === sessionId &&
       merged.speech.type === event.type &&
@@ -88,6 +100,6 @@ export class Outbox {
     const { merged } = this;
     if (!merged) return;
     this.merged = undefined;
-    for (const update of toUpdates(merged.speech, "")) this.send(update, merged.sessionId);
+    for (const update of toUpdates(merged.speech, this.abilities)) this.send(update, merged.sessionId);
   }
 }

@@ -1,7 +1,6 @@
 // A session's mode, model and thought level, in each of the three forms that editors read.
 import type { SessionConfigOption, SessionMode, SessionModeState } from "@agentclientprotocol/sdk";
-import type { Settings } from "../core/events.ts";
-import { modelName } from "../core/settings.ts";
+import { modelName, type Settings } from "../core/events.ts";
 
 const MODES: SessionMode[] = [
   { id: "build", name: "Build", description: "Asks before it edits files or runs commands" },
@@ -9,6 +8,12 @@ const MODES: SessionMode[] = [
   { id: "plan", name: "Plan", description: "Reads and plans, and changes nothing" },
   { id: "yolo", name: "YOLO", description: "Does everything without asking" },
 ];
+
+const GUARDED: SessionMode = {
+  id: "guarded",
+  name: "Guarded",
+  description: "Asks only before what ZCode takes to be dangerous",
+};
 
 export interface Pickers {
   modes: SessionModeState;
@@ -42,9 +47,10 @@ export function configOptions(settings: Settings): SessionConfigOption[] {
   );
 }
 
-/** A mode that only some builds have, such as `guarded`, is listed while it is in use. */
-function modes({ mode }: Settings): SessionMode[] {
-  return MODES.some(({ id }) => id === mode) ? MODES : [...MODES, { id: mode, name: mode }];
+/** The modes of this build, and any other that the session is in. */
+function modes({ mode, modes: offered }: Settings): SessionMode[] {
+  const listed = mode === GUARDED.id || offered?.includes(GUARDED.id) ? [...MODES, GUARDED] : MODES;
+  return listed.some(({ id }) => id === mode) ? listed : [...listed, { id: mode, name: mode }];
 }
 
 function modelChoices({ models, model }: Settings): { value: string; name: string }[] {

@@ -3,7 +3,14 @@ import { fileURLToPath } from "node:url";
 import type { ContentBlock, EmbeddedResourceResource } from "@agentclientprotocol/sdk";
 import type { PromptPart } from "../core/events.ts";
 import { Failure } from "../core/failure.ts";
-import { fenced } from "./tool-calls.ts";
+import { fenced } from "./markdown.ts";
+
+export const REVIEW_URI = "zcode:review";
+
+/** What `enclose` and `mention` write. */
+const ENCLOSURE =
+  /\n\n(?:Contents of (\S+):\n(`{3,})\n[\s\S]*?\2|(\S+) is binary \(.*\), so its contents are not shown here\.)/g;
+const MENTION = /\[@(.{1,255}?)\]\(([a-z][\w+.-]*:(?:[^\s()]|\([^\s()]*\))+)\)/g;
 
 /** A mention stays where the user put it, and what it holds follows their words. */
 export function promptParts(blocks: ContentBlock[]): PromptPart[] {
@@ -34,8 +41,25 @@ export function promptParts(blocks: ContentBlock[]): PromptPart[] {
   return [...words, ...enclosures];
 }
 
+/** A stored prompt as the user saw it: with links for its mentions, and without what they hold. */
+export function promptBlocks(stored: string): ContentBlock[] {
+  const words = stored.replace(ENCLOSURE, (whole, uri, _fence, binaryUri) =>
+    uri === REVIEW_URI || stored.includes(`](${uri ?? binaryUri})`) ? "" : whole,
+  );
+  const blocks: ContentBlock[] = [];
+  let end = 0;
+  for (const { 0: link, 1: name = "", 2: uri = "", index } of words.matchAll(MENTION)) {
+    if (index < end) continue;
+    blocks.push({ type: "text", text: words.slice(end, index) }, { type: "resource_link", name, uri });
+    const written = mention(uri, name);
+    end = index + (words.startsWith(written, index) ? written : link).length;
+  }
+  blocks.push({ type: "text", text: words.slice(end) });
+  return blocks.filter((block) => block.type !== "text" || block.text);
+}
+
 /** Text goes into the prompt itself, since ZCode drops a larger text attachment without a word. */
-function enclose(resource: EmbeddedResourceResource): PromptPart {
+export function enclose(resource: EmbeddedResourceResource): PromptPart {
   const { uri } = resource;
   if ("text" in resource) return say(`\n\nContents of ${uri}:\n${fenced(resource.text)}`);
   const mimeType = resource.mimeType ?? "application/octet-stream";

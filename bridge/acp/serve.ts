@@ -1,14 +1,33 @@
 import type { Readable, Writable } from "node:stream";
-import { agent as acpAgent } from "@agentclientprotocol/sdk";
+import { agent as acpAgent, type PromptRequest } from "@agentclientprotocol/sdk";
 import * as z from "zod";
-import type { Engine } from "../core/engine.ts";
 import { callExtension, EXTENSIONS } from "../core/extensions.ts";
 import { type Fields, fields } from "../wire/json.ts";
-import { Agent } from "./agent.ts";
+import { Agent, type AgentOptions } from "./agent.ts";
 import { type Codes, EXTENSION_CODES, SETTER_CODES, STANDARD_CODES, toRequestError } from "./errors.ts";
 import { messageStream } from "./stdio.ts";
 
-// The stable SDK has no parser for these two.
+// The stable SDK has no parser for these.
+const Resource = z.union([
+  z.looseObject({ uri: z.string(), text: z.string() }),
+  z.looseObject({ uri: z.string(), blob: z.string() }),
+]);
+const SteerRequest = z.looseObject({
+  sessionId: z.string(),
+  prompt: z.array(
+    z.discriminatedUnion("type", [
+      z.object({ type: z.literal("text"), text: z.string() }),
+      z.object({ type: z.literal("resource_link"), uri: z.string(), name: z.string() }),
+      z.object({ type: z.literal("resource"), resource: Resource }),
+      z.object({
+        type: z.enum(["image", "audio"]),
+        data: z.string(),
+        mimeType: z.string(),
+        uri: z.string().nullish(),
+      }),
+    ]),
+  ),
+});
 const SetModelRequest = z.object({ sessionId: z.string(), modelId: z.string() });
 const Pairs = z.array(z.object({ name: z.string(), value: z.string() }));
 const ForkRequest = z.object({
@@ -25,11 +44,9 @@ const ForkRequest = z.object({
     .optional(),
 });
 
-export interface AcpOptions {
-  engine: Engine;
+export interface AcpOptions extends AgentOptions {
   input: Readable;
   output: Writable;
-  defaultMode: string;
 }
 
 interface Request<Params> {
@@ -38,7 +55,8 @@ interface Request<Params> {
 }
 
 /** Serves one ACP client until its input ends. The caller closes the engine. */
-export function serveAcp({ engine, input, output, defaultMode }: AcpOptions): Promise<void> {
+export function serveAcp({ input, output, ...options }: AcpOptions): Promise<void> {
+  const { engine } = options;
   const answer =
     <Params, Result>(
       handle: (params: Params, signal: AbortSignal) => Promise<Result>,
@@ -91,6 +109,15 @@ export function serveAcp({ engine, input, output, defaultMode }: AcpOptions): Pr
       answer((params) => agent.close(params)),
     )
     .onRequest(
+      "session/delete",
+      answer((params) => agent.remove(params)),
+    )
+    .onRequest(
+      "_session/steering",
+      SteerRequest,
+      answer((params) => agent.steer(params as PromptRequest)),
+    )
+    .onRequest(
       "session/set_mode",
       answer(({ sessionId, modeId }) => set(sessionId, "mode", modeId), SETTER_CODES),
     )
@@ -128,6 +155,6 @@ export function serveAcp({ engine, input, output, defaultMode }: AcpOptions): Pr
       left: () => engine.cancelAll(),
     }),
   );
-  const agent: Agent = new Agent(engine, connection.client, defaultMode);
+  const agent: Agent = new Agent(connection.client, options);
   return connection.closed;
 }

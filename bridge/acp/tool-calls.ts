@@ -2,6 +2,7 @@ import { isAbsolute, relative, resolve } from "node:path";
 import type { ToolCall as AcpToolCall, ToolCallContent, ToolKind } from "@agentclientprotocol/sdk";
 import type { ToolCall } from "../core/events.ts";
 import { count, rows, text } from "../wire/json.ts";
+import { fenced, inline, markdown, plain } from "./markdown.ts";
 
 const MAX_TITLE_SUBJECT = 120;
 
@@ -54,10 +55,6 @@ export function toolContent({ name, input, status, output, exitCode, diff }: Too
   );
 }
 
-export function markdown(text: string): ToolCallContent {
-  return { type: "content", content: { type: "text", text } };
-}
-
 function title({ name, input }: ToolCall, cwd: string): string {
   if (name === "AskUserQuestion") return text(rows(input.questions)[0]?.question) ?? "Ask a question";
   const [, verb = name, key = ""] = TOOLS.get(name) ?? [];
@@ -67,21 +64,17 @@ function title({ name, input }: ToolCall, cwd: string): string {
   if (name === "Bash") return subject;
   const shown =
     key === "file_path" ? shortPath(subject, cwd) : subject.replace(/\s+/g, " ").slice(0, MAX_TITLE_SUBJECT);
-  const ticks = backticksAround(shown, 1);
-  return shown.includes("`") ? `${verb} ${ticks} ${shown} ${ticks}` : `${verb} ${ticks}${shown}${ticks}`;
+  return `${verb} ${inline(shown)}`;
 }
 
-function shortPath(path: string, cwd: string): string {
+/** The call as one line of Markdown in another call's card. */
+export function stepTitle(call: ToolCall, cwd: string): string {
+  const words = title(call, cwd);
+  if (call.name === "Bash") return `Run ${inline(words.slice(0, MAX_TITLE_SUBJECT))}`;
+  return TOOLS.has(call.name) ? words : plain(words);
+}
+
+export function shortPath(path: string, cwd: string): string {
   const inside = relative(cwd, resolve(cwd, path));
   return inside && !inside.startsWith("..") && !isAbsolute(inside) ? inside : resolve(cwd, path);
-}
-
-export function fenced(code: string): string {
-  const fence = backticksAround(code, 3);
-  return `${fence}\n${code}${code.endsWith("\n") ? "" : "\n"}${fence}`;
-}
-
-/** More backticks than any run inside, so that the text cannot end its own quotation. */
-function backticksAround(code: string, least: number): string {
-  return "`".repeat((code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
 }

@@ -1,45 +1,49 @@
 import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import type { SessionUpdate } from "@agentclientprotocol/sdk";
-import type { Command, Notice, SessionEvent } from "../core/events.ts";
+import type { Command, Compaction, Notice, SessionEvent } from "../core/events.ts";
+import { figure, plain } from "./markdown.ts";
 import type { ACP_UPDATES } from "./methods.ts";
 import { configOptions } from "./pickers.ts";
-import { describeCall, toolContent } from "./tool-calls.ts";
+import { promptBlocks } from "./prompt.ts";
 
 type Update = Extract<SessionUpdate, { sessionUpdate: (typeof ACP_UPDATES)[number] }>;
 
-const CHUNKS = {
-  text: "agent_message_chunk",
-  thought: "agent_thought_chunk",
-  user: "user_message_chunk",
-} as const;
+/** Which of ACP's optional updates and conventions the client has. */
+export interface Abilities {
+  hasNotices?: boolean;
+  hasCompactions?: boolean;
+  hasSubagents?: boolean;
+  hasTerminals?: boolean;
+}
 
-export function toUpdates(event: Exclude<SessionEvent, Notice>, cwd: string): Update[] {
+const CHUNKS = { text: "agent_message_chunk", thought: "agent_thought_chunk" } as const;
+
+export function toUpdates(
+  event: Exclude<SessionEvent, { type: "tool" | "task" }>,
+  client: Abilities,
+): Update[] {
   switch (event.type) {
     case "text":
-    case "thought":
-    case "user":
-      return [
-        {
-          sessionUpdate: CHUNKS[event.type],
-          content: { type: "text", text: event.text },
-          messageId: event.messageId,
-        },
-      ];
-    case "tool": {
-      const { call, previous } = event;
-      if (!previous) return [{ sessionUpdate: "tool_call", ...describeCall(call, cwd) }];
-      const isDone = call.status === "completed" || call.status === "failed";
-      return [
-        {
-          sessionUpdate: "tool_call_update",
-          toolCallId: call.id,
-          status: call.status,
-          content: isDone || call.output !== previous.output ? toolContent(call) : undefined,
-          rawOutput: isDone ? call.output : undefined,
-        },
-      ];
+    case "thought": {
+      const { type, text, messageId } = event;
+      return [{ sessionUpdate: CHUNKS[type], content: { type: "text", text }, messageId }];
     }
+    case "user": {
+      const { text, messageId } = event;
+      return promptBlocks(text).map((content) => ({
+        sessionUpdate: "user_message_chunk",
+        content,
+        messageId,
+      }));
+    }
+    case "notice":
+      return [noticeUpdate(event, client)];
+    // A `notice` is of the moment, and would not stay in its place in the history.
+    case "past-failure":
+      return [noticeUpdate({ kind: "failure", severity: "error", text: event.text }, {})];
+    case "compaction":
+      return compactionUpdates(event.compaction, client);
     case "todos":
       return [{ sessionUpdate: "plan", entries: event.todos }];
     case "context":
@@ -61,26 +65,44 @@ export function toUpdates(event: Exclude<SessionEvent, Notice>, cwd: string): Up
 }
 
 /** A client without notices gets a quotation, in a message of its own. `_meta` marks both forms. */
-export function noticeUpdate({ kind, severity, text, messageId }: Notice, hasNotices: boolean): Update {
+function noticeUpdate(
+  { kind, severity, text, messageId }: Omit<Notice, "type">,
+  { hasNotices }: Abilities,
+): Update {
   const _meta = { zcode: { notice: kind, messageId } };
   if (hasNotices) return { sessionUpdate: "notice", severity, title: text, _meta };
-  // A provider's words stay text: they must not become a link or an image.
-  const quoted = `\n\n> ${text.replace(/[\\[<]/g, "\\$&")}\n\n`;
   return {
     sessionUpdate: "agent_message_chunk",
-    content: { type: "text", text: quoted },
+    content: { type: "text", text: `\n\n> ${plain(text)}\n\n` },
     messageId: `notice-${randomUUID()}`,
     _meta,
   };
 }
 
+function compactionUpdates(
+  { id, status, tokensBefore, tokensAfter }: Compaction,
+  client: Abilities,
+): Update[] {
+  const sizes =
+    tokensBefore && tokensAfter ? ` from ${figure(tokensBefore)} to ${figure(tokensAfter)} tokens` : "";
+  const text = {
+    in_progress: "Compacting the conversation…",
+    completed: `Compacted the conversation${sizes}.`,
+    failed: "The conversation could not be compacted.",
+    cancelled: "The conversation was not compacted.",
+  }[status];
+  if (!client.hasCompactions) return [noticeUpdate({ kind: "compaction", severity: "info", text }, client)];
+  const summary = status === "completed" ? [{ type: "text" as const, text }] : undefined;
+  return [{ sessionUpdate: "compaction_update", compactionId: id, status, summary }];
+}
+
 export function commandsUpdate(commands: Command[]): Update {
   return {
     sessionUpdate: "available_commands_update",
-    availableCommands: commands.map(({ name, description, hint = "" }) => {
-      // ZCode's hint repeats the command, which the editor has shown already.
-      const rest = (hint.startsWith(`/${name}`) ? hint.slice(name.length + 1) : hint).trim();
-      return { name, description, input: rest ? { hint: rest } : undefined };
-    }),
+    availableCommands: commands.map(({ name, description, hint }) => ({
+      name,
+      description,
+      input: hint ? { hint } : undefined,
+    })),
   };
 }

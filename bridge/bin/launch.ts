@@ -2,6 +2,7 @@ import { join } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
 import { systemHost } from "../config/host.ts";
 import { type LaunchPlan, planLaunch } from "../config/launch-plan.ts";
+import { readMcpServers } from "../config/mcp-servers.ts";
 import { readProviders } from "../config/providers.ts";
 import type { Settings } from "../config/settings.ts";
 import { Engine, type EngineOptions } from "../core/engine.ts";
@@ -33,7 +34,7 @@ export function createEngine(program: string, settings: Settings): Engine {
     const plan = planLaunch(systemHost());
     launchedKeys = plan.secrets;
     redactor.learn(plan.secrets);
-    for (const warning of plan.warnings) engine.log(warning);
+    for (const warning of plan.warnings) engine.warn(warning);
     const zcode = spawnZCode(plan.command, [...plan.args, ...ARGUMENTS], plan.env);
     record("launch", ARGUMENTS);
     const exited = zcode.exited.then((exit) => {
@@ -44,6 +45,11 @@ export function createEngine(program: string, settings: Settings): Engine {
     return connect({
       process: { ...zcode, exited },
       ...providersOf(plan),
+      configuredServers: (cwd) => {
+        const servers = readMcpServers(systemHost(), cwd);
+        redactor.learnFrom(servers);
+        return servers;
+      },
       credentialProblem: plan.credentialProblem,
       nodeProblem: plan.nodeProblem,
       observe: recordTo
@@ -63,7 +69,7 @@ export function createEngine(program: string, settings: Settings): Engine {
     stallMs: settings.stallMs,
     enhanceTimeoutMs: settings.enhanceTimeoutMs,
   });
-  for (const warning of settings.warnings) engine.log(warning);
+  for (const warning of settings.warnings) engine.warn(warning);
   return engine;
 }
 

@@ -1,5 +1,6 @@
 import manifest from "../../package.json" with { type: "json" };
 import { describeVariables, readSettings } from "../config/settings.ts";
+import { installation } from "./installation.ts";
 import { createEngine, exitAfter } from "./launch.ts";
 
 const HELP = `zcode-acp-bridge: ZCode as an agent for editors that speak the Agent Client Protocol.
@@ -28,6 +29,6 @@ if (flags.includes("--setup")) {
   engine.warmUp();
   const { stdin: input, stdout: output } = process;
   void import("../acp/serve.ts").then(({ serveAcp }) =>
-    exitAfter(engine, serveAcp({ engine, input, output, defaultMode: settings.defaultMode })),
+    exitAfter(engine, serveAcp({ engine, input, output, defaultMode: settings.defaultMode, installation })),
   );
 }

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { applyPatch, reversePatch } from "diff";
 import { text } from "../wire/json.ts";
-import type { Hunk } from "../zcode/conversation.ts";
+import type { Hunk, Undo } from "../zcode/conversation.ts";
 import type { FileDiff, ToolCall } from "./events.ts";
 
 /** Past this, a diff shows the changed passage instead of the whole file. */
@@ -23,8 +23,8 @@ export function statedDiff({ name, input }: ToolCall, cwd: string): FileDiff | u
 }
 
 /**
- * The whole file before and after a change that is yet to be made. Unless the tool is held for
- * permission it may have run already, so the file counts only if it does not show the change.
+ * The whole file before and after a change, as far as the file shows it. Unless the tool is held
+ * for permission it may have run already.
  */
 export function previewDiff(call: ToolCall, stated: FileDiff, isHeld: boolean): FileDiff {
   const oldText = readText(stated.path);
@@ -37,6 +37,8 @@ export function previewDiff(call: ToolCall, stated: FileDiff, isHeld: boolean): 
   const passage = inFile(call.input.old_string);
   const replacement = inFile(call.input.new_string);
   const mayHaveRun = !isHeld && oldText.includes(replacement) && !passage.includes(replacement);
+  const hasRun = mayHaveRun && !oldText.includes(passage) && oldText.split(replacement).length === 2;
+  if (hasRun) return { ...stated, oldText: oldText.replace(replacement, () => passage), newText: oldText };
   if (!passage || !oldText.includes(passage) || mayHaveRun) return stated;
   const replace = call.input.replace_all === true ? "replaceAll" : "replace";
   return { ...stated, oldText, newText: oldText[replace](passage, () => replacement) };
@@ -46,13 +48,26 @@ export function previewDiff(call: ToolCall, stated: FileDiff, isHeld: boolean): 
 export function finishedDiff(call: ToolCall, known: FileDiff, hunks: Hunk[]): FileDiff {
   const newText = call.name === "Write" ? known.newText : readText(known.path);
   if (newText === undefined || hunks.length === 0) return known;
+  const oldText = beforeHunks(newText, hunks);
+  if (oldText === undefined) return known;
+  return { ...known, oldText: oldText === "" && !known.oldText ? null : oldText, newText };
+}
+
+/** A file as it is, and as it would be with a turn's change taken back. Undefined if that is not known. */
+export function undoDiff({ path, isNew, hunks }: Undo["files"][number]): FileDiff | undefined {
+  const oldText = readText(path);
+  if (oldText === undefined) return undefined;
+  const newText = isNew ? "" : hunks.length > 0 ? beforeHunks(oldText, hunks) : undefined;
+  return newText === undefined ? undefined : { path, oldText, newText };
+}
+
+function beforeHunks(text: string, hunks: Hunk[]): string | undefined {
   const names = { oldFileName: "", newFileName: "", oldHeader: undefined, newHeader: undefined };
   try {
-    const oldText = applyPatch(newText, reversePatch({ ...names, hunks }));
-    if (oldText === false) return known;
-    return { ...known, oldText: oldText === "" && !known.oldText ? null : oldText, newText };
+    const before = applyPatch(text, reversePatch({ ...names, hunks }));
+    return before === false ? undefined : before;
   } catch {
-    return known;
+    return undefined;
   }
 }
 

@@ -27,6 +27,8 @@ export class Engine {
   private readonly sessions = new Map<string, Session>();
   private readonly resuming = new Map<string, Promise<unknown>>();
   private readonly exits = new Set<Promise<void>>();
+  /** Each warning, and whether a user has been shown it. */
+  private readonly warnings = new Map<string, boolean>();
   private running: ZCode | undefined;
   private isPaused = false;
 
@@ -38,6 +40,7 @@ export class Engine {
       marks: options.marks,
       zcode: () => this.zcodeWithModel(),
       log: (line) => this.log(line),
+      takeWarnings: () => this.takeWarnings(),
       closed: (session) => this.sessions.get(session.id) === session && this.sessions.delete(session.id),
     };
   }
@@ -87,6 +90,17 @@ export class Engine {
     return this.open(id, { ...options, ...source.chosen }, source.host);
   }
 
+  /** Stops a session's work, and takes it out of the list for good. One that does not exist is no error. */
+  async remove(id: string): Promise<void> {
+    const { marks } = this.options;
+    const session = this.find(id);
+    session?.cancel();
+    await session?.use((conversation) => conversation.awaitStopped()).catch(() => {});
+    await this.use((zcode) => zcode.remove(marks?.get("stored-as", id) ?? id));
+    await session?.close();
+    marks?.set("empty", id, undefined);
+  }
+
   find(id: string): Session | undefined {
     const session = this.sessions.get(id);
     return session?.closing ? undefined : session;
@@ -132,6 +146,13 @@ export class Engine {
     this.options.log(safeLine(line, this.redactor));
   }
 
+  /** Logs a problem with the set-up, and shows it once, at the next prompt. */
+  warn(line: string): void {
+    const text = safeLine(line, this.redactor);
+    this.options.log(text);
+    this.warnings.set(text, this.warnings.get(text) ?? false);
+  }
+
   /** Resolves once every ZCode process that it started has ended. */
   async close(): Promise<void> {
     this.isClosed = true;
@@ -143,11 +164,17 @@ export class Engine {
   private async open(id: string | undefined, options: SessionOptions, host: SessionHost): Promise<Session> {
     if (!isAbsolute(options.cwd))
       throw new Failure("invalid", `cwd must be an absolute path, not "${options.cwd}".`);
-    this.redactor.learnFrom(options.mcpServers);
+    this.redactor.learnFrom([options.mcpServers, options.addedMcpServers]);
     const session = new Session(this.context, options, host);
     await session.open(id);
     this.sessions.set(session.id, session);
     return session;
+  }
+
+  private takeWarnings(): string[] {
+    const unseen = [...this.warnings].flatMap(([text, isShown]) => (isShown ? [] : text));
+    for (const text of unseen) this.warnings.set(text, true);
+    return unseen;
   }
 
   private restart(): void {

@@ -2,10 +2,13 @@
 import type {
   Answer,
   Ask,
+  Compaction,
   ContextFill,
   Notice,
   Settings,
   Speech,
+  Subagent,
+  Task,
   ToolStatus,
 } from "../zcode/conversation.ts";
 
@@ -13,6 +16,8 @@ export type {
   Answer,
   Ask,
   Command,
+  Compaction,
+  Conversation,
   McpServer,
   Model,
   ModelRef,
@@ -22,9 +27,12 @@ export type {
   SessionOptions,
   SessionSummary,
   Settings,
+  Task,
   TurnResult,
+  Undo,
   Usage,
 } from "../zcode/conversation.ts";
+export { isOpen, modelName, promptText } from "../zcode/conversation.ts";
 
 export interface FileDiff {
   path: string;
@@ -45,6 +53,8 @@ export interface ToolCall {
   /** It failed for want of permission: by an answer, a rule, the mode or a hook. */
   isDenied?: boolean;
   diff?: FileDiff;
+  /** Who made the call, if not the session's own model. */
+  agent?: Subagent;
 }
 
 export interface Todo {
@@ -60,6 +70,10 @@ export type SessionEvent =
   | { type: "tool"; call: ToolCall; previous?: ToolCall }
   | { type: "todos"; todos: Todo[] }
   | ({ type: "context" } & ContextFill)
+  | { type: "task"; task: Task }
+  | { type: "compaction"; compaction: Compaction }
+  /** Why a past turn failed, when history is replayed. */
+  | { type: "past-failure"; text: string }
   | Notice
   | { type: "title"; title: string }
   | { type: "settings"; settings: Settings; previous: Settings };

@@ -1,14 +1,16 @@
-import type { History } from "../zcode/conversation.ts";
+import { type History, TurnFailed } from "../zcode/conversation.ts";
+import { toFailure } from "./failure.ts";
 import { type Display, ToolCalls } from "./tool-calls.ts";
 
 /** Shows a stored conversation again. */
 export function showHistory({ messages, isRunning, title, context }: History, display: Display): void {
   const calls = new ToolCalls(display, "history");
   for (const message of messages) {
-    const { id, role, content, files } = message;
+    const { id, role, content, files, error, isReplaced } = message;
     if (role === "user") {
       const words = content.flatMap((piece) => (piece.type === "text" ? piece.text : []));
-      const text = [...words, ...files.map((name) => `[${name}]`)].join("\n");
+      const unnamed = files.filter((name) => !words.some((said) => said.includes(`${name}]`)));
+      const text = [...words, ...unnamed.map((name) => `[${name}]`)].join("\n");
       if (text) display.emit({ type: "user", text, messageId: id });
       continue;
     }
@@ -18,6 +20,10 @@ export function showHistory({ messages, isRunning, title, context }: History, di
     }
     // The turn that still runs will tell how its calls end.
     if (!isRunning || message !== messages.at(-1)) calls.failOpen();
+    if (error && !isReplaced) {
+      const { message: reason } = toFailure(new TurnFailed(error), display.redactor);
+      display.emit({ type: "past-failure", text: `This turn failed: ${reason}` });
+    }
   }
   if (title) display.emit({ type: "title", title });
   if (context) display.emit({ type: "context", ...context });

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { deferred } from "../wire/waiting.ts";
 import {
   type Command,
   type Conversation,
@@ -21,7 +22,6 @@ import type { SessionHost, SessionMarks } from "./events.ts";
 import { Failure, safeLine, toFailure } from "./failure.ts";
 import { showHistory } from "./history.ts";
 import type { Redactor } from "./redact.ts";
-import { runCommand } from "./slash-commands.ts";
 import { type Display, ToolCalls } from "./tool-calls.ts";
 import { type Outcome, Turn } from "./turn.ts";
 
@@ -32,7 +32,16 @@ export interface SessionContext {
   /** The running ZCode, started if need be, with a model to use. */
   zcode(): ZCode;
   log(line: string): void;
+  /** The warnings of launches that no user has been shown yet. */
+  takeWarnings(): string[];
   closed(session: Session): void;
+}
+
+export interface PromptHooks {
+  /** Takes the place of sending the prompt as it is. False if it started no turn of ZCode's. */
+  send?(conversation: Conversation, turn: Turn): Promise<boolean>;
+  /** Called after the turn's last event, and before any later one. */
+  ended?(): void;
 }
 
 const FIXED_AT_LOAD = ["mcpServers", "addedMcpServers", "toolAllowlist", "additionalDirectories"] as const;
@@ -55,6 +64,9 @@ export class Session {
   private readonly backgroundCalls: ToolCalls;
   private conversation: Conversation | undefined;
   private isMarkedEmpty = false;
+  private nextStart = deferred();
+  /** Notices from before the session had an id. They wait for its first prompt. */
+  private readonly earlyNotices: Notice[] = [];
   private loading: Promise<Conversation> | undefined;
   /** Settles when every prompt so far has ended. */
   private prompts: Promise<unknown> = Promise.resolve();
@@ -87,19 +99,16 @@ export class Session {
     await this.use(async () => {});
   }
 
-  /**
-   * Sends a prompt, after any earlier one. Rejects with a `Failure` if the turn fails.
-   * `onEnd` is called after the turn's last event, and before any later one.
-   */
-  async prompt(parts: PromptPart[], signal?: AbortSignal, onEnd: () => void = () => {}): Promise<TurnResult> {
+  /** Sends a prompt, after any earlier one. Rejects with a `Failure` if the turn fails. */
+  async prompt(parts: PromptPart[], signal?: AbortSignal, hooks: PromptHooks = {}): Promise<TurnResult> {
     if (!promptText(parts).trim() && parts.every(({ type }) => type === "text")) {
       throw new Failure("invalid", "The prompt is empty.");
     }
-    const id = randomUUID();
-    const turn = this.addTurn(id, onEnd);
+    const { send = (conversation) => conversation.send(turn.id, parts, turn.signal), ended } = hooks;
+    const turn: Turn = this.addTurn(randomUUID(), ended);
     if (signal?.aborted) turn.cancel();
     signal?.addEventListener("abort", () => turn.cancel(), { signal: turn.signal });
-    this.prompts.then(() => this.send(id, turn, parts)).catch((error) => turn.end(error));
+    this.prompts.then(() => this.send(turn, send)).catch((error) => turn.end(error));
     this.prompts = Promise.all([this.prompts, turn.outcome]).then(() => {});
     const outcome = await turn.outcome;
     if (outcome instanceof Error) throw toFailure(outcome, this.context.redactor);
@@ -112,7 +121,10 @@ export class Session {
   }
 
   /** Adds the user's words to the running turn. False if no turn can take them. */
-  steer(text: string): Promise<boolean> {
+  async steer(text: string): Promise<boolean> {
+    const turns = [...this.turns.values()];
+    if (turns[0] && turns.every(({ phase }) => phase.is === "waiting"))
+      await Promise.race([this.nextStart.promise, turns[0].outcome]);
     return this.use((conversation) => conversation.steer(text));
   }
 
@@ -139,7 +151,7 @@ export class Session {
     if (resolve(cwd) !== resolve(this.options.cwd))
       throw new Failure("not_found", `Session ${this.id} is open in ${this.options.cwd}, not in ${cwd}.`);
     const needsLoad = FIXED_AT_LOAD.some((key) => !isDeepStrictEqual(options[key], this.options[key]));
-    this.context.redactor.learnFrom(options.mcpServers);
+    this.context.redactor.learnFrom([options.mcpServers, options.addedMcpServers]);
     this.options = options;
     if (needsLoad) await this.unload();
     this.host = host;
@@ -166,21 +178,30 @@ export class Session {
     }
   }
 
-  private async send(id: TurnId, turn: Turn, parts: PromptPart[]): Promise<void> {
+  /** Tells the user something that is not the model's words. */
+  notify(notice: Notice): void {
+    const text = safeLine(notice.text, this.context.redactor);
+    if (notice.severity !== "info") this.context.log(text);
+    if (this.id) this.display.emit({ ...notice, text });
+    else this.earlyNotices.push({ ...notice, text });
+  }
+
+  private async send(turn: Turn, send: Required<PromptHooks>["send"]): Promise<void> {
     if (turn.signal.aborted) return;
     await this.use(async (conversation) => {
-      const rest = await runCommand(conversation, turn, parts);
-      if (rest) await conversation.send(id, rest, turn.signal);
-      else turn.end({ stopReason: "end_turn" });
+      for (const text of this.context.takeWarnings())
+        this.display.emit({ type: "notice", kind: "setup", severity: "warning", text });
+      for (const notice of this.earlyNotices.splice(0)) this.display.emit(notice);
+      if (!(await send(conversation, turn))) turn.end({ stopReason: "end_turn" });
     });
   }
 
-  private addTurn(id: TurnId, onEnd: (outcome: Outcome) => void): Turn {
-    const turn = new Turn(this.display, {
+  private addTurn(id: TurnId, onEnd?: (outcome: Outcome) => void): Turn {
+    const turn = new Turn(id, this.display, {
       stop: () => this.conversation?.stop(id),
       ended: (outcome) => {
         this.turns.delete(id);
-        onEnd(outcome);
+        onEnd?.(outcome);
       },
     });
     this.turns.set(id, turn);
@@ -191,9 +212,11 @@ export class Session {
     switch (event.type) {
       case "turn-started":
         this.markEmpty(false);
-        if (event.cause === "call") this.addTurn(event.turn, () => {});
+        if (event.cause === "call") this.addTurn(event.turn);
         if (event.cause === "zcode") this.addTurn(event.turn, (outcome) => this.reportUnasked(outcome));
         this.turns.get(event.turn)?.start();
+        this.nextStart.resolve();
+        this.nextStart = deferred();
         break;
       case "content":
         if (event.turn) this.turns.get(event.turn)?.show(event.content);
@@ -204,6 +227,9 @@ export class Session {
           event.interaction,
           event.turn ? this.turns.get(event.turn)?.calls : this.backgroundCalls,
         );
+        break;
+      case "compaction":
+        this.turns.get(event.turn)?.showCompaction(event.compaction);
         break;
       case "turn-ended":
         this.turns.get(event.turn)?.end(event.outcome);
@@ -229,12 +255,6 @@ export class Session {
     const { message } = toFailure(outcome, this.context.redactor);
     const text = `A turn that ZCode started by itself failed: ${message}`;
     this.notify({ type: "notice", kind: "failure", severity: "error", text });
-  }
-
-  private notify(notice: Notice): void {
-    const text = safeLine(notice.text, this.context.redactor);
-    if (notice.severity !== "info") this.context.log(text);
-    this.display.emit({ ...notice, text });
   }
 
   private adopt(settings: Settings): void {

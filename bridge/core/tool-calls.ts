@@ -79,10 +79,8 @@ export class ToolCalls {
 
   private announce(change: ToolChange, isHeld: boolean): ToolCall {
     const call = describe(change);
-    call.diff =
-      this.isLive && change.status === "pending"
-        ? this.preview(call, isHeld)
-        : statedDiff(call, this.display.cwd);
+    const fileCanTell = change.status === "pending" || call.name === "Edit";
+    call.diff = this.isLive && fileCanTell ? this.preview(call, isHeld) : statedDiff(call, this.display.cwd);
     this.display.emit({ type: "tool", call });
     return call;
   }
@@ -93,8 +91,8 @@ export class ToolCalls {
   }
 }
 
-function describe({ id, name = "Tool", input = {} }: ToolChange): ToolCall {
-  return { id, name, input, status: "pending" };
+function describe({ id, name = "Tool", input = {}, agent }: ToolChange): ToolCall {
+  return { id, name, input, agent, status: "pending" };
 }
 
 function decodeTodo({ content, status, priority }: Record<string, unknown>): Todo {

@@ -1,5 +1,5 @@
 import { deferred, within } from "../wire/waiting.ts";
-import type { Content, TurnResult } from "../zcode/conversation.ts";
+import type { Compaction, Content, TurnId, TurnResult } from "../zcode/conversation.ts";
 import { type Display, ToolCalls } from "./tool-calls.ts";
 
 /** How long a cancel waits to learn the true end of the tools that are running. */
@@ -21,14 +21,18 @@ export interface TurnHooks {
 
 /** One turn as the host sees it, from the prompt to its one outcome. */
 export class Turn {
+  readonly id: TurnId;
   readonly calls: ToolCalls;
   phase: Phase = { is: "waiting" };
   private readonly display: Display;
   private readonly hooks: TurnHooks;
   private readonly abandoned = new AbortController();
   private readonly result = deferred<Outcome>();
+  /** The id of a compaction that has not ended. */
+  private compacting: string | undefined;
 
-  constructor(display: Display, hooks: TurnHooks) {
+  constructor(id: TurnId, display: Display, hooks: TurnHooks) {
+    this.id = id;
     this.display = display;
     this.hooks = hooks;
     this.calls = new ToolCalls(display, "live");
@@ -52,6 +56,11 @@ export class Turn {
     else if (!this.signal.aborted) this.display.emit(content);
   }
 
+  showCompaction(compaction: Compaction): void {
+    this.compacting = compaction.status === "in_progress" ? compaction.id : undefined;
+    this.display.emit({ type: "compaction", compaction });
+  }
+
   /** Ends the turn for the host at once, or very soon. ZCode may need longer to stop. */
   cancel(): void {
     if (this.signal.aborted) return;
@@ -67,6 +76,10 @@ export class Turn {
     const outcome = this.phase.is === "stopping" ? CANCELLED : reported;
     const isCancelled = "stopReason" in outcome && outcome.stopReason === "cancelled";
     this.calls.failOpen(isCancelled ? "Cancelled." : undefined);
+    if (this.compacting) {
+      const status = isCancelled ? "cancelled" : outcome instanceof Error ? "failed" : "completed";
+      this.showCompaction({ id: this.compacting, status });
+    }
     this.phase = { is: "over", outcome };
     this.abandoned.abort();
     this.hooks.ended(outcome);

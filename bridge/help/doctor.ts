@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
+import { modelName } from "../core/events.ts";
 import { EXTENSIONS } from "../core/extensions.ts";
-import { modelName } from "../core/settings.ts";
 import { probeMethods, turnSource } from "./app-server.ts";
 import { type Installed, output, versionOf } from "./installed.ts";
 import { maskKey } from "./text.ts";

@@ -11,6 +11,7 @@ import type {
 import { Failure } from "../core/failure.ts";
 import type { Session } from "../core/session.ts";
 import { READ_ONLY, WORKING } from "../project/policies.ts";
+import { Words } from "../project/words.ts";
 import { refuseProjectConfig } from "../project/workspace.ts";
 import type { Caller } from "./wrappers.ts";
 
@@ -50,26 +51,6 @@ export interface Reply extends TurnResult {
 
 export function modelOf({ model }: Settings): string | undefined {
   return model && `${model.providerId}/${model.modelId}`;
-}
-
-/** The model's words. What it says between tool calls is kept, as paragraphs: it may hold findings. */
-class Words {
-  private pieces: { paragraph: number; text: string; messageId?: string }[] = [];
-  private paragraph = 0;
-
-  hear(event: SessionEvent): void {
-    if (event.type === "text") this.pieces.push({ ...event, paragraph: this.paragraph });
-    else if (event.type === "tool" && !event.previous) this.paragraph++;
-    else if (event.type === "notice" && event.kind === "discarded" && event.messageId)
-      this.pieces = this.pieces.filter(({ messageId }) => messageId !== event.messageId);
-  }
-
-  toString(): string {
-    const paragraphs: string[] = [];
-    for (const { paragraph, text } of this.pieces)
-      paragraphs[paragraph] = (paragraphs[paragraph] ?? "") + text;
-    return paragraphs.filter((text) => text.trim()).join("\n\n");
-  }
 }
 
 export async function runPrompt(

@@ -7,8 +7,8 @@ import {
   type RequestId,
   type Transport,
 } from "@modelcontextprotocol/server";
-import { deferred } from "../core/waiting.ts";
 import { LineReader, MAX_FRAME_BYTES } from "../wire/lines.ts";
+import { deferred } from "../wire/waiting.ts";
 
 // Long enough to answer `echo REQUEST | zcode-mcp-server`, and shorter than a host waits before SIGTERM.
 const LAST_REPLIES_MS = 1000;

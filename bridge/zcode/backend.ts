@@ -4,6 +4,7 @@ import { LineReader, MAX_FRAME_BYTES } from "../wire/lines.ts";
 import { type ErrorKind, hasKind, ZCodeError } from "./errors.ts";
 import { decodeRequest, type UserRequest } from "./interactions.ts";
 import type { Exit, ZCodeProcess } from "./process.ts";
+import type { McpServer } from "./vocabulary.ts";
 
 const REQUEST_TIMEOUT_MS = 60_000;
 /** While ZCode says that it is preparing its database, the time that it may take from one report to the next. */
@@ -58,6 +59,8 @@ export interface Launch {
   providers?: Provider[];
   /** No other provider may be used. */
   pinnedProviderId?: string;
+  /** The MCP servers that ZCode's configuration has for a folder. */
+  configuredServers?(cwd: string): { user: McpServer[]; project: McpServer[] };
   /** Why the Node in use may be unfit. Said only if ZCode's last words point the same way. */
   nodeProblem?: string;
   /** Why it has no model to use, if it has none. */
@@ -92,6 +95,9 @@ export class Backend {
   readonly listeners = new Map<string, Listener>();
   /** Prompt enhancements that wait for their result, by request id. */
   readonly jobs = new Map<string, (result: Fields | Error) => void>();
+  /** Each hears every frame of v4's subscriptions. */
+  readonly subscribers = new Set<(frame: Fields) => void>();
+  readonly configuredServers: Required<Launch>["configuredServers"];
   readonly exited: Promise<void>;
   readonly log: (line: string) => void;
   endedBy: Error | undefined;
@@ -103,7 +109,9 @@ export class Backend {
   private answered = false;
   private storagePhase: string | undefined;
 
-  constructor({ process, providers = [], pinnedProviderId, nodeProblem, observe, log }: Launch) {
+  constructor(launch: Launch) {
+    const { process, providers = [], pinnedProviderId, nodeProblem, observe, log } = launch;
+    this.configuredServers = launch.configuredServers ?? (() => ({ user: [], project: [] }));
     this.process = process;
     this.providers = providers;
     this.pinnedProviderId = pinnedProviderId;
@@ -113,6 +121,7 @@ export class Backend {
       notification: (method, params) => {
         if (method === "prompt/enhance/result") this.jobs.get(String(params.requestId))?.(params);
         else if (method === "startup/storageState") this.storageReported(String(params.phase));
+        else if (method === "v4/conversation/frame") for (const hear of this.subscribers) hear(params);
         else this.listeners.get(String(params.sessionId))?.notified(method, params);
       },
       junk: (line) => log(`Skipped a line from ZCode: ${line}`),

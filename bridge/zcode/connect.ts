@@ -1,7 +1,7 @@
 import { Backend, type Launch } from "./backend.ts";
 import type { ZCode } from "./conversation.ts";
 import { LoadedSession } from "./session-api/loaded-session.ts";
-import { listSessions } from "./session-api/sessions.ts";
+import { listSessions, removeSession } from "./session-api/sessions.ts";
 import { callWorkspaceExtension } from "./session-api/workspace-extensions.ts";
 
 /** Takes charge of a `zcode app-server` that has just been started. */
@@ -15,6 +15,7 @@ export function connect(launch: Launch): ZCode {
     },
     open: (request, listener) => LoadedSession.open(backend, request, listener),
     list: (filter) => listSessions(backend, filter),
+    remove: (sessionId) => removeSession(backend, sessionId),
     has: (method) => backend.has(method),
     extension: (call, timeoutMs, signal) => callWorkspaceExtension(backend, call, timeoutMs, signal),
     pause: (paused) => backend.pause(paused),

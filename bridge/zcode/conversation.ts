@@ -4,19 +4,25 @@ import type {
   Answer,
   Ask,
   Command,
+  Compaction,
   Content,
   ContextFill,
   GoalRequest,
   History,
   Notice,
   PromptPart,
+  Retry,
+  ServerStatus,
   SessionFilter,
   SessionOptions,
   SessionSummary,
   Settings,
   SettingsChange,
+  Task,
   ToolChange,
   TurnResult,
+  Undo,
+  Usage,
 } from "./vocabulary.ts";
 
 export * from "./errors.ts";
@@ -31,6 +37,8 @@ export interface ZCode {
   readonly exited: Promise<void>;
   open(request: OpenRequest, listener: (event: ConversationEvent) => void): Promise<Conversation>;
   list(filter: SessionFilter): Promise<SessionSummary[]>;
+  /** Takes a stored session out of ZCode's lists for good. One that it lacks is no error. */
+  remove(sessionId: string): Promise<void>;
   /** Whether this build has the method. Asking changes nothing. */
   has(method: string): Promise<boolean>;
   /** Calls an extension that needs no session. */
@@ -59,6 +67,10 @@ export interface Conversation {
   readonly isEmpty: boolean;
   readonly commands: Command[];
   readonly settings: Settings;
+  /** Undefined until a model has answered. */
+  readonly context: ContextFill | undefined;
+  /** The background tasks that run, oldest first. */
+  readonly tasks: Task[];
   /**
    * Starts a turn under the given id, once earlier ones are over. If it resolves with true, the turn
    * will end with a `turn-ended`. False means that the signal aborted before anything was sent.
@@ -77,6 +89,15 @@ export interface Conversation {
   history(): Promise<History>;
   /** Stores a copy and gives its id, or undefined if there is nothing to copy. Touches no file. */
   fork(): Promise<string | undefined>;
+  /** Undefined if no turn has file changes to take back. */
+  planUndo(): Promise<Undo | undefined>;
+  /** Undefined if there has been no prompt. */
+  planRetry(): Promise<Retry | undefined>;
+  stopTask(taskId: string): Promise<void>;
+  rename(title: string): Promise<void>;
+  /** Summed over all its turns. */
+  usage(): Promise<Usage>;
+  servers(): Promise<ServerStatus[]>;
   /** Gives ZCode's own reply, and the id of a session that the call made. */
   extension(call: ExtensionCall, signal: AbortSignal): Promise<{ reply: unknown; createdId?: string }>;
   /** Stops its work and unloads it. Its history stays. */
@@ -97,6 +118,8 @@ export type ConversationEvent =
   | { type: "content"; turn?: TurnId; content: Content }
   | { type: "ask"; turn?: TurnId; interaction: Interaction }
   | { type: "turn-ended"; turn: TurnId; outcome: TurnResult | Error }
+  | { type: "task"; task: Task }
+  | { type: "compaction"; turn: TurnId; compaction: Compaction }
   | { type: "settings"; settings: Settings }
   | { type: "title"; title: string }
   | ({ type: "context" } & ContextFill)

@@ -22,6 +22,8 @@ export interface Model {
 
 export interface Settings {
   mode: string;
+  /** The modes that this build has. */
+  modes?: string[];
   model?: ModelRef;
   models: Model[];
   thoughtLevel?: string;
@@ -39,6 +41,8 @@ export interface Command {
   name: string;
   description: string;
   hint?: string;
+  /** `custom` is the user's own, or a project's. */
+  source: "builtin" | "custom" | "skill";
 }
 
 export interface SessionSummary {
@@ -64,6 +68,14 @@ export interface NameValue {
 export type McpServer =
   | { name: string; command: string; args: string[]; env: NameValue[] }
   | { name: string; type: "http" | "sse"; url: string; headers: NameValue[] };
+
+export interface ServerStatus {
+  name: string;
+  /** ZCode's word, such as `connected` or `untrusted`. */
+  status: string;
+  toolCount: number;
+  error?: string;
+}
 
 export interface SessionOptions extends SettingsChange {
   cwd: string;
@@ -106,6 +118,50 @@ export interface Subagent {
   parentCallId?: string;
   /** It works on beside the turn that started it, and past its end. */
   isBackground: boolean;
+}
+
+/** A sub-agent, or a command or workflow that runs in the background. */
+export interface Task {
+  id: string;
+  title: string;
+  status: "running" | "completed" | "failed" | "cancelled";
+  isCommand: boolean;
+  /** It works on beside the turn that started it, and past its end. */
+  isBackground: boolean;
+  /** The tool call that started it. */
+  callId?: string;
+  /** A sub-agent's own session. */
+  sessionId?: string;
+}
+
+export interface Compaction {
+  id: string;
+  status: "in_progress" | "completed" | "failed" | "cancelled";
+  tokensBefore?: number;
+  tokensAfter?: number;
+}
+
+/** What taking back one turn's file changes would do. */
+export interface Undo {
+  /** The words that began the turn. */
+  prompt: string;
+  /** `hunks` are the turn's change to the file. Some builds give none. */
+  files: { path: string; isNew: boolean; hunks: Hunk[] }[];
+  /** Files that cannot be put back safely. While there is one, no file is. */
+  conflicts: { path: string; wasChanged: boolean }[];
+  /** Files that a command changed, which stay as they are. */
+  ignored: string[];
+  ranCommands: boolean;
+  /** Puts the files back, unless there are conflicts by now, which it gives. */
+  apply(): Promise<Undo["conflicts"]>;
+}
+
+/** The last turn, which can be cut out and run again. */
+export interface Retry {
+  /** It changed files, which stay as they are. */
+  hasFileChanges: boolean;
+  /** As `Conversation.send`, with the turn's own words unless others are given. */
+  start(turn: string, words: string | undefined, signal: AbortSignal): Promise<boolean>;
 }
 
 export interface ToolChange {
@@ -172,7 +228,17 @@ export interface ContextFill {
 /** Something that the user should know, and that is not the model's words. */
 export interface Notice {
   type: "notice";
-  kind: "retry" | "discarded" | "failure" | "stop-ignored" | "model-changed" | "option";
+  kind:
+    | "retry"
+    | "discarded"
+    | "failure"
+    | "stop-ignored"
+    | "model-changed"
+    | "option"
+    | "setup"
+    | "background"
+    | "compaction"
+    | "command";
   severity: "info" | "warning" | "error";
   /** One line that can stand alone. */
   text: string;
@@ -187,6 +253,10 @@ export interface HistoryMessage {
   content: Content[];
   /** The names of attached files. */
   files: string[];
+  /** Why the model's response failed. */
+  error?: TurnError;
+  /** Its stream broke, and the next response replaces it. */
+  isReplaced?: boolean;
 }
 
 export interface History {

@@ -85,9 +85,10 @@ class Machine {
       tasks: "ask",
       taskDir: `${stage.home}/tasks`,
     } as const;
+    const installation = { version: async () => this.build.version, quota: async () => undefined };
     const served =
       command === stage.commands.acp
-        ? serveAcp({ ...streams, defaultMode: "build" })
+        ? serveAcp({ ...streams, defaultMode: "build", installation })
         : serveMcp({ ...streams, settings, capabilities: async () => "" });
     void served.then(() => engine.close()).then(() => streams.output.end());
     return stage.attach(streams.input, streams.output);

@@ -1,26 +1,33 @@
 import type { ConversationEvent } from "../conversation.ts";
-import { isOpen, type Subagent, type ToolChange } from "../vocabulary.ts";
-import type { Task } from "./events.ts";
+import { isOpen, type Subagent, type Task, type ToolChange } from "../vocabulary.ts";
 import type { Follower } from "./follower.ts";
 import type { Link } from "./link.ts";
 
-interface RunningTask extends Task {
-  /** The turn that started it. */
-  owner: Follower | undefined;
-}
+const ENDED_KEPT = 64;
 
-/** The work that outlives its turn: background tasks, and the tool calls of the sub-agents among them. */
+/** Sub-agents and background tasks, and the tool calls of those that outlive their turn. */
 export class BackgroundWork {
   private readonly link: Link;
   private readonly emit: (event: ConversationEvent) => void;
-  private readonly tasks = new Map<string, RunningTask>();
+  /** Each with the turn that started it. */
+  private readonly running = new Map<string, { task: Task; owner: Follower | undefined }>();
+  private ended: Task[] = [];
+  /** The background tasks whose end has not yet started a turn, as ZCode reports each by one. */
+  private unreported: Task[] = [];
   private readonly cancelled = new Set<string>();
   /** The open calls of all sub-agents, by id. */
   private readonly calls = new Map<string, Subagent>();
 
-  constructor(link: Link, emit: BackgroundWork["emit"]) {
+  constructor(link: Link, emit: BackgroundWork["emit"], loaded: Task[]) {
     this.link = link;
     this.emit = emit;
+    for (const task of loaded)
+      if (task.status === "running") this.running.set(task.id, { task, owner: undefined });
+  }
+
+  /** The background tasks that run, oldest first. */
+  get tasks(): Task[] {
+    return [...this.running.values()].map(({ task }) => task).filter(({ isBackground }) => isBackground);
   }
 
   /** Shows a background sub-agent's call. False for any other call, which belongs to a turn. */
@@ -42,37 +49,74 @@ export class BackgroundWork {
   owns({ id, agent }: ToolChange): boolean {
     const known = this.calls.get(id);
     if (known || !agent) return known?.isBackground === true;
-    return [...this.tasks.values()].some((task) => !task.isCommand && (!task.sessionId || runs(task, agent)));
+    return this.tasks.some((task) => !task.isCommand && (!task.sessionId || runs(task, agent)));
   }
 
-  taskChanged(task: Task, turn: Follower | undefined): void {
-    const known = { owner: turn, ...this.tasks.get(task.id) };
-    const merged = { ...task, ...known };
-    if (task.isRunning) {
-      this.tasks.set(task.id, merged);
-      this.stopUnwanted();
+  taskChanged(report: Task, turn: Follower | undefined): void {
+    const known = this.running.get(report.id);
+    const isOver = report.status !== "running";
+    // A snapshot can be older than the event that ended the task.
+    if (!known && (isOver || this.ended.some(({ id }) => id === report.id))) return;
+    const before = known?.task;
+    const task: Task = {
+      ...report,
+      title: before?.title || report.title,
+      callId: before?.callId ?? report.callId,
+      sessionId: before?.sessionId ?? report.sessionId,
+      isCommand: before?.isCommand || report.isCommand,
+      isBackground: before?.isBackground || report.isBackground,
+    };
+    if (isOver) {
+      this.running.delete(task.id);
+      this.ended = [...this.ended.slice(-ENDED_KEPT), task];
+      if (task.isBackground) this.unreported = [...this.unreported.slice(-ENDED_KEPT), task];
+      this.failCalls((agent) => task.isBackground && runs(task, agent));
     } else {
-      this.tasks.delete(task.id);
-      this.failCalls((agent) => runs(merged, agent));
+      this.running.set(task.id, { task, owner: known ? known.owner : turn });
     }
+    if (before?.status !== task.status || before.isBackground !== task.isBackground)
+      this.emit({ type: "task", task });
+    this.stopUnwanted();
   }
 
   /** Stops the sub-agents of turns that were told to stop. A command, such as a server, runs on. */
   stopUnwanted(): void {
-    for (const { id, owner, isCommand } of this.tasks.values()) {
-      if (!owner?.wasStopped || isCommand || this.cancelled.has(id)) continue;
-      this.cancelled.add(id);
-      this.link.cancelTask(id).catch((error: Error) => {
+    for (const { task, owner } of this.running.values()) {
+      if (!owner?.wasStopped || task.isCommand || !task.isBackground || this.cancelled.has(task.id)) continue;
+      this.stop(task.id).catch((error: Error) => {
         if (this.link.isOpen) this.link.backend.log(`A sub-agent could not be stopped: ${error.message}`);
       });
     }
   }
 
-  wasCancelled(taskId: string | undefined): boolean {
-    return taskId !== undefined && this.cancelled.has(taskId);
+  async stop(taskId: string): Promise<void> {
+    this.cancelled.add(taskId);
+    await this.link.cancelTask(taskId);
   }
 
-  failCalls(isOver: (agent: Subagent) => boolean = () => true): void {
+  /** The task that a turn of ZCode's own reports: the one that it names, or else the first in line. */
+  takeReported(taskId: string | undefined): (Task & { wasStopped: boolean }) | undefined {
+    const task = this.unreported.find(({ id }) => id === (taskId ?? id));
+    this.unreported = this.unreported.filter((other) => other !== task);
+    return task && { ...task, wasStopped: this.cancelled.has(task.id) };
+  }
+
+  /** A sub-agent that its turn waited for cannot outlive that turn, whatever events were lost. */
+  turnEnded(turnId: string): void {
+    for (const { task, owner } of [...this.running.values()]) {
+      if (owner?.id !== turnId || task.isBackground) continue;
+      this.taskChanged({ ...task, status: owner.hasSucceeded ? "completed" : "cancelled" }, owner);
+    }
+  }
+
+  /** Ends all work, as ZCode has unloaded the session. */
+  abandon(): void {
+    this.failCalls(() => true);
+    for (const { task } of [...this.running.values()])
+      this.taskChanged({ ...task, status: "cancelled" }, undefined);
+  }
+
+  private failCalls(isOver: (agent: Subagent) => boolean): void {
     for (const [id, agent] of this.calls) {
       if (isOver(agent))
         this.takeCall({ id, status: "failed", output: "The sub-agent ended before this tool did." });

@@ -1,5 +1,6 @@
-import { type Content, isOpen, type Notice, type ToolChange, type ToolStatus } from "../vocabulary.ts";
+import { type Content, isOpen, type Notice, type ToolChange } from "../vocabulary.ts";
 import type { Message } from "./snapshot.ts";
+import { withStatedExit } from "./tool-changes.ts";
 
 const DISCARDED = "The connection to the model broke. Disregard its unfinished answer: it starts again.";
 
@@ -12,7 +13,7 @@ export class Delivered {
   private readonly length = { text: 0, thought: 0 };
   /** The same, by message. A discarded message has no entry. */
   private readonly lengthOf = new Map<string | undefined, { text: number; thought: number }>();
-  private readonly calls = new Map<string, ToolStatus>();
+  private readonly calls = new Map<string, Pick<ToolChange, "name" | "status">>();
 
   constructor(pass: Delivered["pass"]) {
     this.pass = pass;
@@ -27,12 +28,14 @@ export class Delivered {
   }
 
   get hasOpenCalls(): boolean {
-    return [...this.calls.values()].some(isOpen);
+    return [...this.calls.values()].some(({ status }) => isOpen(status));
   }
 
   add(content: Content): void {
     if (content.type === "tool") {
-      if (this.note(content.change)) this.pass(content);
+      const { change } = content;
+      if (this.note(change))
+        this.pass({ type: "tool", change: withStatedExit(change, this.calls.get(change.id)?.name) });
     } else if (content.text) {
       const ofMessage = this.lengthOf.get(content.messageId) ?? { text: 0, thought: 0 };
       this.lengthOf.set(content.messageId, ofMessage);
@@ -59,10 +62,10 @@ export class Delivered {
   }
 
   /** Records a call's status. False if the call has ended already. */
-  note({ id, status }: ToolChange): boolean {
+  note({ id, name, status }: ToolChange): boolean {
     const known = this.calls.get(id);
-    if (known && !isOpen(known)) return false;
-    this.calls.set(id, status);
+    if (known && !isOpen(known.status)) return false;
+    this.calls.set(id, { name: name ?? known?.name, status });
     return true;
   }
 

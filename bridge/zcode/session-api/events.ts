@@ -1,6 +1,15 @@
 // Decodes the events of a session's feed.
 import { count, type Fields, fields, isFields, text } from "../../wire/json.ts";
-import type { Content, StopReason, TurnError, TurnResult, Usage } from "../vocabulary.ts";
+import type {
+  Compaction,
+  Content,
+  Notice,
+  StopReason,
+  Task,
+  TurnError,
+  TurnResult,
+  Usage,
+} from "../vocabulary.ts";
 import { decodeToolUpdate, toolEvent } from "./tool-changes.ts";
 import { decodeError } from "./turn-error.ts";
 
@@ -11,35 +20,15 @@ export type DecodedEvent =
   /** A model request succeeded, and left the context this full. */
   | { type: "responded"; used: number; size?: number }
   | { type: "request-failed"; error: TurnError }
-  | Retry
+  | Notice
   /** A stream broke, and ZCode threw away what it had brought. */
   | { type: "discarded"; messageId?: string; callIds: string[] }
   | { type: "task"; task: Task }
+  | { type: "compaction"; compaction: Compaction }
   | { type: "title"; title: string }
   | { type: "mode"; mode: string }
   | TurnStart
   | TurnEnd;
-
-/** A model request failed, and ZCode will make it again. */
-export interface Retry {
-  type: "retry";
-  /** The number of the attempt that is to come. */
-  attempt: number;
-  maxAttempts?: number;
-  delayMs: number;
-  cause: string;
-}
-
-/** A command, sub-agent or workflow that runs in the background. */
-export interface Task {
-  id: string;
-  isRunning: boolean;
-  isCommand: boolean;
-  /** The tool call that started it. */
-  callId?: string;
-  /** A sub-agent's own session. */
-  sessionId?: string;
-}
 
 export interface TurnStart {
   type: "turn-started";
@@ -48,8 +37,8 @@ export interface TurnStart {
   messageId?: string;
   /** ZCode says that no prompt began it. */
   unsolicited: boolean;
-  /** The background task whose end began it. */
-  taskId?: string;
+  /** Set if the end of a background task began it. Older builds do not say of which. */
+  reports?: { taskId?: string };
   isCompaction: boolean;
 }
 
@@ -69,6 +58,21 @@ const STOP_REASONS = new Map<unknown, StopReason>([
   ["error_max_turns", "max_turn_requests"],
   ["error_max_tool_calls", "max_turn_requests"],
   ["error_max_budget", "max_tokens"],
+]);
+
+const TASK_STATUSES = new Map<unknown, Task["status"]>([
+  ["running", "running"],
+  ["completed", "completed"],
+  ["cancelled", "cancelled"],
+  ["stopped", "cancelled"],
+]);
+
+const COMPACTION_STATUSES = new Map<unknown, Compaction["status"]>([
+  ["started", "in_progress"],
+  ["completed", "completed"],
+  ["failed", "failed"],
+  ["interrupted", "cancelled"],
+  ["skipped", "cancelled"],
 ]);
 
 type Decoder = (payload: Fields) => DecodedEvent | undefined;
@@ -122,7 +126,10 @@ function decodeTurnStart(payload: Fields): TurnStart {
     inputId: text(payload.inputId),
     messageId: text(payload.messageId),
     unsolicited: payload.inputSource !== undefined || payload.backgroundSource !== undefined,
-    taskId: text(fields(payload.originMeta).workId),
+    reports:
+      payload.inputSource === "background_task"
+        ? { taskId: text(fields(payload.originMeta).workId) }
+        : undefined,
     isCompaction: /^\/compact(\s|$)/.test(text(payload.input) ?? ""),
   };
 }
@@ -164,7 +171,9 @@ function decodeSessionUpdate(payload: Fields): DecodedEvent | undefined {
   if (typeof payload.mode === "string" && "previousMode" in payload) {
     return { type: "mode", mode: payload.planEnabled === true ? "plan" : payload.mode };
   }
-  if ("taskId" in payload && "status" in payload) return { type: "task", task: decodeTask(payload) };
+  if (("taskId" in payload || "childSessionId" in payload) && "status" in payload)
+    return { type: "task", task: decodeTask(payload) };
+  if ("operationId" in payload && "trigger" in payload) return decodeCompaction(payload);
   const { querySource = "main_turn", usage } = payload;
   // The request for a title runs beside the turn, and may fail without harm.
   if (String(querySource).includes("title")) return undefined;
@@ -173,29 +182,43 @@ function decodeSessionUpdate(payload: Fields): DecodedEvent | undefined {
     const error = decodeError({ ...payload, code: payload.errorCode });
     return { type: "request-failed", error: { ...error, retryAfterSeconds: waitMs && waitMs / 1000 } };
   }
-  if (payload.type === "model_retry_scheduled") {
-    return {
-      type: "retry",
-      attempt: count(payload.nextAttempt) ?? (count(payload.attempt) ?? 1) + 1,
-      maxAttempts: count(payload.maxAttempts),
-      delayMs: count(payload.delayMs) ?? 0,
-      cause: text(payload.message) ?? text(payload.reason) ?? "no reason given",
-    };
-  }
+  if (payload.type === "model_retry_scheduled") return decodeRetry(payload);
   const isOneResponse = "content" in payload && (count(fields(usage).modelRequestCount) ?? 1) === 1;
   if (!isOneResponse || querySource !== "main_turn" || !isFields(usage)) return undefined;
   const { inputTokens, outputTokens } = decodeUsage(usage);
   return { type: "responded", used: inputTokens + outputTokens, size: count(payload.contextWindow) };
 }
 
+/** A model request failed, and ZCode will make it again. */
+function decodeRetry({ attempt, nextAttempt, maxAttempts, delayMs, message, reason }: Fields): Notice {
+  const next = count(nextAttempt) ?? (count(attempt) ?? 1) + 1;
+  const place = count(maxAttempts) ? `${next} of ${maxAttempts}` : next;
+  const seconds = Math.ceil((count(delayMs) ?? 0) / 100) / 10;
+  const cause = text(message) ?? text(reason) ?? "no reason given";
+  const words = `The model request failed, so attempt ${place} follows in ${seconds} s: ${cause}`;
+  return { type: "notice", kind: "retry", severity: "info", text: words };
+}
+
+/** A background task, or a sub-agent. A sub-agent in the background is told of in both ways, under one id. */
 export function decodeTask(task: Fields): Task {
   return {
-    id: String(task.taskId),
-    isRunning: task.status === "running",
+    id: String(task.taskId ?? task.agentId ?? task.childSessionId),
+    title: text(task.description) ?? text(task.command) ?? "",
+    status: TASK_STATUSES.get(task.status) ?? "failed",
     isCommand: task.taskKind === "bash" || task.toolName === "Bash",
-    callId: text(task.toolCallId),
+    isBackground: "taskId" in task || task.background === true,
+    callId: text(task.toolCallId) ?? text(task.parentToolCallId),
     sessionId: text(task.childSessionId),
   };
+}
+
+function decodeCompaction(payload: Fields): DecodedEvent | undefined {
+  const status = COMPACTION_STATUSES.get(payload.status);
+  const tokens = {
+    tokensBefore: count(payload.preCompactTokenCount),
+    tokensAfter: count(payload.truePostCompactTokenCount ?? payload.postCompactTokenCount),
+  };
+  return status && { type: "compaction", compaction: { id: String(payload.operationId), status, ...tokens } };
 }
 
 function decodeCompletion(payload: Fields): Outcome {
@@ -204,7 +227,7 @@ function decodeCompletion(payload: Fields): Outcome {
   return { stopReason, usage: isFields(payload.usage) ? decodeUsage(payload.usage) : undefined };
 }
 
-function decodeUsage(usage: Fields): Usage {
+export function decodeUsage(usage: Fields): Usage {
   const inputTokens = count(usage.inputTokens) ?? 0;
   const outputTokens = count(usage.outputTokens) ?? 0;
   return {

@@ -1,22 +1,11 @@
 // The calls on a session that take more than one request: goals, compaction, steering and rewinds.
 import { type Fields, fields, text } from "../../wire/json.ts";
-import { hasKind } from "../errors.ts";
+import { ZCodeError } from "../errors.ts";
 import type { ExtensionCall } from "../extensions.ts";
-import { sendCommand } from "../v4/commands.ts";
-import type { Link } from "./link.ts";
-import type { Meter } from "./meter.ts";
-import type { Scheduler } from "./scheduler.ts";
-import type { SessionSettings } from "./settings.ts";
+import { rewindFiles } from "../v4/history.ts";
+import { fork } from "./history.ts";
+import type { SessionParts } from "./parts.ts";
 import { decodeModelRef } from "./snapshot.ts";
-import type { Turns } from "./turns.ts";
-
-export interface SessionParts {
-  link: Link;
-  turns: Turns;
-  scheduler: Scheduler;
-  settings: SessionSettings;
-  meter: Meter;
-}
 
 export function callSessionExtension(
   session: SessionParts,
@@ -30,8 +19,16 @@ export function callSessionExtension(
     case "session/rewindCascade": {
       const { checkpointId, target = { kind: "latestCheckpoint" }, ...rest } = params;
       const at = checkpointId ? { kind: "checkpoint", checkpointId } : target;
-      return scheduler.betweenPrompts(() => link.call(method, { ...rest, target: at }));
+      const successor = (): Promise<Fields> =>
+        method === "session/fork"
+          ? forkAtEnd(session, fields(at))
+          : rewindFiles(link, fields(at), rest.scope);
+      return scheduler.betweenPrompts(() =>
+        link.call(method, { ...rest, target: at }).catch(link.ifRemoved(successor)),
+      );
     }
+    case "session/cancelBackgroundTask":
+      return link.cancelTask(String(params.taskId));
     case "session/goal":
       return manageGoal(session, params, signal);
     case "session/compact":
@@ -50,6 +47,14 @@ export function callSessionExtension(
     default:
       return link.call(method, params);
   }
+}
+
+async function forkAtEnd(session: SessionParts, { kind }: Fields): Promise<Fields> {
+  if (kind !== "latestCheckpoint")
+    throw new ZCodeError("unsupported", "This ZCode forks only at the end. Pass no target.");
+  const forkedSessionId = await fork(session);
+  if (!forkedSessionId) throw new ZCodeError("rejected", "The session has no finished turn to fork at.");
+  return { forkedSessionId, parentSessionId: session.link.sessionId };
 }
 
 export async function manageGoal(
@@ -87,19 +92,17 @@ export async function steer({ link, turns }: SessionParts, content: unknown): Pr
   const turn = turns.wanted;
   // Words sent before the turn has started would miss it.
   if (link.feed.source === "pushed") await turn?.startedOrOver;
-  try {
-    return await link.call("session/steer", { content });
-  } catch (error) {
-    if (!hasKind(error, "unsupported") || !(await link.backend.has("v4/command"))) throw error;
-  }
-  // With no turn that it can steer, the command would start one.
-  if (!turn?.isWanted) return { kind: "rejected", reason: "no_active_turn" };
-  if (turn.input === "command") return { kind: "rejected", reason: "turn_not_steerable" };
-  const payload = { text: String(content), requestedDelivery: "guide" };
-  const { status, reasonCode, result } = fields(
-    await sendCommand(link.backend, link.sessionId, "sendText", payload),
+  return link.call("session/steer", { content }).catch(
+    link.ifRemoved(async () => {
+      // With no turn that it can steer, the command would start one.
+      if (!turn?.isWanted) return { kind: "rejected", reason: "no_active_turn" };
+      if (turn.input === "command") return { kind: "rejected", reason: "turn_not_steerable" };
+      const { status, reasonCode, result } = await link.inputs.steer(String(content));
+      // The turn was stopped while the words were on their way.
+      if (turn.wasStopped) await link.inputs.withdraw();
+      return status === "accepted"
+        ? { ...fields(result), kind: "queued" }
+        : { kind: "rejected", reason: reasonCode ?? status };
+    }),
   );
-  return status === "accepted"
-    ? { ...fields(result), kind: "queued" }
-    : { kind: "rejected", reason: reasonCode ?? status };
 }

@@ -4,7 +4,7 @@ import { hasKind, TurnFailed, Unloaded, ZCodeError } from "../errors.ts";
 import type { Content, Notice, TurnResult } from "../vocabulary.ts";
 import { conclude, type Evidence, isSuccess, type Landmarks, messagesOfTurn } from "./conclusion.ts";
 import { Delivered } from "./delivered.ts";
-import type { DecodedEvent, Outcome, Retry, TurnEnd, TurnStart } from "./events.ts";
+import type { DecodedEvent, Outcome, TurnEnd, TurnStart } from "./events.ts";
 import type { Link, LockChange } from "./link.ts";
 import type { Meter } from "./meter.ts";
 import type { Snapshot } from "./snapshot.ts";
@@ -56,6 +56,8 @@ export class Follower {
   isAccepted = false;
   /** The provider asked for what only the desktop app can give. */
   needsDesktop = false;
+  /** Its model requests are for a summary, so their tokens say nothing of the context's fill. */
+  isCompaction = false;
   /** Its own requests that wait for the user. */
   openRequests = 0;
   /** Why it failed, once the end is announced. */
@@ -74,8 +76,7 @@ export class Follower {
   /** The last of the turn's two framing events that was emitted. */
   private announced: "turn-started" | "turn-ended" | undefined;
   private sawContext = false;
-  /** Its model requests are for a summary, so their tokens say nothing of the context's fill. */
-  private isCompaction = false;
+  private sawCompaction = false;
   private isInText = false;
   private lastRead: { at: number; progressMark?: string; idleSince?: number } = { at: 0 };
 
@@ -144,7 +145,7 @@ export class Follower {
 
   start(zcodeId: string | undefined, { messageId, isCompaction }: TurnStart): void {
     this.landmarks.first = messageId;
-    this.isCompaction = isCompaction;
+    this.isCompaction ||= isCompaction;
     this.identify(zcodeId);
     // What was lost before the start was not this turn's.
     if (this.delivered.isEmpty) this.evidence.fromSnapshots = false;
@@ -164,8 +165,12 @@ export class Follower {
         this.evidence.requestError = undefined;
         this.measure(event.used, event.size);
         break;
-      case "retry":
-        this.pass(retryNotice(event));
+      case "notice":
+        this.pass(event);
+        break;
+      case "compaction":
+        this.sawCompaction = true;
+        this.emit({ ...event, turn: this.id });
         break;
       case "discarded":
         this.delivered.discard(event.messageId ?? this.lastMessageId, event.callIds);
@@ -216,6 +221,8 @@ export class Follower {
     if (this.outcome) return;
     this.outcome = this.isWanted ? this.explain(outcome) : { stopReason: "cancelled" };
     this.stall.stop();
+    if (this.isCompaction && this.hasSucceeded && !this.sawCompaction)
+      this.emit({ type: "compaction", turn: this.id, compaction: { id: this.id, status: "completed" } });
     // The caller learns of a prompt that ZCode refused from `send`, and may send it again.
     if (this.isAccepted) this.announceEnd(this.outcome);
     this.abandoned.abort();
@@ -382,11 +389,4 @@ export class Follower {
     this.emit({ type: "turn-ended", turn: this.id, outcome });
     this.announced = "turn-ended";
   }
-}
-
-function retryNotice({ attempt, maxAttempts, delayMs, cause }: Retry): Notice {
-  const count = maxAttempts ? `${attempt} of ${maxAttempts}` : attempt;
-  const seconds = Math.ceil(delayMs / 100) / 10;
-  const text = `The model request failed, so attempt ${count} follows in ${seconds} s: ${cause}`;
-  return { type: "notice", kind: "retry", severity: "info", text };
 }

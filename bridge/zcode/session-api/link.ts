@@ -1,8 +1,10 @@
-import { type Fields, fields, text } from "../../wire/json.ts";
+import { type Fields, fields } from "../../wire/json.ts";
 import type { Backend, CallOptions, Listener } from "../backend.ts";
 import { hasKind, Unloaded } from "../errors.ts";
 import { sendCommand } from "../v4/commands.ts";
-import { type Model, type PromptPart, promptText, type Settings } from "../vocabulary.ts";
+import { Inputs } from "../v4/inputs.ts";
+import { type Model, type PromptPart, promptText, type Settings, type Usage } from "../vocabulary.ts";
+import { decodeUsage } from "./events.ts";
 import { Feed, type FeedSink } from "./feed.ts";
 import { RUNTIME_MODEL_EXTRAS, runtimeModel } from "./providers.ts";
 import { decodeSettings, decodeSnapshot, type Snapshot } from "./snapshot.ts";
@@ -39,6 +41,7 @@ export class Link {
   readonly backend: Backend;
   readonly sessionId: string;
   readonly feed: Feed;
+  readonly inputs = new Inputs(this);
   private readonly sink: LinkSink;
   private droppedBy: Error | undefined;
 
@@ -68,6 +71,7 @@ export class Link {
     if (!this.isOpen) return;
     this.droppedBy = reason;
     this.backend.listeners.delete(this.sessionId);
+    this.inputs.removeFiles();
     this.sink.lost(reason);
   }
 
@@ -82,11 +86,7 @@ export class Link {
         { ...options, onReply },
       );
     } catch (error) {
-      // A turn's follower drops the link itself, once it has read how the turn ended.
-      if (!hasKind(error, "not_found") || this.sink.isFollowing()) throw error;
-      const unloaded = new Unloaded("not_found", error.message);
-      this.drop(unloaded);
-      throw unloaded;
+      return this.rethrow(error);
     }
   }
 
@@ -104,8 +104,16 @@ export class Link {
       "session/send",
       { content: promptText(parts), attachments: attachments.length > 0 ? attachments : undefined, inputId },
       { optional: ["inputId"] },
-    );
+    ).catch(this.ifRemoved(() => this.inputs.send(parts, inputId).then((): Fields => ({}))));
     if (accepted === false) throw new Error("ZCode did not accept the prompt.");
+  }
+
+  /** Handles the error of a deprecated method: if it is gone and the build has v4, `successor` takes over. */
+  ifRemoved<T>(successor: () => Promise<T>): (error: unknown) => Promise<T> {
+    return async (error) => {
+      if (!hasKind(error, "unsupported") || !(await this.backend.has("v4/command"))) throw error;
+      return successor().catch((refusal) => this.rethrow(refusal));
+    };
   }
 
   /** A snapshot whose messages reach back to `messageId`, without the rest of a long history. */
@@ -121,6 +129,11 @@ export class Link {
     return decodeSnapshot(await this.call("session/read"));
   }
 
+  /** Rejects with `Unloaded` if ZCode has dropped the session. A v4 call would load it without its options. */
+  async requireLoaded(): Promise<void> {
+    await this.readLast(1);
+  }
+
   async lastMessageId(): Promise<string | undefined> {
     return (await this.readLast(1)).messages.at(-1)?.id;
   }
@@ -130,17 +143,25 @@ export class Link {
     const { backend, sessionId } = this;
     const replies = await Promise.all([
       backend.callIfPresent("session/stop", { sessionId }),
-      sendCommand(backend, sessionId, "stop", {}),
+      sendCommand(this, "stop", {}),
     ]);
     return replies.some(Boolean);
   }
 
-  async cancelTask(taskId: string): Promise<void> {
+  cancelTask(taskId: string): Promise<Fields> {
+    return this.call("session/cancelBackgroundTask", { taskId }).catch(
+      this.ifRemoved(async () => {
+        const ack = await sendCommand(this, "cancelBackgroundWork", { workId: taskId });
+        return { taskId, cancelled: ack?.status === "accepted", reason: ack?.reasonCode };
+      }),
+    );
+  }
+
+  async usage(): Promise<Usage> {
     const { backend, sessionId } = this;
-    const reply =
-      (await backend.callIfPresent("session/cancelBackgroundTask", { sessionId, taskId })) ??
-      (await sendCommand(backend, sessionId, "cancelBackgroundWork", { workId: taskId }));
-    if (!reply) throw new Error("This ZCode has no call that stops a background task.");
+    const successor = (): Promise<Fields> => backend.call("v4/conversation/usage", { sessionId });
+    const usage = await this.call("session/usage").catch(this.ifRemoved(successor));
+    return decodeUsage({ cacheWriteTokens: usage.cacheCreationTokens, ...usage });
   }
 
   /** Unloads the session, which aborts its work. False if the build cannot. */
@@ -198,14 +219,18 @@ export class Link {
     return decodeSnapshot(await this.call("session/read", { messageLimit }, { optional: ["messageLimit"] }));
   }
 
+  private rethrow(error: unknown): never {
+    // A turn's follower drops the link itself, once it has read how the turn ended.
+    if (!hasKind(error, "not_found") || this.sink.isFollowing()) throw error;
+    const unloaded = new Unloaded("not_found", error.message);
+    this.drop(unloaded);
+    throw unloaded;
+  }
+
   private stateUpdated({ reason, patch }: Fields): void {
     if (fields(patch).mode && fields(patch).model) this.sink.settings(decodeSettings(fields(patch)));
     const change = LOCK_CHANGES.get(reason);
     if (reason === "prompt_started") this.sink.promptStarted();
     if (change) this.sink.lock(change);
   }
-}
-
-export function forkedSessionId(reply: Fields): string | undefined {
-  return text(reply.forkedSessionId ?? reply.sessionId);
 }

@@ -4,20 +4,33 @@ import type { Backend } from "../backend.ts";
 import type { Conversation, ConversationEvent, OpenRequest, TurnId } from "../conversation.ts";
 import { hasKind, ZCodeError } from "../errors.ts";
 import type { ExtensionCall } from "../extensions.ts";
+import { runCommand } from "../v4/commands.ts";
+import { planUndo } from "../v4/history.ts";
 import {
   type Command,
+  type ContextFill,
   type GoalRequest,
   type History,
   modelName,
   type PromptPart,
+  type Retry,
+  type ServerStatus,
   type Settings,
   type SettingsChange,
+  type Task,
+  type TurnResult,
+  type Undo,
+  type Usage,
 } from "../vocabulary.ts";
 import { BackgroundWork } from "./background.ts";
+import { listModes, listServers, listSkills, serversFor } from "./catalogue.ts";
+import { isSuccess } from "./conclusion.ts";
 import type { DecodedEvent } from "./events.ts";
-import { callSessionExtension, manageGoal, type SessionParts, steer } from "./extensions.ts";
-import { forkedSessionId, Link, type LinkSink } from "./link.ts";
+import { callSessionExtension, manageGoal, steer } from "./extensions.ts";
+import { fork, forkedSessionId, planRetry } from "./history.ts";
+import { Link, type LinkSink } from "./link.ts";
 import { Meter } from "./meter.ts";
+import type { SessionParts } from "./parts.ts";
 import { Requests } from "./requests.ts";
 import { Scheduler } from "./scheduler.ts";
 import { openSession, resumeSession } from "./sessions.ts";
@@ -31,18 +44,20 @@ type Emit = (event: ConversationEvent) => void;
 export class LoadedSession implements Conversation {
   readonly id: string;
   readonly commands: Command[];
+  private readonly request: OpenRequest;
   private readonly emit: Emit;
   private readonly parts: SessionParts;
   private readonly requests: Requests;
   private readonly background: BackgroundWork;
   private title: string | undefined;
 
-  static async open(backend: Backend, request: OpenRequest, emit: Emit): Promise<LoadedSession> {
+  static async open(backend: Backend, asked: OpenRequest, emit: Emit): Promise<LoadedSession> {
+    const request = { ...asked, mcpServers: await serversFor(backend, asked) };
     const { snapshot, desired, isNew, lostModel } = await openSession(backend, request);
     const session = new LoadedSession(backend, request, snapshot, emit);
     const { link, settings, meter } = session.parts;
     try {
-      await link.feed.open();
+      await Promise.all([link.feed.open(), request.isDelegated || session.readCatalogue()]);
       await settings.restore(desired, isNew);
     } catch (error) {
       link.drop(error as Error);
@@ -52,6 +67,11 @@ export class LoadedSession implements Conversation {
     if (lostModel && model) {
       const text = `The model ${modelName(lostModel)} is no longer available, so this conversation goes on with ${modelName(model)}.`;
       emit({ type: "notice", kind: "model-changed", severity: "warning", text });
+    }
+    const method = isNew ? "session/create" : "session/resume";
+    if (request.additionalDirectories && backend.rejects(method, "additionalDirectories")) {
+      const text = `This ZCode works in one folder only, so it was not given ${request.additionalDirectories.join(", ")}.`;
+      emit({ type: "notice", kind: "option", severity: "warning", text });
     }
     settings.listener = (current) => {
       emit({ type: "settings", settings: current });
@@ -63,8 +83,10 @@ export class LoadedSession implements Conversation {
 
   private constructor(backend: Backend, request: OpenRequest, loaded: Snapshot, listener: Emit) {
     const emit: Emit = (event) => {
+      if (event.type === "turn-ended") this.turnEnded(event.turn, event.outcome);
       if (!this.requests.withholds(event)) listener(event);
     };
+    this.request = request;
     this.id = loaded.sessionId;
     this.commands = loaded.commands;
     this.title = loaded.title;
@@ -76,8 +98,7 @@ export class LoadedSession implements Conversation {
       (fill) => emit({ type: "context", ...fill }),
       loaded.context,
     );
-    const background = new BackgroundWork(link, emit);
-    for (const task of loaded.tasks) background.taskChanged(task, undefined);
+    const background = new BackgroundWork(link, emit, loaded.tasks);
     const turns = new Turns(
       {
         link,
@@ -112,6 +133,14 @@ export class LoadedSession implements Conversation {
 
   get settings(): Settings {
     return this.parts.settings.current;
+  }
+
+  get context(): ContextFill | undefined {
+    return this.parts.meter.fill;
+  }
+
+  get tasks(): Task[] {
+    return this.background.tasks;
   }
 
   send(turn: TurnId, parts: PromptPart[], signal: AbortSignal): Promise<boolean> {
@@ -153,18 +182,41 @@ export class LoadedSession implements Conversation {
   }
 
   async fork(): Promise<string | undefined> {
-    const { link, scheduler } = this.parts;
-    await scheduler.awaitRelease();
-    // From any earlier point, ZCode's fork would also put the workspace's files back.
-    const messageId = await link.lastMessageId();
-    if (messageId === undefined) return undefined;
-    const sessionId = forkedSessionId(
-      await link.call("session/fork", { target: { kind: "message", messageId } }),
-    );
-    if (!sessionId) throw new Error("ZCode answered session/fork without a session id.");
+    const sessionId = await fork(this.parts);
     // ZCode has loaded the copy, and would ignore the options that it is opened with.
-    await link.backend.callIfPresent("session/close", { sessionId });
+    if (sessionId) await this.parts.link.backend.callIfPresent("session/close", { sessionId });
     return sessionId;
+  }
+
+  async planUndo(): Promise<Undo | undefined> {
+    const { link, turns, scheduler } = this.parts;
+    if (turns.isRunning) throw new ZCodeError("busy", "ZCode is still working. Wait for it, or stop it.");
+    await scheduler.awaitRelease();
+    await link.requireLoaded();
+    return planUndo(link);
+  }
+
+  async planRetry(): Promise<Retry | undefined> {
+    await this.parts.link.requireLoaded();
+    return planRetry(this.parts);
+  }
+
+  stopTask(taskId: string): Promise<void> {
+    return this.background.stop(taskId);
+  }
+
+  async rename(title: string): Promise<void> {
+    await this.parts.link.requireLoaded();
+    await runCommand(this.parts.link, "renameSession", { title });
+    this.retitle(title);
+  }
+
+  usage(): Promise<Usage> {
+    return this.parts.link.usage();
+  }
+
+  servers(): Promise<ServerStatus[]> {
+    return listServers(this.parts.link.backend, this.request.cwd, "connect", this.request.mcpServers);
   }
 
   async extension(call: ExtensionCall, signal: AbortSignal): Promise<{ reply: unknown; createdId?: string }> {
@@ -212,7 +264,7 @@ export class LoadedSession implements Conversation {
           ? new ZCodeError("crash", "ZCode unloaded the session in the middle of a turn.")
           : reason;
         for (const turn of this.parts.turns.all) turn.end(error);
-        this.background.failCalls();
+        this.background.abandon();
         this.requests.refuseAll();
         this.parts.scheduler.release();
       },
@@ -225,8 +277,36 @@ export class LoadedSession implements Conversation {
     else if (event.type === "mode") settings.modeChanged(event.mode);
     else if (event.type === "task") this.background.taskChanged(event.task, turns.current);
     else if (event.type !== "tool" || !this.background.takeCall(event.change)) turns.route(event, zcodeId);
-    // ZCode starts a turn to report even a sub-agent that was stopped.
-    if (event.type === "turn-started" && this.background.wasCancelled(event.taskId)) turns.current?.stop();
+    if (event.type === "turn-started" && event.reports) this.explainTurn(event.reports.taskId);
+  }
+
+  /** Says why ZCode has begun a turn. It reports even a task that was stopped, which nobody wants. */
+  private explainTurn(taskId: string | undefined): void {
+    const task = this.background.takeReported(taskId);
+    if (task?.wasStopped) {
+      this.parts.turns.current?.stop();
+      return;
+    }
+    const name = task?.title ? `"${task.title}"` : "A task";
+    const text = `${name} has ${task?.status === "failed" ? "failed" : "ended"} in the background, so ZCode goes on.`;
+    this.emit({ type: "notice", kind: "background", severity: "info", text });
+  }
+
+  private turnEnded(turn: TurnId, outcome: TurnResult | Error): void {
+    const { link, scheduler } = this.parts;
+    this.background.turnEnded(turn);
+    if (!isSuccess(outcome) && link.isOpen) scheduler.holdPrompts(link.inputs.withdraw());
+  }
+
+  /** What ZCode would not tell is only missing from the lists. */
+  private async readCatalogue(): Promise<void> {
+    const { link, settings } = this.parts;
+    const [modes, skills] = await Promise.all([
+      listModes(link.backend),
+      listSkills(link.backend, this.request.cwd).catch(() => []),
+    ]);
+    settings.offerModes(modes);
+    this.commands.push(...skills.filter((skill) => !this.commands.some(({ name }) => name === skill.name)));
   }
 
   private retitle(title: string): void {

@@ -12,7 +12,11 @@ export class Meter {
   constructor(settings: Meter["settings"], show: Meter["show"], loaded: Partial<ContextFill>) {
     this.settings = settings;
     this.show = show;
-    this.fallbackSize = loaded.size;
+    this.restate(loaded);
+  }
+
+  get fill(): ContextFill | undefined {
+    return this.shown;
   }
 
   /** Takes the fill after a model's response, which may name the window that it really had. */

@@ -45,13 +45,24 @@ export class Scheduler {
   }
 
   /** Resolves once ZCode has accepted the prompt, or with false if the signal aborted before it was sent. */
-  async send(id: string, parts: PromptPart[], signal: AbortSignal): Promise<boolean> {
-    const { link, turns } = this;
-    const input = /^\/[\w:-]+(\s|$)/.test(promptText(parts)) ? "command" : "words";
+  send(id: string, parts: PromptPart[], signal: AbortSignal): Promise<boolean> {
+    return this.start(id, promptText(parts), signal, () => this.link.send(parts, id));
+  }
+
+  /** As `send`, by any call that starts a turn with these words. `cut` names where it cuts the history. */
+  async start(
+    id: string,
+    words: string,
+    signal: AbortSignal,
+    call: () => Promise<unknown>,
+    cut?: { anchor: string | undefined },
+  ): Promise<boolean> {
+    const { turns } = this;
+    const input = /^\/[\w:-]+(\s|$)/.test(words) ? "command" : "words";
     for (let retries = 0; ; ) {
       await unlessAborted(
         signal,
-        this.calls.then(() => turns.awaitOver()),
+        this.calls.then(() => turns.awaitOver()).then(() => this.calls),
       );
       if (this.isLocked) await this.released.sleep(LOCK_RELEASE_MS);
       if (signal.aborted) return false;
@@ -59,9 +70,10 @@ export class Scheduler {
         await turns.readAnchor();
         continue;
       }
-      const turn = turns.expect(id, input);
+      const turn = turns.expect(id, input, "prompt", cut);
+      turn.isCompaction = /^\/compact(\s|$)/.test(words);
       try {
-        await link.send(parts, id);
+        await call();
         turn.accept();
         return true;
       } catch (error) {
@@ -84,8 +96,12 @@ export class Scheduler {
     const done = work().finally(() => {
       this.turns.isAnchorStale = true;
     });
-    this.calls = Promise.allSettled([this.calls, done]).then(() => {});
+    this.holdPrompts(done);
     return done;
+  }
+
+  holdPrompts(until: Promise<unknown>): void {
+    this.calls = Promise.allSettled([this.calls, until]).then(() => {});
   }
 
   /**

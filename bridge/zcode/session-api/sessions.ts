@@ -5,6 +5,7 @@ import type { Backend } from "../backend.ts";
 import type { OpenRequest } from "../conversation.ts";
 import { hasKind, ZCodeError } from "../errors.ts";
 import { workspaceAt } from "../extensions.ts";
+import { runCommand } from "../v4/commands.ts";
 import type {
   ModelRef,
   SessionFilter,
@@ -27,11 +28,12 @@ async function open(
   options: SessionOptions,
   own: Fields,
 ): Promise<Snapshot> {
-  const { cwd, mcpServers, toolAllowlist } = options;
+  const { cwd, mcpServers, toolAllowlist, additionalDirectories } = options;
   // Servers that the user asked for are never left out: the build's refusal is reported instead.
   const optional = [
     "toolAllowlist",
     "toolDenylist",
+    "additionalDirectories",
     "runtimeModel",
     "titleGenerationEnabled",
     ...RUNTIME_MODEL_EXTRAS,
@@ -43,6 +45,7 @@ async function open(
     ...own,
     workspace: workspaceAt(cwd),
     mcpServers: servers,
+    additionalDirectories,
     toolAllowlist,
     toolDenylist: toolAllowlist ? undefined : UNSERVED_TOOLS,
   };
@@ -158,6 +161,12 @@ function modelToResume(
   if (listed(own) || refs.length === 0) return { model: own };
   const ofSameProvider = refs.find(({ providerId }) => providerId === own?.providerId);
   return { model: listed(settings.model) ?? ofSameProvider ?? refs[0], lostModel: own };
+}
+
+export async function removeSession(backend: Backend, sessionId: string): Promise<void> {
+  await runCommand({ backend, sessionId }, "deleteSession", {}).catch((error) => {
+    if (!hasKind(error, "not_found")) throw error;
+  });
 }
 
 export async function listSessions(backend: Backend, filter: SessionFilter): Promise<SessionSummary[]> {

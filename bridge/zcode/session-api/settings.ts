@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { ZCodeError } from "../errors.ts";
+import { hasKind, ZCodeError } from "../errors.ts";
 import { type Model, type ModelRef, modelName, type Settings, type SettingsChange } from "../vocabulary.ts";
 import type { Link } from "./link.ts";
 import { withOffered } from "./providers.ts";
@@ -35,9 +35,13 @@ export class SessionSettings {
     const added = withOffered(this.link.backend, settings).models.filter(
       ({ ref }) => !known.has(modelName(ref)),
     );
-    this.last = { ...settings, models: [...this.last.models, ...added] };
+    this.last = { ...settings, modes: this.last.modes, models: [...this.last.models, ...added] };
     if (settings.mode === "plan") this.planFlag = false;
     this.listener(this.current);
+  }
+
+  offerModes(modes: string[]): void {
+    this.last = { ...this.last, modes };
   }
 
   modeChanged(mode: string): void {
@@ -82,11 +86,21 @@ export class SessionSettings {
   }
 
   async setThoughtLevel(thoughtLevel: string): Promise<unknown> {
-    const reply = await this.link.call(
-      "session/setThoughtLevel",
-      { thoughtLevel, ...this.saving },
-      { optional: Object.keys(this.saving) },
-    );
+    const reply = await this.link
+      .call(
+        "session/setThoughtLevel",
+        { thoughtLevel, ...this.saving },
+        { optional: Object.keys(this.saving) },
+      )
+      .catch((error) => {
+        // ZCode calls a level that the model lacks an internal error.
+        if (!hasKind(error, "unknown") || this.offersLevel(thoughtLevel)) throw error;
+        const levels = this.last.thoughtLevels.map(({ value }) => value).join(", ") || "none";
+        throw new ZCodeError(
+          "rejected",
+          `The model has no thought level ${JSON.stringify(thoughtLevel)}. It has: ${levels}.`,
+        );
+      });
     this.reported(await this.link.settingsAfter(reply));
     assertApplied("thought level", thoughtLevel, this.last.thoughtLevel);
     return reply;

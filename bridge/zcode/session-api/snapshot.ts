@@ -6,12 +6,13 @@ import type {
   Model,
   ModelRef,
   Settings,
+  Task,
   ToolStatus,
   TurnError,
   Usage,
 } from "../vocabulary.ts";
-import { decodeTask, type Task } from "./events.ts";
-import { decodeResult } from "./tool-changes.ts";
+import { decodeTask } from "./events.ts";
+import { decodeResult, withStatedExit } from "./tool-changes.ts";
 import { decodeError } from "./turn-error.ts";
 
 export interface Message extends HistoryMessage {
@@ -28,7 +29,6 @@ export interface Message extends HistoryMessage {
   /** A prompt that was sent with the plan flag set. */
   wasPlanning?: boolean;
   usage?: Usage;
-  error?: TurnError;
 }
 
 export interface Snapshot {
@@ -76,6 +76,7 @@ export function decodeSnapshot(snapshot: Fields): Snapshot {
       name: String(command.name).replace(/^\//, ""),
       description: text(command.description) ?? "",
       hint: text(command.inputHint),
+      source: command.source === "custom" ? "custom" : "builtin",
     })),
     messages: [...new Map(messages.map(decodeMessage).map((message) => [message.id, message])).values()],
     listedMessages: messages.length,
@@ -161,6 +162,7 @@ function decodeMessage(message: Fields): Message {
     wasPlanning: fields(fields(info.metadata).inputIntent).planEnabled === true,
     usage: stepFinish && decodeTokens(fields(stepFinish.tokens)),
     error: info.error ? decodeError(info.error) : undefined,
+    isReplaced: kind === "discarded",
   };
 }
 
@@ -183,11 +185,9 @@ function decodePart(part: Fields, messageId: string): Content[] {
     id: String(part.callId ?? part.callID),
     name: text(part.tool),
     input: fields(state.input),
-    ...(status === "completed"
-      ? decodeResult(output, fields(state.metadata), part.tool)
-      : { status, output }),
+    ...(status === "completed" ? decodeResult(output, fields(state.metadata)) : { status, output }),
   };
-  return [{ type: "tool", change }];
+  return [{ type: "tool", change: withStatedExit(change, change.name) }];
 }
 
 function decodeTokens(tokens: Fields): Usage {

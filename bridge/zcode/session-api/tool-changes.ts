@@ -1,5 +1,6 @@
 // Decodes what events and stored messages say of a tool call.
-import { count, type Fields, fields, isFields, rows, text } from "../../wire/json.ts";
+import { type Fields, fields, isFields, text } from "../../wire/json.ts";
+import { decodeHunks } from "../hunks.ts";
 import type { Content, Hunk, ToolChange } from "../vocabulary.ts";
 import { decodeError } from "./turn-error.ts";
 
@@ -44,33 +45,27 @@ export function decodeToolUpdate(payload: Fields): Progress | undefined {
   }
 }
 
-/** ZCode calls a command a success whatever its exit code. A stored call keeps the code only in its text. */
-export function decodeResult(
-  output: string | undefined,
-  { success, display, perf }: Fields,
-  tool?: unknown,
-): Progress {
+/** ZCode calls a command a success whatever its exit code. */
+export function decodeResult(output: string | undefined, { success, display, perf }: Fields): Progress {
   const command = fields(fields(fields(perf).detail).command);
-  const stated =
-    tool === "Bash" ? Number(/^Exit code (-?\d+)/.exec(output ?? "")?.[1]) || undefined : undefined;
-  const exitCode = typeof command.exitCode === "number" ? command.exitCode : stated;
+  const exitCode = typeof command.exitCode === "number" ? command.exitCode : undefined;
   return {
     status: success === false || exitCode || command.timedOut === true ? "failed" : "completed",
     output,
     exitCode,
-    hunks: decodeHunks(display),
+    hunks: hunksOf(display),
     createdFile: output?.startsWith("File created successfully") || undefined,
   };
 }
 
-function decodeHunks(display: unknown): Hunk[] | undefined {
+/** A stored command, and any on the older builds, has its exit code only in its text. */
+export function withStatedExit(change: ToolChange, tool: string | undefined): ToolChange {
+  if (tool !== "Bash" || change.status !== "completed" || change.exitCode !== undefined) return change;
+  const exitCode = Number(/^Exit code (-?\d+)/.exec(change.output ?? "")?.[1]);
+  return exitCode ? { ...change, status: "failed", exitCode } : change;
+}
+
+function hunksOf(display: unknown): Hunk[] | undefined {
   const { kind, structuredPatch, truncated } = fields(display);
-  if (kind !== "file_diff" || truncated === true) return undefined;
-  return rows(structuredPatch).map((hunk) => ({
-    oldStart: count(hunk.oldStart) ?? 0,
-    oldLines: count(hunk.oldLines) ?? 0,
-    newStart: count(hunk.newStart) ?? 0,
-    newLines: count(hunk.newLines) ?? 0,
-    lines: Array.isArray(hunk.lines) ? hunk.lines.map(String) : [],
-  }));
+  return kind === "file_diff" && truncated !== true ? decodeHunks(structuredPatch) : undefined;
 }

@@ -56,8 +56,14 @@ export class Turns {
   }
 
   /** Opens a turn for a prompt that is about to be sent. Its id is the prompt's `inputId`. */
-  expect(id: string, input: Evidence["input"], cause: TurnCause = "prompt"): Follower {
-    const turn: Follower = new Follower(this.context, { id, cause, input, anchor: this.anchor }, () => {
+  expect(
+    id: string,
+    input: Evidence["input"],
+    cause: TurnCause,
+    cut?: { anchor: string | undefined },
+  ): Follower {
+    const origin = { id, cause, input, anchor: this.anchor, ...cut };
+    const turn: Follower = new Follower(this.context, origin, () => {
       this.all = this.all.filter((other) => other !== turn);
       this.pastIds = [...this.pastIds.slice(-PAST_TURNS_KEPT), turn.zcodeId];
       this.anchor = turn.lastMessageId ?? this.anchor;

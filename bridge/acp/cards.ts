@@ -1,0 +1,184 @@
+// Turns one session's tool calls and tasks into the cards and child sessions that its client can show.
+import type { ToolCall as AcpToolCall, SessionUpdate, ToolCallContent } from "@agentclientprotocol/sdk";
+import { isOpen, type Task, type ToolCall } from "../core/events.ts";
+import { bullets, markdown } from "./markdown.ts";
+import { Terminal } from "./terminal.ts";
+import { describeCall, stepTitle, toolContent } from "./tool-calls.ts";
+import type { Abilities } from "./updates.ts";
+
+const STEPS_SHOWN = 20;
+/** A card is sent whole at each step, so its diffs are bounded. The newest are kept. */
+const DIFF_CHARACTERS = 256 * 1024;
+
+const MARKS = { pending: "◦", in_progress: "◦", completed: "✓", failed: "✗" };
+const TASK_ENDS = { completed: "Finished.", failed: "Failed.", cancelled: "Stopped." };
+
+interface Card {
+  /** The session that shows it: the parent, or a sub-agent's. */
+  sessionId: string;
+  call: ToolCall;
+  terminal?: Terminal;
+  /** The background task that keeps it open after its call has returned. */
+  task?: Task;
+  /** Its sub-agent's latest calls, and how many came before them. */
+  steps: Map<string, ToolCall>;
+  earlierSteps: number;
+}
+
+export class Cards {
+  private readonly sessionId: string;
+  private readonly cwd: string;
+  private readonly client: Abilities;
+  private readonly send: (update: SessionUpdate, sessionId: string) => void;
+  /** The open cards, by call id. */
+  private readonly open = new Map<string, Card>();
+  /** The card that lists a sub-agent's open call, by that call's id. */
+  private readonly parents = new Map<string, Card>();
+  /** The child sessions that work, each with its task if that is known. */
+  private readonly children = new Map<string, Task | undefined>();
+
+  constructor(sessionId: string, cwd: string, client: Abilities, send: Cards["send"]) {
+    this.sessionId = sessionId;
+    this.cwd = cwd;
+    this.client = client;
+    this.send = send;
+  }
+
+  taskOfChild(sessionId: string): Task | undefined {
+    return this.children.get(sessionId);
+  }
+
+  callChanged(call: ToolCall, isNew: boolean): void {
+    const isNested = isNew && call.agent && !this.childOf(call);
+    const parent = isNested ? this.open.get(call.agent?.parentCallId ?? "") : this.parents.get(call.id);
+    if (parent) this.listStep(parent, call);
+    const card = this.open.get(call.id);
+    if (card) this.update(card, { call });
+    else if (isNew && !parent) this.announce(call);
+  }
+
+  taskChanged(task: Task): void {
+    const { id, title, sessionId, callId = "", status } = task;
+    if (this.client.hasSubagents && sessionId) {
+      this.showChild(sessionId, task);
+      return;
+    }
+    if (!task.isBackground) return;
+    const card = this.open.get(callId) ?? this.open.get(id);
+    if (card) {
+      this.update(card, { task });
+    } else if (status === "running") {
+      const input = task.isCommand ? { command: title } : { description: title };
+      const own = this.announce({ id, name: task.isCommand ? "Bash" : "Agent", input, status: "pending" });
+      this.update(own, { task, call: { ...own.call, status: "completed" } });
+    }
+  }
+
+  /** Where and how to ask about a call. One that was only a step gets a card of its own. */
+  forDialog(call: ToolCall): { sessionId: string; toolCall: AcpToolCall; closed(): void } {
+    const card = this.open.get(call.id) ?? (this.parents.has(call.id) ? this.announce(call) : undefined);
+    const sessionId = card?.sessionId ?? this.sessionId;
+    const toolCall = describeCall(call, this.cwd);
+    const setState = (state: "running" | "requires_action"): void => {
+      if (this.children.has(sessionId))
+        this.send({ sessionUpdate: "subagent_update", sessionId, state: { state } }, this.sessionId);
+    };
+    setState("requires_action");
+    const content = card?.terminal ? [card.terminal.content] : toolCall.content;
+    return { sessionId, toolCall: { ...toolCall, content }, closed: () => setState("running") };
+  }
+
+  private childOf({ agent }: ToolCall): string | undefined {
+    return this.client.hasSubagents ? agent?.sessionId : undefined;
+  }
+
+  private announce(call: ToolCall): Card {
+    const child = this.childOf(call);
+    if (child && !this.children.has(child)) this.showChild(child, undefined);
+    const terminal = this.client.hasTerminals && call.name === "Bash" ? new Terminal(call.id) : undefined;
+    const card = { sessionId: child ?? this.sessionId, call, terminal, steps: new Map(), earlierSteps: 0 };
+    this.open.set(call.id, card);
+    const opening = terminal && { content: [terminal.content], _meta: terminal.opening(this.cwd) };
+    this.send({ sessionUpdate: "tool_call", ...describeCall(call, this.cwd), ...opening }, card.sessionId);
+    return card;
+  }
+
+  private update(card: Card, change: Partial<Card>): void {
+    const previous = card.call;
+    const { call, task, terminal, steps } = Object.assign(card, change);
+    const status = statusOf(card);
+    const isDone = !isOpen(status);
+    if (isDone) this.open.delete(call.id);
+    const isSame = !isDone && call !== previous && call.output === previous.output;
+    const progress = steps.size > 0 || task ? this.progress(card) : [];
+    const own = terminal ? [terminal.content] : toolContent(call);
+    const meta = { ...terminal?.catchUp({ ...call, status }), ...(task && { zcode: { task: task.id } }) };
+    this.send(
+      {
+        sessionUpdate: "tool_call_update",
+        toolCallId: call.id,
+        status,
+        content: isSame || (terminal && !task) ? undefined : [...progress, ...own],
+        rawOutput: isOpen(call.status) ? undefined : call.output,
+        _meta: terminal || task ? meta : undefined,
+      },
+      card.sessionId,
+    );
+  }
+
+  private listStep(parent: Card, call: ToolCall): void {
+    const known = parent.steps.get(call.id);
+    if (isOpen(call.status)) this.parents.set(call.id, parent);
+    else this.parents.delete(call.id);
+    parent.steps.set(call.id, { ...call, output: undefined });
+    for (const id of [...parent.steps.keys()].slice(0, -STEPS_SHOWN)) {
+      parent.steps.delete(id);
+      parent.earlierSteps++;
+    }
+    const looksDifferent = !known || MARKS[known.status] !== MARKS[call.status];
+    if (looksDifferent && this.open.has(parent.call.id)) this.update(parent, {});
+  }
+
+  private progress(card: Card): ToolCallContent[] {
+    const { steps, earlierSteps, task } = card;
+    const calls = [...steps.values()];
+    const isOver = !isOpen(statusOf(card));
+    const lines = calls.map(
+      (step) =>
+        `${MARKS[isOver && isOpen(step.status) ? "failed" : step.status]} ${stepTitle(step, this.cwd)}`,
+    );
+    let room = DIFF_CHARACTERS;
+    const diffs = calls.toReversed().flatMap((step) => {
+      room -= (step.diff?.oldText?.length ?? 0) + (step.diff?.newText.length ?? 0);
+      return step.diff && step.status === "completed" && room >= 0 ? toolContent(step) : [];
+    });
+    const state = task && (task.status === "running" ? "Runs in the background." : TASK_ENDS[task.status]);
+    const list = bullets([...(earlierSteps > 0 ? [`${earlierSteps} earlier steps`] : []), ...lines]);
+    return [markdown([state, list].filter(Boolean).join("\n\n")), ...diffs.toReversed()];
+  }
+
+  private showChild(sessionId: string, task: Task | undefined): void {
+    const status = task?.status ?? "running";
+    const isRunning = status === "running";
+    if (isRunning) this.children.set(sessionId, task);
+    else this.children.delete(sessionId);
+    const stopReason = status === "completed" ? "end_turn" : status === "cancelled" ? status : undefined;
+    this.send(
+      {
+        sessionUpdate: "subagent_update",
+        sessionId,
+        title: task?.title,
+        // ZCode can stop only a sub-agent that works in the background.
+        capabilities: isRunning && task?.isBackground ? { cancel: {} } : {},
+        state: isRunning ? { state: "running" } : { state: "idle", stopReason },
+      },
+      this.sessionId,
+    );
+  }
+}
+
+/** A call that has started a background task lasts as long as that task. */
+function statusOf({ call, task }: Card): ToolCall["status"] {
+  if (!task || call.status !== "completed") return call.status;
+  return task.status === "running" ? "in_progress" : task.status === "completed" ? "completed" : "failed";
+}

@@ -1,0 +1,45 @@
+import type { ToolCall as AcpToolCall, PermissionOption } from "@agentclientprotocol/sdk";
+import type { Engine } from "../../core/engine.ts";
+import type { Conversation, PromptPart } from "../../core/events.ts";
+import type { Session } from "../../core/session.ts";
+import type { Turn } from "../../core/turn.ts";
+
+/** What only the machine can tell. */
+export interface Installation {
+  version(): Promise<string | undefined>;
+  /** Undefined for a provider that is no Coding Plan. */
+  quota(providerId: string): Promise<{ label: string; percentLeft: number; resetsAt?: number }[] | undefined>;
+}
+
+/** One use of a command. */
+export interface Invocation {
+  engine: Engine;
+  installation: Installation;
+  session: Session;
+  conversation: Conversation;
+  turn: Turn;
+  /** All text after the command's name, trimmed. */
+  words: string;
+  /** The prompt without the command's name. */
+  rest: PromptPart[];
+  /** Shows a card, asks about it, and does the work if the user allows it. The card ends as the work does. */
+  confirm(
+    card: Omit<AcpToolCall, "toolCallId">,
+    options: PermissionOption[],
+    work: () => Promise<boolean>,
+  ): Promise<void>;
+}
+
+/** Markdown to answer with, or whether a turn of ZCode's was started. */
+export type Reply = string | boolean;
+
+export interface OwnCommand {
+  description: string;
+  /** Its arguments, if it takes any. */
+  hint?: string;
+  /** What its arguments must match. By default, any if it has a hint, and otherwise none. */
+  accepts?: RegExp;
+  /** What it needs of ZCode, to finish "This ZCode cannot …". */
+  needs?: string;
+  run(invocation: Invocation): Promise<Reply>;
+}

@@ -1,0 +1,53 @@
+// Commands that change or steer the session itself.
+import type { Task } from "../../core/events.ts";
+import { inline, plain } from "../markdown.ts";
+import type { Invocation, OwnCommand, Reply } from "./invocation.ts";
+
+const GOAL_ACTIONS = /^(?:(show|pause|resume|clear)|(replace)\s+(.+))$/s;
+
+export async function goal({ conversation, turn, words }: Invocation): Promise<Reply> {
+  const [, bare, replace, objective = words] = GOAL_ACTIONS.exec(words || "show") ?? [];
+  return (await conversation.goal({ action: bare ?? replace ?? "set", objective }, turn.signal)) || false;
+}
+
+export async function plan({ conversation, turn, words, rest }: Invocation): Promise<Reply> {
+  await conversation.configure({ mode: "plan" });
+  return (words !== "" || rest.length > 1) && conversation.send(turn.id, rest, turn.signal);
+}
+
+export const rename: OwnCommand = {
+  description: "Give this conversation a title",
+  hint: "<title>",
+  accepts: /./,
+  needs: "rename a conversation",
+  async run({ conversation, words }) {
+    const title = words.replace(/\s+/g, " ");
+    await conversation.rename(title);
+    return `Renamed to "${plain(title)}".`;
+  },
+};
+
+export const tasks: OwnCommand = {
+  description: "List the background tasks, or stop one",
+  hint: "[stop <id>]",
+  accepts: /^(stop(\s+\S+)?)?$/,
+  needs: "stop a background task",
+  async run({ conversation, words }) {
+    const running = conversation.tasks;
+    if (running.length === 0) return "No task is running in the background.";
+    const [action, wanted] = words.split(/\s+/);
+    const only = action && running.length === 1 ? running[0] : undefined;
+    const task = wanted ? running.find(({ id }, index) => [id, `${index + 1}`].includes(wanted)) : only;
+    if (task) {
+      await conversation.stopTask(task.id);
+      return `Stopped ${describe(task)}.`;
+    }
+    const list = running.map((each, index) => `${index + 1}. ${describe(each)}, ${inline(each.id)}`);
+    const unknown = wanted ? `There is no task ${inline(wanted)}. ` : "";
+    return `${list.join("\n")}\n\n${unknown}Stop one by its number or id: \`/tasks stop 1\`.`;
+  },
+};
+
+function describe({ title, isCommand }: Task): string {
+  return isCommand ? `the command ${inline(title)}` : `the sub-agent "${plain(title)}"`;
+}

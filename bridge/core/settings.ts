@@ -1,1 +1,0 @@
-export { modelName } from "../zcode/conversation.ts";
