@@ -85,7 +85,7 @@ export interface SessionHost {
 }
 
 /**
- * - `empty`: the session has had no turn, so ZCode has not stored it. The value is its folder.
+ * - `empty`: no model has answered in the session, so ZCode may not have stored it. The value is its folder.
  * - `delegated`: it is a review's or a task's.
  * - `stored-as`, `shown-as`: ZCode's id of a session that a client knows by another, and the reverse.
  */

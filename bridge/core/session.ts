@@ -211,7 +211,6 @@ export class Session {
   private hear(event: ConversationEvent): void {
     switch (event.type) {
       case "turn-started":
-        this.markEmpty(false);
         if (event.cause === "call") this.addTurn(event.turn);
         if (event.cause === "zcode") this.addTurn(event.turn, (outcome) => this.reportUnasked(outcome));
         this.turns.get(event.turn)?.start();
@@ -219,6 +218,7 @@ export class Session {
         this.nextStart = deferred();
         break;
       case "content":
+        this.markEmpty(false);
         if (event.turn) this.turns.get(event.turn)?.show(event.content);
         else if (event.content.type === "tool") this.backgroundCalls.update(event.content.change);
         break;
@@ -279,7 +279,7 @@ export class Session {
     const { cwd, isDelegated } = this.options;
     const id = this.conversation?.id ?? (this.id && (marks?.get("stored-as", this.id) ?? this.id));
     this.isMarkedEmpty ||= Boolean(this.id) && marks?.get("empty", this.id) === cwd;
-    const isEmpty = this.conversation?.isEmpty ?? this.isMarkedEmpty;
+    const isEmpty = this.isMarkedEmpty || this.conversation?.isEmpty;
     const request = { ...this.options, ...this.chosen, id, isEmpty, stallMs };
     const conversation = await zcode().open(request, (event) => this.hear(event));
     this.conversation = conversation;
@@ -289,7 +289,7 @@ export class Session {
       marks?.set("shown-as", conversation.id, this.id);
     }
     if (isDelegated) marks?.set("delegated", conversation.id, "");
-    else if (!id) this.markEmpty(true);
+    else if (!id || !conversation.isEmpty) this.markEmpty(!id);
     this.adopt(conversation.settings);
     return conversation;
   }

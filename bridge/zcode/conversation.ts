@@ -52,7 +52,7 @@ export interface ZCode {
 export interface OpenRequest extends SessionOptions {
   /** The conversation to load. Without it, a new one is made. */
   id?: string;
-  /** It is known never to have had a turn, so a new one may take its place. */
+  /** It is known to hold no answer, so a new one may take its place. */
   isEmpty?: boolean;
   /** How long a turn may show no sign of life; 0 is no limit. */
   stallMs: number;

@@ -21,6 +21,8 @@ export type Feature =
   | "Steer"
   | "Fork, goal and compact"
   | "Rewind"
+  | "Undo and retry"
+  | "Commands"
   | "Workspace settings"
   | "Prompt enhance"
   | "MCP review"

@@ -56,13 +56,17 @@ function answersZCode(transcript: Transcript): Verdict[] {
   const requests = exchanges(transcript, "zcode", "bridge");
   const key = ({ link, message }: Frame): string => `${link} ${message.params?.requestId ?? message.id}`;
   const answered = new Set(requests.filter(({ reply }) => reply).map(({ request }) => key(request)));
+  const isBeforeClientLeft = (request: Frame): boolean =>
+    transcript.frames
+      .slice(transcript.frames.indexOf(request))
+      .find(({ to, message }) => to === "client" || message.method === "initialize")?.to === "client";
   // One that came as the client left, or as ZCode crashed, had no time to be answered.
   const overtaken = (request: Frame): boolean =>
     transcript.stopped
       ? false
       : Boolean(transcript.launches[request.link]?.exit?.code) ||
         transcript.notes.abandoned === true ||
-        transcript.frames.indexOf(request) > transcript.frames.findLastIndex(({ to }) => to === "client");
+        !isBeforeClientLeft(request);
   return requests
     .map(({ request }) => request)
     .filter((request) => answered.has(key(request)) || !overtaken(request))

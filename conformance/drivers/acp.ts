@@ -42,14 +42,21 @@ export class AcpClient {
   readonly peer: Peer;
   /** The agent's capabilities, once initialized. */
   offers: Json = {};
+  /** Whether it advertises `_session/steering`. */
+  canSteer = false;
   onAsk: (ask: Ask) => void = (ask) => ask.choose(ALLOW);
   readonly #stage: Stage;
   readonly #agent: ClientContext;
   readonly #openAsks = new Set<Ask>();
+  readonly #commands = new Map<string, Json[]>();
 
   constructor(stage: Stage, peer: Peer) {
     this.#stage = stage;
     this.peer = peer;
+    peer.onMessage(({ params }) => {
+      if (params?.update?.availableCommands)
+        this.#commands.set(params.sessionId, params.update.availableCommands);
+    });
     // The SDK is given only what it awaits, since it logs the rest. The checks see every frame.
     const awaited = new Set<unknown>();
     const readable = new ReadableStream<AnyMessage>({
@@ -97,18 +104,24 @@ export class AcpClient {
   }
 
   async initialize(capabilities: Json = {}, protocolVersion = 1): Promise<this> {
-    const { agentCapabilities } = await this.require("initialize", {
+    const { agentCapabilities, _meta } = await this.require("initialize", {
       protocolVersion,
       clientCapabilities: { ...CAPABILITIES, ...capabilities },
       clientInfo: { name: "zob-conformance", version: "1" },
     });
     this.offers = agentCapabilities ?? {};
+    this.canSteer = _meta?.steering?.supported === true;
     return this;
   }
 
   /** The params of `session/new`, and with an id those of load, resume and fork. */
   place(sessionId?: string): Json {
     return { sessionId, cwd: this.#stage.workspace, mcpServers: [] };
+  }
+
+  /** The names of the slash commands that the session has been offered so far. */
+  commandsOf(sessionId: string): string[] {
+    return this.#commands.get(sessionId)?.map(({ name }) => name) ?? [];
   }
 
   async newSession(): Promise<string> {

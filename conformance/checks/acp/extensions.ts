@@ -19,7 +19,7 @@ const SOURCE = "tizerluo/zcode-open-bridge at 0e7c3f5";
 const scenarios = ["acp.extensions"];
 
 const isOnBuild = ({ method, or }: Extension, { methods }: Transcript): boolean =>
-  methods.some((each) => each === method || each === or);
+  methods.includes(method) || (or !== undefined && methods.includes("v4/command"));
 
 /** The calls under each of its names, but for the one that leaves out a parameter on purpose. */
 const callsOf = ({ method }: Extension, transcript: Transcript): Answered[] =>
@@ -40,22 +40,30 @@ const leaves = (value: Json): string[] =>
   typeof value === "object" ? Object.values(value).flatMap(leaves) : [`${value}`];
 
 function works(extension: Extension, call: Answered, transcript: Transcript): Verdict[] {
-  const { method, or, says } = extension;
+  const { method, or, says, feature } = extension;
   if (call.error) return [fail("a result", call.error, call.reply)];
   const forwarded = zcodeCallsDuring(transcript, call).filter(
-    ({ request, reply }) => [method, or].includes(request.message.method) && reply?.message.result,
+    ({ request: { message }, reply }) =>
+      (message.method === method || (or && message.params?.type === or)) && reply?.message.result,
   );
   // Any before the last only probed for the method, or for the shape of its params.
   const { request, reply } = forwarded.at(-1) ?? {};
   if (!request || !reply) return [fail(`a call of ${method} that ZCode accepts`, "none", call.reply)];
+  const isV4 = request.message.method !== method;
+  if (isV4 && feature === "Rewind")
+    return [
+      same(true, call.result?.applied, call.reply),
+      same(undefined, transcript.files["rewound.txt"], call.reply),
+    ];
   const arrives = leaves(call.params).map((leaf) =>
     mentions(leaf, leaves(request.message.params).join(), request),
   );
-  if (or) {
+  if (feature === "Steer") {
     const turn = readTurns(transcript).turns.find(({ mixed }) => mixed);
     return [...arrives, mentions("Steered.", textOf(turn?.updates ?? []), turn?.reply)];
   }
   if (says) return [...arrives, mentions(says, call.result, call.reply)];
+  if (isV4) return arrives;
   // Only the keys: a value may be redacted, or brought up to date.
   const keys = Object.keys(reply.message.result);
   return [
@@ -119,7 +127,7 @@ export const EXTENSION_CHECKS: Check[] = [
     checksOf(extension.feature, SOURCE, [
       {
         id: `ext.${kebab(extension.method)}`,
-        sentence: `The extension \`${extension.method}\` reaches ZCode in the shape that it accepts${extension.or ? ", during a turn" : ""}.`,
+        sentence: `The extension \`${extension.method}\` reaches ZCode in the shape that it accepts${extension.feature === "Steer" ? ", during a turn" : ""}.`,
         scenarios,
         judge: judgeExtension(extension),
       },
@@ -160,6 +168,17 @@ export const EXTENSION_CHECKS: Check[] = [
             holds(isKnown(call), `an answer to ${call.request.message.method}`, call.error, call.reply),
           )
           .concat(unsupported("the bridge offers no extensions")),
+    },
+    {
+      id: "ext.advertised",
+      tier: "should",
+      sentence: "Each extension is advertised in `_meta`, as ACP asks.",
+      scenarios,
+      judge: eachReply("initialize", ({ result, reply }, transcript) =>
+        EXTENSIONS.filter((extension) => callsOf(extension, transcript).some(isKnown))
+          .map(({ method }) => mentions(`"_zcode/${method}"`, result?.agentCapabilities?._meta, reply))
+          .concat(unsupported("the bridge offers no extensions")),
+      ),
     },
     {
       id: "ext.says-unsupported",

@@ -2,9 +2,9 @@
 import type { Step } from "../../../fake-zcode/script/script.ts";
 import { type Exchange, exchanges, sent } from "../../transcript/query.ts";
 import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
-import { type Check, type Feature, holds, same, unsupported, type Verdict } from "../check.ts";
+import { type Check, type Feature, fail, holds, same, unsupported, type Verdict } from "../check.ts";
 import { isShowing, passagesOf, spoken } from "./scripted.ts";
-import { outcomeOf, readTurns, type Turn, textOf } from "./turns.ts";
+import { ofKind, outcomeOf, readTurns, type Turn, textOf, updateOf } from "./turns.ts";
 
 export type Judge = Check["judge"];
 type Verdicts = ReturnType<Judge>;
@@ -26,6 +26,33 @@ export function eachTurn(judge: (turn: ScriptedTurn, transcript: Transcript) => 
     readTurns(transcript)
       .turns.filter((turn): turn is ScriptedTurn => turn.steps !== undefined && turn.prompt.includes(when))
       .flatMap((turn) => judge(turn, transcript));
+}
+
+export function offeredCommands(transcript: Transcript): string[] {
+  const list = ofKind(sent(transcript, "bridge", "client"), "available_commands_update")[0];
+  return list ? updateOf(list).availableCommands.map(({ name }: Json) => name) : [];
+}
+
+/** Judges each answered turn with exactly this prompt, on a bridge that offers its command. */
+export function eachCommand(prompt: string, judge: (turn: Turn, transcript: Transcript) => Verdicts): Judge {
+  return (transcript) => {
+    const [command = ""] = prompt.split(" ");
+    if (!offeredCommands(transcript).includes(command.slice(1)))
+      return unsupported(`the bridge does not offer ${command}`);
+    return readTurns(transcript)
+      .turns.filter((turn) => turn.prompt === prompt && turn.reply)
+      .flatMap((turn) => judge(turn, transcript));
+  };
+}
+
+/** A command on a build without the method says so in one sentence, and asks nothing. */
+export function saysLacking(turn: Turn, method: string): Verdict {
+  const said = textOf(turn.updates);
+  return outcomeOf(turn) === "end_turn" &&
+    turn.asks.length === 0 &&
+    /^[^.\n]*(cannot|not)[^.\n]*\.$/.test(said)
+    ? unsupported(`this build has no ${method}`)
+    : fail("one sentence on what this build lacks", turn.reply?.message.error ?? said, turn.reply);
 }
 
 export type Answered = Required<Exchange> & { params: Json; result?: Json; error?: Json };

@@ -8,9 +8,20 @@ import { updateOf } from "./turns.ts";
 
 const DEFINITIONS: [string, Json][] = Object.entries(schema.$defs);
 const DEFINED_CODES = [-32700, -32600, -32601, -32602, -32603, -32800, -32000, -32002];
-/** What every client understands. The other kinds need a capability that this client does not give. */
+/** What every client understands. The other kinds each need a capability. */
 const BASE_UPDATES =
   /^((user_message|agent_message|agent_thought)_chunk|tool_call(_update)?|plan|(available_commands|current_mode|config_option|session_info|usage)_update)$/;
+
+function isWanted(kind: string, { frames }: Transcript): boolean {
+  const { session, subagents } =
+    frames.find(({ message }) => message.method === "initialize")?.message.params.clientCapabilities ?? {};
+  const capabilities: Json = {
+    notice: session?.notices,
+    compaction: session?.compaction,
+    subagent: subagents,
+  };
+  return BASE_UPDATES.test(kind) || capabilities[kind.split("_")[0] ?? ""] !== undefined;
+}
 
 let ajv: Ajv2020 | undefined;
 
@@ -89,7 +100,7 @@ export const PROTOCOL = checksOf("Protocol hygiene", TCK, [
         const { sessionUpdate, configOptions = frame.message.result?.configOptions } = updateOf(frame);
         return [
           ...(sessionUpdate
-            ? [holds(BASE_UPDATES.test(sessionUpdate), "a basic update", sessionUpdate, frame)]
+            ? [holds(isWanted(sessionUpdate, transcript), "a basic update", sessionUpdate, frame)]
             : []),
           ...(configOptions ?? []).map(({ type }: Json) => same("select", type, frame)),
         ];

@@ -47,6 +47,8 @@ function namesKnownSession(transcript: Transcript): Verdict[] {
   const known = new Set(
     calls.flatMap(({ params, result }) => [params?.sessionId, result?.sessionId, result?.forkedSessionId]),
   );
+  for (const frame of ofKind(sent(transcript, "bridge", "client"), "subagent_update"))
+    if (known.has(frame.message.params.sessionId)) known.add(updateOf(frame).sessionId);
   const owners = new Map<string, string>();
   return readTurns(transcript)
     .turns.flatMap(({ updates }) => updates)
@@ -109,7 +111,7 @@ export const STREAMING = checksOf("Streaming", spec("prompt-turn"), [
   {
     id: "turn.nothing-after",
     sentence:
-      "No content follows its turn's reply, but that of a sub-agent or of a turn that ZCode starts by itself.",
+      "No content follows its turn's reply, but that of background work or of a turn that ZCode starts by itself.",
     judge: (transcript) => {
       const { turns } = readTurns(transcript);
       const late = lateContent(transcript);

@@ -140,7 +140,7 @@ export const TOOL_CALLS = checksOf("Tool calls and diffs", spec("tool-calls"), [
   {
     id: "tools.lifecycle",
     sentence:
-      "Each tool call is announced first, moves only forward, and reaches one final state: in its turn, unless it is a sub-agent's.",
+      "Each tool call is announced first, moves only forward, and reaches one final state: in its turn, unless it is background work.",
     judge: (transcript) => {
       const known = zcodeCalls(transcript);
       const { turns, strays } = readTurns(transcript);
@@ -177,12 +177,14 @@ export const TOOL_CALLS = checksOf("Tool calls and diffs", spec("tool-calls"), [
   },
   {
     id: "tools.true-state",
-    sentence: "A tool call is shown as completed if, and only if, ZCode completed it.",
+    sentence:
+      "A tool call is shown as completed if, and only if, ZCode completed it, or the background task that it stands for.",
     judge: (transcript) => {
       const known = zcodeCalls(transcript);
       return readTurns(transcript).turns.flatMap((turn) =>
         callsIn(turn.updates).flatMap(({ id, state, last }) => {
-          const completed = known.get(id)?.completed;
+          const call = known.get(id);
+          const completed = state._meta?.zcode?.task ? call?.taskStatus === "completed" : call?.completed;
           // After a cancel or a failure, ZCode may finish a call that the bridge has given up.
           if (
             completed === undefined ||

@@ -89,7 +89,7 @@ function read(transcript: Transcript): Reading {
     if (frame.from === "client") {
       for (const turn of here) {
         turn.interrupted ||= /^session\/(cancel|close|prompt)$/.test(method);
-        turn.mixed ||= /session\/(steer|load)$/.test(method);
+        turn.mixed ||= /session\/(steer|steering|load)$/.test(method);
       }
       for (const turn of method === "$/cancel_request" ? running : []) {
         turn.interrupted ||= turn.request.link === frame.link && turn.request.message.id === params.requestId;

@@ -40,9 +40,11 @@ function causedBy(
   turn?: Turn,
 ): Step[][] {
   if (turn) return followUpsOf(turn.steps ?? []);
-  const input = /session\/goal$/.test(method)
-    ? params.objective
-    : /session\/steer$/.test(method) && params.content;
+  const input = {
+    goal: params?.objective,
+    steer: params?.content,
+    steering: params?.prompt?.[0]?.text,
+  }[/session\/(\w+)$/.exec(method)?.[1] ?? ""];
   if (typeof input !== "string") return [];
   return [script.turns[chooseTurn(script, groupOf(script, input), 0) ?? -1]?.steps ?? PLAIN_REPLY];
 }

@@ -8,6 +8,8 @@ export interface ZCodeCall {
   completed: boolean;
   /** It is a sub-agent, or a call of one, and so can go on after the turn. */
   outlivesTurn: boolean;
+  /** The last status of the background task that it started, or that it is. */
+  taskStatus?: string;
 }
 
 function eventsIn({ message: { method, params, result } }: Frame): Json[] {
@@ -22,14 +24,21 @@ export function zcodeEvents(transcript: Transcript): Json[] {
 export function zcodeCalls(transcript: Transcript): Map<string, ZCodeCall> {
   const calls = new Map<string, ZCodeCall>();
   const failedCommands = new Set<string>();
-  const note = (id: string | undefined, { name, completed, outlivesTurn }: Partial<ZCodeCall>): void => {
+  const note = (
+    id: string | undefined,
+    { name, completed, outlivesTurn, taskStatus }: Partial<ZCodeCall>,
+  ): void => {
     if (id === undefined) return;
     const known = calls.get(id);
     calls.set(id, {
       name: name ?? known?.name,
       completed: Boolean(completed || known?.completed) && !failedCommands.has(id),
-      outlivesTurn: Boolean(outlivesTurn || known?.outlivesTurn || name === "Agent"),
+      outlivesTurn: Boolean(outlivesTurn || known?.outlivesTurn || name === "Agent" || taskStatus),
+      taskStatus: taskStatus ?? known?.taskStatus,
     });
+  };
+  const noteTask = ({ taskId, toolCallId, status }: Json): void => {
+    for (const id of [taskId, toolCallId]) note(id, { taskStatus: status });
   };
   for (const frame of sent(transcript, "zcode", "bridge")) {
     for (const { payload = {} } of eventsIn(frame)) {
@@ -40,8 +49,10 @@ export function zcodeCalls(transcript: Transcript): Map<string, ZCodeCall> {
       // A sub-agent's call has one id in the parent's events, and another in its requests.
       for (const id of [toolCallId, childToolCallId])
         note(id, { name, completed, outlivesTurn: source === "subagent" });
+      if (payload.taskId) noteTask(payload);
     }
     const { result, params } = frame.message;
+    for (const task of (result?.snapshot ?? result)?.projection?.backgroundJobs ?? []) noteTask(task);
     note(params?.toolCallId, { name: params?.toolName, outlivesTurn: params?.origin !== undefined });
     const parts = ((result?.snapshot ?? result)?.messages ?? []).flatMap(({ parts }: Json) => parts ?? []);
     for (const { callId, callID, tool, state } of parts) {
@@ -80,4 +91,12 @@ export function zcodeCallsDuring(
   const { frames } = transcript;
   const window = new Set(frames.slice(frames.indexOf(request), reply && frames.indexOf(reply)));
   return exchanges(transcript, "bridge", "zcode", method).filter((exchange) => window.has(exchange.request));
+}
+
+/** The prompts that it sent to ZCode meanwhile, by either protocol. */
+export function promptsDuring(transcript: Transcript, exchange: Exchange): string[] {
+  return zcodeCallsDuring(transcript, exchange).flatMap(({ request: { message }, reply }) => {
+    const text = message.method === "session/send" ? message.params.content : message.params?.payload?.text;
+    return text === undefined || reply?.message.error ? [] : text;
+  });
 }

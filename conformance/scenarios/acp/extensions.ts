@@ -20,7 +20,7 @@ export interface Extension {
   params(context: Context): Json;
   /** What the client must get. Without it, that is ZCode's own result. */
   says?: string;
-  /** Another method of ZCode's that will do. */
+  /** The v4 command that will do in its place. */
   or?: string;
 }
 
@@ -49,7 +49,7 @@ function rows(
 /** In the order of the calls: those that replace providers come last. */
 export const EXTENSIONS: Extension[] = [
   ...rows("Steer", {
-    "session/steer": { params: () => ({ content: "Change course" }), or: "v4/command" },
+    "session/steer": { params: () => ({ content: "Change course" }), or: "sendText" },
   }),
   ...rows("Modes and models", {
     "session/setMode": () => ({ mode: "edit" }),
@@ -57,13 +57,13 @@ export const EXTENSIONS: Extension[] = [
     "session/setThoughtLevel": ({ level }) => ({ thoughtLevel: level }),
   }),
   ...rows("Fork, goal and compact", {
-    "session/fork": () => ({}),
+    "session/fork": { params: () => ({}), or: "forkAssistant" },
     "session/goal": () => ({ action: "show" }),
-    "session/cancelBackgroundTask": () => ({ taskId: "task_none" }),
+    "session/cancelBackgroundTask": { params: () => ({ taskId: "task_none" }), or: "cancelBackgroundWork" },
   }),
   ...rows("Rewind", {
-    "session/rewind": () => ({}),
-    "session/rewindCascade": () => ({ scope: "workspace" }),
+    "session/rewind": { params: () => ({}), or: "applyFileRewind" },
+    "session/rewindCascade": { params: () => ({ scope: "workspace" }), or: "applyFileRewind" },
   }),
   ...rows("Fork, goal and compact", { "session/compact": () => ({}) }),
   ...rows("Prompt enhance", {
@@ -95,7 +95,7 @@ export const EXTENSIONS: Extension[] = [
 export const namesOf = (method: string): string[] => [`_zcode/${method}`, method];
 
 /** The turn cannot end first: its permission request is held until the calls have been answered. */
-async function duringTurn(
+export async function duringTurn(
   stage: Stage,
   client: AcpClient,
   session: string,
@@ -118,6 +118,7 @@ export const extensions: Scenario = {
     ],
     "Change course": [say("Steered.")],
     "Make a checkpoint": [write("checkpoint.txt"), say("Written.")],
+    "Make another": [write("rewound.txt"), say("Written.")],
     "Answer after compacting": [say("After compacting.")],
     "Improve me": [say(ENHANCED)],
   }),
@@ -137,7 +138,7 @@ export const extensions: Scenario = {
       level: thoughtLevel?.available?.at(-1)?.value ?? "high",
     };
 
-    for (const { method, params } of EXTENSIONS) {
+    for (const { method, params, feature } of EXTENSIONS) {
       const place = method.startsWith("session/") ? { sessionId } : { cwd: stage.workspace };
       const calls = namesOf(method).map(
         (name, round) => () => client.call(name, { ...place, ...params({ ...context, round }) }),
@@ -145,7 +146,11 @@ export const extensions: Scenario = {
       if (method === "session/steer") {
         await duringTurn(stage, client, sessionId, () => Promise.all(calls.map((call) => call())));
       } else {
-        for (const call of calls) await call();
+        for (const call of calls) {
+          if (feature === "Rewind" && !stage.methods.includes(method))
+            await client.chat(sessionId, "Make another");
+          await call();
+        }
       }
       if (method === "session/compact") await client.chat(sessionId, "Answer after compacting");
     }
