@@ -3,82 +3,28 @@ import { SURVIVABLE } from "../scenarios/acp/faults.ts";
 import { AFTER_PAUSE, INTERRUPTIONS } from "../scenarios/acp/long-turns.ts";
 import { STALE_URL } from "../scenarios/acp/startup.ts";
 import { exchanges } from "../transcript/query.ts";
-import type { Json, Message } from "../transcript/transcript.ts";
+import {
+  answer,
+  asksIn,
+  giveZCode,
+  inScenario,
+  laterReports,
+  move,
+  REFUSAL,
+  SHOWN,
+  update,
+  without,
+  wrote,
+} from "./acp-damages.ts";
+import { FEATURE_DEFECTS } from "./acp-features.ts";
 import { commonDefects } from "./common.ts";
-import { type Defect, drop, edit, framesWith, repeat, rewrite } from "./defect.ts";
-
-type Damage = Defect["damage"];
-
-const SHOWN = "bridge>client";
-const REFUSAL = { error: { code: -32603, message: "Internal error" } };
-
-/** Puts something else in the replies to the client's requests that have these parts. */
-function answer(parts: string[], body: Message): Damage {
-  return (transcript) => {
-    const requests = framesWith(transcript, ["client>bridge", ...parts]);
-    for (const { request, reply } of exchanges(transcript, "client", "bridge")) {
-      if (reply && requests.includes(request))
-        reply.message = { jsonrpc: "2.0", id: reply.message.id, ...body };
-    }
-  };
-}
-
-function move(parts: string[], to: "start" | "end"): Damage {
-  return (transcript) => {
-    const moved = framesWith(transcript, parts);
-    const rest = transcript.frames.filter((frame) => !moved.includes(frame));
-    transcript.frames = to === "start" ? [...moved, ...rest] : [...rest, ...moved];
-  };
-}
-
-const update = (part: string, change: (update: Json) => unknown): Damage =>
-  edit([SHOWN, '"session/update"', part], ({ params }) => void change(params.update));
-
-const without = (field: string): Damage => update(`"${field}"`, (each) => delete each[field]);
-
-const wrote =
-  (name: string): Damage =>
-  ({ files }) =>
-    void Object.assign(files, { [name]: "written\n" });
-
-const giveZCode =
-  (env: Record<string, string>): Damage =>
-  ({ launches }) => {
-    for (const launch of launches) Object.assign(launch.env ?? {}, env);
-  };
-
-/** ZCode reports another value from the client's request with this part on. */
-function laterReports(part: string, from: RegExp, to: string): Damage {
-  return (transcript) => {
-    const start = transcript.frames.indexOf(framesWith(transcript, ["client>bridge", part])[0] as Json);
-    rewrite(["zcode>bridge"], from, to)({ ...transcript, frames: transcript.frames.slice(start) });
-  };
-}
-
-/** Asks the user in the turn of the prompt that has this part. */
-function asksIn(part: string): Damage {
-  return (transcript) => {
-    const [prompt] = framesWith(transcript, ["client>bridge", part]);
-    if (!prompt) return;
-    const params = { sessionId: prompt.message.params.sessionId, toolCall: { toolCallId: "x" }, options: [] };
-    const message = { jsonrpc: "2.0", id: "x", method: "session/request_permission", params };
-    transcript.frames.splice(transcript.frames.indexOf(prompt) + 1, 0, {
-      ...prompt,
-      from: "bridge",
-      to: "client",
-      message,
-    });
-  };
-}
-
-function inScenario(scenario: string, damages: Record<string, Damage>, build?: string): Defect[] {
-  return Object.entries(damages).map(([name, damage]) => ({ name, scenario, build, damage }));
-}
+import { type Defect, drop, edit, repeat, rewrite } from "./defect.ts";
 
 const ANY_MODEL = /"modelId":"[^"]*"/g;
 
 export const ACP_DEFECTS: Defect[] = [
   ...commonDefects("acp.conversation"),
+  ...FEATURE_DEFECTS,
   ...inScenario("acp.no-zcode", {
     "echoes the client's version": rewrite([SHOWN], '"protocolVersion":1', '"protocolVersion":65535'),
     "offers no way to sign in": edit([SHOWN, "authMethods"], ({ result }) => result.authMethods.splice(0)),
@@ -300,6 +246,8 @@ export const ACP_DEFECTS: Defect[] = [
     "0.15.2",
   ),
   ...inScenario("acp.extensions", {
-    "hides that a method is missing": answer([namesOf("session/rewind")[0] ?? ""], REFUSAL),
+    "hides that a method is missing": answer([namesOf("prompt/enhance")[0] ?? ""], REFUSAL),
+    "rewinds nothing by v4": wrote("rewound.txt"),
+    "advertises no extension": rewrite([SHOWN, "agentCapabilities"], "_zcode/", ""),
   }),
 ];

@@ -3,8 +3,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Script } from "../../fake-zcode/script/script.ts";
 import { type AcpClient, ALLOW, type Ask, launchAcp, REJECT } from "../drivers/acp.ts";
 import type { Stage } from "../drivers/stage.ts";
+import { type EDIT_TIMES, tryUndo } from "../scenarios/acp/going-back.ts";
 import { NOTES } from "../scenarios/acp/parts.ts";
 import { optionOf } from "../scenarios/acp/sessions.ts";
+import { ALL_UPDATES, steer } from "../scenarios/acp/work.ts";
 import type { Case } from "../scenarios/scenario.ts";
 import type { Json } from "../transcript/transcript.ts";
 
@@ -16,8 +18,10 @@ export type Action =
   | [verb: "settle"]
   /** Ends the bridge, and starts another. */
   | [verb: "restart"]
-  | [verb: "cancel" | "close" | "load" | "resume" | "fork", session: number]
-  | [verb: "prompt" | "mode", session: number, value: string]
+  | [verb: "cancel" | "close" | "load" | "resume" | "fork" | "delete", session: number]
+  | [verb: "prompt" | "mode" | "steer", session: number, value: string]
+  /** Waits for it too. The user edits the file that turns write, at the given time. */
+  | [verb: "undo", session: number, editTime: (typeof EDIT_TIMES)[number]]
   | [verb: "pick", session: number, category: string, choice: number]
   | [verb: "extension", session: number, method: string, params: Json];
 
@@ -30,6 +34,8 @@ interface EditorPlan {
   answers?: [(typeof ANSWERS)[number], afterMs: number][];
   /** The editor has elicitation. */
   forms?: boolean;
+  /** It has notices, compactions and child sessions. */
+  allUpdates?: boolean;
 }
 
 export function editorCase(script: Script, plan: EditorPlan): Case {
@@ -58,6 +64,7 @@ class Editor {
   readonly #due: Promise<unknown>[] = [];
   readonly #dialogs = new Map<Ask, () => void>();
   #asked = 0;
+  #undos = 0;
 
   constructor(stage: Stage, plan: EditorPlan) {
     this.#stage = stage;
@@ -66,7 +73,7 @@ class Editor {
   }
 
   async initialize(): Promise<void> {
-    const { answers = [], forms } = this.#plan;
+    const { answers = [], forms, allUpdates } = this.#plan;
     this.#client.onAsk = (ask) => {
       const [how, afterMs] = answers[this.#asked++ % answers.length] ?? ["allow", 0];
       const answer = (): void => {
@@ -76,7 +83,10 @@ class Editor {
       const timer = setTimeout(answer, afterMs);
       this.#dialogs.set(ask, answer);
     };
-    await this.#client.initialize(forms && { elicitation: { form: {} } });
+    await this.#client.initialize({
+      ...(forms && { elicitation: { form: {} } }),
+      ...(allUpdates && ALL_UPDATES),
+    });
   }
 
   async act(action: Action): Promise<void> {
@@ -98,6 +108,7 @@ class Editor {
     // A wait that runs out stops the run at the next `settle`.
     done.catch(() => {});
     this.#due.push(done);
+    if (action[0] === "undo") await this.act(["settle"]);
   }
 
   async #use(opened: Opened, action: Action): Promise<Opened> {
@@ -106,6 +117,17 @@ class Editor {
     switch (action[0]) {
       case "prompt":
         return client.prompt(sessionId, action[2]);
+      case "steer":
+        return client.canSteer && steer(client, sessionId, action[2]);
+      case "undo": {
+        const attempt = { name: `${++this.#undos}`, file: "new.txt", editTime: action[2], choice: ALLOW };
+        return (
+          client.commandsOf(sessionId).includes("undo") && tryUndo(this.#stage, client, sessionId, attempt)
+        );
+      }
+      case "delete":
+        await this.#cancel(sessionId);
+        return client.offers.sessionCapabilities?.delete && client.call("session/delete", { sessionId });
       case "cancel":
         return this.#cancel(sessionId);
       case "close":

@@ -1,6 +1,7 @@
 // Random interleavings of all that an editor does, over several sessions, as fast-check commands.
 import fc from "fast-check";
 import type { Step } from "../../fake-zcode/script/script.ts";
+import { EDIT_TIMES } from "../scenarios/acp/going-back.ts";
 import { answering, say } from "../scenarios/acp/parts.ts";
 import type { Case, Property } from "../scenarios/scenario.ts";
 import { type Action, ANSWERS, editorCase } from "./editor.ts";
@@ -11,7 +12,7 @@ const GOAL = "Reach the goal";
 
 /** What the editor knows of a session without reading any reply. */
 interface Model {
-  sessions: { isOpen: boolean; isStuck: boolean }[];
+  sessions: { isOpen: boolean; isStuck: boolean; mayStick?: boolean; isDeleted?: boolean }[];
 }
 
 /** What the commands write as they run. */
@@ -31,7 +32,18 @@ const prompt =
     draft.turns[`Turn ${number}.`] = steps;
     draft.actions.push(["prompt", index, `Turn ${number}.`]);
     session.isStuck ||= steps.includes(ENDLESS) || steps.includes(HANG);
+    session.mayStick ||= session.isStuck;
   };
+
+const retry: Effect = (session, index, { actions }) => {
+  actions.push(["prompt", index, "/retry"]);
+  session.isStuck ||= session.mayStick === true;
+};
+
+const remove: Effect = (session, index, { actions }) => {
+  actions.push(["delete", index]);
+  Object.assign(session, { isOpen: false, isStuck: false, isDeleted: true });
+};
 
 const plain =
   (action: (index: number) => Action): Effect =>
@@ -49,16 +61,17 @@ const stop =
 const reopen =
   (verb: "load" | "resume"): Effect =>
   (session, index, { actions }) => {
+    if (session.isDeleted) return;
     actions.push([verb, index]);
     session.isOpen = true;
   };
 
 const add =
   (verb: "new" | "fork"): Effect =>
-  (_, index, { actions }, { sessions }) => {
+  ({ mayStick }, index, { actions }, { sessions }) => {
     if (sessions.length === MAX_SESSIONS) return;
     actions.push(verb === "new" ? [verb] : [verb, index]);
-    sessions.push({ isOpen: true, isStuck: false });
+    sessions.push({ isOpen: true, isStuck: false, mayStick });
   };
 
 function settle({ sessions }: Model, draft: Draft): void {
@@ -74,6 +87,16 @@ const restart: Effect = (_session, _index, draft, model) => {
   draft.actions.push(["restart"]);
   for (const session of model.sessions) session.isOpen = false;
 };
+
+const undo = fc.constantFrom(...EDIT_TIMES).map(
+  (editTime): Effect =>
+    (_, index, draft, model) => {
+      settle(model, draft);
+      draft.actions.push(["undo", index, editTime]);
+    },
+);
+
+const steer = plain((index) => ["steer", index, "Change course"]);
 
 const goal: Effect = (_, index, draft) => {
   draft.turns[GOAL] = [{ type: "delay", ms: 50 }, say("(goal)")];
@@ -98,7 +121,7 @@ const setting = fc.oneof(
 );
 
 const slashCommand = fc
-  .constantFrom("/compact", "/goal", "/plan")
+  .constantFrom("/compact", "/goal", "/plan", "/undo", "/status", "/usage", "/tasks stop 1", "/rename Title")
   .map((text) => plain((index) => ["prompt", index, text]));
 
 function commands(longestMs: number): fc.Arbitrary<fc.Command<Model, Draft>>[] {
@@ -121,6 +144,7 @@ function commands(longestMs: number): fc.Arbitrary<fc.Command<Model, Draft>>[] {
     command(fc.constantFrom(reopen("load"), reopen("resume")), false),
     command(fc.constantFrom(add("new"), add("fork"))),
     command(setting),
+    command(fc.oneof(undo, undo, fc.constantFrom(retry, retry, steer, steer, steer, remove))),
     command(fc.oneof(extension, extension, extension, slashCommand, ...goals)),
     command(
       fc.constantFrom<Effect>((_session, _index, draft, model) => settle(model, draft), restart),
@@ -132,7 +156,8 @@ function commands(longestMs: number): fc.Arbitrary<fc.Command<Model, Draft>>[] {
 /** Whatever happened, each session must at last load with its history and answer a prompt. */
 function finale(model: Model, draft: Draft): void {
   settle(model, draft);
-  for (const index of model.sessions.keys()) {
+  for (const [index, { isDeleted }] of model.sessions.entries()) {
+    if (isDeleted) continue;
     const text = `Last turn of session ${index}.`;
     draft.turns[text] = [say(`(end of session ${index})`)];
     draft.actions.push(["load", index], ["prompt", index, text]);
@@ -147,13 +172,14 @@ export function editorCases(longestMs: number): fc.Arbitrary<Case> {
       faults: processFaults(longestMs),
       answers: fc.array(fc.tuple(fc.constantFrom("allow", ...ANSWERS), waits(longestMs)), { maxLength: 3 }),
       forms: fc.boolean(),
+      allUpdates: fc.boolean(),
     })
-    .map(({ steps, faults, answers, forms }) => {
+    .map(({ steps, faults, ...editor }) => {
       const model: Model = { sessions: [{ isOpen: true, isStuck: false }] };
       const draft: Draft = { actions: [["new"], ["settle"]], turns: {} };
       fc.modelRun(() => ({ model, real: draft }), steps);
       finale(model, draft);
-      return editorCase(answering(draft.turns, faults), { actions: draft.actions, answers, forms });
+      return editorCase(answering(draft.turns, faults), { actions: draft.actions, ...editor });
     });
 }
 

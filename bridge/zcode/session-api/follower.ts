@@ -58,6 +58,8 @@ export class Follower {
   needsDesktop = false;
   /** Its model requests are for a summary, so their tokens say nothing of the context's fill. */
   isCompaction = false;
+  /** Nobody wants its words. */
+  isMuted = false;
   /** Its own requests that wait for the user. */
   openRequests = 0;
   /** Why it failed, once the end is announced. */
@@ -264,7 +266,7 @@ export class Follower {
   }
 
   private pass(content: Content | Notice): void {
-    if (!this.isWanted && content.type !== "tool") return;
+    if ((this.isMuted || !this.isWanted) && content.type !== "tool") return;
     this.emit(content.type === "notice" ? content : { type: "content", turn: this.id, content });
   }
 

@@ -283,8 +283,11 @@ export class LoadedSession implements Conversation {
   /** Says why ZCode has begun a turn. It reports even a task that was stopped, which nobody wants. */
   private explainTurn(taskId: string | undefined): void {
     const task = this.background.takeReported(taskId);
-    if (task?.wasStopped) {
-      this.parts.turns.current?.stop();
+    const { current, all } = this.parts.turns;
+    if (task?.wasStopped && current) {
+      current.isMuted = true;
+      // A stop is for the whole session, and would also end a prompt that waits behind this turn.
+      if (all.length === 1) current.stop();
       return;
     }
     const name = task?.title ? `"${task.title}"` : "A task";

@@ -18,7 +18,7 @@ import {
   write,
 } from "./parts.ts";
 
-function steer(client: AcpClient, sessionId: string, text: string, _meta?: Json): Promise<unknown> {
+export function steer(client: AcpClient, sessionId: string, text: string, _meta?: Json): Promise<unknown> {
   return client.call("_session/steering", { sessionId, prompt: [{ type: "text", text }], _meta });
 }
 
@@ -60,7 +60,7 @@ export const steering: Scenario = {
   },
 };
 
-const ALL_UPDATES = { subagents: {}, session: { notices: {}, compaction: {} } };
+export const ALL_UPDATES = { subagents: {}, session: { notices: {}, compaction: {} } };
 
 const inBackground = (description: string, steps: Step[], report: string): Step[] => [
   { type: "subagent", description, background: true, steps, report: [say(report)] },
