@@ -82,6 +82,8 @@ export interface Listener {
 export interface CallOptions {
   /** Params to leave out if this build rejects them; `a.b` names a nested one, in each item if `a` is a list. */
   optional?: string[];
+  /** By optional param: the params that change if this build rejects it. */
+  otherwise?: Record<string, Fields>;
   timeoutMs?: number;
   /** Sees the reply before any frame that follows it. */
   onReply?(reply: Fields): void;
@@ -158,7 +160,9 @@ export class Backend {
     const { optional = [], timeoutMs = REQUEST_TIMEOUT_MS } = options;
     if (this.missingMethods.has(method)) throw new ZCodeError("unsupported", `Method not found: ${method}`);
     const offered = optional.filter((path) => !this.rejects(method, path));
-    const accepted = optional.filter((path) => !offered.includes(path)).reduce(without, params);
+    const accepted = optional
+      .filter((path) => !offered.includes(path))
+      .reduce((kept, path) => ({ ...without(kept, path), ...options.otherwise?.[path] }), params);
     try {
       const result = await this.connection.request(method, accepted, timeoutMs, options.onReply);
       this.answered = true;

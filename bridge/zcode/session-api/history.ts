@@ -44,9 +44,15 @@ export async function planRetry({ link, scheduler, settings }: SessionParts): Pr
       if (!model) throw new ZCodeError("rejected", "The session has no model.");
       // ZCode would otherwise bring back the mode and model that the prompt first had.
       const options = thoughtLevel === undefined ? undefined : { reasoningLevel: thoughtLevel };
-      const current = { mode, modelSelection: { ...model, options } };
       const text = words ?? prompt.text;
-      return scheduler.start(turn, text, signal, () => prompt.replace(turn, text, current), { anchor });
+      const replace = (modelSelection: object): Promise<unknown> =>
+        prompt.replace(turn, text, { mode, modelSelection });
+      // Before the provider registry a selection has no options.
+      const call = (): Promise<unknown> =>
+        replace({ ...model, options }).catch((error) =>
+          /unrecognized.key/i.test(error.message) ? replace(model) : Promise.reject(error),
+        );
+      return scheduler.start(turn, text, signal, call, { anchor });
     },
   };
 }

@@ -177,7 +177,10 @@ export class LoadedSession implements Conversation {
   }
 
   async history(): Promise<History> {
-    const { messages, busy, title, context } = await this.parts.link.readAll();
+    const { messages, busy, title, context, lastError } = await this.parts.link.readAll();
+    // Older builds store no error with a message, and keep only the latest one.
+    const last = messages.at(-1);
+    if (last?.role === "assistant" && !last.finished && !busy) last.error ??= lastError;
     return { messages, isRunning: busy, title, context: this.parts.meter.restate(context) };
   }
 

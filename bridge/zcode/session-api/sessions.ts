@@ -49,7 +49,10 @@ async function open(
     toolAllowlist,
     toolDenylist: toolAllowlist ? undefined : UNSERVED_TOOLS,
   };
-  const snapshot = decodeSnapshot(await backend.call(method, params, { optional }));
+  // Named at once, since a later change of mode would become the project's default.
+  const mode = own.mode && options.modeWithoutToolList;
+  const otherwise = mode ? { toolAllowlist: { mode } } : undefined;
+  const snapshot = decodeSnapshot(await backend.call(method, params, { optional, otherwise }));
   if (!snapshot.sessionId) throw new Error(`ZCode answered ${method} without a session id.`);
   return { ...snapshot, settings: withOffered(backend, snapshot.settings) };
 }
@@ -113,18 +116,15 @@ function modeFor(backend: Backend, method: string, request: OpenRequest): string
 }
 
 async function createNew(backend: Backend, request: OpenRequest): Promise<Opened> {
-  const mode = modeFor(backend, "session/create", request);
-  const desired = { ...request, mode: mode ?? "build" };
+  const desired = { ...request, mode: request.mode ?? "build" };
   // Some builds take an id only with an imported history, and say so in words alone.
   const snapshot = await createSession(backend, desired).catch((error) =>
     request.id && hasKind(error, "rejected")
       ? createSession(backend, { ...desired, id: undefined })
       : Promise.reject(error),
   );
-  if (mode === modeFor(backend, "session/create", request)) return { snapshot, desired, isNew: true };
-  // Made anew, since a change of mode would become the project's default.
-  await backend.callIfPresent("session/close", { sessionId: snapshot.sessionId });
-  return createNew(backend, request);
+  const mode = modeFor(backend, "session/create", desired);
+  return { snapshot, desired: { ...desired, mode }, isNew: true };
 }
 
 /** Undefined if ZCode does not have it, and nothing is lost by making it anew. */

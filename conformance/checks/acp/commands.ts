@@ -264,10 +264,10 @@ export const COMMANDS = [
       id: "thought-level.refused",
       sentence: "A thought level that the model lacks is -32602, of the kind `rejected`.",
       scenarios,
-      judge: eachReply("session/set_config_option", ({ params, error, reply }) =>
-        params.value === "no-such-level"
+      judge: eachReply("session/set_config_option", ({ error, reply }, { methods }) =>
+        methods.includes("session/setThoughtLevel")
           ? same([-32602, "rejected"], [error?.code, error?.data?.kind], reply)
-          : [],
+          : unsupported("this build has no session/setThoughtLevel"),
       ),
     },
   ]),

@@ -9,13 +9,16 @@ const scenarios = [goingBack.id];
 const V4 = "v4/command";
 
 /** Judges the scenario's `/undo` of this name, with the files that it left. */
-function undoing(name: string, judge: (turn: Turn, note: UndoNote) => Verdict[]): Judge {
+function undoing(
+  name: string,
+  judge: (turn: Turn, note: UndoNote, transcript: Transcript) => Verdict[],
+): Judge {
   return eachCommand("/undo", (turn, transcript) => {
     const undos = readTurns(transcript).turns.filter(({ prompt }) => prompt === "/undo");
     const note = transcript.notes[`undo ${name}`];
     if (UNDOS[undos.indexOf(turn)]?.name !== name || !note) return [];
     if (!transcript.methods.includes(V4)) return saysLacking(turn, V4);
-    return [same("end_turn", outcomeOf(turn), turn.reply), ...judge(turn, note)];
+    return [same("end_turn", outcomeOf(turn), turn.reply), ...judge(turn, note, transcript)];
   });
 }
 
@@ -63,7 +66,7 @@ export const GOING_BACK = [
       id: "undo.previews",
       sentence: "`/undo` asks first, with each file's diff, and changes nothing if the user declines.",
       scenarios,
-      judge: undoing("declined", ({ asks, reply }, { after }) => {
+      judge: undoing("declined", ({ asks, reply }, { after }, { methods }) => {
         const diffs =
           asks[0]?.request.message.params.toolCall?.content?.filter(({ type }: Json) => type === "diff") ??
           [];
@@ -71,7 +74,14 @@ export const GOING_BACK = [
         return [
           same(1, asks.length, reply),
           mentions("made.txt", diffs, asks[0]?.request),
-          same([CHANGED["plan.txt"], BEFORE["plan.txt"]], [plan?.oldText, plan?.newText], asks[0]?.request),
+          // The first build with v4 does not tell what a turn changed in a file.
+          methods.includes("v4/conversation/fileChanges")
+            ? same(
+                [CHANGED["plan.txt"], BEFORE["plan.txt"]],
+                [plan?.oldText, plan?.newText],
+                asks[0]?.request,
+              )
+            : mentions("plan.txt", asks[0]?.request.message.params.toolCall?.content, asks[0]?.request),
           same(CHANGED, after, reply),
         ];
       }),

@@ -104,7 +104,8 @@ function read(transcript: Transcript): Reading {
         const prompt = params.prompt.map((block: Json) => block.text ?? "").join("");
         const mixed = loading.some(isHere);
         const refusable = here.length > 0 || !sessions.has(session);
-        const steps = stepsFor(prompt);
+        // `/retry` may be refused in words, so its own checks judge it.
+        const steps = prompt.startsWith("/retry") ? undefined : stepsFor(prompt);
         const turn = {
           ...exchange,
           sessionId,

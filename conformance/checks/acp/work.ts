@@ -1,7 +1,7 @@
 import { plainWork, richWork, steering } from "../../scenarios/acp/work.ts";
 import { sent } from "../../transcript/query.ts";
 import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
-import { holds, mentions, same, unsupported, type Verdict } from "../check.ts";
+import { fail, holds, mentions, same, unsupported, type Verdict } from "../check.ts";
 import { BRIDGE_CONTRACT } from "../common.ts";
 import {
   type Answered,
@@ -73,10 +73,18 @@ export const WORK = [
       id: "steering.injected",
       sentence: "`_session/steering` puts words into the running turn, which answers them.",
       scenarios: [steering.id],
-      judge: steered("Change course", ({ result, error, reply }, _, transcript) => [
-        same({ outcome: "injected" }, result ?? error, reply),
-        mentions("Steered.", textOf(readTurns(transcript).turns[0]?.updates ?? []), reply),
-      ]),
+      judge: steered("Change course", ({ result, error, reply }, said, transcript) => {
+        if (!transcript.methods.some((method) => method === "session/steer" || method === "v4/command"))
+          return [
+            said.includes("Steered.")
+              ? unsupported("this build cannot steer, so the words start the next turn")
+              : fail("an answer to the words", said, reply),
+          ];
+        return [
+          same({ outcome: "injected" }, result ?? error, reply),
+          mentions("Steered.", textOf(readTurns(transcript).turns[0]?.updates ?? []), reply),
+        ];
+      }),
     },
     {
       id: "steering.unread",

@@ -39,6 +39,7 @@ export const steering: Scenario = {
     if (!client.canSteer) return;
     const session = await client.newSession();
     await duringTurn(stage, client, session, () => steer(client, session, "Change course"));
+    await unlessSilent(shown(stage, "Steered."));
 
     const turn = client.prompt(session, "Work until stopped");
     await unlessSilent(
