@@ -56,7 +56,13 @@ export const PROMPT_CONTENT = checksOf("Prompt content", spec("content"), [
     scenarios: ["acp.conversation"],
     judge: ifOffered(
       "promptCapabilities.image",
-      passesOn("image", ({ data }) => data),
+      // v4 takes an image as a file, of which the frame tells the type and the size.
+      (transcript) =>
+        passesOn("image", ({ data, mimeType }) =>
+          transcript.methods.includes("session/send")
+            ? data
+            : `"mime":"${mimeType}","bytes":${Buffer.byteLength(data, "base64")}`,
+        )(transcript),
     ),
   },
   {

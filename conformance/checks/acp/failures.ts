@@ -116,10 +116,7 @@ export const PROVIDER_ERRORS = checksOf("Provider errors", BRIDGE_CONTRACT, [
     sentence: "The bridge does not send a failed prompt again: ZCode has already retried it.",
     scenarios: ["acp.conversation"],
     judge: eachTurn((turn, transcript) => {
-      const sends = zcodeCallsDuring(transcript, turn, "session/send").filter(
-        ({ reply }) => reply?.message.result,
-      );
-      return turn.steps.some(isFatal) ? same(1, sends.length, turn.reply) : [];
+      return turn.steps.some(isFatal) ? same(1, promptsDuring(transcript, turn).length, turn.reply) : [];
     }),
   },
   {

@@ -1,4 +1,5 @@
 import { optionOf, valuesOf } from "../../scenarios/acp/sessions.ts";
+import { sent } from "../../transcript/query.ts";
 import type { Transcript } from "../../transcript/transcript.ts";
 import { holds, same, unsupported, type Verdict } from "../check.ts";
 import { BRIDGE_CONTRACT } from "../common.ts";
@@ -107,7 +108,15 @@ export const REOPENING = [
       scenarios,
       judge: afterLoad("Call a tool in plan mode", (turn, { result, reply }, transcript) => {
         if (!result.modes) return [unsupported("the bridge offers no modes")];
-        const inForce = settingsBefore(transcript, turn.sessionId, turn.reply)?.mode?.current;
+        const lastLink = sent(transcript, "zcode", "bridge").at(-1)?.link;
+        // Where plan is a flag over another mode, only an event shows it.
+        const change = sent(transcript, "zcode", "bridge", "session/event").findLast(
+          ({ link, message: { params } }) =>
+            link === lastLink && params.sessionId === turn.sessionId && params.payload?.previousMode,
+        );
+        const inForce = change?.message.params.payload.planEnabled
+          ? "plan"
+          : settingsBefore(transcript, turn.sessionId, turn.reply)?.mode?.current;
         return [same(inForce, result.modes.currentModeId, reply)];
       }),
     },

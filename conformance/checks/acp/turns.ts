@@ -104,7 +104,7 @@ function read(transcript: Transcript): Reading {
         const prompt = params.prompt.map((block: Json) => block.text ?? "").join("");
         const mixed = loading.some(isHere);
         const refusable = here.length > 0 || !sessions.has(session);
-        // `/retry` may be refused in words, so its own checks judge it.
+        // What `/retry` plays is known only once the bridge has sent it.
         const steps = prompt.startsWith("/retry") ? undefined : stepsFor(prompt);
         const turn = {
           ...exchange,
@@ -120,6 +120,10 @@ function read(transcript: Transcript): Reading {
         reading.turns.push(turn);
         running.push(turn);
       }
+    } else if (params?.type === "editUserQuery") {
+      const retries = running.filter(({ prompt }) => prompt.startsWith("/retry"));
+      const retry = retries.find((turn) => turn.sessionId === sessionId) ?? retries[0];
+      if (retry) retry.steps ??= stepsFor(params.payload.newText);
     } else if (frame.to === "client") {
       if (method === "session/update") {
         const owner = loading.find(isHere) ?? here[0];
