@@ -295,7 +295,7 @@ export class LoadedSession implements Conversation {
     }
     const name = task?.title ? `"${task.title}"` : "A task";
     const text = `${name} has ${task?.status === "failed" ? "failed" : "ended"} in the background, so ZCode goes on.`;
-    this.emit({ type: "notice", kind: "background", severity: "info", text });
+    current?.emit({ type: "notice", kind: "background", severity: "info", text });
   }
 
   private turnEnded(turn: TurnId, outcome: TurnResult | Error): void {

@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
-import type { TurnCause } from "../conversation.ts";
+import type { ConversationEvent, TurnCause } from "../conversation.ts";
 import type { Evidence } from "./conclusion.ts";
 import type { DecodedEvent, TurnStart } from "./events.ts";
 import { Follower, type FollowerContext } from "./follower.ts";
 import type { Snapshot } from "./snapshot.ts";
+import { TurnOrder } from "./turn-order.ts";
 
 const PAST_TURNS_KEPT = 32;
 
@@ -19,6 +20,7 @@ export class Turns {
   /** For each call that waits for the turns that it starts: those turns. */
   readonly ofCalls = new Set<Follower[]>();
   private readonly context: FollowerContext;
+  private readonly order: TurnOrder;
   /** The last stored message that is known. The next turn's messages come after it. */
   private anchor: string | undefined;
   /** ZCode's ids of the latest finished turns. */
@@ -26,6 +28,7 @@ export class Turns {
 
   constructor(context: FollowerContext, loaded: Snapshot) {
     this.context = context;
+    this.order = new TurnOrder(context.emit);
     this.hasRun = loaded.messages.length > 0;
     this.anchor = loaded.messages.at(-1)?.id;
     // A turn that outlived the session's close must not be taken for the next prompt's.
@@ -63,7 +66,9 @@ export class Turns {
     cut?: { anchor: string | undefined },
   ): Follower {
     const origin = { id, cause, input, anchor: this.anchor, ...cut };
-    const turn: Follower = new Follower(this.context, origin, () => {
+    const emit = (event: ConversationEvent): void => this.order.pass(id, event);
+    const turn: Follower = new Follower({ ...this.context, emit }, origin, () => {
+      this.order.end(id);
       this.all = this.all.filter((other) => other !== turn);
       this.pastIds = [...this.pastIds.slice(-PAST_TURNS_KEPT), turn.zcodeId];
       this.anchor = turn.lastMessageId ?? this.anchor;
@@ -99,6 +104,7 @@ export class Turns {
     const turn = expected ?? this.adopt();
     // A prompt's turn can be opened before, and start after, one that ZCode began by itself.
     this.all = [...this.all.filter((other) => other !== turn), turn];
+    this.order.begin(turn.id);
     turn.start(zcodeId, event);
     this.timesStarted++;
   }
@@ -108,6 +114,7 @@ export class Turns {
     const known = this.all.findLast((turn) => turn.isStarted && (!zcodeId || turn.zcodeId === zcodeId));
     if (known || (zcodeId && this.pastIds.includes(zcodeId))) return known;
     const expected = this.all.find(({ id, isStarted }) => !isStarted && (!inputId || inputId === id));
+    if (expected) this.order.begin(expected.id);
     expected?.identify(zcodeId);
     return expected;
   }

@@ -7,7 +7,7 @@ import { BRIDGE_CONTRACT } from "../common.ts";
 import { checksOf, eachTurn, type Judge, type ScriptedTurn, succeeds } from "./parts.ts";
 import { isFatal } from "./scripted.ts";
 import { outcomeOf, readTurns } from "./turns.ts";
-import { settingsBefore, zcodeCallsDuring, zcodeSaid } from "./zcode-side.ts";
+import { promptsDuring, settingsBefore, zcodeSaid } from "./zcode-side.ts";
 
 /** The start of the provider's words, which is short of any key that they quote. */
 export const gist = ({ message }: ProviderErrorStep): string => message.slice(0, 12);
