@@ -1,6 +1,7 @@
 // Each method and param that the bridges use, called directly, so that a failure points at ZCode alone.
 import type { Step } from "../../../fake-zcode/index.ts";
 import { HARMLESS_CALLS } from "../../../fake-zcode/model/handlers.ts";
+import type { ToolStep } from "../../../fake-zcode/script/script.ts";
 import { AppServer, type OnAsk } from "../../drivers/zcode.ts";
 import type { Json, Message } from "../../transcript/transcript.ts";
 import type { Scenario } from "../scenario.ts";
@@ -42,10 +43,10 @@ const MCP_SERVER_SOURCE = `require("node:readline").createInterface({ input: pro
 });
 `;
 
-const tool = (name: string, input: Json): Step => ({ type: "tool", name, input });
-const edit = (from: string, to: string): Step =>
+const tool = (name: string, input: Json): ToolStep => ({ type: "tool", name, input });
+const edit = (from: string, to: string): ToolStep =>
   tool("Edit", { file_path: "notes.txt", old_string: from, new_string: to });
-const write = (prompt: string): Step => tool("Write", { file_path: fileOf(prompt), content: NOTES });
+const write = (prompt: string): ToolStep => tool("Write", { file_path: fileOf(prompt), content: NOTES });
 const READ = tool("Read", { file_path: "notes.txt" });
 const DONE: Step = { type: "text", text: CARRIED_ON };
 

@@ -1,0 +1,53 @@
+// `npm run mutate`: tries the gate on every changed ZCode of the table, and prints its score.
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import pLimit from "p-limit";
+import { PARTS, type Row, tryMutation, watchBridges, writeBaseline } from "./gate.ts";
+import { isGood, readRows, scoreOf, TABLE_FILE, writeRows } from "./score.ts";
+import { nameOf, tableOf } from "./table.ts";
+
+const { values, positionals: words } = parseArgs({
+  allowPositionals: true,
+  options: {
+    /** Keeps the derived table, the baseline and the good rows of the last run. */
+    resume: { type: "boolean" },
+    /** Runs the whole gate on each row, and not only as far as it takes. */
+    whole: { type: "boolean" },
+    jobs: { type: "string", default: String(availableParallelism()) },
+    out: { type: "string", default: "node_modules/.cache/mutation" },
+  },
+});
+const work = resolve(values.out);
+const rowsFile = join(work, "rows.jsonl");
+
+/** What `make` gives, kept in a file for `--resume`. */
+async function kept<T>(name: string, make: () => Promise<T>): Promise<T> {
+  const file = join(work, `${name}.json`);
+  if (!values.resume || !existsSync(file)) writeFileSync(file, JSON.stringify(await make()));
+  return JSON.parse(readFileSync(file, "utf8"));
+}
+
+if (!values.resume) rmSync(rowsFile, { force: true });
+const table = tableOf(await kept("uses", () => watchBridges(join(work, "watched"))));
+const chosen = table.filter((row) => words.length === 0 || words.some((word) => nameOf(row).includes(word)));
+if (chosen.length === 0) throw new Error(`No row's name holds any of: ${words.join(", ")}`);
+const baseline = await kept("baseline", () => writeBaseline(join(work, "baseline"), PARTS.whole));
+const parts = values.whole ? [PARTS.whole] : Object.values(PARTS);
+const done = new Map(readRows(rowsFile).map((row) => [row.name, row]));
+
+const rows = await pLimit(Number(values.jobs)).map(chosen, async (mutation): Promise<Row> => {
+  const name = nameOf(mutation);
+  const earlier = done.get(name);
+  if (earlier && isGood(earlier) && words.length === 0) return earlier;
+  const folder = join(work, "rows", name.replace(/[^\w.]/g, "-"));
+  const row = await tryMutation(mutation, { folder, baseline, parts });
+  writeRows(rowsFile, [...done.set(name, row).values()]);
+  console.log(`${row.outcome.padEnd(10)} ${name}: ${row.why}`);
+  return row;
+});
+
+if (words.length === 0) writeRows(TABLE_FILE, rows);
+console.log(`\n${scoreOf(rows)}\n\nEach row's reports are under ${join(work, "rows")}.`);
+process.exitCode = rows.every(isGood) ? 0 : 1;

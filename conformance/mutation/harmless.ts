@@ -1,0 +1,3 @@
+export function whyHarmless(name: string): string | undefined {
+  return undefined;
+}
