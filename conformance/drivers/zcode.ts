@@ -16,6 +16,9 @@ export async function runZCode(stage: Stage, ...args: string[]): Promise<number>
   return peer.link;
 }
 
+/** ZCode would not open a session, or take a prompt. */
+export class Refused extends Stopped {}
+
 export type OnAsk = (sessionId: string, request: Json) => Promise<Json>;
 
 function isState(sessionId: string, reason: RegExp): (message: Message) => boolean {
@@ -77,7 +80,7 @@ export class AppServer {
     const created = await this.call("session/create", { workspace: this.workspace, ...params });
     const sessionId = created.result?.session?.sessionId;
     if (!sessionId)
-      throw new Stopped(`session/create gave ${JSON.stringify(created.error ?? "no session id")}`);
+      throw new Refused(`session/create gave ${JSON.stringify(created.error ?? "no session id")}`);
     const { error } = await this.call("session/subscribe", { sessionId, deliveryKind: "desktop-continuous" });
     if (error) this.#polled.add(sessionId);
     return sessionId;
@@ -110,7 +113,7 @@ export class AppServer {
     const since = this.heard.length;
     const inputId = `input-${this.#lastId}`;
     const { error } = await this.call("session/send", { sessionId, content, inputId, ...more });
-    if (error) throw new Stopped(`session/send gave ${JSON.stringify(error)}`);
+    if (error) throw new Refused(`session/send gave ${JSON.stringify(error)}`);
     const next = (): Promise<Message> =>
       this.hear(`end of "${content}"`, (message) => isEnd(message) || isNewAsk(message), since);
     let last = await next();

@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Quirk, Script } from "../../fake-zcode/index.ts";
-import { HARMLESS_CALLS } from "../../fake-zcode/model/handlers.ts";
+import { HARMLESS_CALLS } from "../../fake-zcode/model/portable.ts";
 import { NO_PROMPT_LOCK, STOP_IGNORED } from "../checks/zcode/turns.ts";
 import { probes, realCalls, turnOf } from "../checks/zcode/views.ts";
 import type { Stage } from "../drivers/stage.ts";

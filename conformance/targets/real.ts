@@ -2,7 +2,8 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { isFakeZCode } from "../../fake-zcode/index.ts";
-import { type Visits, whyUnservable } from "../../fake-zcode/model/handlers.ts";
+import type { Visits } from "../../fake-zcode/model/handlers.ts";
+import { whyUnservable } from "../../fake-zcode/model/portable.ts";
 import { serveModel } from "../../fake-zcode/model/serve.ts";
 import type { Pace } from "../drivers/silence.ts";
 import { findBuiltinProviders } from "./find.ts";

@@ -54,6 +54,7 @@ async function* streamEvents(events: AsyncIterable<ModelEvent>, model: string): 
   let usage = {};
   for await (const event of events) {
     if (event.type === "error") return yield errorBody(event);
+    if (event.type === "interruption") throw new Error("The script breaks the stream.");
     if (event.type === "usage")
       usage = { input_tokens: event.inputTokens, output_tokens: event.outputTokens };
     const [block, delta] = partsOf(event) ?? [];

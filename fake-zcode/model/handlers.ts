@@ -1,14 +1,14 @@
 // A script as a model provider, so that a real ZCode can play the scenarios that the fake does.
 import { randomUUID } from "node:crypto";
-import { isDeepStrictEqual } from "node:util";
 import { http, type RequestHandler } from "msw";
 import * as z from "zod";
 import type { Model, ModelEvent } from "../script/model.ts";
-import { asToolStep, DEFAULT_USAGE, isInterruption } from "../script/responses.ts";
-import type { ProviderErrorStep, Script, Step, ToolStep } from "../script/script.ts";
+import { DEFAULT_USAGE } from "../script/responses.ts";
+import type { ProviderErrorStep, Script } from "../script/script.ts";
 import { scriptedModel } from "../script/scripted-model.ts";
 import { refusal, streamed, whole } from "./answer.ts";
 import { FAKE_USER_AGENT, fromWire, type MessagesRequest, SOURCE_HEADER, textOf } from "./messages.ts";
+import { providerModel } from "./portable.ts";
 
 /** What the model saw of ZCode. */
 export interface Visits {
@@ -29,36 +29,11 @@ const requestSchema = z.looseObject({
 const SESSION_HEADER = "x-session-id";
 const TURN_SOURCES = ["main_turn", "compact"];
 const HOUSEKEEPING: Script = { formatVersion: 1, turns: [{ steps: [{ type: "text", text: "Scripted" }] }] };
-/** Tools that a real ZCode runs just as the fake does, and that reach nothing but the workspace. */
-const PORTABLE_TOOLS = ["Read", "Write", "Edit", "TodoWrite", "AskUserQuestion", "ExitPlanMode"];
-/** Calls of other tools that ZCode should ask about, and that do no harm if it runs them. */
-export const HARMLESS_CALLS: ToolStep[] = [
-  { type: "tool", name: "Bash", input: { command: "mkdir made-by-bash" } },
-  { type: "tool", name: "WebFetch", input: { url: "https://page.invalid/", prompt: "Say what it is" } },
-  { type: "tool", name: "mcp__conformance__ping", input: {} },
-];
-
-function whyOnlyTheFake(step: Step): string | undefined {
-  if (isInterruption(step) || ["fault", "background", "retry"].includes(step.type))
-    return `needs a scripted ${step.type} step`;
-  const tool = asToolStep(step);
-  if (!tool || HARMLESS_CALLS.some((call) => isDeepStrictEqual(call, step))) return undefined;
-  const isScripted = [tool.progress, tool.output, tool.error, tool.durationMs].some(
-    (part) => part !== undefined,
-  );
-  return isScripted || !PORTABLE_TOOLS.includes(tool.name) ? `scripts what ${tool.name} does` : undefined;
-}
-
-/** Why a provider's API cannot carry this script, if it cannot. */
-export function whyUnservable({ turns, faults }: Script): string | undefined {
-  if (faults) return "needs a scripted process fault";
-  return turns.flatMap(({ steps }) => steps.map(whyOnlyTheFake)).find(Boolean);
-}
 
 export function modelHandlers(script: Script, visits: Visits): RequestHandler[] {
-  const turnModel = scriptedModel(script);
+  const turnModel = providerModel(script);
   // Its own count of turns played, so that a side call never uses up the turn of a prompt.
-  const sideModel = scriptedModel(script);
+  const sideModel = providerModel(script);
   // Whatever its retry settings, ZCode repeats a call that failed after some text. Refusing the repeat before
   // any text fails the turn as the script meant, with that text said once and the next turn unplayed.
   const refused = new Map<string, ProviderErrorStep>();

@@ -19,7 +19,7 @@ interface Endpoint {
   baseUrl: string;
   apiKey: string;
   modelId: string;
-  /** Holds the proxy settings. */
+  /** Holds the proxy and retry settings. */
   env?: Record<string, string | undefined>;
 }
 
@@ -71,6 +71,20 @@ async function readRefusal(response: Response): Promise<ProviderErrorStep> {
   return { ...failure(response.status, body?.error), ...(retryAfterSeconds >= 0 && { retryAfterSeconds }) };
 }
 
+/** ZCode retries ten times unless told otherwise. The fake does only when told, and only a server's error. */
+async function* postWithRetries(
+  endpoint: Endpoint,
+  request: ModelRequest,
+): AsyncGenerator<ModelEvent, Response> {
+  const { ZCODE_MODEL_RETRY_MAX_RETRIES: retries = 0, ZCODE_MODEL_RETRY_BASE_DELAY_MS: delay } =
+    endpoint.env ?? {};
+  for (let failed = 0; ; failed++) {
+    const response = await post(endpoint, request);
+    if (response.status < 500 || !(failed < Number(retries))) return response;
+    yield { ...(await readRefusal(response)), type: "retry", delayMs: Number(delay) || undefined };
+  }
+}
+
 async function* readStream(body: ReadableStream<Uint8Array>): AsyncGenerator<ModelEvent> {
   const arrived: StreamEvent[] = [];
   const parser = createParser({ onEvent: ({ data }) => arrived.push(JSON.parse(data)) });
@@ -90,7 +104,9 @@ async function* readStream(body: ReadableStream<Uint8Array>): AsyncGenerator<Mod
       else if (event.type === "content_block_start" && event.content_block.type === "tool_use") {
         calls.set(event.index, { ...event.content_block, json: "" });
       } else if (event.type === "content_block_stop" && call) {
-        yield { type: "tool", id: call.id, name: call.name, input: JSON.parse(call.json || "{}") };
+        const input = JSON.parse(call.json || "{}");
+        const agent = call.name === "Agent" && { subagent: { background: input.run_in_background } };
+        yield { type: "tool", id: call.id, name: call.name, input, ...agent };
       } else if (event.type === "content_block_delta") {
         const { delta } = event;
         if (delta.type === "text_delta") yield { type: "text", delta: delta.text };
@@ -107,13 +123,18 @@ export function httpModel(endpoint: Endpoint): Model | undefined {
   if (!isLoopback(endpoint.baseUrl)) return undefined;
   return {
     async *respond(request: ModelRequest): AsyncGenerator<ModelEvent> {
+      let hasSpoken = false;
       try {
-        const response = await post(endpoint, request);
-        if (response.ok && response.body) yield* readStream(response.body);
-        else yield await readRefusal(response);
+        const response = yield* postWithRetries(endpoint, request);
+        if (!response.ok || !response.body) return yield await readRefusal(response);
+        for await (const event of readStream(response.body)) {
+          hasSpoken ||= event.type === "text";
+          yield event;
+        }
       } catch {
         request.signal.throwIfAborted();
-        yield failure(0, { message: "Network connection failed for the provider request." });
+        if (hasSpoken) yield { type: "interruption", id: "", step: { type: "broken-stream" } };
+        else yield failure(0, { message: "Network connection failed for the provider request." });
       }
     },
   };

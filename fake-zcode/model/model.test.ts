@@ -3,8 +3,8 @@ import { createServer } from "node:http";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { scriptedModel } from "../script/scripted-model.ts";
-import { whyUnservable } from "./handlers.ts";
 import { httpModel } from "./http-model.ts";
+import { whyUnservable } from "./portable.ts";
 import { serveModel } from "./serve.ts";
 
 const scriptOf = (...turns) => ({ formatVersion: 1, turns: turns.map((steps) => ({ steps })) });

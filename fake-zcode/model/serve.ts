@@ -1,7 +1,9 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
+import { pipeline } from "node:stream/promises";
 import { getRequestListener } from "@hono/node-server";
+import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { getResponse } from "msw";
 import type { Script } from "../script/script.ts";
 import { refusal } from "./answer.ts";
@@ -13,6 +15,12 @@ export interface ServedModel {
   close(): Promise<void>;
 }
 
+/** A failed connection, or a body that throws, reaches the client as a closed socket. */
+async function send({ type, status, headers, body }: Response, outgoing: ServerResponse): Promise<void> {
+  if (type === "error" || !body) return void outgoing.destroy();
+  await pipeline(body, outgoing.writeHead(status, Object.fromEntries(headers))).catch(() => {});
+}
+
 /** Serves a script on loopback, since msw cannot intercept another process. Other routes get 404. */
 export async function serveModel(script: Script): Promise<ServedModel> {
   const visits: Visits = { turnCalls: 0, tools: new Set(), byFake: false };
@@ -21,9 +29,8 @@ export async function serveModel(script: Script): Promise<ServedModel> {
     getRequestListener(
       async (request, { outgoing }) => {
         const response = await getResponse(handlers, request);
-        if (response?.type !== "error") return response ?? refusal({ status: 404, message: "Not found" });
-        outgoing.destroy();
-        return new Response();
+        await send(response ?? refusal({ status: 404, message: "Not found" }), outgoing as ServerResponse);
+        return RESPONSE_ALREADY_SENT;
       },
       { overrideGlobalObjects: false },
     ),

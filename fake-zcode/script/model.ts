@@ -36,7 +36,7 @@ export interface Usage {
 }
 
 /** A tool call with what a script says of its work. */
-export type ScriptedCall = ToolStep & ToolCall & { subagent?: SubagentStep };
+export type ScriptedCall = ToolStep & ToolCall & { subagent?: Partial<SubagentStep> };
 
 /** A step that ends a response, though not its turn. */
 export type Interruption = Extract<

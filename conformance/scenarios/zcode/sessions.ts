@@ -1,6 +1,6 @@
 // Each method and param that the bridges use, called directly, so that a failure points at ZCode alone.
 import type { Step } from "../../../fake-zcode/index.ts";
-import { HARMLESS_CALLS } from "../../../fake-zcode/model/handlers.ts";
+import { HARMLESS_CALLS } from "../../../fake-zcode/model/portable.ts";
 import type { ToolStep } from "../../../fake-zcode/script/script.ts";
 import { AppServer, type OnAsk } from "../../drivers/zcode.ts";
 import type { Json, Message } from "../../transcript/transcript.ts";

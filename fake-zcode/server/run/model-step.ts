@@ -9,7 +9,7 @@ import { addPart, DISCARDED, type Message, textOf, tokensOf, toolPartsOf } from 
 import { describeFailure } from "./failures.ts";
 import { injectFault } from "./faults.ts";
 import { offeredTools } from "./permissions.ts";
-import { countUsage, failAttempt, retry, setFill, startRequest } from "./requests.ts";
+import { countUsage, failAttempt, MAX_RECOVERIES, retry, setFill, startRequest } from "./requests.ts";
 import { startScriptedTask } from "./tasks.ts";
 import { acceptCall, type PendingCall, runTools } from "./tools.ts";
 import type { Turn } from "./turn.ts";
@@ -182,6 +182,7 @@ async function respond(turn: Turn, message: Message): Promise<Interruption | und
     turn.streaming = undefined;
   });
   if (interruption?.type === "broken-stream") {
+    if (turn.recoveries === MAX_RECOVERIES) throw failAttempt(turn, request, BROKEN_STREAM);
     discard(turn, request, message);
     return interruption;
   }

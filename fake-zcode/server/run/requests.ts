@@ -7,6 +7,8 @@ import { ProviderFailure } from "./failures.ts";
 import type { Turn } from "./turn.ts";
 
 const RETRY_DELAY_MS = 2000;
+/** How often in one turn a broken stream is asked for again. */
+export const MAX_RECOVERIES = 10;
 
 export function startRequest(
   turn: Turn,

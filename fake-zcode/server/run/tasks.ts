@@ -8,7 +8,9 @@ import type { Call, Task } from "../state/facts.ts";
 import { Session } from "../state/session.ts";
 import { type Outcome, runTurn, type Turn } from "./turn.ts";
 
-const modelOf = (steps: Step[]): Model => scriptedModel({ formatVersion: 1, turns: [{ steps }] });
+/** With no steps of its own, a turn calls the session's model. */
+const modelOf = (steps?: Step[]): Model | undefined =>
+  steps && scriptedModel({ formatVersion: 1, turns: [{ steps }] });
 
 function addTask(turn: Turn, about: Pick<Task, "id" | "description" | "background" | "call">): Task {
   const task: Task = {
@@ -31,7 +33,7 @@ function endTask(task: Task, status: Task["status"]): void {
 }
 
 /** The turn that ZCode starts by itself to tell the model of a task's end. */
-function reportEnd(task: Task, steps: Step[]): void {
+function reportEnd(task: Task, steps?: Step[]): void {
   const { session } = task.turn;
   const text = `<task-notification>Background task ${task.id} ${task.status}.</task-notification>`;
   session.host.detach(runTurn(session, { text, source: "background_task", task, model: modelOf(steps) }));
@@ -58,7 +60,7 @@ export function startScriptedTask(
   });
 }
 
-async function work(task: Task, child: Session, { steps }: SubagentStep): Promise<Outcome> {
+async function work(task: Task, child: Session, { steps }: Partial<SubagentStep>): Promise<Outcome> {
   const outcome = await runTurn(
     child,
     { text: String(task.call?.input.prompt), model: modelOf(steps) },
@@ -69,7 +71,7 @@ async function work(task: Task, child: Session, { steps }: SubagentStep): Promis
 }
 
 /** Resolves with the Agent call's result: at once for a sub-agent in the background, else at its end. */
-export async function runSubagent(turn: Turn, call: Call, step: SubagentStep): Promise<string> {
+export async function runSubagent(turn: Turn, call: Call, step: Partial<SubagentStep>): Promise<string> {
   const { session, signal } = turn;
   const { runtime, host } = session;
   const { workspace, mode, planEnabled, model, thoughtLevel, traceId } = session.state;
@@ -90,7 +92,7 @@ export async function runSubagent(turn: Turn, call: Call, step: SubagentStep): P
   session.report({ type: "subagent-changed", task });
   if (background) {
     // A task's end starts a turn however it came about.
-    host.detach(work(task, child, step).then(() => reportEnd(task, step.report ?? [])));
+    host.detach(work(task, child, step).then(() => reportEnd(task, step.steps && (step.report ?? []))));
     return `Async agent launched successfully.\nagentId: ${id}`;
   }
   const stop = (): void => task.stop.abort();

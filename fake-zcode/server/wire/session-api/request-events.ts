@@ -1,6 +1,7 @@
 // The events around a request to the provider, and those of its stream.
 import type { Usage } from "../../../script/model.ts";
 import type { ProviderFailure } from "../../run/failures.ts";
+import { MAX_RECOVERIES } from "../../run/requests.ts";
 import type { Turn } from "../../run/turn.ts";
 import type { Request } from "../../state/facts.ts";
 import { turnsOf } from "../../state/turns.ts";
@@ -9,7 +10,6 @@ import { type Draft, type Projections, updated } from "./draft.ts";
 import { contextCacheOf } from "./snapshot.ts";
 
 const MAX_ATTEMPTS = 11;
-const MAX_RECOVERIES = 10;
 
 const tokensOf = ({ inputTokens, outputTokens }: Usage): object => ({
   inputTokens,
