@@ -1,6 +1,7 @@
 // A check is a pure judgement of a transcript, so scenarios, generated runs, replays and real runs share it.
 import { isDeepStrictEqual } from "node:util";
 import type { CheckInfo, Failure } from "../report/matrix.ts";
+import { lacking } from "../report/outcomes.ts";
 import type { Frame, Transcript } from "../transcript/transcript.ts";
 
 /** The rows of the short feature-by-build table. */
@@ -44,7 +45,7 @@ export interface Check extends CheckInfo {
 export type Verdict =
   | { status: "pass" }
   | { status: "unseen" }
-  | { status: "unsupported"; reason: string }
+  | { status: "unsupported"; reason: string; lacks?: string[] }
   | { status: "fail"; expected: string; actual: string; side: Failure["side"]; frame?: Frame };
 
 export const pass: Verdict = { status: "pass" };
@@ -55,6 +56,11 @@ export const unseen: Verdict = { status: "unseen" };
 /** The build or the bridge lacks the feature, and the bridge said so properly. */
 export function unsupported(reason: string): Verdict {
   return { status: "unsupported", reason };
+}
+
+/** For a check of many parts, of which a build may lack any. To lack one more than the baseline is a loss. */
+export function hasAllBut(lacks: string[]): Verdict {
+  return lacks.length === 0 ? pass : { status: "unsupported", ...lacking(lacks) };
 }
 
 function show(value: unknown): string {

@@ -11,6 +11,7 @@ import { inMatrixOrder } from "../report/shards.ts";
 import { bridgeCommands, type RunOptions, runSuite } from "../runner/run.ts";
 import type { Suite } from "../scenarios/scenario.ts";
 import { SUITES } from "../scenarios/suites.ts";
+import { NEEDS } from "../scenarios/zcode/needs.ts";
 import { resolveTargets } from "../targets/resolve.ts";
 import type { Target } from "../targets/target.ts";
 import { OUTPUT_OPTIONS, parseShard, SELECTION_OPTIONS, wholeNumber } from "./options.ts";
@@ -132,7 +133,7 @@ export async function run(args: string[]): Promise<boolean> {
 
 /** Changes with any check or scenario, so that a comparison can tell their changes from ZCode's. */
 function edition(): string {
-  const contents = JSON.stringify([manifest.version, SUITES], (key, value) =>
+  const contents = JSON.stringify([manifest.version, SUITES, NEEDS], (key, value) =>
     key === "cases" ? undefined : value,
   );
   return createHash("sha256").update(contents).digest("hex").slice(0, 16);

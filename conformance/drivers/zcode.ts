@@ -81,9 +81,14 @@ export class AppServer {
     const sessionId = created.result?.session?.sessionId;
     if (!sessionId)
       throw new Refused(`session/create gave ${JSON.stringify(created.error ?? "no session id")}`);
+    await this.follow(sessionId);
+    return sessionId;
+  }
+
+  /** Subscribes to a session, or notes that it must be polled. */
+  async follow(sessionId: string): Promise<void> {
     const { error } = await this.call("session/subscribe", { sessionId, deliveryKind: "desktop-continuous" });
     if (error) this.#polled.add(sessionId);
-    return sessionId;
   }
 
   /** Waits for a `state.updated` with such a reason, among the messages from number `since` on. */

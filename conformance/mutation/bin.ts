@@ -2,9 +2,11 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join, resolve } from "node:path";
-import { parseArgs } from "node:util";
+import { isDeepStrictEqual, parseArgs } from "node:util";
 import pLimit from "p-limit";
+import { NEEDS } from "../scenarios/zcode/needs.ts";
 import { PARTS, type Row, tryMutation, watchBridges, writeBaseline } from "./gate.ts";
+import { NEEDS_FILE, needsOf } from "./needs.ts";
 import { isGood, readRows, scoreOf, TABLE_FILE, writeRows } from "./score.ts";
 import { nameOf, tableOf } from "./table.ts";
 
@@ -31,6 +33,12 @@ async function kept<T>(name: string, make: () => Promise<T>): Promise<T> {
 
 if (!values.resume) rmSync(rowsFile, { force: true });
 const table = tableOf(await kept("uses", () => watchBridges(join(work, "watched"))));
+const needs = await needsOf(table, join(work, "needs"));
+if (!isDeepStrictEqual(needs, NEEDS)) {
+  writeFileSync(NEEDS_FILE, `${JSON.stringify(needs, null, 2)}\n`);
+  console.log(`What the bridges use has changed, and ${NEEDS_FILE} with it. Run this again, with --resume.`);
+  process.exit(1);
+}
 const chosen = table.filter((row) => words.length === 0 || words.some((word) => nameOf(row).includes(word)));
 if (chosen.length === 0) throw new Error(`No row's name holds any of: ${words.join(", ")}`);
 const baseline = await kept("baseline", () => writeBaseline(join(work, "baseline"), PARTS.whole));

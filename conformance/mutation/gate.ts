@@ -9,9 +9,9 @@ import { headless } from "../scenarios/zcode/headless.ts";
 import { sessions } from "../scenarios/zcode/sessions.ts";
 import { ZCODE_SUITE } from "../scenarios/zcode/suite.ts";
 import { turns } from "../scenarios/zcode/turns.ts";
+import type { Use } from "../transcript/protocol.ts";
 import { whyHarmless } from "./harmless.ts";
 import { preloadOf } from "./preload.ts";
-import type { Use } from "./protocol.ts";
 import { BASE, type Mutation, nameOf } from "./table.ts";
 
 export const DIST: string = fileURLToPath(new URL("../../dist", import.meta.url));

@@ -2,8 +2,8 @@
 import { PassThrough } from "node:stream";
 import { splitLines } from "../drivers/lines.ts";
 import { fieldsIn } from "../transcript/fields.ts";
+import { askedTool, callName, paramsOf, shapesIn } from "../transcript/protocol.ts";
 import type { Json, Message } from "../transcript/transcript.ts";
-import { askedTool, callName, paramsOf, shapesIn } from "./protocol.ts";
 import type { Mutation } from "./table.ts";
 
 /** Set as this file is bundled. */

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { type Build, resolveBuild } from "../../fake-zcode/index.ts";
 import { METHODS } from "../../fake-zcode/server/app-server.ts";
 import { REFUSED_CALLS } from "../scenarios/zcode/sessions.ts";
-import { COMMAND, type Use } from "./protocol.ts";
+import { COMMAND, type Use } from "../transcript/protocol.ts";
 
 /** The build that every row changes. */
 export const BASE: Build = resolveBuild("0.18.0");
@@ -26,6 +26,7 @@ export function mutationNamed(name: string): Mutation {
 
 /** A ZCode cannot go on without a required param. One that lost it refuses the call, which is another row. */
 function isRequired(method: string, param: string): boolean {
+  if (method === COMMAND) return !param.startsWith("base");
   const schema = METHODS[method]?.shapeOn?.(BASE)[param];
   return schema !== undefined && !z.safeParse(schema, undefined).success;
 }

@@ -1,8 +1,8 @@
 // Loaded into a bridge ahead of its own code. Logs each use that the bridge makes of ZCode's protocol.
 import { appendFileSync } from "node:fs";
 import { fieldsIn } from "../transcript/fields.ts";
+import { askedTool, callName, paramsOf, shapesIn, type Use } from "../transcript/protocol.ts";
 import type { Json, Message } from "../transcript/transcript.ts";
-import { askedTool, callName, paramsOf, shapesIn, type Use } from "./protocol.ts";
 
 /** Set as this file is bundled. */
 declare const SETTING: { log: string };

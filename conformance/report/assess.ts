@@ -1,4 +1,5 @@
 // Reaches the verdict on a matrix: which results fail the run, whose fault they are, and what to do next.
+
 import { type Cause, causesOf, type Fall } from "./causes.ts";
 import type { Change, Comparison, Pair } from "./compare.ts";
 import { ANY_BUILD, type Matrix, type Result } from "./matrix.ts";
@@ -7,6 +8,7 @@ import {
   groupBy,
   isProblem,
   knownFailures,
+  lacking,
   type Outcome,
   outcomesOf,
   resultKey,
@@ -118,6 +120,7 @@ function fallsOf(outcomes: Outcome[], comparison: Comparison | undefined): Fall[
     return [
       {
         ...outcome,
+        ...(change.lacks && lacking(change.lacks)),
         failure: failure && { ...failure, ...change.symptom, ...(isOld && { incident: undefined }) },
       },
     ];
@@ -190,6 +193,8 @@ function affectedBy(falls: Fall[], outcomes: Outcome[]): string | undefined {
   const unknown = ["acp", "mcp"].flatMap((suite) => (run.has(suite) ? [] : (USERS[suite] ?? [])));
   if (!hit.has("zcode")) return listed(users) || undefined;
   if (users.length > 0) return listed([...users, "direct clients of ZCode"]);
+  if (falls.some(({ lacks }) => lacks))
+    return "direct clients of ZCode, and perhaps editor and MCP users, since the bridges use what is gone";
   if (unknown.length > 0)
     return `direct clients of ZCode, and perhaps ${listed(unknown)}, whose checks were not run`;
   return "only direct clients of ZCode, since the bridges cope";
@@ -249,8 +254,8 @@ function describePair(
   return {
     before,
     after,
-    changes: changes.map(({ kind, check, before, symptom }) => {
-      const { status, reason, failure } = current.get(check.id) ?? {};
+    changes: changes.map(({ kind, check, before, symptom, lacks }) => {
+      const { status, reason, failure } = { ...current.get(check.id), ...(lacks && lacking(lacks)) };
       const { expected, actual } = symptom ?? failure ?? {};
       const where = symptom?.scenario ? ` in ${symptom.scenario}` : "";
       const why = failure

@@ -4,7 +4,7 @@ import type { Drift } from "./drift.ts";
 import type { Failure } from "./matrix.ts";
 import { groupBy, type Outcome, suiteOf } from "./outcomes.ts";
 import { symptomsOf } from "./symptoms.ts";
-import { clipped } from "./text.ts";
+import { abridged, clipped, listed } from "./text.ts";
 
 /** A result that fails the run. If the check has no result, `status` is `skipped`. */
 export type Fall = Outcome;
@@ -137,11 +137,17 @@ function closest(candidates: Candidate[], fall: Fall): Candidate | undefined {
   return best > 0 ? candidates[scores.indexOf(best)] : undefined;
 }
 
+const spansIn = (text: string): string[] => text.match(/(?<=`)[^`\s]+(?=`)/g) ?? [];
+
 /** A check as its own cause, for want of a deeper one. */
 function ownCause(fall: Fall, side: Cause["side"]): Candidate {
-  const { check, status, reason, failure } = fall;
-  const base = { side, names: check.sentence.match(/(?<=`)[^`\s]+(?=`)/g) ?? [], falls: [fall] };
+  const { check, status, reason, lacks, failure } = fall;
+  const base = { side, names: spansIn(check.sentence), falls: [fall] };
   const claim = `"${check.sentence.replace(/\.$/, "") || check.id}"`;
+  if (lacks) {
+    const sentence = `ZCode now lacks ${listed(abridged(lacks, 3))}, which the bridges use`;
+    return { ...base, key: sentence, sentence, names: spansIn(lacks.join()) };
+  }
   if (!failure) {
     return {
       ...base,

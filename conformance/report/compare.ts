@@ -19,6 +19,8 @@ export interface Change {
   after?: Outcome;
   /** If it failed before too: the way in which it fails only now. */
   symptom?: Symptom;
+  /** For a check of many parts: those that the build lacks only now. */
+  lacks?: string[];
   /** The bridge is the same as in the baseline and ZCode is not, so a setback is ZCode's doing. */
   isZCodes: boolean;
 }
@@ -142,7 +144,7 @@ function changeOf(
   before: Outcome | undefined,
   after: Outcome | undefined,
   { sameEdition, sameBuild, sameScenarios, bridge, deselected }: Circumstances,
-): Pick<Change, "kind" | "symptom"> | undefined {
+): Pick<Change, "kind" | "symptom" | "lacks"> | undefined {
   if (!after || !wasJudged(after)) {
     if (!wasJudged(before)) return undefined;
     if (!after && !deselected && !sameEdition) return { kind: "revised" };
@@ -164,10 +166,14 @@ function changeOf(
     if (isKnown || !(symptom || (after.status === "error" && !after.failure?.unreached))) return undefined;
     return { kind: isRevision ? "revised" : "regressed", symptom };
   }
-  if (before.status === after.status) return undefined;
+  const lacks = after.lacks?.filter((part) => !before.lacks?.includes(part));
+  if (before.status === after.status) {
+    // Another release may ask for parts that the baseline was never asked for.
+    return lacks?.length ? { kind: sameEdition ? "lost" : "revised", lacks } : undefined;
+  }
   if (isProblem(after) || before.status === "pass") {
     if (isRevision && bridge === "bundled" && !after.failure?.incident) return { kind: "revised" };
-    return { kind: isProblem(after) ? "regressed" : "lost" };
+    return { kind: isProblem(after) ? "regressed" : "lost", lacks };
   }
   return { kind: isProblem(before) ? "recovered" : "added" };
 }

@@ -103,6 +103,8 @@ const resultSchema = z.object({
   reason: z.string().optional(),
   /** The reason under which `--expected` lists it. A known failure passes the run, and a known pass fails it. */
   known: z.string().optional(),
+  /** For an `unsupported` check of many parts: those that the build lacks. */
+  lacks: z.array(z.string()).optional(),
   /** What went wrong, for `fail` and `error`. */
   failure: failureSchema.optional(),
 });

@@ -3,6 +3,7 @@ import { win32 } from "node:path";
 import { parseArgsStringToArgv } from "string-argv";
 import { ANY_BUILD, type CheckInfo, type Evidence, type Matrix, type Result, STATUSES } from "./matrix.ts";
 import type { Report, Verdict } from "./verdict.ts";
+import { abridged, listed } from "./text.ts";
 
 /** A result, joined with its check. */
 export interface Outcome extends Omit<Result, "check"> {
@@ -148,4 +149,9 @@ export function runFacts({ seed, bridges, shard, profile, scenarios }: Matrix): 
     ...(bridges?.acp ? [`ACP bridge: \`${bridges.acp}\`.`] : []),
     ...(bridges?.mcp ? [`MCP bridge: \`${bridges.mcp}\`.`] : []),
   ];
+}
+
+/** The parts that a build lacks, and the same in words. */
+export function lacking(lacks: string[]): { reason: string; lacks: string[] } {
+  return { reason: `it lacks ${listed(abridged(lacks, 3))}`, lacks };
 }

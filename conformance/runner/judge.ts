@@ -110,10 +110,10 @@ export function fold(check: Check, target: string, findings: Finding[]): Result 
   const own = findings.filter((finding) => finding.check === check.id);
   const symptoms = own.flatMap(({ failure }) => (failure ? symptomsOf(failure) : []));
   for (const wanted of DECISIVE_FIRST) {
-    const { status, reason, failure } = own.find((finding) => finding.status === wanted) ?? {};
-    if (!status) continue;
-    const details = { ...(reason && { reason }), ...(failure && { failure: withOthers(failure, symptoms) }) };
-    return { check: check.id, target, status, ...details };
+    const finding = own.find(({ status }) => status === wanted);
+    if (!finding) continue;
+    const { failure } = finding;
+    return { ...finding, target, ...(failure && { failure: withOthers(failure, symptoms) }) };
   }
   if (!check.scenarios) return { check: check.id, target, status: "skipped", reason: NEVER_CAME_UP };
   const failure: Failure = {

@@ -4,10 +4,8 @@ import { BUILDS } from "../../fake-zcode/index.ts";
 import { METHODS } from "../../fake-zcode/server/app-server.ts";
 import type { AppServer } from "../drivers/zcode.ts";
 import { PROBE } from "../scenarios/zcode/turns.ts";
+import { refusedKeys } from "../transcript/protocol.ts";
 import type { Json, Message } from "../transcript/transcript.ts";
-
-/** As zod 3 and 4 word it, in an error's message or in the JSON of its data. */
-const UNRECOGNIZED = /Unrecognized keys?(?:\(s\) in object)?: ((?:\\*["'][\w$-]+\\*["'](?:, )?)+)/g;
 
 function keysOf(shape: z.ZodRawShape): string[] {
   return Object.entries(shape).flatMap(([key, schema]) => {
@@ -35,9 +33,8 @@ function knownParams(): Map<string, string[]> {
 }
 
 /** Whether the reply complains of the probe's key and of no other. Wrong values do not matter. */
-function refusesOnlyTheProbe({ error }: Message): boolean {
-  const lists = [...JSON.stringify(error ?? "").matchAll(UNRECOGNIZED)];
-  const keys = lists.flatMap(([, list = ""]) => list.match(/[\w$-]+/g) ?? []);
+function refusesOnlyTheProbe(reply: Message): boolean {
+  const keys = refusedKeys(reply);
   return keys.length > 0 && keys.every((key) => key in PROBE);
 }
 

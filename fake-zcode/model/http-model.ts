@@ -1,7 +1,8 @@
 // How the fake calls a provider when it has no script: as ZCode would, but only ever on loopback.
 import { isIPv4 } from "node:net";
+import { isDeepStrictEqual } from "node:util";
 import { createParser } from "eventsource-parser";
-import type { Model, ModelEvent, ModelRequest, ToolCall } from "../script/model.ts";
+import type { Model, ModelEvent, ModelRequest, ScriptedCall, ToolCall } from "../script/model.ts";
 import type { ProviderErrorStep } from "../script/script.ts";
 import {
   ERROR_STATUS,
@@ -13,6 +14,7 @@ import {
   toWire,
   type WireUsage,
 } from "./messages.ts";
+import { FAILING_CALL } from "./portable.ts";
 import { postThrough, proxyFor } from "./proxy.ts";
 
 interface Endpoint {
@@ -85,6 +87,14 @@ async function* postWithRetries(
   }
 }
 
+/** A provider names a call, and says nothing of its work. The fake runs no command, but knows one. */
+function withWork(call: ToolCall): ScriptedCall {
+  const { name, input } = call;
+  if (name === "Agent")
+    return { ...call, type: "tool", subagent: { background: input.run_in_background as boolean } };
+  return { ...(isDeepStrictEqual(input, FAILING_CALL.input) && FAILING_CALL), ...call, type: "tool" };
+}
+
 async function* readStream(body: ReadableStream<Uint8Array>): AsyncGenerator<ModelEvent> {
   const arrived: StreamEvent[] = [];
   const parser = createParser({ onEvent: ({ data }) => arrived.push(JSON.parse(data)) });
@@ -104,9 +114,7 @@ async function* readStream(body: ReadableStream<Uint8Array>): AsyncGenerator<Mod
       else if (event.type === "content_block_start" && event.content_block.type === "tool_use") {
         calls.set(event.index, { ...event.content_block, json: "" });
       } else if (event.type === "content_block_stop" && call) {
-        const input = JSON.parse(call.json || "{}");
-        const agent = call.name === "Agent" && { subagent: { background: input.run_in_background } };
-        yield { type: "tool", id: call.id, name: call.name, input, ...agent };
+        yield withWork({ id: call.id, name: call.name, input: JSON.parse(call.json || "{}") });
       } else if (event.type === "content_block_delta") {
         const { delta } = event;
         if (delta.type === "text_delta") yield { type: "text", delta: delta.text };

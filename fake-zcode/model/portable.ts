@@ -13,8 +13,14 @@ export const HARMLESS_CALLS: ToolStep[] = [
   { type: "tool", name: "WebFetch", input: { url: "https://page.invalid/", prompt: "Say what it is" } },
   { type: "tool", name: "mcp__conformance__ping", input: {} },
 ];
-/** The one command that is meant to run. */
-export const FAILING_CALL: ToolStep = { type: "tool", name: "Bash", input: { command: "exit 3" } };
+/** The one command that is meant to run. It lasts, since ZCode shows a command's output only after two seconds. */
+export const FAILING_CALL: ToolStep = {
+  type: "tool",
+  name: "Bash",
+  input: { command: "echo started; sleep 3; exit 3" },
+  progress: ["started\n"],
+  exitCode: 3,
+};
 
 function whyOnlyTheFake(step: Step): string | undefined {
   if (step.type === "broken-stream" || (step.type === "retry" && step.attempts === undefined))

@@ -1,4 +1,5 @@
 import { headless } from "../../scenarios/zcode/headless.ts";
+import { longTurns } from "../../scenarios/zcode/long-turns.ts";
 import { sessions } from "../../scenarios/zcode/sessions.ts";
 import { NO_SUCH_METHOD, NO_SUCH_SESSION, PROMPT, turns } from "../../scenarios/zcode/turns.ts";
 import { v4 } from "../../scenarios/zcode/v4.ts";
@@ -22,7 +23,7 @@ function refuses(transcript: Transcript, code: number): Verdict[] {
 export const appServerChecks = zcodeChecks({ feature: "ZCode app-server", scenarios: [turns.id] }, [
   {
     id: "finishes",
-    scenarios: [turns.id, sessions.id, v4.id, headless.id],
+    scenarios: [turns.id, sessions.id, longTurns.id, v4.id, headless.id],
     sentence: "Every scenario runs to its end: ZCode neither hangs, exits nor refuses to begin.",
     judge({ stopped, launches }) {
       if (!stopped) return pass;
@@ -33,7 +34,7 @@ export const appServerChecks = zcodeChecks({ feature: "ZCode app-server", scenar
       );
     },
   },
-  { ...STAYS_UP, id: "stays-up", scenarios: [turns.id, sessions.id] },
+  { ...STAYS_UP, id: "stays-up", scenarios: [turns.id, sessions.id, longTurns.id, v4.id] },
   {
     id: "envelope.frames",
     sentence: "Each line is a request, a notification, a result or an error, with no `jsonrpc` key.",

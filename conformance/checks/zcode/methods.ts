@@ -12,7 +12,7 @@ interface Answered {
 }
 
 /** Judges the last call of a method, or the last that has a certain param. */
-function onCall(
+export function onCall(
   method: string,
   judge: (call: Answered, transcript: Transcript) => Verdict | Verdict[],
   param?: string,

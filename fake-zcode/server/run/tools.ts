@@ -113,11 +113,8 @@ async function perform(
       return { content: "User has approved your plan. You can now start coding." };
   }
   if (scripted.error !== undefined) throw new Error(scripted.error);
-  const ownCode = Number(/^exit (\d+)$/.exec(String(input.command))?.[1] ?? 0);
-  const {
-    exitCode = call.name === "Bash" ? ownCode : undefined,
-    output = scripted.progress?.join("") ?? "",
-  } = scripted;
+  const { exitCode = call.name === "Bash" ? 0 : undefined, output = scripted.progress?.join("") ?? "" } =
+    scripted;
   return { content: exitCode ? `Exit code ${exitCode}\n${output}` : output, exitCode };
 }
 

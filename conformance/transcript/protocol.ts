@@ -1,6 +1,7 @@
-// Names the parts of ZCode's protocol, alike for the bridge that uses them and the mutant that changes them.
-import { bodiesOf, pathsIn } from "../transcript/fields.ts";
-import type { Json, Message } from "../transcript/transcript.ts";
+// Names the parts of ZCode's protocol, alike for a bridge that uses them, a mutant that changes them and a check.
+import { bodiesOf, pathsIn } from "./fields.ts";
+import { exchanges, sent } from "./query.ts";
+import type { Json, Message, Transcript } from "./transcript.ts";
 
 /** A method that a bridge calls, a param that it sends, a field that it reads, or a tool that it is asked about. */
 export interface Use {
@@ -43,4 +44,29 @@ export function shapesIn(frame: Message, request?: Message): { subject: string; 
     { subject: "snapshot", value: snapshot },
     { subject: "settings", value: settings },
   ].filter(({ value }) => value);
+}
+
+/** By shape, the path of each field that ZCode sent to a direct client. */
+export function fieldsSent(transcript: Transcript): Map<string, Set<string>> {
+  const requests = new Map(
+    exchanges(transcript, "client", "zcode").map(({ request, reply }) => [reply, request.message]),
+  );
+  const seen = new Map<string, Set<string>>();
+  for (const frame of sent(transcript, "zcode", "client")) {
+    for (const { subject, value } of shapesIn(frame.message, requests.get(frame))) {
+      const paths = seen.get(subject) ?? new Set();
+      for (const path of pathsIn(value)) paths.add(path);
+      seen.set(subject, paths);
+    }
+  }
+  return seen;
+}
+
+/** As zod 3 and 4 word it, in an error's message or in the JSON of its data. */
+const UNRECOGNIZED = /Unrecognized keys?(?:\(s\) in object)?: ((?:\\*["'][\w$-]+\\*["'](?:, )?)+)/g;
+
+/** The keys that a reply calls unknown. */
+export function refusedKeys({ error }: Message = {}): string[] {
+  const lists = [...JSON.stringify(error ?? "").matchAll(UNRECOGNIZED)];
+  return lists.flatMap(([, list = ""]) => list.match(/[\w$-]+/g) ?? []);
 }

@@ -1,0 +1,133 @@
+// What short turns do not show: retries, a broken stream, a command, sub-agents, a goal and a session's options.
+import type { Step } from "../../../fake-zcode/index.ts";
+import { FAILING_CALL } from "../../../fake-zcode/model/portable.ts";
+import { AppServer, Refused } from "../../drivers/zcode.ts";
+import type { Message } from "../../transcript/transcript.ts";
+import { unlessSilent } from "../acp/parts.ts";
+import type { Scenario } from "../scenario.ts";
+import { probeNeededParams } from "./needs.ts";
+import { CARRIED_ON, fileOf, NOTES } from "./turns.ts";
+
+export const WORK = {
+  troubled: "Get through the trouble",
+  delegate: "Hand over a task",
+  abandon: "Hand over a needless task",
+  created: "Write once created",
+  resumed: "Write once resumed",
+  goal: "Reach the goal",
+};
+/** The prompts of the two sub-agents. */
+export const DELEGATED = { wanted: "Do the wanted part", needless: "Do the needless part" };
+export const CHOSEN_ID = "sess_00000000-0000-4000-8000-000000000001";
+export const DISCARDED = "A false start";
+
+const ONE_RETRY = { ZCODE_MODEL_RETRY_MAX_RETRIES: "1", ZCODE_MODEL_RETRY_BASE_DELAY_MS: "10" };
+const NO_WRITE = { toolDenylist: ["Write"] };
+const ALLOW = { decision: "allow" };
+const DONE: Step = { type: "text", text: CARRIED_ON };
+
+const writing = (prompt: string): Step[] => [
+  { type: "tool", name: "Write", input: { file_path: fileOf(prompt), content: NOTES } },
+  DONE,
+];
+const delegating = (prompt: string): Step[] => [
+  { type: "subagent", background: true, prompt, steps: writing(prompt) },
+  DONE,
+];
+
+/** Starts a sub-agent, and waits until it asks for leave to write and its parent's turn is over. */
+async function delegate(server: AppServer, content: string): Promise<{ sessionId: string; ask: Message }> {
+  const sessionId = await server.open();
+  const since = server.heard.length;
+  await server.call("session/send", { sessionId, content });
+  const asks = ({ method }: Message): boolean => method === "interaction/requestPermission";
+  const ask = await server.hear("request of the sub-agent", asks, since);
+  await server.hearState(sessionId, /^prompt_completed/, since);
+  return { sessionId, ask };
+}
+
+/** Waits out the turn in which ZCode tells the model of a task's end. */
+function hearReport(server: AppServer, sessionId: string, since: number): Promise<Message> {
+  const isEnd = ({ params }: Message): boolean =>
+    params?.sessionId === sessionId && /^turn\.(completed|failed)$/.test(params.type);
+  return server.hear("turn that reports the task", isEnd, since);
+}
+
+async function useSubagents(server: AppServer): Promise<void> {
+  const wanted = await delegate(server, WORK.delegate);
+  let since = server.heard.length;
+  server.send({ id: wanted.ask.id, result: ALLOW });
+  await hearReport(server, wanted.sessionId, since);
+  await server.call("session/read", { sessionId: wanted.sessionId });
+
+  const { sessionId, ask } = await delegate(server, WORK.abandon);
+  const { result } = await server.call("session/read", { sessionId });
+  const taskId = result?.projection?.backgroundJobs?.[0]?.taskId;
+  since = server.heard.length;
+  await server.call("session/cancelBackgroundTask", { sessionId, taskId });
+  server.send({ id: ask.id, result: ALLOW });
+  await hearReport(server, sessionId, since);
+}
+
+async function denyTools(server: AppServer): Promise<void> {
+  const sessionId = await server.open({ mode: "edit", ...NO_WRITE });
+  await server.promptToUnlock(sessionId, WORK.created);
+  await server.call("session/close", { sessionId });
+  await server.call("session/resume", { sessionId, workspace: server.workspace, ...NO_WRITE });
+  await server.follow(sessionId);
+  await server.promptToUnlock(sessionId, WORK.resumed, async () => ALLOW);
+}
+
+async function pursueGoal(server: AppServer): Promise<void> {
+  const sessionId = await server.open();
+  await server.call("session/goal", { sessionId, action: "set", objective: WORK.goal });
+  await server.call("session/goal", { sessionId, action: "pause" });
+}
+
+/** An earlier build refuses an option that it lacks, and the checks read that refusal. */
+function unlessRefused(error: unknown): void {
+  if (!(error instanceof Refused)) throw error;
+}
+
+export const longTurns: Scenario = {
+  id: "zcode.long-turns",
+  script: {
+    formatVersion: 1,
+    turns: [
+      {
+        when: WORK.troubled,
+        steps: [
+          {
+            type: "retry",
+            status: 529,
+            code: "1305",
+            message: "Overloaded",
+            retryAfterSeconds: 0,
+            delayMs: 10,
+          },
+          FAILING_CALL,
+          { type: "text", text: DISCARDED },
+          // Time for the text to arrive before the connection goes.
+          { type: "delay", ms: 100 },
+          { type: "broken-stream" },
+          DONE,
+        ],
+      },
+      { when: WORK.delegate, steps: delegating(DELEGATED.wanted) },
+      { when: WORK.abandon, steps: delegating(DELEGATED.needless) },
+      ...[WORK.created, WORK.resumed].map((when) => ({ when, steps: writing(when) })),
+    ],
+  },
+  async drive(stage) {
+    const server = new AppServer(stage, ONE_RETRY);
+    await probeNeededParams(server);
+    await server.call("session/create", { workspace: server.workspace, sessionId: CHOSEN_ID });
+    await server.promptToUnlock(await server.open(), WORK.troubled, async (sessionId) => {
+      await server.call("session/read", { sessionId });
+      return ALLOW;
+    });
+    await denyTools(server).catch(unlessRefused);
+    if (stage.methods.includes("session/subscribe")) await unlessSilent(useSubagents(server));
+    await pursueGoal(server);
+  },
+};
