@@ -153,7 +153,9 @@ export class AppServer {
       const { result } = await this.call("session/read", { sessionId });
       const last = result?.messages?.at(-1);
       const lacksAnswer =
-        last?.info?.role === "user" || last?.parts?.some(({ type }: Json) => type === "tool");
+        last?.info?.role === "user" ||
+        last?.info?.error ||
+        last?.parts?.some(({ type }: Json) => type === "tool");
       const isSettled = result?.projection?.status !== "running" && !(expectsAnswer && lacksAnswer);
       if (isSettled || polls === SETTLE_POLLS) return result;
       await sleep(SETTLE_POLL_MS);

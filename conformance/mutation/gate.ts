@@ -82,13 +82,15 @@ export async function installMutant(dir: string, mutation: Mutation, build = BAS
   return entry;
 }
 
-/** Gives the path of the matrix of the unchanged build. */
+/** Gives the path of the matrix of the unchanged build. A second run must pass against it, or no row means anything. */
 export async function writeBaseline(folder: string, part: string[]): Promise<string> {
   const { entry } = installFakeZCode({ dir: join(folder, "ZCode"), build: BASE.id });
+  const [baseline, again] = [join(folder, "matrix.json"), join(folder, "again")];
   await zob(folder, ["--against", "real", ...part], entry);
-  const { passed, causes } = readVerdict(folder);
-  if (!passed) throw new Error(`The gate fails the unchanged build: ${causes[0]?.sentence}. See ${folder}.`);
-  return join(folder, "matrix.json");
+  await zob(again, ["--against", "real", "--baseline", baseline, ...part], entry);
+  const { passed, causes } = readVerdict(again);
+  if (!passed) throw new Error(`The gate fails the unchanged build: ${causes[0]?.sentence}. See ${again}.`);
+  return baseline;
 }
 
 function readVerdict(folder: string): Verdict {
