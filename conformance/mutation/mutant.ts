@@ -37,7 +37,7 @@ function sent(frame: Message): Message | undefined {
     const consent = frame.params.questions
       ? { action: "accept", content: { answer_0: "approve" } }
       : undefined;
-    toFake.write(lineOf({ id: frame.id, result: consent ?? { decision: "allow" } }));
+    setImmediate(() => toFake.write(lineOf({ id: frame.id, result: consent ?? { decision: "allow" } })));
     return undefined;
   }
   const shapes = change === "renames" ? shapesIn(frame, request) : [];

@@ -48,7 +48,7 @@ export function tableOf(uses: Use[]): Mutation[] {
     use.kind === "field" &&
     uses.some(({ subject, path }) => subject === use.subject && path?.startsWith(`${use.path}.`));
   // Scripts make up such frames, to see that a bridge lets them pass.
-  const isMadeUp = ({ subject }: Use): boolean => /^future\b|:undefined$/.test(subject);
+  const isMadeUp = ({ subject }: Use): boolean => /^future\b/.test(subject);
   const mutations = [...uses, ...refused]
     .filter((use) => !isHolder(use) && !isMadeUp(use))
     .flatMap(mutationsOf);

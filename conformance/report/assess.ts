@@ -1,6 +1,6 @@
 // Reaches the verdict on a matrix: which results fail the run, whose fault they are, and what to do next.
 
-import { type Cause, causesOf, type Fall } from "./causes.ts";
+import { type Cause, causesOf, type Fall, trusted } from "./causes.ts";
 import type { Change, Comparison, Pair } from "./compare.ts";
 import { ANY_BUILD, type Matrix, type Result } from "./matrix.ts";
 import {
@@ -249,8 +249,7 @@ function describePair(
   const current = new Map(
     outcomes.filter(({ target }) => target === after).map((outcome) => [outcome.check.id, outcome]),
   );
-  // What never came after ZCode refused or died is no change of the protocol.
-  const wasCutShort = [...current.values()].some(({ failure }) => failure?.incident);
+  const sure = new Set(trusted(drift, [...current.values()]));
   return {
     before,
     after,
@@ -263,9 +262,6 @@ function describePair(
         : reason;
       return { kind, check: check.id, feature: check.feature, before: before?.status, after: status, why };
     }),
-    drift: drift.map(({ kind, text, names }) => ({
-      text,
-      breaking: names.length > 0 && !(kind === "unseen" && wasCutShort),
-    })),
+    drift: drift.map((item) => ({ text: item.text, breaking: item.names.length > 0 && sure.has(item) })),
   };
 }

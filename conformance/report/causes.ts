@@ -29,7 +29,7 @@ const MAX_VALUE = 120;
 export function causesOf(falls: Fall[], drift: Drift[]): Cause[] {
   const incidents = incidentCauses(falls);
   const explained = new Set(incidents.flatMap((cause) => cause.falls));
-  const causes = [...incidents, ...driftCauses(drift, incidents)];
+  const causes = [...incidents, ...driftCauses(trusted(drift, falls), incidents)];
   // ZCode's own checks come first since they find causes, and of each suite the check that tells of a stop.
   const rank = (fall: Fall): number =>
     (isDirect(fall) ? 0 : 3) + (reportsStop(fall) ? 0 : fall.failure ? 1 : 2);
@@ -43,12 +43,22 @@ export function causesOf(falls: Fall[], drift: Drift[]): Cause[] {
   return causes.filter((cause) => cause.falls.length > 0).sort(largestFirst);
 }
 
+/** What did not come after a scenario stopped is no change of the protocol. */
+export function trusted(drift: Drift[], outcomes: Outcome[]): Drift[] {
+  const wasCutShort = outcomes.some((outcome) => outcome.failure?.incident || isStop(outcome));
+  return drift.filter(({ isDoubtful }) => !(isDoubtful && wasCutShort));
+}
+
 const largestFirst = (a: Cause, b: Cause): number => b.falls.length - a.falls.length;
 
 /** Its check judges ZCode with no bridge between. */
 const isDirect = ({ check }: Fall): boolean => suiteOf(check) === "zcode";
 
 const reportsStop = ({ check }: Fall): boolean => /^\w+\.finishes$/.test(check.id);
+
+/** It tells only that its scenario stopped. */
+const isStop = (fall: Fall): boolean =>
+  fall.status === "fail" && (reportsStop(fall) || Boolean(fall.failure?.unreached));
 
 /** The falls that ZCode's own act explains, with the others of their scenarios. */
 function incidentCauses(falls: Fall[]): Candidate[] {
@@ -108,7 +118,9 @@ function deeperCause(fall: Fall, causes: Candidate[]): Candidate | undefined {
   // A feature that seems gone may only have been out of reach.
   const stopsScenarios = ({ falls }: Cause): boolean => falls.some(({ failure }) => failure?.unreached);
   if (!fall.failure) return closest(causes, fall) ?? causes.find(stopsScenarios);
-  const reshaped = causes.filter(({ drift }) => drift?.kind === "reshaped" || drift?.kind === "unseen");
+  const reshaped = causes.filter(
+    ({ drift }) => (drift?.kind === "reshaped" || drift?.kind === "unseen") && !drift.isDoubtful,
+  );
   if (isDirect(fall)) {
     const isOneChange = new Set(reshaped.map(({ names }) => names.join())).size === 1;
     return isOneChange ? reshaped[0] : undefined;
@@ -123,10 +135,12 @@ function deeperCause(fall: Fall, causes: Candidate[]): Candidate | undefined {
 
 /** How surely a fall's own words name a candidate. Its frames count for less, as they hold much else. */
 function affinity({ names, drift }: Candidate, { check, reason, failure }: Fall): number {
-  const words = [check.id, check.sentence, reason, failure?.expected, failure?.actual].join(" ");
+  const claim = failure?.unreached ? [] : [check.id, check.sentence];
+  const words = [...claim, reason, failure?.expected, failure?.actual].join(" ");
   const isNamed = (name: string): boolean =>
     new RegExp(`(?<![\\w/])${name.replace(/[^\w\s]/g, "\\$&")}s?(?![\\w/])`, "i").test(words);
   if (names.some(isNamed)) return 3;
+  if (drift?.isDoubtful) return 0;
   if (drift?.subjects?.some(isNamed)) return 2;
   return failure?.frames.some(({ text }) => names.some((name) => text.includes(`"${name}"`))) ? 1 : 0;
 }
@@ -156,7 +170,7 @@ function ownCause(fall: Fall, side: Cause["side"]): Candidate {
     };
   }
   const { scenario, expected, actual, unreached } = failure;
-  if (reportsStop(fall) || (unreached && status === "fail")) {
+  if (isStop(fall)) {
     return {
       ...base,
       key: `stop ${suiteOf(check)}`,

@@ -14,6 +14,8 @@ export interface Drift {
   names: string[];
   /** The methods or events whose params or fields changed. */
   subjects?: string[];
+  /** Something was not seen again, which may only mean that the run took another course. */
+  isDoubtful?: boolean;
 }
 
 type Paths = Fingerprint["events"];
@@ -47,9 +49,9 @@ export function driftBetween(before: Column, after: Column): Drift[] {
     // The reverse requests among them have been told above.
     ...watchedDrift("notification", notifications(was), notifications(now)),
     ...paramDrift(was.params, now.params),
-    ...fieldDrift("result of", was.results, now.results),
-    ...fieldDrift("event", was.events, now.events),
-    ...fieldDrift("message", was.messages, now.messages),
+    ...fieldDrift("result of", was.results, now.results, was.constant),
+    ...fieldDrift("event", was.events, now.events, was.constant),
+    ...fieldDrift("message", was.messages, now.messages, was.constant),
   ];
 }
 
@@ -92,6 +94,7 @@ function watchedDrift(what: string, was: string[] | undefined, now: string[] | u
         text: `${named(what, names)} no longer seen`,
         sentence: `ZCode no longer sends the ${named(what, names)}${instead}`,
         names: names.flatMap((name) => name.split(":").slice(-1)),
+        isDoubtful: come.length === 0,
       }),
     ),
     ...come.map(added(what)),
@@ -189,7 +192,7 @@ function paramDrift(was: Paths, now: Paths): Drift[] {
   ];
 }
 
-function fieldDrift(what: string, was: Paths, now: Paths): Drift[] {
+function fieldDrift(what: string, was: Paths, now: Paths, constant: Paths): Drift[] {
   const changes = pathChanges(was, now).map(({ subject, lost, gained }) => {
     const siblings = (paths: string[], path: string): string[] =>
       paths.filter((other) => parentOf(other) === parentOf(path));
@@ -215,6 +218,7 @@ function fieldDrift(what: string, was: Paths, now: Paths): Drift[] {
         sentence: `ZCode ${successor ? `renamed \`${path}\` to ${successor}` : `dropped \`${path}\``} in the ${where}`,
         names: [path, renamed ?? []].flat().map(leafOf),
         subjects,
+        isDoubtful: !renamed && !subjects.some((subject) => constant?.[subject]?.includes(path)),
       };
     }),
     ...together(changes.flatMap(({ gains }) => gains)).map(([{ key }, subjects]) =>

@@ -31,6 +31,8 @@ const fingerprintSchema = z.object({
   events: pathsByName.optional(),
   /** Each of ZCode's own requests and notifications, with the fields of its params. */
   messages: pathsByName.optional(),
+  /** Each of those three kinds, with the outermost fields that it never came without. */
+  constant: pathsByName.optional(),
   flags: names.optional(),
   tools: names.optional(),
   /** Behaviour that no list shows, each as a plain statement: "`session/stop` has no effect". */

@@ -1,5 +1,6 @@
 // Finds in a transcript what ZCode did to bring a failure about, and the frames that prove it.
 import type { Incident } from "../report/matrix.ts";
+import { callName } from "../transcript/protocol.ts";
 import { type Exchange, exchanges } from "../transcript/query.ts";
 import type { Frame, Json, Launch, Transcript } from "../transcript/transcript.ts";
 
@@ -84,7 +85,7 @@ function crash(transcript: Transcript, { end }: Span): Evidence | undefined {
   );
   const call = calls.find(({ reply }) => !reply) ?? calls.at(-1);
   const method = call?.request.message.method;
-  const when = method ? `${call?.reply ? "after" : "at"} \`${method}\`` : "as it starts";
+  const when = call ? `${call.reply ? "after" : "at"} \`${callName(call.request.message)}\`` : "as it starts";
   return {
     incident: { kind: "exit", method, sentence: `ZCode ${exitOf(launch)} ${when}` },
     frames: call ? [call.request] : [],
@@ -100,7 +101,7 @@ function silence({ stopped, launches }: Transcript, { calls }: Span): Evidence |
   if (!request || request.at > (stopped.silentSince ?? -1)) return undefined;
   const { method } = request.message;
   return {
-    incident: { kind: "silence", method, sentence: `ZCode never answers \`${method}\`` },
+    incident: { kind: "silence", method, sentence: `ZCode never answers \`${callName(request.message)}\`` },
     frames: [request],
   };
 }
@@ -117,7 +118,7 @@ function refusal({ stopped, methods }: Transcript, span: Span): Evidence | undef
     ) ?? {};
   if (!request || !reply) return undefined;
   const { method } = request.message;
-  const sentence = `ZCode refuses \`${method}\` with ${reply.message.error?.code}: ${errorText(reply.message.error)}`;
+  const sentence = `ZCode refuses \`${callName(request.message)}\` with ${reply.message.error?.code}: ${errorText(reply.message.error)}`;
   return { incident: { kind: "refusal", method, sentence }, frames: [request, reply] };
 }
 

@@ -49,6 +49,16 @@ function fieldsOf(transcripts: Transcript[], holder: Holder): Record<string, str
   );
 }
 
+/** By subject, the outermost fields that each of its frames had. */
+function constantFields(transcripts: Transcript[]): Record<string, string[]> {
+  const bySubject = groupBy(transcripts.flatMap(bodiesIn), ({ subject }) => subject);
+  const common = (bodies: Body[] = []): string[] =>
+    bodies.map(({ value }) => pathsIn(value, 1)).reduce((all, own) => all.filter((key) => own.includes(key)));
+  return Object.fromEntries(
+    sorted(bySubject.keys()).map((subject) => [subject, sorted(common(bySubject.get(subject)))]),
+  );
+}
+
 const holdsSnapshot = (result: Json): boolean => Boolean(result?.protocol ?? result?.snapshot);
 
 function traitsOf(transcript: Transcript, hasRegistry: boolean): string[] {
@@ -101,6 +111,7 @@ export async function probeProtocol(target: Target, hasRegistry: boolean): Promi
       results: fieldsOf(both, "results"),
       events: fieldsOf(both, "events"),
       messages: fieldsOf(both, "messages"),
+      constant: constantFields(both),
       traits: traitsOf(transcript, hasRegistry),
     },
     played: Object.fromEntries(both.map((one) => [one.scenario, { ...one, methods }])),

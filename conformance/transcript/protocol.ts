@@ -15,7 +15,7 @@ export const COMMAND = "v4/command";
 
 /** The method, and for a v4 command its type too: `v4/command:stop`. */
 export function callName({ method = "", params }: Message): string {
-  return method === COMMAND ? `${method}:${params?.type}` : method;
+  return method === COMMAND && params?.type ? `${method}:${params.type}` : method;
 }
 
 /** A request's own params, and the keys of a v4 command's payload. */
