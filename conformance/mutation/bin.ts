@@ -5,19 +5,22 @@ import { join, resolve } from "node:path";
 import { isDeepStrictEqual, parseArgs } from "node:util";
 import pLimit from "p-limit";
 import { NEEDS } from "../scenarios/zcode/needs.ts";
-import { PARTS, type Row, tryMutation, watchBridges, writeBaseline } from "./gate.ts";
+import { PARTS, type Row, tryMutations, watchBridges, writeBaseline } from "./gate.ts";
+import { whyHarmless } from "./harmless.ts";
 import { NEEDS_FILE, needsOf } from "./needs.ts";
 import { isGood, readRows, scoreOf, TABLE_FILE, writeRows } from "./score.ts";
-import { nameOf, tableOf } from "./table.ts";
+import { type Mutation, nameOf, tableOf } from "./table.ts";
 
 const { values, positionals: words } = parseArgs({
   allowPositionals: true,
   options: {
     /** Keeps the derived table, the baseline and the good rows of the last run. */
     resume: { type: "boolean" },
-    /** Runs the whole gate on each row, and not only as far as it takes. */
+    /** Runs the whole gate on each row alone, and not only as far as it takes. */
     whole: { type: "boolean" },
     jobs: { type: "string", default: String(availableParallelism()) },
+    /** Stops a row short of the bridges' suites, which is quick but may miss what they would catch. */
+    direct: { type: "boolean" },
     out: { type: "string", default: "node_modules/.cache/mutation" },
   },
 });
@@ -42,20 +45,32 @@ if (!isDeepStrictEqual(needs, NEEDS)) {
 const chosen = table.filter((row) => words.length === 0 || words.some((word) => nameOf(row).includes(word)));
 if (chosen.length === 0) throw new Error(`No row's name holds any of: ${words.join(", ")}`);
 const baseline = await kept("baseline", () => writeBaseline(join(work, "baseline"), PARTS.whole));
-const parts = values.whole ? [PARTS.whole] : Object.values(PARTS);
 const done = new Map(readRows(rowsFile).map((row) => [row.name, row]));
 
-const rows = await pLimit(Number(values.jobs)).map(chosen, async (mutation): Promise<Row> => {
-  const name = nameOf(mutation);
-  const earlier = done.get(name);
-  if (earlier && isGood(earlier) && words.length === 0) return earlier;
-  const folder = join(work, "rows", name.replace(/[^\w.]/g, "-"));
-  const row = await tryMutation(mutation, { folder, baseline, parts });
-  writeRows(rowsFile, [...done.set(name, row).values()]);
-  console.log(`${row.outcome.padEnd(10)} ${name}: ${row.why}`);
-  return row;
-});
+async function attempt(label: string, mutations: Mutation[], parts: string[][]): Promise<void> {
+  const folder = join(work, "rows", label.replace(/[^\w.]/g, "-"));
+  for (const row of await tryMutations(mutations, { folder, baseline, parts })) {
+    done.set(row.name, row);
+    console.log(`${row.outcome.padEnd(10)} ${row.name}: ${row.why}`);
+  }
+  writeRows(rowsFile, [...done.values()]);
+}
 
+const rowOf = (mutation: Mutation): Row[] => [done.get(nameOf(mutation)) ?? []].flat();
+const due = chosen.filter((mutation) => words.length > 0 || !rowOf(mutation).some(isGood));
+// A harmless row takes the whole gate to pass, so all of them are tried on one ZCode.
+const harmless = values.whole ? [] : due.filter((mutation) => whyHarmless(nameOf(mutation)));
+const parts = values.whole ? [PARTS.whole] : Object.values(PARTS).slice(0, values.direct ? -1 : undefined);
+const limit = pLimit(Number(values.jobs));
+await Promise.all([
+  harmless.length > 0 && limit(attempt, "harmless", harmless, [PARTS.whole]),
+  limit.map(
+    due.filter((mutation) => !harmless.includes(mutation)),
+    (mutation) => attempt(nameOf(mutation), [mutation], parts),
+  ),
+]);
+
+const rows = chosen.flatMap(rowOf);
 if (words.length === 0) writeRows(TABLE_FILE, rows);
 console.log(`\n${scoreOf(rows)}\n\nEach row's reports are under ${join(work, "rows")}.`);
 process.exitCode = rows.every(isGood) ? 0 : 1;

@@ -1,6 +1,6 @@
 // Runs the built gate on installs of the fake, as a user would on ZCode, and judges what it says.
 import { execFile } from "node:child_process";
-import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { installFakeZCode } from "../../fake-zcode/index.ts";
@@ -74,11 +74,12 @@ export async function watchBridges(folder: string): Promise<Use[]> {
   return [...new Set(lines)].map((line) => JSON.parse(line));
 }
 
-/** Gives the entry file. */
-export async function installMutant(dir: string, mutation: Mutation, build = BASE.id): Promise<string> {
+/** Gives the entry file of a fake with all these changes. */
+export async function installMutant(dir: string, mutations: Mutation[], build = BASE.id): Promise<string> {
   const { entry } = installFakeZCode({ dir, build });
-  // The entry imports the fake, which starts only when the rest of the entry has run.
-  appendFileSync(entry, await preloadOf("mutant.ts", mutation));
+  // The entry's last line starts the fake.
+  const lines = readFileSync(entry, "utf8").trim().split("\n");
+  writeFileSync(entry, lines.toSpliced(-1, 0, await preloadOf("mutant.ts", mutations)).join("\n"));
   return entry;
 }
 
@@ -114,24 +115,25 @@ export function judgeVerdict(mutation: Mutation, { passed, causes, sentence }: V
   return { name, outcome: blamed ? "wrong-side" : names(why, mutation) ? "caught" : "unnamed", why };
 }
 
-/** Runs each part of the gate on the changed ZCode, until one fails it. The last reports stay in `folder`. */
-export async function tryMutation(
-  mutation: Mutation,
+/** Runs each part of the gate on one ZCode with all these changes, until one fails it. The last reports stay in `folder`. */
+export async function tryMutations(
+  mutations: Mutation[],
   { folder, baseline, parts }: { folder: string; baseline: string; parts: string[][] },
-): Promise<Row> {
+): Promise<Row[]> {
   const dir = join(folder, "ZCode");
-  const entry = await installMutant(dir, mutation);
-  let row: Row = { name: nameOf(mutation), outcome: "no-verdict", why: "" };
+  const entry = await installMutant(dir, mutations);
+  let rows: Row[] = [];
   for (const part of parts) {
     rmSync(join(folder, "verdict.json"), { force: true });
     const lastWords = await zob(folder, ["--against", "real", "--baseline", baseline, ...part], entry);
-    try {
-      row = judgeVerdict(mutation, readVerdict(folder));
-    } catch {
-      row = { ...row, outcome: "no-verdict", why: lastWords };
-    }
-    if (row.outcome !== "missed") break;
+    const verdict = existsSync(join(folder, "verdict.json")) ? readVerdict(folder) : undefined;
+    rows = mutations.map((mutation) =>
+      verdict
+        ? judgeVerdict(mutation, verdict)
+        : { name: nameOf(mutation), outcome: "no-verdict", why: lastWords },
+    );
+    if (!verdict?.passed) break;
   }
   rmSync(dir, { recursive: true });
-  return row;
+  return rows;
 }

@@ -1,4 +1,4 @@
-// Loaded into an install of the fake ahead of its own code. Changes the frames that pass, as one row says.
+// Loaded into an install of the fake ahead of its own code. Changes the frames that pass, as its rows say.
 import { PassThrough } from "node:stream";
 import { splitLines } from "../drivers/lines.ts";
 import { fieldsIn } from "../transcript/fields.ts";
@@ -7,20 +7,20 @@ import type { Json, Message } from "../transcript/transcript.ts";
 import type { Mutation } from "./table.ts";
 
 /** Set as this file is bundled. */
-declare const SETTING: Mutation;
+declare const SETTING: Mutation[];
 
-const { change, subject, path = "" } = SETTING;
 const { stdin, stdout } = process;
 const write = stdout.write.bind(stdout);
 const toFake = new PassThrough();
 const requests = new Map<Message["id"], Message>();
 const lineOf = (frame: Message): string => `${JSON.stringify(frame)}\n`;
-const isSubject = (request: Message = {}): boolean => [request.method, callName(request)].includes(subject);
+const isAbout = (subject: string, request: Message = {}): boolean =>
+  [request.method, callName(request)].includes(subject);
 
 /** Undefined for a frame that the fake must not see. */
-function received(frame: Message): Message | undefined {
+function received(frame: Message, { change, subject, path = "" }: Mutation): Message | undefined {
   if (frame.method) requests.set(frame.id, frame);
-  if (!isSubject(frame) || !paramsOf(frame).includes(path)) return frame;
+  if (!isAbout(subject, frame) || !paramsOf(frame).includes(path)) return frame;
   const [key = "", holder] = path.split(".").reverse();
   if (change === "ignores") delete (holder ? frame.params[holder] : frame.params)[key];
   if (change !== "refuses") return frame;
@@ -30,9 +30,9 @@ function received(frame: Message): Message | undefined {
 }
 
 /** Undefined for a frame that the client must not see. */
-function sent(frame: Message): Message | undefined {
+function sent(frame: Message, { change, subject, path }: Mutation): Message | undefined {
   const request = frame.method ? undefined : requests.get(frame.id);
-  if (change === "crashes" && frame.result && isSubject(request)) process.exit(1);
+  if (change === "crashes" && frame.result && isAbout(subject, request)) process.exit(1);
   if (change === "never-asks" && askedTool(frame) === subject) {
     const consent = frame.params.questions
       ? { action: "accept", content: { answer_0: "approve" } }
@@ -50,15 +50,15 @@ function sent(frame: Message): Message | undefined {
 }
 
 /** A line that is no frame passes as it is. */
-function through(alter: (frame: Message) => Message | undefined, line: string): string {
+function through(alter: typeof sent, line: string): string {
   let frame: Json;
   try {
     frame = JSON.parse(line);
   } catch {
     return `${line}\n`;
   }
-  const altered = alter(frame);
-  return altered ? lineOf(altered) : "";
+  for (const mutation of SETTING) frame &&= alter(frame, mutation);
+  return frame ? lineOf(frame) : "";
 }
 
 if (process.argv.includes("app-server")) {

@@ -2,8 +2,8 @@
 import { win32 } from "node:path";
 import { parseArgsStringToArgv } from "string-argv";
 import { ANY_BUILD, type CheckInfo, type Evidence, type Matrix, type Result, STATUSES } from "./matrix.ts";
-import type { Report, Verdict } from "./verdict.ts";
 import { abridged, listed } from "./text.ts";
+import type { Report, Verdict } from "./verdict.ts";
 
 /** A result, joined with its check. */
 export interface Outcome extends Omit<Result, "check"> {
