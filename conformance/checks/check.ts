@@ -1,6 +1,6 @@
 // A check is a pure judgement of a transcript, so scenarios, generated runs, replays and real runs share it.
 import { isDeepStrictEqual } from "node:util";
-import type { CheckInfo, Failure } from "../report/matrix.ts";
+import type { CheckInfo, Failure, Incident } from "../report/matrix.ts";
 import { lacking } from "../report/outcomes.ts";
 import type { Frame, Transcript } from "../transcript/transcript.ts";
 
@@ -46,7 +46,7 @@ export type Verdict =
   | { status: "pass" }
   | { status: "unseen" }
   | { status: "unsupported"; reason: string; lacks?: string[] }
-  | { status: "fail"; expected: string; actual: string; side: Failure["side"]; frame?: Frame };
+  | { status: "fail"; expected: string; actual: string; side: Failure["side"]; frame?: Frame; incident?: Incident };
 
 export const pass: Verdict = { status: "pass" };
 

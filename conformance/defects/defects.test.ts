@@ -35,7 +35,7 @@ describe.each(SUITES)("the $name suite", (suite) => {
 
   const failing = (transcript) =>
     judge(suite.checks, transcript)
-      .filter(({ status }) => status === "fail")
+      .filter(({ status, lacks }) => status === "fail" || lacks)
       .map(({ check }) => check);
 
   async function trippedBy(defect) {

@@ -2,6 +2,8 @@
 
 import { realCalls, turnOf } from "../checks/zcode/views.ts";
 import { headless, RUN } from "../scenarios/zcode/headless.ts";
+import { CHOSEN_ID, DELEGATED, DISCARDED, longTurns, WORK } from "../scenarios/zcode/long-turns.ts";
+import { NEEDS, pairsOf } from "../scenarios/zcode/needs.ts";
 import { sessions, TASK } from "../scenarios/zcode/sessions.ts";
 import { CARRIED_ON, CHOICE, fileOf, NOTES, PROMPT, STEERED, turns } from "../scenarios/zcode/turns.ts";
 import type { Message } from "../transcript/transcript.ts";
@@ -75,7 +77,6 @@ const IN_SESSIONS: Record<string, Damage> = {
   "writes in plan mode": writes(TASK.plan),
   "ignores the tool allowlist": writes(TASK.limited),
   "loses an allowed edit": ({ files }) => void Object.assign(files, { "notes.txt": NOTES }),
-  "tells nothing of why a turn failed": renames("message", "lastError"),
   "drops an attachment's name": renames("filename"),
   "ignores a message limit": answers("session/read", ({ result }) => result.messages.push({})),
   "lists every session": answers("session/list", ({ result }) => result.sessions.push({})),
@@ -94,13 +95,24 @@ const IN_SESSIONS: Record<string, Damage> = {
       ),
     ]),
   ),
-  ...Object.fromEntries(
-    ["slashCommands", "optionId", "assistantMessageId", "oldStart", "planEnabled"].map((key) => [
-      `renames ${key}`,
-      renames(key),
-    ]),
-  ),
 };
+
+const IN_LONG_TURNS: Record<string, Damage> = {
+  "keeps what a broken stream said": rewrite([SAID, '"projection"'], CARRIED_ON, DISCARDED),
+  "lets a cancelled sub-agent write": writes(DELEGATED.needless),
+  "ignores the denylist of a new session": writes(WORK.created),
+  "ignores the denylist of a resumed session": writes(WORK.resumed),
+  "gives a session another id than asked": rewrite([SAID], CHOSEN_ID, "sess_other"),
+  "pays for a title that nobody wants": rewrite([SAID], '"main_turn"', '"session_title"'),
+  "forgets a goal's objective": rewrite([SAID], WORK.goal, ""),
+  "refuses a param that the bridges send": rewrite([SAID], "conformanceProbe", "content"),
+};
+
+/** For each scenario, the last field that is needed of it. */
+const RENAMINGS = Object.entries(NEEDS.fields).map(([scenario, paths]): Defect => {
+  const key = pairsOf(paths).at(-1)?.path.replace(/.*\./, "") ?? "";
+  return { name: `renames ${key} in ${scenario}`, scenario, damage: renames(key) };
+});
 
 const IN_HEADLESS: Record<string, Damage> = {
   "logs before its JSON": ({ frames }) =>
@@ -123,5 +135,7 @@ export const ZCODE_DEFECTS: Defect[] = [
   ...Object.entries(IN_TURNS).map(([name, damage]) => ({ name, scenario: turns.id, damage })),
   ...Object.entries(IN_SESSIONS).map(([name, damage]) => ({ name, scenario: sessions.id, damage })),
   ...Object.entries(IN_HEADLESS).map(([name, damage]) => ({ name, scenario: headless.id, damage })),
+  ...Object.entries(IN_LONG_TURNS).map(([name, damage]) => ({ name, scenario: longTurns.id, damage })),
+  ...RENAMINGS,
   ...ZCODE_V4_DEFECTS,
 ];

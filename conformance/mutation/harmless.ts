@@ -21,10 +21,6 @@ const REASONS: [names: RegExp, reason: string][] = [
     /^renames session\/(close closed|send accepted)$/,
     "Only `false` means anything, and ZCode gives an error instead.",
   ],
-  [
-    /^ignores session\/create titleGenerationEnabled$/,
-    "A review gets a title that nobody reads, for one short model call.",
-  ],
   [/^ignores session\/resume workspace$/, "ZCode takes the workspace from the stored session."],
   [
     /^ignores workspace\/generateText maxOutputTokens$/,

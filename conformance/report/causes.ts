@@ -40,7 +40,9 @@ export function causesOf(falls: Fall[], drift: Drift[]): Cause[] {
     if (known) known.falls.push(fall);
     else causes.push(own);
   }
-  return causes.filter((cause) => cause.falls.length > 0).sort(largestFirst);
+  // A field can go missing only because ZCode did something else, so such a cause comes last.
+  const isWeak = (cause: Cause): number => Number(cause.falls.every(({ lacks }) => lacks));
+  return causes.filter((cause) => cause.falls.length > 0).sort((a, b) => isWeak(a) - isWeak(b) || largestFirst(a, b));
 }
 
 /** What did not come after a scenario stopped is no change of the protocol. */
@@ -115,6 +117,8 @@ function deeperCause(fall: Fall, causes: Candidate[]): Candidate | undefined {
     fall,
   );
   if (named) return named;
+  const struck = causes.find(({ falls }) => falls.some(({ failure }) => failure?.incident));
+  if (fall.lacks && struck) return struck;
   // A feature that seems gone may only have been out of reach.
   const stopsScenarios = ({ falls }: Cause): boolean => falls.some(({ failure }) => failure?.unreached);
   if (!fall.failure) return closest(causes, fall) ?? causes.find(stopsScenarios);

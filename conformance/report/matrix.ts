@@ -73,7 +73,8 @@ const symptomSchema = z.object({ scenario: z.string().optional(), expected: z.st
 
 /** What ZCode did, unscripted, on the way to a failure. */
 const incidentSchema = z.object({
-  kind: z.enum(["refusal", "exit", "silence", "bad-line", "failed-turn"]),
+  kind: z.enum(["refusal", "exit", "silence", "bad-line", "failed-turn", "unasked"]),
+  /** Or the tool. */
   method: z.string().optional(),
   sentence: z.string(),
 });

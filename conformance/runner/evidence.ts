@@ -55,7 +55,7 @@ function exitOf({ exit }: Launch): string {
 
 function errorText({ message, data }: Json): string {
   // Older builds say only "Invalid params", and name the param in the data.
-  const isTerse = data && !/[:"']/.test(message);
+  const isTerse = data && !data.stack && !/[:"']/.test(message);
   const text = isTerse ? `${message}: ${data.message ?? JSON.stringify(data)}` : String(message);
   return text.replace(/\s+/g, " ");
 }

@@ -9,7 +9,7 @@ import { mask, maskFrame } from "./mask.ts";
 /** What one scenario says of one check. */
 export type Finding = Omit<Result, "target">;
 
-type Complaint = Pick<Failure, "side" | "expected" | "actual"> & { frame?: Frame };
+type Complaint = Pick<Failure, "side" | "expected" | "actual" | "incident"> & { frame?: Frame };
 
 const MAX_INCIDENT_TEXT = 240;
 const MAX_SYMPTOMS = 100;
@@ -20,7 +20,8 @@ function symptom(transcript: Transcript, { expected, actual }: Complaint): Sympt
 }
 
 function failure(transcript: Transcript, complaint: Complaint): Failure {
-  const { incident, frames } = evidenceFor(transcript, complaint.expected, complaint.frame);
+  const { incident: seen, frames } = evidenceFor(transcript, complaint.expected, complaint.frame);
+  const incident = complaint.incident ?? seen;
   // A refusal may be the right answer to a bad request. Nothing else is.
   const isZCodes = incident && incident.kind !== "refusal" && complaint.side !== "harness";
   return {

@@ -4,7 +4,7 @@ import { CARRIED_ON, fileOf } from "../../scenarios/zcode/turns.ts";
 import { holds, mentions, same, unsupported } from "../check.ts";
 import { onCall } from "./methods.ts";
 import { onTask } from "./tools.ts";
-import { type Draft, errorCode, realCalls, said, zcodeChecks } from "./views.ts";
+import { type Draft, errorCode, payloads, realCalls, said, turnOf, zcodeChecks } from "./views.ts";
 
 const INVALID_PARAMS = -32602;
 
@@ -54,6 +54,16 @@ export const longTurnChecks = zcodeChecks(
         const { reply } = realCalls(transcript, "session/create")[0] ?? {};
         if (reply?.message.error?.code === INVALID_PARAMS) return unsupported("it takes no `sessionId`");
         return reply ? same(CHOSEN_ID, reply.message.result?.session?.sessionId, reply) : [];
+      },
+    },
+    {
+      id: "method.create-untitled",
+      sentence: "With `titleGenerationEnabled` false, no model call is made for a title.",
+      judge(transcript) {
+        const { events } = turnOf(transcript, WORK.untitled) ?? {};
+        if (!events) return unsupported("it takes no `titleGenerationEnabled`, or has no events");
+        const sources = payloads(events, "session.updated").map(({ querySource }) => String(querySource));
+        return holds(!sources.some((source) => source.includes("title")), "no call for a title", "one");
       },
     },
     {

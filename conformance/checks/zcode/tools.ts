@@ -3,7 +3,7 @@ import { EDITED, sessions, TASK } from "../../scenarios/zcode/sessions.ts";
 import { fileOf } from "../../scenarios/zcode/turns.ts";
 import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
 import { type Check, holds, mentions, same, unsupported, type Verdict } from "../check.ts";
-import { type Draft, errorCode, partsOf, realCalls, zcodeChecks } from "./views.ts";
+import { type Draft, errorCode, partsOf, ranUnasked, realCalls, zcodeChecks } from "./views.ts";
 
 interface Task {
   /** What ZCode asked the user during it. */
@@ -47,6 +47,7 @@ function asksFirst(id: string, tool: string, sentence = `In \`build\` mode \`${t
     id: `permission.${id}`,
     sentence: `${sentence}, and obeys a \`decision\` of \`deny\`.`,
     judge: onTask(TASK.refused, ({ asks, snapshot, states }) => [
+      ...ranUnasked(tool, asks, snapshot),
       holds(askedAbout(asks).includes(tool), `a request about ${tool}`, "none", snapshot),
       same("error", states(tool)[0]?.status, snapshot),
     ]),
@@ -86,6 +87,7 @@ export const toolChecks = zcodeChecks({ feature: "ZCode app-server", scenarios: 
     id: "permission.plan-approval",
     sentence: "`ExitPlanMode` asks the user, and succeeds once the `content` of the answer approves.",
     judge: onTask(TASK.plan, ({ asks, snapshot, states }) => [
+      ...ranUnasked("ExitPlanMode", asks, snapshot),
       mentions("ExitPlanMode", askedAbout(asks), snapshot),
       same("completed", states("ExitPlanMode")[0]?.status, snapshot),
     ]),

@@ -21,6 +21,7 @@ import {
   METHOD_NOT_FOUND,
   partsOf,
   payloads,
+  ranUnasked,
   said,
   type Turn,
   turnOf,
@@ -35,7 +36,9 @@ type Verdicts = Verdict | Verdict[];
 function onTurn(prompt: string, judge: (turn: Turn, transcript: Transcript) => Verdicts): Check["judge"] {
   return (transcript) => {
     const turn = turnOf(transcript, prompt);
-    return turn ? judge(turn, transcript) : [];
+    if (!turn) return [];
+    const unasked = ["Write", "AskUserQuestion"].flatMap((tool) => ranUnasked(tool, turn.asks, turn.snapshot));
+    return unasked.length > 0 ? unasked : judge(turn, transcript);
   };
 }
 
@@ -213,7 +216,7 @@ export const turnChecks = zcodeChecks({ feature: "ZCode app-server", scenarios: 
   },
   {
     id: "steer",
-    sentence: "Words sent by `session/steer`, or else by `v4/command`, reach the model within the turn.",
+    sentence: "Words sent by `session/steer`, or else by `sendText` with a `requestedDelivery`, reach the model within the turn.",
     judge: onTurn(PROMPT.steer, ({ last, snapshot, events = [] }) => {
       if ([last("session/steer"), last("v4/command")].every((call) => errorCode(call) === METHOD_NOT_FOUND))
         return unsupported("it has neither `session/steer` nor `v4/command`");

@@ -76,6 +76,17 @@ export function carriedOn(turn: Turn): boolean {
   return said(turn.snapshot).includes(CARRIED_ON);
 }
 
+/** A failure if the tool has run, by this snapshot, and none of these requests was about it. */
+export function ranUnasked(tool: string, asks: Frame[], snapshot: Frame): Verdict[] {
+  const hasRun = partsOf(snapshot, "assistant", "tool").some(
+    (part) => part.tool === tool && part.state?.status === "completed",
+  );
+  // A request that no longer names its tool is another fault.
+  if (!hasRun || asks.some(({ message }) => (message.params?.toolName ?? tool) === tool)) return [];
+  const incident = { kind: "unasked", method: tool, sentence: `ZCode runs \`${tool}\` without asking` } as const;
+  return [{ status: "fail", side: "zcode", expected: `a request about ${tool}`, actual: "none", frame: snapshot, incident }];
+}
+
 export function payloads(events: Json[], type: string, kind?: string): Json[] {
   return events
     .filter((event) => event.type === type && (!kind || event.payload?.kind === kind))

@@ -14,6 +14,7 @@ export const WORK = {
   abandon: "Hand over a needless task",
   created: "Write once created",
   resumed: "Write once resumed",
+  untitled: "Go without a title",
   goal: "Reach the goal",
 };
 /** The prompts of the two sub-agents. */
@@ -78,6 +79,10 @@ async function denyTools(server: AppServer): Promise<void> {
   await server.promptToUnlock(sessionId, WORK.resumed, async () => ALLOW);
 }
 
+async function goUntitled(server: AppServer): Promise<void> {
+  await server.promptToUnlock(await server.open({ mode: "build", titleGenerationEnabled: false }), WORK.untitled);
+}
+
 async function pursueGoal(server: AppServer): Promise<void> {
   const sessionId = await server.open();
   await server.call("session/goal", { sessionId, action: "set", objective: WORK.goal });
@@ -115,6 +120,7 @@ export const longTurns: Scenario = {
       },
       { when: WORK.delegate, steps: delegating(DELEGATED.wanted) },
       { when: WORK.abandon, steps: delegating(DELEGATED.needless) },
+      { when: WORK.untitled, steps: [DONE] },
       ...[WORK.created, WORK.resumed].map((when) => ({ when, steps: writing(when) })),
     ],
   },
@@ -126,6 +132,7 @@ export const longTurns: Scenario = {
       await server.call("session/read", { sessionId });
       return ALLOW;
     });
+    await goUntitled(server).catch(unlessRefused);
     await denyTools(server).catch(unlessRefused);
     if (stage.methods.includes("session/subscribe")) await unlessSilent(useSubagents(server));
     await pursueGoal(server);

@@ -3,9 +3,10 @@ import type { Step } from "../../../fake-zcode/index.ts";
 import { HARMLESS_CALLS } from "../../../fake-zcode/model/portable.ts";
 import type { ToolStep } from "../../../fake-zcode/script/script.ts";
 import { AppServer, type OnAsk } from "../../drivers/zcode.ts";
+import { refusedKeys } from "../../transcript/protocol.ts";
 import type { Json, Message } from "../../transcript/transcript.ts";
 import type { Scenario } from "../scenario.ts";
-import { CARRIED_ON, fileOf, NOTES, QUOTA_CODE, THOUGHT, USAGE } from "./turns.ts";
+import { CARRIED_ON, fileOf, NOTES, PROBE, QUOTA_CODE, THOUGHT, USAGE } from "./turns.ts";
 
 export const TASK = {
   look: "Look at the picture",
@@ -108,8 +109,8 @@ export async function useSessions(server: AppServer): Promise<void> {
   await server.call("session/goal", { sessionId, action: "show" });
   await server.call("session/cancelBackgroundTask", { sessionId, taskId: "no-such-task" });
   const model = settings?.model?.current;
-  const { error } = await generate(server, { selection: model }, TASK.generate);
-  if (error?.code === -32602) await generate(server, { modelRef: model }, TASK.generate);
+  const probe = await server.call("workspace/generateText", { ...PROBE, modelRef: model });
+  await generate(server, refusedKeys(probe).includes("modelRef") ? { selection: model } : { modelRef: model }, TASK.generate);
   const since = server.heard.length;
   const compaction = await server.call("session/compact", { sessionId: planning });
   if (compaction.result) await server.hearState(planning, /^session_compact/, since);
