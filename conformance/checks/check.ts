@@ -46,7 +46,14 @@ export type Verdict =
   | { status: "pass" }
   | { status: "unseen" }
   | { status: "unsupported"; reason: string; lacks?: string[] }
-  | { status: "fail"; expected: string; actual: string; side: Failure["side"]; frame?: Frame; incident?: Incident };
+  | {
+      status: "fail";
+      expected: string;
+      actual: string;
+      side: Failure["side"];
+      frame?: Frame;
+      incident?: Incident;
+    };
 
 export const pass: Verdict = { status: "pass" };
 

@@ -42,7 +42,9 @@ export function causesOf(falls: Fall[], drift: Drift[]): Cause[] {
   }
   // A field can go missing only because ZCode did something else, so such a cause comes last.
   const isWeak = (cause: Cause): number => Number(cause.falls.every(({ lacks }) => lacks));
-  return causes.filter((cause) => cause.falls.length > 0).sort((a, b) => isWeak(a) - isWeak(b) || largestFirst(a, b));
+  return causes
+    .filter((cause) => cause.falls.length > 0)
+    .sort((a, b) => isWeak(a) - isWeak(b) || largestFirst(a, b));
 }
 
 /** What did not come after a scenario stopped is no change of the protocol. */

@@ -37,7 +37,9 @@ function onTurn(prompt: string, judge: (turn: Turn, transcript: Transcript) => V
   return (transcript) => {
     const turn = turnOf(transcript, prompt);
     if (!turn) return [];
-    const unasked = ["Write", "AskUserQuestion"].flatMap((tool) => ranUnasked(tool, turn.asks, turn.snapshot));
+    const unasked = ["Write", "AskUserQuestion"].flatMap((tool) =>
+      ranUnasked(tool, turn.asks, turn.snapshot),
+    );
     return unasked.length > 0 ? unasked : judge(turn, transcript);
   };
 }
@@ -216,7 +218,8 @@ export const turnChecks = zcodeChecks({ feature: "ZCode app-server", scenarios: 
   },
   {
     id: "steer",
-    sentence: "Words sent by `session/steer`, or else by `sendText` with a `requestedDelivery`, reach the model within the turn.",
+    sentence:
+      "Words sent by `session/steer`, or else by `sendText` with a `requestedDelivery`, reach the model within the turn.",
     judge: onTurn(PROMPT.steer, ({ last, snapshot, events = [] }) => {
       if ([last("session/steer"), last("v4/command")].every((call) => errorCode(call) === METHOD_NOT_FOUND))
         return unsupported("it has neither `session/steer` nor `v4/command`");

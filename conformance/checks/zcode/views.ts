@@ -83,8 +83,21 @@ export function ranUnasked(tool: string, asks: Frame[], snapshot: Frame): Verdic
   );
   // A request that no longer names its tool is another fault.
   if (!hasRun || asks.some(({ message }) => (message.params?.toolName ?? tool) === tool)) return [];
-  const incident = { kind: "unasked", method: tool, sentence: `ZCode runs \`${tool}\` without asking` } as const;
-  return [{ status: "fail", side: "zcode", expected: `a request about ${tool}`, actual: "none", frame: snapshot, incident }];
+  const incident = {
+    kind: "unasked",
+    method: tool,
+    sentence: `ZCode runs \`${tool}\` without asking`,
+  } as const;
+  return [
+    {
+      status: "fail",
+      side: "zcode",
+      expected: `a request about ${tool}`,
+      actual: "none",
+      frame: snapshot,
+      incident,
+    },
+  ];
 }
 
 export function payloads(events: Json[], type: string, kind?: string): Json[] {

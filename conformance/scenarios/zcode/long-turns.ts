@@ -80,7 +80,10 @@ async function denyTools(server: AppServer): Promise<void> {
 }
 
 async function goUntitled(server: AppServer): Promise<void> {
-  await server.promptToUnlock(await server.open({ mode: "build", titleGenerationEnabled: false }), WORK.untitled);
+  await server.promptToUnlock(
+    await server.open({ mode: "build", titleGenerationEnabled: false }),
+    WORK.untitled,
+  );
 }
 
 async function pursueGoal(server: AppServer): Promise<void> {

@@ -110,7 +110,11 @@ export async function useSessions(server: AppServer): Promise<void> {
   await server.call("session/cancelBackgroundTask", { sessionId, taskId: "no-such-task" });
   const model = settings?.model?.current;
   const probe = await server.call("workspace/generateText", { ...PROBE, modelRef: model });
-  await generate(server, refusedKeys(probe).includes("modelRef") ? { selection: model } : { modelRef: model }, TASK.generate);
+  await generate(
+    server,
+    refusedKeys(probe).includes("modelRef") ? { selection: model } : { modelRef: model },
+    TASK.generate,
+  );
   const since = server.heard.length;
   const compaction = await server.call("session/compact", { sessionId: planning });
   if (compaction.result) await server.hearState(planning, /^session_compact/, since);
