@@ -40,10 +40,10 @@ export interface AgentOptions {
 
 /** ACP's methods, in terms of the core. */
 export class Agent {
+  readonly outbox: Outbox;
   private readonly engine: Engine;
   private readonly defaultMode: string;
   private readonly installation: Installation;
-  private readonly outbox: Outbox;
   private readonly dialogs: Dialogs;
   private readonly host: SessionHost;
   private readonly commandTimers = new Map<Session, NodeJS.Timeout>();
@@ -168,11 +168,15 @@ export class Agent {
     return this.close({ sessionId });
   }
 
-  async prompt({ sessionId, prompt }: acp.PromptRequest, signal: AbortSignal): Promise<acp.PromptResponse> {
+  async prompt(
+    { sessionId, prompt }: acp.PromptRequest,
+    signal: AbortSignal,
+    requestId: unknown,
+  ): Promise<acp.PromptResponse> {
     const session = this.session(sessionId);
     let mayReply: Promise<void> | undefined;
     const { stopReason, usage } = await this.run(session, promptParts(prompt), signal, () => {
-      mayReply = this.outbox.reserveReply(sessionId);
+      mayReply = this.outbox.reserveReply(sessionId, requestId);
     }).finally(() => mayReply);
     if (!usage) return { stopReason };
     const { reasoningTokens, cacheReadTokens, cacheWriteTokens, ...totals } = usage;

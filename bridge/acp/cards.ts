@@ -53,8 +53,8 @@ export class Cards {
     const parent = isNested ? this.open.get(call.agent?.parentCallId ?? "") : this.parents.get(call.id);
     if (parent) this.listStep(parent, call);
     const card = this.open.get(call.id);
-    if (card) this.update(card, { call });
-    else if (isNew && !parent) this.announce(call);
+    if (isNew && !parent) this.announce(call, card);
+    else if (card) this.update(card, { call });
   }
 
   taskChanged(task: Task): void {
@@ -92,11 +92,16 @@ export class Cards {
     return this.client.hasSubagents ? agent?.sessionId : undefined;
   }
 
-  private announce(call: ToolCall): Card {
+  /** A replay of the history announces an open card again, which keeps its task and steps. */
+  private announce(call: ToolCall, open?: Card): Card {
     const child = this.childOf(call);
     if (child && !this.children.has(child)) this.showChild(child, undefined);
     const terminal = this.client.hasTerminals && call.name === "Bash" ? new Terminal(call.id) : undefined;
-    const card = { sessionId: child ?? this.sessionId, call, terminal, steps: new Map(), earlierSteps: 0 };
+    const card: Card = Object.assign(open ?? { steps: new Map(), earlierSteps: 0 }, {
+      sessionId: child ?? this.sessionId,
+      call,
+      terminal,
+    });
     this.open.set(call.id, card);
     const opening = terminal && { content: [terminal.content], _meta: terminal.opening(this.cwd) };
     this.send({ sessionUpdate: "tool_call", ...describeCall(call, this.cwd), ...opening }, card.sessionId);

@@ -1,4 +1,3 @@
-import { setImmediate as afterPendingPromises } from "node:timers/promises";
 import type { AgentContext, SessionUpdate } from "@agentclientprotocol/sdk";
 import type { SessionEvent } from "../core/events.ts";
 import { Cards } from "./cards.ts";
@@ -20,7 +19,7 @@ export class Outbox {
   private readonly client: AgentContext;
   private readonly folderOf: (sessionId: string) => string;
   /** By session, while a reply is on its way out: what must follow that reply. */
-  private readonly waiting = new Map<string, (() => void)[]>();
+  private readonly waiting = new Map<string, { requestId: unknown; later: (() => void)[] }>();
   private merged: { speech: Speech; sessionId: string } | undefined;
 
   constructor(client: AgentContext, folderOf: Outbox["folderOf"]) {
@@ -51,27 +50,29 @@ export class Outbox {
     return new Promise((resolve) => this.inOrder(sessionId, resolve));
   }
 
-  /**
-   * Keeps this place among the session's updates for a reply. The handler must return as soon as the
-   * promise resolves: the SDK then queues the reply before the event loop moves on.
-   */
-  reserveReply(sessionId: string): Promise<void> {
+  /** Keeps this place among the session's updates for a reply, until `replied`. Resolves once it is due. */
+  reserveReply(sessionId: string, requestId: unknown): Promise<void> {
     return new Promise((resolve) => {
       this.inOrder(sessionId, () => {
-        const later: (() => void)[] = [];
-        this.waiting.set(sessionId, later);
+        this.waiting.set(sessionId, { requestId, later: [] });
         resolve();
-        void afterPendingPromises().then(() => {
-          this.waiting.delete(sessionId);
-          for (const action of later) this.inOrder(sessionId, action);
-        });
       });
     });
   }
 
+  /** Call when the reply to any request has left. */
+  replied(id: unknown): void {
+    for (const [sessionId, { requestId, later }] of this.waiting) {
+      if (requestId !== id) continue;
+      this.waiting.delete(sessionId);
+      for (const action of later) this.inOrder(sessionId, action);
+      return;
+    }
+  }
+
   private inOrder(sessionId: string, action: () => void): void {
     const waiting = this.waiting.get(sessionId);
-    if (waiting) waiting.push(action);
+    if (waiting) waiting.later.push(action);
     else action();
   }
 

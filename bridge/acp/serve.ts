@@ -52,6 +52,7 @@ export interface AcpOptions extends AgentOptions {
 interface Request<Params> {
   params: Params;
   signal: AbortSignal;
+  requestId: unknown;
 }
 
 /** Serves one ACP client until its input ends. The caller closes the engine. */
@@ -59,12 +60,12 @@ export function serveAcp({ input, output, ...options }: AcpOptions): Promise<voi
   const { engine } = options;
   const answer =
     <Params, Result>(
-      handle: (params: Params, signal: AbortSignal) => Promise<Result>,
+      handle: (params: Params, signal: AbortSignal, requestId: unknown) => Promise<Result>,
       codes: Codes = STANDARD_CODES,
     ) =>
-    async ({ params, signal }: Request<Params>): Promise<Result> => {
+    async ({ params, signal, requestId }: Request<Params>): Promise<Result> => {
       try {
-        return await handle(params, signal);
+        return await handle(params, signal, requestId);
       } catch (error) {
         throw toRequestError(error, params, codes, engine.redactor);
       }
@@ -81,7 +82,7 @@ export function serveAcp({ input, output, ...options }: AcpOptions): Promise<voi
     .onNotification("session/cancel", ({ params }) => agent.cancel(params))
     .onRequest(
       "session/prompt",
-      answer((params, signal) => agent.prompt(params, signal)),
+      answer((params, signal, id) => agent.prompt(params, signal, id)),
     )
     .onRequest("initialize", ({ params }) => agent.initialize(params))
     .onRequest(
@@ -152,6 +153,7 @@ export function serveAcp({ input, output, ...options }: AcpOptions): Promise<voi
   const connection = app.connect(
     messageStream(input, output, {
       blocked: (isBlocked) => engine.pause(isBlocked),
+      replied: (id) => agent.outbox.replied(id),
       left: () => engine.cancelAll(),
     }),
   );

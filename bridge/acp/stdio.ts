@@ -10,6 +10,7 @@ const LAST_REPLIES_MS = 1_500;
 export interface ClientWatcher {
   /** The client has stopped reading, or reads again. */
   blocked(isBlocked: boolean): void;
+  replied(id: unknown): void;
   left(): void;
 }
 
@@ -69,6 +70,7 @@ export function messageStream(input: Readable, output: Writable, client: ClientW
         client.blocked(false);
       }
       if ("method" in message || message.id === null) return;
+      client.replied(message.id);
       if (--unanswered === 0 && hasEnded) allAnswered.resolve();
     },
   });

@@ -96,7 +96,8 @@ export async function steer({ link, turns }: SessionParts, content: unknown): Pr
     link.ifRemoved(async () => {
       // With no turn that it can steer, the command would start one.
       if (!turn?.isWanted) return { kind: "rejected", reason: "no_active_turn" };
-      if (turn.input === "command") return { kind: "rejected", reason: "turn_not_steerable" };
+      if (turn.input === "command" || turn.isCompaction)
+        return { kind: "rejected", reason: "turn_not_steerable" };
       const { status, reasonCode, result } = await link.inputs.steer(String(content));
       // The turn was stopped while the words were on their way.
       if (turn.wasStopped) await link.inputs.withdraw();

@@ -346,7 +346,9 @@ export class Follower {
       lastRead.idleSince === undefined
         ? undefined
         : conclude(evidence, { messages, lastError, idleForMs: now - lastRead.idleSince });
-    if (evidence.fromSnapshots || (outcome && !evidence.reported)) this.delivered.catchUp(messages);
+    // A compaction says nothing, and has no first message by which to tell it from a later turn.
+    const lacksContent = evidence.fromSnapshots || (outcome && !evidence.reported);
+    if (lacksContent && !this.isCompaction) this.delivered.catchUp(messages);
     if (!outcome) return;
     if (hasOwnSettings) this.context.sawLastSnapshot(snapshot);
     if (this.isWanted) this.context.meter.read(snapshot.context);

@@ -143,7 +143,8 @@ export const TOOL_CALLS = checksOf("Tool calls and diffs", spec("tool-calls"), [
       "Each tool call is announced first, moves only forward, and reaches one final state: in its turn, unless it is background work.",
     judge: (transcript) => {
       const known = zcodeCalls(transcript);
-      const { turns, strays } = readTurns(transcript);
+      const { turns, strays, loads } = readTurns(transcript);
+      const inLoads = new Set(callsIn(loads.flatMap(({ updates }) => updates)).map(({ id }) => id));
       const outlivesTurn = ({ id }: Call): boolean => known.get(id)?.outlivesTurn ?? false;
       const live = new Set([...turns.flatMap(({ updates }) => updates), ...strays]);
       return [
@@ -154,9 +155,9 @@ export const TOOL_CALLS = checksOf("Tool calls and diffs", spec("tool-calls"), [
                 .flatMap((call) => lifecycle(call, 1))
             : [],
         ),
-        // A sub-agent may still be at work when the client leaves.
+        // A sub-agent may still be at work when the client leaves. During a load, its work and the replay mix.
         ...callsIn(transcript.frames.filter((frame) => live.has(frame)))
-          .filter(outlivesTurn)
+          .filter((call) => outlivesTurn(call) && !inLoads.has(call.id))
           .flatMap((call) => lifecycle(call, 0)),
       ];
     },

@@ -54,6 +54,8 @@ export function zcodeCalls(transcript: Transcript): Map<string, ZCodeCall> {
     const { result, params } = frame.message;
     for (const task of (result?.snapshot ?? result)?.projection?.backgroundJobs ?? []) noteTask(task);
     note(params?.toolCallId, { name: params?.toolName, outlivesTurn: params?.origin !== undefined });
+    if (params?.origin)
+      note(`tool_subagent_${params.origin.agentId}_${params.toolCallId}`, { outlivesTurn: true });
     const parts = ((result?.snapshot ?? result)?.messages ?? []).flatMap(({ parts }: Json) => parts ?? []);
     for (const { callId, callID, tool, state } of parts) {
       if (isFailedCommand(state?.output)) failedCommands.add(callId ?? callID);
