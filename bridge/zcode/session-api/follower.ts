@@ -226,7 +226,8 @@ export class Follower {
     if (this.isCompaction && this.hasSucceeded && !this.sawCompaction)
       this.emit({ type: "compaction", turn: this.id, compaction: { id: this.id, status: "completed" } });
     // The caller learns of a prompt that ZCode refused from `send`, and may send it again.
-    if (this.isAccepted) this.announceEnd(this.outcome);
+    // A short turn can end in the very read that accepts it.
+    if (this.isAccepted || this.evidence.reported) this.announceEnd(this.outcome);
     this.abandoned.abort();
     this.alarm.ring();
     this.onOver();

@@ -5,7 +5,7 @@ import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
 export interface ZCodeCall {
   name?: string;
   /** It ran, and was no command that exited with an error. */
-  completed: boolean;
+  completed?: boolean;
   /** It is a sub-agent, or a call of one, and so can go on after the turn. */
   outlivesTurn: boolean;
   /** The last status of the background task that it started, or that it is. */
@@ -54,8 +54,9 @@ export function zcodeCalls(transcript: Transcript): Map<string, ZCodeCall> {
     const { result, params } = frame.message;
     for (const task of (result?.snapshot ?? result)?.projection?.backgroundJobs ?? []) noteTask(task);
     note(params?.toolCallId, { name: params?.toolName, outlivesTurn: params?.origin !== undefined });
-    if (params?.origin)
-      note(`tool_subagent_${params.origin.agentId}_${params.toolCallId}`, { outlivesTurn: true });
+    // On a build without events, ZCode never tells how a sub-agent's call ended.
+    const mirroredId = params?.origin && `tool_subagent_${params.origin.agentId}_${params.toolCallId}`;
+    if (mirroredId && !calls.has(mirroredId)) calls.set(mirroredId, { outlivesTurn: true });
     const parts = ((result?.snapshot ?? result)?.messages ?? []).flatMap(({ parts }: Json) => parts ?? []);
     for (const { callId, callID, tool, state } of parts) {
       if (isFailedCommand(state?.output)) failedCommands.add(callId ?? callID);
