@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, parse } from "node:path";
-import { build, transform } from "esbuild";
+import { build, type Plugin, transform } from "esbuild";
 import { CACHE_FOLDER, STAMP } from "./conformance/launcher/code-cache.ts";
 import manifest from "./package.json" with { type: "json" };
 
@@ -17,6 +17,7 @@ const ENTRIES: Record<string, string> = {
   index: "fake-zcode/index.ts",
   action: "conformance/cli/action.ts",
   launcher: "conformance/launcher/bin.ts",
+  "fake-thread": "conformance/launcher/fake-thread.ts",
 };
 
 /**
@@ -29,6 +30,16 @@ const ES_MODULES = ["zob-conformance", "action", "index"];
 const BANNER = `#!/usr/bin/env node
 import { createRequire as createBundleRequire } from "node:module";
 const require = createBundleRequire(import.meta.url);`;
+
+/** The ACP SDK builds its 200 schemas as it loads, a fifth of a bridge's start. This builds each at first use. */
+const LAZY_SCHEMAS: Plugin = {
+  name: "lazy-schemas",
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /@agentclientprotocol.*zod\.gen\.js$/ }, ({ path }) => ({
+      contents: `const lazy = (make, made) => new Proxy({}, { get: (_, key) => (made ??= make())[key] });
+${readFileSync(path, "utf8").replace(/^(export const \w+ =) (.*?);$(?=\n(?:\/|export))/gms, "$1 /* @__PURE__ */ lazy(() => $2);")}`,
+    })),
+};
 
 function licenceNotices(inputs: string[]): string {
   const packages = new Set(
@@ -75,6 +86,7 @@ async function bundle(name: string): Promise<void> {
     target: "node20",
     format: "esm",
     banner: { js: isModule ? BANNER : "" },
+    plugins: [LAZY_SCHEMAS],
     legalComments: "none",
     metafile: true,
     write: false,

@@ -1,15 +1,12 @@
 import { basename } from "node:path";
 import { parseArgs } from "node:util";
-import { BUILDS, type Build, namesBuildFile, resolveBuild, sourceOf } from "./builds/index.ts";
+import { BUILDS, sourceOf } from "./builds/index.ts";
 import { installFakeZCode } from "./index.ts";
-import { buildOfHeader } from "./playback/nearest-build.ts";
-import { runPlayback } from "./playback/playback.ts";
-import { withLog } from "./replay/log-file.ts";
-import { readRecording } from "./replay/recording.ts";
+import { buildNamed, launchFake } from "./launch.ts";
 import { replay } from "./replay/replay.ts";
 import { readScript } from "./script/read.ts";
 import { INSTALLED_BUNDLE } from "./server/install.ts";
-import { HANDLED_SIGNALS, runProgram } from "./server/program.ts";
+import { HANDLED_SIGNALS } from "./server/program.ts";
 
 const HELP = `fake-zcode: a scriptable stand-in for ZCode
 
@@ -32,13 +29,6 @@ Environment:
 A BUILD is the path of a build file, or one of: ${BUILDS.map(({ id }) => id).join(", ")}
 `;
 
-function buildNamed(id: string): Build {
-  const build = resolveBuild(id);
-  if (build.id !== id && !namesBuildFile(id))
-    console.error(`fake-zcode: there is no record of ${id}; using ${build.id}, the nearest earlier build.`);
-  return build;
-}
-
 function install(args: string[]): number {
   const text = { type: "string" } as const;
   const options = {
@@ -59,7 +49,7 @@ function install(args: string[]): number {
   const script = values.script === undefined ? undefined : readScript(values.script);
   const { entry, env } = installFakeZCode({
     dir,
-    build: sourceOf(buildNamed(values.build)),
+    build: sourceOf(buildNamed(values.build, process.stderr)),
     script,
     home: values.home,
   });
@@ -78,20 +68,9 @@ async function main(args: string[]): Promise<number> {
     if (args.length === 0) return 2;
   }
   if (env.FAKE_ZCODE_RECORDING) return replay(env.FAKE_ZCODE_RECORDING, args);
-  const timeScale = Number(env.FAKE_ZCODE_TIME_SCALE || 1);
-  if (!(timeScale > 0)) throw new Error("FAKE_ZCODE_TIME_SCALE must be a number above 0, such as 0.01.");
-  const recording = env.FAKE_ZCODE_PLAYBACK ? readRecording(env.FAKE_ZCODE_PLAYBACK) : undefined;
-  const usual = recording ? buildOfHeader(recording.header) : BUILDS.at(-1);
-  const build = buildNamed(env.FAKE_ZCODE_BUILD || (usual?.id ?? ""));
-  const script = env.FAKE_ZCODE_SCRIPT ? readScript(env.FAKE_ZCODE_SCRIPT) : undefined;
-  const plain = { build, script, timeScale, args, env, cwd: process.cwd(), stdin, stdout, stderr };
-  const log = env.FAKE_ZCODE_LOG ? withLog(env.FAKE_ZCODE_LOG, plain) : undefined;
-  const launch = log?.launch ?? plain;
-  const { exited, kill } = recording ? runPlayback(recording, launch) : runProgram(launch);
+  const { exitCode, kill } = launchFake({ args, env, cwd: process.cwd(), stdin, stdout, stderr });
   for (const signal of HANDLED_SIGNALS) process.on(signal, kill);
-  const code = (await exited).code ?? 1;
-  log?.noteExit(code);
-  return code;
+  return exitCode;
 }
 
 main(process.argv.slice(2)).then(process.exit, (error: Error) => {

@@ -148,5 +148,8 @@ async function runJobs(jobs: Job[], options: RunOptions): Promise<Result[]> {
     progress.finish(name, results);
     return results;
   };
-  return (await Promise.all(jobs.map(runJob)).finally(progress.end)).flat();
+  // The zcode suite hardly waits, so it goes last and uses the time in which the others still do.
+  const isLast = ({ suite }: Job): number => Number(suite.name === "zcode");
+  const ordered = [...jobs].sort((one, other) => isLast(one) - isLast(other));
+  return (await Promise.all(ordered.map(runJob)).finally(progress.end)).flat();
 }

@@ -1,8 +1,10 @@
 // An MCP host, played by the official clients: the 1.x SDK for its own newest revision, else the 2.x client.
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client, SUPPORTED_PROTOCOL_VERSIONS } from "@modelcontextprotocol/client";
+import { AjvJsonSchemaValidator } from "@modelcontextprotocol/client/validators/ajv";
 import { Client as OlderClient } from "@modelcontextprotocol/sdk/client/index.js";
 import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { AjvJsonSchemaValidator as OlderValidator } from "@modelcontextprotocol/sdk/validation/ajv";
 import manifest from "../../package.json" with { type: "json" };
 import type { Json, Message } from "../transcript/transcript.ts";
 import { type LaunchOptions, type Peer, type Stage, Stopped } from "./stage.ts";
@@ -57,16 +59,33 @@ function transportOver(peer: Peer): Json {
   return transport;
 }
 
+/** Compiles each schema once, where a client would compile those of every tool at each connection. */
+function remembering<Validator extends { getValidator(schema: never): unknown }>(
+  make: () => Validator,
+): Validator {
+  const compiled = new Map<string, unknown>();
+  const getValidator = (schema: never): unknown => {
+    const key = JSON.stringify(schema);
+    if (!compiled.has(key)) compiled.set(key, make().getValidator(schema));
+    return compiled.get(key);
+  };
+  return { getValidator } as Validator;
+}
+
+const VALIDATOR = remembering(() => new AjvJsonSchemaValidator());
+const OLDER_VALIDATOR = remembering(() => new OlderValidator());
+
 function clientFor(revision: Revision, user: HostOptions["user"]): Client | OlderClient {
   const info = { name: manifest.name, version: manifest.version };
   const capabilities = user ? { elicitation: { form: {} } } : {};
   if (revision === "2025-11-25") {
-    const client = new OlderClient(info, { capabilities });
+    const client = new OlderClient(info, { capabilities, jsonSchemaValidator: OLDER_VALIDATOR });
     if (user) client.setRequestHandler(ElicitRequestSchema, ({ params }) => user(params.message));
     return client;
   }
   const client = new Client(info, {
     capabilities,
+    jsonSchemaValidator: VALIDATOR,
     ...(revision === "2026-07-28"
       ? { versionNegotiation: { mode: "auto" } }
       : { supportedProtocolVersions: [revision, ...SUPPORTED_PROTOCOL_VERSIONS] }),

@@ -1,5 +1,4 @@
 // Puts the frames of both sides of a bridge in one order, and knows which of their processes still run.
-
 import type { TapEvent } from "../launcher/tap.ts";
 import type { Exit, Frame, Launch, Party } from "../transcript/transcript.ts";
 import { type Line, parseLine, splitLines } from "./lines.ts";
@@ -33,7 +32,7 @@ export class Recorder {
   readonly #tapped = new Map<number, TappedProcess>();
 
   constructor(folder: string, zcode?: Tapped) {
-    if (zcode) this.tap = installTap(folder, zcode, (event) => this.#onTap(event));
+    if (zcode) this.tap = installTap(folder, zcode, (event, bytes) => this.#onTap(event, bytes));
   }
 
   /** Milliseconds since the scenario began. */
@@ -70,7 +69,7 @@ export class Recorder {
     this.frames.push({ from, to, link, at: this.now, ...line });
   }
 
-  #onTap(event: TapEvent): void {
+  #onTap(event: TapEvent, bytes: Buffer): void {
     if (event.kind === "start") {
       const launch: Launch = { party: "zcode", args: event.args, env: event.env, stderr: "" };
       const link = this.launches.push(launch) - 1;
@@ -91,7 +90,7 @@ export class Recorder {
       this.noteExit(tapped.launch, { code: event.code, signal: event.signal }, event.asked);
       this.#tapped.delete(event.tap);
     } else {
-      tapped.feed[event.kind](Buffer.from(event.base64, "base64"));
+      tapped.feed[event.kind](bytes);
     }
   }
 }

@@ -13,8 +13,8 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { LAUNCHER } from "../launcher/command.ts";
+import { splitPackets } from "../launcher/packets.ts";
 import type { TapEvent, TapOptions } from "../launcher/tap.ts";
-import { splitLines } from "./lines.ts";
 
 export interface Tap {
   entry: string;
@@ -36,11 +36,15 @@ require(${JSON.stringify(LAUNCHER)}).runTap(${JSON.stringify(options)});
 `;
 }
 
-export function installTap(folder: string, zcode: Tapped, onEvent: (event: TapEvent) => void): Tap {
+export function installTap(
+  folder: string,
+  zcode: Tapped,
+  onEvent: (event: TapEvent, bytes: Buffer) => void,
+): Tap {
   const entry = join(folder, "resources", "glm", "zcode.cjs");
-  const log = join(folder, "tap.jsonl");
+  const log = join(folder, "tap.log");
   mkdirSync(dirname(entry), { recursive: true });
-  writeFileSync(entry, tapSource({ entry: zcode.entry, isFake: zcode.isFake, log }), { mode: 0o755 });
+  writeFileSync(entry, tapSource({ ...zcode, log }), { mode: 0o755 });
   const realEntry = realpathSync(zcode.entry);
   for (const table of PROVIDER_TABLES) {
     const [real, copy] = [join(realEntry, "..", table), join(entry, "..", table)];
@@ -50,7 +54,7 @@ export function installTap(folder: string, zcode: Tapped, onEvent: (event: TapEv
   }
   const file = openSync(log, "a+");
   const buffer = Buffer.allocUnsafe(1 << 16);
-  const feed = splitLines((line) => onEvent(JSON.parse(line)));
+  const feed = splitPackets(onEvent);
   let open = true;
   return {
     entry,
@@ -58,7 +62,7 @@ export function installTap(folder: string, zcode: Tapped, onEvent: (event: TapEv
       while (open) {
         const size = readSync(file, buffer);
         if (size === 0) return;
-        feed(buffer.subarray(0, size));
+        feed(Buffer.from(buffer.subarray(0, size)));
       }
     },
     close() {

@@ -1,14 +1,15 @@
 // The tap's own process. It logs all that passes between a bridge and ZCode, each chunk before it goes on.
 import { openSync, writeSync } from "node:fs";
-import { createRequire } from "node:module";
-import { PassThrough, type Readable, type Writable } from "node:stream";
+import type { Readable, Writable } from "node:stream";
 import type { Exit, Launch } from "../transcript/transcript.ts";
+import { packet } from "./packets.ts";
+import { type Child, startRemoteFake } from "./remote-fake.ts";
 
 type Pipe = "stdin" | "stdout" | "stderr";
 
 type Entry =
   | ({ kind: "start"; child?: number } & Pick<Launch, "args" | "env">)
-  | { kind: Pipe; base64: string }
+  | { kind: Pipe }
   | ({ kind: "exit"; asked: boolean } & Exit);
 
 export type TapEvent = { tap: number } & Entry;
@@ -17,8 +18,8 @@ export interface TapOptions {
   /** What `ZCODE_BIN` would name. */
   entry: string;
   log: string;
-  /** It is the fake, which uses only Node's standard streams, and so can run in the tap's process. */
-  isFake?: boolean;
+  /** Where a thread waits to play the fake that the entry would start. */
+  fakeAddress?: string;
 }
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
@@ -28,85 +29,48 @@ export function commandOf(entry: string): string[] {
   return /\.[cm]?js$/.test(entry) ? [process.execPath, entry] : [entry];
 }
 
-class Log {
-  readonly #file: number;
+function startZCode({ entry, fakeAddress }: TapOptions, args: string[]): Child {
+  // With either of these, the fake needs a process id of its own.
+  const { FAKE_ZCODE_LOG, FAKE_ZCODE_RECORDING } = process.env;
+  if (fakeAddress && !FAKE_ZCODE_LOG && !FAKE_ZCODE_RECORDING) return startRemoteFake(fakeAddress, args);
+  const [program = "", ...before] = commandOf(entry);
+  const child = process.getBuiltinModule("node:child_process").spawn(program, [...before, ...args]);
+  const exited = new Promise<Exit>((resolve) =>
+    child.on("exit", (code, signal) => resolve({ code, signal })),
+  );
+  return Object.assign(child, { exited });
+}
 
-  constructor(path: string) {
-    this.#file = openSync(path, "a");
-  }
-
-  add(entry: Entry): void {
-    writeSync(this.#file, `${JSON.stringify({ tap: process.pid, ...entry })}\n`);
-  }
-
-  addStart(child?: number): void {
-    const own = Object.entries(process.env).filter(([name]) => /^(ZCODE|ANTHROPIC)_/.test(name));
-    const env = Object.fromEntries(own) as Launch["env"];
-    this.add({ kind: "start", child, args: process.argv.slice(2), env });
-  }
-
-  addChunk(kind: Pipe, chunk: string | Uint8Array): void {
-    this.add({ kind, base64: Buffer.from(chunk).toString("base64") });
-  }
-
-  pipe(kind: Pipe, from: Readable, to: Writable): void {
-    from.on("data", (chunk) => this.addChunk(kind, chunk)).pipe(to);
+export async function runTap(options: TapOptions): Promise<void> {
+  const file = openSync(options.log, "a");
+  const log = (entry: Entry, body?: Buffer): void =>
+    void writeSync(file, packet<TapEvent>({ tap: process.pid, ...entry }, body));
+  const pipe = (kind: Pipe, from: Readable, to: Writable): Promise<unknown> => {
+    from.on("data", (chunk) => log({ kind }, chunk)).pipe(to);
     to.on("error", () => from.destroy());
-  }
-}
+    return new Promise((resolve) => from.on("close", resolve));
+  };
 
-function dieOf(signal: string): void {
-  process.removeAllListeners(signal).kill(process.pid, signal);
-}
-
-function runAsChild(entry: string, log: Log): void {
-  const [program = "", ...args] = [...commandOf(entry), ...process.argv.slice(2)];
-  const child = process.getBuiltinModule("node:child_process").spawn(program, args);
-  log.addStart(child.pid);
-  log.pipe("stdin", process.stdin, child.stdin);
-  log.pipe("stdout", child.stdout, process.stdout);
-  log.pipe("stderr", child.stderr, process.stderr);
-  for (const signal of SIGNALS) process.on(signal, () => child.kill(signal));
-  let asked = false;
-  child.on("exit", () => {
-    asked = child.killed || process.stdin.readableEnded;
-  });
-  child.on("close", (code, signal) => {
-    log.add({ kind: "exit", code, signal, asked });
-    process.stdout.write("", () => (signal ? dieOf(signal) : process.exit(code)));
-  });
-}
-
-function runHere(entry: string, log: Log): void {
-  log.addStart();
-  // Input is logged as it arrives, also while the fake does not read it.
-  const { stdin } = process;
-  const copy = new PassThrough();
-  log.pipe("stdin", stdin, copy);
-  Object.defineProperty(process, "stdin", { value: copy });
-  for (const kind of ["stdout", "stderr"] as const) {
-    const write = process[kind].write.bind(process[kind]);
-    process[kind].write = (chunk: string | Uint8Array, ...rest: never[]): boolean => {
-      log.addChunk(kind, chunk);
-      return write(chunk, ...rest);
-    };
-  }
+  const args = process.argv.slice(2);
+  const child = startZCode(options, args);
+  const own = Object.entries(process.env).filter(([name]) => /^(ZCODE|ANTHROPIC)_/.test(name));
+  log({ kind: "start", child: child.pid, args, env: Object.fromEntries(own) as Launch["env"] });
+  void pipe("stdin", process.stdin, child.stdin);
+  const output = [pipe("stdout", child.stdout, process.stdout), pipe("stderr", child.stderr, process.stderr)];
   let isSignalled = false;
   for (const signal of SIGNALS) {
     process.on(signal, () => {
       isSignalled = true;
-      if (process.listenerCount(signal) > 1) return;
-      log.add({ kind: "exit", code: null, signal, asked: true });
-      dieOf(signal);
+      child.kill(signal);
     });
   }
-  process.on("uncaughtExceptionMonitor", (error) => log.addChunk("stderr", `${error.stack}\n`));
-  process.on("exit", (code) =>
-    log.add({ kind: "exit", code, signal: null, asked: isSignalled || stdin.readableEnded }),
-  );
-  createRequire(entry)(entry);
-}
 
-export function runTap({ entry, log, isFake }: TapOptions): void {
-  (isFake ? runHere : runAsChild)(entry, new Log(log));
+  const { code, signal } = await child.exited;
+  const asked = isSignalled || process.stdin.readableEnded;
+  await Promise.all(output);
+  log({ kind: "exit", code, signal, asked });
+  process.stdout.write("", () => {
+    if (signal) process.removeAllListeners(signal).kill(process.pid, signal);
+    else process.exit(code);
+  });
 }

@@ -6,6 +6,7 @@ import { RecordingStage } from "../drivers/recording-stage.ts";
 import { Silence } from "../drivers/silence.ts";
 import { type Stage, Stopped } from "../drivers/stage.ts";
 import { cachedCommand } from "../launcher/command.ts";
+import { borrowThread } from "../launcher/fake-threads.ts";
 import { commandOf } from "../launcher/tap.ts";
 import type { Scenario } from "../scenarios/scenario.ts";
 import type { Target } from "../targets/target.ts";
@@ -63,7 +64,9 @@ export function play(
   return inSandbox(scenario.files ?? {}, async (sandbox) => {
     const { root, home, workspace, temp } = sandbox;
     const prepared = await target?.prepare(scenario, sandbox);
-    const recorder = new Recorder(join(root, "tap"), prepared);
+    const thread = prepared?.fakeVariables && (await borrowThread(root, prepared.fakeVariables));
+    const tapped = prepared && { entry: prepared.entry, fakeAddress: thread?.address };
+    const recorder = new Recorder(join(root, "tap"), tapped);
     const { PATH = "", SystemRoot } = process.env;
     const silence = target?.pace && new Silence(target.pace, scriptedMs(scenario), onIdle);
     const setting = {
@@ -77,7 +80,7 @@ export function play(
       },
       commands: {
         ...commands,
-        zcode: prepared ? (prepared.isFake ? cachedCommand : commandOf)(prepared.entry) : [],
+        zcode: prepared ? (thread ? cachedCommand : commandOf)(prepared.entry) : [],
       },
       methods: target?.methods ?? [],
     };
@@ -103,6 +106,7 @@ export function play(
     await stage.clear();
     if (stopped?.waiting) stopped.reason += lastWords(recorder);
     silence?.read(recorder);
+    await thread?.giveBack().catch(stop);
     await prepared?.close?.().catch(stop);
     return {
       scenario: scenario.id,

@@ -2,10 +2,8 @@
 // merges into the same matrix.
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
-import { availableParallelism } from "node:os";
 import { delimiter, resolve } from "node:path";
 import fc from "fast-check";
-import pLimit from "p-limit";
 import { parseArgsStringToArgv } from "string-argv";
 import { appliesTo, type Check } from "../checks/check.ts";
 import type { BridgeSetting } from "../drivers/stage.ts";
@@ -15,6 +13,7 @@ import { jobsOf, type Property, type Scenario, type Suite } from "../scenarios/s
 import type { Target } from "../targets/target.ts";
 import type { Transcript } from "../transcript/transcript.ts";
 import { type Finding, fold, judgeRun } from "./judge.ts";
+import { inPlace } from "./places.ts";
 import { type Commands, play, scriptedMs } from "./play.ts";
 
 export interface RunOptions {
@@ -33,8 +32,6 @@ export interface RunOptions {
   onProgress?: (done: number, total: number) => void;
 }
 
-// A scenario spends most of its time waiting for a timer or another process.
-const limit = pLimit(availableParallelism() * 3);
 const MAX_SHRINK_RUNS = 100;
 
 /** Bridges start in a throw-away folder, so what names a file here is made absolute. */
@@ -115,11 +112,7 @@ export async function runSuite(
     const patienceMs = options.timeoutMs && options.timeoutMs + scriptedMs(scenario);
     const played = replay ?? (target && (isForeign || patienceMs) ? { ...target, pace: undefined } : target);
     // A scenario that is idle gives up its place, so that the waits on a broken build run side by side.
-    return new Promise((resolve, reject) => {
-      const start = (leave: () => void): void =>
-        void play(scenario, played, commands, patienceMs, leave).then(resolve, reject).finally(leave);
-      void limit(() => new Promise<void>(start));
-    });
+    return inPlace((leave) => play(scenario, played, commands, patienceMs, leave));
   };
 
   const told = (transcript: Transcript): Transcript => {

@@ -1,5 +1,6 @@
 import { sameTraits, sourceOf } from "../../fake-zcode/builds/index.ts";
 import { BUILDS, type Build, installFakeZCode } from "../../fake-zcode/index.ts";
+import { variablesOfInstall } from "../../fake-zcode/server/install.ts";
 import { PLANTED_KEY } from "./providers.ts";
 import { preparePlayback, shippedRecording } from "./recorded.ts";
 import type { Target } from "./target.ts";
@@ -22,7 +23,7 @@ export function fakeTarget(build: Build): Target {
         script,
         provider,
       });
-      return { entry, isFake: true, env, secrets: [PLANTED_KEY] };
+      return { entry, fakeVariables: variablesOfInstall(entry, build), env, secrets: [PLANTED_KEY] };
     },
     replaying(scenario, programs) {
       // The package's recordings stand for a build file only if it changes nothing of a built-in build.

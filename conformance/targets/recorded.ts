@@ -8,6 +8,7 @@ import { buildOfHeader } from "../../fake-zcode/playback/nearest-build.ts";
 import { callsOf, fileOf } from "../../fake-zcode/playback/summary.ts";
 import { tracksOf } from "../../fake-zcode/playback/tracks.ts";
 import { type Header, type Recording, readRecording } from "../../fake-zcode/replay/recording.ts";
+import { variablesOfInstall } from "../../fake-zcode/server/install.ts";
 import { type Fingerprint, matrixSchema } from "../report/matrix.ts";
 import type { Scenario } from "../scenarios/scenario.ts";
 import { findBuiltinProviders } from "./find.ts";
@@ -39,7 +40,7 @@ export function preparePlayback(path: string, build: Build, scenario: Scenario, 
   const { env, secrets } = useScriptedProvider(home, "https://provider.invalid", findBuiltinProviders(entry));
   return {
     entry,
-    isFake: true,
+    fakeVariables: variablesOfInstall(entry, build),
     env: { ...env, FAKE_ZCODE_PLAYBACK: path },
     secrets,
     // The checks must see what the recorded ZCode wrote, and not what the fake did in its place.

@@ -14,8 +14,8 @@ export interface Sandbox {
 export interface Prepared {
   /** What `ZCODE_BIN` would name. Bridges get a tap in its place, which starts it. */
   entry: string;
-  /** The entry is this package's own fake, which starts faster since it can share the tap's process. */
-  isFake?: boolean;
+  /** If the entry is this package's own fake, the variables that it sets. A thread can then play it. */
+  fakeVariables?: Record<string, string>;
   /** Laid over the sandbox's HOME and temporary folder and the caller's PATH. Nothing else is inherited. */
   env: Record<string, string>;
   /** The keys in this set-up. */

@@ -32,7 +32,7 @@ export function exchanges(
   const open = new Map<string, Exchange>();
   for (const frame of frames) {
     const { id, method: called } = frame.message;
-    if (id === undefined) continue;
+    if (id === undefined || (frame.from !== from && frame.to !== from)) continue;
     const key = JSON.stringify([frame.link, id]);
     if (frame.from === from && frame.to === to && called !== undefined && (!method || called === method)) {
       const exchange = { request: frame };

@@ -84,6 +84,7 @@ class Dispatcher {
       operations: new Map(),
       inboxes: new Map(),
       subscriptions: new Map(),
+      subscriptionCount: 0,
     };
     client.onQuestion = (sessionId) => runtime.sessions.get(sessionId)?.changed();
     this.#client = client;

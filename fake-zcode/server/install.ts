@@ -72,6 +72,15 @@ export function layOutInstall(dir: string, { build, script, timeScale, bundle }:
   return entry;
 }
 
+/** What the entry of an install with a script sets before it starts the fake. */
+export function variablesOfInstall(entry: string, build: Build): Record<string, string> {
+  const source = sourceOf(build);
+  return {
+    FAKE_ZCODE_BUILD: typeof source === "string" ? source : join(entry, "../build.json"),
+    FAKE_ZCODE_SCRIPT: join(entry, "../script.json"),
+  };
+}
+
 interface Configuration {
   build: Build;
   provider?: Partial<FakeProvider>;

@@ -33,6 +33,8 @@ export interface Server {
   /** By session: the acks of its v4 commands, and the command that runs last. */
   inboxes: Map<string | null, { acks: Map<string, Ack>; last: Promise<unknown> }>;
   subscriptions: Map<string, Subscription>;
+  /** How many there have been. */
+  subscriptionCount: number;
 }
 
 export interface Method {

@@ -66,8 +66,6 @@ function endSubscriptions(
   }
 }
 
-let subscriptionCount = 0;
-
 export const V4_METHODS: Record<string, Method | undefined> = {
   "v4/command": v4Command,
   "v4/conversation/usage": SESSION_METHODS["session/usage"],
@@ -145,7 +143,7 @@ export const V4_METHODS: Record<string, Method | undefined> = {
       const view = await viewOf(runtime, sessionId, { additionalDirectories });
       view.session.subscribed = true;
       endSubscriptions(server, (held) => held.topic === topic && held.connectionId === connectionId);
-      const id = `sub-${view.logEpoch}-${++subscriptionCount}`;
+      const id = `sub-${view.logEpoch}-${++server.subscriptionCount}`;
       const subscription = new Subscription(id, params, view, { host: runtime.host, client: runtime.client });
       server.subscriptions.set(id, subscription);
       const openTiming = {

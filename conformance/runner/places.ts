@@ -1,0 +1,42 @@
+// How many scenarios run at once. Many only wait for a timer, so more start while the processor has time to spare.
+import { availableParallelism, cpus } from "node:os";
+import pLimit from "p-limit";
+
+const CORES = availableParallelism();
+const FEWEST = CORES * 3;
+/** Each takes about 150 MB. */
+const MOST = Math.max(FEWEST, Math.min(CORES * 10, 32));
+const LOOK_MS = 200;
+const IDLE_CORES_TO_GROW = 0.1;
+
+const limit = pLimit(FEWEST);
+let isWatching = false;
+
+function idleMs(): number {
+  return cpus().reduce((sum, { times }) => sum + times.idle, 0);
+}
+
+function watchProcessor(): void {
+  const otherCores = cpus().length - CORES;
+  let last = { at: performance.now(), idleMs: idleMs() };
+  isWatching = true;
+  const timer = setInterval(() => {
+    const now = { at: performance.now(), idleMs: idleMs() };
+    const idleCores = (now.idleMs - last.idleMs) / (now.at - last.at) - otherCores;
+    last = now;
+    const step = idleCores > IDLE_CORES_TO_GROW ? Math.ceil(idleCores * 2) : -1;
+    limit.concurrency = Math.min(MOST, Math.max(FEWEST, limit.activeCount + step));
+    if (limit.pendingCount > 0) return;
+    clearInterval(timer);
+    isWatching = false;
+  }, LOOK_MS).unref();
+}
+
+/** Starts the work once it has a place. It may `leave` the place before it is done. */
+export function inPlace<T>(work: (leave: () => void) => Promise<T>): Promise<T> {
+  if (!isWatching) watchProcessor();
+  return new Promise((resolve, reject) => {
+    const start = (leave: () => void): void => void work(leave).then(resolve, reject).finally(leave);
+    void limit(() => new Promise<void>(start));
+  });
+}
