@@ -5,15 +5,20 @@ import { parseArgsStringToArgv } from "string-argv";
 import { wholeNumber } from "../cli/options.ts";
 import { oneLine } from "../report/text.ts";
 import { acpClient, directClient } from "./clients.ts";
+import { REPEAT_ROW } from "./repeat.ts";
 import { median, ROWS } from "./rows.ts";
 import { TASK_ROW } from "./task.ts";
 import { type Contender, type Measured, measureRow } from "./trials.ts";
 
 const BRIDGE = fileURLToPath(new URL("../../dist/zcode-acp-bridge.js", import.meta.url));
-const MEASURES = [...ROWS.map((row) => ({ ...row, run: measureRow.bind(undefined, row) })), TASK_ROW];
+const MEASURES = [
+  ...ROWS.map((row) => ({ ...row, run: measureRow.bind(undefined, row) })),
+  TASK_ROW,
+  REPEAT_ROW,
+];
 const ROW_NAMES = MEASURES.map(({ name }) => name);
 const HELP = `Times the bundled ACP bridge beside a client that talks straight to the fake, and beside peers.
-The row "task" times the MCP server beside git.
+The row "task" times the MCP server beside git, and "repeat" one scenario beside its suite.
 
 Usage: npm run bench -- [ROW...] [--peer COMMAND]... [--rounds N]
 Rows:  ${ROW_NAMES.join(", ")}`;

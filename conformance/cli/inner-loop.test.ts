@@ -3,6 +3,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { project } from "./project.test-support.ts";
+import { repeatCommand } from "./repeat.ts";
 
 const { cwd, zob, read, write } = project();
 const QUICK = "--against 0.18.0 --only acp.initialize.version";
@@ -52,6 +53,16 @@ test("the bridge gets --env and --cwd, and no report shows a secret among them",
     command: expect.stringContaining("--cwd source --env COLOUR --env MY_TOKEN --out"),
   });
   expect(stdout + read("told/matrix.json")).not.toContain("hunter2");
+});
+
+test("a hang is repeated with a short time-out, unless one was given or ZCode is real", () => {
+  const result = { check: "acp.finishes", status: "fail", failure: { scenario: "acp.text" } };
+  const timeoutOf = (id, given, hangs) =>
+    /--timeout (\d+)/.exec(repeatCommand(result, { id }, given, hangs))?.[1];
+  expect(timeoutOf("0.18.0", {}, true)).toBe("3");
+  expect(timeoutOf("0.18.0", { timeout: "9" }, true)).toBe("9");
+  expect(timeoutOf("0.18.0", {}, false)).toBeUndefined();
+  expect(timeoutOf("real", {}, true)).toBeUndefined();
 });
 
 test("--timeout ends a wait, and the repeat command names the one scenario", async () => {

@@ -37,14 +37,14 @@ function columnOf({ log, nearest: [build] }: Inspection): Column {
 }
 
 function conductResults({ log, lapses }: Inspection): Result[] {
-  return CONDUCT_CHECKS.map(({ id: check, sentence }): Result => {
+  return CONDUCT_CHECKS.map(({ id: check }): Result => {
     const own = lapses
       ?.filter((lapse) => lapse.check === check)
       .map(({ line, text }) => `line ${line}: ${text}`);
     if (!own || !judgesClient(log))
       return { check, target: log.name, status: "skipped", reason: "not a log of the fake's" };
     if (own.length === 0) return { check, target: log.name, status: "pass" };
-    const failure = { side: "bridge" as const, expected: sentence, actual: own.join("; "), frames: [] };
+    const failure = { side: "bridge" as const, expected: "no lapse", actual: own.join("; "), frames: [] };
     return { check, target: log.name, status: "fail", failure };
   });
 }

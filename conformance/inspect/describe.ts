@@ -1,5 +1,6 @@
 // An inspection as text for the terminal.
 import { callsOf, spokenIn } from "../../fake-zcode/playback/summary.ts";
+import { LOG_SOURCE } from "../../fake-zcode/replay/log-file.ts";
 import { clipped, indent, listed, logSafe, oneLine, plural } from "../report/text.ts";
 import type { Inspection } from "./inspect.ts";
 import type { Difference } from "./shapes.ts";
@@ -26,7 +27,9 @@ function differenceLines(differences: Difference[]): string[] {
   ).map(([head, details]) => (details[0] ? `${head}: ${details.join(", ")}` : head));
 }
 
-function fakeLines({ compared: { build, agreement } }: Inspection): string[] {
+function fakeLines({ log, compared: { build, agreement } }: Inspection): string[] {
+  // The fake need not be compared with itself.
+  if (log.header.source === LOG_SOURCE && log.header.build === build.id) return [];
   const { matched, total, differences, surplus } = agreement;
   const share = `${Math.floor((1000 * matched) / (total || 1)) / 10}%`;
   return [
