@@ -9,6 +9,10 @@ const DAMAGES: Record<string, Defect["damage"]> = {
   "does not say that rows were cut": rewrite([SAID], '"row.removed"', '"row.hidden"'),
   "skips a number between frames": edit([SAID, '"kind":"deltas"'], ({ params }) => params.frame.fromSeq++),
   "pages rows with no revision": edit([SAID, '"atRevision"'], ({ result }) => delete result.atRevision),
+  "rejects a command": edit([SAID, '"commandId":"rename"'], ({ result }) =>
+    Object.assign(result, { status: "rejected", reasonCode: "proto.invalidPayload" }),
+  ),
+  "edits a prompt in the old mode": rewrite([SAID], '"current":"edit"', '"current":"build"'),
   "runs a repeated command again": rewrite([SAID], '"duplicate"', '"accepted"'),
   "accepts a command on an old revision": rewrite([SAID], '"status":"stale"', '"status":"accepted"'),
   "takes a v4 answer as a denial": rewrite([SAID], '"status":"success"', '"status":"cancelled"'),

@@ -88,6 +88,9 @@ const IN_SESSIONS: Record<string, Damage> = {
       ),
       "workspace/generateText",
       "runtime/capabilities",
+      "session/usage",
+      "mcp/list",
+      "skills/referenceCatalog",
     ].map((method) => [
       `fails at ${method}`,
       answers(method, (reply) =>
@@ -104,6 +107,11 @@ const IN_LONG_TURNS: Record<string, Damage> = {
   "ignores the denylist of a resumed session": writes(WORK.resumed),
   "gives a session another id than asked": rewrite([SAID], CHOSEN_ID, "sess_other"),
   "pays for a title that nobody wants": rewrite([SAID], '"main_turn"', '"session_title"'),
+  "keeps a session to one folder": rewrite(
+    [SAID, WORK.elsewhere],
+    '"status":"completed"',
+    '"status":"error"',
+  ),
   "forgets a goal's objective": rewrite([SAID], WORK.goal, ""),
   "refuses a param that the bridges send": rewrite([SAID], "conformanceProbe", "content"),
 };

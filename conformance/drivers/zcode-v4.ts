@@ -15,10 +15,12 @@ function rowsIn({ params }: Message): Json[] {
 
 export class V4Session {
   readonly #server: AppServer;
-  #sessionId: string | null = null;
+  #sessionId: string | null;
   #watcherId = "";
 
-  constructor(server: AppServer) {
+  /** Without an id, `open` must come first. */
+  constructor(server: AppServer, sessionId: string | null = null) {
+    this.#sessionId = sessionId;
     this.#server = server;
   }
 

@@ -21,6 +21,10 @@ const REASONS: [names: RegExp, reason: string][] = [
     /^renames session\/(close closed|send accepted)$/,
     "Only `false` means anything, and ZCode gives an error instead.",
   ],
+  [
+    /^ignores \S+ persistAsWorkspaceLastUsed$/,
+    "The newest ZCode ignores it already, and stores no last choice.",
+  ],
   [/^ignores session\/resume workspace$/, "ZCode takes the workspace from the stored session."],
   [
     /^ignores workspace\/generateText maxOutputTokens$/,

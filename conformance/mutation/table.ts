@@ -2,6 +2,8 @@
 import * as z from "zod";
 import { type Build, resolveBuild } from "../../fake-zcode/index.ts";
 import { METHODS } from "../../fake-zcode/server/app-server.ts";
+import { shapesOf } from "../../fake-zcode/server/methods/method.ts";
+import { COMMANDS } from "../../fake-zcode/server/methods/v4/inbox.ts";
 import { REFUSED_CALLS } from "../scenarios/zcode/sessions.ts";
 import { COMMAND, type Use } from "../transcript/protocol.ts";
 
@@ -27,7 +29,9 @@ export function mutationNamed(name: string): Mutation {
 /** A ZCode cannot go on without a required param. One that lost it refuses the call, which is another row. */
 function isRequired(method: string, param: string): boolean {
   if (method === COMMAND) return !param.startsWith("base");
-  const schema = METHODS[method]?.shapeOn?.(BASE)[param];
+  const [name = "", type = ""] = method.split(":");
+  const shape = COMMANDS.get(type)?.payload(shapesOf(BASE)) ?? METHODS[name]?.shapeOn?.(BASE);
+  const schema = shape?.[param.replace("payload.", "")];
   return schema !== undefined && !z.safeParse(schema, undefined).success;
 }
 
@@ -43,10 +47,11 @@ function mutationsOf({ kind, subject, path = "" }: Use): Mutation[] {
 
 export function tableOf(uses: Use[]): Mutation[] {
   const refused = REFUSED_CALLS.map(({ name }): Use => ({ kind: "tool", subject: name }));
-  // To rename a field that holds others is to lose each of them, and each has a row.
+  // To rename a field that holds others is to lose each of them, and each has a row. So has each v4 command.
   const isHolder = (use: Use): boolean =>
-    use.kind === "field" &&
-    uses.some(({ subject, path }) => subject === use.subject && path?.startsWith(`${use.path}.`));
+    use.kind === "field"
+      ? uses.some(({ subject, path }) => subject === use.subject && path?.startsWith(`${use.path}.`))
+      : use.subject === COMMAND;
   // Scripts make up such frames, to see that a bridge lets them pass.
   const isMadeUp = ({ subject }: Use): boolean => /^future\b/.test(subject);
   const mutations = [...uses, ...refused]

@@ -7,6 +7,11 @@ import type { Json, Message } from "../transcript/transcript.ts";
 /** Set as this file is bundled. */
 declare const SETTING: { log: string };
 
+/** What the bridge reads from its copy of an error or of a token count, where no read can be seen. */
+const READ_FROM_COPIES =
+  /^(message|code|statusCode|providerErrorCode|reason|underlyingErrorMessage|\w+Tokens)$/;
+
+let isWriting = false;
 const logged = new Set<string>();
 /** For each object of a frame, the lines to log when one of its keys is read. */
 const lines = new WeakMap<object, Map<PropertyKey, string>>();
@@ -30,8 +35,8 @@ function watched(value: Json): Json {
       return Reflect.ownKeys(value);
     },
     get(_, key): unknown {
-      if (listed[0] === key) listed.shift();
-      else log(own.get(key));
+      const isCopied = listed[0] === key && listed.shift();
+      if (!isWriting && (!isCopied || READ_FROM_COPIES.test(String(key)))) log(own.get(key));
       return value[key];
     },
     has(_, key): boolean {
@@ -47,7 +52,9 @@ const lineOf = (use: Use): string => stringify(use);
 const requests = new Map<Message["id"], Message>();
 
 JSON.stringify = (value: Json, ...rest: Json[]): string => {
+  isWriting = true;
   const text = stringify(value, ...rest);
+  isWriting = false;
   if (value?.method && value.id !== undefined && !value.jsonrpc) requests.set(value.id, parse(text));
   return text;
 };

@@ -1,6 +1,6 @@
 // Finds in a transcript what ZCode did to bring a failure about, and the frames that prove it.
 import type { Incident } from "../report/matrix.ts";
-import { callName } from "../transcript/protocol.ts";
+import { callName, isRejected } from "../transcript/protocol.ts";
 import { type Exchange, exchanges } from "../transcript/query.ts";
 import type { Frame, Json, Launch, Transcript } from "../transcript/transcript.ts";
 
@@ -65,11 +65,20 @@ function failedTurn({ from, message }: Frame): Json {
   return from === "zcode" ? events.find((event) => event?.type === "turn.failed") : undefined;
 }
 
+/** A v4 command is refused in a result. */
+function errorOf(reply: Frame | undefined): Json {
+  const { error, result } = reply?.message ?? {};
+  return (
+    error ??
+    (isRejected(result) ? { code: result.reasonCode, message: result.message ?? result.status } : undefined)
+  );
+}
+
 /** The requests that ZCode refused, less those that it granted at a later try. */
 function refusals({ calls }: Span): Exchange[] {
   const toZCode = calls.filter(({ request }) => request.to === "zcode");
-  const last = new Map(toZCode.map((call) => [call.request.message.method, call]));
-  return [...last.values()].filter(({ reply }) => reply?.message.error);
+  const last = new Map(toZCode.map((call) => [callName(call.request.message), call]));
+  return [...last.values()].filter(({ reply }) => errorOf(reply));
 }
 
 function crash(transcript: Transcript, { end }: Span): Evidence | undefined {
@@ -107,8 +116,8 @@ function silence({ stopped, launches }: Transcript, { calls }: Span): Evidence |
 }
 
 function refusal({ stopped, methods }: Transcript, span: Span): Evidence | undefined {
-  const { error, result } = span.call?.reply?.message ?? {};
-  if (!stopped && !error && !result?.isError) return undefined;
+  const answer = span.call?.reply;
+  if (!stopped && !errorOf(answer) && !answer?.message.result?.isError) return undefined;
   // A bridge asks for methods that a build is known to lack, to learn just that.
   const { request, reply } =
     refusals(span).find(
@@ -118,7 +127,7 @@ function refusal({ stopped, methods }: Transcript, span: Span): Evidence | undef
     ) ?? {};
   if (!request || !reply) return undefined;
   const { method } = request.message;
-  const sentence = `ZCode refuses \`${callName(request.message)}\` with ${reply.message.error?.code}: ${errorText(reply.message.error)}`;
+  const sentence = `ZCode refuses \`${callName(request.message)}\` with ${errorOf(reply).code}: ${errorText(errorOf(reply))}`;
   return { incident: { kind: "refusal", method, sentence }, frames: [request, reply] };
 }
 

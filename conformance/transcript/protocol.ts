@@ -18,6 +18,11 @@ export function callName({ method = "", params }: Message): string {
   return method === COMMAND && params?.type ? `${method}:${params.type}` : method;
 }
 
+/** Whether a result is the acknowledgement of a v4 command that was not carried out, though it came in time. */
+export function isRejected(result: Json): boolean {
+  return Boolean(result?.reasonCode) && /^(rejected|failed)$/.test(result.status);
+}
+
 /** A request's own params, and the keys of a v4 command's payload. */
 export function paramsOf({ method, params }: Message): string[] {
   const payload = method === COMMAND ? pathsIn(params?.payload, 1) : [];

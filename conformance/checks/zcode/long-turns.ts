@@ -67,6 +67,19 @@ export const longTurnChecks = zcodeChecks(
       },
     },
     {
+      id: "method.create-directories",
+      sentence: "A session can write in its `additionalDirectories`.",
+      judge(transcript) {
+        const create = realCalls(transcript, "session/create").find(
+          ({ request }) => request.message.params.additionalDirectories,
+        );
+        if (errorCode(create) === INVALID_PARAMS) return unsupported("it takes no `additionalDirectories`");
+        return onTask(WORK.elsewhere, ({ states, snapshot }) =>
+          same("completed", states("Write")[0]?.status, snapshot),
+        )(transcript);
+      },
+    },
+    {
       id: "method.goal-objective",
       sentence: "`session/goal` sets the `objective`.",
       judge: onCall("session/goal", ({ result, reply }) => mentions(WORK.goal, result, reply), "objective"),

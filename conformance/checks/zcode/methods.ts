@@ -1,5 +1,5 @@
 // That each method which the bridges call does what its params say.
-import { GENERATED, PICTURE, sessions, TASK } from "../../scenarios/zcode/sessions.ts";
+import { GENERATED, MCP_SERVER, PICTURE, SKILL, sessions, TASK } from "../../scenarios/zcode/sessions.ts";
 import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
 import { type Check, fail, holds, mentions, pass, same, unsupported, type Verdict } from "../check.ts";
 import { onTask } from "./tools.ts";
@@ -87,13 +87,33 @@ export const methodChecks = zcodeChecks({ feature: "ZCode app-server", scenarios
     sentence: "`workspace/generateText` gives the model's answer to its `prompt`.",
     judge: onCall("workspace/generateText", ({ result, reply }) => same(GENERATED, result.text, reply)),
   },
-  ...["session/goal", "session/compact", "session/cancelBackgroundTask", "runtime/capabilities"].map(
-    (method) => ({
-      id: `method.${method.replace(/.*\//, "").replace(/[A-Z]/g, "-$&").toLowerCase()}`,
-      sentence: `\`${method}\` takes a plain call.`,
-      judge: onCall(method, () => pass),
+  ...[
+    "session/goal",
+    "session/compact",
+    "session/cancelBackgroundTask",
+    "session/usage",
+    "runtime/capabilities",
+  ].map((method) => ({
+    id: `method.${method.replace(/.*\//, "").replace(/[A-Z]/g, "-$&").toLowerCase()}`,
+    sentence: `\`${method}\` takes a plain call.`,
+    judge: onCall(method, () => pass),
+  })),
+  {
+    id: "method.mcp-list",
+    tier: "should",
+    sentence:
+      "`mcp/list` tells of the `mcpServers` that it is given, and in the `mode` `status` starts none.",
+    judge: onCall("mcp/list", ({ result, reply }) => {
+      const status = result.statuses?.[MCP_SERVER.name]?.status;
+      return holds(status && status !== "connected", "a server that is not connected", status, reply);
     }),
-  ),
+  },
+  {
+    id: "method.skills",
+    tier: "should",
+    sentence: "`skills/referenceCatalog` lists a skill of the workspace.",
+    judge: onCall("skills/referenceCatalog", ({ result, reply }) => mentions(SKILL, result.skills, reply)),
+  },
   {
     id: "method.list",
     sentence: "`session/list` keeps to its `workspace`.",

@@ -1,5 +1,8 @@
 import { FRAME, WATCHER } from "../../drivers/zcode-v4.ts";
+import { longTurns } from "../../scenarios/zcode/long-turns.ts";
+import { turns } from "../../scenarios/zcode/turns.ts";
 import { FILE, LACKS_V4, TEXT, v4 } from "../../scenarios/zcode/v4.ts";
+import { COMMAND, callName, isRejected } from "../../transcript/protocol.ts";
 import { sent } from "../../transcript/query.ts";
 import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
 import { type Check, holds, same, unsupported, type Verdict } from "../check.ts";
@@ -60,6 +63,21 @@ function listed({ transcript, ack }: Run, index: number): { entry: Json; reply?:
 
 export const v4Checks = zcodeChecks({ feature: "ZCode v4", scenarios: [v4.id] }, [
   {
+    id: "v4.accepted",
+    tier: "should",
+    scenarios: [v4.id, turns.id, longTurns.id],
+    sentence: "No well-formed command or read of v4 is refused.",
+    judge(transcript) {
+      if (!transcript.methods.includes(COMMAND)) return unsupported("it has no `v4/command`");
+      return calls(transcript).flatMap(({ request: { message }, reply }) => {
+        if (!reply || !message.method?.startsWith("v4/") || message.params.conformanceProbe) return [];
+        const { error, result } = reply.message;
+        const isRefused = error ? error.code !== METHOD_NOT_FOUND : isRejected(result);
+        return holds(!isRefused, `${callName(message)} is carried out`, error ?? result, reply);
+      });
+    },
+  },
+  {
     id: "v4.frames",
     sentence:
       "Each frame of a subscription goes on from the one before, and together they give the rows of a snapshot.",
@@ -83,7 +101,7 @@ export const v4Checks = zcodeChecks({ feature: "ZCode v4", scenarios: [v4.id] },
     tier: "should",
     sentence: "`rowsRange` gives the last rows, with the epoch and the revision that a command needs.",
     judge: onRun(({ transcript, last, rows }) => {
-      const [call] = calls(transcript, "v4/conversation/rowsRange");
+      const call = calls(transcript, "v4/conversation/rowsRange").at(-1);
       if (errorCode(call) === METHOD_NOT_FOUND) return unsupported("it has no `v4/conversation/rowsRange`");
       const { rows: page = [], hasMore, atLogEpoch, atRevision } = call?.reply?.message.result ?? {};
       const expected = [outlineOf(rows.slice(-2)), true, payloadOf(last).snapshot?.logEpoch, "number"];
@@ -173,6 +191,23 @@ export const v4Checks = zcodeChecks({ feature: "ZCode v4", scenarios: [v4.id] },
         textsOf(later, "assistantText"),
       ];
       return same(["retry", [TEXT.edited], [TEXT.farewell]], actual, last);
+    }),
+  },
+  {
+    id: "v4.edit-settings",
+    tier: "should",
+    sentence: "`editUserQuery` runs its turn with the `mode` and the `modelSelection` that it names.",
+    judge: onRun(({ transcript }) => {
+      const { mode, modelSelection } =
+        calls(transcript, COMMAND).find(({ request }) => request.message.params.commandId === "edit")?.request
+          .message.params.payload ?? {};
+      const reply = calls(transcript, "session/resume").at(-1)?.reply;
+      const { settings } = reply?.message.result ?? {};
+      return same(
+        [mode, modelSelection?.modelId],
+        [settings?.mode?.current, settings?.model?.current?.modelId],
+        reply,
+      );
     }),
   },
   {

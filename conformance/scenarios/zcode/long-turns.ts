@@ -1,7 +1,10 @@
-// What short turns do not show: retries, a broken stream, a command, sub-agents, a goal and a session's options.
+// What short turns do not show: retries, a broken stream, a command, sub-agents, a queue, a goal and a session's options.
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
 import type { Step } from "../../../fake-zcode/index.ts";
 import { FAILING_CALL } from "../../../fake-zcode/model/portable.ts";
 import { AppServer, Refused } from "../../drivers/zcode.ts";
+import { V4Session } from "../../drivers/zcode-v4.ts";
 import type { Message } from "../../transcript/transcript.ts";
 import { unlessSilent } from "../acp/parts.ts";
 import type { Scenario } from "../scenario.ts";
@@ -15,6 +18,9 @@ export const WORK = {
   created: "Write once created",
   resumed: "Write once resumed",
   untitled: "Go without a title",
+  elsewhere: "Write next door",
+  stopped: "Work while others wait",
+  afterStop: "Start afresh",
   goal: "Reach the goal",
 };
 /** The prompts of the two sub-agents. */
@@ -22,6 +28,7 @@ export const DELEGATED = { wanted: "Do the wanted part", needless: "Do the needl
 export const CHOSEN_ID = "sess_00000000-0000-4000-8000-000000000001";
 export const DISCARDED = "A false start";
 
+const NEXT_DOOR = "../next-door";
 const ONE_RETRY = { ZCODE_MODEL_RETRY_MAX_RETRIES: "1", ZCODE_MODEL_RETRY_BASE_DELAY_MS: "10" };
 const NO_WRITE = { toolDenylist: ["Write"] };
 const ALLOW = { decision: "allow" };
@@ -47,18 +54,18 @@ async function delegate(server: AppServer, content: string): Promise<{ sessionId
   return { sessionId, ask };
 }
 
-/** Waits out the turn in which ZCode tells the model of a task's end. */
-function hearReport(server: AppServer, sessionId: string, since: number): Promise<Message> {
+function hearTurnEnd(server: AppServer, sessionId: string, since: number): Promise<Message> {
   const isEnd = ({ params }: Message): boolean =>
     params?.sessionId === sessionId && /^turn\.(completed|failed)$/.test(params.type);
-  return server.hear("turn that reports the task", isEnd, since);
+  return server.hear("end of the next turn", isEnd, since);
 }
 
 async function useSubagents(server: AppServer): Promise<void> {
   const wanted = await delegate(server, WORK.delegate);
   let since = server.heard.length;
   server.send({ id: wanted.ask.id, result: ALLOW });
-  await hearReport(server, wanted.sessionId, since);
+  // ZCode starts a turn of its own, to tell the model of a task's end.
+  await hearTurnEnd(server, wanted.sessionId, since);
   await server.call("session/read", { sessionId: wanted.sessionId });
 
   const { sessionId, ask } = await delegate(server, WORK.abandon);
@@ -67,7 +74,7 @@ async function useSubagents(server: AppServer): Promise<void> {
   since = server.heard.length;
   await server.call("session/cancelBackgroundTask", { sessionId, taskId });
   server.send({ id: ask.id, result: ALLOW });
-  await hearReport(server, sessionId, since);
+  await hearTurnEnd(server, sessionId, since);
 }
 
 async function denyTools(server: AppServer): Promise<void> {
@@ -84,6 +91,30 @@ async function goUntitled(server: AppServer): Promise<void> {
     await server.open({ mode: "build", titleGenerationEnabled: false }),
     WORK.untitled,
   );
+}
+
+async function writeElsewhere(server: AppServer): Promise<void> {
+  const folder = join(server.workspace.workspacePath, NEXT_DOOR);
+  mkdirSync(folder);
+  const sessionId = await server.open({ mode: "edit", additionalDirectories: [folder] });
+  await server.promptToUnlock(sessionId, WORK.elsewhere, async () => ALLOW);
+}
+
+/** Takes one waiting input back, and leaves another for a stop to hold. The next send must then clear it. */
+async function useQueue(server: AppServer): Promise<void> {
+  const sessionId = await server.open();
+  const session = new V4Session(server, sessionId);
+  await server.promptToUnlock(sessionId, WORK.stopped, async () => {
+    for (const text of ["withdrawn", "held"])
+      await session.command(text, "sendText", { text, requestedDelivery: "queue" });
+    await session.act("withdraw", "deleteQueueItem", { queueItemId: "queue_withdrawn" });
+    await session.command("stop", "stop", {});
+    return ALLOW;
+  });
+  const since = server.heard.length;
+  const payload = { text: WORK.afterStop, heldQueueDisposition: "clearQueueAndSend" };
+  const { status } = await session.command("afresh", "sendText", payload);
+  if (status === "accepted") await hearTurnEnd(server, sessionId, since);
 }
 
 async function pursueGoal(server: AppServer): Promise<void> {
@@ -124,7 +155,8 @@ export const longTurns: Scenario = {
       { when: WORK.delegate, steps: delegating(DELEGATED.wanted) },
       { when: WORK.abandon, steps: delegating(DELEGATED.needless) },
       { when: WORK.untitled, steps: [DONE] },
-      ...[WORK.created, WORK.resumed].map((when) => ({ when, steps: writing(when) })),
+      ...[WORK.created, WORK.resumed, WORK.stopped].map((when) => ({ when, steps: writing(when) })),
+      { when: WORK.elsewhere, steps: writing(`${NEXT_DOOR}/notes`) },
     ],
   },
   async drive(stage) {
@@ -135,8 +167,9 @@ export const longTurns: Scenario = {
       await server.call("session/read", { sessionId });
       return ALLOW;
     });
-    await goUntitled(server).catch(unlessRefused);
-    await denyTools(server).catch(unlessRefused);
+    for (const useOption of [goUntitled, denyTools, writeElsewhere])
+      await useOption(server).catch(unlessRefused);
+    if (stage.methods.includes("v4/command")) await useQueue(server);
     if (stage.methods.includes("session/subscribe")) await unlessSilent(useSubagents(server));
     await pursueGoal(server);
   },

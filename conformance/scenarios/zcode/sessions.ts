@@ -18,6 +18,7 @@ export const TASK = {
   generate: "Name this session",
 };
 export const GENERATED = "A fitting name";
+export const SKILL = "brew";
 export const EDITED = "Remember the tea.\n";
 export const PICTURE = {
   kind: "image",
@@ -72,10 +73,15 @@ export const approve: OnAsk = async (_, { questions, options }) => {
   return lasting?.response ?? { decision: "allow" };
 };
 
-async function changeSettings(server: AppServer, sessionId: string, { model }: Json = {}): Promise<void> {
+/** The selection of a model that these settings offer, and do not use. */
+export function otherModel({ model }: Json = {}): Json {
   const other = model?.available?.find(({ ref }: Json) => ref?.modelId !== model.current?.modelId);
   const options = model?.current?.options && { reasoningLevel: other?.reasoning?.defaultLevel };
-  const { result } = await server.call("session/setModel", { sessionId, model: { ...other?.ref, options } });
+  return { ...other?.ref, options };
+}
+
+async function changeSettings(server: AppServer, sessionId: string, settings: Json): Promise<void> {
+  const { result } = await server.call("session/setModel", { sessionId, model: otherModel(settings) });
   const { available, current } = result?.settings?.thoughtLevel ?? {};
   const thoughtLevel = available?.find(({ value }: Json) => value !== current)?.value;
   await server.call("session/setThoughtLevel", { sessionId, thoughtLevel });
@@ -106,6 +112,9 @@ export async function useSessions(server: AppServer): Promise<void> {
   // Not before the other turns, since the rule that it saves holds for the whole project.
   await server.promptToUnlock(sessionId, TASK.edit, approve);
   await server.call("session/read", { sessionId, messageLimit: 1 });
+  await server.call("session/usage", { sessionId });
+  await server.call("mcp/list", { workspace, mcpServers: [MCP_SERVER], mode: "status" });
+  await server.call("skills/referenceCatalog", { workspace });
   await server.call("session/goal", { sessionId, action: "show" });
   await server.call("session/cancelBackgroundTask", { sessionId, taskId: "no-such-task" });
   const model = settings?.model?.current;
@@ -132,7 +141,11 @@ export async function useSessions(server: AppServer): Promise<void> {
 export const sessions: Scenario = {
   id: "zcode.sessions",
   recordable: true,
-  files: { "notes.txt": NOTES, "mcp-server.cjs": MCP_SERVER_SOURCE },
+  files: {
+    "notes.txt": NOTES,
+    "mcp-server.cjs": MCP_SERVER_SOURCE,
+    [`.zcode/skills/${SKILL}/SKILL.md`]: `---\nname: ${SKILL}\ndescription: Brews tea\n---\nBrew it.\n`,
+  },
   script: {
     formatVersion: 1,
     turns: [

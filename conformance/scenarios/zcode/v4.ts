@@ -4,7 +4,9 @@ import { join } from "node:path";
 import type { ScriptedTurn } from "../../../fake-zcode/index.ts";
 import { AppServer } from "../../drivers/zcode.ts";
 import { V4Session } from "../../drivers/zcode-v4.ts";
+import type { Json } from "../../transcript/transcript.ts";
 import type { Scenario } from "../scenario.ts";
+import { otherModel } from "./sessions.ts";
 
 export const TEXT = {
   first: "Write the draft",
@@ -46,6 +48,11 @@ export const v4: Scenario = {
     const session = new V4Session(server);
     const allow = (commandId: string, interactionId: string): Promise<unknown> =>
       session.command(commandId, "resolveInteraction", { interactionId, answer: { optionId: "allowOnce" } });
+    const preview = async (): Promise<Json> => {
+      const { target, base } = await session.aim("canRewindFiles");
+      await server.call("v4/conversation/fileRewindPreview", { sessionId: session.id, target, ...base });
+      return { target, base };
+    };
     await session.open("create", { workspaceId: stage.workspace, config: { mode: "build" } });
 
     const first = await session.command("send", "sendText", { text: TEXT.first });
@@ -56,8 +63,9 @@ export const v4: Scenario = {
     await session.finish(first);
     await session.command("send", "sendText", { text: TEXT.first });
 
-    const { target, base } = await session.aim("canRewindFiles");
-    await server.call("v4/conversation/fileRewindPreview", { sessionId: session.id, target, ...base });
+    const { target, base } = await preview();
+    await server.call("v4/conversation/fileChanges", { sessionId: session.id, target, ...base });
+    await server.call("v4/conversation/rowsRange", { sessionId: session.id, limit: 100 });
     await session.command("stale", "applyFileRewind", { target }, { ...base, baseRevision: 0 });
     await session.act("rewind", "applyFileRewind", {}, "canRewindFiles");
 
@@ -65,9 +73,15 @@ export const v4: Scenario = {
     await allow("allow again", await session.asked(FILE.letter));
     await session.finish(second);
     writeFileSync(join(stage.workspace, FILE.letter), TEXT.byUser);
+    await preview();
     await session.act("unsafe rewind", "applyFileRewind", {}, "canRewindFiles");
 
-    await session.finish(await session.act("edit", "editUserQuery", { newText: TEXT.edited }, "canEdit"));
+    // Only this reply lists every model.
+    const settings = async (): Promise<Json> =>
+      (await server.call("session/resume", { sessionId: session.id })).result?.settings;
+    const edit = { newText: TEXT.edited, mode: "edit", modelSelection: otherModel(await settings()) };
+    await session.finish(await session.act("edit", "editUserQuery", edit, "canEdit"));
+    await settings();
     await session.finish(await session.act("retry", "retryTurn", {}, "canRetry"));
     const fork = await session.act("fork", "forkAssistant", {}, "canFork");
     await server.call("session/read", { sessionId: fork.result?.sessionId });

@@ -8,7 +8,9 @@ import { HISTORY_COMMANDS } from "./history-commands.ts";
 import { createByCommand, createShape, SESSION_COMMANDS } from "./session-commands.ts";
 import { TURN_COMMANDS } from "./turn-commands.ts";
 
-const COMMANDS = new Map(Object.entries({ ...TURN_COMMANDS, ...HISTORY_COMMANDS, ...SESSION_COMMANDS }));
+export const COMMANDS: Map<string, Command> = new Map(
+  Object.entries({ ...TURN_COMMANDS, ...HISTORY_COMMANDS, ...SESSION_COMMANDS }),
+);
 const REMEMBERED_ACKS = 512;
 
 // Unlike the params of other methods, an envelope and its payload drop unknown keys in silence.
