@@ -9,7 +9,7 @@ const REASONS: [names: RegExp, reason: string][] = [
     /^renames (streamRecovery.updated kind|tool.updated assistantMessageId)$/,
     "The bridge looks for this key in every event, and needs it only in others.",
   ],
-  [/^renames \S+ \S*(usage.totalTokens|tokens.total)$/, "The bridge adds up the input and the output."],
+  [/^renames \S+ \S*(totalTokens|tokens.total)$/, "The bridge adds up the input and the output."],
   [
     /^renames session.updated usage.(cacheRead|cacheWrite|reasoning)Tokens$/,
     "Only the input and the output count towards the context's fill.",

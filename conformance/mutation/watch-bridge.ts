@@ -7,9 +7,9 @@ import type { Json, Message } from "../transcript/transcript.ts";
 /** Set as this file is bundled. */
 declare const SETTING: { log: string };
 
-/** What the bridge reads from its copy of an error or of a token count, where no read can be seen. */
+/** The lines of what the bridge reads from its copy of an error or of a usage, where no read can be seen. */
 const READ_FROM_COPIES =
-  /^(message|code|statusCode|providerErrorCode|reason|underlyingErrorMessage|\w+Tokens)$/;
+  /(error\.|session\.updated).*\b(message|code|statusCode|providerErrorCode|reason|underlyingErrorMessage)"|session\/usage.*Tokens"/i;
 
 let isWriting = false;
 const logged = new Set<string>();
@@ -36,7 +36,7 @@ function watched(value: Json): Json {
     },
     get(_, key): unknown {
       const isCopied = listed[0] === key && listed.shift();
-      if (!isWriting && (!isCopied || READ_FROM_COPIES.test(String(key)))) log(own.get(key));
+      if (!isWriting && (!isCopied || READ_FROM_COPIES.test(own.get(key) ?? ""))) log(own.get(key));
       return value[key];
     },
     has(_, key): boolean {
