@@ -27,6 +27,7 @@ export type Feature =
   | "Workspace settings"
   | "Prompt enhance"
   | "MCP review"
+  | "MCP tasks"
   | "MCP progress and cancel"
   | "MCP retries and lock"
   | "ZCode app-server"

@@ -3,6 +3,7 @@ import { UNCOMMITTED, USERS_SERVER } from "../scenarios/mcp/review.ts";
 import type { Frame, Json, Transcript } from "../transcript/transcript.ts";
 import { commonDefects } from "./common.ts";
 import { type Defect, drop, edit, repeat, rewrite } from "./defect.ts";
+import { TASK_DAMAGES } from "./mcp-tasks.ts";
 
 type Damage = Defect["damage"];
 
@@ -173,7 +174,9 @@ const DAMAGES: Record<string, Record<string, Damage>> = {
 
 export const MCP_DEFECTS: Defect[] = [
   ...commonDefects("mcp.cancel"),
-  ...Object.entries(DAMAGES).flatMap(([scenario, damages]) =>
-    Object.entries(damages).map(([name, damage]) => ({ name, scenario, damage })),
-  ),
+  ...[DAMAGES, TASK_DAMAGES]
+    .flatMap(Object.entries<Record<string, Damage>>)
+    .flatMap(([scenario, damages]) =>
+      Object.entries(damages).map(([name, damage]) => ({ name, scenario, damage })),
+    ),
 ];

@@ -29,7 +29,7 @@ export interface HostOptions extends Pick<LaunchOptions, "env" | "cwd"> {
   /** Answers the server's forms. Without it the host has no elicitation. */
   user?(message: string): {
     action: "accept" | "decline" | "cancel";
-    content?: Record<string, string | boolean>;
+    content?: Json;
   };
 }
 

@@ -1,7 +1,7 @@
 // The user's git repository in a scenario's workspace.
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { promisify } from "node:util";
 import type { Stage } from "./stage.ts";
@@ -16,10 +16,14 @@ const SETTINGS = [
 /** Files by their paths, with forward slashes. Each byte is one character, so any content compares exactly. */
 export type Tree = Record<string, string>;
 
-export function writeFiles(root: string, files: Record<string, string | Buffer>): void {
+/** Contents by path. `null` removes a file. */
+export type Files = Record<string, string | Buffer | null>;
+
+export function writeFiles(root: string, files: Files): void {
   for (const [path, content] of Object.entries(files)) {
     mkdirSync(dirname(join(root, path)), { recursive: true });
-    writeFileSync(join(root, path), content);
+    if (content === null) rmSync(join(root, path), { force: true });
+    else writeFileSync(join(root, path), content);
   }
 }
 

@@ -146,6 +146,15 @@ describe("prompts", () => {
     ]);
   });
 
+  test("steer a turn that is under way, and start no other", async () => {
+    const { task, answer, sent, prompts } = await start([[run("make"), say("Done.")]]);
+    const { taskId, request } = await task();
+    await task({ taskId, prompt: "<in blue>" });
+    await expect.poll(() => sent.join()).toContain("<in blue>");
+    expect((await answer({ taskId, requestId: request.requestId, allow: true })).status).toBe("completed");
+    expect(prompts()).toEqual(["Do it"]);
+  });
+
   test("that come at once are all sent, and their tokens add up", async () => {
     const { task, sent, reaches } = await start([[say("Done.")]]);
     const { taskId } = await task();

@@ -55,6 +55,8 @@ function framesConform(transcript: Transcript): Verdict[] {
     const { method = "", params } = request.message;
     const result = reply?.message.result;
     if (!reply || !result || !RESULT_SCHEMAS[method]) return [];
+    // Not the call's result yet: the host is to ask its user, and call again.
+    if (result.resultType === "input_required") return [];
     const verdict = conforms(RESULT_SCHEMAS[method], result, reply);
     const promised = method === "tools/call" && listedTool(transcript, params.name)?.outputSchema;
     if (!promised || result.isError) return [verdict];

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { connect, type Host } from "../../drivers/mcp.ts";
 import { Repository, writeFiles } from "../../drivers/repository.ts";
@@ -43,8 +43,11 @@ async function reviewChanges(stage: Stage, host: Host): Promise<void> {
   await host.call("zcode_review", { cwd, base: "--output=written-by-git", focus: "[option]" });
   if (!host.offers("zcode_review", "scope")) return;
 
-  writeFiles(cwd, { "staged.ts": `${UNCOMMITTED.staged}\n`, "新.ts": `${UNCOMMITTED.untracked}\n` });
-  rmSync(join(cwd, "removed.ts"));
+  writeFiles(cwd, {
+    "staged.ts": `${UNCOMMITTED.staged}\n`,
+    "新.ts": `${UNCOMMITTED.untracked}\n`,
+    "removed.ts": null,
+  });
   await repository.git("add", "staged.ts");
   for (const scope of ["working-tree", "staged"])
     await host.call("zcode_review", { cwd, scope, focus: `[${scope}]` });

@@ -31,6 +31,22 @@ export function read(file: string): Step {
   return { type: "tool", name: "Read", input: { file_path: file } };
 }
 
+export function write(file: string, content = `${file}\n`): Step {
+  return { type: "tool", name: "Write", input: { file_path: file, content } };
+}
+
+/** ZCode edits only a file that the model has read. */
+export function edit(file: string, from: string, to: string): Step[] {
+  return [
+    read(file),
+    { type: "tool", name: "Edit", input: { file_path: file, old_string: from, new_string: to } },
+  ];
+}
+
+export function command(text: string): Step {
+  return { type: "tool", name: "Bash", input: { command: text } };
+}
+
 /** One turn for each attempt at the review. */
 export function attempts(when: string, ...turns: Step[][]): ScriptedTurn[] {
   return turns.map((steps) => ({ when, steps }));
