@@ -99,7 +99,7 @@ export async function findRepository(cwd: string): Promise<Repository> {
   const paths = ["index", "objects", "info/exclude"].flatMap((path) => ["--git-path", path]);
   const shown = ["--show-toplevel", "--show-prefix", "--show-object-format"];
   const answer = await gitIn(cwd)(["rev-parse", "--path-format=absolute", ...shown, ...paths]);
-  if (answer.startsWith("--")) throw new Failure("setup", "This git is too old. Install 2.31 or later.");
+  if (answer.startsWith("--")) throw new Failure("setup", "This git is too old. Install 2.32 or later.");
   const [top = "", prefix = "", objectFormat = "", index = "", objects = "", excludeFile = ""] =
     answer.split("\n");
   return { root: await realpath(top), prefix, index, objects, objectFormat, excludeFile };
