@@ -27,7 +27,10 @@ export function readJson(path: string, maxMebibytes: number): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw new Error(`it is not JSON (${oneLine((error as Error).message)})`);
+    const lineAt = (_: string, position: string): string =>
+      `at line ${text.slice(0, Number(position)).split("\n").length}`;
+    const cause = (error as Error).message.replace(/at position (\d+).*$/, lineAt);
+    throw new Error(`it is not JSON (${oneLine(cause)})`);
   }
 }
 

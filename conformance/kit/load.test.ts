@@ -6,6 +6,7 @@ import { expect, test } from "vitest";
 import { project } from "../cli/project.test-support.ts";
 import { PLANTED_KEY } from "../targets/fake.ts";
 import { fits } from "./expectations.ts";
+import { load } from "./load.ts";
 
 const { cwd, zob, read, write } = project();
 cpSync("conformance/kit/samples", cwd, { recursive: true });
@@ -116,7 +117,12 @@ const check = (fields) =>
   `export default () => ({ checks: [{ id: "acp.a", sentence: "A", judge() {}, ${fields} }] })`;
 
 test.each([
-  ["broken.json", "{", "it is not JSON"],
+  ["broken.json", '{\n"id": 1,\n}', "in JSON at line 3)"],
+  [
+    "folder.json",
+    changed({ files: { a: "", "a/b": "" } }),
+    "at files.a, Another path makes this one a folder",
+  ],
   ["later.json", changed({ formatVersion: 2 }), "needs a later zob-conformance"],
   ["id.json", changed({ id: "greeting" }), "at id, Expected acp."],
   ["taken.json", changed({ id: "acp.text" }), "zob-conformance already has a scenario with the id acp.text"],
@@ -153,6 +159,15 @@ test.each([
   expect(stderr).toContain(`zob-conformance: ${name}: `);
   expect(stderr).toContain(cause);
   expect(code).toBe(2);
+});
+
+test.each([
+  ["docs/a.txt", undefined],
+  ...["../a", "/a", "C:\\a", "~/a"].map((path) => [path, "names a file outside the workspace"]),
+])("a script that writes %s is kept from a real ZCode: %s", async (file_path, reason) => {
+  const steps = [{ type: "tool", name: "Write", input: { file_path, content: "" } }];
+  write("writes.json", changed({ script: { turns: [{ steps }] } }));
+  expect((await load([join(cwd, "writes.json")])).scenarios[0].fakeOnly).toBe(reason);
 });
 
 test("list --json shows what is loaded", async () => {

@@ -8,7 +8,7 @@ import { SUITES } from "../scenarios/suites.ts";
 import type { Additions, Check as UsersCheck, Scenario as UsersScenario } from "./api.ts";
 import { expectsAnything, judgeExpectations } from "./expectations.ts";
 import { guarded, importModule } from "./module.ts";
-import { scenarioFileSchema } from "./scenario-format.ts";
+import { isInside, scenarioFileSchema } from "./scenario-format.ts";
 import { takeSteps } from "./steps.ts";
 
 const MAX_MEBIBYTES = 16;
@@ -40,9 +40,22 @@ function toCheck(
   };
 }
 
+/** The fake keeps a tool inside the workspace, and a real ZCode does not. */
+function whyFakeOnly({ script }: UsersScenario): string | undefined {
+  const paths = [...JSON.stringify(script).matchAll(/"file_path":("(?:[^"\\]|\\.)*")/g)];
+  const staysInside = paths.every(([, path = ""]) => isInside(JSON.parse(path)) && !path.startsWith('"~'));
+  return staysInside ? undefined : "names a file outside the workspace";
+}
+
 function toScenario(scenario: UsersScenario): Scenario {
   const { id, script, files } = scenario;
-  return { id, script: { ...script, formatVersion: 1 }, files, drive: (stage) => takeSteps(scenario, stage) };
+  return {
+    id,
+    script: { ...script, formatVersion: 1 },
+    files,
+    fakeOnly: whyFakeOnly(scenario),
+    drive: (stage) => takeSteps(scenario, stage),
+  };
 }
 
 function refusal(path: string, cause: string): Error {

@@ -30,14 +30,19 @@ export const DESCRIPTION = {
   feature: words.max(60).optional(),
 };
 
-const isInside = (path: string): boolean =>
+export const isInside = (path: string): boolean =>
   path.split("/").every((part) => /^[^\\:\0]+$/.test(part) && part !== ".." && part !== ".");
 
 function filesOf<Content extends z.ZodType>(content: Content): z.ZodRecord<z.ZodString, Content> {
   return z.record(z.string(), content).superRefine((files, context) => {
-    for (const path of Object.keys(files).filter((one) => !isInside(one))) {
-      const message = "Expected a path inside the workspace, with forward slashes";
-      context.addIssue({ code: "custom", path: [path], message });
+    const paths = Object.keys(files);
+    const folders = new Set(
+      paths.flatMap((path) => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index))),
+    );
+    for (const path of paths) {
+      const refuse = (message: string): void => context.addIssue({ code: "custom", path: [path], message });
+      if (!isInside(path)) refuse("Expected a path inside the workspace, with forward slashes");
+      else if (folders.has(path)) refuse("Another path makes this one a folder");
     }
   });
 }
