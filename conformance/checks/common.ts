@@ -56,7 +56,16 @@ function answersZCode(transcript: Transcript): Verdict[] {
   const requests = exchanges(transcript, "zcode", "bridge");
   const key = ({ link, message }: Frame): string => `${link} ${message.params?.requestId ?? message.id}`;
   const answered = new Set(requests.filter(({ reply }) => reply).map(({ request }) => key(request)));
-  const isBeforeClientLeft = (request: Frame): boolean =>
+  /** From when on the bridge could answer: at once, or when the user had. */
+  const answerable = (request: Frame): Frame | undefined => {
+    const { toolCallId } = request.message.params ?? {};
+    const dialog = exchanges(transcript, "bridge", "client").find(({ request: { message } }) =>
+      (message.params?.toolCall ?? message.params)?.toolCallId?.endsWith(toolCallId),
+    );
+    return dialog && request.message.params.origin ? dialog.reply : request;
+  };
+  const isBeforeClientLeft = (request: Frame | undefined): boolean =>
+    request !== undefined &&
     transcript.frames
       .slice(transcript.frames.indexOf(request))
       .find(({ to, message }) => to === "client" || message.method === "initialize")?.to === "client";
@@ -66,7 +75,7 @@ function answersZCode(transcript: Transcript): Verdict[] {
       ? false
       : Boolean(transcript.launches[request.link]?.exit?.code) ||
         transcript.notes.abandoned === true ||
-        !isBeforeClientLeft(request);
+        !isBeforeClientLeft(answerable(request));
   return requests
     .map(({ request }) => request)
     .filter((request) => answered.has(key(request)) || !overtaken(request))

@@ -136,7 +136,10 @@ export function messagesOfTurn(stored: Message[], landmarks: Landmarks): TurnMes
   const messages = (start === -1 ? [] : stored.slice(start)).filter(({ kind }) => kind !== "marker");
   const surelyOwn = messages.findIndex(({ id }) => id === landmarks.latest);
   const end = turnStarts(messages, landmarks).find((index) => index > surelyOwn);
-  return { messages: messages.slice(0, end), overtaken: end !== undefined };
+  if (end === undefined) return { messages, overtaken: false };
+  // Hidden reminders come before the message that begins a turn, and belong to that turn.
+  const last = messages.slice(0, end).findLastIndex((each) => each.role === "assistant" || isUsersOwn(each));
+  return { messages: messages.slice(0, last + 1), overtaken: true };
 }
 
 /** Undefined unless the messages themselves show an end. */

@@ -74,7 +74,7 @@ export function attributeText(transcript: Transcript, type: SpeechType): Attribu
       due.texts.push(...causedBy(frame, transcript, begun).map((steps) => spoken(steps, type)));
     } else if (ended) {
       const shown = textOf(ended.updates, CHUNK_KINDS[type]);
-      const isOwn = spoken(ended.steps ?? [], type).startsWith(shown);
+      const isOwn = spoken(ended.steps ?? PLAIN_REPLY, type).startsWith(shown);
       attribution.answers.set(ended, isOwn ? shown : dueIn(ended.sessionId).take(shown));
     } else if (isStray.has(frame) && due.take(textOf([frame], CHUNK_KINDS[type])) !== "") {
       attribution.unexplained.push(frame);
