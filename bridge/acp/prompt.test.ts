@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { promptParts } from "./prompt.ts";
+import { promptBlocks, promptParts } from "./prompt.ts";
 
 const words = (blocks) =>
   promptParts(blocks)
@@ -33,4 +33,17 @@ test("a PDF is attached, and another binary file is named", () => {
 
 test("audio is refused aloud", () => {
   expect(() => promptParts([{ type: "audio", data: "", mimeType: "audio/wav" }])).toThrow("no audio");
+});
+
+test("a stored prompt reads as it was written", () => {
+  const link = { type: "resource_link", name: "[id] (1).md", uri: "file:///w/%5Bid%5D%20(1).md" };
+  const typed = { type: "text", text: " and\n\nContents of x:y:\n```\nmy own\n```" };
+  const resources = [
+    { uri: "file:///w/a.md", text: "```\ncode\n```" },
+    { uri: "file:///w/b.zip", blob: "AA==" },
+  ];
+  const blocks = promptBlocks(
+    words([link, typed, ...resources.map((resource) => ({ type: "resource", resource }))]),
+  );
+  expect(blocks).toMatchObject([link, typed, { uri: "file:///w/a.md" }, { uri: "file:///w/b.zip" }]);
 });

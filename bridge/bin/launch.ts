@@ -7,6 +7,7 @@ import { readProviders } from "../config/providers.ts";
 import type { Settings } from "../config/settings.ts";
 import { Engine, type EngineOptions } from "../core/engine.ts";
 import { sessionMarks } from "../project/session-marks.ts";
+import { configFiles } from "../project/workspace.ts";
 import type { EntryKind, Recorder } from "../recording/recorder.ts";
 import type { Launch } from "../zcode/backend.ts";
 import { connect } from "../zcode/connect.ts";
@@ -46,7 +47,7 @@ export function createEngine(program: string, settings: Settings): Engine {
       process: { ...zcode, exited },
       ...providersOf(plan),
       configuredServers: (cwd) => {
-        const servers = readMcpServers(systemHost(), cwd);
+        const servers = readMcpServers(systemHost(), cwd, configFiles(cwd));
         redactor.learnFrom(servers);
         return servers;
       },

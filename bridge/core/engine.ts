@@ -98,7 +98,7 @@ export class Engine {
     await session?.use((conversation) => conversation.awaitStopped()).catch(() => {});
     await this.use((zcode) => zcode.remove(marks?.get("stored-as", id) ?? id));
     await session?.close();
-    marks?.set("empty", id, undefined);
+    for (const mark of ["empty", "planning"] as const) marks?.set(mark, id, undefined);
   }
 
   find(id: string): Session | undefined {

@@ -260,6 +260,9 @@ export class Session {
   private adopt(settings: Settings): void {
     const previous = this.settings;
     this.settings = settings;
+    const isPlanning = settings.mode === "plan";
+    if (isPlanning !== (previous.mode === "plan") && !this.options.isDelegated)
+      this.context.marks?.set("planning", this.id, isPlanning ? settings.mode : undefined);
     if (previous === NO_SETTINGS || isDeepStrictEqual(previous, settings)) return;
     this.display.emit({ type: "settings", settings, previous });
   }
@@ -280,7 +283,8 @@ export class Session {
     const id = this.conversation?.id ?? (this.id && (marks?.get("stored-as", this.id) ?? this.id));
     this.isMarkedEmpty ||= Boolean(this.id) && marks?.get("empty", this.id) === cwd;
     const isEmpty = this.isMarkedEmpty || this.conversation?.isEmpty;
-    const request = { ...this.options, ...this.chosen, id, isEmpty, stallMs };
+    const mode = this.options.mode ?? (this.id ? marks?.get("planning", this.id) : undefined);
+    const request = { ...this.options, mode, ...this.chosen, id, isEmpty, stallMs };
     const conversation = await zcode().open(request, (event) => this.hear(event));
     this.conversation = conversation;
     this.id ||= conversation.id;

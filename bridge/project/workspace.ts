@@ -49,10 +49,17 @@ function configFolders(cwd: string): string[] {
   return [cwd];
 }
 
+/** The files that may hold a project's configuration, the nearest last. */
+export function configFiles(cwd: string): string[] {
+  return configFolders(cwd)
+    .toReversed()
+    .flatMap((folder) => CONFIG_FILES.map((file) => join(folder, file)));
+}
+
 /** Throws if ZCode, opened in this real path, would load configuration that came with the project. */
 export function refuseProjectConfig(cwd: string): void {
   const config = [
-    ...configFolders(cwd).flatMap((parent) => CONFIG_FILES.map((file) => join(parent, file))),
+    ...configFiles(cwd).toReversed(),
     // In the home folder it is the user's own.
     ...(cwd === realHome() ? [] : [join(cwd, SERVERS_FILE)]),
   ].find(existsSync);

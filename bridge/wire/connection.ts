@@ -1,7 +1,7 @@
 import type { Readable, Writable } from "node:stream";
-import { shortenDataUrls } from "./data-urls.ts";
 import { type Fields, fields, isFields, parseLine, text } from "./json.ts";
 import { LineReader, MAX_FRAME_BYTES } from "./lines.ts";
+import { omitUnread } from "./unread.ts";
 
 export class RpcError extends Error {
   readonly code: number;
@@ -60,7 +60,7 @@ export class Connection {
     input
       .on(
         "data",
-        shortenDataUrls((piece) => lines.push(piece)),
+        omitUnread((piece) => lines.push(piece)),
       )
       .on("end", () => lines.end());
     // A broken pipe means that the process is gone, and its exit tells the cause.

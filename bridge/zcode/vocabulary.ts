@@ -160,6 +160,8 @@ export interface Undo {
 export interface Retry {
   /** It changed files, which stay as they are. */
   hasFileChanges: boolean;
+  /** The names of its attachments, which ZCode may not send again. */
+  attachments: string[];
   /** As `Conversation.send`, with the turn's own words unless others are given. */
   start(turn: string, words: string | undefined, signal: AbortSignal): Promise<boolean>;
 }
@@ -255,8 +257,6 @@ export interface HistoryMessage {
   files: string[];
   /** Why the model's response failed. */
   error?: TurnError;
-  /** Its stream broke, and the next response replaces it. */
-  isReplaced?: boolean;
 }
 
 export interface History {

@@ -25,6 +25,26 @@ function scenario({ a = [], b = [], actions, faults = {} }) {
 
 test.each(
   Object.entries({
+    "a turn whose end is lost is answered before the next one speaks": {
+      build: "0.16.5",
+      lagMs: [7, 7, 1],
+      a: [
+        { type: "subagent", background: true, steps: [say("(sub)")], report: [say("(report)")] },
+        fault("lose-turn-end"),
+      ],
+      actions: [A],
+    },
+    "a reply keeps its place for a client that reads slowly": {
+      build: "0.16.5",
+      lagMs: [1, 30, 30],
+      a: [{ type: "subagent", background: true, steps: [say("(sub)")], report: [say("(report)")] }],
+      actions: [A],
+    },
+    "a compaction does not show a later turn's text": {
+      build: "0.16.5",
+      a: [task(289, 0)],
+      actions: [A, extension("compact"), ["pause", 181], STEER],
+    },
     "a turn of ZCode's own does not repeat the next prompt's thoughts": {
       build: "0.14.5+events",
       a: [thought, task(10, 22)],
@@ -112,6 +132,17 @@ test.each([
     .filter(({ to }) => to === "client")
     .flatMap(({ message }) => message.result?.kind ?? []);
   expect(kinds).toEqual([kind]);
+});
+
+test("a cancelled turn is not loaded as a failed one", async () => {
+  const run = {
+    build: "0.18.0",
+    a: [say("So far"), delay(900)],
+    actions: [A, ["pause", 300], ["cancel", 0], SETTLE, ["pause", 300], ["load", 0]],
+  };
+  const { loads } = readTurns(await playInProcess(scenario(run), run));
+  const said = loads[0].updates.map(updateOf).flatMap(({ content }) => content?.text ?? []);
+  expect(said).toEqual(["Turn A.", "So far"]);
 });
 
 test("loading a session does not show its running tool as failed", async () => {

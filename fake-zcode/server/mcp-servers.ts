@@ -20,7 +20,12 @@ export interface NamedServer {
 const servers = z.lazy(() =>
   z.record(
     z.string(),
-    z.object({ type: z.string().optional(), url: z.string().optional(), enabled: z.boolean().optional() }),
+    z.object({
+      type: z.string().optional(),
+      url: z.string().optional(),
+      enabled: z.boolean().optional(),
+      enable: z.boolean().optional(),
+    }),
   ),
 );
 const configFile = z.lazy(() => z.object({ mcp: z.object({ servers: servers.optional() }).optional() }));
@@ -32,10 +37,13 @@ export function configuredServers(host: Host, project: string, { agentsFiles = t
     const own = Object.entries(readSettingsFile(host, join(base, config), configFile)?.mcp?.servers ?? {});
     const fallback = agentsFiles && own.length === 0;
     const shared = fallback ? readSettingsFile(host, join(base, ".agents/mcp.json"), agentsFile) : undefined;
-    return [...own, ...Object.entries(shared?.mcpServers ?? {})].map(([name, { type, url, enabled }]) => {
-      const withheld = enabled === false ? "disabled" : trusted ? undefined : "untrusted";
-      return [name, { name, transport: type ?? (url ? "http" : "stdio"), withheld }];
-    });
+    return [...own, ...Object.entries(shared?.mcpServers ?? {})].map(
+      ([name, { type, url, enabled, enable }]) => {
+        const withheld =
+          enabled === false || enable === false ? "disabled" : trusted ? undefined : "untrusted";
+        return [name, { name, transport: type ?? (url ? "http" : "stdio"), withheld }];
+      },
+    );
   };
   const byName = new Map([
     ...declared(project, ".zcode/config.json", !host.has("project-mcp-needs-trust")),

@@ -79,5 +79,5 @@ function usageOf(name: string, hint: string | undefined): string {
 }
 
 function useSkill(name: string): string {
-  return `Use the skill ${JSON.stringify(name)}. `;
+  return `Use the skill ${JSON.stringify(name)}: call the Skill tool for it first, then follow it. `;
 }

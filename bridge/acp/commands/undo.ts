@@ -56,10 +56,15 @@ export const retry: OwnCommand = {
     if (rest.some(({ type }) => type !== "text")) return "`/retry` takes words only, and no attachment.";
     const plan = await conversation.planRetry();
     if (!plan) return "There is no prompt to run again.";
-    if (plan.hasFileChanges) {
-      const text = "The first try's file changes stay. To start without them, /undo before /retry.";
-      session.notify({ type: "notice", kind: "command", severity: "info", text });
-    }
+    const caveats = [
+      plan.hasFileChanges && "The first try's file changes stay. To start without them, /undo before /retry.",
+      plan.attachments.length > 0 &&
+        `ZCode does not send the attachments again: ${plan.attachments.join(", ")}.`,
+      conversation.tasks.length > 0 &&
+        "ZCode stops the first try's background tasks, and will not report on earlier ones.",
+    ];
+    for (const text of caveats)
+      if (text) session.notify({ type: "notice", kind: "command", severity: "info", text });
     return plan.start(turn.id, words || undefined, turn.signal);
   },
 };

@@ -1,4 +1,5 @@
 import type { ConversationEvent } from "../conversation.ts";
+import { ZCodeError } from "../errors.ts";
 import { isOpen, type Subagent, type Task, type ToolChange } from "../vocabulary.ts";
 import type { Follower } from "./follower.ts";
 import type { Link } from "./link.ts";
@@ -52,7 +53,12 @@ export class BackgroundWork {
     return this.tasks.some((task) => !task.isCommand && (!task.sessionId || runs(task, agent)));
   }
 
-  taskChanged(report: Task, turn: Follower | undefined): void {
+  taskChanged(report: Task, turn: Follower | undefined, isResumed = false): void {
+    if (isResumed) {
+      this.ended = this.ended.filter(({ id }) => id !== report.id);
+      this.unreported = this.unreported.filter(({ id }) => id !== report.id);
+      this.cancelled.delete(report.id);
+    }
     const known = this.running.get(report.id);
     const isOver = report.status !== "running";
     // A snapshot can be older than the event that ended the task.
@@ -91,14 +97,18 @@ export class BackgroundWork {
 
   async stop(taskId: string): Promise<void> {
     this.cancelled.add(taskId);
-    await this.link.cancelTask(taskId);
+    const { cancelled, reason } = await this.link.cancelTask(taskId);
+    if (cancelled === false)
+      throw new ZCodeError("busy", `ZCode did not stop the task: ${reason ?? "it gave no reason"}.`);
   }
 
-  /** The task that a turn of ZCode's own reports: the one that it names, or else the first in line. */
-  takeReported(taskId: string | undefined): (Task & { wasStopped: boolean }) | undefined {
-    const task = this.unreported.find(({ id }) => id === (taskId ?? id));
-    this.unreported = this.unreported.filter((other) => other !== task);
-    return task && { ...task, wasStopped: this.cancelled.has(task.id) };
+  /** The tasks that a turn of ZCode's own reports: those that it names, or else the first in line. */
+  takeReported(taskIds: string[]): (Task & { wasStopped: boolean })[] {
+    const tasks = this.unreported.filter(({ id }, index) =>
+      taskIds.length > 0 ? taskIds.includes(id) : index === 0,
+    );
+    this.unreported = this.unreported.filter((other) => !tasks.includes(other));
+    return tasks.map((task) => ({ ...task, wasStopped: this.cancelled.has(task.id) }));
   }
 
   /** A sub-agent that its turn waited for cannot outlive that turn, whatever events were lost. */

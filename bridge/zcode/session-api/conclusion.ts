@@ -145,6 +145,7 @@ export function messagesOfTurn(stored: Message[], landmarks: Landmarks): TurnMes
 /** Undefined unless the messages themselves show an end. */
 function storedOutcome(messages: Message[]): Outcome | undefined {
   const last = messages.at(-1);
+  if (last?.isCancelled) return { stopReason: "cancelled" };
   if (!last || !isFinalAnswer(last)) return undefined;
   return last.error ? { error: last.error } : { stopReason: "end_turn", usage: usageOf(messages) };
 }

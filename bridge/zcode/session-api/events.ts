@@ -1,5 +1,6 @@
 // Decodes the events of a session's feed.
 import { count, type Fields, fields, isFields, text } from "../../wire/json.ts";
+import { OMITTED } from "../../wire/unread.ts";
 import type {
   Compaction,
   Content,
@@ -23,7 +24,8 @@ export type DecodedEvent =
   | Notice
   /** A stream broke, and ZCode threw away what it had brought. */
   | { type: "discarded"; messageId?: string; callIds: string[] }
-  | { type: "task"; task: Task }
+  /** `isResumed`: a sub-agent that had ended was given more work. */
+  | { type: "task"; task: Task; isResumed: boolean }
   | { type: "compaction"; compaction: Compaction }
   | { type: "title"; title: string }
   | { type: "mode"; mode: string }
@@ -37,8 +39,8 @@ export interface TurnStart {
   messageId?: string;
   /** ZCode says that no prompt began it. */
   unsolicited: boolean;
-  /** Set if the end of a background task began it. Older builds do not say of which. */
-  reports?: { taskId?: string };
+  /** Set if background tasks began it. Older builds name none. A reminder is of one that still runs. */
+  reports?: { taskIds: string[]; isReminder: boolean };
   isCompaction: boolean;
 }
 
@@ -126,11 +128,18 @@ function decodeTurnStart(payload: Fields): TurnStart {
     inputId: text(payload.inputId),
     messageId: text(payload.messageId),
     unsolicited: payload.inputSource !== undefined || payload.backgroundSource !== undefined,
-    reports:
-      payload.inputSource === "background_task"
-        ? { taskId: text(fields(payload.originMeta).workId) }
-        : undefined,
+    reports: payload.inputSource === "background_task" ? decodeReports(payload) : undefined,
     isCompaction: /^\/compact(\s|$)/.test(text(payload.input) ?? ""),
+  };
+}
+
+/** ZCode puts all waiting notifications into one turn, and `originMeta` names only the first. */
+function decodeReports({ input, originMeta }: Fields): TurnStart["reports"] {
+  const named = [...String(input).matchAll(/<task-id>([^<]+)/g)].map(([, id]) => String(id));
+  const { workId, subagentStall } = fields(originMeta);
+  return {
+    taskIds: named.length > 0 ? named : [text(workId) ?? []].flat(),
+    isReminder: subagentStall !== undefined || String(input).startsWith("<background-agent-stall"),
   };
 }
 
@@ -139,7 +148,7 @@ function decodeTurnEnd(payload: Fields, outcome: Outcome): TurnEnd {
     type: "turn-ended",
     outcome,
     inputId: text(payload.inputId),
-    response: payload.response === null ? undefined : (text(payload.response) ?? ""),
+    response: payload.response === OMITTED ? undefined : (text(payload.response) ?? ""),
     modelRequests: count(fields(payload.usage).modelRequestCount),
   };
 }
@@ -172,7 +181,7 @@ function decodeSessionUpdate(payload: Fields): DecodedEvent | undefined {
     return { type: "mode", mode: payload.planEnabled === true ? "plan" : payload.mode };
   }
   if (("taskId" in payload || "childSessionId" in payload) && "status" in payload)
-    return { type: "task", task: decodeTask(payload) };
+    return { type: "task", task: decodeTask(payload), isResumed: payload.resumed === true };
   if ("operationId" in payload && "trigger" in payload) return decodeCompaction(payload);
   const { querySource = "main_turn", usage } = payload;
   // The request for a title runs beside the turn, and may fail without harm.

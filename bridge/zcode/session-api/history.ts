@@ -36,8 +36,10 @@ export async function planRetry({ link, scheduler, settings }: SessionParts): Pr
   await scheduler.awaitRelease();
   const prompt = await lastPrompt(link);
   if (!prompt) return undefined;
-  const { anchor, hasFileChanges } = prompt;
+  const { anchor, hasFileChanges, messageId } = prompt;
+  const { messages } = await link.read(messageId);
   return {
+    attachments: messages.find(({ id }) => id === messageId)?.files ?? [],
     hasFileChanges,
     start(turn: TurnId, words: string | undefined, signal: AbortSignal) {
       const { mode, model, thoughtLevel } = settings.current;

@@ -25,7 +25,7 @@ import {
 import { BackgroundWork } from "./background.ts";
 import { listModes, listServers, listSkills, serversFor } from "./catalogue.ts";
 import { isSuccess } from "./conclusion.ts";
-import type { DecodedEvent } from "./events.ts";
+import type { DecodedEvent, TurnStart } from "./events.ts";
 import { callSessionExtension, manageGoal, steer } from "./extensions.ts";
 import { fork, forkedSessionId, planRetry } from "./history.ts";
 import { Link, type LinkSink } from "./link.ts";
@@ -180,7 +180,7 @@ export class LoadedSession implements Conversation {
     const { messages, busy, title, context, lastError } = await this.parts.link.readAll();
     // Older builds store no error with a message, and keep only the latest one.
     const last = messages.at(-1);
-    if (last?.role === "assistant" && !last.finished && !busy) last.error ??= lastError;
+    if (last?.role === "assistant" && !last.finished && !last.isCancelled && !busy) last.error ??= lastError;
     return { messages, isRunning: busy, title, context: this.parts.meter.restate(context) };
   }
 
@@ -218,8 +218,12 @@ export class LoadedSession implements Conversation {
     return this.parts.link.usage();
   }
 
-  servers(): Promise<ServerStatus[]> {
-    return listServers(this.parts.link.backend, this.request.cwd, "connect", this.request.mcpServers);
+  /** ZCode tells the state only of connections that it makes for the asking, so these are closed again. */
+  async servers(): Promise<ServerStatus[]> {
+    const { backend } = this.parts.link;
+    const servers = await listServers(backend, this.request.cwd, "connect", this.request.mcpServers);
+    await listServers(backend, this.request.cwd, "connect", []);
+    return servers;
   }
 
   async extension(call: ExtensionCall, signal: AbortSignal): Promise<{ reply: unknown; createdId?: string }> {
@@ -278,24 +282,30 @@ export class LoadedSession implements Conversation {
     const { turns, settings } = this.parts;
     if (event.type === "title") this.retitle(event.title);
     else if (event.type === "mode") settings.modeChanged(event.mode);
-    else if (event.type === "task") this.background.taskChanged(event.task, turns.current);
+    else if (event.type === "task") this.background.taskChanged(event.task, turns.current, event.isResumed);
     else if (event.type !== "tool" || !this.background.takeCall(event.change)) turns.route(event, zcodeId);
-    if (event.type === "turn-started" && event.reports) this.explainTurn(event.reports.taskId);
+    if (event.type === "turn-started" && event.reports) this.explainTurn(event.reports);
   }
 
   /** Says why ZCode has begun a turn. It reports even a task that was stopped, which nobody wants. */
-  private explainTurn(taskId: string | undefined): void {
-    const task = this.background.takeReported(taskId);
+  private explainTurn({ taskIds, isReminder }: Required<TurnStart>["reports"]): void {
+    const tasks = isReminder ? [] : this.background.takeReported(taskIds);
     const { current, all } = this.parts.turns;
-    if (task?.wasStopped && current) {
+    if (!current) return;
+    if (tasks.length >= (taskIds.length || 1) && tasks.every(({ wasStopped }) => wasStopped)) {
       current.isMuted = true;
       // A stop is for the whole session, and would also end a prompt that waits behind this turn.
       if (all.length === 1) current.stop();
       return;
     }
-    const name = task?.title ? `"${task.title}"` : "A task";
-    const text = `${name} has ${task?.status === "failed" ? "failed" : "ended"} in the background, so ZCode goes on.`;
-    current?.emit({ type: "notice", kind: "background", severity: "info", text });
+    const ends = tasks.map(({ title, status }) => `"${title}" has ${status === "failed" ? status : "ended"}`);
+    const cause = ends.join(" and ") || (isReminder ? "A sub-agent makes no progress" : "A task has ended");
+    current.emit({
+      type: "notice",
+      kind: "background",
+      severity: "info",
+      text: `${cause} in the background, so ZCode goes on.`,
+    });
   }
 
   private turnEnded(turn: TurnId, outcome: TurnResult | Error): void {

@@ -36,6 +36,7 @@ async function open(
     "additionalDirectories",
     "runtimeModel",
     "titleGenerationEnabled",
+    ...["alwaysLoad", "isolation", "protocolVersion"].map((key) => `mcpServers.${key}`),
     ...RUNTIME_MODEL_EXTRAS,
   ];
   if (method === "session/create") optional.push("sessionId");

@@ -26,6 +26,8 @@ export interface Message extends HistoryMessage {
   kind?: "own-turn" | "marker" | "cut-short" | "discarded";
   /** The model's response is complete. */
   finished: boolean;
+  /** The user stopped the response, which ZCode stores as an error. */
+  isCancelled?: boolean;
   /** A prompt that was sent with the plan flag set. */
   wasPlanning?: boolean;
   usage?: Usage;
@@ -148,6 +150,7 @@ function decodeMessage(message: Fields): Message {
     fields(info.semantics).uiVisibility === "hidden";
   const parts = rows(message.parts);
   const visible = hidden ? [] : parts.filter((part) => part.synthetic !== true && part.ignored !== true);
+  const isCancelled = fields(fields(info.error).data).turnResult === "cancelled";
   const stepFinish = parts.findLast((part) => part.type === "step-finish");
   return {
     id,
@@ -161,8 +164,8 @@ function decodeMessage(message: Fields): Message {
     finished: stepFinish !== undefined || info.finish !== undefined,
     wasPlanning: fields(fields(info.metadata).inputIntent).planEnabled === true,
     usage: stepFinish && decodeTokens(fields(stepFinish.tokens)),
-    error: info.error ? decodeError(info.error) : undefined,
-    isReplaced: kind === "discarded",
+    isCancelled,
+    error: info.error && !isCancelled ? decodeError(info.error) : undefined,
   };
 }
 

@@ -82,6 +82,7 @@ function turnsAfter(all: Fields[], { kind, messageId, turnIndex }: Fields): Fiel
 /** The user's last prompt, which can be sent again in its own place. */
 export interface LastPrompt {
   text: string;
+  messageId: string;
   /** The message before it. */
   anchor: string | undefined;
   hasFileChanges: boolean;
@@ -93,9 +94,15 @@ export async function lastPrompt(address: Address): Promise<LastPrompt | undefin
   const { rows: all, base } = await readRows(address, allows("canEdit"));
   const row = all.findLast(allows("canEdit"));
   if (!row) return undefined;
+  if (row.guided)
+    throw new ZCodeError(
+      "invalid",
+      "The last turn was steered, and ZCode can run only a steer's words again. Send a new prompt.",
+    );
   const isMessage = ({ kind }: Fields): boolean => kind === "userInput" || kind === "assistantText";
   return {
     text: text(row.text) ?? "",
+    messageId: String(row.entityId),
     anchor: text(all.slice(0, all.indexOf(row)).findLast(isMessage)?.entityId),
     hasFileChanges: all.some((each) => each.turnId === row.turnId && hasChanges(each)),
     // `retryTurn` needs a finished answer, which a turn that failed lacks.

@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
 import { type Fields, fields } from "../../wire/json.ts";
+import { ZCodeError } from "../errors.ts";
 import { type PromptPart, promptText } from "../vocabulary.ts";
 import { type Address, runCommand, sendCommand } from "./commands.ts";
 
@@ -27,6 +28,8 @@ export class Inputs {
   async send(parts: PromptPart[], inputId: string): Promise<void> {
     const text = promptText(parts);
     const envelope = { commandId: inputId };
+    if (/^\/compact\s+\S/.test(text))
+      throw new ZCodeError("invalid", "This ZCode takes no instructions after /compact.");
     if (/^\/compact(\s|$)/.test(text)) return void (await runCommand(this.address, "compact", {}, envelope));
     const payload = { text, attachments: this.store(parts), requestedDelivery: "queue", ...CLEAR_HELD };
     const { delivery } = await runCommand(this.address, "sendText", payload, envelope);

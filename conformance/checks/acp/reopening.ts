@@ -103,6 +103,16 @@ export const REOPENING = [
       ),
     },
     {
+      id: "mode.plan-kept",
+      sentence: "A session that was in plan mode is still in it after a restart and a load.",
+      scenarios,
+      judge: afterLoad("Call a tool in plan mode", (_, { result, reply }) => [
+        result.modes
+          ? same("plan", result.modes.currentModeId, reply)
+          : unsupported("the bridge offers no modes"),
+      ]),
+    },
+    {
       id: "mode.true-after-load",
       sentence: "The mode that a loaded session shows is the one that ZCode is in.",
       scenarios,

@@ -48,7 +48,12 @@ function shapesFor(build: Build) {
   const id = z.string().trim().min(1);
   const count = z.int().min(0);
   const pairs = z.array(z.strictObject({ name: id, value: z.string() }));
-  const timeoutMs = count.optional();
+  const serverOptions = {
+    timeoutMs: count.optional(),
+    alwaysLoad: z.boolean().optional(),
+    isolation: z.enum(["session", "workspace"]).optional(),
+    protocolVersion: z.enum(["auto", "legacy", "2026-07-28"]).optional(),
+  };
   const refinement = build.quirks.includes("provider-registry")
     ? { options: z.strictObject({ reasoningLevel: id.optional() }).optional() }
     : { variant: id.optional() };
@@ -98,7 +103,7 @@ function shapesFor(build: Build) {
             args: z.array(z.string()),
             env: pairs,
             cwd: id.optional(),
-            timeoutMs,
+            ...serverOptions,
           }),
           z.strictObject({
             name: id,
@@ -106,7 +111,7 @@ function shapesFor(build: Build) {
             url: id,
             headers: pairs,
             oauth: z.object({}).optional(),
-            timeoutMs,
+            ...serverOptions,
           }),
         ]),
       )

@@ -231,8 +231,10 @@ export async function runModelStep(
     return { text: textOf(message), calledTools: toolPartsOf(message).length > 0, interruption };
   } catch (error) {
     const { name } = error as Error;
-    if (!signal.aborted && session.host.has("wrapped-errors"))
-      message.info.error = { name, data: { ...describeFailure(session, error as Error), stack: undefined } };
+    const data = signal.aborted
+      ? { message: (error as Error).message, turnResult: "cancelled" }
+      : { ...describeFailure(session, error as Error), stack: undefined };
+    if (session.host.has("wrapped-errors")) message.info.error = { name, data };
     throw error;
   } finally {
     turn.speech?.flush();

@@ -35,7 +35,7 @@ function endTask(task: Task, status: Task["status"]): void {
 /** The turn that ZCode starts by itself to tell the model of a task's end. */
 function reportEnd(task: Task, steps?: Step[]): void {
   const { session } = task.turn;
-  const text = `<task-notification>Background task ${task.id} ${task.status}.</task-notification>`;
+  const text = `<task-notification><task-id>${task.id}</task-id><status>${task.status}</status></task-notification>`;
   session.host.detach(runTurn(session, { text, source: "background_task", task, model: modelOf(steps) }));
 }
 
