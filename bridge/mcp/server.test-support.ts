@@ -20,6 +20,8 @@ export const RATE_LIMIT: Step = {
 };
 
 interface Options extends Partial<McpSettings> {
+  /** The host speaks revision 2026-07-28. */
+  isModern?: boolean;
   /** Answers the server's forms. */
   user?(message: string): Promise<ElicitResult> | ElicitResult;
 }
@@ -36,7 +38,7 @@ export interface TestServer {
 /** A client of a server in this process, whose ZCode plays these turns in order. */
 export async function startServer(
   turns: Step[][],
-  { user, ...overrides }: Options = {},
+  { user, isModern, ...overrides }: Options = {},
 ): Promise<TestServer> {
   const script = { formatVersion: 1, turns: turns.map((steps) => ({ steps })) } as const;
   const sent: string[] = [];
@@ -63,7 +65,10 @@ export async function startServer(
   onTestFinished(stop);
   const client = new Client(
     { name: "test", version: "1" },
-    { capabilities: user ? { elicitation: {} } : {} },
+    {
+      capabilities: user ? { elicitation: {} } : {},
+      ...(isModern && { versionNegotiation: { mode: "auto" } }),
+    },
   );
   if (user) client.setRequestHandler("elicitation/create", ({ params }) => user(params.message));
   await client.connect(new StdioServerTransport(output, input));

@@ -175,6 +175,15 @@ describe("uncommitted work", () => {
     },
   );
 
+  test("of a home folder under git is not that of a folder inside it", async () => {
+    const home = repositoryWith({ "shop/a.py": "" });
+    writeFileSync(join(home, "private.txt"), "secret\n");
+    for (const name of ["HOME", "USERPROFILE"]) vi.stubEnv(name, home);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    await expect(brief({ cwd: join(home, "shop"), scope: "working-tree" })).rejects.toThrow("a home folder");
+    expect(await promptFor({ cwd: home, scope: "working-tree" })).toContain("+secret");
+  });
+
   test("needs a repository, and no head", async () => {
     await expect(brief({ cwd: folderWith(), scope: "staged" })).rejects.toThrow("Pass files instead");
     await expect(brief({ scope: "staged", base: "a", head: "b" })).rejects.toThrow("Pass one");

@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { realpath } from "node:fs/promises";
 import { Failure } from "../core/failure.ts";
 import { findProgram } from "../wire/programs.ts";
+import { isHomeOrRoot } from "./workspace.ts";
 
 const MAX_OUTPUT_BYTES = 2 ** 28;
 
@@ -102,7 +103,11 @@ export async function findRepository(cwd: string): Promise<Repository> {
   if (answer.startsWith("--")) throw new Failure("setup", "This git is too old. Install 2.32 or later.");
   const [top = "", prefix = "", objectFormat = "", index = "", objects = "", excludeFile = ""] =
     answer.split("\n");
-  return { root: await realpath(top), prefix, index, objects, objectFormat, excludeFile };
+  const root = await realpath(top);
+  // Some people keep their dotfiles in git. All of their home folder would then count as untracked work.
+  if (prefix && isHomeOrRoot(root))
+    throw new GitFailed(`the nearest repository is ${root}, a home folder or a root`);
+  return { root, prefix, index, objects, objectFormat, excludeFile };
 }
 
 /** Undefined in a repository that has no commit yet. */

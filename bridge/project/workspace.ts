@@ -29,9 +29,14 @@ function realHome(): string {
   return existsSync(homedir()) ? realpathSync.native(homedir()) : homedir();
 }
 
+/** Whether this real path is the home folder, lies above it, or is a root. */
+export function isHomeOrRoot(folder: string): boolean {
+  return dirname(folder) === folder || isWithin(folder, realHome());
+}
+
 /** Some hosts start a server in the home folder or at a root, and nobody means to send all of that to a model. */
 export function refuseUnnamedHome(named: string | undefined, cwd: string): void {
-  if (isAbsolute(named ?? "") || (dirname(cwd) !== cwd && !isWithin(cwd, realHome()))) return;
+  if (isAbsolute(named ?? "") || !isHomeOrRoot(cwd)) return;
   throw new Failure(
     "invalid",
     `The server was started in ${cwd}, which is a home folder or a root, and no project. ` +

@@ -49,6 +49,8 @@ export function editorSettings(host: Host, programs: Programs): string {
     "[mcp_servers.zcode]",
     `command = ${JSON.stringify(host.execPath)}`,
     `args = [${JSON.stringify(programs.mcp)}]`,
+    // Codex ends a call after 300 s, and a review can take longer.
+    "tool_timeout_sec = 1800",
     ...(ZCODE_BIN ? [`env = { ZCODE_BIN = ${JSON.stringify(ZCODE_BIN)} }`] : []),
   ].join("\n");
 

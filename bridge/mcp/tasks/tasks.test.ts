@@ -125,6 +125,16 @@ describe("requests", () => {
     expect(await task()).toMatchObject({ status: "completed", refused: [{ command: "make" }] });
   });
 
+  test("a host that repeats calls gets the task's id before its client runs out of rounds", async () => {
+    const user = vi.fn(() => ({ action: "accept", content: { allow: true } }));
+    const commands = Array.from({ length: 12 }, (_, index) => run(`make ${index}`));
+    const { task, reaches, prompts } = await start([commands], { user, isModern: true });
+    const state = await task();
+    expect(user).toHaveBeenCalledTimes(5);
+    await reaches(state, { status: "completed", refused: [] });
+    expect([user.mock.calls.length, prompts()]).toEqual([12, ["Do it"]]);
+  });
+
   test("a key stays out of the request, the refusals, the text and the patch", async () => {
     const key = "abcdef123456";
     const { engine, task, answer } = await start([[write("k", key), run(`curl -u ${key}`), say(key)]]);
