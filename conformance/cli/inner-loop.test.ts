@@ -55,7 +55,7 @@ test("the bridge gets --env and --cwd, and no report shows a secret among them",
   expect(stdout + read("told/matrix.json")).not.toContain("hunter2");
 });
 
-test("a hang is repeated with a short time-out, unless one was given or ZCode is real", () => {
+test("a hang is repeated with a short time-out, unless one was given or the wait may be sound", () => {
   const result = { check: "acp.finishes", status: "fail", failure: { scenario: "acp.text" } };
   const timeoutOf = (id, given, hangs) =>
     /--timeout (\d+)/.exec(repeatCommand(result, { id }, given, hangs))?.[1];
@@ -63,6 +63,8 @@ test("a hang is repeated with a short time-out, unless one was given or ZCode is
   expect(timeoutOf("0.18.0", { timeout: "9" }, true)).toBe("9");
   expect(timeoutOf("0.18.0", {}, false)).toBeUndefined();
   expect(timeoutOf("real", {}, true)).toBeUndefined();
+  result.failure.scenario = "acp.stubborn";
+  expect(timeoutOf("0.18.0", {}, true)).toBeUndefined();
 });
 
 test("--timeout ends a wait, and the repeat command names the one scenario", async () => {

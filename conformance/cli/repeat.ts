@@ -2,6 +2,7 @@
 import { publicVariable } from "../kit/bridge-setting.ts";
 import type { Result } from "../report/matrix.ts";
 import { suiteOf } from "../report/outcomes.ts";
+import { SUITES } from "../scenarios/suites.ts";
 import type { Target } from "../targets/target.ts";
 
 type Given = Partial<
@@ -22,6 +23,10 @@ export function repeatCommand(
   const suite = suiteOf({ id: check });
   // No one scenario shows that a subject came up in none.
   const isUnseen = status === "error" && failure?.unreached;
+  const needsTime = SUITES.some(({ scenarios }) =>
+    scenarios.some(({ id, bridgeWaits }) => bridgeWaits && id === failure?.scenario),
+  );
+  const canHurry = hangs && !needsTime && target?.id !== "real";
   const options = {
     against: target?.against ?? target?.id,
     only: check,
@@ -33,7 +38,7 @@ export function repeatCommand(
     "mcp-command": suite === "mcp" ? given["mcp-command"] : undefined,
     cwd: suite === "acp" ? given.cwd : undefined,
     env: given.env?.map(publicVariable),
-    timeout: given.timeout ?? (hangs && target?.id !== "real" ? String(SHORT_TIMEOUT_SECONDS) : undefined),
+    timeout: given.timeout ?? (canHurry ? String(SHORT_TIMEOUT_SECONDS) : undefined),
     // Not the default folder, where one check would replace the reports of the whole run.
     out: "reports/repeat",
   };

@@ -14,6 +14,8 @@ export interface Scenario {
   fakeOnly?: string;
   /** Its traffic with ZCode is the same every time, so it can be recorded and replayed. */
   recordable?: boolean;
+  /** A correct bridge waits for some seconds in it, so a repeat keeps the usual time-out. */
+  bridgeWaits?: boolean;
   /** Runs under `--live`, and only then: it is read-only, and its checks hold for any model's wording. */
   live?: boolean;
   /** Plays the client's part. It judges nothing: an error reply is for the checks to find. */

@@ -140,6 +140,7 @@ const ticks = Array.from({ length: (STALL_SECONDS * 1000) / TICK_MS + 3 }, (): S
 
 export const stall: Scenario = {
   id: "acp.stall",
+  bridgeWaits: true,
   fakeOnly: SCRIPTED_FAULTS,
   script: answering({ "Keep moving": ticks.flat(), "Hang now": [say("Thinking"), fault("hang")] }),
   async drive(stage) {
@@ -153,6 +154,7 @@ export const stall: Scenario = {
 
 export const stubborn: Scenario = {
   id: "acp.stubborn",
+  bridgeWaits: true,
   fakeOnly: SCRIPTED_FAULTS,
   files: NOTES,
   script: answering(

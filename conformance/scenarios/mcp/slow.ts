@@ -55,6 +55,7 @@ export const BACKGROUND: Scenario = {
 
 export const KILLS: Scenario = {
   id: "mcp.kills",
+  bridgeWaits: true,
   fakeOnly: "needs a scripted crash",
   script: {
     formatVersion: 1,
