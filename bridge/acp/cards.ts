@@ -116,7 +116,8 @@ export class Cards {
     if (isDone) this.open.delete(call.id);
     const isSame = !isDone && call !== previous && call.output === previous.output;
     const progress = steps.size > 0 || task ? this.progress(card) : [];
-    const own = terminal ? [terminal.content] : toolContent(call);
+    // What a sub-agent in the background returns is only a receipt, for the model.
+    const own = terminal ? [terminal.content] : task && !task.isCommand ? [] : toolContent(call);
     const meta = { ...terminal?.catchUp({ ...call, status }), ...(task && { zcode: { task: task.id } }) };
     this.send(
       {

@@ -244,6 +244,12 @@ export const QUIRK_PROBES: Record<Quirk, Probe | string> = {
     return asked || (calls?.[0]?.state?.status === "completed" ? false : undefined);
   },
 
+  async "create-takes-id"({ server, stage }) {
+    const workspace = { workspacePath: stage.workspace, workspaceKey: stage.workspace };
+    const { error } = await server.call("session/create", { workspace, sessionId: "sess_chosen" });
+    return !/imported history/.test(error?.message ?? "");
+  },
+
   async "lifecycle-errors"({ server }) {
     await server.open();
     const { error } = await server.call("session/read", { sessionId: NO_SUCH_SESSION });

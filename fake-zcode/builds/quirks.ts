@@ -49,6 +49,7 @@ export const QUIRKS = {
   "lists-child-sessions": "`session/list` includes the sessions of sub-agents.",
   "background-subagents": "A sub-agent runs in the background unless its call says otherwise.",
   "headless-input-intent": "A headless prompt has an `inputId` and an `intent`.",
+  "create-takes-id": "`session/create` takes a `sessionId` also without `importedHistory`.",
   "lifecycle-errors":
     "Words -32004 as `Session runtime is not ready`; a resume in the wrong workspace is -32603.",
 };

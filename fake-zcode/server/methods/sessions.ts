@@ -92,9 +92,11 @@ export async function createSession(
 
 /** Opening, finding, reading and closing sessions. */
 export const SESSION_METHODS: Record<string, Method> = {
-  "session/create": method(createShape, async (params, server) =>
-    snapshotOf(await createSession(server, params), { allModels: true }),
-  ),
+  "session/create": method(createShape, async (params, server) => {
+    if (params.sessionId && !params.importedHistory && !server.runtime.host.has("create-takes-id"))
+      throw new RpcError(-32602, "sessionId is only supported for imported history creates");
+    return snapshotOf(await createSession(server, params), { allModels: true });
+  }),
 
   "session/resume": method(
     (shapes) => ({ sessionId: shapes.id, workspace: shapes.workspace.optional(), ...loadOptions(shapes) }),
