@@ -29,7 +29,12 @@ async function seconds(...options: string[]): Promise<number> {
   const out = mkdtempSync(join(tmpdir(), "bench-"));
   const start = performance.now();
   try {
-    await promisify(execFile)(process.execPath, [BIN, "--suite", "acp", ...options, "--out", out]);
+    await promisify(execFile)(process.execPath, [BIN, "--suite", "acp", ...options, "--out", out]).catch(
+      (error) => {
+        // A run that fails has still reached its verdict.
+        if (error.code !== 1) throw error;
+      },
+    );
     return (performance.now() - start) / 1000;
   } finally {
     rmSync(out, { recursive: true });
