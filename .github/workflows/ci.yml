@@ -29,4 +29,32 @@ jobs:
         with:
           node-version: ${{ matrix.node }}
           cache: npm
+      # It fetches the node.exe that runs under Wine.
+      - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
+
+  suites:
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest]
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+          cache: npm
+      - run: npm ci --ignore-scripts
+      - run: npm run build
+      - run: node dist/zob-conformance.js --out "${{ runner.temp }}/reports"
+      - if: ${{ !cancelled() && runner.os == 'Windows' }}
+        run: node .ci/windows.test.ts
+      - if: failure()
+        uses: actions/upload-artifact@v4
+        with:
+          name: reports-${{ matrix.os }}
+          path: ${{ runner.temp }}/reports

@@ -21,6 +21,7 @@ jobs:
           package-manager-cache: false
       - name: The tag names the package's version
         run: test "$GITHUB_REF_NAME" = "v$(node -p 'require("./package.json").version')"
+      - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
       - name: Pack, with the repository that npm's provenance must match
         run: |

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import type { Readable, Writable } from "node:stream";
 
 export interface Exit {
@@ -16,39 +16,53 @@ export interface ZCodeProcess {
   kill(signal: "SIGTERM" | "SIGKILL"): void;
 }
 
-// Builds before 0.16 outlive their stdin. This shell waits on a pipe that closes when the bridge
-// dies, however it dies, and then ends ZCode's process group. Windows does the same with a job object.
+// Builds before 0.16 outlive their stdin, and tools outlive a ZCode that is killed. So a reaper waits on a pipe
+// that closes when the bridge dies, however it dies, and then ends ZCode with all that it started.
 const REAPER = 'read -r _; kill -s TERM -- "-$1" && sleep 2; kill -s KILL -- "-$1"';
+// A shell would open a console window. A policy may forbid taskkill, and then at least ZCode must end.
+const WINDOWS_REAPER = `process.stdin.resume().on("close", () => {
+  const [, pid] = process.argv;
+  const taskkill = process.env.SystemRoot + "/System32/taskkill.exe";
+  const options = { stdio: "ignore", windowsHide: true };
+  if (child_process.spawnSync(taskkill, ["/t", "/f", "/pid", pid], options).status !== 0) process.kill(pid);
+});`;
+const IS_WINDOWS = process.platform === "win32";
+
+function spawnReaper(pid: number): ChildProcess {
+  const { program, args, env } = IS_WINDOWS
+    ? { program: process.execPath, args: ["-e", WINDOWS_REAPER], env: { ELECTRON_RUN_AS_NODE: "1" } }
+    : { program: "/bin/sh", args: ["-c", REAPER, "zcode-reaper"], env: { PATH: "/usr/bin:/bin" } };
+  return spawn(program, [...args, String(pid)], {
+    stdio: ["pipe", "ignore", "ignore"],
+    env,
+    detached: true,
+    windowsHide: true,
+  }).on("error", () => {});
+}
 
 /** Starts ZCode so that neither it nor its tools outlive the bridge. */
 export function spawnZCode(command: string, args: string[], env: Record<string, string>): ZCodeProcess {
-  const grouped = process.platform !== "win32";
-  const child = spawn(command, args, { env, detached: grouped, windowsHide: true });
-  const group = grouped ? child.pid : undefined;
-  const reaper =
-    group === undefined
-      ? undefined
-      : spawn("/bin/sh", ["-c", REAPER, "zcode-reaper", String(group)], {
-          stdio: ["pipe", "ignore", "ignore"],
-          env: { PATH: "/usr/bin:/bin" },
-          detached: true,
-        }).on("error", () => {});
+  // Detached, it leads a process group. On Windows it then outlives the bridge until the reaper has found its tools.
+  const child = spawn(command, args, { env, detached: true, windowsHide: true });
+  const { pid } = child;
+  const reaper = pid === undefined ? undefined : spawnReaper(pid);
 
   let running = true;
   const kill = (signal: NodeJS.Signals): void => {
+    if (!running || pid === undefined) return;
     try {
-      if (!running) return;
-      if (group === undefined) child.kill(signal);
-      else process.kill(-group, signal);
+      if (!IS_WINDOWS) process.kill(-pid, signal);
+      // Windows has no signal that asks. The end of its input has done that.
+      else if (signal === "SIGKILL") reaper?.stdin?.destroy();
     } catch {
       // The group is empty already.
     }
   };
   // Tools that ZCode left behind hold its pipes open, which would hide its end.
   child.once("exit", () => {
+    reaper?.kill("SIGKILL");
     kill("SIGKILL");
     running = false;
-    reaper?.kill("SIGKILL");
     setTimeout(() => [child.stdout.destroy(), child.stderr.destroy()], 500).unref();
   });
   const exited = new Promise<Exit>((resolve) => {

@@ -1,8 +1,10 @@
-import { spawn } from "node:child_process";
+import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { once } from "node:events";
 import type { Readable, Writable } from "node:stream";
+import spawn from "cross-spawn";
 import type { Exit, Launch, Message } from "../transcript/transcript.ts";
 import { parseLine, splitLines } from "./lines.ts";
+import { killProgram } from "./programs.ts";
 import type { Recorder } from "./recorder.ts";
 import type { Peer } from "./stage.ts";
 
@@ -38,7 +40,8 @@ export function processPeer(
   [program = "", ...args]: string[],
   options: { cwd: string; env: NodeJS.ProcessEnv },
 ): Peer {
-  const child = spawn(program, args, options);
+  // Node alone cannot start a `.cmd` file, which is what npm installs on Windows.
+  const child = spawn(program, args, options) as ChildProcessWithoutNullStreams;
   const peer = streamPeer(recorder, launch, child.stdin, child.stdout);
   child.stderr.setEncoding("utf8").on("data", (text) => {
     launch.stderr += text;
@@ -63,6 +66,6 @@ export function processPeer(
       recorder.noteExit(launch, exit, isAsked);
       return exit;
     }),
-    kill: (signal) => void child.kill(signal),
+    kill: (signal) => killProgram(child, signal),
   };
 }

@@ -18,6 +18,7 @@ export class RecordingStage implements Stage {
   readonly methods: string[];
   readonly notes: Record<string, Json> = {};
   readonly secrets: string[] = [];
+  leftOut?: string;
   readonly #recorder: Recorder;
   readonly #patienceMs: number;
   readonly #silence?: Silence;

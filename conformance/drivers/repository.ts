@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { promisify } from "node:util";
+import { findProgram } from "./programs.ts";
 import type { Stage } from "./stage.ts";
 
 const SETTINGS = [
@@ -43,16 +44,23 @@ export class Repository {
   /** Outside the workspace, all of whose files go into the transcript. */
   readonly #gitDir: string;
   readonly #env: Stage["env"];
+  readonly #program: string;
 
-  private constructor({ workspace, home, env }: Stage, folder: string) {
+  private constructor({ workspace, home, env }: Stage, folder: string, program: string) {
+    this.#program = program;
     this.root = join(workspace, folder);
     this.#gitDir = join(home, `${folder}.git`);
     this.#env = env;
   }
 
-  /** Makes a folder of the workspace a repository, whose one commit has all its files. */
-  static async create(stage: Stage, folder: string): Promise<Repository> {
-    const repository = new Repository(stage, folder);
+  /** Makes a folder of the workspace a repository, whose one commit has all its files. Undefined without git. */
+  static async create(stage: Stage, folder: string): Promise<Repository | undefined> {
+    const program = findProgram("git");
+    if (!program) {
+      stage.leftOut = "needs git on PATH";
+      return undefined;
+    }
+    const repository = new Repository(stage, folder, program);
     await repository.git("init", "--template=", "--separate-git-dir", repository.#gitDir);
     await repository.git("add", ".");
     await repository.git("commit", "-m", "Begin");
@@ -61,7 +69,7 @@ export class Repository {
 
   async git(...args: string[]): Promise<void> {
     const settings = SETTINGS.flatMap((setting) => ["-c", setting]);
-    await promisify(execFile)("git", [...settings, ...args], { cwd: this.root, env: this.#env });
+    await promisify(execFile)(this.#program, [...settings, ...args], { cwd: this.root, env: this.#env });
   }
 
   /** The files, and under `.git/` a digest of the index, the configuration, and each branch, tag and stash. */

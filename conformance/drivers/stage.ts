@@ -52,6 +52,8 @@ export interface Stage {
   /** Adds a frame that did not pass through a peer, such as an HTTP exchange. */
   record(from: Party, to: Party, message: Message, link?: number): void;
   note(name: string, value: Json): void;
+  /** Set by a scenario that cannot play some part on this machine, such as "needs git". */
+  leftOut?: string;
   /** Names a key of the scenario's own that must not leak. */
   plant(secret: string): void;
   /** Waits for a bounded time. When that runs out the scenario stops, so a hang costs one wait. */

@@ -36,9 +36,10 @@ export class Delegator {
     stage.note("disk", this.#notes);
   }
 
-  /** Leaves the repository with a stash, and with staged, unstaged and untracked work. Undefined if the server has no tasks. */
+  /** Leaves the repository with a stash, and with staged, unstaged and untracked work. Undefined without git or tasks. */
   static async open(stage: Stage, revision: Revision, options?: HostOptions): Promise<Delegator | undefined> {
     const repository = await Repository.create(stage, PROJECT);
+    if (!repository) return undefined;
     const { root } = repository;
     writeFiles(root, { "staged.txt": "stashed\n" });
     await repository.git("stash", "--include-untracked");

@@ -82,12 +82,17 @@ export function judge(checks: Check[], transcript: Transcript): Finding[] {
  * need not have been in the rest of the scenario, so invariants fail only if no `must` check reports the stop.
  */
 export function judgeRun(checks: Check[], transcript: Transcript): Finding[] {
-  const findings = judge(checks, transcript);
-  const { stopped, scenario, launches } = transcript;
-  if (!stopped?.waiting) return findings;
+  const { stopped, leftOut, scenario, launches } = transcript;
+  const findings = leftOut && launches.length === 0 ? [] : judge(checks, transcript);
   const own = checks.filter((check) => appliesTo(check, scenario));
   const findingOf = ({ id }: Check): Finding | undefined => findings.find(({ check }) => check === id);
   const unseen = own.filter((check) => check.scenarios && !findingOf(check));
+  if (!stopped?.waiting) {
+    const skipped = (leftOut ? unseen : []).map(
+      ({ id }): Finding => ({ check: id, status: "skipped", reason: leftOut }),
+    );
+    return [...findings, ...skipped];
+  }
   const isReported =
     unseen.length > 0 || own.some((check) => check.tier === "must" && findingOf(check)?.failure);
   const unreached = isReported ? unseen : own;

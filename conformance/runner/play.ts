@@ -67,14 +67,14 @@ export function play(
     const thread = prepared?.fakeVariables && (await borrowThread(root, prepared.fakeVariables));
     const tapped = prepared && { entry: prepared.entry, fakeAddress: thread?.address };
     const recorder = new Recorder(join(root, "tap"), tapped);
-    const { PATH = "", SystemRoot } = process.env;
+    const { PATH = "", SystemRoot, ComSpec = "", PATHEXT = "" } = process.env;
     const silence = target?.pace && new Silence(target.pace, scriptedMs(scenario), onIdle);
     const setting = {
       home,
       workspace,
       env: {
         ...{ PATH, HOME: home, USERPROFILE: home, TMPDIR: temp, TMP: temp, TEMP: temp },
-        ...(SystemRoot && { SystemRoot }),
+        ...(SystemRoot && { SystemRoot, ComSpec, PATHEXT }),
         ...prepared?.env,
         ...(recorder.tap && { ZCODE_BIN: recorder.tap.entry }),
       },
@@ -120,6 +120,7 @@ export function play(
       leftovers,
       secrets: [...(prepared?.secrets ?? []), ...stage.secrets, ...(commands.setting?.secrets ?? [])],
       notes: stage.notes,
+      ...(stage.leftOut && { leftOut: stage.leftOut }),
       ...(stopped && { stopped }),
     };
   });

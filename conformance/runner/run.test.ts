@@ -145,7 +145,12 @@ test("the ACP driver runs over streams in this process", async () => {
 
 test("a bridge's command is split into words, with its files made absolute", () => {
   const { acp } = bridgeCommands({ programs: "dist", acpCommand: `node ./build.ts --name "two words"` });
-  expect(acp).toEqual(["node", `${process.cwd()}/build.ts`, "--name", "two words"]);
+  expect(acp).toEqual([
+    expect.stringMatching(/^\/.*\/node$/),
+    `${process.cwd()}/build.ts`,
+    "--name",
+    "two words",
+  ]);
   expect(() => bridgeCommands({ programs: "dist", mcpCommand: "no-such-bridge" })).toThrow(
     '--mcp-command: cannot find the program "no-such-bridge"',
   );

@@ -2,10 +2,11 @@
 // merges into the same matrix.
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
-import { delimiter, resolve } from "node:path";
+import { resolve } from "node:path";
 import fc from "fast-check";
 import { parseArgsStringToArgv } from "string-argv";
 import { appliesTo, type Check } from "../checks/check.ts";
+import { findProgram } from "../drivers/programs.ts";
 import type { BridgeSetting } from "../drivers/stage.ts";
 import { cachedCommand } from "../launcher/command.ts";
 import { ANY_BUILD, type Result } from "../report/matrix.ts";
@@ -35,21 +36,14 @@ export interface RunOptions {
 const MAX_SHRINK_RUNS = 100;
 
 /** Bridges start in a throw-away folder, so what names a file here is made absolute. */
-function parseCommand(option: string, line: string, cwd = "."): string[] {
-  const words = parseArgsStringToArgv(line).map((word) =>
+function parseCommand(option: string, line: string, searchPath?: string, cwd = "."): string[] {
+  const [name = "", ...args] = parseArgsStringToArgv(line).map((word) =>
     /[./\\]/.test(word) && existsSync(resolve(cwd, word)) ? resolve(cwd, word) : word,
   );
-  const [program = ""] = words;
-  const folders = process.env.PATH?.split(delimiter) ?? [];
-  if (
-    !program ||
-    !folders.some(
-      (folder) => existsSync(resolve(folder, program)) || existsSync(resolve(folder, `${program}.exe`)),
-    )
-  ) {
-    throw new Error(`${option}: cannot find the program "${program}". Give its path, or put it on PATH.`);
-  }
-  return words;
+  const program = findProgram(/[/\\]/.test(name) ? resolve(cwd, name) : name, searchPath);
+  if (!program)
+    throw new Error(`${option}: cannot find the program "${name}". Give its path, or put it on PATH.`);
+  return [program, ...args];
 }
 
 export function bridgeCommands(
@@ -61,8 +55,11 @@ export function bridgeCommands(
     acp:
       acpCommand === undefined
         ? bundled("zcode-acp-bridge")
-        : parseCommand("--acp-command", acpCommand, bridge?.cwd),
-    mcp: mcpCommand === undefined ? bundled("zcode-mcp-server") : parseCommand("--mcp-command", mcpCommand),
+        : parseCommand("--acp-command", acpCommand, bridge?.env.PATH, bridge?.cwd),
+    mcp:
+      mcpCommand === undefined
+        ? bundled("zcode-mcp-server")
+        : parseCommand("--mcp-command", mcpCommand, bridge?.env.PATH),
     zed: bundled("zcode-zed-gateway"),
   };
 }
@@ -102,7 +99,9 @@ export async function runSuite(
 ): Promise<Result[]> {
   const checks = suite.checks.filter(({ id }) => options.only?.(id) ?? true);
   const targetId = target?.id ?? ANY_BUILD;
-  const commands = { ...bridgeCommands(options), setting: suite.perBuild ? options.bridge : undefined };
+  // What is meant for another's bridge is kept from our gateway.
+  const isForSuite = suite.perBuild || !(options.acpCommand || options.mcpCommand);
+  const commands = { ...bridgeCommands(options), setting: isForSuite ? options.bridge : undefined };
   const playOne = (scenario: Scenario): Promise<Transcript> => {
     // A recording expects the requests of our own bridge.
     const replay = options.acpCommand ? undefined : target?.replaying?.(scenario.id, options.programs);

@@ -1,7 +1,9 @@
 // Finds the installed ZCode. The judge does this for itself, so that it can judge a bridge's own search.
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, dirname, join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
+import { findProgram, isFile } from "../drivers/programs.ts";
+import { registeredFolders } from "./registry.ts";
 
 const ENTRY = "glm/zcode.cjs";
 /** From the entry's folder: in the desktop App, in the CLI distribution and in a source tree. */
@@ -19,17 +21,9 @@ function usualPlaces(): string[] {
     ),
     // Before its launcher, which has another version, another hash and no provider table beside it.
     join(homedir(), ".zcode/runtime/current/agent/zcode.cjs"),
+    ...(process.platform === "win32" ? registeredFolders() : []).map((app) => join(app, "resources", ENTRY)),
     join(homedir(), ".local/bin/zcode"),
   ];
-}
-
-function onPath(command: string): string[] {
-  const folders = process.env.PATH?.split(delimiter).filter(Boolean) ?? [];
-  return folders.map((folder) => resolve(folder, command));
-}
-
-function isFile(path: string): boolean {
-  return existsSync(path) && statSync(path).isFile();
 }
 
 /** The entry file, with links resolved. `ZCODE_BIN` wins, and nothing else is tried if it is wrong. */
@@ -38,7 +32,7 @@ export function findZCode(): string {
   const places = named ? [resolve(named)] : usualPlaces();
   const command = named || "zcode";
   const searchesPath = !/[/\\]/.test(command);
-  const entry = [...places, ...(searchesPath ? onPath(command) : [])].find(isFile);
+  const entry = places.find(isFile) ?? (searchesPath ? findProgram(command) : undefined);
   if (entry) return realpathSync(entry);
   const searched = [...places, ...(searchesPath ? [`\`${command}\` on PATH`] : [])].join(", ");
   throw new Error(

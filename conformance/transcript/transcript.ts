@@ -66,6 +66,8 @@ export interface Transcript {
   secrets: string[];
   /** Whatever else the scenario saw and noted for its checks. */
   notes: Record<string, Json>;
+  /** Why a part could not be played on this machine. The checks that wait for it are skipped. */
+  leftOut?: string;
   /** Why the scenario stopped early. `waiting` if a bounded wait ran out or the other side went away. */
   stopped?: {
     waiting: boolean;

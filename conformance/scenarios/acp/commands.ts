@@ -46,8 +46,13 @@ function furnishHome(stage: Stage, baseUrl: string): void {
   });
 }
 
-async function useCommands(client: AcpClient, session: string, project: string): Promise<void> {
-  const review = ["/review", "Fix the finding"];
+async function useCommands(
+  client: AcpClient,
+  session: string,
+  project: string,
+  hasGit: boolean,
+): Promise<void> {
+  const review = hasGit ? ["/review", "Fix the finding"] : [];
   for (const prompt of [...LOCAL_COMMANDS, ...MISUSED_COMMANDS, "/undo my way", "/tidy the shelf"])
     if (client.commandsOf(session).includes(prompt.slice(1).split(" ")[0] ?? ""))
       await client.chat(session, prompt);
@@ -90,7 +95,8 @@ export const commands: Scenario = {
     await once(provider.listen(0, "127.0.0.1"), "listening");
     try {
       furnishHome(stage, `http://127.0.0.1:${(provider.address() as AddressInfo).port}/api/anthropic`);
-      const { root } = await Repository.create(stage, "project");
+      const root = join(stage.workspace, "project");
+      const hasGit = Boolean(await Repository.create(stage, "project"));
       writeFiles(root, { "app.js": "export const half = 1 / 0;\n" });
       const env = { ZCODE_MODEL: PLAN_MODEL, ZCODE_BRIDGE_STALL_TIMEOUT: "soon" };
       const client = await launchAcp(stage, env).initialize();
@@ -100,7 +106,7 @@ export const commands: Scenario = {
         additionalDirectories: client.offers.sessionCapabilities?.additionalDirectories && [stage.workspace],
       });
       await client.chat(sessionId, "Say hello");
-      await useCommands(client, sessionId, root);
+      await useCommands(client, sessionId, root, hasGit);
       await client.call("session/set_config_option", {
         sessionId,
         configId: "thought_level",

@@ -36,6 +36,7 @@ function addUsersServer({ home, workspace }: Stage): void {
 
 async function reviewChanges(stage: Stage, host: Host): Promise<void> {
   const repository = await Repository.create(stage, "repo");
+  if (!repository) return;
   const { root: cwd } = repository;
   writeFiles(stage.workspace, COMMITTED);
   await repository.git("commit", "-am", "Lift the limit");

@@ -1,0 +1,3 @@
+import { BUILDS } from "../dist/index.js";
+
+console.log(BUILDS.at(-1).id);
