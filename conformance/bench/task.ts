@@ -1,6 +1,5 @@
 // What it costs to give a task its own copy of a repository, beside a bare `git worktree add`.
 import { execFile } from "node:child_process";
-import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { isDeepStrictEqual, promisify } from "node:util";
 import type { Script } from "../../fake-zcode/index.ts";
@@ -10,6 +9,7 @@ import { Connection, type Payload } from "./connection.ts";
 import { type Contender, inTrialFolder, inTurns, type Measured } from "./trials.ts";
 
 const SERVER = fileURLToPath(new URL("../../dist/zcode-mcp-server.js", import.meta.url));
+const BUILD = "0.18.0";
 const FILES = 5000;
 const GIT_SETTINGS = [
   "user.name=zob",
@@ -67,9 +67,9 @@ async function makeRepository(setting: Setting): Promise<void> {
   writeFiles(setting.workspace, { ...sourceFiles(10, "edited"), "notes.md": "Untracked\n" });
 }
 
-async function addWorktree(setting: Setting): Promise<number> {
+async function addWorktree(setting: Setting, folder: string): Promise<number> {
   const start = performance.now();
-  await git(setting, "worktree", "add", "--quiet", "--detach", join(setting.workspace, "..", "worktree"));
+  await git(setting, "worktree", "add", "--quiet", "--detach", folder);
   return performance.now() - start;
 }
 
@@ -113,13 +113,16 @@ async function startTask({ env, workspace: cwd }: Setting): Promise<number> {
   }
 }
 
-/** The floor is git, and a peer has no tasks. */
+/** The floor is git, and a peer has no tasks. All trials copy one repository, each into a new folder. */
 function measureTask(contenders: Contender[], rounds: number): Promise<Map<Contender, Measured>> {
   const entrants = contenders.filter(({ role }) => role !== "peer");
-  return inTurns(entrants, rounds, ({ role }) =>
-    inTrialFolder("0.18.0", SCRIPT, async (setting) => {
-      await makeRepository(setting);
-      return [await (role === "floor" ? addWorktree : startTask)(setting)];
-    }),
-  );
+  return inTrialFolder(BUILD, SCRIPT, async (shared) => {
+    await makeRepository(shared);
+    return inTurns(entrants, rounds, ({ role }) =>
+      inTrialFolder(BUILD, SCRIPT, async ({ env, workspace }) => {
+        const setting = { ...shared, env };
+        return [await (role === "floor" ? addWorktree(setting, workspace) : startTask(setting))];
+      }),
+    );
+  });
 }
