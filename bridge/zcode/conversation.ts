@@ -78,7 +78,7 @@ export interface Conversation {
   send(turn: TurnId, parts: PromptPart[], signal: AbortSignal): Promise<boolean>;
   /** Ends the turn's work, by force if need be. Until its `turn-ended`, only its tools still report. */
   stop(turn: TurnId): void;
-  /** Resolves once every turn that was told to stop is over. That may have unloaded the conversation. */
+  /** Resolves once every turn that was told to stop, or that ZCode has dropped, is over. That may have unloaded the conversation. */
   awaitStopped(): Promise<void>;
   /** Adds the user's words to the running turn. False if no turn can take them. */
   steer(text: string): Promise<boolean>;

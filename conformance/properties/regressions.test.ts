@@ -34,6 +34,12 @@ test.each(
       ],
       actions: [A],
     },
+    "a load waits for a turn whose session ZCode has just unloaded": {
+      build: "0.14.5+events",
+      lagMs: [0, 30, 0],
+      a: [fault("unload-after-turn")],
+      actions: [A, ["pause", 100], ["load", 0]],
+    },
     "a reply keeps its place for a client that reads slowly": {
       build: "0.16.5",
       lagMs: [1, 30, 30],

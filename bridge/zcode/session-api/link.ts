@@ -42,6 +42,8 @@ export class Link {
   readonly sessionId: string;
   readonly feed: Feed;
   readonly inputs = new Inputs(this);
+  /** ZCode has said that the session is not loaded. */
+  isGone = false;
   private readonly sink: LinkSink;
   private droppedBy: Error | undefined;
 
@@ -220,10 +222,12 @@ export class Link {
   }
 
   private rethrow(error: unknown): never {
-    // A turn's follower drops the link itself, once it has read how the turn ended.
-    if (!hasKind(error, "not_found") || this.sink.isFollowing()) throw error;
+    if (!hasKind(error, "not_found")) throw error;
     const unloaded = new Unloaded("not_found", error.message);
-    this.drop(unloaded);
+    this.isGone = true;
+    // A turn's follower drops the link itself, once it has read how the turn ended.
+    if (this.sink.isFollowing()) this.sink.gap();
+    else this.drop(unloaded);
     throw unloaded;
   }
 

@@ -152,7 +152,8 @@ export class LoadedSession implements Conversation {
   }
 
   async awaitStopped(): Promise<void> {
-    await Promise.all(this.parts.turns.all.map(({ isWanted, over }) => isWanted || over));
+    const { link, turns } = this.parts;
+    await Promise.all(turns.all.map(({ isWanted, over }) => (isWanted && !link.isGone) || over));
   }
 
   async steer(words: string): Promise<boolean> {
