@@ -185,7 +185,7 @@ describe("uncommitted work", () => {
   });
 
   test("needs a repository, and no head", async () => {
-    await expect(brief({ cwd: folderWith(), scope: "staged" })).rejects.toThrow("Pass files instead");
+    await expect(brief({ cwd: folderWith(), scope: "staged" })).rejects.toThrow("needs a git repository");
     await expect(brief({ scope: "staged", base: "a", head: "b" })).rejects.toThrow("Pass one");
   });
 });

@@ -60,7 +60,11 @@ export function diffScope(
       : diffWorkingTree(root, index, start, bounds);
   };
   return diff().catch(
-    explained((cause) => `git cannot show the ${scope} changes in ${cwd} (${cause}). Pass files instead.`),
+    explained((cause) =>
+      base
+        ? `git cannot show the changes since ${JSON.stringify(base)} in ${cwd} (${cause}). Name a branch or a commit.`
+        : `git cannot show the ${scope} changes in ${cwd} (${cause}). That needs a git repository.`,
+    ),
   );
 }
 

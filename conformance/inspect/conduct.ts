@@ -24,7 +24,7 @@ const RULES = {
   envelope: ["must", "ZCode can read every line that the client sends."],
   "params-accepted": [
     "must",
-    "No request is refused for its params, unless the client then finds ones that work.",
+    "No request is refused for its params, unless it had none, as a probe, or the client then finds ones that work.",
   ],
   "methods-exist": ["should", "The client calls no method that the build lacks."],
   "not-deprecated": ["should", "The client calls no method that ZCode's source marks as deprecated."],
@@ -92,7 +92,8 @@ function refused(process: RecordedProcess): Lapse[] {
       return { check: "client.envelope", text: `ZCode could not read a line (${causeOf(error)})`, line };
     if (error?.code === METHOD_NOT_FOUND)
       return { check: "client.methods-exist", text: `${method} is missing`, line };
-    if (error?.code === INVALID_PARAMS && !(lastAccepted.get(method) > line))
+    const isProbe = JSON.stringify(client.params) === "{}";
+    if (error?.code === INVALID_PARAMS && !isProbe && !(lastAccepted.get(method) > line))
       return { check: "client.params-accepted", text: `${method} was refused (${causeOf(error)})`, line };
     return DEPRECATED.test(method)
       ? { check: "client.not-deprecated", text: `${method} is deprecated`, line }

@@ -42,7 +42,7 @@ export async function dispatch(
 ): Promise<boolean> {
   const { session, conversation, turn } = context;
   const [first, ...others] = parts;
-  const [, name = "", text = ""] = (first?.type === "text" && /^\/(\S+)\s*(.*)$/s.exec(first.text)) || [];
+  const [, name = "", text = ""] = (first?.type === "text" && /^\s*\/(\S+)\s*(.*)$/s.exec(first.text)) || [];
   const rest: PromptPart[] = [{ type: "text", text }, ...others];
   const invocation = { ...context, rest, words: promptText(rest).trim() };
   const listed = conversation.commands.find((command) => command.name === name);

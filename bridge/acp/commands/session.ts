@@ -30,14 +30,13 @@ export const rename: OwnCommand = {
 export const tasks: OwnCommand = {
   description: "List the background tasks, or stop one",
   hint: "[stop <id>]",
-  accepts: /^(stop(\s+\S+)?)?$/,
+  accepts: /^(stop\s+\S+)?$/,
   needs: "stop a background task",
   async run({ conversation, words }) {
     const running = conversation.tasks;
     if (running.length === 0) return "No task is running in the background.";
-    const [action, wanted] = words.split(/\s+/);
-    const only = action && running.length === 1 ? running[0] : undefined;
-    const task = wanted ? running.find(({ id }, index) => [id, `${index + 1}`].includes(wanted)) : only;
+    const [, wanted = ""] = words.split(/\s+/);
+    const task = running.find(({ id }, index) => [id, `${index + 1}`].includes(wanted));
     if (task) {
       await conversation.stopTask(task.id);
       return `Stopped ${describe(task)}.`;

@@ -13,6 +13,13 @@ const OPTIONS: PermissionOption[] = [
   { optionId: "keep", name: "Keep the changes", kind: "reject_once" },
 ];
 
+const RETRY_OPTIONS: PermissionOption[] = [
+  { optionId: "retry", name: "Retry", kind: "allow_once" },
+  { optionId: "stay", name: "Not yet", kind: "reject_once" },
+];
+const CHANGES_STAY =
+  "The turn is cut out of the conversation, and `/undo` can then no longer take its changes back.";
+
 export const undo: OwnCommand = {
   description: "Take back the last turn's file changes",
   needs: "undo file changes",
@@ -52,12 +59,24 @@ export const retry: OwnCommand = {
   description: "Run the last turn again, with other words if you like",
   hint: "[new text]",
   needs: "run a turn again",
-  async run({ session, conversation, turn, words, rest }) {
+  async run({ session, conversation, turn, words, rest, confirm }) {
     if (rest.some(({ type }) => type !== "text")) return "`/retry` takes words only, and no attachment.";
     const plan = await conversation.planRetry();
     if (!plan) return "There is no prompt to run again.";
+    let isWanted = !plan.hasFileChanges;
+    if (!isWanted) {
+      const card = {
+        title: "Retry, and keep the first try's file changes?",
+        content: [markdown(CHANGES_STAY)],
+      };
+      await confirm(card, RETRY_OPTIONS, async () => {
+        isWanted = true;
+        return true;
+      });
+    }
+    if (!isWanted)
+      return "Nothing was retried. To start without the first try's changes, `/undo` and then `/retry`.";
     const caveats = [
-      plan.hasFileChanges && "The first try's file changes stay. To start without them, /undo before /retry.",
       plan.attachments.length > 0 &&
         `ZCode does not send the attachments again: ${plan.attachments.join(", ")}.`,
       conversation.tasks.length > 0 &&
@@ -77,7 +96,7 @@ function report(plan: Undo, name: (path: string) => string): string {
 function refusal(conflicts: Undo["conflicts"], name: (path: string) => string): string {
   const lines = conflicts.map(
     ({ path, wasChanged }) =>
-      `${name(path)} ${wasChanged ? "was changed since" : "has no usable saved copy"}`,
+      `${name(path)} ${wasChanged ? "was changed or deleted since" : "has no usable saved copy"}`,
   );
   return `Nothing was undone. ZCode puts back all of a turn's files or none, and:\n\n${bullets(lines)}`;
 }

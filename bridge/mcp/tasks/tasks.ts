@@ -224,7 +224,7 @@ export class Tasks {
     throw new Failure(
       "busy",
       this.own(id)
-        ? `Task ${id} is still ${task.record.status}. Wait for it with zcode_task_poll, or cancel it.`
+        ? `Task ${id} is still ${task.record.status}. Use ${task.record.status === "waiting" ? "zcode_task_answer" : "zcode_task_poll"}, or cancel it.`
         : `Another server (process ${task.record.owner?.pid}) is running task ${id}. From here it can only be polled.`,
     );
   }

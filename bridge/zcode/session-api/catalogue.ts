@@ -8,11 +8,11 @@ const COMMON_MODES = ["build", "edit", "plan", "yolo"];
 
 const modesByProcess = new WeakMap<Backend, Promise<string[]>>();
 
-/** No reply lists the modes, but the refusal of an unknown one does. */
+/** No reply lists the modes, but the refusal of a call without one does. */
 export function listModes(backend: Backend): Promise<string[]> {
   const modes =
     modesByProcess.get(backend) ??
-    backend.call("session/setMode", { mode: "" }).then(
+    backend.call("session/setMode", {}).then(
       () => COMMON_MODES,
       ({ message }: Error) => (/\bguarded\b/.test(message) ? [...COMMON_MODES, "guarded"] : COMMON_MODES),
     );

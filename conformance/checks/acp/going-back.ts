@@ -127,6 +127,16 @@ export const GOING_BACK = [
         ),
     },
     {
+      id: "retry.asks-first",
+      sentence: "`/retry` asks before it cuts out a turn whose file changes could then no longer be undone.",
+      scenarios,
+      judge: eachCommand("/retry with changes", (turn, { methods }) =>
+        methods.includes(V4)
+          ? same([1, undefined], [turn.asks.length, turn.steps], turn.reply)
+          : saysLacking(turn, V4),
+      ),
+    },
+    {
       id: "retry.replaces",
       sentence: "The history then holds the last try alone.",
       scenarios,

@@ -20,7 +20,7 @@ export const SERVERS = { own: "users-own", editor: "editors-own" };
 
 /** Each is answered with no model call. */
 export const LOCAL_COMMANDS = ["/status", "/usage", "/mcp", "/tasks", "/help", `/rename ${TITLE}`];
-export const MISUSED_COMMANDS = ["/rename", "/status now", "/tasks halt 1"];
+export const MISUSED_COMMANDS = ["/rename", "/status now", "/tasks halt 1", "/tasks stop"];
 
 /** The shape of Z.AI's answer. */
 const QUOTA = {

@@ -83,6 +83,8 @@ export const goingBack: Scenario = {
     const session = await client.newSession();
     await client.chat(session, "Change two files");
     const commands = client.commandsOf(session);
+    client.onAsk = (ask) => ask.choose(REJECT);
+    if (commands.includes("retry")) await client.chat(session, "/retry with changes");
     for (const attempt of commands.includes("undo") ? UNDOS : []) {
       await tryUndo(stage, client, session, { ...attempt, file: "plan.txt" });
       if (attempt.editTime !== "never") writeFileSync(join(stage.workspace, "plan.txt"), CHANGED["plan.txt"]);
