@@ -232,11 +232,15 @@ export const COMMANDS = [
         "loadSession",
         eachTurn(
           ({ request }, transcript) =>
-            readTurns(transcript).loads.flatMap(({ updates, reply }) => {
+            readTurns(transcript).loads.flatMap((load) => {
+              const { updates, reply } = load;
+              const isKept = JSON.stringify(zcodeCallsDuring(transcript, load)).includes(FAILURE);
               const replayed = ofKind(updates, "user_message_chunk").map((frame) => updateOf(frame).content);
               return [
                 same(`${asRead(request.message.params.prompt)}Fail for good`, asRead(replayed), reply),
-                mentions(FAILURE, ofKind(updates, "agent_message_chunk").map(updateOf), reply),
+                isKept
+                  ? mentions(FAILURE, ofKind(updates, "agent_message_chunk").map(updateOf), reply)
+                  : unsupported("this build keeps no reason"),
               ];
             }),
           "Compare",
