@@ -64,11 +64,15 @@ function answersZCode(transcript: Transcript): Verdict[] {
     );
     return dialog && request.message.params.origin ? dialog.reply : request;
   };
-  const isBeforeClientLeft = (request: Frame | undefined): boolean =>
-    request !== undefined &&
-    transcript.frames
-      .slice(transcript.frames.indexOf(request))
-      .find(({ to, message }) => to === "client" || message.method === "initialize")?.to === "client";
+  const isBeforeClientLeft = (frame: Frame | undefined): boolean => {
+    const { frames } = transcript;
+    const at = frame ? frames.indexOf(frame) : frames.length;
+    // After a restart, another bridge serves the client.
+    const served = new Set(frames.slice(0, at).flatMap(({ to, link }) => (to === "client" ? link : [])));
+    return frames
+      .slice(at)
+      .some(({ to, link }) => to === "client" && (served.size === 0 || served.has(link)));
+  };
   // One that came as the client left, or as ZCode crashed, had no time to be answered.
   const overtaken = (request: Frame): boolean =>
     transcript.stopped

@@ -181,7 +181,7 @@ test("a mode change becomes the project's default, and plan hides behind the bas
 test("500 sessions run at once and none gets another's text", async () => {
   const ids = Array.from({ length: 500 }, (_, index) => `<${index}>`);
   const script = { formatVersion: 1, turns: ids.map((when) => ({ when, steps: [say(when)] })) };
-  const client = new TestClient("0.15.0", [], { script });
+  const client = new TestClient("0.18.0", [], { script });
   const { workspace } = client;
   for (const sessionId of ids) {
     const calls = {
