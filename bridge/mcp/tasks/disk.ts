@@ -5,12 +5,11 @@ import { gitIn, listing } from "../../project/git.ts";
 /** These attributes can change a file's bytes and keep its size. Line endings cannot. */
 const UNCONVERTED = ["--", ":(attr:!filter !ident !working-tree-encoding)."];
 
-/** A file whose blob holds exactly its bytes. */
-export interface StoredFile {
+/** An entry of the user's index. */
+export interface IndexedFile {
   path: string;
   mode: string;
   id: string;
-  size: number;
 }
 
 /** A path as `listing` gives it, in the form that `fs` takes. */
@@ -42,8 +41,8 @@ export function presentFiles(root: string, paths: string[]): string[] {
   );
 }
 
-/** The files that need not be read to be recorded, because the user's index vouches for them. */
-export async function storedFiles(root: string): Promise<StoredFile[]> {
+/** The plain files that git takes to be as the user's index has them. */
+export async function untouchedFiles(root: string): Promise<IndexedFile[]> {
   const git = gitIn(root);
   const [staged, touched] = await Promise.all([
     listing(git, ["ls-files", "-z", "-v", "--stage", ...UNCONVERTED]),
@@ -51,17 +50,27 @@ export async function storedFiles(root: string): Promise<StoredFile[]> {
   ]);
   const isTouched = new Set(touched);
   // Any other tag than H marks a conflict, or a file that git was told not to look at.
-  const candidates = staged.flatMap((line) => {
-    const [, mode = "", id = "", path] = /^H (100\d+) (\w+) 0\t(.*)$/s.exec(line) ?? [];
-    return path === undefined || isTouched.has(path) ? [] : { path, mode, id };
-  });
-  const input = candidates.map(({ id }) => `${id}\n`).join("");
-  const measuring = git(["cat-file", "--buffer", "--batch-check=%(objectsize)"], { input });
-  const entries = candidates.map(({ path }) => entryAt(root, path));
-  const sizes = (await measuring).split("\n").map(Number);
-  return candidates.flatMap((file, index) => {
-    const entry = entries[index];
-    if (!entry?.isFile() || entry.size !== sizes[index]) return [];
-    return file.mode === (entry.mode & 0o100 ? "100755" : "100644") ? { ...file, size: entry.size } : [];
-  });
+  return staged
+    .filter((line) => line.startsWith("H 100"))
+    .map((line) => {
+      const tab = line.indexOf("\t");
+      return { mode: line.slice(2, 8), id: line.slice(9, tab - 2), path: line.slice(tab + 1) };
+    })
+    .filter(({ path }) => !isTouched.has(path));
+}
+
+/** The sizes, by path, of those files whose blobs hold exactly their bytes. They need not be read. */
+export async function storedSizes(root: string, files: IndexedFile[]): Promise<Map<string, number>> {
+  const stored = new Map<string, number>();
+  if (files.length === 0) return stored;
+  const input = files.map(({ id }) => `${id}\n`).join("");
+  const sizes = (await gitIn(root)(["cat-file", "--buffer", "--batch-check=%(objectsize)"], { input })).split(
+    "\n",
+  );
+  for (const [index, { path, mode }] of files.entries()) {
+    const entry = entryAt(root, path);
+    if (!entry?.isFile() || entry.size !== Number(sizes[index])) continue;
+    if (mode === (entry.mode & 0o100 ? "100755" : "100644")) stored.set(path, entry.size);
+  }
+  return stored;
 }

@@ -66,10 +66,8 @@ export async function prepareFiles(
   if (record.access === "read") return undefined;
   if (record.access === "worktree" && repository) return createWorktree(folder, repository);
   const snapshots = new Snapshots(folder);
-  const base = await snapshots.begin(record.root, repository);
-  await snapshots.startFrom(base);
-  if (repository) await snapshots.keep(base, await headCommit(gitIn(record.root)));
-  return base;
+  const head = repository && (await headCommit(gitIn(record.root)));
+  return snapshots.begin(record.root, await snapshots.prepare(repository), head);
 }
 
 /** Throws unless the files that the task works on are there. */

@@ -8,7 +8,7 @@ import { Failure } from "../../core/failure.ts";
 import { copyIndex } from "../../project/diff.ts";
 import { type Git, gitIn, ifGitFailed, listing, type Repository, track } from "../../project/git.ts";
 import { allOver } from "../../wire/waiting.ts";
-import { entryAt, presentFiles, type StoredFile, storedFiles } from "./disk.ts";
+import { entryAt, type IndexedFile, presentFiles, storedSizes, untouchedFiles } from "./disk.ts";
 
 const MAX_FILES = 200_000;
 const MAX_GIB = 2;
@@ -17,6 +17,13 @@ const RESERVE_BYTES = 2 ** 28;
 
 const RAW_ATTRIBUTES = "* -text !eol !crlf !filter !ident !working-tree-encoding !diff\n";
 const UNTRACKED = ["ls-files", "-z", "--others", "--exclude-standard"];
+
+/** What the user's index says of a folder. */
+interface Survey {
+  isRepository: boolean;
+  tracked: string[];
+  untouched: IndexedFile[];
+}
 
 export class Snapshots {
   readonly gitDir: string;
@@ -28,37 +35,37 @@ export class Snapshots {
     this.git = gitIn(taskFolder, this.variables());
   }
 
-  /** Sets the directory up, and records the folder as it is. Gives the tree's id, for `startFrom`. */
-  async begin(root: string, repository: Repository | undefined): Promise<string> {
+  /** Sets the directory up, and gives what `begin` needs. */
+  async prepare(repository: Repository | undefined): Promise<Survey> {
     const listings = Promise.all([
-      repository ? listing(gitIn(root), ["ls-files", "-z", "--recurse-submodules"]) : [],
-      repository ? storedFiles(root) : [],
+      repository ? listing(gitIn(repository.root), ["ls-files", "-z", "--recurse-submodules"]) : [],
+      repository ? untouchedFiles(repository.root) : [],
     ]);
-    const [[tracked, stored]] = await allOver(listings, this.initialize(repository));
-    return this.withIndex(root, async (git) => {
-      const input = stored.map(({ mode, id, path }) => `${mode} ${id}\t${path}\0`).join("");
-      // The setting marks these entries as ones that git must not read again.
-      await git(["-c", "core.ignoreStat=true", "update-index", "-z", "--index-info"], {
-        input,
-        encoding: "latin1",
-      });
-      const isStored = new Set(stored.map(({ path }) => path));
-      const unknown = tracked.filter((path) => !isStored.has(path));
-      const others = presentFiles(root, unknown);
-      await track(git, others);
-      await this.refuseTooLarge(root, [...others, ...(await untrackedFiles(git))], stored);
-      return recordAll(git);
-    });
+    const [[tracked, untouched]] = await allOver(listings, this.initialize(repository));
+    return { isRepository: Boolean(repository), tracked, untouched };
   }
 
-  /** Makes the tree the last record. With `copy`, also writes its files into that folder. */
-  async startFrom(tree: string, copy?: string): Promise<void> {
-    if (!copy) await this.git(["read-tree", tree]);
-    else
-      await gitIn(
-        copy,
-        this.variables(copy),
-      )(["-c", "checkout.workers=0", "read-tree", "--reset", "-u", tree]);
+  /** Makes the first record of a folder whose commit is `head`, and gives its tree. */
+  async begin(root: string, survey: Survey, head: string | undefined): Promise<string> {
+    const { tree } = await this.recordFirst(root, survey, head);
+    await this.git(["read-tree", tree]);
+    return tree;
+  }
+
+  /** `begin`, which also writes the files into `copy`. Later records are of that folder. */
+  async beginWithCopy(root: string, survey: Survey, head: string | undefined, copy: string): Promise<string> {
+    // Writing takes longest, so it begins with the untouched files while the folder is still being recorded.
+    const git = gitIn(copy, this.variables(copy));
+    const refusal = new AbortController();
+    await addEntries(git, survey.untouched);
+    const writing = git(["checkout-index", "--all"], { signal: refusal.signal });
+    const recording = this.recordFirst(root, survey, head);
+    recording.catch(() => refusal.abort());
+    await Promise.allSettled([recording, writing]);
+    const { assumed, tree } = await recording;
+    await writing;
+    await git(["read-tree", "--reset", "-u", assumed, tree]);
+    return tree;
   }
 
   /** Records every file of the last record, and all others that are not ignored. */
@@ -95,6 +102,28 @@ export class Snapshots {
     }
   }
 
+  /** `assumed` is the tree of the untouched files alone, as the user's index has them. */
+  private recordFirst(
+    root: string,
+    { isRepository, tracked, untouched }: Survey,
+    head: string | undefined,
+  ): Promise<{ assumed: string; tree: string }> {
+    return this.withIndex(root, async (git) => {
+      // The setting marks these entries as ones that git must not read again.
+      const assuming = addEntries(git, untouched, "-c", "core.ignoreStat=true").then(() =>
+        git(["write-tree"]),
+      );
+      const [assumed, stored] = await allOver(assuming, storedSizes(root, untouched));
+      const unknown = (paths: string[]): string[] => paths.filter((path) => !stored.has(path));
+      const others = presentFiles(root, unknown(tracked));
+      await track(git, [...unknown(untouched.map(({ path }) => path)), ...others]);
+      await this.refuseTooLarge(root, [...others, ...(await untrackedFiles(git))], [...stored.values()]);
+      const tree = await recordAll(git);
+      if (isRepository) await this.keep(tree, head);
+      return { assumed: assumed.trim(), tree };
+    });
+  }
+
   private get index(): string {
     return join(this.gitDir, "index");
   }
@@ -124,16 +153,16 @@ export class Snapshots {
     if (excludes) await this.git(["config", "core.excludesFile", excludes.trim()]);
   }
 
-  private async refuseTooLarge(root: string, paths: string[], stored: StoredFile[] = []): Promise<void> {
+  private async refuseTooLarge(root: string, paths: string[], otherSizes: number[] = []): Promise<void> {
     const refuse = (limit: string): never => {
       throw new Failure(
         "invalid",
         `${root} holds over ${limit} that git does not ignore, which is the limit for a task.`,
       );
     };
-    if (paths.length + stored.length > MAX_FILES) refuse(`${MAX_FILES.toLocaleString("en")} files`);
-    const entries = [...stored, ...paths.map((path) => entryAt(root, path))];
-    const bytes = entries.reduce((sum, entry) => sum + (entry?.size ?? 0), 0);
+    if (paths.length + otherSizes.length > MAX_FILES) refuse(`${MAX_FILES.toLocaleString("en")} files`);
+    const sizes = [...otherSizes, ...paths.map((path) => entryAt(root, path)?.size ?? 0)];
+    const bytes = sizes.reduce((sum, size) => sum + size, 0);
     if (bytes > MAX_GIB * 2 ** 30) refuse(`${MAX_GIB} GiB of files`);
     const { bavail, bsize } = await statfs(this.gitDir);
     const needed = 2 * bytes + RESERVE_BYTES;
@@ -144,6 +173,11 @@ export class Snapshots {
         "Discard tasks, or set ZCODE_BRIDGE_TASK_DIR.",
     );
   }
+}
+
+function addEntries(git: Git, files: IndexedFile[], ...settings: string[]): Promise<string> {
+  const input = files.map(({ mode, id, path }) => `${mode} ${id}\t${path}\0`).join("");
+  return git([...settings, "update-index", "-z", "--index-info"], { input, encoding: "latin1" });
 }
 
 async function recordAll(git: Git): Promise<string> {

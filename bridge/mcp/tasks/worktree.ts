@@ -15,17 +15,17 @@ export function worktreeOf(taskFolder: string): string {
 export async function createWorktree(taskFolder: string, repository: Repository): Promise<string> {
   const snapshots = new Snapshots(taskFolder);
   const worktree = worktreeOf(taskFolder);
-  const [base, head] = await allOver(
-    snapshots.begin(repository.root, repository),
-    addWorktree(repository.root, worktree),
+  const [survey, head] = await allOver(snapshots.prepare(repository), addWorktree(repository.root, worktree));
+  const [base] = await allOver(
+    snapshots.beginWithCopy(repository.root, survey, head, worktree),
+    gitIn(worktree)(["read-tree", "--no-recurse-submodules", "HEAD"]),
   );
-  await allOver(snapshots.startFrom(base, worktree), snapshots.keep(base, head));
   // Git keeps no empty folder.
   await mkdir(join(worktree, repository.prefix), { recursive: true });
   return base;
 }
 
-/** Detached and without files. Gives the user's commit, if there is one. */
+/** Detached, with no files and no index. Gives the user's commit, if there is one. */
 async function addWorktree(root: string, worktree: string): Promise<string | undefined> {
   const git = gitIn(root);
   const head = await headCommit(git);
@@ -33,7 +33,6 @@ async function addWorktree(root: string, worktree: string): Promise<string | und
     head ??
     (await git([...AUTHOR, "commit-tree", "--no-gpg-sign", "-m", "Empty", await emptyTree(git)])).trim();
   await git(["worktree", "add", "--quiet", "--detach", "--no-checkout", worktree, commit]);
-  await gitIn(worktree)(["read-tree", "--no-recurse-submodules", commit]);
   return head;
 }
 
