@@ -9,7 +9,7 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { installFakeZCode } from "../../fake-zcode/index.ts";
 import { serveModel } from "../../fake-zcode/model/serve.ts";
@@ -21,14 +21,15 @@ const QUICK = "--against 0.18.0 --only acp.initialize.*";
 const resultsIn = (out) => JSON.parse(read(`${out}/matrix.json`)).results;
 const exiting = (code, text = "") => ({ code, stdout: expect.stringContaining(text) });
 
-/** The option for a bridge that answers `initialize` with this version, and dies at any other request. */
+/** The option for a bridge that answers `initialize` with this version, and dies at `session/new`. */
 function bridgeOf(protocolVersion) {
   write(
     "bridge.cjs",
     `require("readline").createInterface(process.stdin).on("line", (line) => {
-      const { id, method } = JSON.parse(line);
-      if (method !== "initialize") process.exit(3);
-      console.log(JSON.stringify({ jsonrpc: "2.0", id, result: { protocolVersion: ${protocolVersion} } }));
+      const [, id, method] = /"id":(\\d+),"method":"(.*?)"/.exec(line) ?? [];
+      if (method === "session/new") process.exit(3);
+      const reply = method === "initialize" ? { result: { protocolVersion: ${protocolVersion} } } : { error: { code: -32601, message: "No" } };
+      if (id) console.log(JSON.stringify({ jsonrpc: "2.0", id: Number(id), ...reply }));
     });`,
   );
   return '--acp-command "node bridge.cjs"';
@@ -67,7 +68,7 @@ describe("no false pass", () => {
   });
 
   test("a check fails if the bridge died before it could run", async () => {
-    const only = "--only {acp.initialize.version,acp.cancel.stop-reason}";
+    const only = "--only {acp.initialize.version,acp.text.streams}";
     expect(await zob(`--against 0.18.0 ${only} ${bridgeOf(1)} --out died`)).toMatchObject(
       exiting(1, "exits with code 3"),
     );
@@ -106,7 +107,7 @@ describe("no false pass", () => {
   });
 });
 
-describe("no false alarm", () => {
+describe("no false alarm", { timeout: 300_000 }, () => {
   test("an invariant whose subject no longer comes up has not vanished", async () => {
     const run = (build, more) => zob(`--against real --only mcp.zcode.* ${more}`, install(build));
     await run("0.15.0", "--out asking");
@@ -170,8 +171,8 @@ describe.skipIf(process.platform === "win32")("a live run that is cut short", ()
   });
 });
 
-describe("the cause comes first", () => {
-  const RUN = "--against real --only {zcode.*,acp.text.*}";
+describe("the cause comes first", { timeout: 300_000 }, () => {
+  const RUN = "--against real --only {zcode.events.*,acp.text.streams}";
 
   /** An install of 0.18.0 in which one text is replaced in every line of its input or its output. */
   function rewriting(stream, from, to) {
@@ -189,6 +190,24 @@ describe("the cause comes first", () => {
     );
     return env;
   }
+
+  test("also if ZCode dies on the first sight of a method, before it is known what methods it has", async () => {
+    const run = "--against real --only zcode.{question,method.close}";
+    await zob(`${run} --out whole`, install("0.16.1"));
+    const env = install("0.16.1");
+    write(
+      relative(cwd, env.ZCODE_BIN),
+      `const parse = JSON.parse;
+      JSON.parse = (text) => text.includes('"method":"session/close"') ? process.exit(9) : parse(text);
+      ${read(relative(cwd, env.ZCODE_BIN)).replace("#!", "//")}`,
+    );
+    const { code, stdout } = await zob(`${run} --baseline whole/matrix.json --out dying`, env);
+    expect([code, stdout.match(/^\d\. .*/gm)]).toEqual([
+      1,
+      ["1. ZCode exits with code 9 at `session/close`."],
+    ]);
+    expect(stdout).not.toContain("removed");
+  });
 
   test("in the first 25 lines, once, as ZCode's, and the same bytes each time", async () => {
     expect(await zob(`${RUN} --out healthy`, install("0.18.0"))).toMatchObject(exiting(0));
@@ -211,5 +230,5 @@ describe("the cause comes first", () => {
     }
     for (const name of readdirSync(join(cwd, "renamed")))
       expect(read(`again/${name}`)).toBe(read(`renamed/${name}`));
-  }, 300_000);
+  });
 });

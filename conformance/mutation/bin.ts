@@ -47,13 +47,16 @@ if (chosen.length === 0) throw new Error(`No row's name holds any of: ${words.jo
 const baseline = await kept("baseline", () => writeBaseline(join(work, "baseline"), PARTS.whole));
 const done = new Map(readRows(rowsFile).map((row) => [row.name, row]));
 
-async function attempt(label: string, mutations: Mutation[], parts: string[][]): Promise<void> {
+/** Gives how long it took. */
+async function attempt(label: string, mutations: Mutation[], parts: string[][]): Promise<number> {
+  const start = performance.now();
   const folder = join(work, "rows", label.replace(/[^\w.]/g, "-"));
   for (const row of await tryMutations(mutations, { folder, baseline, parts })) {
     done.set(row.name, row);
     console.log(`${row.outcome.padEnd(10)} ${row.name}: ${row.why}`);
   }
   writeRows(rowsFile, [...done.values()]);
+  return performance.now() - start;
 }
 
 const rowOf = (mutation: Mutation): Row[] => [done.get(nameOf(mutation)) ?? []].flat();
@@ -62,13 +65,17 @@ const due = chosen.filter((mutation) => words.length > 0 || !rowOf(mutation).som
 const harmless = values.whole ? [] : due.filter((mutation) => whyHarmless(nameOf(mutation)));
 const parts = values.whole ? [PARTS.whole] : Object.values(PARTS).slice(0, values.direct ? -1 : undefined);
 const limit = pLimit(Number(values.jobs));
-await Promise.all([
-  harmless.length > 0 && limit(attempt, "harmless", harmless, [PARTS.whole]),
+const [times] = await Promise.all([
   limit.map(
     due.filter((mutation) => !harmless.includes(mutation)),
     (mutation) => attempt(nameOf(mutation), [mutation], parts),
   ),
+  harmless.length > 0 && limit(attempt, "harmless", harmless, [PARTS.whole]),
 ]);
+if (values.whole) {
+  const ratio = Math.max(...times) / (await attempt("unchanged", [], parts));
+  console.log(`\nThe slowest row took ${ratio.toFixed(2)} times as long as the unchanged build.`);
+}
 
 const rows = chosen.flatMap(rowOf);
 if (words.length === 0) writeRows(TABLE_FILE, rows);

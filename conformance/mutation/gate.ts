@@ -14,7 +14,7 @@ import { whyHarmless } from "./harmless.ts";
 import { preloadOf } from "./preload.ts";
 import { BASE, type Mutation, nameOf } from "./table.ts";
 
-export const DIST: string = fileURLToPath(new URL("../../dist", import.meta.url));
+const DIST = fileURLToPath(new URL("../../dist", import.meta.url));
 
 export interface Row {
   name: string;
@@ -75,7 +75,7 @@ export async function watchBridges(folder: string): Promise<Use[]> {
 }
 
 /** Gives the entry file of a fake with all these changes. */
-export async function installMutant(dir: string, mutations: Mutation[], build = BASE.id): Promise<string> {
+async function installMutant(dir: string, mutations: Mutation[], build: string): Promise<string> {
   const { entry } = installFakeZCode({ dir, build });
   // The entry's last line starts the fake.
   const lines = readFileSync(entry, "utf8").trim().split("\n");
@@ -84,8 +84,8 @@ export async function installMutant(dir: string, mutations: Mutation[], build = 
 }
 
 /** Gives the path of the matrix of the unchanged build. A second run must pass against it, or no row means anything. */
-export async function writeBaseline(folder: string, part: string[]): Promise<string> {
-  const { entry } = installFakeZCode({ dir: join(folder, "ZCode"), build: BASE.id });
+export async function writeBaseline(folder: string, part: string[], build = BASE.id): Promise<string> {
+  const { entry } = installFakeZCode({ dir: join(folder, "ZCode"), build });
   const [baseline, again] = [join(folder, "matrix.json"), join(folder, "again")];
   await zob(folder, ["--against", "real", ...part], entry);
   await zob(again, ["--against", "real", "--baseline", baseline, ...part], entry);
@@ -118,10 +118,15 @@ export function judgeVerdict(mutation: Mutation, { passed, causes, sentence }: V
 /** Runs each part of the gate on one ZCode with all these changes, until one fails it. The last reports stay in `folder`. */
 export async function tryMutations(
   mutations: Mutation[],
-  { folder, baseline, parts }: { folder: string; baseline: string; parts: string[][] },
+  {
+    folder,
+    baseline,
+    parts,
+    build = BASE.id,
+  }: { folder: string; baseline: string; parts: string[][]; build?: string },
 ): Promise<Row[]> {
   const dir = join(folder, "ZCode");
-  const entry = await installMutant(dir, mutations);
+  const entry = await installMutant(dir, mutations, build);
   let rows: Row[] = [];
   for (const part of parts) {
     rmSync(join(folder, "verdict.json"), { force: true });

@@ -66,8 +66,15 @@ const isStop = (fall: Fall): boolean =>
 
 /** The falls that ZCode's own act explains, with the others of their scenarios. */
 function incidentCauses(falls: Fall[]): Candidate[] {
-  const keyOf = ({ failure }: Fall): string | undefined =>
-    failure?.incident && `${failure.incident.kind} ${failure.incident.method}`;
+  const incidents = falls.flatMap(({ failure }) => failure?.incident ?? []);
+  // An incident that could not be put down to one method is taken for another of its kind that could.
+  const keyOf = ({ failure }: Fall): string | undefined => {
+    const { kind, method } = failure?.incident ?? {};
+    return (
+      kind && `${kind} ${method ?? incidents.find((other) => other.kind === kind && other.method)?.method}`
+    );
+  };
+  const clarity = (fall: Fall): number => (fall.failure?.incident?.method ? 2 : 0) + Number(isDirect(fall));
   const inScenario = groupBy(falls.filter(keyOf), ({ failure }) => failure?.scenario);
   const groups = groupBy(falls, (fall) => {
     const [neighbour] = (fall.failure?.scenario && inScenario.get(fall.failure.scenario)) || [];
@@ -76,7 +83,7 @@ function incidentCauses(falls: Fall[]): Candidate[] {
   groups.delete(undefined);
   const causes = [...groups.values()].map((group): Candidate => {
     // A direct client's request has no bridge's additions, so its refusal is the clearer one.
-    const witnesses = group.filter(keyOf).sort((a, b) => Number(isDirect(b)) - Number(isDirect(a)));
+    const witnesses = group.filter(keyOf).sort((a, b) => clarity(b) - clarity(a));
     const { sentence = "", method } = witnesses[0]?.failure?.incident ?? {};
     const side = group.some(({ failure }) => failure?.side === "zcode") ? "zcode" : "bridge";
     return { side, sentence, names: method ? [method] : [], falls: [...new Set([...witnesses, ...group])] };

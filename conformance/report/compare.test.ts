@@ -178,3 +178,34 @@ describe("a baseline of another release", () => {
     expect(gate(before, install(later, "next", "a", [])).verdict.passed).toBe(false);
   });
 });
+
+describe("a check of many parts", () => {
+  const lacking = (lacks, edition = "this") => {
+    const matrix = single(lacks.length > 0 ? "unsupported" : "pass", "zcode.needs.params");
+    if (lacks.length > 0) matrix.results[1].lacks = lacks;
+    return { ...matrix, edition };
+  };
+
+  test.each([[[]], [["`a`"]]])("that lacked %j loses by lacking one more, and names only that", (before) => {
+    const { passed, causes } = gate(lacking(before), lacking([...before, "`b`"])).verdict;
+    expect([passed, causes[0].sentence]).toEqual([false, "ZCode now lacks `b`, which the bridges use"]);
+  });
+
+  test("may lack fewer, or what the baseline's release did not ask for", () => {
+    expect(gate(lacking(["`a`", "`b`"]), lacking(["`b`"])).verdict.passed).toBe(true);
+    expect(gate(lacking(["`a`"], "earlier"), lacking(["`a`", "`b`"])).verdict.passed).toBe(true);
+  });
+});
+
+test.each([
+  ["came only sometimes", [], "acp.cancel stopped: end_turn"],
+  ["always came", ["usage"], "ZCode dropped `usage` in the event `turn.completed`"],
+])("if a scenario stops, and a field that %s is not seen, the cause is: %j, %s", (_, constant, cause) => {
+  const build = (id, status, fields) =>
+    matrixOf(
+      { [id]: { "zcode.finishes": status } },
+      { fingerprint: { events: { "turn.completed": fields }, constant: { "turn.completed": constant } } },
+    );
+  const { causes } = gate(build("old", "pass", ["usage"]), build("new", "fail", [])).verdict;
+  expect(causes.map(({ sentence }) => sentence)).toEqual([cause]);
+});

@@ -92,13 +92,18 @@ function crash(transcript: Transcript, { end }: Span): Evidence | undefined {
   const calls = allExchanges(transcript).filter(
     ({ request }) => request.to === "zcode" && request.link === link && heard.has(request),
   );
-  const call = calls.find(({ reply }) => !reply) ?? calls.at(-1);
-  const method = call?.request.message.method;
-  const when = call ? `${call.reply ? "after" : "at"} \`${callName(call.request.message)}\`` : "as it starts";
-  return {
+  const open = calls.filter(({ reply }) => !reply);
+  const call = open[0] ?? calls.at(-1);
+  const frames = call ? [call.request] : [];
+  const exit = (when: string, method?: string): Evidence => ({
     incident: { kind: "exit", method, sentence: `ZCode ${exitOf(launch)} ${when}` },
-    frames: call ? [call.request] : [],
-  };
+    frames,
+  });
+  if (!call) return exit("as it starts");
+  const { message } = call.request;
+  if (open.some(({ request }) => request.message.method !== message.method))
+    return exit("with several calls open");
+  return exit(`${call.reply ? "after" : "at"} \`${callName(message)}\``, message.method);
 }
 
 function silence({ stopped, launches }: Transcript, { calls }: Span): Evidence | undefined {
@@ -173,7 +178,10 @@ function telling(span: Span, expected: string): Frame[] {
   const quotesExpected = ({ from, message: { params, result } }: Frame): boolean =>
     from === "zcode" && stringsIn(params ?? result).some((text) => /\W/.test(text) && isPartOfExpected(text));
   const unreadable = frames.filter(({ text }) => text !== undefined).slice(0, 2);
-  const quoting = frames.filter(quotesExpected).slice(0, 2);
+  const quotes = frames.filter(quotesExpected);
+  // Whether a bridge polled in between depends on timing, so a reply is shown only if nothing was pushed.
+  const pushed = quotes.filter(({ message }) => message.method);
+  const quoting = (pushed.length > 0 ? pushed : quotes).slice(0, 2);
   // With no request to go by, a refusal or a question may belong to any other part of the scenario.
   if (!call) return [...quoting, ...unreadable];
   return [

@@ -87,8 +87,8 @@ export async function probeProtocol(target: Target, hasRegistry: boolean): Promi
     play(turns, target, NO_BRIDGES),
     play(probingSessions, target, NO_BRIDGES),
   ]);
-  const answered = probes(transcript).filter(({ reply }) => reply);
-  if (answered.length === 0) {
+  const both = [transcript, second];
+  if (!both.flatMap(probes).some(({ reply }) => reply)) {
     const stderr = transcript.launches[0]?.stderr.trim().split("\n") ?? [];
     const cause =
       stderr.find((line) => /^\w*Error\b/.test(line)) ?? (stderr.at(-1) || transcript.stopped?.reason);
@@ -96,16 +96,17 @@ export async function probeProtocol(target: Target, hasRegistry: boolean): Promi
       `ZCode's app-server did not start on Node ${process.versions.node}: ${cause?.slice(0, 300)}. Check ZCODE_BIN, and run this command with Node 24, which ZCode asks for.`,
     );
   }
-  const methods = sorted(
-    answered.flatMap((probe) =>
-      errorCode(probe) === METHOD_NOT_FOUND ? [] : `${probe.request.message.method}`,
-    ),
+  const answered = probes(transcript).filter(({ reply }) => reply);
+  const present = answered.flatMap((probe) =>
+    errorCode(probe) === METHOD_NOT_FOUND ? [] : `${probe.request.message.method}`,
   );
-  const both = [transcript, second];
+  // If ZCode died among the probes, its methods are not known, and it is held to the newest build's.
+  const isKnown = answered.length === probes(transcript).length;
+  const methods = sorted(isKnown ? present : (BUILDS.at(-1)?.methods ?? []));
   const asked = both.flatMap((one) => exchanges(one, "zcode", "client"));
   return {
     fingerprint: {
-      methods,
+      methods: isKnown ? methods : undefined,
       reverseRequests: sorted(asked.flatMap(({ request }) => request.message.method ?? [])),
       params: second.notes.params,
       results: fieldsOf(both, "results"),

@@ -55,9 +55,11 @@ async function accepted(server: AppServer, method: string, paths: string[]): Pro
 
 /** By method, the known params that it takes. A method that is absent, or is not strict, is left out. */
 export async function probeParams(server: AppServer): Promise<Record<string, string[]>> {
-  const probes = [...knownParams()].map(async ([method, paths]) => {
-    const isStrict = refusesOnlyTheProbe(await server.call(method, PROBE));
-    return isStrict ? [[method, await accepted(server, method, paths)]] : [];
-  });
-  return Object.fromEntries((await Promise.all(probes)).flat());
+  const params: Record<string, string[]> = {};
+  // One method at a time, so that a crash can be put down to it.
+  for (const [method, paths] of knownParams()) {
+    if (refusesOnlyTheProbe(await server.call(method, PROBE)))
+      params[method] = await accepted(server, method, paths);
+  }
+  return params;
 }

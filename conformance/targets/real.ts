@@ -6,6 +6,7 @@ import type { Visits } from "../../fake-zcode/model/handlers.ts";
 import { whyUnservable } from "../../fake-zcode/model/portable.ts";
 import { serveModel } from "../../fake-zcode/model/serve.ts";
 import type { Pace } from "../drivers/silence.ts";
+import { turns } from "../scenarios/zcode/turns.ts";
 import { findBuiltinProviders } from "./find.ts";
 import { nearestBuild, probeCommandLine, probeProtocol, sorted } from "./fingerprint.ts";
 import { useOwnProvider, useScriptedProvider } from "./providers.ts";
@@ -60,7 +61,7 @@ export async function realTarget(entry: string, live = false): Promise<Target> {
     ...hermeticTarget(entry),
     evidence: isFake ? "reconstructed" : "live",
     description: `${isFake ? "An install of the fake" : "The installed"} ZCode, on ${provider}`,
-    methods: protocol.methods ?? [],
+    methods: played[turns.id]?.methods ?? [],
     fingerprint: {
       ...protocol,
       ...commandLine,

@@ -28,7 +28,10 @@ export function probeOf(subject: string, path: string): { method: string; params
   return { method, params: { ...PROBE, ...(type && { type }), [key]: nested ? { [nested]: true } : true } };
 }
 
-export function probeNeededParams(server: AppServer): Promise<unknown> {
-  const probes = pairsOf(NEEDS.params).map(({ subject, path }) => probeOf(subject, path));
-  return Promise.all(probes.map(({ method, params }) => server.call(method, params)));
+/** One at a time, so that a crash can be put down to one call. */
+export async function probeNeededParams(server: AppServer): Promise<void> {
+  for (const { subject, path } of pairsOf(NEEDS.params)) {
+    const { method, params } = probeOf(subject, path);
+    await server.call(method, params);
+  }
 }
