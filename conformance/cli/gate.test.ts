@@ -68,11 +68,11 @@ describe("no false pass", () => {
   });
 
   test("a check fails if the bridge died before it could run", async () => {
-    const only = "--only {acp.initialize.version,acp.text.streams}";
+    const only = "--only acp.text.streams";
     expect(await zob(`--against 0.18.0 ${only} ${bridgeOf(1)} --out died`)).toMatchObject(
       exiting(1, "exits with code 3"),
     );
-    expect(resultsIn("died").map(({ status }) => status)).toEqual(["pass", "fail"]);
+    expect(resultsIn("died").map(({ status }) => status)).toEqual(["fail"]);
   });
 
   test("a known failure is accepted by every report, until it fails in another way", async () => {

@@ -35,6 +35,7 @@ function named(what: string, names: string[]): string {
 export function driftBetween(before: Column, after: Column): Drift[] {
   const was = before.fingerprint ?? {};
   const now = after.fingerprint ?? {};
+  const events = comparableEvents(was, now);
   return [
     ...changed("evidence", before.evidence, after.evidence),
     ...changed("version", was.version, now.version),
@@ -45,14 +46,32 @@ export function driftBetween(before: Column, after: Column): Drift[] {
     ...listDrift(was.traits, now.traits, trait("no longer true"), trait("now")),
     ...listDrift(was.tools, now.tools, removed("tool"), added("tool")),
     ...listDrift(was.flags, now.flags, removed("flag"), added("flag")),
-    ...watchedDrift("event", subjectsOf(was.events), subjectsOf(now.events)),
+    ...watchedDrift("event", subjectsOf(events), subjectsOf(now.events)),
     // The reverse requests among them have been told above.
     ...watchedDrift("notification", notifications(was), notifications(now)),
     ...paramDrift(was.params, now.params),
     ...fieldDrift("result of", was.results, now.results, was.constant),
-    ...fieldDrift("event", was.events, now.events, was.constant),
+    ...fieldDrift("event", events, now.events, was.constant),
     ...fieldDrift("message", was.messages, now.messages, was.constant),
   ];
+}
+
+/** The earlier events, named as the later ones can be. If a field that names them is gone, that is the change. */
+function comparableEvents({ events, messages }: Fingerprint, now: Fingerprint): Paths {
+  const envelope = (of: Paths): string[] => of?.["session/event"] ?? ["type", "payload"];
+  if (
+    !events ||
+    without(envelope(messages), envelope(now.messages)).some((key) => /^(type|payload)$/.test(key))
+  )
+    return undefined;
+  const names = subjectsOf(now.events) ?? [];
+  const byName = groupBy(Object.entries(events), ([name]) => {
+    const type = name.replace(/:.*/, "");
+    return names.includes(type) && !names.some((other) => other.startsWith(`${type}:`)) ? type : name;
+  });
+  return Object.fromEntries(
+    [...byName].map(([name, alike]) => [name, [...new Set(alike.flatMap(([, paths]) => paths))]]),
+  );
 }
 
 type Wording = (name: string) => Drift;

@@ -14,11 +14,12 @@ function takesParams(transcript: Transcript): Verdict {
     const call = made.find(
       ({ request: { message } }) => message.method === method && isDeepStrictEqual(message.params, params),
     );
-    if (errorCode(call) === METHOD_NOT_FOUND) return `the method \`${method}\``;
-    const isRefused = refusedKeys(call?.reply?.message).includes(path.replace(/.*\./, ""));
+    const isRefused =
+      errorCode(call) === METHOD_NOT_FOUND ||
+      refusedKeys(call?.reply?.message).includes(path.replace(/.*\./, ""));
     return isRefused ? `the param \`${path}\` of \`${subject}\`` : [];
   });
-  return hasAllBut([...new Set(lacks)]);
+  return hasAllBut(lacks);
 }
 
 function sendsFields(transcript: Transcript): Verdict {
