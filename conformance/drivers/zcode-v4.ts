@@ -32,7 +32,8 @@ export class V4Session {
   async open(commandId: string, payload: Json): Promise<void> {
     const ack = await this.command(commandId, "createSession", payload);
     this.#sessionId = ack.result?.sessionId;
-    if (!this.#sessionId) throw new Stopped(`createSession gave ${JSON.stringify(ack)}`);
+    if (!this.#sessionId)
+      throw new Stopped(`createSession gave no \`result.sessionId\` in ${JSON.stringify(ack)}`);
     this.#watcherId = await this.#subscribe(WATCHER);
   }
 

@@ -80,7 +80,7 @@ export class AppServer {
     const created = await this.call("session/create", { workspace: this.workspace, ...params });
     const sessionId = created.result?.session?.sessionId;
     if (!sessionId)
-      throw new Refused(`session/create gave ${JSON.stringify(created.error ?? "no session id")}`);
+      throw new Refused(`session/create gave ${JSON.stringify(created.error) ?? "no `session.sessionId`"}`);
     await this.follow(sessionId);
     return sessionId;
   }

@@ -40,11 +40,30 @@ export function causesOf(falls: Fall[], drift: Drift[]): Cause[] {
     if (known) known.falls.push(fall);
     else causes.push(own);
   }
-  // A field can go missing only because ZCode did something else, so such a cause comes last.
-  const isWeak = (cause: Cause): number => Number(cause.falls.every(({ lacks }) => lacks));
-  return causes
-    .filter((cause) => cause.falls.length > 0)
-    .sort((a, b) => isWeak(a) - isWeak(b) || largestFirst(a, b));
+  return rootsFirst(causes.filter((cause) => cause.falls.length > 0));
+}
+
+/** A field that the bridges need is surely gone: the fingerprint says so, or it alone is missing. */
+const isLostNeed = ({ drift, falls }: Candidate): boolean =>
+  falls.some(({ lacks }) =>
+    drift ? lacks && drift.kind === "reshaped" && !drift.isDoubtful : lacks?.length === 1,
+  );
+
+function rootsFirst(causes: Candidate[]): Candidate[] {
+  // A client sends ids and settings back, so the loss of one can lead to a refusal.
+  const roots = causes.filter((cause) => {
+    const isRefusal = cause.falls[0]?.failure?.incident?.kind === "refusal";
+    const root = causes.find(
+      (other) =>
+        isRefusal && isLostNeed(other) && other.names.some((name) => cause.sentence.includes(`.${name}`)),
+    );
+    root?.falls.push(...cause.falls);
+    return !root;
+  });
+  // Any other field may be missing only because ZCode did something else.
+  const rank = (cause: Candidate): number =>
+    isLostNeed(cause) ? 0 : cause.falls.every(({ lacks }) => lacks) ? 2 : 1;
+  return roots.sort((a, b) => rank(a) - rank(b) || largestFirst(a, b));
 }
 
 /** What did not come after a scenario stopped is no change of the protocol. */
