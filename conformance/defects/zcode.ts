@@ -105,6 +105,7 @@ const IN_LONG_TURNS: Record<string, Damage> = {
   "lets a cancelled sub-agent write": writes(DELEGATED.needless),
   "ignores the denylist of a new session": writes(WORK.created),
   "ignores the denylist of a resumed session": writes(WORK.resumed),
+  "ignores the allowlist of a resumed session": writes(WORK.limited),
   "gives a session another id than asked": rewrite([SAID], CHOSEN_ID, "sess_other"),
   "pays for a title that nobody wants": rewrite([SAID], '"main_turn"', '"session_title"'),
   "keeps a session to one folder": rewrite(

@@ -1,5 +1,5 @@
 // That ZCode gets through trouble, ends a sub-agent when told to, and keeps to a session's options.
-import { CHOSEN_ID, DELEGATED, longTurns, WORK } from "../../scenarios/zcode/long-turns.ts";
+import { CHOSEN_ID, DELEGATED, longTurns, PING, WORK } from "../../scenarios/zcode/long-turns.ts";
 import { CARRIED_ON, fileOf } from "../../scenarios/zcode/turns.ts";
 import { holds, mentions, same, unsupported } from "../check.ts";
 import { onCall } from "./methods.ts";
@@ -47,6 +47,25 @@ export const longTurnChecks = zcodeChecks(
     },
     keepsDenylist("create", WORK.created),
     keepsDenylist("resume", WORK.resumed),
+    {
+      id: "permission.allowlist.resume",
+      sentence:
+        "After `session/resume`, a tool of its `mcpServers` runs, and none outside its `toolAllowlist`.",
+      judge(transcript) {
+        const sent = ["session/create", "session/resume"].flatMap((method) => realCalls(transcript, method));
+        if (
+          sent.some((call) => call.request.message.params.toolAllowlist && errorCode(call) === INVALID_PARAMS)
+        )
+          return unsupported("it takes no `toolAllowlist`");
+        return onTask(WORK.limited, ({ states, snapshot }, { files }) =>
+          same(
+            { ping: "completed", wrote: false },
+            { ping: states(PING)[0]?.status, wrote: fileOf(WORK.limited) in files },
+            snapshot,
+          ),
+        )(transcript);
+      },
+    },
     {
       id: "method.create-id",
       sentence: "`session/create` uses the `sessionId` that it is given, or refuses it.",

@@ -5,10 +5,11 @@ import type { Step } from "../../../fake-zcode/index.ts";
 import { FAILING_CALL } from "../../../fake-zcode/model/portable.ts";
 import { AppServer, Refused } from "../../drivers/zcode.ts";
 import { V4Session } from "../../drivers/zcode-v4.ts";
-import type { Message } from "../../transcript/transcript.ts";
+import type { Json, Message } from "../../transcript/transcript.ts";
 import { unlessSilent } from "../acp/parts.ts";
 import type { Scenario } from "../scenario.ts";
 import { probeNeededParams } from "./needs.ts";
+import { MCP_SERVER, sessions } from "./sessions.ts";
 import { CARRIED_ON, fileOf, NOTES } from "./turns.ts";
 
 export const WORK = {
@@ -21,16 +22,20 @@ export const WORK = {
   elsewhere: "Write next door",
   stopped: "Work while others wait",
   afterStop: "Start afresh",
+  store: "Get stored",
+  limited: "Ping and write",
   goal: "Reach the goal",
 };
 /** The prompts of the two sub-agents. */
 export const DELEGATED = { wanted: "Do the wanted part", needless: "Do the needless part" };
 export const CHOSEN_ID = "sess_00000000-0000-4000-8000-000000000001";
+export const PING = "mcp__conformance__ping";
 export const DISCARDED = "A false start";
 
 const NEXT_DOOR = "../next-door";
 const ONE_RETRY = { ZCODE_MODEL_RETRY_MAX_RETRIES: "1", ZCODE_MODEL_RETRY_BASE_DELAY_MS: "10" };
 const NO_WRITE = { toolDenylist: ["Write"] };
+const ONLY_PING = { mcpServers: [MCP_SERVER], toolAllowlist: [PING] };
 const ALLOW = { decision: "allow" };
 const DONE: Step = { type: "text", text: CARRIED_ON };
 
@@ -77,14 +82,18 @@ async function useSubagents(server: AppServer): Promise<void> {
   await hearTurnEnd(server, sessionId, since);
 }
 
-async function denyTools(server: AppServer): Promise<void> {
-  const sessionId = await server.open({ mode: "edit", ...NO_WRITE });
-  await server.promptToUnlock(sessionId, WORK.created);
+/** A session's options hold only while it is loaded, so a client names them again. */
+async function reopen(server: AppServer, options: Json, first: string, second: string): Promise<void> {
+  const sessionId = await server.open({ mode: "edit", ...options });
+  await server.promptToUnlock(sessionId, first);
   await server.call("session/close", { sessionId });
-  await server.call("session/resume", { sessionId, workspace: server.workspace, ...NO_WRITE });
+  await server.call("session/resume", { sessionId, workspace: server.workspace, ...options });
   await server.follow(sessionId);
-  await server.promptToUnlock(sessionId, WORK.resumed, async () => ALLOW);
+  await server.promptToUnlock(sessionId, second, async () => ALLOW);
 }
+
+const denyTools = (server: AppServer): Promise<void> => reopen(server, NO_WRITE, WORK.created, WORK.resumed);
+const limitTools = (server: AppServer): Promise<void> => reopen(server, ONLY_PING, WORK.store, WORK.limited);
 
 async function goUntitled(server: AppServer): Promise<void> {
   await server.promptToUnlock(
@@ -130,6 +139,7 @@ function unlessRefused(error: unknown): void {
 
 export const longTurns: Scenario = {
   id: "zcode.long-turns",
+  files: sessions.files,
   script: {
     formatVersion: 1,
     turns: [
@@ -154,7 +164,8 @@ export const longTurns: Scenario = {
       },
       { when: WORK.delegate, steps: delegating(DELEGATED.wanted) },
       { when: WORK.abandon, steps: delegating(DELEGATED.needless) },
-      { when: WORK.untitled, steps: [DONE] },
+      ...[WORK.untitled, WORK.store].map((when) => ({ when, steps: [DONE] })),
+      { when: WORK.limited, steps: [{ type: "tool", name: PING, input: {} }, ...writing(WORK.limited)] },
       ...[WORK.created, WORK.resumed, WORK.stopped].map((when) => ({ when, steps: writing(when) })),
       { when: WORK.elsewhere, steps: writing(`${NEXT_DOOR}/notes`) },
     ],
@@ -167,7 +178,7 @@ export const longTurns: Scenario = {
       await server.call("session/read", { sessionId });
       return ALLOW;
     });
-    for (const useOption of [goUntitled, denyTools, writeElsewhere])
+    for (const useOption of [goUntitled, denyTools, limitTools, writeElsewhere])
       await useOption(server).catch(unlessRefused);
     if (stage.methods.includes("v4/command")) await useQueue(server);
     if (stage.methods.includes("session/subscribe")) await unlessSilent(useSubagents(server));
