@@ -138,7 +138,9 @@ export async function connect(
       });
       // Blanks make the line long and leave its frame in the transcript small.
       peer.send(`{"jsonrpc":"2.0",${" ".repeat(blanks)}${JSON.stringify(message).slice(1)}`);
-      await stage.wait(`reply to ${message.method}`, Promise.race([replied, peer.exited]));
+      await stage.wait(`reply to ${message.method}`, Promise.race([replied, peer.exited]), {
+        isSlow: blanks > 0,
+      });
     },
   };
 }

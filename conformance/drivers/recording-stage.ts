@@ -75,7 +75,7 @@ export class RecordingStage implements Stage {
     this.secrets.push(secret);
   }
 
-  wait<T>(what: string, promise: Promise<T>): Promise<T> {
+  wait<T>(what: string, promise: Promise<T>, { isSlow = false } = {}): Promise<T> {
     if (this.#isOver) return promise;
     const since = this.#recorder.now;
     const timers: NodeJS.Timeout[] = [];
@@ -87,7 +87,7 @@ export class RecordingStage implements Stage {
       timers.push(setTimeout(expire, this.#patienceMs, `no ${what} in ${this.#patienceMs / 1000} s`));
       const listen = (): unknown =>
         this.#isSilentSince(since) && expire(`no ${what}, and nothing more happens`);
-      if (this.#silence) timers.push(setInterval(listen, SILENCE_POLL_MS));
+      if (this.#silence && !isSlow) timers.push(setInterval(listen, SILENCE_POLL_MS));
     });
     for (const timer of timers) this.#timers.add(timer);
     return Promise.race([promise, expiry]).finally(() => timers.forEach(clearTimeout));

@@ -56,8 +56,11 @@ export interface Stage {
   leftOut?: string;
   /** Names a key of the scenario's own that must not leak. */
   plant(secret: string): void;
-  /** Waits for a bounded time. When that runs out the scenario stops, so a hang costs one wait. */
-  wait<T>(what: string, promise: Promise<T>): Promise<T>;
+  /**
+   * Waits for a bounded time. When that runs out the scenario stops, so a hang costs one wait.
+   * With `isSlow`, a silence does not cut that time short.
+   */
+  wait<T>(what: string, promise: Promise<T>, options?: { isSlow?: boolean }): Promise<T>;
   /** Waits likewise for the first matching frame, past or future, on either side of the bridge. */
   frame(what: string, matches: (frame: Frame) => boolean): Promise<Frame>;
 }
