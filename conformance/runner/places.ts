@@ -7,6 +7,8 @@ const FEWEST = CORES * 3;
 /** Each takes about 150 MB. */
 const MOST = Math.max(FEWEST, Math.min(CORES * 10, 32));
 const LOOK_MS = 200;
+/** A look that comes later than this shows that the runner itself is behind, however idle the other cores are. */
+const LATE_MS = 20;
 const IDLE_CORES_TO_GROW = 0.1;
 
 const limit = pLimit(FEWEST);
@@ -23,8 +25,9 @@ function watchProcessor(): void {
   const timer = setInterval(() => {
     const now = { at: performance.now(), idleMs: idleMs() };
     const idleCores = (now.idleMs - last.idleMs) / (now.at - last.at) - otherCores;
+    const isBehind = now.at - last.at > LOOK_MS + LATE_MS;
     last = now;
-    const step = idleCores > IDLE_CORES_TO_GROW ? Math.ceil(idleCores * 2) : -1;
+    const step = !isBehind && idleCores > IDLE_CORES_TO_GROW ? Math.ceil(idleCores * 2) : -1;
     limit.concurrency = Math.min(MOST, Math.max(FEWEST, limit.activeCount + step));
     if (limit.pendingCount > 0) return;
     clearInterval(timer);
