@@ -14,6 +14,7 @@ import { join, resolve } from "node:path";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { installFakeZCode } from "../../fake-zcode/index.ts";
 import { serveModel } from "../../fake-zcode/model/serve.ts";
+import { ZCODE_SUITE } from "../scenarios/zcode/suite.ts";
 import { PLANTED_KEY } from "./fake.ts";
 import { resolveTargets } from "./resolve.ts";
 
@@ -153,7 +154,12 @@ test("a recording of the config era replays to the same results, and holds no ke
   ];
   expect(runs.map(({ code }) => code)).toEqual([0, 0, 0]);
   const [real, replayed] = ["real", "replayed"].map(matrix);
-  const resultsOf = ({ results }) => results.map(({ target, ...result }) => result);
+  const recordable = ZCODE_SUITE.scenarios.flatMap(({ id, recordable }) => (recordable ? id : []));
+  const judged = ZCODE_SUITE.checks.flatMap(({ id, scenarios }) =>
+    scenarios.some((scenario) => recordable.includes(scenario)) ? id : [],
+  );
+  const resultsOf = ({ results }) =>
+    results.filter(({ check }) => judged.includes(check)).map(({ target, ...result }) => result);
   expect(resultsOf(replayed)).toEqual(resultsOf(real));
   expect(resultsOf(real).map(({ status }) => status)).not.toContain("skipped");
   expect(replayed.targets[0]).toMatchObject({
