@@ -15,7 +15,7 @@ const LOSSES = {
   "0.14.8": [],
   "0.15.0": [],
   "0.15.2": [],
-  "0.15.2+app3.5.3": ["`session/steer`", "`session/rewind`", "`session/rewindCascade`"],
+  "0.15.2+app3.5.3": ["`session/steer`"],
   "0.16.1": ["`prompt/enhance`"],
   "0.16.5": ["`session/stop` has no effect"],
   "0.16.5+app3.12.3": ["`workspace/readState`", "`session/updateRuntimeModelConfig`"],
