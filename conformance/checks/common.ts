@@ -71,7 +71,7 @@ function answersZCode(transcript: Transcript): Verdict[] {
     const served = new Set(frames.slice(0, at).flatMap(({ to, link }) => (to === "client" ? link : [])));
     return frames
       .slice(at)
-      .some(({ to, link }) => to === "client" && (served.size === 0 || served.has(link)));
+      .some((each) => each.to === "client" && isReply(each) && (served.size === 0 || served.has(each.link)));
   };
   // One that came as the client left, or as ZCode crashed, had no time to be answered.
   const overtaken = (request: Frame): boolean =>

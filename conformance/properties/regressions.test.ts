@@ -40,6 +40,14 @@ test.each(
       a: [fault("unload-after-turn")],
       actions: [A, ["pause", 100], ["load", 0]],
     },
+    "the end of one task does not withdraw the request of another's sub-agent": {
+      build: "0.17.1",
+      a: [
+        { type: "subagent", background: true, steps: [write("a.txt"), read("notes.txt"), write("b.txt")] },
+        task(0, 0),
+      ],
+      actions: [A, B],
+    },
     "a reply keeps its place for a client that reads slowly": {
       build: "0.16.5",
       lagMs: [1, 30, 30],

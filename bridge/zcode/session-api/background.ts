@@ -76,7 +76,10 @@ export class BackgroundWork {
       this.running.delete(task.id);
       this.ended = [...this.ended.slice(-ENDED_KEPT), task];
       if (task.isBackground) this.unreported = [...this.unreported.slice(-ENDED_KEPT), task];
-      this.failCalls((agent) => task.isBackground && runs(task, agent));
+      // A task that names no session could be any sub-agent's, but not that of one which still runs.
+      const stillRuns = (agent: Subagent): boolean =>
+        [...this.running.values()].some((other) => other.task.sessionId && runs(other.task, agent));
+      this.failCalls((agent) => task.isBackground && runs(task, agent) && !stillRuns(agent));
     } else {
       this.running.set(task.id, { task, owner: known ? known.owner : turn });
     }

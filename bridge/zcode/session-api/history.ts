@@ -32,7 +32,13 @@ export async function fork({ link, scheduler }: SessionParts): Promise<string | 
   }
 }
 
-export async function planRetry({ link, scheduler, settings }: SessionParts): Promise<Retry | undefined> {
+export async function planRetry({
+  link,
+  scheduler,
+  settings,
+  turns,
+}: SessionParts): Promise<Retry | undefined> {
+  await turns.awaitOver();
   await scheduler.awaitRelease();
   const prompt = await lastPrompt(link);
   if (!prompt) return undefined;

@@ -73,7 +73,8 @@ export class Turns {
       this.pastIds = [...this.pastIds.slice(-PAST_TURNS_KEPT), turn.zcodeId];
       this.anchor = turn.lastMessageId ?? this.anchor;
       this.hasRun ||= turn.isStarted || !turn.delivered.isEmpty;
-      this.isAnchorStale ||= !turn.hasSucceeded || !turn.lastMessageId;
+      // The ends of two turns can be read in either order.
+      this.isAnchorStale ||= !turn.hasSucceeded || !turn.lastMessageId || this.all.length > 0;
     });
     this.all = [...this.all, turn];
     return turn;

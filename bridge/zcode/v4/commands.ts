@@ -55,6 +55,6 @@ export async function runCommand(
   if (ack.status === "accepted") return fields(ack.result);
   const code = String(ack.reasonCode ?? ack.status);
   const kind =
-    code === "proto.sessionNotFound" ? "not_found" : /^(guard|active)/.test(code) ? "busy" : "unknown";
+    code === "proto.sessionNotFound" ? "not_found" : code.startsWith("active") ? "busy" : "unknown";
   throw new ZCodeError(kind, `ZCode refused ${type}: ${text(ack.message) ?? code}`);
 }

@@ -1,22 +1,29 @@
+import type { Transcript } from "../../transcript/transcript.ts";
 import { same } from "../check.ts";
 import { BRIDGE_CONTRACT } from "../common.ts";
 import { checksOf, eachReply, eachTurn, ifOffered, spec, succeeds, TCK } from "./parts.ts";
 import { isEndless } from "./scripted.ts";
 import { outcomeOf, sharesFate, type Turn } from "./turns.ts";
+import { zcodeCalls } from "./zcode-side.ts";
 
 /** -32800 is the other answer that `$/cancel_request` may have. */
 const endOf = (turn: Turn): unknown =>
   turn.reply?.message.error?.code === -32800 ? "cancelled" : (turn.reply?.message.error ?? outcomeOf(turn));
 
-const wasDismissed = ({ asks }: Turn): boolean =>
-  asks.some(({ reply }) => reply?.message.result?.outcome?.outcome === "cancelled");
+/** A sub-agent's dialog does not hold up its parent's turn. */
+const wasDismissed = ({ asks }: Turn, transcript: Transcript): boolean =>
+  asks.some(
+    ({ request, reply }) =>
+      reply?.message.result?.outcome?.outcome === "cancelled" &&
+      !zcodeCalls(transcript).get(request.message.params.toolCall?.toolCallId)?.outlivesTurn,
+  );
 
 export const CANCEL = checksOf("Cancel", `${spec("prompt-turn")}#cancellation`, [
   {
     id: "cancel.stop-reason",
     sentence: "A turn that is cancelled before it could end is answered as `cancelled`, not as an error.",
     judge: eachTurn((turn, transcript) => {
-      const couldNotEnd = turn.steps.some(isEndless) || wasDismissed(turn);
+      const couldNotEnd = turn.steps.some(isEndless) || wasDismissed(turn, transcript);
       const wasRefused = outcomeOf(turn) === "error" && (turn.refusable || sharesFate(turn, transcript));
       return turn.interrupted && couldNotEnd && turn.reply && !wasRefused
         ? same("cancelled", endOf(turn), turn.reply)
