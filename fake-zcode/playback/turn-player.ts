@@ -132,6 +132,9 @@ export class TurnPlayer {
     // One way to stop stands for another. The fake knows whether it works on this build.
     const isAwaitedStop = isStop(live) && (this.#wasStopped || (isDue && isStop(next.frame)));
     this.#wasStopped ||= isAwaitedStop;
+    // The recording runs ahead of the fake, which a stop before its turn's start would miss.
+    if (isAwaitedStop && this.#awaited.has("end"))
+      await this.#until(() => this.#fakeFrames.flatMap(eventsIn).some(({ type }) => type === "turn.started"));
     if (!cue) {
       if (!isAwaitedStop) await this.#handOver(live.method);
       return false;
