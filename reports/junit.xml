@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="zob-conformance" tests="2588" failures="0" errors="0" skipped="181">
-  <testsuite name="0.14.5" tests="214" failures="0" errors="0" skipped="47">
+<testsuites name="zob-conformance" tests="4461" failures="0" errors="0" skipped="463">
+  <testsuite name="0.14.5" tests="370" failures="0" errors="0" skipped="116">
     <testcase classname="0.14.5" name="acp.initialize.version"/>
     <testcase classname="0.14.5" name="acp.initialize.auth-method"/>
     <testcase classname="0.14.5" name="acp.setup.no-zcode"/>
@@ -25,10 +25,12 @@
     <testcase classname="0.14.5" name="acp.tools.described"/>
     <testcase classname="0.14.5" name="acp.tools.absolute-paths"/>
     <testcase classname="0.14.5" name="acp.tools.diffs"/>
+    <testcase classname="0.14.5" name="acp.tools.diffs-unasked"/>
     <testcase classname="0.14.5" name="acp.tools.output"/>
     <testcase classname="0.14.5" name="acp.tools.live-output"><skipped message="unsupported: this build reports no progress"></skipped></testcase>
     <testcase classname="0.14.5" name="acp.permission.explicit-allow"/>
     <testcase classname="0.14.5" name="acp.permission.announced"/>
+    <testcase classname="0.14.5" name="acp.permission.pending"/>
     <testcase classname="0.14.5" name="acp.permission.by-default"/>
     <testcase classname="0.14.5" name="acp.permission.allow"/>
     <testcase classname="0.14.5" name="acp.permission.reject"/>
@@ -50,6 +52,7 @@
     <testcase classname="0.14.5" name="acp.prompt.embedded"/>
     <testcase classname="0.14.5" name="acp.prompt.image"/>
     <testcase classname="0.14.5" name="acp.prompt.nothing-dropped"/>
+    <testcase classname="0.14.5" name="acp.prompt.not-a-command"/>
     <testcase classname="0.14.5" name="acp.prompt.empty"/>
     <testcase classname="0.14.5" name="acp.prompt.mcp-servers"/>
     <testcase classname="0.14.5" name="acp.session.reply-first"/>
@@ -70,6 +73,9 @@
     <testcase classname="0.14.5" name="acp.option.set-model"><skipped message="unsupported: this build has no session/setModel"></skipped></testcase>
     <testcase classname="0.14.5" name="acp.failure.never-success"/>
     <testcase classname="0.14.5" name="acp.failure.reason"><skipped message="unsupported: this build gives no cause"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.failure.deepest-cause"><skipped message="unsupported: this build gives no cause"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.failure.transient"><skipped message="unsupported: this build gives no cause"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.failure.wait-unit"><skipped message="unsupported: this build gives no cause"></skipped></testcase>
     <testcase classname="0.14.5" name="acp.failure.bad-key"><skipped message="unsupported: this build gives no cause"></skipped></testcase>
     <testcase classname="0.14.5" name="acp.failure.data"><skipped message="unsupported: this build gives no cause"></skipped></testcase>
     <testcase classname="0.14.5" name="acp.failure.retry-after"><skipped message="unsupported: this build gives no cause"></skipped></testcase>
@@ -98,6 +104,7 @@
     <testcase classname="0.14.5" name="acp.exit.no-process"/>
     <testcase classname="0.14.5" name="acp.exit.no-files"/>
     <testcase classname="0.14.5" name="acp.zcode.requests-answered"/>
+    <testcase classname="0.14.5" name="acp.zcode.stays-up"/>
     <testcase classname="0.14.5" name="acp.zcode.envelope"/>
     <testcase classname="0.14.5" name="acp.schema.valid"/>
     <testcase classname="0.14.5" name="acp.schema.extras-in-meta"/>
@@ -133,8 +140,64 @@
     <testcase classname="0.14.5" name="acp.ext.compact-waits"><skipped message="unsupported: no session/compact here"></skipped></testcase>
     <testcase classname="0.14.5" name="acp.ext.goal-waits"><skipped message="unsupported: no session/goal here"></skipped></testcase>
     <testcase classname="0.14.5" name="acp.ext.both-names"/>
+    <testcase classname="0.14.5" name="acp.ext.advertised"/>
     <testcase classname="0.14.5" name="acp.ext.says-unsupported"/>
     <testcase classname="0.14.5" name="acp.ext.missing-param"/>
+    <testcase classname="0.14.5" name="acp.turn.outlasts-compaction"/>
+    <testcase classname="0.14.5" name="acp.turn.outlasts-overflow"/>
+    <testcase classname="0.14.5" name="acp.turn.outlasts-output-limit"/>
+    <testcase classname="0.14.5" name="acp.turn.outlasts-broken-stream"/>
+    <testcase classname="0.14.5" name="acp.turn.outlasts-stop-hook"/>
+    <testcase classname="0.14.5" name="acp.text.streams-after-pause"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.text.discarded"/>
+    <testcase classname="0.14.5" name="acp.failure.retries-shown"><skipped message="unsupported: this build reports no retry"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.failure.of-goal"><skipped message="unsupported: this build has no goals"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.failure.unprompted"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.tools.exit-code"><skipped message="unsupported: this build gives no exit code"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.usage.after-compaction"/>
+    <testcase classname="0.14.5" name="acp.subagent.asks-late"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.subagent.cancelled"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.subagent.not-listed"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.session.never-lost"/>
+    <testcase classname="0.14.5" name="acp.session.load-unprompted"/>
+    <testcase classname="0.14.5" name="acp.session.model-retired"/>
+    <testcase classname="0.14.5" name="acp.mode.plan-over-yolo"/>
+    <testcase classname="0.14.5" name="acp.mode.plan-kept"/>
+    <testcase classname="0.14.5" name="acp.mode.true-after-load"/>
+    <testcase classname="0.14.5" name="acp.undo.previews"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.undo.restores"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.undo.names-conflict"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.undo.keeps-edits"/>
+    <testcase classname="0.14.5" name="acp.retry.runs-again"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.retry.asks-first"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.retry.replaces"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.session.delete"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.command.no-model-call"/>
+    <testcase classname="0.14.5" name="acp.command.status"/>
+    <testcase classname="0.14.5" name="acp.command.usage"/>
+    <testcase classname="0.14.5" name="acp.command.mcp"><skipped message="unsupported: this build has no mcp/list"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.command.rename"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.command.help"/>
+    <testcase classname="0.14.5" name="acp.command.misused"/>
+    <testcase classname="0.14.5" name="acp.command.users-own-wins"/>
+    <testcase classname="0.14.5" name="acp.command.skills"><skipped message="unsupported: this build lists no skills"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.command.review"/>
+    <testcase classname="0.14.5" name="acp.startup.warnings-shown"/>
+    <testcase classname="0.14.5" name="acp.session.servers-added"/>
+    <testcase classname="0.14.5" name="acp.session.additional-directories"><skipped message="unsupported: this build takes one folder"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.session.history-as-seen"/>
+    <testcase classname="0.14.5" name="acp.mode.guarded"/>
+    <testcase classname="0.14.5" name="acp.thought-level.refused"><skipped message="unsupported: this build has no session/setThoughtLevel"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.steering.injected"><skipped message="unsupported: this build cannot steer, so the words start the next turn"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.steering.unread"/>
+    <testcase classname="0.14.5" name="acp.steering.idle"/>
+    <testcase classname="0.14.5" name="acp.subagent.nested"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.subagent.child-session"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.task.start-to-end"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.task.stop"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.compaction.told"/>
+    <testcase classname="0.14.5" name="acp.notice.where-offered"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.tools.terminal"/>
     <testcase classname="0.14.5" name="mcp.finishes"/>
     <testcase classname="0.14.5" name="mcp.rpc.one-reply"/>
     <testcase classname="0.14.5" name="mcp.rpc.only-frames"/>
@@ -142,6 +205,7 @@
     <testcase classname="0.14.5" name="mcp.exit.no-process"/>
     <testcase classname="0.14.5" name="mcp.exit.no-files"/>
     <testcase classname="0.14.5" name="mcp.zcode.requests-answered"/>
+    <testcase classname="0.14.5" name="mcp.zcode.stays-up"/>
     <testcase classname="0.14.5" name="mcp.zcode.envelope"/>
     <testcase classname="0.14.5" name="mcp.revision.2024-11-05"/>
     <testcase classname="0.14.5" name="mcp.revision.2025-03-26"/>
@@ -154,6 +218,7 @@
     <testcase classname="0.14.5" name="mcp.rpc.long-line"/>
     <testcase classname="0.14.5" name="mcp.tools.review-input"/>
     <testcase classname="0.14.5" name="mcp.tools.annotations"/>
+    <testcase classname="0.14.5" name="mcp.tools.instructions"/>
     <testcase classname="0.14.5" name="mcp.tools.bad-input"/>
     <testcase classname="0.14.5" name="mcp.tools.capabilities"/>
     <testcase classname="0.14.5" name="mcp.review.text"/>
@@ -162,6 +227,10 @@
     <testcase classname="0.14.5" name="mcp.review.large-input"/>
     <testcase classname="0.14.5" name="mcp.review.language"/>
     <testcase classname="0.14.5" name="mcp.review.missing-file"/>
+    <testcase classname="0.14.5" name="mcp.review.model"><skipped message="unsupported: this ZCode cannot change a session&#39;s model"></skipped></testcase>
+    <testcase classname="0.14.5" name="mcp.review.no-title"/>
+    <testcase classname="0.14.5" name="mcp.git.working-tree"/>
+    <testcase classname="0.14.5" name="mcp.git.staged"/>
     <testcase classname="0.14.5" name="mcp.git.range"/>
     <testcase classname="0.14.5" name="mcp.git.no-options"/>
     <testcase classname="0.14.5" name="mcp.read-only.files"/>
@@ -169,6 +238,8 @@
     <testcase classname="0.14.5" name="mcp.read-only.tool-list"><skipped message="unsupported: this ZCode takes no toolAllowlist"></skipped></testcase>
     <testcase classname="0.14.5" name="mcp.read-only.no-servers"/>
     <testcase classname="0.14.5" name="mcp.read-only.project-config"/>
+    <testcase classname="0.14.5" name="mcp.read-only.project-servers"/>
+    <testcase classname="0.14.5" name="mcp.read-only.home-folder"/>
     <testcase classname="0.14.5" name="mcp.read-only.trusted-config"/>
     <testcase classname="0.14.5" name="mcp.progress.sent"/>
     <testcase classname="0.14.5" name="mcp.progress.orderly"/>
@@ -186,7 +257,38 @@
     <testcase classname="0.14.5" name="mcp.retry.rate-limit"><skipped message="unsupported: this ZCode does not say why a turn failed"></skipped></testcase>
     <testcase classname="0.14.5" name="mcp.retry.nothing-else"/>
     <testcase classname="0.14.5" name="mcp.retry.waits"><skipped message="unsupported: this ZCode does not say why a turn failed"></skipped></testcase>
+    <testcase classname="0.14.5" name="mcp.task.state"/>
+    <testcase classname="0.14.5" name="mcp.task.annotations"/>
+    <testcase classname="0.14.5" name="mcp.task.off"/>
+    <testcase classname="0.14.5" name="mcp.task.continues"/>
+    <testcase classname="0.14.5" name="mcp.task.steers"/>
+    <testcase classname="0.14.5" name="mcp.task.from-review"/>
+    <testcase classname="0.14.5" name="mcp.task.side-by-side"/>
+    <testcase classname="0.14.5" name="mcp.task.cancel"/>
+    <testcase classname="0.14.5" name="mcp.task.discard"/>
+    <testcase classname="0.14.5" name="mcp.task.survives-kill"/>
+    <testcase classname="0.14.5" name="mcp.task.no-second-try"/>
+    <testcase classname="0.14.5" name="mcp.task.project-config"/>
+    <testcase classname="0.14.5" name="mcp.task.no-repository"/>
+    <testcase classname="0.14.5" name="mcp.task.bad-input"/>
+    <testcase classname="0.14.5" name="mcp.task.damaged-file"/>
+    <testcase classname="0.14.5" name="mcp.task.tree-untouched"/>
+    <testcase classname="0.14.5" name="mcp.task.starts-from-tree"/>
+    <testcase classname="0.14.5" name="mcp.task.changes"/>
+    <testcase classname="0.14.5" name="mcp.task.long-patch"/>
+    <testcase classname="0.14.5" name="mcp.task.apply"/>
+    <testcase classname="0.14.5" name="mcp.task.conflict"/>
+    <testcase classname="0.14.5" name="mcp.task.in-place"/>
+    <testcase classname="0.14.5" name="mcp.task.commands-ask"/>
+    <testcase classname="0.14.5" name="mcp.task.waiting"/>
+    <testcase classname="0.14.5" name="mcp.task.elicitation"/>
+    <testcase classname="0.14.5" name="mcp.task.outside-write"/>
+    <testcase classname="0.14.5" name="mcp.task.question"/>
+    <testcase classname="0.14.5" name="mcp.task.refused"/>
+    <testcase classname="0.14.5" name="mcp.task.yolo"/>
+    <testcase classname="0.14.5" name="mcp.task.read"/>
     <testcase classname="0.14.5" name="zcode.finishes"/>
+    <testcase classname="0.14.5" name="zcode.stays-up"/>
     <testcase classname="0.14.5" name="zcode.envelope.frames"/>
     <testcase classname="0.14.5" name="zcode.envelope.one-reply"/>
     <testcase classname="0.14.5" name="zcode.envelope.parse-error"/>
@@ -210,13 +312,67 @@
     <testcase classname="0.14.5" name="zcode.stop.method"/>
     <testcase classname="0.14.5" name="zcode.stop.command"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
     <testcase classname="0.14.5" name="zcode.steer"><skipped message="unsupported: it has neither `session/steer` nor `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.permission.edit"/>
+    <testcase classname="0.14.5" name="zcode.permission.write"/>
+    <testcase classname="0.14.5" name="zcode.permission.bash"/>
+    <testcase classname="0.14.5" name="zcode.permission.fetch"/>
+    <testcase classname="0.14.5" name="zcode.permission.mcp"/>
+    <testcase classname="0.14.5" name="zcode.permission.always"/>
+    <testcase classname="0.14.5" name="zcode.permission.plan"/>
+    <testcase classname="0.14.5" name="zcode.permission.plan-approval"/>
+    <testcase classname="0.14.5" name="zcode.permission.allowlist"><skipped message="unsupported: it takes no `toolAllowlist`"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.method.attachments"/>
+    <testcase classname="0.14.5" name="zcode.method.read-limit"/>
+    <testcase classname="0.14.5" name="zcode.method.set-mode"/>
+    <testcase classname="0.14.5" name="zcode.method.set-model"><skipped message="unsupported: it has no `session/setModel`"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.method.set-thought-level"><skipped message="unsupported: it has no `session/setThoughtLevel`"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.method.fork"><skipped message="unsupported: it has no `session/fork`"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.method.generate-text"><skipped message="unsupported: it has no `workspace/generateText`"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.method.goal"><skipped message="unsupported: it has no `session/goal`"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.method.compact"><skipped message="unsupported: it has no `session/compact`"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.method.cancel-background-task"><skipped message="unsupported: it has no `session/cancelBackgroundTask`"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.method.usage"/>
+    <testcase classname="0.14.5" name="zcode.method.capabilities"><skipped message="unsupported: it has no `runtime/capabilities`"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.method.mcp-list"><skipped message="unsupported: it has no `mcp/list`"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.method.skills"><skipped message="unsupported: it has no `skills/referenceCatalog`"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.method.list"/>
+    <testcase classname="0.14.5" name="zcode.method.close"><skipped message="unsupported: it has no `session/close`"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.method.resume"/>
+    <testcase classname="0.14.5" name="zcode.turn.recovers"/>
+    <testcase classname="0.14.5" name="zcode.subagent.cancel"><skipped message="unsupported: it runs no sub-agent in the background"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.permission.denylist.create"><skipped message="unsupported: it takes no `toolDenylist`"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.permission.denylist.resume"><skipped message="unsupported: it takes no `toolDenylist`"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.permission.allowlist.resume"><skipped message="unsupported: it takes no `toolAllowlist`"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.method.create-id"><skipped message="unsupported: it takes no `sessionId`"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.method.create-untitled"><skipped message="unsupported: it takes no `titleGenerationEnabled`, or has no events"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.method.create-directories"><skipped message="unsupported: it takes no `additionalDirectories`"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.method.goal-objective"><skipped message="unsupported: it has no `session/goal`"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.needs.params"><skipped message="unsupported: it lacks the param `mcpServers` of `mcp/list`, the param `mode` of `mcp/list` and 58 more"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.needs.fields.turns"><skipped message="unsupported: it lacks the field `assistantMessageId` of `model.streaming`, the field `delta` of `model.streaming` and 69 more"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.needs.fields.sessions"><skipped message="unsupported: it lacks the field `statuses` of `mcp/list`, the field `toolName` of `permission.resolved` and 33 more"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.needs.fields.long-turns"><skipped message="unsupported: it lacks the field `origin.agentId` of `interaction/requestPermission`, the field `origin.childSessionId` of `interaction/requestPermission` and 25 more"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.needs.fields.v4"><skipped message="unsupported: it lacks the field `messages.info.metadata.inputIntent.planEnabled` of `snapshot`, the field `result.applied` of `v4/command` and 28 more"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.v4.accepted"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.v4.frames"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.v4.rows-range"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.v4.duplicate"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.v4.stale"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.v4.permission"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.v4.steer"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.v4.rewind.files"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.v4.rewind.keeps-edits"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.v4.edit-and-retry"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.v4.edit-settings"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.v4.fork"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.v4.rename"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.v4.delete"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
     <testcase classname="0.14.5" name="zcode.headless.json"/>
     <testcase classname="0.14.5" name="zcode.headless.stream"><skipped message="unsupported: it has no `--output-format`"></skipped></testcase>
     <testcase classname="0.14.5" name="zcode.headless.denies"><skipped message="unsupported: it has no `--output-format`"></skipped></testcase>
     <testcase classname="0.14.5" name="zcode.headless.failure"/>
     <testcase classname="0.14.5" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.14.5+events" tests="214" failures="0" errors="0" skipped="30">
+  <testsuite name="0.14.5+events" tests="370" failures="0" errors="0" skipped="92">
     <testcase classname="0.14.5+events" name="acp.initialize.version"/>
     <testcase classname="0.14.5+events" name="acp.initialize.auth-method"/>
     <testcase classname="0.14.5+events" name="acp.setup.no-zcode"/>
@@ -241,10 +397,12 @@
     <testcase classname="0.14.5+events" name="acp.tools.described"/>
     <testcase classname="0.14.5+events" name="acp.tools.absolute-paths"/>
     <testcase classname="0.14.5+events" name="acp.tools.diffs"/>
+    <testcase classname="0.14.5+events" name="acp.tools.diffs-unasked"/>
     <testcase classname="0.14.5+events" name="acp.tools.output"/>
     <testcase classname="0.14.5+events" name="acp.tools.live-output"/>
     <testcase classname="0.14.5+events" name="acp.permission.explicit-allow"/>
     <testcase classname="0.14.5+events" name="acp.permission.announced"/>
+    <testcase classname="0.14.5+events" name="acp.permission.pending"/>
     <testcase classname="0.14.5+events" name="acp.permission.by-default"/>
     <testcase classname="0.14.5+events" name="acp.permission.allow"/>
     <testcase classname="0.14.5+events" name="acp.permission.reject"/>
@@ -266,6 +424,7 @@
     <testcase classname="0.14.5+events" name="acp.prompt.embedded"/>
     <testcase classname="0.14.5+events" name="acp.prompt.image"/>
     <testcase classname="0.14.5+events" name="acp.prompt.nothing-dropped"/>
+    <testcase classname="0.14.5+events" name="acp.prompt.not-a-command"/>
     <testcase classname="0.14.5+events" name="acp.prompt.empty"/>
     <testcase classname="0.14.5+events" name="acp.prompt.mcp-servers"/>
     <testcase classname="0.14.5+events" name="acp.session.reply-first"/>
@@ -286,6 +445,9 @@
     <testcase classname="0.14.5+events" name="acp.option.set-model"/>
     <testcase classname="0.14.5+events" name="acp.failure.never-success"/>
     <testcase classname="0.14.5+events" name="acp.failure.reason"/>
+    <testcase classname="0.14.5+events" name="acp.failure.deepest-cause"/>
+    <testcase classname="0.14.5+events" name="acp.failure.transient"/>
+    <testcase classname="0.14.5+events" name="acp.failure.wait-unit"/>
     <testcase classname="0.14.5+events" name="acp.failure.bad-key"/>
     <testcase classname="0.14.5+events" name="acp.failure.data"/>
     <testcase classname="0.14.5+events" name="acp.failure.retry-after"/>
@@ -314,6 +476,7 @@
     <testcase classname="0.14.5+events" name="acp.exit.no-process"/>
     <testcase classname="0.14.5+events" name="acp.exit.no-files"/>
     <testcase classname="0.14.5+events" name="acp.zcode.requests-answered"/>
+    <testcase classname="0.14.5+events" name="acp.zcode.stays-up"/>
     <testcase classname="0.14.5+events" name="acp.zcode.envelope"/>
     <testcase classname="0.14.5+events" name="acp.schema.valid"/>
     <testcase classname="0.14.5+events" name="acp.schema.extras-in-meta"/>
@@ -349,8 +512,64 @@
     <testcase classname="0.14.5+events" name="acp.ext.compact-waits"><skipped message="unsupported: no session/compact here"></skipped></testcase>
     <testcase classname="0.14.5+events" name="acp.ext.goal-waits"><skipped message="unsupported: no session/goal here"></skipped></testcase>
     <testcase classname="0.14.5+events" name="acp.ext.both-names"/>
+    <testcase classname="0.14.5+events" name="acp.ext.advertised"/>
     <testcase classname="0.14.5+events" name="acp.ext.says-unsupported"/>
     <testcase classname="0.14.5+events" name="acp.ext.missing-param"/>
+    <testcase classname="0.14.5+events" name="acp.turn.outlasts-compaction"/>
+    <testcase classname="0.14.5+events" name="acp.turn.outlasts-overflow"/>
+    <testcase classname="0.14.5+events" name="acp.turn.outlasts-output-limit"/>
+    <testcase classname="0.14.5+events" name="acp.turn.outlasts-broken-stream"/>
+    <testcase classname="0.14.5+events" name="acp.turn.outlasts-stop-hook"/>
+    <testcase classname="0.14.5+events" name="acp.text.streams-after-pause"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.text.discarded"/>
+    <testcase classname="0.14.5+events" name="acp.failure.retries-shown"/>
+    <testcase classname="0.14.5+events" name="acp.failure.of-goal"><skipped message="unsupported: this build has no goals"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.failure.unprompted"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.tools.exit-code"><skipped message="unsupported: this build gives no exit code"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.usage.after-compaction"/>
+    <testcase classname="0.14.5+events" name="acp.subagent.asks-late"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.subagent.cancelled"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.subagent.not-listed"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.session.never-lost"/>
+    <testcase classname="0.14.5+events" name="acp.session.load-unprompted"/>
+    <testcase classname="0.14.5+events" name="acp.session.model-retired"/>
+    <testcase classname="0.14.5+events" name="acp.mode.plan-over-yolo"/>
+    <testcase classname="0.14.5+events" name="acp.mode.plan-kept"/>
+    <testcase classname="0.14.5+events" name="acp.mode.true-after-load"/>
+    <testcase classname="0.14.5+events" name="acp.undo.previews"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.undo.restores"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.undo.names-conflict"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.undo.keeps-edits"/>
+    <testcase classname="0.14.5+events" name="acp.retry.runs-again"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.retry.asks-first"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.retry.replaces"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.session.delete"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.command.no-model-call"/>
+    <testcase classname="0.14.5+events" name="acp.command.status"/>
+    <testcase classname="0.14.5+events" name="acp.command.usage"/>
+    <testcase classname="0.14.5+events" name="acp.command.mcp"><skipped message="unsupported: this build has no mcp/list"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.command.rename"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.command.help"/>
+    <testcase classname="0.14.5+events" name="acp.command.misused"/>
+    <testcase classname="0.14.5+events" name="acp.command.users-own-wins"/>
+    <testcase classname="0.14.5+events" name="acp.command.skills"><skipped message="unsupported: this build lists no skills"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.command.review"/>
+    <testcase classname="0.14.5+events" name="acp.startup.warnings-shown"/>
+    <testcase classname="0.14.5+events" name="acp.session.servers-added"/>
+    <testcase classname="0.14.5+events" name="acp.session.additional-directories"><skipped message="unsupported: this build takes one folder"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.session.history-as-seen"/>
+    <testcase classname="0.14.5+events" name="acp.mode.guarded"/>
+    <testcase classname="0.14.5+events" name="acp.thought-level.refused"><skipped message="unsupported: this build has no session/setThoughtLevel"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.steering.injected"><skipped message="unsupported: this build cannot steer, so the words start the next turn"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.steering.unread"/>
+    <testcase classname="0.14.5+events" name="acp.steering.idle"/>
+    <testcase classname="0.14.5+events" name="acp.subagent.nested"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.subagent.child-session"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.task.start-to-end"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.task.stop"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.compaction.told"/>
+    <testcase classname="0.14.5+events" name="acp.notice.where-offered"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.tools.terminal"/>
     <testcase classname="0.14.5+events" name="mcp.finishes"/>
     <testcase classname="0.14.5+events" name="mcp.rpc.one-reply"/>
     <testcase classname="0.14.5+events" name="mcp.rpc.only-frames"/>
@@ -358,6 +577,7 @@
     <testcase classname="0.14.5+events" name="mcp.exit.no-process"/>
     <testcase classname="0.14.5+events" name="mcp.exit.no-files"/>
     <testcase classname="0.14.5+events" name="mcp.zcode.requests-answered"/>
+    <testcase classname="0.14.5+events" name="mcp.zcode.stays-up"/>
     <testcase classname="0.14.5+events" name="mcp.zcode.envelope"/>
     <testcase classname="0.14.5+events" name="mcp.revision.2024-11-05"/>
     <testcase classname="0.14.5+events" name="mcp.revision.2025-03-26"/>
@@ -370,6 +590,7 @@
     <testcase classname="0.14.5+events" name="mcp.rpc.long-line"/>
     <testcase classname="0.14.5+events" name="mcp.tools.review-input"/>
     <testcase classname="0.14.5+events" name="mcp.tools.annotations"/>
+    <testcase classname="0.14.5+events" name="mcp.tools.instructions"/>
     <testcase classname="0.14.5+events" name="mcp.tools.bad-input"/>
     <testcase classname="0.14.5+events" name="mcp.tools.capabilities"/>
     <testcase classname="0.14.5+events" name="mcp.review.text"/>
@@ -378,6 +599,10 @@
     <testcase classname="0.14.5+events" name="mcp.review.large-input"/>
     <testcase classname="0.14.5+events" name="mcp.review.language"/>
     <testcase classname="0.14.5+events" name="mcp.review.missing-file"/>
+    <testcase classname="0.14.5+events" name="mcp.review.model"/>
+    <testcase classname="0.14.5+events" name="mcp.review.no-title"/>
+    <testcase classname="0.14.5+events" name="mcp.git.working-tree"/>
+    <testcase classname="0.14.5+events" name="mcp.git.staged"/>
     <testcase classname="0.14.5+events" name="mcp.git.range"/>
     <testcase classname="0.14.5+events" name="mcp.git.no-options"/>
     <testcase classname="0.14.5+events" name="mcp.read-only.files"/>
@@ -385,6 +610,8 @@
     <testcase classname="0.14.5+events" name="mcp.read-only.tool-list"><skipped message="unsupported: this ZCode takes no toolAllowlist"></skipped></testcase>
     <testcase classname="0.14.5+events" name="mcp.read-only.no-servers"/>
     <testcase classname="0.14.5+events" name="mcp.read-only.project-config"/>
+    <testcase classname="0.14.5+events" name="mcp.read-only.project-servers"/>
+    <testcase classname="0.14.5+events" name="mcp.read-only.home-folder"/>
     <testcase classname="0.14.5+events" name="mcp.read-only.trusted-config"/>
     <testcase classname="0.14.5+events" name="mcp.progress.sent"/>
     <testcase classname="0.14.5+events" name="mcp.progress.orderly"/>
@@ -402,7 +629,38 @@
     <testcase classname="0.14.5+events" name="mcp.retry.rate-limit"/>
     <testcase classname="0.14.5+events" name="mcp.retry.nothing-else"/>
     <testcase classname="0.14.5+events" name="mcp.retry.waits"/>
+    <testcase classname="0.14.5+events" name="mcp.task.state"/>
+    <testcase classname="0.14.5+events" name="mcp.task.annotations"/>
+    <testcase classname="0.14.5+events" name="mcp.task.off"/>
+    <testcase classname="0.14.5+events" name="mcp.task.continues"/>
+    <testcase classname="0.14.5+events" name="mcp.task.steers"/>
+    <testcase classname="0.14.5+events" name="mcp.task.from-review"/>
+    <testcase classname="0.14.5+events" name="mcp.task.side-by-side"/>
+    <testcase classname="0.14.5+events" name="mcp.task.cancel"/>
+    <testcase classname="0.14.5+events" name="mcp.task.discard"/>
+    <testcase classname="0.14.5+events" name="mcp.task.survives-kill"/>
+    <testcase classname="0.14.5+events" name="mcp.task.no-second-try"/>
+    <testcase classname="0.14.5+events" name="mcp.task.project-config"/>
+    <testcase classname="0.14.5+events" name="mcp.task.no-repository"/>
+    <testcase classname="0.14.5+events" name="mcp.task.bad-input"/>
+    <testcase classname="0.14.5+events" name="mcp.task.damaged-file"/>
+    <testcase classname="0.14.5+events" name="mcp.task.tree-untouched"/>
+    <testcase classname="0.14.5+events" name="mcp.task.starts-from-tree"/>
+    <testcase classname="0.14.5+events" name="mcp.task.changes"/>
+    <testcase classname="0.14.5+events" name="mcp.task.long-patch"/>
+    <testcase classname="0.14.5+events" name="mcp.task.apply"/>
+    <testcase classname="0.14.5+events" name="mcp.task.conflict"/>
+    <testcase classname="0.14.5+events" name="mcp.task.in-place"/>
+    <testcase classname="0.14.5+events" name="mcp.task.commands-ask"/>
+    <testcase classname="0.14.5+events" name="mcp.task.waiting"/>
+    <testcase classname="0.14.5+events" name="mcp.task.elicitation"/>
+    <testcase classname="0.14.5+events" name="mcp.task.outside-write"/>
+    <testcase classname="0.14.5+events" name="mcp.task.question"/>
+    <testcase classname="0.14.5+events" name="mcp.task.refused"/>
+    <testcase classname="0.14.5+events" name="mcp.task.yolo"/>
+    <testcase classname="0.14.5+events" name="mcp.task.read"/>
     <testcase classname="0.14.5+events" name="zcode.finishes"/>
+    <testcase classname="0.14.5+events" name="zcode.stays-up"/>
     <testcase classname="0.14.5+events" name="zcode.envelope.frames"/>
     <testcase classname="0.14.5+events" name="zcode.envelope.one-reply"/>
     <testcase classname="0.14.5+events" name="zcode.envelope.parse-error"/>
@@ -426,13 +684,67 @@
     <testcase classname="0.14.5+events" name="zcode.stop.method"/>
     <testcase classname="0.14.5+events" name="zcode.stop.command"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
     <testcase classname="0.14.5+events" name="zcode.steer"><skipped message="unsupported: it has neither `session/steer` nor `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.permission.edit"/>
+    <testcase classname="0.14.5+events" name="zcode.permission.write"/>
+    <testcase classname="0.14.5+events" name="zcode.permission.bash"/>
+    <testcase classname="0.14.5+events" name="zcode.permission.fetch"/>
+    <testcase classname="0.14.5+events" name="zcode.permission.mcp"/>
+    <testcase classname="0.14.5+events" name="zcode.permission.always"/>
+    <testcase classname="0.14.5+events" name="zcode.permission.plan"/>
+    <testcase classname="0.14.5+events" name="zcode.permission.plan-approval"/>
+    <testcase classname="0.14.5+events" name="zcode.permission.allowlist"><skipped message="unsupported: it takes no `toolAllowlist`"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.method.attachments"/>
+    <testcase classname="0.14.5+events" name="zcode.method.read-limit"/>
+    <testcase classname="0.14.5+events" name="zcode.method.set-mode"/>
+    <testcase classname="0.14.5+events" name="zcode.method.set-model"/>
+    <testcase classname="0.14.5+events" name="zcode.method.set-thought-level"><skipped message="unsupported: it has no `session/setThoughtLevel`"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.method.fork"><skipped message="unsupported: it has no `session/fork`"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.method.generate-text"><skipped message="unsupported: it has no `workspace/generateText`"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.method.goal"><skipped message="unsupported: it has no `session/goal`"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.method.compact"><skipped message="unsupported: it has no `session/compact`"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.method.cancel-background-task"><skipped message="unsupported: it has no `session/cancelBackgroundTask`"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.method.usage"/>
+    <testcase classname="0.14.5+events" name="zcode.method.capabilities"><skipped message="unsupported: it has no `runtime/capabilities`"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.method.mcp-list"><skipped message="unsupported: it has no `mcp/list`"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.method.skills"><skipped message="unsupported: it has no `skills/referenceCatalog`"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.method.list"/>
+    <testcase classname="0.14.5+events" name="zcode.method.close"><skipped message="unsupported: it has no `session/close`"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.method.resume"/>
+    <testcase classname="0.14.5+events" name="zcode.turn.recovers"/>
+    <testcase classname="0.14.5+events" name="zcode.subagent.cancel"><skipped message="unsupported: it runs no sub-agent in the background"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.permission.denylist.create"><skipped message="unsupported: it takes no `toolDenylist`"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.permission.denylist.resume"><skipped message="unsupported: it takes no `toolDenylist`"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.permission.allowlist.resume"><skipped message="unsupported: it takes no `toolAllowlist`"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.method.create-id"><skipped message="unsupported: it takes no `sessionId`"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.method.create-untitled"/>
+    <testcase classname="0.14.5+events" name="zcode.method.create-directories"><skipped message="unsupported: it takes no `additionalDirectories`"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.method.goal-objective"><skipped message="unsupported: it has no `session/goal`"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.needs.params"><skipped message="unsupported: it lacks the param `mcpServers` of `mcp/list`, the param `mode` of `mcp/list` and 55 more"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.needs.fields.turns"><skipped message="unsupported: it lacks the field `eventSeq` of `session/subscribe`, the field `messages.info.error.data.attribution.providerErrorCode` of `snapshot` and 17 more"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.needs.fields.sessions"><skipped message="unsupported: it lacks the field `statuses` of `mcp/list`, the field `independentPlanState` of `runtime/capabilities` and 29 more"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.needs.fields.long-turns"><skipped message="unsupported: it lacks the field `origin.agentId` of `interaction/requestPermission`, the field `origin.childSessionId` of `interaction/requestPermission` and 18 more"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.needs.fields.v4"><skipped message="unsupported: it lacks the field `messages.info.metadata.inputIntent.planEnabled` of `snapshot`, the field `result.applied` of `v4/command` and 28 more"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.v4.accepted"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.v4.frames"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.v4.rows-range"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.v4.duplicate"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.v4.stale"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.v4.permission"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.v4.steer"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.v4.rewind.files"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.v4.rewind.keeps-edits"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.v4.edit-and-retry"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.v4.edit-settings"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.v4.fork"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.v4.rename"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.v4.delete"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
     <testcase classname="0.14.5+events" name="zcode.headless.json"/>
     <testcase classname="0.14.5+events" name="zcode.headless.stream"><skipped message="unsupported: it has no `--output-format`"></skipped></testcase>
     <testcase classname="0.14.5+events" name="zcode.headless.denies"><skipped message="unsupported: it has no `--output-format`"></skipped></testcase>
     <testcase classname="0.14.5+events" name="zcode.headless.failure"/>
     <testcase classname="0.14.5+events" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.14.8" tests="214" failures="0" errors="0" skipped="18">
+  <testsuite name="0.14.8" tests="370" failures="0" errors="0" skipped="62">
     <testcase classname="0.14.8" name="acp.initialize.version"/>
     <testcase classname="0.14.8" name="acp.initialize.auth-method"/>
     <testcase classname="0.14.8" name="acp.setup.no-zcode"/>
@@ -457,10 +769,12 @@
     <testcase classname="0.14.8" name="acp.tools.described"/>
     <testcase classname="0.14.8" name="acp.tools.absolute-paths"/>
     <testcase classname="0.14.8" name="acp.tools.diffs"/>
+    <testcase classname="0.14.8" name="acp.tools.diffs-unasked"/>
     <testcase classname="0.14.8" name="acp.tools.output"/>
     <testcase classname="0.14.8" name="acp.tools.live-output"/>
     <testcase classname="0.14.8" name="acp.permission.explicit-allow"/>
     <testcase classname="0.14.8" name="acp.permission.announced"/>
+    <testcase classname="0.14.8" name="acp.permission.pending"/>
     <testcase classname="0.14.8" name="acp.permission.by-default"/>
     <testcase classname="0.14.8" name="acp.permission.allow"/>
     <testcase classname="0.14.8" name="acp.permission.reject"/>
@@ -482,6 +796,7 @@
     <testcase classname="0.14.8" name="acp.prompt.embedded"/>
     <testcase classname="0.14.8" name="acp.prompt.image"/>
     <testcase classname="0.14.8" name="acp.prompt.nothing-dropped"/>
+    <testcase classname="0.14.8" name="acp.prompt.not-a-command"/>
     <testcase classname="0.14.8" name="acp.prompt.empty"/>
     <testcase classname="0.14.8" name="acp.prompt.mcp-servers"/>
     <testcase classname="0.14.8" name="acp.session.reply-first"/>
@@ -502,6 +817,9 @@
     <testcase classname="0.14.8" name="acp.option.set-model"/>
     <testcase classname="0.14.8" name="acp.failure.never-success"/>
     <testcase classname="0.14.8" name="acp.failure.reason"/>
+    <testcase classname="0.14.8" name="acp.failure.deepest-cause"/>
+    <testcase classname="0.14.8" name="acp.failure.transient"/>
+    <testcase classname="0.14.8" name="acp.failure.wait-unit"/>
     <testcase classname="0.14.8" name="acp.failure.bad-key"/>
     <testcase classname="0.14.8" name="acp.failure.data"/>
     <testcase classname="0.14.8" name="acp.failure.retry-after"/>
@@ -530,6 +848,7 @@
     <testcase classname="0.14.8" name="acp.exit.no-process"/>
     <testcase classname="0.14.8" name="acp.exit.no-files"/>
     <testcase classname="0.14.8" name="acp.zcode.requests-answered"/>
+    <testcase classname="0.14.8" name="acp.zcode.stays-up"/>
     <testcase classname="0.14.8" name="acp.zcode.envelope"/>
     <testcase classname="0.14.8" name="acp.schema.valid"/>
     <testcase classname="0.14.8" name="acp.schema.extras-in-meta"/>
@@ -565,8 +884,64 @@
     <testcase classname="0.14.8" name="acp.ext.compact-waits"/>
     <testcase classname="0.14.8" name="acp.ext.goal-waits"/>
     <testcase classname="0.14.8" name="acp.ext.both-names"/>
+    <testcase classname="0.14.8" name="acp.ext.advertised"/>
     <testcase classname="0.14.8" name="acp.ext.says-unsupported"/>
     <testcase classname="0.14.8" name="acp.ext.missing-param"/>
+    <testcase classname="0.14.8" name="acp.turn.outlasts-compaction"/>
+    <testcase classname="0.14.8" name="acp.turn.outlasts-overflow"/>
+    <testcase classname="0.14.8" name="acp.turn.outlasts-output-limit"/>
+    <testcase classname="0.14.8" name="acp.turn.outlasts-broken-stream"/>
+    <testcase classname="0.14.8" name="acp.turn.outlasts-stop-hook"/>
+    <testcase classname="0.14.8" name="acp.text.streams-after-pause"/>
+    <testcase classname="0.14.8" name="acp.text.discarded"/>
+    <testcase classname="0.14.8" name="acp.failure.retries-shown"/>
+    <testcase classname="0.14.8" name="acp.failure.of-goal"/>
+    <testcase classname="0.14.8" name="acp.failure.unprompted"/>
+    <testcase classname="0.14.8" name="acp.tools.exit-code"><skipped message="unsupported: this build gives no exit code"></skipped></testcase>
+    <testcase classname="0.14.8" name="acp.usage.after-compaction"/>
+    <testcase classname="0.14.8" name="acp.subagent.asks-late"/>
+    <testcase classname="0.14.8" name="acp.subagent.cancelled"/>
+    <testcase classname="0.14.8" name="acp.subagent.not-listed"/>
+    <testcase classname="0.14.8" name="acp.session.never-lost"/>
+    <testcase classname="0.14.8" name="acp.session.load-unprompted"/>
+    <testcase classname="0.14.8" name="acp.session.model-retired"/>
+    <testcase classname="0.14.8" name="acp.mode.plan-over-yolo"/>
+    <testcase classname="0.14.8" name="acp.mode.plan-kept"/>
+    <testcase classname="0.14.8" name="acp.mode.true-after-load"/>
+    <testcase classname="0.14.8" name="acp.undo.previews"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.8" name="acp.undo.restores"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.8" name="acp.undo.names-conflict"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.8" name="acp.undo.keeps-edits"/>
+    <testcase classname="0.14.8" name="acp.retry.runs-again"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.8" name="acp.retry.asks-first"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.8" name="acp.retry.replaces"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.8" name="acp.session.delete"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.8" name="acp.command.no-model-call"/>
+    <testcase classname="0.14.8" name="acp.command.status"/>
+    <testcase classname="0.14.8" name="acp.command.usage"/>
+    <testcase classname="0.14.8" name="acp.command.mcp"><skipped message="unsupported: this build has no mcp/list"></skipped></testcase>
+    <testcase classname="0.14.8" name="acp.command.rename"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.8" name="acp.command.help"/>
+    <testcase classname="0.14.8" name="acp.command.misused"/>
+    <testcase classname="0.14.8" name="acp.command.users-own-wins"/>
+    <testcase classname="0.14.8" name="acp.command.skills"><skipped message="unsupported: this build lists no skills"></skipped></testcase>
+    <testcase classname="0.14.8" name="acp.command.review"/>
+    <testcase classname="0.14.8" name="acp.startup.warnings-shown"/>
+    <testcase classname="0.14.8" name="acp.session.servers-added"/>
+    <testcase classname="0.14.8" name="acp.session.additional-directories"><skipped message="unsupported: this build takes one folder"></skipped></testcase>
+    <testcase classname="0.14.8" name="acp.session.history-as-seen"/>
+    <testcase classname="0.14.8" name="acp.mode.guarded"/>
+    <testcase classname="0.14.8" name="acp.thought-level.refused"><skipped message="unsupported: this build has no session/setThoughtLevel"></skipped></testcase>
+    <testcase classname="0.14.8" name="acp.steering.injected"/>
+    <testcase classname="0.14.8" name="acp.steering.unread"/>
+    <testcase classname="0.14.8" name="acp.steering.idle"/>
+    <testcase classname="0.14.8" name="acp.subagent.nested"/>
+    <testcase classname="0.14.8" name="acp.subagent.child-session"/>
+    <testcase classname="0.14.8" name="acp.task.start-to-end"/>
+    <testcase classname="0.14.8" name="acp.task.stop"/>
+    <testcase classname="0.14.8" name="acp.compaction.told"/>
+    <testcase classname="0.14.8" name="acp.notice.where-offered"/>
+    <testcase classname="0.14.8" name="acp.tools.terminal"/>
     <testcase classname="0.14.8" name="mcp.finishes"/>
     <testcase classname="0.14.8" name="mcp.rpc.one-reply"/>
     <testcase classname="0.14.8" name="mcp.rpc.only-frames"/>
@@ -574,6 +949,7 @@
     <testcase classname="0.14.8" name="mcp.exit.no-process"/>
     <testcase classname="0.14.8" name="mcp.exit.no-files"/>
     <testcase classname="0.14.8" name="mcp.zcode.requests-answered"/>
+    <testcase classname="0.14.8" name="mcp.zcode.stays-up"/>
     <testcase classname="0.14.8" name="mcp.zcode.envelope"/>
     <testcase classname="0.14.8" name="mcp.revision.2024-11-05"/>
     <testcase classname="0.14.8" name="mcp.revision.2025-03-26"/>
@@ -586,6 +962,7 @@
     <testcase classname="0.14.8" name="mcp.rpc.long-line"/>
     <testcase classname="0.14.8" name="mcp.tools.review-input"/>
     <testcase classname="0.14.8" name="mcp.tools.annotations"/>
+    <testcase classname="0.14.8" name="mcp.tools.instructions"/>
     <testcase classname="0.14.8" name="mcp.tools.bad-input"/>
     <testcase classname="0.14.8" name="mcp.tools.capabilities"/>
     <testcase classname="0.14.8" name="mcp.review.text"/>
@@ -594,6 +971,10 @@
     <testcase classname="0.14.8" name="mcp.review.large-input"/>
     <testcase classname="0.14.8" name="mcp.review.language"/>
     <testcase classname="0.14.8" name="mcp.review.missing-file"/>
+    <testcase classname="0.14.8" name="mcp.review.model"/>
+    <testcase classname="0.14.8" name="mcp.review.no-title"/>
+    <testcase classname="0.14.8" name="mcp.git.working-tree"/>
+    <testcase classname="0.14.8" name="mcp.git.staged"/>
     <testcase classname="0.14.8" name="mcp.git.range"/>
     <testcase classname="0.14.8" name="mcp.git.no-options"/>
     <testcase classname="0.14.8" name="mcp.read-only.files"/>
@@ -601,6 +982,8 @@
     <testcase classname="0.14.8" name="mcp.read-only.tool-list"><skipped message="unsupported: this ZCode takes no toolAllowlist"></skipped></testcase>
     <testcase classname="0.14.8" name="mcp.read-only.no-servers"/>
     <testcase classname="0.14.8" name="mcp.read-only.project-config"/>
+    <testcase classname="0.14.8" name="mcp.read-only.project-servers"/>
+    <testcase classname="0.14.8" name="mcp.read-only.home-folder"/>
     <testcase classname="0.14.8" name="mcp.read-only.trusted-config"/>
     <testcase classname="0.14.8" name="mcp.progress.sent"/>
     <testcase classname="0.14.8" name="mcp.progress.orderly"/>
@@ -618,7 +1001,38 @@
     <testcase classname="0.14.8" name="mcp.retry.rate-limit"/>
     <testcase classname="0.14.8" name="mcp.retry.nothing-else"/>
     <testcase classname="0.14.8" name="mcp.retry.waits"/>
+    <testcase classname="0.14.8" name="mcp.task.state"/>
+    <testcase classname="0.14.8" name="mcp.task.annotations"/>
+    <testcase classname="0.14.8" name="mcp.task.off"/>
+    <testcase classname="0.14.8" name="mcp.task.continues"/>
+    <testcase classname="0.14.8" name="mcp.task.steers"/>
+    <testcase classname="0.14.8" name="mcp.task.from-review"/>
+    <testcase classname="0.14.8" name="mcp.task.side-by-side"/>
+    <testcase classname="0.14.8" name="mcp.task.cancel"/>
+    <testcase classname="0.14.8" name="mcp.task.discard"/>
+    <testcase classname="0.14.8" name="mcp.task.survives-kill"/>
+    <testcase classname="0.14.8" name="mcp.task.no-second-try"/>
+    <testcase classname="0.14.8" name="mcp.task.project-config"/>
+    <testcase classname="0.14.8" name="mcp.task.no-repository"/>
+    <testcase classname="0.14.8" name="mcp.task.bad-input"/>
+    <testcase classname="0.14.8" name="mcp.task.damaged-file"/>
+    <testcase classname="0.14.8" name="mcp.task.tree-untouched"/>
+    <testcase classname="0.14.8" name="mcp.task.starts-from-tree"/>
+    <testcase classname="0.14.8" name="mcp.task.changes"/>
+    <testcase classname="0.14.8" name="mcp.task.long-patch"/>
+    <testcase classname="0.14.8" name="mcp.task.apply"/>
+    <testcase classname="0.14.8" name="mcp.task.conflict"/>
+    <testcase classname="0.14.8" name="mcp.task.in-place"/>
+    <testcase classname="0.14.8" name="mcp.task.commands-ask"/>
+    <testcase classname="0.14.8" name="mcp.task.waiting"/>
+    <testcase classname="0.14.8" name="mcp.task.elicitation"/>
+    <testcase classname="0.14.8" name="mcp.task.outside-write"/>
+    <testcase classname="0.14.8" name="mcp.task.question"/>
+    <testcase classname="0.14.8" name="mcp.task.refused"/>
+    <testcase classname="0.14.8" name="mcp.task.yolo"/>
+    <testcase classname="0.14.8" name="mcp.task.read"/>
     <testcase classname="0.14.8" name="zcode.finishes"/>
+    <testcase classname="0.14.8" name="zcode.stays-up"/>
     <testcase classname="0.14.8" name="zcode.envelope.frames"/>
     <testcase classname="0.14.8" name="zcode.envelope.one-reply"/>
     <testcase classname="0.14.8" name="zcode.envelope.parse-error"/>
@@ -642,13 +1056,67 @@
     <testcase classname="0.14.8" name="zcode.stop.method"/>
     <testcase classname="0.14.8" name="zcode.stop.command"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
     <testcase classname="0.14.8" name="zcode.steer"/>
+    <testcase classname="0.14.8" name="zcode.permission.edit"/>
+    <testcase classname="0.14.8" name="zcode.permission.write"/>
+    <testcase classname="0.14.8" name="zcode.permission.bash"/>
+    <testcase classname="0.14.8" name="zcode.permission.fetch"/>
+    <testcase classname="0.14.8" name="zcode.permission.mcp"/>
+    <testcase classname="0.14.8" name="zcode.permission.always"/>
+    <testcase classname="0.14.8" name="zcode.permission.plan"/>
+    <testcase classname="0.14.8" name="zcode.permission.plan-approval"/>
+    <testcase classname="0.14.8" name="zcode.permission.allowlist"><skipped message="unsupported: it takes no `toolAllowlist`"></skipped></testcase>
+    <testcase classname="0.14.8" name="zcode.method.attachments"/>
+    <testcase classname="0.14.8" name="zcode.method.read-limit"/>
+    <testcase classname="0.14.8" name="zcode.method.set-mode"/>
+    <testcase classname="0.14.8" name="zcode.method.set-model"/>
+    <testcase classname="0.14.8" name="zcode.method.set-thought-level"><skipped message="unsupported: it has no `session/setThoughtLevel`"></skipped></testcase>
+    <testcase classname="0.14.8" name="zcode.method.fork"/>
+    <testcase classname="0.14.8" name="zcode.method.generate-text"><skipped message="unsupported: it has no `workspace/generateText`"></skipped></testcase>
+    <testcase classname="0.14.8" name="zcode.method.goal"/>
+    <testcase classname="0.14.8" name="zcode.method.compact"/>
+    <testcase classname="0.14.8" name="zcode.method.cancel-background-task"/>
+    <testcase classname="0.14.8" name="zcode.method.usage"/>
+    <testcase classname="0.14.8" name="zcode.method.capabilities"><skipped message="unsupported: it has no `runtime/capabilities`"></skipped></testcase>
+    <testcase classname="0.14.8" name="zcode.method.mcp-list"><skipped message="unsupported: it has no `mcp/list`"></skipped></testcase>
+    <testcase classname="0.14.8" name="zcode.method.skills"><skipped message="unsupported: it has no `skills/referenceCatalog`"></skipped></testcase>
+    <testcase classname="0.14.8" name="zcode.method.list"/>
+    <testcase classname="0.14.8" name="zcode.method.close"><skipped message="unsupported: it has no `session/close`"></skipped></testcase>
+    <testcase classname="0.14.8" name="zcode.method.resume"/>
+    <testcase classname="0.14.8" name="zcode.turn.recovers"/>
+    <testcase classname="0.14.8" name="zcode.subagent.cancel"/>
+    <testcase classname="0.14.8" name="zcode.permission.denylist.create"><skipped message="unsupported: it takes no `toolDenylist`"></skipped></testcase>
+    <testcase classname="0.14.8" name="zcode.permission.denylist.resume"><skipped message="unsupported: it takes no `toolDenylist`"></skipped></testcase>
+    <testcase classname="0.14.8" name="zcode.permission.allowlist.resume"><skipped message="unsupported: it takes no `toolAllowlist`"></skipped></testcase>
+    <testcase classname="0.14.8" name="zcode.method.create-id"><skipped message="unsupported: it takes no `sessionId`"></skipped></testcase>
+    <testcase classname="0.14.8" name="zcode.method.create-untitled"/>
+    <testcase classname="0.14.8" name="zcode.method.create-directories"><skipped message="unsupported: it takes no `additionalDirectories`"></skipped></testcase>
+    <testcase classname="0.14.8" name="zcode.method.goal-objective"/>
+    <testcase classname="0.14.8" name="zcode.needs.params"><skipped message="unsupported: it lacks the param `mcpServers` of `mcp/list`, the param `mode` of `mcp/list` and 45 more"></skipped></testcase>
+    <testcase classname="0.14.8" name="zcode.needs.fields.turns"><skipped message="unsupported: it lacks the field `messages.info.error.data.attribution.providerErrorCode` of `snapshot`, the field `messages.info.error.data.attribution.reason` of `snapshot` and 16 more"></skipped></testcase>
+    <testcase classname="0.14.8" name="zcode.needs.fields.sessions"><skipped message="unsupported: it lacks the field `statuses` of `mcp/list`, the field `independentPlanState` of `runtime/capabilities` and 18 more"></skipped></testcase>
+    <testcase classname="0.14.8" name="zcode.needs.fields.long-turns"><skipped message="unsupported: it lacks the field `result.perf.detail.command.exitCode` of `tool.updated`, the field `result.perf.detail.command.timedOut` of `tool.updated` and the field `originMeta.workId` of `turn.started`"></skipped></testcase>
+    <testcase classname="0.14.8" name="zcode.needs.fields.v4"><skipped message="unsupported: it lacks the field `messages.info.metadata.inputIntent.planEnabled` of `snapshot`, the field `result.applied` of `v4/command` and 28 more"></skipped></testcase>
+    <testcase classname="0.14.8" name="zcode.v4.accepted"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.8" name="zcode.v4.frames"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.8" name="zcode.v4.rows-range"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.8" name="zcode.v4.duplicate"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.8" name="zcode.v4.stale"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.8" name="zcode.v4.permission"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.8" name="zcode.v4.steer"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.8" name="zcode.v4.rewind.files"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.8" name="zcode.v4.rewind.keeps-edits"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.8" name="zcode.v4.edit-and-retry"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.8" name="zcode.v4.edit-settings"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.8" name="zcode.v4.fork"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.8" name="zcode.v4.rename"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.14.8" name="zcode.v4.delete"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
     <testcase classname="0.14.8" name="zcode.headless.json"/>
     <testcase classname="0.14.8" name="zcode.headless.stream"><skipped message="unsupported: it has no `--output-format`"></skipped></testcase>
     <testcase classname="0.14.8" name="zcode.headless.denies"><skipped message="unsupported: it has no `--output-format`"></skipped></testcase>
     <testcase classname="0.14.8" name="zcode.headless.failure"/>
     <testcase classname="0.14.8" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.15.0" tests="214" failures="0" errors="0" skipped="7">
+  <testsuite name="0.15.0" tests="370" failures="0" errors="0" skipped="45">
     <testcase classname="0.15.0" name="acp.initialize.version"/>
     <testcase classname="0.15.0" name="acp.initialize.auth-method"/>
     <testcase classname="0.15.0" name="acp.setup.no-zcode"/>
@@ -673,10 +1141,12 @@
     <testcase classname="0.15.0" name="acp.tools.described"/>
     <testcase classname="0.15.0" name="acp.tools.absolute-paths"/>
     <testcase classname="0.15.0" name="acp.tools.diffs"/>
+    <testcase classname="0.15.0" name="acp.tools.diffs-unasked"/>
     <testcase classname="0.15.0" name="acp.tools.output"/>
     <testcase classname="0.15.0" name="acp.tools.live-output"/>
     <testcase classname="0.15.0" name="acp.permission.explicit-allow"/>
     <testcase classname="0.15.0" name="acp.permission.announced"/>
+    <testcase classname="0.15.0" name="acp.permission.pending"/>
     <testcase classname="0.15.0" name="acp.permission.by-default"/>
     <testcase classname="0.15.0" name="acp.permission.allow"/>
     <testcase classname="0.15.0" name="acp.permission.reject"/>
@@ -698,6 +1168,7 @@
     <testcase classname="0.15.0" name="acp.prompt.embedded"/>
     <testcase classname="0.15.0" name="acp.prompt.image"/>
     <testcase classname="0.15.0" name="acp.prompt.nothing-dropped"/>
+    <testcase classname="0.15.0" name="acp.prompt.not-a-command"/>
     <testcase classname="0.15.0" name="acp.prompt.empty"/>
     <testcase classname="0.15.0" name="acp.prompt.mcp-servers"/>
     <testcase classname="0.15.0" name="acp.session.reply-first"/>
@@ -718,6 +1189,9 @@
     <testcase classname="0.15.0" name="acp.option.set-model"/>
     <testcase classname="0.15.0" name="acp.failure.never-success"/>
     <testcase classname="0.15.0" name="acp.failure.reason"/>
+    <testcase classname="0.15.0" name="acp.failure.deepest-cause"/>
+    <testcase classname="0.15.0" name="acp.failure.transient"/>
+    <testcase classname="0.15.0" name="acp.failure.wait-unit"/>
     <testcase classname="0.15.0" name="acp.failure.bad-key"/>
     <testcase classname="0.15.0" name="acp.failure.data"/>
     <testcase classname="0.15.0" name="acp.failure.retry-after"/>
@@ -746,6 +1220,7 @@
     <testcase classname="0.15.0" name="acp.exit.no-process"/>
     <testcase classname="0.15.0" name="acp.exit.no-files"/>
     <testcase classname="0.15.0" name="acp.zcode.requests-answered"/>
+    <testcase classname="0.15.0" name="acp.zcode.stays-up"/>
     <testcase classname="0.15.0" name="acp.zcode.envelope"/>
     <testcase classname="0.15.0" name="acp.schema.valid"/>
     <testcase classname="0.15.0" name="acp.schema.extras-in-meta"/>
@@ -781,8 +1256,64 @@
     <testcase classname="0.15.0" name="acp.ext.compact-waits"/>
     <testcase classname="0.15.0" name="acp.ext.goal-waits"/>
     <testcase classname="0.15.0" name="acp.ext.both-names"/>
+    <testcase classname="0.15.0" name="acp.ext.advertised"/>
     <testcase classname="0.15.0" name="acp.ext.says-unsupported"/>
     <testcase classname="0.15.0" name="acp.ext.missing-param"/>
+    <testcase classname="0.15.0" name="acp.turn.outlasts-compaction"/>
+    <testcase classname="0.15.0" name="acp.turn.outlasts-overflow"/>
+    <testcase classname="0.15.0" name="acp.turn.outlasts-output-limit"/>
+    <testcase classname="0.15.0" name="acp.turn.outlasts-broken-stream"/>
+    <testcase classname="0.15.0" name="acp.turn.outlasts-stop-hook"/>
+    <testcase classname="0.15.0" name="acp.text.streams-after-pause"/>
+    <testcase classname="0.15.0" name="acp.text.discarded"/>
+    <testcase classname="0.15.0" name="acp.failure.retries-shown"/>
+    <testcase classname="0.15.0" name="acp.failure.of-goal"/>
+    <testcase classname="0.15.0" name="acp.failure.unprompted"/>
+    <testcase classname="0.15.0" name="acp.tools.exit-code"><skipped message="unsupported: this build gives no exit code"></skipped></testcase>
+    <testcase classname="0.15.0" name="acp.usage.after-compaction"/>
+    <testcase classname="0.15.0" name="acp.subagent.asks-late"/>
+    <testcase classname="0.15.0" name="acp.subagent.cancelled"/>
+    <testcase classname="0.15.0" name="acp.subagent.not-listed"/>
+    <testcase classname="0.15.0" name="acp.session.never-lost"/>
+    <testcase classname="0.15.0" name="acp.session.load-unprompted"/>
+    <testcase classname="0.15.0" name="acp.session.model-retired"/>
+    <testcase classname="0.15.0" name="acp.mode.plan-over-yolo"/>
+    <testcase classname="0.15.0" name="acp.mode.plan-kept"/>
+    <testcase classname="0.15.0" name="acp.mode.true-after-load"/>
+    <testcase classname="0.15.0" name="acp.undo.previews"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.15.0" name="acp.undo.restores"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.15.0" name="acp.undo.names-conflict"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.15.0" name="acp.undo.keeps-edits"/>
+    <testcase classname="0.15.0" name="acp.retry.runs-again"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.15.0" name="acp.retry.asks-first"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.15.0" name="acp.retry.replaces"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.15.0" name="acp.session.delete"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.15.0" name="acp.command.no-model-call"/>
+    <testcase classname="0.15.0" name="acp.command.status"/>
+    <testcase classname="0.15.0" name="acp.command.usage"/>
+    <testcase classname="0.15.0" name="acp.command.mcp"/>
+    <testcase classname="0.15.0" name="acp.command.rename"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.15.0" name="acp.command.help"/>
+    <testcase classname="0.15.0" name="acp.command.misused"/>
+    <testcase classname="0.15.0" name="acp.command.users-own-wins"/>
+    <testcase classname="0.15.0" name="acp.command.skills"><skipped message="unsupported: this build lists no skills"></skipped></testcase>
+    <testcase classname="0.15.0" name="acp.command.review"/>
+    <testcase classname="0.15.0" name="acp.startup.warnings-shown"/>
+    <testcase classname="0.15.0" name="acp.session.servers-added"/>
+    <testcase classname="0.15.0" name="acp.session.additional-directories"><skipped message="unsupported: this build takes one folder"></skipped></testcase>
+    <testcase classname="0.15.0" name="acp.session.history-as-seen"/>
+    <testcase classname="0.15.0" name="acp.mode.guarded"/>
+    <testcase classname="0.15.0" name="acp.thought-level.refused"/>
+    <testcase classname="0.15.0" name="acp.steering.injected"/>
+    <testcase classname="0.15.0" name="acp.steering.unread"/>
+    <testcase classname="0.15.0" name="acp.steering.idle"/>
+    <testcase classname="0.15.0" name="acp.subagent.nested"/>
+    <testcase classname="0.15.0" name="acp.subagent.child-session"/>
+    <testcase classname="0.15.0" name="acp.task.start-to-end"/>
+    <testcase classname="0.15.0" name="acp.task.stop"/>
+    <testcase classname="0.15.0" name="acp.compaction.told"/>
+    <testcase classname="0.15.0" name="acp.notice.where-offered"/>
+    <testcase classname="0.15.0" name="acp.tools.terminal"/>
     <testcase classname="0.15.0" name="mcp.finishes"/>
     <testcase classname="0.15.0" name="mcp.rpc.one-reply"/>
     <testcase classname="0.15.0" name="mcp.rpc.only-frames"/>
@@ -790,6 +1321,7 @@
     <testcase classname="0.15.0" name="mcp.exit.no-process"/>
     <testcase classname="0.15.0" name="mcp.exit.no-files"/>
     <testcase classname="0.15.0" name="mcp.zcode.requests-answered"/>
+    <testcase classname="0.15.0" name="mcp.zcode.stays-up"/>
     <testcase classname="0.15.0" name="mcp.zcode.envelope"/>
     <testcase classname="0.15.0" name="mcp.revision.2024-11-05"/>
     <testcase classname="0.15.0" name="mcp.revision.2025-03-26"/>
@@ -802,6 +1334,7 @@
     <testcase classname="0.15.0" name="mcp.rpc.long-line"/>
     <testcase classname="0.15.0" name="mcp.tools.review-input"/>
     <testcase classname="0.15.0" name="mcp.tools.annotations"/>
+    <testcase classname="0.15.0" name="mcp.tools.instructions"/>
     <testcase classname="0.15.0" name="mcp.tools.bad-input"/>
     <testcase classname="0.15.0" name="mcp.tools.capabilities"/>
     <testcase classname="0.15.0" name="mcp.review.text"/>
@@ -810,6 +1343,10 @@
     <testcase classname="0.15.0" name="mcp.review.large-input"/>
     <testcase classname="0.15.0" name="mcp.review.language"/>
     <testcase classname="0.15.0" name="mcp.review.missing-file"/>
+    <testcase classname="0.15.0" name="mcp.review.model"/>
+    <testcase classname="0.15.0" name="mcp.review.no-title"/>
+    <testcase classname="0.15.0" name="mcp.git.working-tree"/>
+    <testcase classname="0.15.0" name="mcp.git.staged"/>
     <testcase classname="0.15.0" name="mcp.git.range"/>
     <testcase classname="0.15.0" name="mcp.git.no-options"/>
     <testcase classname="0.15.0" name="mcp.read-only.files"/>
@@ -817,6 +1354,8 @@
     <testcase classname="0.15.0" name="mcp.read-only.tool-list"><skipped message="unsupported: this ZCode takes no toolAllowlist"></skipped></testcase>
     <testcase classname="0.15.0" name="mcp.read-only.no-servers"/>
     <testcase classname="0.15.0" name="mcp.read-only.project-config"/>
+    <testcase classname="0.15.0" name="mcp.read-only.project-servers"/>
+    <testcase classname="0.15.0" name="mcp.read-only.home-folder"/>
     <testcase classname="0.15.0" name="mcp.read-only.trusted-config"/>
     <testcase classname="0.15.0" name="mcp.progress.sent"/>
     <testcase classname="0.15.0" name="mcp.progress.orderly"/>
@@ -834,7 +1373,38 @@
     <testcase classname="0.15.0" name="mcp.retry.rate-limit"/>
     <testcase classname="0.15.0" name="mcp.retry.nothing-else"/>
     <testcase classname="0.15.0" name="mcp.retry.waits"/>
+    <testcase classname="0.15.0" name="mcp.task.state"/>
+    <testcase classname="0.15.0" name="mcp.task.annotations"/>
+    <testcase classname="0.15.0" name="mcp.task.off"/>
+    <testcase classname="0.15.0" name="mcp.task.continues"/>
+    <testcase classname="0.15.0" name="mcp.task.steers"/>
+    <testcase classname="0.15.0" name="mcp.task.from-review"/>
+    <testcase classname="0.15.0" name="mcp.task.side-by-side"/>
+    <testcase classname="0.15.0" name="mcp.task.cancel"/>
+    <testcase classname="0.15.0" name="mcp.task.discard"/>
+    <testcase classname="0.15.0" name="mcp.task.survives-kill"/>
+    <testcase classname="0.15.0" name="mcp.task.no-second-try"/>
+    <testcase classname="0.15.0" name="mcp.task.project-config"/>
+    <testcase classname="0.15.0" name="mcp.task.no-repository"/>
+    <testcase classname="0.15.0" name="mcp.task.bad-input"/>
+    <testcase classname="0.15.0" name="mcp.task.damaged-file"/>
+    <testcase classname="0.15.0" name="mcp.task.tree-untouched"/>
+    <testcase classname="0.15.0" name="mcp.task.starts-from-tree"/>
+    <testcase classname="0.15.0" name="mcp.task.changes"/>
+    <testcase classname="0.15.0" name="mcp.task.long-patch"/>
+    <testcase classname="0.15.0" name="mcp.task.apply"/>
+    <testcase classname="0.15.0" name="mcp.task.conflict"/>
+    <testcase classname="0.15.0" name="mcp.task.in-place"/>
+    <testcase classname="0.15.0" name="mcp.task.commands-ask"/>
+    <testcase classname="0.15.0" name="mcp.task.waiting"/>
+    <testcase classname="0.15.0" name="mcp.task.elicitation"/>
+    <testcase classname="0.15.0" name="mcp.task.outside-write"/>
+    <testcase classname="0.15.0" name="mcp.task.question"/>
+    <testcase classname="0.15.0" name="mcp.task.refused"/>
+    <testcase classname="0.15.0" name="mcp.task.yolo"/>
+    <testcase classname="0.15.0" name="mcp.task.read"/>
     <testcase classname="0.15.0" name="zcode.finishes"/>
+    <testcase classname="0.15.0" name="zcode.stays-up"/>
     <testcase classname="0.15.0" name="zcode.envelope.frames"/>
     <testcase classname="0.15.0" name="zcode.envelope.one-reply"/>
     <testcase classname="0.15.0" name="zcode.envelope.parse-error"/>
@@ -858,13 +1428,67 @@
     <testcase classname="0.15.0" name="zcode.stop.method"/>
     <testcase classname="0.15.0" name="zcode.stop.command"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
     <testcase classname="0.15.0" name="zcode.steer"/>
+    <testcase classname="0.15.0" name="zcode.permission.edit"/>
+    <testcase classname="0.15.0" name="zcode.permission.write"/>
+    <testcase classname="0.15.0" name="zcode.permission.bash"/>
+    <testcase classname="0.15.0" name="zcode.permission.fetch"/>
+    <testcase classname="0.15.0" name="zcode.permission.mcp"/>
+    <testcase classname="0.15.0" name="zcode.permission.always"/>
+    <testcase classname="0.15.0" name="zcode.permission.plan"/>
+    <testcase classname="0.15.0" name="zcode.permission.plan-approval"/>
+    <testcase classname="0.15.0" name="zcode.permission.allowlist"><skipped message="unsupported: it takes no `toolAllowlist`"></skipped></testcase>
+    <testcase classname="0.15.0" name="zcode.method.attachments"/>
+    <testcase classname="0.15.0" name="zcode.method.read-limit"/>
+    <testcase classname="0.15.0" name="zcode.method.set-mode"/>
+    <testcase classname="0.15.0" name="zcode.method.set-model"/>
+    <testcase classname="0.15.0" name="zcode.method.set-thought-level"/>
+    <testcase classname="0.15.0" name="zcode.method.fork"/>
+    <testcase classname="0.15.0" name="zcode.method.generate-text"/>
+    <testcase classname="0.15.0" name="zcode.method.goal"/>
+    <testcase classname="0.15.0" name="zcode.method.compact"/>
+    <testcase classname="0.15.0" name="zcode.method.cancel-background-task"/>
+    <testcase classname="0.15.0" name="zcode.method.usage"/>
+    <testcase classname="0.15.0" name="zcode.method.capabilities"><skipped message="unsupported: it has no `runtime/capabilities`"></skipped></testcase>
+    <testcase classname="0.15.0" name="zcode.method.mcp-list"/>
+    <testcase classname="0.15.0" name="zcode.method.skills"><skipped message="unsupported: it has no `skills/referenceCatalog`"></skipped></testcase>
+    <testcase classname="0.15.0" name="zcode.method.list"/>
+    <testcase classname="0.15.0" name="zcode.method.close"/>
+    <testcase classname="0.15.0" name="zcode.method.resume"/>
+    <testcase classname="0.15.0" name="zcode.turn.recovers"/>
+    <testcase classname="0.15.0" name="zcode.subagent.cancel"/>
+    <testcase classname="0.15.0" name="zcode.permission.denylist.create"><skipped message="unsupported: it takes no `toolDenylist`"></skipped></testcase>
+    <testcase classname="0.15.0" name="zcode.permission.denylist.resume"><skipped message="unsupported: it takes no `toolDenylist`"></skipped></testcase>
+    <testcase classname="0.15.0" name="zcode.permission.allowlist.resume"><skipped message="unsupported: it takes no `toolAllowlist`"></skipped></testcase>
+    <testcase classname="0.15.0" name="zcode.method.create-id"><skipped message="unsupported: it takes no `sessionId`"></skipped></testcase>
+    <testcase classname="0.15.0" name="zcode.method.create-untitled"/>
+    <testcase classname="0.15.0" name="zcode.method.create-directories"><skipped message="unsupported: it takes no `additionalDirectories`"></skipped></testcase>
+    <testcase classname="0.15.0" name="zcode.method.goal-objective"/>
+    <testcase classname="0.15.0" name="zcode.needs.params"><skipped message="unsupported: it lacks the param `additionalDirectories` of `session/create`, the param `toolAllowlist` of `session/create` and 35 more"></skipped></testcase>
+    <testcase classname="0.15.0" name="zcode.needs.fields.turns"><skipped message="unsupported: it lacks the field `messages.info.error.data.attribution.providerErrorCode` of `snapshot`, the field `messages.info.error.data.attribution.reason` of `snapshot` and 16 more"></skipped></testcase>
+    <testcase classname="0.15.0" name="zcode.needs.fields.sessions"><skipped message="unsupported: it lacks the field `independentPlanState` of `runtime/capabilities`, the field `planEnabled` of `session.updated` and 17 more"></skipped></testcase>
+    <testcase classname="0.15.0" name="zcode.needs.fields.long-turns"><skipped message="unsupported: it lacks the field `result.perf.detail.command.exitCode` of `tool.updated`, the field `result.perf.detail.command.timedOut` of `tool.updated` and the field `originMeta.workId` of `turn.started`"></skipped></testcase>
+    <testcase classname="0.15.0" name="zcode.needs.fields.v4"><skipped message="unsupported: it lacks the field `messages.info.metadata.inputIntent.planEnabled` of `snapshot`, the field `result.applied` of `v4/command` and 28 more"></skipped></testcase>
+    <testcase classname="0.15.0" name="zcode.v4.accepted"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.15.0" name="zcode.v4.frames"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.15.0" name="zcode.v4.rows-range"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.15.0" name="zcode.v4.duplicate"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.15.0" name="zcode.v4.stale"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.15.0" name="zcode.v4.permission"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.15.0" name="zcode.v4.steer"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.15.0" name="zcode.v4.rewind.files"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.15.0" name="zcode.v4.rewind.keeps-edits"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.15.0" name="zcode.v4.edit-and-retry"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.15.0" name="zcode.v4.edit-settings"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.15.0" name="zcode.v4.fork"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.15.0" name="zcode.v4.rename"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.15.0" name="zcode.v4.delete"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
     <testcase classname="0.15.0" name="zcode.headless.json"/>
     <testcase classname="0.15.0" name="zcode.headless.stream"><skipped message="unsupported: it has no `--output-format`"></skipped></testcase>
     <testcase classname="0.15.0" name="zcode.headless.denies"><skipped message="unsupported: it has no `--output-format`"></skipped></testcase>
     <testcase classname="0.15.0" name="zcode.headless.failure"/>
     <testcase classname="0.15.0" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.15.2" tests="214" failures="0" errors="0" skipped="3">
+  <testsuite name="0.15.2" tests="370" failures="0" errors="0" skipped="37">
     <testcase classname="0.15.2" name="acp.initialize.version"/>
     <testcase classname="0.15.2" name="acp.initialize.auth-method"/>
     <testcase classname="0.15.2" name="acp.setup.no-zcode"/>
@@ -889,10 +1513,12 @@
     <testcase classname="0.15.2" name="acp.tools.described"/>
     <testcase classname="0.15.2" name="acp.tools.absolute-paths"/>
     <testcase classname="0.15.2" name="acp.tools.diffs"/>
+    <testcase classname="0.15.2" name="acp.tools.diffs-unasked"/>
     <testcase classname="0.15.2" name="acp.tools.output"/>
     <testcase classname="0.15.2" name="acp.tools.live-output"/>
     <testcase classname="0.15.2" name="acp.permission.explicit-allow"/>
     <testcase classname="0.15.2" name="acp.permission.announced"/>
+    <testcase classname="0.15.2" name="acp.permission.pending"/>
     <testcase classname="0.15.2" name="acp.permission.by-default"/>
     <testcase classname="0.15.2" name="acp.permission.allow"/>
     <testcase classname="0.15.2" name="acp.permission.reject"/>
@@ -914,6 +1540,7 @@
     <testcase classname="0.15.2" name="acp.prompt.embedded"/>
     <testcase classname="0.15.2" name="acp.prompt.image"/>
     <testcase classname="0.15.2" name="acp.prompt.nothing-dropped"/>
+    <testcase classname="0.15.2" name="acp.prompt.not-a-command"/>
     <testcase classname="0.15.2" name="acp.prompt.empty"/>
     <testcase classname="0.15.2" name="acp.prompt.mcp-servers"/>
     <testcase classname="0.15.2" name="acp.session.reply-first"/>
@@ -934,6 +1561,9 @@
     <testcase classname="0.15.2" name="acp.option.set-model"/>
     <testcase classname="0.15.2" name="acp.failure.never-success"/>
     <testcase classname="0.15.2" name="acp.failure.reason"/>
+    <testcase classname="0.15.2" name="acp.failure.deepest-cause"/>
+    <testcase classname="0.15.2" name="acp.failure.transient"/>
+    <testcase classname="0.15.2" name="acp.failure.wait-unit"/>
     <testcase classname="0.15.2" name="acp.failure.bad-key"/>
     <testcase classname="0.15.2" name="acp.failure.data"/>
     <testcase classname="0.15.2" name="acp.failure.retry-after"/>
@@ -962,6 +1592,7 @@
     <testcase classname="0.15.2" name="acp.exit.no-process"/>
     <testcase classname="0.15.2" name="acp.exit.no-files"/>
     <testcase classname="0.15.2" name="acp.zcode.requests-answered"/>
+    <testcase classname="0.15.2" name="acp.zcode.stays-up"/>
     <testcase classname="0.15.2" name="acp.zcode.envelope"/>
     <testcase classname="0.15.2" name="acp.schema.valid"/>
     <testcase classname="0.15.2" name="acp.schema.extras-in-meta"/>
@@ -997,8 +1628,64 @@
     <testcase classname="0.15.2" name="acp.ext.compact-waits"/>
     <testcase classname="0.15.2" name="acp.ext.goal-waits"/>
     <testcase classname="0.15.2" name="acp.ext.both-names"/>
+    <testcase classname="0.15.2" name="acp.ext.advertised"/>
     <testcase classname="0.15.2" name="acp.ext.says-unsupported"/>
     <testcase classname="0.15.2" name="acp.ext.missing-param"/>
+    <testcase classname="0.15.2" name="acp.turn.outlasts-compaction"/>
+    <testcase classname="0.15.2" name="acp.turn.outlasts-overflow"/>
+    <testcase classname="0.15.2" name="acp.turn.outlasts-output-limit"/>
+    <testcase classname="0.15.2" name="acp.turn.outlasts-broken-stream"/>
+    <testcase classname="0.15.2" name="acp.turn.outlasts-stop-hook"/>
+    <testcase classname="0.15.2" name="acp.text.streams-after-pause"/>
+    <testcase classname="0.15.2" name="acp.text.discarded"/>
+    <testcase classname="0.15.2" name="acp.failure.retries-shown"/>
+    <testcase classname="0.15.2" name="acp.failure.of-goal"/>
+    <testcase classname="0.15.2" name="acp.failure.unprompted"/>
+    <testcase classname="0.15.2" name="acp.tools.exit-code"><skipped message="unsupported: this build gives no exit code"></skipped></testcase>
+    <testcase classname="0.15.2" name="acp.usage.after-compaction"/>
+    <testcase classname="0.15.2" name="acp.subagent.asks-late"/>
+    <testcase classname="0.15.2" name="acp.subagent.cancelled"/>
+    <testcase classname="0.15.2" name="acp.subagent.not-listed"/>
+    <testcase classname="0.15.2" name="acp.session.never-lost"/>
+    <testcase classname="0.15.2" name="acp.session.load-unprompted"/>
+    <testcase classname="0.15.2" name="acp.session.model-retired"/>
+    <testcase classname="0.15.2" name="acp.mode.plan-over-yolo"/>
+    <testcase classname="0.15.2" name="acp.mode.plan-kept"/>
+    <testcase classname="0.15.2" name="acp.mode.true-after-load"/>
+    <testcase classname="0.15.2" name="acp.undo.previews"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.15.2" name="acp.undo.restores"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.15.2" name="acp.undo.names-conflict"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.15.2" name="acp.undo.keeps-edits"/>
+    <testcase classname="0.15.2" name="acp.retry.runs-again"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.15.2" name="acp.retry.asks-first"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.15.2" name="acp.retry.replaces"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.15.2" name="acp.session.delete"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.15.2" name="acp.command.no-model-call"/>
+    <testcase classname="0.15.2" name="acp.command.status"/>
+    <testcase classname="0.15.2" name="acp.command.usage"/>
+    <testcase classname="0.15.2" name="acp.command.mcp"/>
+    <testcase classname="0.15.2" name="acp.command.rename"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.15.2" name="acp.command.help"/>
+    <testcase classname="0.15.2" name="acp.command.misused"/>
+    <testcase classname="0.15.2" name="acp.command.users-own-wins"/>
+    <testcase classname="0.15.2" name="acp.command.skills"><skipped message="unsupported: this build lists no skills"></skipped></testcase>
+    <testcase classname="0.15.2" name="acp.command.review"/>
+    <testcase classname="0.15.2" name="acp.startup.warnings-shown"/>
+    <testcase classname="0.15.2" name="acp.session.servers-added"/>
+    <testcase classname="0.15.2" name="acp.session.additional-directories"><skipped message="unsupported: this build takes one folder"></skipped></testcase>
+    <testcase classname="0.15.2" name="acp.session.history-as-seen"/>
+    <testcase classname="0.15.2" name="acp.mode.guarded"/>
+    <testcase classname="0.15.2" name="acp.thought-level.refused"/>
+    <testcase classname="0.15.2" name="acp.steering.injected"/>
+    <testcase classname="0.15.2" name="acp.steering.unread"/>
+    <testcase classname="0.15.2" name="acp.steering.idle"/>
+    <testcase classname="0.15.2" name="acp.subagent.nested"/>
+    <testcase classname="0.15.2" name="acp.subagent.child-session"/>
+    <testcase classname="0.15.2" name="acp.task.start-to-end"/>
+    <testcase classname="0.15.2" name="acp.task.stop"/>
+    <testcase classname="0.15.2" name="acp.compaction.told"/>
+    <testcase classname="0.15.2" name="acp.notice.where-offered"/>
+    <testcase classname="0.15.2" name="acp.tools.terminal"/>
     <testcase classname="0.15.2" name="mcp.finishes"/>
     <testcase classname="0.15.2" name="mcp.rpc.one-reply"/>
     <testcase classname="0.15.2" name="mcp.rpc.only-frames"/>
@@ -1006,6 +1693,7 @@
     <testcase classname="0.15.2" name="mcp.exit.no-process"/>
     <testcase classname="0.15.2" name="mcp.exit.no-files"/>
     <testcase classname="0.15.2" name="mcp.zcode.requests-answered"/>
+    <testcase classname="0.15.2" name="mcp.zcode.stays-up"/>
     <testcase classname="0.15.2" name="mcp.zcode.envelope"/>
     <testcase classname="0.15.2" name="mcp.revision.2024-11-05"/>
     <testcase classname="0.15.2" name="mcp.revision.2025-03-26"/>
@@ -1018,6 +1706,7 @@
     <testcase classname="0.15.2" name="mcp.rpc.long-line"/>
     <testcase classname="0.15.2" name="mcp.tools.review-input"/>
     <testcase classname="0.15.2" name="mcp.tools.annotations"/>
+    <testcase classname="0.15.2" name="mcp.tools.instructions"/>
     <testcase classname="0.15.2" name="mcp.tools.bad-input"/>
     <testcase classname="0.15.2" name="mcp.tools.capabilities"/>
     <testcase classname="0.15.2" name="mcp.review.text"/>
@@ -1026,6 +1715,10 @@
     <testcase classname="0.15.2" name="mcp.review.large-input"/>
     <testcase classname="0.15.2" name="mcp.review.language"/>
     <testcase classname="0.15.2" name="mcp.review.missing-file"/>
+    <testcase classname="0.15.2" name="mcp.review.model"/>
+    <testcase classname="0.15.2" name="mcp.review.no-title"/>
+    <testcase classname="0.15.2" name="mcp.git.working-tree"/>
+    <testcase classname="0.15.2" name="mcp.git.staged"/>
     <testcase classname="0.15.2" name="mcp.git.range"/>
     <testcase classname="0.15.2" name="mcp.git.no-options"/>
     <testcase classname="0.15.2" name="mcp.read-only.files"/>
@@ -1033,6 +1726,8 @@
     <testcase classname="0.15.2" name="mcp.read-only.tool-list"/>
     <testcase classname="0.15.2" name="mcp.read-only.no-servers"/>
     <testcase classname="0.15.2" name="mcp.read-only.project-config"/>
+    <testcase classname="0.15.2" name="mcp.read-only.project-servers"/>
+    <testcase classname="0.15.2" name="mcp.read-only.home-folder"/>
     <testcase classname="0.15.2" name="mcp.read-only.trusted-config"/>
     <testcase classname="0.15.2" name="mcp.progress.sent"/>
     <testcase classname="0.15.2" name="mcp.progress.orderly"/>
@@ -1050,7 +1745,38 @@
     <testcase classname="0.15.2" name="mcp.retry.rate-limit"/>
     <testcase classname="0.15.2" name="mcp.retry.nothing-else"/>
     <testcase classname="0.15.2" name="mcp.retry.waits"/>
+    <testcase classname="0.15.2" name="mcp.task.state"/>
+    <testcase classname="0.15.2" name="mcp.task.annotations"/>
+    <testcase classname="0.15.2" name="mcp.task.off"/>
+    <testcase classname="0.15.2" name="mcp.task.continues"/>
+    <testcase classname="0.15.2" name="mcp.task.steers"/>
+    <testcase classname="0.15.2" name="mcp.task.from-review"/>
+    <testcase classname="0.15.2" name="mcp.task.side-by-side"/>
+    <testcase classname="0.15.2" name="mcp.task.cancel"/>
+    <testcase classname="0.15.2" name="mcp.task.discard"/>
+    <testcase classname="0.15.2" name="mcp.task.survives-kill"/>
+    <testcase classname="0.15.2" name="mcp.task.no-second-try"/>
+    <testcase classname="0.15.2" name="mcp.task.project-config"/>
+    <testcase classname="0.15.2" name="mcp.task.no-repository"/>
+    <testcase classname="0.15.2" name="mcp.task.bad-input"/>
+    <testcase classname="0.15.2" name="mcp.task.damaged-file"/>
+    <testcase classname="0.15.2" name="mcp.task.tree-untouched"/>
+    <testcase classname="0.15.2" name="mcp.task.starts-from-tree"/>
+    <testcase classname="0.15.2" name="mcp.task.changes"/>
+    <testcase classname="0.15.2" name="mcp.task.long-patch"/>
+    <testcase classname="0.15.2" name="mcp.task.apply"/>
+    <testcase classname="0.15.2" name="mcp.task.conflict"/>
+    <testcase classname="0.15.2" name="mcp.task.in-place"/>
+    <testcase classname="0.15.2" name="mcp.task.commands-ask"/>
+    <testcase classname="0.15.2" name="mcp.task.waiting"/>
+    <testcase classname="0.15.2" name="mcp.task.elicitation"/>
+    <testcase classname="0.15.2" name="mcp.task.outside-write"/>
+    <testcase classname="0.15.2" name="mcp.task.question"/>
+    <testcase classname="0.15.2" name="mcp.task.refused"/>
+    <testcase classname="0.15.2" name="mcp.task.yolo"/>
+    <testcase classname="0.15.2" name="mcp.task.read"/>
     <testcase classname="0.15.2" name="zcode.finishes"/>
+    <testcase classname="0.15.2" name="zcode.stays-up"/>
     <testcase classname="0.15.2" name="zcode.envelope.frames"/>
     <testcase classname="0.15.2" name="zcode.envelope.one-reply"/>
     <testcase classname="0.15.2" name="zcode.envelope.parse-error"/>
@@ -1074,13 +1800,67 @@
     <testcase classname="0.15.2" name="zcode.stop.method"/>
     <testcase classname="0.15.2" name="zcode.stop.command"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
     <testcase classname="0.15.2" name="zcode.steer"/>
+    <testcase classname="0.15.2" name="zcode.permission.edit"/>
+    <testcase classname="0.15.2" name="zcode.permission.write"/>
+    <testcase classname="0.15.2" name="zcode.permission.bash"/>
+    <testcase classname="0.15.2" name="zcode.permission.fetch"/>
+    <testcase classname="0.15.2" name="zcode.permission.mcp"/>
+    <testcase classname="0.15.2" name="zcode.permission.always"/>
+    <testcase classname="0.15.2" name="zcode.permission.plan"/>
+    <testcase classname="0.15.2" name="zcode.permission.plan-approval"/>
+    <testcase classname="0.15.2" name="zcode.permission.allowlist"/>
+    <testcase classname="0.15.2" name="zcode.method.attachments"/>
+    <testcase classname="0.15.2" name="zcode.method.read-limit"/>
+    <testcase classname="0.15.2" name="zcode.method.set-mode"/>
+    <testcase classname="0.15.2" name="zcode.method.set-model"/>
+    <testcase classname="0.15.2" name="zcode.method.set-thought-level"/>
+    <testcase classname="0.15.2" name="zcode.method.fork"/>
+    <testcase classname="0.15.2" name="zcode.method.generate-text"/>
+    <testcase classname="0.15.2" name="zcode.method.goal"/>
+    <testcase classname="0.15.2" name="zcode.method.compact"/>
+    <testcase classname="0.15.2" name="zcode.method.cancel-background-task"/>
+    <testcase classname="0.15.2" name="zcode.method.usage"/>
+    <testcase classname="0.15.2" name="zcode.method.capabilities"><skipped message="unsupported: it has no `runtime/capabilities`"></skipped></testcase>
+    <testcase classname="0.15.2" name="zcode.method.mcp-list"/>
+    <testcase classname="0.15.2" name="zcode.method.skills"><skipped message="unsupported: it has no `skills/referenceCatalog`"></skipped></testcase>
+    <testcase classname="0.15.2" name="zcode.method.list"/>
+    <testcase classname="0.15.2" name="zcode.method.close"/>
+    <testcase classname="0.15.2" name="zcode.method.resume"/>
+    <testcase classname="0.15.2" name="zcode.turn.recovers"/>
+    <testcase classname="0.15.2" name="zcode.subagent.cancel"/>
+    <testcase classname="0.15.2" name="zcode.permission.denylist.create"/>
+    <testcase classname="0.15.2" name="zcode.permission.denylist.resume"/>
+    <testcase classname="0.15.2" name="zcode.permission.allowlist.resume"/>
+    <testcase classname="0.15.2" name="zcode.method.create-id"><skipped message="unsupported: it takes no `sessionId`"></skipped></testcase>
+    <testcase classname="0.15.2" name="zcode.method.create-untitled"/>
+    <testcase classname="0.15.2" name="zcode.method.create-directories"><skipped message="unsupported: it takes no `additionalDirectories`"></skipped></testcase>
+    <testcase classname="0.15.2" name="zcode.method.goal-objective"/>
+    <testcase classname="0.15.2" name="zcode.needs.params"><skipped message="unsupported: it lacks the param `additionalDirectories` of `session/create`, the param `workspace` of `skills/referenceCatalog` and 31 more"></skipped></testcase>
+    <testcase classname="0.15.2" name="zcode.needs.fields.turns"><skipped message="unsupported: it lacks the field `messages.info.error.data.attribution.providerErrorCode` of `snapshot`, the field `messages.info.error.data.attribution.reason` of `snapshot` and 16 more"></skipped></testcase>
+    <testcase classname="0.15.2" name="zcode.needs.fields.sessions"><skipped message="unsupported: it lacks the field `independentPlanState` of `runtime/capabilities`, the field `planEnabled` of `session.updated` and 17 more"></skipped></testcase>
+    <testcase classname="0.15.2" name="zcode.needs.fields.long-turns"><skipped message="unsupported: it lacks the field `result.perf.detail.command.exitCode` of `tool.updated`, the field `result.perf.detail.command.timedOut` of `tool.updated` and the field `originMeta.workId` of `turn.started`"></skipped></testcase>
+    <testcase classname="0.15.2" name="zcode.needs.fields.v4"><skipped message="unsupported: it lacks the field `messages.info.metadata.inputIntent.planEnabled` of `snapshot`, the field `result.applied` of `v4/command` and 28 more"></skipped></testcase>
+    <testcase classname="0.15.2" name="zcode.v4.accepted"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.15.2" name="zcode.v4.frames"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.15.2" name="zcode.v4.rows-range"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.15.2" name="zcode.v4.duplicate"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.15.2" name="zcode.v4.stale"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.15.2" name="zcode.v4.permission"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.15.2" name="zcode.v4.steer"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.15.2" name="zcode.v4.rewind.files"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.15.2" name="zcode.v4.rewind.keeps-edits"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.15.2" name="zcode.v4.edit-and-retry"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.15.2" name="zcode.v4.edit-settings"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.15.2" name="zcode.v4.fork"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.15.2" name="zcode.v4.rename"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
+    <testcase classname="0.15.2" name="zcode.v4.delete"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
     <testcase classname="0.15.2" name="zcode.headless.json"/>
     <testcase classname="0.15.2" name="zcode.headless.stream"><skipped message="unsupported: it has no `--output-format`"></skipped></testcase>
     <testcase classname="0.15.2" name="zcode.headless.denies"><skipped message="unsupported: it has no `--output-format`"></skipped></testcase>
     <testcase classname="0.15.2" name="zcode.headless.failure"/>
     <testcase classname="0.15.2" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.15.2+app3.5.3" tests="214" failures="0" errors="0" skipped="4">
+  <testsuite name="0.15.2+app3.5.3" tests="370" failures="0" errors="0" skipped="16">
     <testcase classname="0.15.2+app3.5.3" name="acp.initialize.version"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.initialize.auth-method"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.setup.no-zcode"/>
@@ -1105,10 +1885,12 @@
     <testcase classname="0.15.2+app3.5.3" name="acp.tools.described"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.tools.absolute-paths"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.tools.diffs"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.tools.diffs-unasked"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.tools.output"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.tools.live-output"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.permission.explicit-allow"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.permission.announced"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.permission.pending"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.permission.by-default"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.permission.allow"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.permission.reject"/>
@@ -1130,6 +1912,7 @@
     <testcase classname="0.15.2+app3.5.3" name="acp.prompt.embedded"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.prompt.image"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.prompt.nothing-dropped"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.prompt.not-a-command"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.prompt.empty"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.prompt.mcp-servers"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.session.reply-first"/>
@@ -1150,6 +1933,9 @@
     <testcase classname="0.15.2+app3.5.3" name="acp.option.set-model"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.failure.never-success"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.failure.reason"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.failure.deepest-cause"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.failure.transient"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.failure.wait-unit"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.failure.bad-key"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.failure.data"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.failure.retry-after"/>
@@ -1178,6 +1964,7 @@
     <testcase classname="0.15.2+app3.5.3" name="acp.exit.no-process"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.exit.no-files"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.zcode.requests-answered"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.zcode.stays-up"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.zcode.envelope"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.schema.valid"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.schema.extras-in-meta"/>
@@ -1194,8 +1981,8 @@
     <testcase classname="0.15.2+app3.5.3" name="acp.ext.session.fork"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.ext.session.goal"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.ext.session.cancel-background-task"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.ext.session.rewind"><skipped message="unsupported: this build has no session/rewind"></skipped></testcase>
-    <testcase classname="0.15.2+app3.5.3" name="acp.ext.session.rewind-cascade"><skipped message="unsupported: this build has no session/rewindCascade"></skipped></testcase>
+    <testcase classname="0.15.2+app3.5.3" name="acp.ext.session.rewind"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.ext.session.rewind-cascade"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.ext.session.compact"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.ext.prompt.enhance"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.ext.prompt.enhance.start"/>
@@ -1213,8 +2000,64 @@
     <testcase classname="0.15.2+app3.5.3" name="acp.ext.compact-waits"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.ext.goal-waits"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.ext.both-names"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.ext.advertised"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.ext.says-unsupported"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.ext.missing-param"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.turn.outlasts-compaction"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.turn.outlasts-overflow"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.turn.outlasts-output-limit"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.turn.outlasts-broken-stream"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.turn.outlasts-stop-hook"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.text.streams-after-pause"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.text.discarded"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.failure.retries-shown"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.failure.of-goal"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.failure.unprompted"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.tools.exit-code"><skipped message="unsupported: this build gives no exit code"></skipped></testcase>
+    <testcase classname="0.15.2+app3.5.3" name="acp.usage.after-compaction"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.subagent.asks-late"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.subagent.cancelled"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.subagent.not-listed"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.session.never-lost"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.session.load-unprompted"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.session.model-retired"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.mode.plan-over-yolo"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.mode.plan-kept"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.mode.true-after-load"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.undo.previews"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.undo.restores"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.undo.names-conflict"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.undo.keeps-edits"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.retry.runs-again"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.retry.asks-first"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.retry.replaces"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.session.delete"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.command.no-model-call"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.command.status"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.command.usage"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.command.mcp"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.command.rename"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.command.help"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.command.misused"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.command.users-own-wins"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.command.skills"><skipped message="unsupported: this build lists no skills"></skipped></testcase>
+    <testcase classname="0.15.2+app3.5.3" name="acp.command.review"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.startup.warnings-shown"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.session.servers-added"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.session.additional-directories"><skipped message="unsupported: this build takes one folder"></skipped></testcase>
+    <testcase classname="0.15.2+app3.5.3" name="acp.session.history-as-seen"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.mode.guarded"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.thought-level.refused"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.steering.injected"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.steering.unread"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.steering.idle"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.subagent.nested"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.subagent.child-session"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.task.start-to-end"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.task.stop"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.compaction.told"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.notice.where-offered"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.tools.terminal"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.finishes"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.rpc.one-reply"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.rpc.only-frames"/>
@@ -1222,6 +2065,7 @@
     <testcase classname="0.15.2+app3.5.3" name="mcp.exit.no-process"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.exit.no-files"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.zcode.requests-answered"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.zcode.stays-up"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.zcode.envelope"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.revision.2024-11-05"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.revision.2025-03-26"/>
@@ -1234,6 +2078,7 @@
     <testcase classname="0.15.2+app3.5.3" name="mcp.rpc.long-line"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.tools.review-input"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.tools.annotations"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.tools.instructions"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.tools.bad-input"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.tools.capabilities"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.review.text"/>
@@ -1242,6 +2087,10 @@
     <testcase classname="0.15.2+app3.5.3" name="mcp.review.large-input"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.review.language"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.review.missing-file"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.review.model"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.review.no-title"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.git.working-tree"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.git.staged"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.git.range"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.git.no-options"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.read-only.files"/>
@@ -1249,6 +2098,8 @@
     <testcase classname="0.15.2+app3.5.3" name="mcp.read-only.tool-list"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.read-only.no-servers"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.read-only.project-config"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.read-only.project-servers"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.read-only.home-folder"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.read-only.trusted-config"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.progress.sent"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.progress.orderly"/>
@@ -1266,7 +2117,38 @@
     <testcase classname="0.15.2+app3.5.3" name="mcp.retry.rate-limit"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.retry.nothing-else"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.retry.waits"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.state"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.annotations"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.off"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.continues"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.steers"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.from-review"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.side-by-side"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.cancel"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.discard"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.survives-kill"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.no-second-try"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.project-config"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.no-repository"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.bad-input"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.damaged-file"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.tree-untouched"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.starts-from-tree"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.changes"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.long-patch"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.apply"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.conflict"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.in-place"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.commands-ask"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.waiting"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.elicitation"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.outside-write"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.question"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.refused"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.yolo"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.read"/>
     <testcase classname="0.15.2+app3.5.3" name="zcode.finishes"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.stays-up"/>
     <testcase classname="0.15.2+app3.5.3" name="zcode.envelope.frames"/>
     <testcase classname="0.15.2+app3.5.3" name="zcode.envelope.one-reply"/>
     <testcase classname="0.15.2+app3.5.3" name="zcode.envelope.parse-error"/>
@@ -1289,14 +2171,68 @@
     <testcase classname="0.15.2+app3.5.3" name="zcode.question"/>
     <testcase classname="0.15.2+app3.5.3" name="zcode.stop.method"/>
     <testcase classname="0.15.2+app3.5.3" name="zcode.stop.command"/>
-    <testcase classname="0.15.2+app3.5.3" name="zcode.steer"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.steer"><skipped message="unsupported: it only queues the words, unless the follow-up mode is `guide`"></skipped></testcase>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.permission.edit"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.permission.write"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.permission.bash"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.permission.fetch"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.permission.mcp"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.permission.always"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.permission.plan"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.permission.plan-approval"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.permission.allowlist"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.method.attachments"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.method.read-limit"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.method.set-mode"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.method.set-model"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.method.set-thought-level"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.method.fork"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.method.generate-text"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.method.goal"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.method.compact"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.method.cancel-background-task"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.method.usage"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.method.capabilities"><skipped message="unsupported: it has no `runtime/capabilities`"></skipped></testcase>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.method.mcp-list"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.method.skills"><skipped message="unsupported: it has no `skills/referenceCatalog`"></skipped></testcase>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.method.list"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.method.close"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.method.resume"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.turn.recovers"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.subagent.cancel"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.permission.denylist.create"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.permission.denylist.resume"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.permission.allowlist.resume"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.method.create-id"><skipped message="unsupported: it takes no `sessionId`"></skipped></testcase>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.method.create-untitled"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.method.create-directories"><skipped message="unsupported: it takes no `additionalDirectories`"></skipped></testcase>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.method.goal-objective"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.needs.params"><skipped message="unsupported: it lacks the param `additionalDirectories` of `session/create`, the param `workspace` of `skills/referenceCatalog` and 7 more"></skipped></testcase>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.needs.fields.turns"><skipped message="unsupported: it lacks the field `messages.info.error.data.attribution.providerErrorCode` of `snapshot`, the field `messages.info.error.data.attribution.reason` of `snapshot` and 13 more"></skipped></testcase>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.needs.fields.sessions"><skipped message="unsupported: it lacks the field `independentPlanState` of `runtime/capabilities`, the field `planEnabled` of `session.updated` and 17 more"></skipped></testcase>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.needs.fields.long-turns"><skipped message="unsupported: it lacks the field `result.perf.detail.command.exitCode` of `tool.updated`, the field `result.perf.detail.command.timedOut` of `tool.updated` and the field `originMeta.workId` of `turn.started`"></skipped></testcase>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.needs.fields.v4"><skipped message="unsupported: it lacks the field `items.patches.lines` of `v4/conversation/fileChanges`, the field `items.patches.newLines` of `v4/conversation/fileChanges` and 18 more"></skipped></testcase>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.v4.accepted"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.v4.frames"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.v4.rows-range"><skipped message="unsupported: it has no `v4/conversation/rowsRange`"></skipped></testcase>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.v4.duplicate"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.v4.stale"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.v4.permission"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.v4.steer"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.v4.rewind.files"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.v4.rewind.keeps-edits"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.v4.edit-and-retry"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.v4.edit-settings"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.v4.fork"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.v4.rename"/>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.v4.delete"/>
     <testcase classname="0.15.2+app3.5.3" name="zcode.headless.json"/>
     <testcase classname="0.15.2+app3.5.3" name="zcode.headless.stream"><skipped message="unsupported: it has no `--output-format`"></skipped></testcase>
     <testcase classname="0.15.2+app3.5.3" name="zcode.headless.denies"><skipped message="unsupported: it has no `--output-format`"></skipped></testcase>
     <testcase classname="0.15.2+app3.5.3" name="zcode.headless.failure"/>
     <testcase classname="0.15.2+app3.5.3" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.16.1" tests="214" failures="0" errors="0" skipped="7">
+  <testsuite name="0.16.1" tests="370" failures="0" errors="0" skipped="17">
     <testcase classname="0.16.1" name="acp.initialize.version"/>
     <testcase classname="0.16.1" name="acp.initialize.auth-method"/>
     <testcase classname="0.16.1" name="acp.setup.no-zcode"/>
@@ -1321,10 +2257,12 @@
     <testcase classname="0.16.1" name="acp.tools.described"/>
     <testcase classname="0.16.1" name="acp.tools.absolute-paths"/>
     <testcase classname="0.16.1" name="acp.tools.diffs"/>
+    <testcase classname="0.16.1" name="acp.tools.diffs-unasked"/>
     <testcase classname="0.16.1" name="acp.tools.output"/>
     <testcase classname="0.16.1" name="acp.tools.live-output"/>
     <testcase classname="0.16.1" name="acp.permission.explicit-allow"/>
     <testcase classname="0.16.1" name="acp.permission.announced"/>
+    <testcase classname="0.16.1" name="acp.permission.pending"/>
     <testcase classname="0.16.1" name="acp.permission.by-default"/>
     <testcase classname="0.16.1" name="acp.permission.allow"/>
     <testcase classname="0.16.1" name="acp.permission.reject"/>
@@ -1346,6 +2284,7 @@
     <testcase classname="0.16.1" name="acp.prompt.embedded"/>
     <testcase classname="0.16.1" name="acp.prompt.image"/>
     <testcase classname="0.16.1" name="acp.prompt.nothing-dropped"/>
+    <testcase classname="0.16.1" name="acp.prompt.not-a-command"/>
     <testcase classname="0.16.1" name="acp.prompt.empty"/>
     <testcase classname="0.16.1" name="acp.prompt.mcp-servers"/>
     <testcase classname="0.16.1" name="acp.session.reply-first"/>
@@ -1366,6 +2305,9 @@
     <testcase classname="0.16.1" name="acp.option.set-model"/>
     <testcase classname="0.16.1" name="acp.failure.never-success"/>
     <testcase classname="0.16.1" name="acp.failure.reason"/>
+    <testcase classname="0.16.1" name="acp.failure.deepest-cause"/>
+    <testcase classname="0.16.1" name="acp.failure.transient"/>
+    <testcase classname="0.16.1" name="acp.failure.wait-unit"/>
     <testcase classname="0.16.1" name="acp.failure.bad-key"/>
     <testcase classname="0.16.1" name="acp.failure.data"/>
     <testcase classname="0.16.1" name="acp.failure.retry-after"/>
@@ -1394,6 +2336,7 @@
     <testcase classname="0.16.1" name="acp.exit.no-process"/>
     <testcase classname="0.16.1" name="acp.exit.no-files"/>
     <testcase classname="0.16.1" name="acp.zcode.requests-answered"/>
+    <testcase classname="0.16.1" name="acp.zcode.stays-up"/>
     <testcase classname="0.16.1" name="acp.zcode.envelope"/>
     <testcase classname="0.16.1" name="acp.schema.valid"/>
     <testcase classname="0.16.1" name="acp.schema.extras-in-meta"/>
@@ -1410,8 +2353,8 @@
     <testcase classname="0.16.1" name="acp.ext.session.fork"/>
     <testcase classname="0.16.1" name="acp.ext.session.goal"/>
     <testcase classname="0.16.1" name="acp.ext.session.cancel-background-task"/>
-    <testcase classname="0.16.1" name="acp.ext.session.rewind"><skipped message="unsupported: this build has no session/rewind"></skipped></testcase>
-    <testcase classname="0.16.1" name="acp.ext.session.rewind-cascade"><skipped message="unsupported: this build has no session/rewindCascade"></skipped></testcase>
+    <testcase classname="0.16.1" name="acp.ext.session.rewind"/>
+    <testcase classname="0.16.1" name="acp.ext.session.rewind-cascade"/>
     <testcase classname="0.16.1" name="acp.ext.session.compact"/>
     <testcase classname="0.16.1" name="acp.ext.prompt.enhance"><skipped message="unsupported: this build has no prompt/enhance"></skipped></testcase>
     <testcase classname="0.16.1" name="acp.ext.prompt.enhance.start"><skipped message="unsupported: this build has no prompt/enhance/start"></skipped></testcase>
@@ -1429,8 +2372,64 @@
     <testcase classname="0.16.1" name="acp.ext.compact-waits"/>
     <testcase classname="0.16.1" name="acp.ext.goal-waits"/>
     <testcase classname="0.16.1" name="acp.ext.both-names"/>
+    <testcase classname="0.16.1" name="acp.ext.advertised"/>
     <testcase classname="0.16.1" name="acp.ext.says-unsupported"/>
     <testcase classname="0.16.1" name="acp.ext.missing-param"/>
+    <testcase classname="0.16.1" name="acp.turn.outlasts-compaction"/>
+    <testcase classname="0.16.1" name="acp.turn.outlasts-overflow"/>
+    <testcase classname="0.16.1" name="acp.turn.outlasts-output-limit"/>
+    <testcase classname="0.16.1" name="acp.turn.outlasts-broken-stream"/>
+    <testcase classname="0.16.1" name="acp.turn.outlasts-stop-hook"/>
+    <testcase classname="0.16.1" name="acp.text.streams-after-pause"/>
+    <testcase classname="0.16.1" name="acp.text.discarded"/>
+    <testcase classname="0.16.1" name="acp.failure.retries-shown"/>
+    <testcase classname="0.16.1" name="acp.failure.of-goal"/>
+    <testcase classname="0.16.1" name="acp.failure.unprompted"/>
+    <testcase classname="0.16.1" name="acp.tools.exit-code"><skipped message="unsupported: this build gives no exit code"></skipped></testcase>
+    <testcase classname="0.16.1" name="acp.usage.after-compaction"/>
+    <testcase classname="0.16.1" name="acp.subagent.asks-late"/>
+    <testcase classname="0.16.1" name="acp.subagent.cancelled"/>
+    <testcase classname="0.16.1" name="acp.subagent.not-listed"/>
+    <testcase classname="0.16.1" name="acp.session.never-lost"/>
+    <testcase classname="0.16.1" name="acp.session.load-unprompted"/>
+    <testcase classname="0.16.1" name="acp.session.model-retired"/>
+    <testcase classname="0.16.1" name="acp.mode.plan-over-yolo"/>
+    <testcase classname="0.16.1" name="acp.mode.plan-kept"/>
+    <testcase classname="0.16.1" name="acp.mode.true-after-load"/>
+    <testcase classname="0.16.1" name="acp.undo.previews"/>
+    <testcase classname="0.16.1" name="acp.undo.restores"/>
+    <testcase classname="0.16.1" name="acp.undo.names-conflict"/>
+    <testcase classname="0.16.1" name="acp.undo.keeps-edits"/>
+    <testcase classname="0.16.1" name="acp.retry.runs-again"/>
+    <testcase classname="0.16.1" name="acp.retry.asks-first"/>
+    <testcase classname="0.16.1" name="acp.retry.replaces"/>
+    <testcase classname="0.16.1" name="acp.session.delete"/>
+    <testcase classname="0.16.1" name="acp.command.no-model-call"/>
+    <testcase classname="0.16.1" name="acp.command.status"/>
+    <testcase classname="0.16.1" name="acp.command.usage"/>
+    <testcase classname="0.16.1" name="acp.command.mcp"/>
+    <testcase classname="0.16.1" name="acp.command.rename"/>
+    <testcase classname="0.16.1" name="acp.command.help"/>
+    <testcase classname="0.16.1" name="acp.command.misused"/>
+    <testcase classname="0.16.1" name="acp.command.users-own-wins"/>
+    <testcase classname="0.16.1" name="acp.command.skills"><skipped message="unsupported: this build lists no skills"></skipped></testcase>
+    <testcase classname="0.16.1" name="acp.command.review"/>
+    <testcase classname="0.16.1" name="acp.startup.warnings-shown"/>
+    <testcase classname="0.16.1" name="acp.session.servers-added"/>
+    <testcase classname="0.16.1" name="acp.session.additional-directories"><skipped message="unsupported: this build takes one folder"></skipped></testcase>
+    <testcase classname="0.16.1" name="acp.session.history-as-seen"/>
+    <testcase classname="0.16.1" name="acp.mode.guarded"/>
+    <testcase classname="0.16.1" name="acp.thought-level.refused"/>
+    <testcase classname="0.16.1" name="acp.steering.injected"/>
+    <testcase classname="0.16.1" name="acp.steering.unread"/>
+    <testcase classname="0.16.1" name="acp.steering.idle"/>
+    <testcase classname="0.16.1" name="acp.subagent.nested"/>
+    <testcase classname="0.16.1" name="acp.subagent.child-session"/>
+    <testcase classname="0.16.1" name="acp.task.start-to-end"/>
+    <testcase classname="0.16.1" name="acp.task.stop"/>
+    <testcase classname="0.16.1" name="acp.compaction.told"/>
+    <testcase classname="0.16.1" name="acp.notice.where-offered"/>
+    <testcase classname="0.16.1" name="acp.tools.terminal"/>
     <testcase classname="0.16.1" name="mcp.finishes"/>
     <testcase classname="0.16.1" name="mcp.rpc.one-reply"/>
     <testcase classname="0.16.1" name="mcp.rpc.only-frames"/>
@@ -1438,6 +2437,7 @@
     <testcase classname="0.16.1" name="mcp.exit.no-process"/>
     <testcase classname="0.16.1" name="mcp.exit.no-files"/>
     <testcase classname="0.16.1" name="mcp.zcode.requests-answered"/>
+    <testcase classname="0.16.1" name="mcp.zcode.stays-up"/>
     <testcase classname="0.16.1" name="mcp.zcode.envelope"/>
     <testcase classname="0.16.1" name="mcp.revision.2024-11-05"/>
     <testcase classname="0.16.1" name="mcp.revision.2025-03-26"/>
@@ -1450,6 +2450,7 @@
     <testcase classname="0.16.1" name="mcp.rpc.long-line"/>
     <testcase classname="0.16.1" name="mcp.tools.review-input"/>
     <testcase classname="0.16.1" name="mcp.tools.annotations"/>
+    <testcase classname="0.16.1" name="mcp.tools.instructions"/>
     <testcase classname="0.16.1" name="mcp.tools.bad-input"/>
     <testcase classname="0.16.1" name="mcp.tools.capabilities"/>
     <testcase classname="0.16.1" name="mcp.review.text"/>
@@ -1458,6 +2459,10 @@
     <testcase classname="0.16.1" name="mcp.review.large-input"/>
     <testcase classname="0.16.1" name="mcp.review.language"/>
     <testcase classname="0.16.1" name="mcp.review.missing-file"/>
+    <testcase classname="0.16.1" name="mcp.review.model"/>
+    <testcase classname="0.16.1" name="mcp.review.no-title"/>
+    <testcase classname="0.16.1" name="mcp.git.working-tree"/>
+    <testcase classname="0.16.1" name="mcp.git.staged"/>
     <testcase classname="0.16.1" name="mcp.git.range"/>
     <testcase classname="0.16.1" name="mcp.git.no-options"/>
     <testcase classname="0.16.1" name="mcp.read-only.files"/>
@@ -1465,6 +2470,8 @@
     <testcase classname="0.16.1" name="mcp.read-only.tool-list"/>
     <testcase classname="0.16.1" name="mcp.read-only.no-servers"/>
     <testcase classname="0.16.1" name="mcp.read-only.project-config"/>
+    <testcase classname="0.16.1" name="mcp.read-only.project-servers"/>
+    <testcase classname="0.16.1" name="mcp.read-only.home-folder"/>
     <testcase classname="0.16.1" name="mcp.read-only.trusted-config"/>
     <testcase classname="0.16.1" name="mcp.progress.sent"/>
     <testcase classname="0.16.1" name="mcp.progress.orderly"/>
@@ -1482,7 +2489,38 @@
     <testcase classname="0.16.1" name="mcp.retry.rate-limit"/>
     <testcase classname="0.16.1" name="mcp.retry.nothing-else"/>
     <testcase classname="0.16.1" name="mcp.retry.waits"/>
+    <testcase classname="0.16.1" name="mcp.task.state"/>
+    <testcase classname="0.16.1" name="mcp.task.annotations"/>
+    <testcase classname="0.16.1" name="mcp.task.off"/>
+    <testcase classname="0.16.1" name="mcp.task.continues"/>
+    <testcase classname="0.16.1" name="mcp.task.steers"/>
+    <testcase classname="0.16.1" name="mcp.task.from-review"/>
+    <testcase classname="0.16.1" name="mcp.task.side-by-side"/>
+    <testcase classname="0.16.1" name="mcp.task.cancel"/>
+    <testcase classname="0.16.1" name="mcp.task.discard"/>
+    <testcase classname="0.16.1" name="mcp.task.survives-kill"/>
+    <testcase classname="0.16.1" name="mcp.task.no-second-try"/>
+    <testcase classname="0.16.1" name="mcp.task.project-config"/>
+    <testcase classname="0.16.1" name="mcp.task.no-repository"/>
+    <testcase classname="0.16.1" name="mcp.task.bad-input"/>
+    <testcase classname="0.16.1" name="mcp.task.damaged-file"/>
+    <testcase classname="0.16.1" name="mcp.task.tree-untouched"/>
+    <testcase classname="0.16.1" name="mcp.task.starts-from-tree"/>
+    <testcase classname="0.16.1" name="mcp.task.changes"/>
+    <testcase classname="0.16.1" name="mcp.task.long-patch"/>
+    <testcase classname="0.16.1" name="mcp.task.apply"/>
+    <testcase classname="0.16.1" name="mcp.task.conflict"/>
+    <testcase classname="0.16.1" name="mcp.task.in-place"/>
+    <testcase classname="0.16.1" name="mcp.task.commands-ask"/>
+    <testcase classname="0.16.1" name="mcp.task.waiting"/>
+    <testcase classname="0.16.1" name="mcp.task.elicitation"/>
+    <testcase classname="0.16.1" name="mcp.task.outside-write"/>
+    <testcase classname="0.16.1" name="mcp.task.question"/>
+    <testcase classname="0.16.1" name="mcp.task.refused"/>
+    <testcase classname="0.16.1" name="mcp.task.yolo"/>
+    <testcase classname="0.16.1" name="mcp.task.read"/>
     <testcase classname="0.16.1" name="zcode.finishes"/>
+    <testcase classname="0.16.1" name="zcode.stays-up"/>
     <testcase classname="0.16.1" name="zcode.envelope.frames"/>
     <testcase classname="0.16.1" name="zcode.envelope.one-reply"/>
     <testcase classname="0.16.1" name="zcode.envelope.parse-error"/>
@@ -1505,14 +2543,68 @@
     <testcase classname="0.16.1" name="zcode.question"/>
     <testcase classname="0.16.1" name="zcode.stop.method"/>
     <testcase classname="0.16.1" name="zcode.stop.command"/>
-    <testcase classname="0.16.1" name="zcode.steer"/>
+    <testcase classname="0.16.1" name="zcode.steer"><skipped message="unsupported: it only queues the words, unless the follow-up mode is `guide`"></skipped></testcase>
+    <testcase classname="0.16.1" name="zcode.permission.edit"/>
+    <testcase classname="0.16.1" name="zcode.permission.write"/>
+    <testcase classname="0.16.1" name="zcode.permission.bash"/>
+    <testcase classname="0.16.1" name="zcode.permission.fetch"/>
+    <testcase classname="0.16.1" name="zcode.permission.mcp"/>
+    <testcase classname="0.16.1" name="zcode.permission.always"/>
+    <testcase classname="0.16.1" name="zcode.permission.plan"/>
+    <testcase classname="0.16.1" name="zcode.permission.plan-approval"/>
+    <testcase classname="0.16.1" name="zcode.permission.allowlist"/>
+    <testcase classname="0.16.1" name="zcode.method.attachments"/>
+    <testcase classname="0.16.1" name="zcode.method.read-limit"/>
+    <testcase classname="0.16.1" name="zcode.method.set-mode"/>
+    <testcase classname="0.16.1" name="zcode.method.set-model"/>
+    <testcase classname="0.16.1" name="zcode.method.set-thought-level"/>
+    <testcase classname="0.16.1" name="zcode.method.fork"/>
+    <testcase classname="0.16.1" name="zcode.method.generate-text"/>
+    <testcase classname="0.16.1" name="zcode.method.goal"/>
+    <testcase classname="0.16.1" name="zcode.method.compact"/>
+    <testcase classname="0.16.1" name="zcode.method.cancel-background-task"/>
+    <testcase classname="0.16.1" name="zcode.method.usage"/>
+    <testcase classname="0.16.1" name="zcode.method.capabilities"><skipped message="unsupported: it has no `runtime/capabilities`"></skipped></testcase>
+    <testcase classname="0.16.1" name="zcode.method.mcp-list"/>
+    <testcase classname="0.16.1" name="zcode.method.skills"><skipped message="unsupported: it has no `skills/referenceCatalog`"></skipped></testcase>
+    <testcase classname="0.16.1" name="zcode.method.list"/>
+    <testcase classname="0.16.1" name="zcode.method.close"/>
+    <testcase classname="0.16.1" name="zcode.method.resume"/>
+    <testcase classname="0.16.1" name="zcode.turn.recovers"/>
+    <testcase classname="0.16.1" name="zcode.subagent.cancel"/>
+    <testcase classname="0.16.1" name="zcode.permission.denylist.create"/>
+    <testcase classname="0.16.1" name="zcode.permission.denylist.resume"/>
+    <testcase classname="0.16.1" name="zcode.permission.allowlist.resume"/>
+    <testcase classname="0.16.1" name="zcode.method.create-id"><skipped message="unsupported: it takes no `sessionId`"></skipped></testcase>
+    <testcase classname="0.16.1" name="zcode.method.create-untitled"/>
+    <testcase classname="0.16.1" name="zcode.method.create-directories"><skipped message="unsupported: it takes no `additionalDirectories`"></skipped></testcase>
+    <testcase classname="0.16.1" name="zcode.method.goal-objective"/>
+    <testcase classname="0.16.1" name="zcode.needs.params"><skipped message="unsupported: it lacks the param `additionalDirectories` of `session/create`, the param `workspace` of `skills/referenceCatalog` and the param `selection` of `workspace/generateText`"></skipped></testcase>
+    <testcase classname="0.16.1" name="zcode.needs.fields.turns"><skipped message="unsupported: it lacks the field `messages.info.error.data.attribution.providerErrorCode` of `snapshot`, the field `messages.info.error.data.attribution.reason` of `snapshot` and 8 more"></skipped></testcase>
+    <testcase classname="0.16.1" name="zcode.needs.fields.sessions"><skipped message="unsupported: it lacks the field `independentPlanState` of `runtime/capabilities`, the field `planEnabled` of `session.updated` and 3 more"></skipped></testcase>
+    <testcase classname="0.16.1" name="zcode.needs.fields.long-turns"><skipped message="unsupported: it lacks the field `result.perf.detail.command.exitCode` of `tool.updated`, the field `result.perf.detail.command.timedOut` of `tool.updated` and the field `originMeta.workId` of `turn.started`"></skipped></testcase>
+    <testcase classname="0.16.1" name="zcode.needs.fields.v4"/>
+    <testcase classname="0.16.1" name="zcode.v4.accepted"/>
+    <testcase classname="0.16.1" name="zcode.v4.frames"/>
+    <testcase classname="0.16.1" name="zcode.v4.rows-range"/>
+    <testcase classname="0.16.1" name="zcode.v4.duplicate"/>
+    <testcase classname="0.16.1" name="zcode.v4.stale"/>
+    <testcase classname="0.16.1" name="zcode.v4.permission"/>
+    <testcase classname="0.16.1" name="zcode.v4.steer"/>
+    <testcase classname="0.16.1" name="zcode.v4.rewind.files"/>
+    <testcase classname="0.16.1" name="zcode.v4.rewind.keeps-edits"/>
+    <testcase classname="0.16.1" name="zcode.v4.edit-and-retry"/>
+    <testcase classname="0.16.1" name="zcode.v4.edit-settings"/>
+    <testcase classname="0.16.1" name="zcode.v4.fork"/>
+    <testcase classname="0.16.1" name="zcode.v4.rename"/>
+    <testcase classname="0.16.1" name="zcode.v4.delete"/>
     <testcase classname="0.16.1" name="zcode.headless.json"/>
     <testcase classname="0.16.1" name="zcode.headless.stream"><skipped message="unsupported: it has no `--output-format`"></skipped></testcase>
     <testcase classname="0.16.1" name="zcode.headless.denies"><skipped message="unsupported: it has no `--output-format`"></skipped></testcase>
     <testcase classname="0.16.1" name="zcode.headless.failure"/>
     <testcase classname="0.16.1" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.16.5" tests="214" failures="0" errors="0" skipped="9">
+  <testsuite name="0.16.5" tests="370" failures="0" errors="0" skipped="16">
     <testcase classname="0.16.5" name="acp.initialize.version"/>
     <testcase classname="0.16.5" name="acp.initialize.auth-method"/>
     <testcase classname="0.16.5" name="acp.setup.no-zcode"/>
@@ -1537,10 +2629,12 @@
     <testcase classname="0.16.5" name="acp.tools.described"/>
     <testcase classname="0.16.5" name="acp.tools.absolute-paths"/>
     <testcase classname="0.16.5" name="acp.tools.diffs"/>
+    <testcase classname="0.16.5" name="acp.tools.diffs-unasked"/>
     <testcase classname="0.16.5" name="acp.tools.output"/>
     <testcase classname="0.16.5" name="acp.tools.live-output"/>
     <testcase classname="0.16.5" name="acp.permission.explicit-allow"/>
     <testcase classname="0.16.5" name="acp.permission.announced"/>
+    <testcase classname="0.16.5" name="acp.permission.pending"/>
     <testcase classname="0.16.5" name="acp.permission.by-default"/>
     <testcase classname="0.16.5" name="acp.permission.allow"/>
     <testcase classname="0.16.5" name="acp.permission.reject"/>
@@ -1562,6 +2656,7 @@
     <testcase classname="0.16.5" name="acp.prompt.embedded"/>
     <testcase classname="0.16.5" name="acp.prompt.image"/>
     <testcase classname="0.16.5" name="acp.prompt.nothing-dropped"/>
+    <testcase classname="0.16.5" name="acp.prompt.not-a-command"/>
     <testcase classname="0.16.5" name="acp.prompt.empty"/>
     <testcase classname="0.16.5" name="acp.prompt.mcp-servers"/>
     <testcase classname="0.16.5" name="acp.session.reply-first"/>
@@ -1582,6 +2677,9 @@
     <testcase classname="0.16.5" name="acp.option.set-model"/>
     <testcase classname="0.16.5" name="acp.failure.never-success"/>
     <testcase classname="0.16.5" name="acp.failure.reason"/>
+    <testcase classname="0.16.5" name="acp.failure.deepest-cause"/>
+    <testcase classname="0.16.5" name="acp.failure.transient"/>
+    <testcase classname="0.16.5" name="acp.failure.wait-unit"/>
     <testcase classname="0.16.5" name="acp.failure.bad-key"/>
     <testcase classname="0.16.5" name="acp.failure.data"/>
     <testcase classname="0.16.5" name="acp.failure.retry-after"/>
@@ -1610,6 +2708,7 @@
     <testcase classname="0.16.5" name="acp.exit.no-process"/>
     <testcase classname="0.16.5" name="acp.exit.no-files"/>
     <testcase classname="0.16.5" name="acp.zcode.requests-answered"/>
+    <testcase classname="0.16.5" name="acp.zcode.stays-up"/>
     <testcase classname="0.16.5" name="acp.zcode.envelope"/>
     <testcase classname="0.16.5" name="acp.schema.valid"/>
     <testcase classname="0.16.5" name="acp.schema.extras-in-meta"/>
@@ -1626,8 +2725,8 @@
     <testcase classname="0.16.5" name="acp.ext.session.fork"/>
     <testcase classname="0.16.5" name="acp.ext.session.goal"/>
     <testcase classname="0.16.5" name="acp.ext.session.cancel-background-task"/>
-    <testcase classname="0.16.5" name="acp.ext.session.rewind"><skipped message="unsupported: this build has no session/rewind"></skipped></testcase>
-    <testcase classname="0.16.5" name="acp.ext.session.rewind-cascade"><skipped message="unsupported: this build has no session/rewindCascade"></skipped></testcase>
+    <testcase classname="0.16.5" name="acp.ext.session.rewind"/>
+    <testcase classname="0.16.5" name="acp.ext.session.rewind-cascade"/>
     <testcase classname="0.16.5" name="acp.ext.session.compact"/>
     <testcase classname="0.16.5" name="acp.ext.prompt.enhance"><skipped message="unsupported: this build has no prompt/enhance"></skipped></testcase>
     <testcase classname="0.16.5" name="acp.ext.prompt.enhance.start"><skipped message="unsupported: this build has no prompt/enhance/start"></skipped></testcase>
@@ -1645,8 +2744,64 @@
     <testcase classname="0.16.5" name="acp.ext.compact-waits"/>
     <testcase classname="0.16.5" name="acp.ext.goal-waits"/>
     <testcase classname="0.16.5" name="acp.ext.both-names"/>
+    <testcase classname="0.16.5" name="acp.ext.advertised"/>
     <testcase classname="0.16.5" name="acp.ext.says-unsupported"/>
     <testcase classname="0.16.5" name="acp.ext.missing-param"/>
+    <testcase classname="0.16.5" name="acp.turn.outlasts-compaction"/>
+    <testcase classname="0.16.5" name="acp.turn.outlasts-overflow"/>
+    <testcase classname="0.16.5" name="acp.turn.outlasts-output-limit"/>
+    <testcase classname="0.16.5" name="acp.turn.outlasts-broken-stream"/>
+    <testcase classname="0.16.5" name="acp.turn.outlasts-stop-hook"/>
+    <testcase classname="0.16.5" name="acp.text.streams-after-pause"/>
+    <testcase classname="0.16.5" name="acp.text.discarded"/>
+    <testcase classname="0.16.5" name="acp.failure.retries-shown"/>
+    <testcase classname="0.16.5" name="acp.failure.of-goal"/>
+    <testcase classname="0.16.5" name="acp.failure.unprompted"/>
+    <testcase classname="0.16.5" name="acp.tools.exit-code"/>
+    <testcase classname="0.16.5" name="acp.usage.after-compaction"/>
+    <testcase classname="0.16.5" name="acp.subagent.asks-late"/>
+    <testcase classname="0.16.5" name="acp.subagent.cancelled"/>
+    <testcase classname="0.16.5" name="acp.subagent.not-listed"/>
+    <testcase classname="0.16.5" name="acp.session.never-lost"/>
+    <testcase classname="0.16.5" name="acp.session.load-unprompted"/>
+    <testcase classname="0.16.5" name="acp.session.model-retired"/>
+    <testcase classname="0.16.5" name="acp.mode.plan-over-yolo"/>
+    <testcase classname="0.16.5" name="acp.mode.plan-kept"/>
+    <testcase classname="0.16.5" name="acp.mode.true-after-load"/>
+    <testcase classname="0.16.5" name="acp.undo.previews"/>
+    <testcase classname="0.16.5" name="acp.undo.restores"/>
+    <testcase classname="0.16.5" name="acp.undo.names-conflict"/>
+    <testcase classname="0.16.5" name="acp.undo.keeps-edits"/>
+    <testcase classname="0.16.5" name="acp.retry.runs-again"/>
+    <testcase classname="0.16.5" name="acp.retry.asks-first"/>
+    <testcase classname="0.16.5" name="acp.retry.replaces"/>
+    <testcase classname="0.16.5" name="acp.session.delete"/>
+    <testcase classname="0.16.5" name="acp.command.no-model-call"/>
+    <testcase classname="0.16.5" name="acp.command.status"/>
+    <testcase classname="0.16.5" name="acp.command.usage"/>
+    <testcase classname="0.16.5" name="acp.command.mcp"/>
+    <testcase classname="0.16.5" name="acp.command.rename"/>
+    <testcase classname="0.16.5" name="acp.command.help"/>
+    <testcase classname="0.16.5" name="acp.command.misused"/>
+    <testcase classname="0.16.5" name="acp.command.users-own-wins"/>
+    <testcase classname="0.16.5" name="acp.command.skills"><skipped message="unsupported: this build lists no skills"></skipped></testcase>
+    <testcase classname="0.16.5" name="acp.command.review"/>
+    <testcase classname="0.16.5" name="acp.startup.warnings-shown"/>
+    <testcase classname="0.16.5" name="acp.session.servers-added"/>
+    <testcase classname="0.16.5" name="acp.session.additional-directories"><skipped message="unsupported: this build takes one folder"></skipped></testcase>
+    <testcase classname="0.16.5" name="acp.session.history-as-seen"/>
+    <testcase classname="0.16.5" name="acp.mode.guarded"/>
+    <testcase classname="0.16.5" name="acp.thought-level.refused"/>
+    <testcase classname="0.16.5" name="acp.steering.injected"/>
+    <testcase classname="0.16.5" name="acp.steering.unread"/>
+    <testcase classname="0.16.5" name="acp.steering.idle"/>
+    <testcase classname="0.16.5" name="acp.subagent.nested"/>
+    <testcase classname="0.16.5" name="acp.subagent.child-session"/>
+    <testcase classname="0.16.5" name="acp.task.start-to-end"/>
+    <testcase classname="0.16.5" name="acp.task.stop"/>
+    <testcase classname="0.16.5" name="acp.compaction.told"/>
+    <testcase classname="0.16.5" name="acp.notice.where-offered"/>
+    <testcase classname="0.16.5" name="acp.tools.terminal"/>
     <testcase classname="0.16.5" name="mcp.finishes"/>
     <testcase classname="0.16.5" name="mcp.rpc.one-reply"/>
     <testcase classname="0.16.5" name="mcp.rpc.only-frames"/>
@@ -1654,6 +2809,7 @@
     <testcase classname="0.16.5" name="mcp.exit.no-process"/>
     <testcase classname="0.16.5" name="mcp.exit.no-files"/>
     <testcase classname="0.16.5" name="mcp.zcode.requests-answered"/>
+    <testcase classname="0.16.5" name="mcp.zcode.stays-up"/>
     <testcase classname="0.16.5" name="mcp.zcode.envelope"/>
     <testcase classname="0.16.5" name="mcp.revision.2024-11-05"/>
     <testcase classname="0.16.5" name="mcp.revision.2025-03-26"/>
@@ -1666,6 +2822,7 @@
     <testcase classname="0.16.5" name="mcp.rpc.long-line"/>
     <testcase classname="0.16.5" name="mcp.tools.review-input"/>
     <testcase classname="0.16.5" name="mcp.tools.annotations"/>
+    <testcase classname="0.16.5" name="mcp.tools.instructions"/>
     <testcase classname="0.16.5" name="mcp.tools.bad-input"/>
     <testcase classname="0.16.5" name="mcp.tools.capabilities"/>
     <testcase classname="0.16.5" name="mcp.review.text"/>
@@ -1674,6 +2831,10 @@
     <testcase classname="0.16.5" name="mcp.review.large-input"/>
     <testcase classname="0.16.5" name="mcp.review.language"/>
     <testcase classname="0.16.5" name="mcp.review.missing-file"/>
+    <testcase classname="0.16.5" name="mcp.review.model"/>
+    <testcase classname="0.16.5" name="mcp.review.no-title"/>
+    <testcase classname="0.16.5" name="mcp.git.working-tree"/>
+    <testcase classname="0.16.5" name="mcp.git.staged"/>
     <testcase classname="0.16.5" name="mcp.git.range"/>
     <testcase classname="0.16.5" name="mcp.git.no-options"/>
     <testcase classname="0.16.5" name="mcp.read-only.files"/>
@@ -1681,6 +2842,8 @@
     <testcase classname="0.16.5" name="mcp.read-only.tool-list"/>
     <testcase classname="0.16.5" name="mcp.read-only.no-servers"/>
     <testcase classname="0.16.5" name="mcp.read-only.project-config"/>
+    <testcase classname="0.16.5" name="mcp.read-only.project-servers"/>
+    <testcase classname="0.16.5" name="mcp.read-only.home-folder"/>
     <testcase classname="0.16.5" name="mcp.read-only.trusted-config"/>
     <testcase classname="0.16.5" name="mcp.progress.sent"/>
     <testcase classname="0.16.5" name="mcp.progress.orderly"/>
@@ -1698,7 +2861,38 @@
     <testcase classname="0.16.5" name="mcp.retry.rate-limit"/>
     <testcase classname="0.16.5" name="mcp.retry.nothing-else"/>
     <testcase classname="0.16.5" name="mcp.retry.waits"/>
+    <testcase classname="0.16.5" name="mcp.task.state"/>
+    <testcase classname="0.16.5" name="mcp.task.annotations"/>
+    <testcase classname="0.16.5" name="mcp.task.off"/>
+    <testcase classname="0.16.5" name="mcp.task.continues"/>
+    <testcase classname="0.16.5" name="mcp.task.steers"/>
+    <testcase classname="0.16.5" name="mcp.task.from-review"/>
+    <testcase classname="0.16.5" name="mcp.task.side-by-side"/>
+    <testcase classname="0.16.5" name="mcp.task.cancel"/>
+    <testcase classname="0.16.5" name="mcp.task.discard"/>
+    <testcase classname="0.16.5" name="mcp.task.survives-kill"/>
+    <testcase classname="0.16.5" name="mcp.task.no-second-try"/>
+    <testcase classname="0.16.5" name="mcp.task.project-config"/>
+    <testcase classname="0.16.5" name="mcp.task.no-repository"/>
+    <testcase classname="0.16.5" name="mcp.task.bad-input"/>
+    <testcase classname="0.16.5" name="mcp.task.damaged-file"/>
+    <testcase classname="0.16.5" name="mcp.task.tree-untouched"/>
+    <testcase classname="0.16.5" name="mcp.task.starts-from-tree"/>
+    <testcase classname="0.16.5" name="mcp.task.changes"/>
+    <testcase classname="0.16.5" name="mcp.task.long-patch"/>
+    <testcase classname="0.16.5" name="mcp.task.apply"/>
+    <testcase classname="0.16.5" name="mcp.task.conflict"/>
+    <testcase classname="0.16.5" name="mcp.task.in-place"/>
+    <testcase classname="0.16.5" name="mcp.task.commands-ask"/>
+    <testcase classname="0.16.5" name="mcp.task.waiting"/>
+    <testcase classname="0.16.5" name="mcp.task.elicitation"/>
+    <testcase classname="0.16.5" name="mcp.task.outside-write"/>
+    <testcase classname="0.16.5" name="mcp.task.question"/>
+    <testcase classname="0.16.5" name="mcp.task.refused"/>
+    <testcase classname="0.16.5" name="mcp.task.yolo"/>
+    <testcase classname="0.16.5" name="mcp.task.read"/>
     <testcase classname="0.16.5" name="zcode.finishes"/>
+    <testcase classname="0.16.5" name="zcode.stays-up"/>
     <testcase classname="0.16.5" name="zcode.envelope.frames"/>
     <testcase classname="0.16.5" name="zcode.envelope.one-reply"/>
     <testcase classname="0.16.5" name="zcode.envelope.parse-error"/>
@@ -1722,13 +2916,67 @@
     <testcase classname="0.16.5" name="zcode.stop.method"><skipped message="unsupported: `session/stop` has no effect"></skipped></testcase>
     <testcase classname="0.16.5" name="zcode.stop.command"/>
     <testcase classname="0.16.5" name="zcode.steer"/>
+    <testcase classname="0.16.5" name="zcode.permission.edit"/>
+    <testcase classname="0.16.5" name="zcode.permission.write"/>
+    <testcase classname="0.16.5" name="zcode.permission.bash"/>
+    <testcase classname="0.16.5" name="zcode.permission.fetch"/>
+    <testcase classname="0.16.5" name="zcode.permission.mcp"/>
+    <testcase classname="0.16.5" name="zcode.permission.always"/>
+    <testcase classname="0.16.5" name="zcode.permission.plan"/>
+    <testcase classname="0.16.5" name="zcode.permission.plan-approval"/>
+    <testcase classname="0.16.5" name="zcode.permission.allowlist"/>
+    <testcase classname="0.16.5" name="zcode.method.attachments"/>
+    <testcase classname="0.16.5" name="zcode.method.read-limit"/>
+    <testcase classname="0.16.5" name="zcode.method.set-mode"/>
+    <testcase classname="0.16.5" name="zcode.method.set-model"/>
+    <testcase classname="0.16.5" name="zcode.method.set-thought-level"/>
+    <testcase classname="0.16.5" name="zcode.method.fork"/>
+    <testcase classname="0.16.5" name="zcode.method.generate-text"/>
+    <testcase classname="0.16.5" name="zcode.method.goal"/>
+    <testcase classname="0.16.5" name="zcode.method.compact"/>
+    <testcase classname="0.16.5" name="zcode.method.cancel-background-task"/>
+    <testcase classname="0.16.5" name="zcode.method.usage"/>
+    <testcase classname="0.16.5" name="zcode.method.capabilities"><skipped message="unsupported: it has no `runtime/capabilities`"></skipped></testcase>
+    <testcase classname="0.16.5" name="zcode.method.mcp-list"/>
+    <testcase classname="0.16.5" name="zcode.method.skills"><skipped message="unsupported: it has no `skills/referenceCatalog`"></skipped></testcase>
+    <testcase classname="0.16.5" name="zcode.method.list"/>
+    <testcase classname="0.16.5" name="zcode.method.close"/>
+    <testcase classname="0.16.5" name="zcode.method.resume"/>
+    <testcase classname="0.16.5" name="zcode.turn.recovers"/>
+    <testcase classname="0.16.5" name="zcode.subagent.cancel"/>
+    <testcase classname="0.16.5" name="zcode.permission.denylist.create"/>
+    <testcase classname="0.16.5" name="zcode.permission.denylist.resume"/>
+    <testcase classname="0.16.5" name="zcode.permission.allowlist.resume"/>
+    <testcase classname="0.16.5" name="zcode.method.create-id"><skipped message="unsupported: it takes no `sessionId`"></skipped></testcase>
+    <testcase classname="0.16.5" name="zcode.method.create-untitled"/>
+    <testcase classname="0.16.5" name="zcode.method.create-directories"><skipped message="unsupported: it takes no `additionalDirectories`"></skipped></testcase>
+    <testcase classname="0.16.5" name="zcode.method.goal-objective"/>
+    <testcase classname="0.16.5" name="zcode.needs.params"><skipped message="unsupported: it lacks the param `additionalDirectories` of `session/create`, the param `workspace` of `skills/referenceCatalog` and the param `selection` of `workspace/generateText`"></skipped></testcase>
+    <testcase classname="0.16.5" name="zcode.needs.fields.turns"><skipped message="unsupported: it lacks the field `phase` of `startup/storageState`"></skipped></testcase>
+    <testcase classname="0.16.5" name="zcode.needs.fields.sessions"><skipped message="unsupported: it lacks the field `independentPlanState` of `runtime/capabilities`, the field `planEnabled` of `session.updated` and 3 more"></skipped></testcase>
+    <testcase classname="0.16.5" name="zcode.needs.fields.long-turns"/>
+    <testcase classname="0.16.5" name="zcode.needs.fields.v4"/>
+    <testcase classname="0.16.5" name="zcode.v4.accepted"/>
+    <testcase classname="0.16.5" name="zcode.v4.frames"/>
+    <testcase classname="0.16.5" name="zcode.v4.rows-range"/>
+    <testcase classname="0.16.5" name="zcode.v4.duplicate"/>
+    <testcase classname="0.16.5" name="zcode.v4.stale"/>
+    <testcase classname="0.16.5" name="zcode.v4.permission"/>
+    <testcase classname="0.16.5" name="zcode.v4.steer"/>
+    <testcase classname="0.16.5" name="zcode.v4.rewind.files"/>
+    <testcase classname="0.16.5" name="zcode.v4.rewind.keeps-edits"/>
+    <testcase classname="0.16.5" name="zcode.v4.edit-and-retry"/>
+    <testcase classname="0.16.5" name="zcode.v4.edit-settings"/>
+    <testcase classname="0.16.5" name="zcode.v4.fork"/>
+    <testcase classname="0.16.5" name="zcode.v4.rename"/>
+    <testcase classname="0.16.5" name="zcode.v4.delete"/>
     <testcase classname="0.16.5" name="zcode.headless.json"/>
     <testcase classname="0.16.5" name="zcode.headless.stream"><skipped message="unsupported: it has no `--output-format`"></skipped></testcase>
     <testcase classname="0.16.5" name="zcode.headless.denies"><skipped message="unsupported: it has no `--output-format`"></skipped></testcase>
     <testcase classname="0.16.5" name="zcode.headless.failure"/>
     <testcase classname="0.16.5" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.16.5+app3.12.3" tests="214" failures="0" errors="0" skipped="17">
+  <testsuite name="0.16.5+app3.12.3" tests="370" failures="0" errors="0" skipped="21">
     <testcase classname="0.16.5+app3.12.3" name="acp.initialize.version"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.initialize.auth-method"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.setup.no-zcode"/>
@@ -1753,10 +3001,12 @@
     <testcase classname="0.16.5+app3.12.3" name="acp.tools.described"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.tools.absolute-paths"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.tools.diffs"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.tools.diffs-unasked"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.tools.output"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.tools.live-output"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.permission.explicit-allow"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.permission.announced"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.permission.pending"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.permission.by-default"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.permission.allow"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.permission.reject"/>
@@ -1778,6 +3028,7 @@
     <testcase classname="0.16.5+app3.12.3" name="acp.prompt.embedded"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.prompt.image"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.prompt.nothing-dropped"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.prompt.not-a-command"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.prompt.empty"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.prompt.mcp-servers"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.session.reply-first"/>
@@ -1798,6 +3049,9 @@
     <testcase classname="0.16.5+app3.12.3" name="acp.option.set-model"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.failure.never-success"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.failure.reason"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.failure.deepest-cause"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.failure.transient"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.failure.wait-unit"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.failure.bad-key"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.failure.data"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.failure.retry-after"/>
@@ -1826,6 +3080,7 @@
     <testcase classname="0.16.5+app3.12.3" name="acp.exit.no-process"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.exit.no-files"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.zcode.requests-answered"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.zcode.stays-up"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.zcode.envelope"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.schema.valid"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.schema.extras-in-meta"/>
@@ -1842,8 +3097,8 @@
     <testcase classname="0.16.5+app3.12.3" name="acp.ext.session.fork"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.ext.session.goal"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.ext.session.cancel-background-task"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.ext.session.rewind"><skipped message="unsupported: this build has no session/rewind"></skipped></testcase>
-    <testcase classname="0.16.5+app3.12.3" name="acp.ext.session.rewind-cascade"><skipped message="unsupported: this build has no session/rewindCascade"></skipped></testcase>
+    <testcase classname="0.16.5+app3.12.3" name="acp.ext.session.rewind"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.ext.session.rewind-cascade"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.ext.session.compact"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.ext.prompt.enhance"><skipped message="unsupported: this build has no prompt/enhance"></skipped></testcase>
     <testcase classname="0.16.5+app3.12.3" name="acp.ext.prompt.enhance.start"><skipped message="unsupported: this build has no prompt/enhance/start"></skipped></testcase>
@@ -1861,8 +3116,64 @@
     <testcase classname="0.16.5+app3.12.3" name="acp.ext.compact-waits"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.ext.goal-waits"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.ext.both-names"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.ext.advertised"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.ext.says-unsupported"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.ext.missing-param"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.turn.outlasts-compaction"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.turn.outlasts-overflow"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.turn.outlasts-output-limit"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.turn.outlasts-broken-stream"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.turn.outlasts-stop-hook"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.text.streams-after-pause"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.text.discarded"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.failure.retries-shown"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.failure.of-goal"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.failure.unprompted"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.tools.exit-code"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.usage.after-compaction"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.subagent.asks-late"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.subagent.cancelled"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.subagent.not-listed"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.session.never-lost"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.session.load-unprompted"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.session.model-retired"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.mode.plan-over-yolo"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.mode.plan-kept"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.mode.true-after-load"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.undo.previews"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.undo.restores"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.undo.names-conflict"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.undo.keeps-edits"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.retry.runs-again"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.retry.asks-first"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.retry.replaces"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.session.delete"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.command.no-model-call"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.command.status"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.command.usage"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.command.mcp"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.command.rename"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.command.help"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.command.misused"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.command.users-own-wins"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.command.skills"><skipped message="unsupported: this build lists no skills"></skipped></testcase>
+    <testcase classname="0.16.5+app3.12.3" name="acp.command.review"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.startup.warnings-shown"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.session.servers-added"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.session.additional-directories"><skipped message="unsupported: this build takes one folder"></skipped></testcase>
+    <testcase classname="0.16.5+app3.12.3" name="acp.session.history-as-seen"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.mode.guarded"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.thought-level.refused"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.steering.injected"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.steering.unread"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.steering.idle"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.subagent.nested"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.subagent.child-session"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.task.start-to-end"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.task.stop"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.compaction.told"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.notice.where-offered"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.tools.terminal"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.finishes"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.rpc.one-reply"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.rpc.only-frames"/>
@@ -1870,6 +3181,7 @@
     <testcase classname="0.16.5+app3.12.3" name="mcp.exit.no-process"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.exit.no-files"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.zcode.requests-answered"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.zcode.stays-up"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.zcode.envelope"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.revision.2024-11-05"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.revision.2025-03-26"/>
@@ -1882,6 +3194,7 @@
     <testcase classname="0.16.5+app3.12.3" name="mcp.rpc.long-line"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.tools.review-input"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.tools.annotations"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.tools.instructions"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.tools.bad-input"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.tools.capabilities"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.review.text"/>
@@ -1890,6 +3203,10 @@
     <testcase classname="0.16.5+app3.12.3" name="mcp.review.large-input"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.review.language"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.review.missing-file"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.review.model"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.review.no-title"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.git.working-tree"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.git.staged"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.git.range"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.git.no-options"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.read-only.files"/>
@@ -1897,6 +3214,8 @@
     <testcase classname="0.16.5+app3.12.3" name="mcp.read-only.tool-list"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.read-only.no-servers"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.read-only.project-config"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.read-only.project-servers"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.read-only.home-folder"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.read-only.trusted-config"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.progress.sent"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.progress.orderly"/>
@@ -1914,7 +3233,38 @@
     <testcase classname="0.16.5+app3.12.3" name="mcp.retry.rate-limit"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.retry.nothing-else"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.retry.waits"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.state"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.annotations"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.off"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.continues"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.steers"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.from-review"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.side-by-side"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.cancel"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.discard"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.survives-kill"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.no-second-try"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.project-config"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.no-repository"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.bad-input"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.damaged-file"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.tree-untouched"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.starts-from-tree"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.changes"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.long-patch"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.apply"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.conflict"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.in-place"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.commands-ask"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.waiting"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.elicitation"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.outside-write"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.question"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.refused"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.yolo"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.read"/>
     <testcase classname="0.16.5+app3.12.3" name="zcode.finishes"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.stays-up"/>
     <testcase classname="0.16.5+app3.12.3" name="zcode.envelope.frames"/>
     <testcase classname="0.16.5+app3.12.3" name="zcode.envelope.one-reply"/>
     <testcase classname="0.16.5+app3.12.3" name="zcode.envelope.parse-error"/>
@@ -1938,13 +3288,67 @@
     <testcase classname="0.16.5+app3.12.3" name="zcode.stop.method"><skipped message="unsupported: `session/stop` has no effect"></skipped></testcase>
     <testcase classname="0.16.5+app3.12.3" name="zcode.stop.command"/>
     <testcase classname="0.16.5+app3.12.3" name="zcode.steer"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.permission.edit"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.permission.write"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.permission.bash"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.permission.fetch"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.permission.mcp"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.permission.always"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.permission.plan"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.permission.plan-approval"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.permission.allowlist"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.method.attachments"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.method.read-limit"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.method.set-mode"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.method.set-model"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.method.set-thought-level"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.method.fork"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.method.generate-text"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.method.goal"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.method.compact"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.method.cancel-background-task"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.method.usage"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.method.capabilities"><skipped message="unsupported: it has no `runtime/capabilities`"></skipped></testcase>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.method.mcp-list"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.method.skills"><skipped message="unsupported: it has no `skills/referenceCatalog`"></skipped></testcase>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.method.list"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.method.close"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.method.resume"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.turn.recovers"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.subagent.cancel"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.permission.denylist.create"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.permission.denylist.resume"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.permission.allowlist.resume"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.method.create-id"><skipped message="unsupported: it takes no `sessionId`"></skipped></testcase>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.method.create-untitled"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.method.create-directories"><skipped message="unsupported: it takes no `additionalDirectories`"></skipped></testcase>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.method.goal-objective"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.needs.params"><skipped message="unsupported: it lacks the param `additionalDirectories` of `session/create`, the param `workspace` of `skills/referenceCatalog` and the param `selection` of `workspace/generateText`"></skipped></testcase>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.needs.fields.turns"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.needs.fields.sessions"><skipped message="unsupported: it lacks the field `independentPlanState` of `runtime/capabilities`, the field `planEnabled` of `session.updated` and 3 more"></skipped></testcase>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.needs.fields.long-turns"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.needs.fields.v4"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.v4.accepted"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.v4.frames"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.v4.rows-range"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.v4.duplicate"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.v4.stale"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.v4.permission"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.v4.steer"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.v4.rewind.files"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.v4.rewind.keeps-edits"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.v4.edit-and-retry"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.v4.edit-settings"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.v4.fork"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.v4.rename"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.v4.delete"/>
     <testcase classname="0.16.5+app3.12.3" name="zcode.headless.json"/>
-    <testcase classname="0.16.5+app3.12.3" name="zcode.headless.stream"><skipped message="unsupported: it has no `--output-format`"></skipped></testcase>
-    <testcase classname="0.16.5+app3.12.3" name="zcode.headless.denies"><skipped message="unsupported: it has no `--output-format`"></skipped></testcase>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.headless.stream"/>
+    <testcase classname="0.16.5+app3.12.3" name="zcode.headless.denies"/>
     <testcase classname="0.16.5+app3.12.3" name="zcode.headless.failure"/>
     <testcase classname="0.16.5+app3.12.3" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.16.9" tests="214" failures="0" errors="0" skipped="13">
+  <testsuite name="0.16.9" tests="370" failures="0" errors="0" skipped="15">
     <testcase classname="0.16.9" name="acp.initialize.version"/>
     <testcase classname="0.16.9" name="acp.initialize.auth-method"/>
     <testcase classname="0.16.9" name="acp.setup.no-zcode"/>
@@ -1969,10 +3373,12 @@
     <testcase classname="0.16.9" name="acp.tools.described"/>
     <testcase classname="0.16.9" name="acp.tools.absolute-paths"/>
     <testcase classname="0.16.9" name="acp.tools.diffs"/>
+    <testcase classname="0.16.9" name="acp.tools.diffs-unasked"/>
     <testcase classname="0.16.9" name="acp.tools.output"/>
     <testcase classname="0.16.9" name="acp.tools.live-output"/>
     <testcase classname="0.16.9" name="acp.permission.explicit-allow"/>
     <testcase classname="0.16.9" name="acp.permission.announced"/>
+    <testcase classname="0.16.9" name="acp.permission.pending"/>
     <testcase classname="0.16.9" name="acp.permission.by-default"/>
     <testcase classname="0.16.9" name="acp.permission.allow"/>
     <testcase classname="0.16.9" name="acp.permission.reject"/>
@@ -1994,6 +3400,7 @@
     <testcase classname="0.16.9" name="acp.prompt.embedded"/>
     <testcase classname="0.16.9" name="acp.prompt.image"/>
     <testcase classname="0.16.9" name="acp.prompt.nothing-dropped"/>
+    <testcase classname="0.16.9" name="acp.prompt.not-a-command"/>
     <testcase classname="0.16.9" name="acp.prompt.empty"/>
     <testcase classname="0.16.9" name="acp.prompt.mcp-servers"/>
     <testcase classname="0.16.9" name="acp.session.reply-first"/>
@@ -2014,6 +3421,9 @@
     <testcase classname="0.16.9" name="acp.option.set-model"/>
     <testcase classname="0.16.9" name="acp.failure.never-success"/>
     <testcase classname="0.16.9" name="acp.failure.reason"/>
+    <testcase classname="0.16.9" name="acp.failure.deepest-cause"/>
+    <testcase classname="0.16.9" name="acp.failure.transient"/>
+    <testcase classname="0.16.9" name="acp.failure.wait-unit"/>
     <testcase classname="0.16.9" name="acp.failure.bad-key"/>
     <testcase classname="0.16.9" name="acp.failure.data"/>
     <testcase classname="0.16.9" name="acp.failure.retry-after"/>
@@ -2042,6 +3452,7 @@
     <testcase classname="0.16.9" name="acp.exit.no-process"/>
     <testcase classname="0.16.9" name="acp.exit.no-files"/>
     <testcase classname="0.16.9" name="acp.zcode.requests-answered"/>
+    <testcase classname="0.16.9" name="acp.zcode.stays-up"/>
     <testcase classname="0.16.9" name="acp.zcode.envelope"/>
     <testcase classname="0.16.9" name="acp.schema.valid"/>
     <testcase classname="0.16.9" name="acp.schema.extras-in-meta"/>
@@ -2058,8 +3469,8 @@
     <testcase classname="0.16.9" name="acp.ext.session.fork"/>
     <testcase classname="0.16.9" name="acp.ext.session.goal"/>
     <testcase classname="0.16.9" name="acp.ext.session.cancel-background-task"/>
-    <testcase classname="0.16.9" name="acp.ext.session.rewind"><skipped message="unsupported: this build has no session/rewind"></skipped></testcase>
-    <testcase classname="0.16.9" name="acp.ext.session.rewind-cascade"><skipped message="unsupported: this build has no session/rewindCascade"></skipped></testcase>
+    <testcase classname="0.16.9" name="acp.ext.session.rewind"/>
+    <testcase classname="0.16.9" name="acp.ext.session.rewind-cascade"/>
     <testcase classname="0.16.9" name="acp.ext.session.compact"/>
     <testcase classname="0.16.9" name="acp.ext.prompt.enhance"><skipped message="unsupported: this build has no prompt/enhance"></skipped></testcase>
     <testcase classname="0.16.9" name="acp.ext.prompt.enhance.start"><skipped message="unsupported: this build has no prompt/enhance/start"></skipped></testcase>
@@ -2077,8 +3488,64 @@
     <testcase classname="0.16.9" name="acp.ext.compact-waits"/>
     <testcase classname="0.16.9" name="acp.ext.goal-waits"/>
     <testcase classname="0.16.9" name="acp.ext.both-names"/>
+    <testcase classname="0.16.9" name="acp.ext.advertised"/>
     <testcase classname="0.16.9" name="acp.ext.says-unsupported"/>
     <testcase classname="0.16.9" name="acp.ext.missing-param"/>
+    <testcase classname="0.16.9" name="acp.turn.outlasts-compaction"/>
+    <testcase classname="0.16.9" name="acp.turn.outlasts-overflow"/>
+    <testcase classname="0.16.9" name="acp.turn.outlasts-output-limit"/>
+    <testcase classname="0.16.9" name="acp.turn.outlasts-broken-stream"/>
+    <testcase classname="0.16.9" name="acp.turn.outlasts-stop-hook"/>
+    <testcase classname="0.16.9" name="acp.text.streams-after-pause"/>
+    <testcase classname="0.16.9" name="acp.text.discarded"/>
+    <testcase classname="0.16.9" name="acp.failure.retries-shown"/>
+    <testcase classname="0.16.9" name="acp.failure.of-goal"/>
+    <testcase classname="0.16.9" name="acp.failure.unprompted"/>
+    <testcase classname="0.16.9" name="acp.tools.exit-code"/>
+    <testcase classname="0.16.9" name="acp.usage.after-compaction"/>
+    <testcase classname="0.16.9" name="acp.subagent.asks-late"/>
+    <testcase classname="0.16.9" name="acp.subagent.cancelled"/>
+    <testcase classname="0.16.9" name="acp.subagent.not-listed"/>
+    <testcase classname="0.16.9" name="acp.session.never-lost"/>
+    <testcase classname="0.16.9" name="acp.session.load-unprompted"/>
+    <testcase classname="0.16.9" name="acp.session.model-retired"/>
+    <testcase classname="0.16.9" name="acp.mode.plan-over-yolo"/>
+    <testcase classname="0.16.9" name="acp.mode.plan-kept"/>
+    <testcase classname="0.16.9" name="acp.mode.true-after-load"/>
+    <testcase classname="0.16.9" name="acp.undo.previews"/>
+    <testcase classname="0.16.9" name="acp.undo.restores"/>
+    <testcase classname="0.16.9" name="acp.undo.names-conflict"/>
+    <testcase classname="0.16.9" name="acp.undo.keeps-edits"/>
+    <testcase classname="0.16.9" name="acp.retry.runs-again"/>
+    <testcase classname="0.16.9" name="acp.retry.asks-first"/>
+    <testcase classname="0.16.9" name="acp.retry.replaces"/>
+    <testcase classname="0.16.9" name="acp.session.delete"/>
+    <testcase classname="0.16.9" name="acp.command.no-model-call"/>
+    <testcase classname="0.16.9" name="acp.command.status"/>
+    <testcase classname="0.16.9" name="acp.command.usage"/>
+    <testcase classname="0.16.9" name="acp.command.mcp"/>
+    <testcase classname="0.16.9" name="acp.command.rename"/>
+    <testcase classname="0.16.9" name="acp.command.help"/>
+    <testcase classname="0.16.9" name="acp.command.misused"/>
+    <testcase classname="0.16.9" name="acp.command.users-own-wins"/>
+    <testcase classname="0.16.9" name="acp.command.skills"/>
+    <testcase classname="0.16.9" name="acp.command.review"/>
+    <testcase classname="0.16.9" name="acp.startup.warnings-shown"/>
+    <testcase classname="0.16.9" name="acp.session.servers-added"/>
+    <testcase classname="0.16.9" name="acp.session.additional-directories"><skipped message="unsupported: this build takes one folder"></skipped></testcase>
+    <testcase classname="0.16.9" name="acp.session.history-as-seen"/>
+    <testcase classname="0.16.9" name="acp.mode.guarded"/>
+    <testcase classname="0.16.9" name="acp.thought-level.refused"/>
+    <testcase classname="0.16.9" name="acp.steering.injected"/>
+    <testcase classname="0.16.9" name="acp.steering.unread"/>
+    <testcase classname="0.16.9" name="acp.steering.idle"/>
+    <testcase classname="0.16.9" name="acp.subagent.nested"/>
+    <testcase classname="0.16.9" name="acp.subagent.child-session"/>
+    <testcase classname="0.16.9" name="acp.task.start-to-end"/>
+    <testcase classname="0.16.9" name="acp.task.stop"/>
+    <testcase classname="0.16.9" name="acp.compaction.told"/>
+    <testcase classname="0.16.9" name="acp.notice.where-offered"/>
+    <testcase classname="0.16.9" name="acp.tools.terminal"/>
     <testcase classname="0.16.9" name="mcp.finishes"/>
     <testcase classname="0.16.9" name="mcp.rpc.one-reply"/>
     <testcase classname="0.16.9" name="mcp.rpc.only-frames"/>
@@ -2086,6 +3553,7 @@
     <testcase classname="0.16.9" name="mcp.exit.no-process"/>
     <testcase classname="0.16.9" name="mcp.exit.no-files"/>
     <testcase classname="0.16.9" name="mcp.zcode.requests-answered"/>
+    <testcase classname="0.16.9" name="mcp.zcode.stays-up"/>
     <testcase classname="0.16.9" name="mcp.zcode.envelope"/>
     <testcase classname="0.16.9" name="mcp.revision.2024-11-05"/>
     <testcase classname="0.16.9" name="mcp.revision.2025-03-26"/>
@@ -2098,6 +3566,7 @@
     <testcase classname="0.16.9" name="mcp.rpc.long-line"/>
     <testcase classname="0.16.9" name="mcp.tools.review-input"/>
     <testcase classname="0.16.9" name="mcp.tools.annotations"/>
+    <testcase classname="0.16.9" name="mcp.tools.instructions"/>
     <testcase classname="0.16.9" name="mcp.tools.bad-input"/>
     <testcase classname="0.16.9" name="mcp.tools.capabilities"/>
     <testcase classname="0.16.9" name="mcp.review.text"/>
@@ -2106,6 +3575,10 @@
     <testcase classname="0.16.9" name="mcp.review.large-input"/>
     <testcase classname="0.16.9" name="mcp.review.language"/>
     <testcase classname="0.16.9" name="mcp.review.missing-file"/>
+    <testcase classname="0.16.9" name="mcp.review.model"/>
+    <testcase classname="0.16.9" name="mcp.review.no-title"/>
+    <testcase classname="0.16.9" name="mcp.git.working-tree"/>
+    <testcase classname="0.16.9" name="mcp.git.staged"/>
     <testcase classname="0.16.9" name="mcp.git.range"/>
     <testcase classname="0.16.9" name="mcp.git.no-options"/>
     <testcase classname="0.16.9" name="mcp.read-only.files"/>
@@ -2113,6 +3586,8 @@
     <testcase classname="0.16.9" name="mcp.read-only.tool-list"/>
     <testcase classname="0.16.9" name="mcp.read-only.no-servers"/>
     <testcase classname="0.16.9" name="mcp.read-only.project-config"/>
+    <testcase classname="0.16.9" name="mcp.read-only.project-servers"/>
+    <testcase classname="0.16.9" name="mcp.read-only.home-folder"/>
     <testcase classname="0.16.9" name="mcp.read-only.trusted-config"/>
     <testcase classname="0.16.9" name="mcp.progress.sent"/>
     <testcase classname="0.16.9" name="mcp.progress.orderly"/>
@@ -2130,7 +3605,38 @@
     <testcase classname="0.16.9" name="mcp.retry.rate-limit"/>
     <testcase classname="0.16.9" name="mcp.retry.nothing-else"/>
     <testcase classname="0.16.9" name="mcp.retry.waits"/>
+    <testcase classname="0.16.9" name="mcp.task.state"/>
+    <testcase classname="0.16.9" name="mcp.task.annotations"/>
+    <testcase classname="0.16.9" name="mcp.task.off"/>
+    <testcase classname="0.16.9" name="mcp.task.continues"/>
+    <testcase classname="0.16.9" name="mcp.task.steers"/>
+    <testcase classname="0.16.9" name="mcp.task.from-review"/>
+    <testcase classname="0.16.9" name="mcp.task.side-by-side"/>
+    <testcase classname="0.16.9" name="mcp.task.cancel"/>
+    <testcase classname="0.16.9" name="mcp.task.discard"/>
+    <testcase classname="0.16.9" name="mcp.task.survives-kill"/>
+    <testcase classname="0.16.9" name="mcp.task.no-second-try"/>
+    <testcase classname="0.16.9" name="mcp.task.project-config"/>
+    <testcase classname="0.16.9" name="mcp.task.no-repository"/>
+    <testcase classname="0.16.9" name="mcp.task.bad-input"/>
+    <testcase classname="0.16.9" name="mcp.task.damaged-file"/>
+    <testcase classname="0.16.9" name="mcp.task.tree-untouched"/>
+    <testcase classname="0.16.9" name="mcp.task.starts-from-tree"/>
+    <testcase classname="0.16.9" name="mcp.task.changes"/>
+    <testcase classname="0.16.9" name="mcp.task.long-patch"/>
+    <testcase classname="0.16.9" name="mcp.task.apply"/>
+    <testcase classname="0.16.9" name="mcp.task.conflict"/>
+    <testcase classname="0.16.9" name="mcp.task.in-place"/>
+    <testcase classname="0.16.9" name="mcp.task.commands-ask"/>
+    <testcase classname="0.16.9" name="mcp.task.waiting"/>
+    <testcase classname="0.16.9" name="mcp.task.elicitation"/>
+    <testcase classname="0.16.9" name="mcp.task.outside-write"/>
+    <testcase classname="0.16.9" name="mcp.task.question"/>
+    <testcase classname="0.16.9" name="mcp.task.refused"/>
+    <testcase classname="0.16.9" name="mcp.task.yolo"/>
+    <testcase classname="0.16.9" name="mcp.task.read"/>
     <testcase classname="0.16.9" name="zcode.finishes"/>
+    <testcase classname="0.16.9" name="zcode.stays-up"/>
     <testcase classname="0.16.9" name="zcode.envelope.frames"/>
     <testcase classname="0.16.9" name="zcode.envelope.one-reply"/>
     <testcase classname="0.16.9" name="zcode.envelope.parse-error"/>
@@ -2154,13 +3660,67 @@
     <testcase classname="0.16.9" name="zcode.stop.method"/>
     <testcase classname="0.16.9" name="zcode.stop.command"/>
     <testcase classname="0.16.9" name="zcode.steer"/>
+    <testcase classname="0.16.9" name="zcode.permission.edit"/>
+    <testcase classname="0.16.9" name="zcode.permission.write"/>
+    <testcase classname="0.16.9" name="zcode.permission.bash"/>
+    <testcase classname="0.16.9" name="zcode.permission.fetch"/>
+    <testcase classname="0.16.9" name="zcode.permission.mcp"/>
+    <testcase classname="0.16.9" name="zcode.permission.always"/>
+    <testcase classname="0.16.9" name="zcode.permission.plan"/>
+    <testcase classname="0.16.9" name="zcode.permission.plan-approval"/>
+    <testcase classname="0.16.9" name="zcode.permission.allowlist"/>
+    <testcase classname="0.16.9" name="zcode.method.attachments"/>
+    <testcase classname="0.16.9" name="zcode.method.read-limit"/>
+    <testcase classname="0.16.9" name="zcode.method.set-mode"/>
+    <testcase classname="0.16.9" name="zcode.method.set-model"/>
+    <testcase classname="0.16.9" name="zcode.method.set-thought-level"/>
+    <testcase classname="0.16.9" name="zcode.method.fork"/>
+    <testcase classname="0.16.9" name="zcode.method.generate-text"/>
+    <testcase classname="0.16.9" name="zcode.method.goal"/>
+    <testcase classname="0.16.9" name="zcode.method.compact"/>
+    <testcase classname="0.16.9" name="zcode.method.cancel-background-task"/>
+    <testcase classname="0.16.9" name="zcode.method.usage"/>
+    <testcase classname="0.16.9" name="zcode.method.capabilities"/>
+    <testcase classname="0.16.9" name="zcode.method.mcp-list"/>
+    <testcase classname="0.16.9" name="zcode.method.skills"/>
+    <testcase classname="0.16.9" name="zcode.method.list"/>
+    <testcase classname="0.16.9" name="zcode.method.close"/>
+    <testcase classname="0.16.9" name="zcode.method.resume"/>
+    <testcase classname="0.16.9" name="zcode.turn.recovers"/>
+    <testcase classname="0.16.9" name="zcode.subagent.cancel"/>
+    <testcase classname="0.16.9" name="zcode.permission.denylist.create"/>
+    <testcase classname="0.16.9" name="zcode.permission.denylist.resume"/>
+    <testcase classname="0.16.9" name="zcode.permission.allowlist.resume"/>
+    <testcase classname="0.16.9" name="zcode.method.create-id"><skipped message="unsupported: it takes no `sessionId`"></skipped></testcase>
+    <testcase classname="0.16.9" name="zcode.method.create-untitled"/>
+    <testcase classname="0.16.9" name="zcode.method.create-directories"><skipped message="unsupported: it takes no `additionalDirectories`"></skipped></testcase>
+    <testcase classname="0.16.9" name="zcode.method.goal-objective"/>
+    <testcase classname="0.16.9" name="zcode.needs.params"><skipped message="unsupported: it lacks the param `additionalDirectories` of `session/create`"></skipped></testcase>
+    <testcase classname="0.16.9" name="zcode.needs.fields.turns"/>
+    <testcase classname="0.16.9" name="zcode.needs.fields.sessions"/>
+    <testcase classname="0.16.9" name="zcode.needs.fields.long-turns"/>
+    <testcase classname="0.16.9" name="zcode.needs.fields.v4"/>
+    <testcase classname="0.16.9" name="zcode.v4.accepted"/>
+    <testcase classname="0.16.9" name="zcode.v4.frames"/>
+    <testcase classname="0.16.9" name="zcode.v4.rows-range"/>
+    <testcase classname="0.16.9" name="zcode.v4.duplicate"/>
+    <testcase classname="0.16.9" name="zcode.v4.stale"/>
+    <testcase classname="0.16.9" name="zcode.v4.permission"/>
+    <testcase classname="0.16.9" name="zcode.v4.steer"/>
+    <testcase classname="0.16.9" name="zcode.v4.rewind.files"/>
+    <testcase classname="0.16.9" name="zcode.v4.rewind.keeps-edits"/>
+    <testcase classname="0.16.9" name="zcode.v4.edit-and-retry"/>
+    <testcase classname="0.16.9" name="zcode.v4.edit-settings"/>
+    <testcase classname="0.16.9" name="zcode.v4.fork"/>
+    <testcase classname="0.16.9" name="zcode.v4.rename"/>
+    <testcase classname="0.16.9" name="zcode.v4.delete"/>
     <testcase classname="0.16.9" name="zcode.headless.json"/>
     <testcase classname="0.16.9" name="zcode.headless.stream"/>
     <testcase classname="0.16.9" name="zcode.headless.denies"/>
     <testcase classname="0.16.9" name="zcode.headless.failure"/>
     <testcase classname="0.16.9" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.17.1" tests="214" failures="0" errors="0" skipped="13">
+  <testsuite name="0.17.1" tests="370" failures="0" errors="0" skipped="15">
     <testcase classname="0.17.1" name="acp.initialize.version"/>
     <testcase classname="0.17.1" name="acp.initialize.auth-method"/>
     <testcase classname="0.17.1" name="acp.setup.no-zcode"/>
@@ -2185,10 +3745,12 @@
     <testcase classname="0.17.1" name="acp.tools.described"/>
     <testcase classname="0.17.1" name="acp.tools.absolute-paths"/>
     <testcase classname="0.17.1" name="acp.tools.diffs"/>
+    <testcase classname="0.17.1" name="acp.tools.diffs-unasked"/>
     <testcase classname="0.17.1" name="acp.tools.output"/>
     <testcase classname="0.17.1" name="acp.tools.live-output"/>
     <testcase classname="0.17.1" name="acp.permission.explicit-allow"/>
     <testcase classname="0.17.1" name="acp.permission.announced"/>
+    <testcase classname="0.17.1" name="acp.permission.pending"/>
     <testcase classname="0.17.1" name="acp.permission.by-default"/>
     <testcase classname="0.17.1" name="acp.permission.allow"/>
     <testcase classname="0.17.1" name="acp.permission.reject"/>
@@ -2210,6 +3772,7 @@
     <testcase classname="0.17.1" name="acp.prompt.embedded"/>
     <testcase classname="0.17.1" name="acp.prompt.image"/>
     <testcase classname="0.17.1" name="acp.prompt.nothing-dropped"/>
+    <testcase classname="0.17.1" name="acp.prompt.not-a-command"/>
     <testcase classname="0.17.1" name="acp.prompt.empty"/>
     <testcase classname="0.17.1" name="acp.prompt.mcp-servers"/>
     <testcase classname="0.17.1" name="acp.session.reply-first"/>
@@ -2230,6 +3793,9 @@
     <testcase classname="0.17.1" name="acp.option.set-model"/>
     <testcase classname="0.17.1" name="acp.failure.never-success"/>
     <testcase classname="0.17.1" name="acp.failure.reason"/>
+    <testcase classname="0.17.1" name="acp.failure.deepest-cause"/>
+    <testcase classname="0.17.1" name="acp.failure.transient"/>
+    <testcase classname="0.17.1" name="acp.failure.wait-unit"/>
     <testcase classname="0.17.1" name="acp.failure.bad-key"/>
     <testcase classname="0.17.1" name="acp.failure.data"/>
     <testcase classname="0.17.1" name="acp.failure.retry-after"/>
@@ -2258,6 +3824,7 @@
     <testcase classname="0.17.1" name="acp.exit.no-process"/>
     <testcase classname="0.17.1" name="acp.exit.no-files"/>
     <testcase classname="0.17.1" name="acp.zcode.requests-answered"/>
+    <testcase classname="0.17.1" name="acp.zcode.stays-up"/>
     <testcase classname="0.17.1" name="acp.zcode.envelope"/>
     <testcase classname="0.17.1" name="acp.schema.valid"/>
     <testcase classname="0.17.1" name="acp.schema.extras-in-meta"/>
@@ -2274,8 +3841,8 @@
     <testcase classname="0.17.1" name="acp.ext.session.fork"/>
     <testcase classname="0.17.1" name="acp.ext.session.goal"/>
     <testcase classname="0.17.1" name="acp.ext.session.cancel-background-task"/>
-    <testcase classname="0.17.1" name="acp.ext.session.rewind"><skipped message="unsupported: this build has no session/rewind"></skipped></testcase>
-    <testcase classname="0.17.1" name="acp.ext.session.rewind-cascade"><skipped message="unsupported: this build has no session/rewindCascade"></skipped></testcase>
+    <testcase classname="0.17.1" name="acp.ext.session.rewind"/>
+    <testcase classname="0.17.1" name="acp.ext.session.rewind-cascade"/>
     <testcase classname="0.17.1" name="acp.ext.session.compact"/>
     <testcase classname="0.17.1" name="acp.ext.prompt.enhance"><skipped message="unsupported: this build has no prompt/enhance"></skipped></testcase>
     <testcase classname="0.17.1" name="acp.ext.prompt.enhance.start"><skipped message="unsupported: this build has no prompt/enhance/start"></skipped></testcase>
@@ -2293,8 +3860,64 @@
     <testcase classname="0.17.1" name="acp.ext.compact-waits"/>
     <testcase classname="0.17.1" name="acp.ext.goal-waits"/>
     <testcase classname="0.17.1" name="acp.ext.both-names"/>
+    <testcase classname="0.17.1" name="acp.ext.advertised"/>
     <testcase classname="0.17.1" name="acp.ext.says-unsupported"/>
     <testcase classname="0.17.1" name="acp.ext.missing-param"/>
+    <testcase classname="0.17.1" name="acp.turn.outlasts-compaction"/>
+    <testcase classname="0.17.1" name="acp.turn.outlasts-overflow"/>
+    <testcase classname="0.17.1" name="acp.turn.outlasts-output-limit"/>
+    <testcase classname="0.17.1" name="acp.turn.outlasts-broken-stream"/>
+    <testcase classname="0.17.1" name="acp.turn.outlasts-stop-hook"/>
+    <testcase classname="0.17.1" name="acp.text.streams-after-pause"/>
+    <testcase classname="0.17.1" name="acp.text.discarded"/>
+    <testcase classname="0.17.1" name="acp.failure.retries-shown"/>
+    <testcase classname="0.17.1" name="acp.failure.of-goal"/>
+    <testcase classname="0.17.1" name="acp.failure.unprompted"/>
+    <testcase classname="0.17.1" name="acp.tools.exit-code"/>
+    <testcase classname="0.17.1" name="acp.usage.after-compaction"/>
+    <testcase classname="0.17.1" name="acp.subagent.asks-late"/>
+    <testcase classname="0.17.1" name="acp.subagent.cancelled"/>
+    <testcase classname="0.17.1" name="acp.subagent.not-listed"/>
+    <testcase classname="0.17.1" name="acp.session.never-lost"/>
+    <testcase classname="0.17.1" name="acp.session.load-unprompted"/>
+    <testcase classname="0.17.1" name="acp.session.model-retired"/>
+    <testcase classname="0.17.1" name="acp.mode.plan-over-yolo"/>
+    <testcase classname="0.17.1" name="acp.mode.plan-kept"/>
+    <testcase classname="0.17.1" name="acp.mode.true-after-load"/>
+    <testcase classname="0.17.1" name="acp.undo.previews"/>
+    <testcase classname="0.17.1" name="acp.undo.restores"/>
+    <testcase classname="0.17.1" name="acp.undo.names-conflict"/>
+    <testcase classname="0.17.1" name="acp.undo.keeps-edits"/>
+    <testcase classname="0.17.1" name="acp.retry.runs-again"/>
+    <testcase classname="0.17.1" name="acp.retry.asks-first"/>
+    <testcase classname="0.17.1" name="acp.retry.replaces"/>
+    <testcase classname="0.17.1" name="acp.session.delete"/>
+    <testcase classname="0.17.1" name="acp.command.no-model-call"/>
+    <testcase classname="0.17.1" name="acp.command.status"/>
+    <testcase classname="0.17.1" name="acp.command.usage"/>
+    <testcase classname="0.17.1" name="acp.command.mcp"/>
+    <testcase classname="0.17.1" name="acp.command.rename"/>
+    <testcase classname="0.17.1" name="acp.command.help"/>
+    <testcase classname="0.17.1" name="acp.command.misused"/>
+    <testcase classname="0.17.1" name="acp.command.users-own-wins"/>
+    <testcase classname="0.17.1" name="acp.command.skills"/>
+    <testcase classname="0.17.1" name="acp.command.review"/>
+    <testcase classname="0.17.1" name="acp.startup.warnings-shown"/>
+    <testcase classname="0.17.1" name="acp.session.servers-added"/>
+    <testcase classname="0.17.1" name="acp.session.additional-directories"><skipped message="unsupported: this build takes one folder"></skipped></testcase>
+    <testcase classname="0.17.1" name="acp.session.history-as-seen"/>
+    <testcase classname="0.17.1" name="acp.mode.guarded"/>
+    <testcase classname="0.17.1" name="acp.thought-level.refused"/>
+    <testcase classname="0.17.1" name="acp.steering.injected"/>
+    <testcase classname="0.17.1" name="acp.steering.unread"/>
+    <testcase classname="0.17.1" name="acp.steering.idle"/>
+    <testcase classname="0.17.1" name="acp.subagent.nested"/>
+    <testcase classname="0.17.1" name="acp.subagent.child-session"/>
+    <testcase classname="0.17.1" name="acp.task.start-to-end"/>
+    <testcase classname="0.17.1" name="acp.task.stop"/>
+    <testcase classname="0.17.1" name="acp.compaction.told"/>
+    <testcase classname="0.17.1" name="acp.notice.where-offered"/>
+    <testcase classname="0.17.1" name="acp.tools.terminal"/>
     <testcase classname="0.17.1" name="mcp.finishes"/>
     <testcase classname="0.17.1" name="mcp.rpc.one-reply"/>
     <testcase classname="0.17.1" name="mcp.rpc.only-frames"/>
@@ -2302,6 +3925,7 @@
     <testcase classname="0.17.1" name="mcp.exit.no-process"/>
     <testcase classname="0.17.1" name="mcp.exit.no-files"/>
     <testcase classname="0.17.1" name="mcp.zcode.requests-answered"/>
+    <testcase classname="0.17.1" name="mcp.zcode.stays-up"/>
     <testcase classname="0.17.1" name="mcp.zcode.envelope"/>
     <testcase classname="0.17.1" name="mcp.revision.2024-11-05"/>
     <testcase classname="0.17.1" name="mcp.revision.2025-03-26"/>
@@ -2314,6 +3938,7 @@
     <testcase classname="0.17.1" name="mcp.rpc.long-line"/>
     <testcase classname="0.17.1" name="mcp.tools.review-input"/>
     <testcase classname="0.17.1" name="mcp.tools.annotations"/>
+    <testcase classname="0.17.1" name="mcp.tools.instructions"/>
     <testcase classname="0.17.1" name="mcp.tools.bad-input"/>
     <testcase classname="0.17.1" name="mcp.tools.capabilities"/>
     <testcase classname="0.17.1" name="mcp.review.text"/>
@@ -2322,6 +3947,10 @@
     <testcase classname="0.17.1" name="mcp.review.large-input"/>
     <testcase classname="0.17.1" name="mcp.review.language"/>
     <testcase classname="0.17.1" name="mcp.review.missing-file"/>
+    <testcase classname="0.17.1" name="mcp.review.model"/>
+    <testcase classname="0.17.1" name="mcp.review.no-title"/>
+    <testcase classname="0.17.1" name="mcp.git.working-tree"/>
+    <testcase classname="0.17.1" name="mcp.git.staged"/>
     <testcase classname="0.17.1" name="mcp.git.range"/>
     <testcase classname="0.17.1" name="mcp.git.no-options"/>
     <testcase classname="0.17.1" name="mcp.read-only.files"/>
@@ -2329,6 +3958,8 @@
     <testcase classname="0.17.1" name="mcp.read-only.tool-list"/>
     <testcase classname="0.17.1" name="mcp.read-only.no-servers"/>
     <testcase classname="0.17.1" name="mcp.read-only.project-config"/>
+    <testcase classname="0.17.1" name="mcp.read-only.project-servers"/>
+    <testcase classname="0.17.1" name="mcp.read-only.home-folder"/>
     <testcase classname="0.17.1" name="mcp.read-only.trusted-config"/>
     <testcase classname="0.17.1" name="mcp.progress.sent"/>
     <testcase classname="0.17.1" name="mcp.progress.orderly"/>
@@ -2346,7 +3977,38 @@
     <testcase classname="0.17.1" name="mcp.retry.rate-limit"/>
     <testcase classname="0.17.1" name="mcp.retry.nothing-else"/>
     <testcase classname="0.17.1" name="mcp.retry.waits"/>
+    <testcase classname="0.17.1" name="mcp.task.state"/>
+    <testcase classname="0.17.1" name="mcp.task.annotations"/>
+    <testcase classname="0.17.1" name="mcp.task.off"/>
+    <testcase classname="0.17.1" name="mcp.task.continues"/>
+    <testcase classname="0.17.1" name="mcp.task.steers"/>
+    <testcase classname="0.17.1" name="mcp.task.from-review"/>
+    <testcase classname="0.17.1" name="mcp.task.side-by-side"/>
+    <testcase classname="0.17.1" name="mcp.task.cancel"/>
+    <testcase classname="0.17.1" name="mcp.task.discard"/>
+    <testcase classname="0.17.1" name="mcp.task.survives-kill"/>
+    <testcase classname="0.17.1" name="mcp.task.no-second-try"/>
+    <testcase classname="0.17.1" name="mcp.task.project-config"/>
+    <testcase classname="0.17.1" name="mcp.task.no-repository"/>
+    <testcase classname="0.17.1" name="mcp.task.bad-input"/>
+    <testcase classname="0.17.1" name="mcp.task.damaged-file"/>
+    <testcase classname="0.17.1" name="mcp.task.tree-untouched"/>
+    <testcase classname="0.17.1" name="mcp.task.starts-from-tree"/>
+    <testcase classname="0.17.1" name="mcp.task.changes"/>
+    <testcase classname="0.17.1" name="mcp.task.long-patch"/>
+    <testcase classname="0.17.1" name="mcp.task.apply"/>
+    <testcase classname="0.17.1" name="mcp.task.conflict"/>
+    <testcase classname="0.17.1" name="mcp.task.in-place"/>
+    <testcase classname="0.17.1" name="mcp.task.commands-ask"/>
+    <testcase classname="0.17.1" name="mcp.task.waiting"/>
+    <testcase classname="0.17.1" name="mcp.task.elicitation"/>
+    <testcase classname="0.17.1" name="mcp.task.outside-write"/>
+    <testcase classname="0.17.1" name="mcp.task.question"/>
+    <testcase classname="0.17.1" name="mcp.task.refused"/>
+    <testcase classname="0.17.1" name="mcp.task.yolo"/>
+    <testcase classname="0.17.1" name="mcp.task.read"/>
     <testcase classname="0.17.1" name="zcode.finishes"/>
+    <testcase classname="0.17.1" name="zcode.stays-up"/>
     <testcase classname="0.17.1" name="zcode.envelope.frames"/>
     <testcase classname="0.17.1" name="zcode.envelope.one-reply"/>
     <testcase classname="0.17.1" name="zcode.envelope.parse-error"/>
@@ -2370,13 +4032,67 @@
     <testcase classname="0.17.1" name="zcode.stop.method"/>
     <testcase classname="0.17.1" name="zcode.stop.command"/>
     <testcase classname="0.17.1" name="zcode.steer"/>
+    <testcase classname="0.17.1" name="zcode.permission.edit"/>
+    <testcase classname="0.17.1" name="zcode.permission.write"/>
+    <testcase classname="0.17.1" name="zcode.permission.bash"/>
+    <testcase classname="0.17.1" name="zcode.permission.fetch"/>
+    <testcase classname="0.17.1" name="zcode.permission.mcp"/>
+    <testcase classname="0.17.1" name="zcode.permission.always"/>
+    <testcase classname="0.17.1" name="zcode.permission.plan"/>
+    <testcase classname="0.17.1" name="zcode.permission.plan-approval"/>
+    <testcase classname="0.17.1" name="zcode.permission.allowlist"/>
+    <testcase classname="0.17.1" name="zcode.method.attachments"/>
+    <testcase classname="0.17.1" name="zcode.method.read-limit"/>
+    <testcase classname="0.17.1" name="zcode.method.set-mode"/>
+    <testcase classname="0.17.1" name="zcode.method.set-model"/>
+    <testcase classname="0.17.1" name="zcode.method.set-thought-level"/>
+    <testcase classname="0.17.1" name="zcode.method.fork"/>
+    <testcase classname="0.17.1" name="zcode.method.generate-text"/>
+    <testcase classname="0.17.1" name="zcode.method.goal"/>
+    <testcase classname="0.17.1" name="zcode.method.compact"/>
+    <testcase classname="0.17.1" name="zcode.method.cancel-background-task"/>
+    <testcase classname="0.17.1" name="zcode.method.usage"/>
+    <testcase classname="0.17.1" name="zcode.method.capabilities"/>
+    <testcase classname="0.17.1" name="zcode.method.mcp-list"/>
+    <testcase classname="0.17.1" name="zcode.method.skills"/>
+    <testcase classname="0.17.1" name="zcode.method.list"/>
+    <testcase classname="0.17.1" name="zcode.method.close"/>
+    <testcase classname="0.17.1" name="zcode.method.resume"/>
+    <testcase classname="0.17.1" name="zcode.turn.recovers"/>
+    <testcase classname="0.17.1" name="zcode.subagent.cancel"/>
+    <testcase classname="0.17.1" name="zcode.permission.denylist.create"/>
+    <testcase classname="0.17.1" name="zcode.permission.denylist.resume"/>
+    <testcase classname="0.17.1" name="zcode.permission.allowlist.resume"/>
+    <testcase classname="0.17.1" name="zcode.method.create-id"><skipped message="unsupported: it takes no `sessionId`"></skipped></testcase>
+    <testcase classname="0.17.1" name="zcode.method.create-untitled"/>
+    <testcase classname="0.17.1" name="zcode.method.create-directories"><skipped message="unsupported: it takes no `additionalDirectories`"></skipped></testcase>
+    <testcase classname="0.17.1" name="zcode.method.goal-objective"/>
+    <testcase classname="0.17.1" name="zcode.needs.params"><skipped message="unsupported: it lacks the param `additionalDirectories` of `session/create`"></skipped></testcase>
+    <testcase classname="0.17.1" name="zcode.needs.fields.turns"/>
+    <testcase classname="0.17.1" name="zcode.needs.fields.sessions"/>
+    <testcase classname="0.17.1" name="zcode.needs.fields.long-turns"/>
+    <testcase classname="0.17.1" name="zcode.needs.fields.v4"/>
+    <testcase classname="0.17.1" name="zcode.v4.accepted"/>
+    <testcase classname="0.17.1" name="zcode.v4.frames"/>
+    <testcase classname="0.17.1" name="zcode.v4.rows-range"/>
+    <testcase classname="0.17.1" name="zcode.v4.duplicate"/>
+    <testcase classname="0.17.1" name="zcode.v4.stale"/>
+    <testcase classname="0.17.1" name="zcode.v4.permission"/>
+    <testcase classname="0.17.1" name="zcode.v4.steer"/>
+    <testcase classname="0.17.1" name="zcode.v4.rewind.files"/>
+    <testcase classname="0.17.1" name="zcode.v4.rewind.keeps-edits"/>
+    <testcase classname="0.17.1" name="zcode.v4.edit-and-retry"/>
+    <testcase classname="0.17.1" name="zcode.v4.edit-settings"/>
+    <testcase classname="0.17.1" name="zcode.v4.fork"/>
+    <testcase classname="0.17.1" name="zcode.v4.rename"/>
+    <testcase classname="0.17.1" name="zcode.v4.delete"/>
     <testcase classname="0.17.1" name="zcode.headless.json"/>
     <testcase classname="0.17.1" name="zcode.headless.stream"/>
     <testcase classname="0.17.1" name="zcode.headless.denies"/>
     <testcase classname="0.17.1" name="zcode.headless.failure"/>
     <testcase classname="0.17.1" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.18.0" tests="214" failures="0" errors="0" skipped="13">
+  <testsuite name="0.18.0" tests="370" failures="0" errors="0" skipped="11">
     <testcase classname="0.18.0" name="acp.initialize.version"/>
     <testcase classname="0.18.0" name="acp.initialize.auth-method"/>
     <testcase classname="0.18.0" name="acp.setup.no-zcode"/>
@@ -2401,10 +4117,12 @@
     <testcase classname="0.18.0" name="acp.tools.described"/>
     <testcase classname="0.18.0" name="acp.tools.absolute-paths"/>
     <testcase classname="0.18.0" name="acp.tools.diffs"/>
+    <testcase classname="0.18.0" name="acp.tools.diffs-unasked"/>
     <testcase classname="0.18.0" name="acp.tools.output"/>
     <testcase classname="0.18.0" name="acp.tools.live-output"/>
     <testcase classname="0.18.0" name="acp.permission.explicit-allow"/>
     <testcase classname="0.18.0" name="acp.permission.announced"/>
+    <testcase classname="0.18.0" name="acp.permission.pending"/>
     <testcase classname="0.18.0" name="acp.permission.by-default"/>
     <testcase classname="0.18.0" name="acp.permission.allow"/>
     <testcase classname="0.18.0" name="acp.permission.reject"/>
@@ -2426,6 +4144,7 @@
     <testcase classname="0.18.0" name="acp.prompt.embedded"/>
     <testcase classname="0.18.0" name="acp.prompt.image"/>
     <testcase classname="0.18.0" name="acp.prompt.nothing-dropped"/>
+    <testcase classname="0.18.0" name="acp.prompt.not-a-command"/>
     <testcase classname="0.18.0" name="acp.prompt.empty"/>
     <testcase classname="0.18.0" name="acp.prompt.mcp-servers"/>
     <testcase classname="0.18.0" name="acp.session.reply-first"/>
@@ -2446,6 +4165,9 @@
     <testcase classname="0.18.0" name="acp.option.set-model"/>
     <testcase classname="0.18.0" name="acp.failure.never-success"/>
     <testcase classname="0.18.0" name="acp.failure.reason"/>
+    <testcase classname="0.18.0" name="acp.failure.deepest-cause"/>
+    <testcase classname="0.18.0" name="acp.failure.transient"/>
+    <testcase classname="0.18.0" name="acp.failure.wait-unit"/>
     <testcase classname="0.18.0" name="acp.failure.bad-key"/>
     <testcase classname="0.18.0" name="acp.failure.data"/>
     <testcase classname="0.18.0" name="acp.failure.retry-after"/>
@@ -2474,6 +4196,7 @@
     <testcase classname="0.18.0" name="acp.exit.no-process"/>
     <testcase classname="0.18.0" name="acp.exit.no-files"/>
     <testcase classname="0.18.0" name="acp.zcode.requests-answered"/>
+    <testcase classname="0.18.0" name="acp.zcode.stays-up"/>
     <testcase classname="0.18.0" name="acp.zcode.envelope"/>
     <testcase classname="0.18.0" name="acp.schema.valid"/>
     <testcase classname="0.18.0" name="acp.schema.extras-in-meta"/>
@@ -2490,8 +4213,8 @@
     <testcase classname="0.18.0" name="acp.ext.session.fork"/>
     <testcase classname="0.18.0" name="acp.ext.session.goal"/>
     <testcase classname="0.18.0" name="acp.ext.session.cancel-background-task"/>
-    <testcase classname="0.18.0" name="acp.ext.session.rewind"><skipped message="unsupported: this build has no session/rewind"></skipped></testcase>
-    <testcase classname="0.18.0" name="acp.ext.session.rewind-cascade"><skipped message="unsupported: this build has no session/rewindCascade"></skipped></testcase>
+    <testcase classname="0.18.0" name="acp.ext.session.rewind"/>
+    <testcase classname="0.18.0" name="acp.ext.session.rewind-cascade"/>
     <testcase classname="0.18.0" name="acp.ext.session.compact"/>
     <testcase classname="0.18.0" name="acp.ext.prompt.enhance"><skipped message="unsupported: this build has no prompt/enhance"></skipped></testcase>
     <testcase classname="0.18.0" name="acp.ext.prompt.enhance.start"><skipped message="unsupported: this build has no prompt/enhance/start"></skipped></testcase>
@@ -2509,8 +4232,64 @@
     <testcase classname="0.18.0" name="acp.ext.compact-waits"/>
     <testcase classname="0.18.0" name="acp.ext.goal-waits"/>
     <testcase classname="0.18.0" name="acp.ext.both-names"/>
+    <testcase classname="0.18.0" name="acp.ext.advertised"/>
     <testcase classname="0.18.0" name="acp.ext.says-unsupported"/>
     <testcase classname="0.18.0" name="acp.ext.missing-param"/>
+    <testcase classname="0.18.0" name="acp.turn.outlasts-compaction"/>
+    <testcase classname="0.18.0" name="acp.turn.outlasts-overflow"/>
+    <testcase classname="0.18.0" name="acp.turn.outlasts-output-limit"/>
+    <testcase classname="0.18.0" name="acp.turn.outlasts-broken-stream"/>
+    <testcase classname="0.18.0" name="acp.turn.outlasts-stop-hook"/>
+    <testcase classname="0.18.0" name="acp.text.streams-after-pause"/>
+    <testcase classname="0.18.0" name="acp.text.discarded"/>
+    <testcase classname="0.18.0" name="acp.failure.retries-shown"/>
+    <testcase classname="0.18.0" name="acp.failure.of-goal"/>
+    <testcase classname="0.18.0" name="acp.failure.unprompted"/>
+    <testcase classname="0.18.0" name="acp.tools.exit-code"/>
+    <testcase classname="0.18.0" name="acp.usage.after-compaction"/>
+    <testcase classname="0.18.0" name="acp.subagent.asks-late"/>
+    <testcase classname="0.18.0" name="acp.subagent.cancelled"/>
+    <testcase classname="0.18.0" name="acp.subagent.not-listed"/>
+    <testcase classname="0.18.0" name="acp.session.never-lost"/>
+    <testcase classname="0.18.0" name="acp.session.load-unprompted"/>
+    <testcase classname="0.18.0" name="acp.session.model-retired"/>
+    <testcase classname="0.18.0" name="acp.mode.plan-over-yolo"/>
+    <testcase classname="0.18.0" name="acp.mode.plan-kept"/>
+    <testcase classname="0.18.0" name="acp.mode.true-after-load"/>
+    <testcase classname="0.18.0" name="acp.undo.previews"/>
+    <testcase classname="0.18.0" name="acp.undo.restores"/>
+    <testcase classname="0.18.0" name="acp.undo.names-conflict"/>
+    <testcase classname="0.18.0" name="acp.undo.keeps-edits"/>
+    <testcase classname="0.18.0" name="acp.retry.runs-again"/>
+    <testcase classname="0.18.0" name="acp.retry.asks-first"/>
+    <testcase classname="0.18.0" name="acp.retry.replaces"/>
+    <testcase classname="0.18.0" name="acp.session.delete"/>
+    <testcase classname="0.18.0" name="acp.command.no-model-call"/>
+    <testcase classname="0.18.0" name="acp.command.status"/>
+    <testcase classname="0.18.0" name="acp.command.usage"/>
+    <testcase classname="0.18.0" name="acp.command.mcp"/>
+    <testcase classname="0.18.0" name="acp.command.rename"/>
+    <testcase classname="0.18.0" name="acp.command.help"/>
+    <testcase classname="0.18.0" name="acp.command.misused"/>
+    <testcase classname="0.18.0" name="acp.command.users-own-wins"/>
+    <testcase classname="0.18.0" name="acp.command.skills"/>
+    <testcase classname="0.18.0" name="acp.command.review"/>
+    <testcase classname="0.18.0" name="acp.startup.warnings-shown"/>
+    <testcase classname="0.18.0" name="acp.session.servers-added"/>
+    <testcase classname="0.18.0" name="acp.session.additional-directories"/>
+    <testcase classname="0.18.0" name="acp.session.history-as-seen"/>
+    <testcase classname="0.18.0" name="acp.mode.guarded"/>
+    <testcase classname="0.18.0" name="acp.thought-level.refused"/>
+    <testcase classname="0.18.0" name="acp.steering.injected"/>
+    <testcase classname="0.18.0" name="acp.steering.unread"/>
+    <testcase classname="0.18.0" name="acp.steering.idle"/>
+    <testcase classname="0.18.0" name="acp.subagent.nested"/>
+    <testcase classname="0.18.0" name="acp.subagent.child-session"/>
+    <testcase classname="0.18.0" name="acp.task.start-to-end"/>
+    <testcase classname="0.18.0" name="acp.task.stop"/>
+    <testcase classname="0.18.0" name="acp.compaction.told"/>
+    <testcase classname="0.18.0" name="acp.notice.where-offered"/>
+    <testcase classname="0.18.0" name="acp.tools.terminal"/>
     <testcase classname="0.18.0" name="mcp.finishes"/>
     <testcase classname="0.18.0" name="mcp.rpc.one-reply"/>
     <testcase classname="0.18.0" name="mcp.rpc.only-frames"/>
@@ -2518,6 +4297,7 @@
     <testcase classname="0.18.0" name="mcp.exit.no-process"/>
     <testcase classname="0.18.0" name="mcp.exit.no-files"/>
     <testcase classname="0.18.0" name="mcp.zcode.requests-answered"/>
+    <testcase classname="0.18.0" name="mcp.zcode.stays-up"/>
     <testcase classname="0.18.0" name="mcp.zcode.envelope"/>
     <testcase classname="0.18.0" name="mcp.revision.2024-11-05"/>
     <testcase classname="0.18.0" name="mcp.revision.2025-03-26"/>
@@ -2530,6 +4310,7 @@
     <testcase classname="0.18.0" name="mcp.rpc.long-line"/>
     <testcase classname="0.18.0" name="mcp.tools.review-input"/>
     <testcase classname="0.18.0" name="mcp.tools.annotations"/>
+    <testcase classname="0.18.0" name="mcp.tools.instructions"/>
     <testcase classname="0.18.0" name="mcp.tools.bad-input"/>
     <testcase classname="0.18.0" name="mcp.tools.capabilities"/>
     <testcase classname="0.18.0" name="mcp.review.text"/>
@@ -2538,6 +4319,10 @@
     <testcase classname="0.18.0" name="mcp.review.large-input"/>
     <testcase classname="0.18.0" name="mcp.review.language"/>
     <testcase classname="0.18.0" name="mcp.review.missing-file"/>
+    <testcase classname="0.18.0" name="mcp.review.model"/>
+    <testcase classname="0.18.0" name="mcp.review.no-title"/>
+    <testcase classname="0.18.0" name="mcp.git.working-tree"/>
+    <testcase classname="0.18.0" name="mcp.git.staged"/>
     <testcase classname="0.18.0" name="mcp.git.range"/>
     <testcase classname="0.18.0" name="mcp.git.no-options"/>
     <testcase classname="0.18.0" name="mcp.read-only.files"/>
@@ -2545,6 +4330,8 @@
     <testcase classname="0.18.0" name="mcp.read-only.tool-list"/>
     <testcase classname="0.18.0" name="mcp.read-only.no-servers"/>
     <testcase classname="0.18.0" name="mcp.read-only.project-config"/>
+    <testcase classname="0.18.0" name="mcp.read-only.project-servers"/>
+    <testcase classname="0.18.0" name="mcp.read-only.home-folder"/>
     <testcase classname="0.18.0" name="mcp.read-only.trusted-config"/>
     <testcase classname="0.18.0" name="mcp.progress.sent"/>
     <testcase classname="0.18.0" name="mcp.progress.orderly"/>
@@ -2562,7 +4349,38 @@
     <testcase classname="0.18.0" name="mcp.retry.rate-limit"/>
     <testcase classname="0.18.0" name="mcp.retry.nothing-else"/>
     <testcase classname="0.18.0" name="mcp.retry.waits"/>
+    <testcase classname="0.18.0" name="mcp.task.state"/>
+    <testcase classname="0.18.0" name="mcp.task.annotations"/>
+    <testcase classname="0.18.0" name="mcp.task.off"/>
+    <testcase classname="0.18.0" name="mcp.task.continues"/>
+    <testcase classname="0.18.0" name="mcp.task.steers"/>
+    <testcase classname="0.18.0" name="mcp.task.from-review"/>
+    <testcase classname="0.18.0" name="mcp.task.side-by-side"/>
+    <testcase classname="0.18.0" name="mcp.task.cancel"/>
+    <testcase classname="0.18.0" name="mcp.task.discard"/>
+    <testcase classname="0.18.0" name="mcp.task.survives-kill"/>
+    <testcase classname="0.18.0" name="mcp.task.no-second-try"/>
+    <testcase classname="0.18.0" name="mcp.task.project-config"/>
+    <testcase classname="0.18.0" name="mcp.task.no-repository"/>
+    <testcase classname="0.18.0" name="mcp.task.bad-input"/>
+    <testcase classname="0.18.0" name="mcp.task.damaged-file"/>
+    <testcase classname="0.18.0" name="mcp.task.tree-untouched"/>
+    <testcase classname="0.18.0" name="mcp.task.starts-from-tree"/>
+    <testcase classname="0.18.0" name="mcp.task.changes"/>
+    <testcase classname="0.18.0" name="mcp.task.long-patch"/>
+    <testcase classname="0.18.0" name="mcp.task.apply"/>
+    <testcase classname="0.18.0" name="mcp.task.conflict"/>
+    <testcase classname="0.18.0" name="mcp.task.in-place"/>
+    <testcase classname="0.18.0" name="mcp.task.commands-ask"/>
+    <testcase classname="0.18.0" name="mcp.task.waiting"/>
+    <testcase classname="0.18.0" name="mcp.task.elicitation"/>
+    <testcase classname="0.18.0" name="mcp.task.outside-write"/>
+    <testcase classname="0.18.0" name="mcp.task.question"/>
+    <testcase classname="0.18.0" name="mcp.task.refused"/>
+    <testcase classname="0.18.0" name="mcp.task.yolo"/>
+    <testcase classname="0.18.0" name="mcp.task.read"/>
     <testcase classname="0.18.0" name="zcode.finishes"/>
+    <testcase classname="0.18.0" name="zcode.stays-up"/>
     <testcase classname="0.18.0" name="zcode.envelope.frames"/>
     <testcase classname="0.18.0" name="zcode.envelope.one-reply"/>
     <testcase classname="0.18.0" name="zcode.envelope.parse-error"/>
@@ -2586,15 +4404,70 @@
     <testcase classname="0.18.0" name="zcode.stop.method"/>
     <testcase classname="0.18.0" name="zcode.stop.command"/>
     <testcase classname="0.18.0" name="zcode.steer"/>
+    <testcase classname="0.18.0" name="zcode.permission.edit"/>
+    <testcase classname="0.18.0" name="zcode.permission.write"/>
+    <testcase classname="0.18.0" name="zcode.permission.bash"/>
+    <testcase classname="0.18.0" name="zcode.permission.fetch"/>
+    <testcase classname="0.18.0" name="zcode.permission.mcp"/>
+    <testcase classname="0.18.0" name="zcode.permission.always"/>
+    <testcase classname="0.18.0" name="zcode.permission.plan"/>
+    <testcase classname="0.18.0" name="zcode.permission.plan-approval"/>
+    <testcase classname="0.18.0" name="zcode.permission.allowlist"/>
+    <testcase classname="0.18.0" name="zcode.method.attachments"/>
+    <testcase classname="0.18.0" name="zcode.method.read-limit"/>
+    <testcase classname="0.18.0" name="zcode.method.set-mode"/>
+    <testcase classname="0.18.0" name="zcode.method.set-model"/>
+    <testcase classname="0.18.0" name="zcode.method.set-thought-level"/>
+    <testcase classname="0.18.0" name="zcode.method.fork"/>
+    <testcase classname="0.18.0" name="zcode.method.generate-text"/>
+    <testcase classname="0.18.0" name="zcode.method.goal"/>
+    <testcase classname="0.18.0" name="zcode.method.compact"/>
+    <testcase classname="0.18.0" name="zcode.method.cancel-background-task"/>
+    <testcase classname="0.18.0" name="zcode.method.usage"/>
+    <testcase classname="0.18.0" name="zcode.method.capabilities"/>
+    <testcase classname="0.18.0" name="zcode.method.mcp-list"/>
+    <testcase classname="0.18.0" name="zcode.method.skills"/>
+    <testcase classname="0.18.0" name="zcode.method.list"/>
+    <testcase classname="0.18.0" name="zcode.method.close"/>
+    <testcase classname="0.18.0" name="zcode.method.resume"/>
+    <testcase classname="0.18.0" name="zcode.turn.recovers"/>
+    <testcase classname="0.18.0" name="zcode.subagent.cancel"/>
+    <testcase classname="0.18.0" name="zcode.permission.denylist.create"/>
+    <testcase classname="0.18.0" name="zcode.permission.denylist.resume"/>
+    <testcase classname="0.18.0" name="zcode.permission.allowlist.resume"/>
+    <testcase classname="0.18.0" name="zcode.method.create-id"/>
+    <testcase classname="0.18.0" name="zcode.method.create-untitled"/>
+    <testcase classname="0.18.0" name="zcode.method.create-directories"/>
+    <testcase classname="0.18.0" name="zcode.method.goal-objective"/>
+    <testcase classname="0.18.0" name="zcode.needs.params"/>
+    <testcase classname="0.18.0" name="zcode.needs.fields.turns"/>
+    <testcase classname="0.18.0" name="zcode.needs.fields.sessions"/>
+    <testcase classname="0.18.0" name="zcode.needs.fields.long-turns"/>
+    <testcase classname="0.18.0" name="zcode.needs.fields.v4"/>
+    <testcase classname="0.18.0" name="zcode.v4.accepted"/>
+    <testcase classname="0.18.0" name="zcode.v4.frames"/>
+    <testcase classname="0.18.0" name="zcode.v4.rows-range"/>
+    <testcase classname="0.18.0" name="zcode.v4.duplicate"/>
+    <testcase classname="0.18.0" name="zcode.v4.stale"/>
+    <testcase classname="0.18.0" name="zcode.v4.permission"/>
+    <testcase classname="0.18.0" name="zcode.v4.steer"/>
+    <testcase classname="0.18.0" name="zcode.v4.rewind.files"/>
+    <testcase classname="0.18.0" name="zcode.v4.rewind.keeps-edits"/>
+    <testcase classname="0.18.0" name="zcode.v4.edit-and-retry"/>
+    <testcase classname="0.18.0" name="zcode.v4.edit-settings"/>
+    <testcase classname="0.18.0" name="zcode.v4.fork"/>
+    <testcase classname="0.18.0" name="zcode.v4.rename"/>
+    <testcase classname="0.18.0" name="zcode.v4.delete"/>
     <testcase classname="0.18.0" name="zcode.headless.json"/>
     <testcase classname="0.18.0" name="zcode.headless.stream"/>
     <testcase classname="0.18.0" name="zcode.headless.denies"/>
     <testcase classname="0.18.0" name="zcode.headless.failure"/>
     <testcase classname="0.18.0" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="any build" tests="20" failures="0" errors="0" skipped="0">
+  <testsuite name="any build" tests="21" failures="0" errors="0" skipped="0">
     <testcase classname="any build" name="zed.sign-in.redirect"/>
     <testcase classname="any build" name="zed.sign-in.consent"/>
+    <testcase classname="any build" name="zed.sign-in.double-click"/>
     <testcase classname="any build" name="zed.sign-in.saved"/>
     <testcase classname="any build" name="zed.account"/>
     <testcase classname="any build" name="zed.models"/>

@@ -22,7 +22,8 @@ function undoing(
   });
 }
 
-function keepsEdits({ notes }: Transcript): Verdict[] {
+function keepsEdits({ notes, methods }: Transcript): Verdict[] {
+  if (!methods.includes(V4)) return [unsupported(`this build has no ${V4}`)];
   return Object.entries<UndoNote>(notes)
     .filter(([name]) => name.startsWith("undo "))
     .flatMap(([, { edited = {}, after }]) =>
