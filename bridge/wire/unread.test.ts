@@ -40,5 +40,5 @@ test("only a long data URL or a repeated answer is dropped, however the stream i
 
 test("a line that breaks off inside such a string does not swallow the next", () => {
   const lines = '{"url":"data:,cut\\\n{"id":1}\n';
-  expect(filtered(lines, [7])).toBe(lines);
+  expect(filtered(lines, [3])).toBe(lines);
 });

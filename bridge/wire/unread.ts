@@ -21,7 +21,14 @@ export function omitUnread(pass: (piece: Buffer) => void): (chunk: Buffer) => vo
   /** Inside such a string: its bytes so far, or none once it is too long. */
   let inside: { room: number; held: Buffer[]; isEscaped: boolean } | undefined;
 
-  return (chunk) => {
+  return (whole) => {
+    // What ends within the chunk is too short to matter, and is not searched.
+    const ended = inside ? 0 : whole.lastIndexOf("\n") + 1;
+    if (ended > 0) {
+      pass(whole.subarray(0, ended));
+      before = "";
+    }
+    const chunk = whole.subarray(ended);
     const bytes = chunk.toString("latin1");
     for (let at = 0; at < bytes.length; ) {
       if (!inside) {
