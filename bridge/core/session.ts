@@ -46,6 +46,8 @@ export interface PromptHooks {
 
 const FIXED_AT_LOAD = ["mcpServers", "addedMcpServers", "toolAllowlist", "additionalDirectories"] as const;
 
+const UNMARK_DELAY_MS = 2_000;
+
 const NO_SETTINGS: Settings = { mode: "build", models: [], thoughtLevels: [] };
 
 /** A conversation that outlives the ZCode process: the next call loads it again, with its settings. */
@@ -302,7 +304,10 @@ export class Session {
   private markEmpty(isEmpty: boolean): void {
     if (isEmpty === this.isMarkedEmpty) return;
     this.isMarkedEmpty = isEmpty;
-    this.context.marks?.set("empty", this.id, isEmpty ? this.options.cwd : undefined);
+    const { marks } = this.context;
+    if (isEmpty) marks?.set("empty", this.id, this.options.cwd);
+    // A first answer must not wait for the disk. A mark that stays is cleared by the next load.
+    else setTimeout(() => marks?.set("empty", this.id, undefined), UNMARK_DELAY_MS).unref();
   }
 
   private async unload(): Promise<void> {

@@ -1,4 +1,4 @@
-import { deferred, within } from "../wire/waiting.ts";
+import { deferred, OVER, within } from "../wire/waiting.ts";
 import type { Compaction, Content, TurnId, TurnResult } from "../zcode/conversation.ts";
 import { type Display, ToolCalls } from "./tool-calls.ts";
 
@@ -66,7 +66,7 @@ export class Turn {
     if (this.signal.aborted) return;
     this.phase = { is: "stopping" };
     this.hooks.stop();
-    this.abandoned.abort();
+    this.abandoned.abort(OVER);
     if (this.calls.hasOpen) void within(TOOL_END_MS, this.outcome).then(() => this.end(CANCELLED));
     else this.end(CANCELLED);
   }
@@ -81,7 +81,7 @@ export class Turn {
       this.showCompaction({ id: this.compacting, status });
     }
     this.phase = { is: "over", outcome };
-    this.abandoned.abort();
+    this.abandoned.abort(OVER);
     this.hooks.ended(outcome);
     this.result.resolve(outcome);
   }

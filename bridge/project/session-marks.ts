@@ -1,5 +1,5 @@
 // What the bridges remember of sessions across restarts: one small file for each mark.
-import { mkdirSync, readFileSync, rmSync, unlink, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Mark, SessionMarks } from "../core/events.ts";
 
@@ -18,9 +18,7 @@ export function sessionMarks(folder: string, log: (line: string) => void): Sessi
       const file = fileOf(mark, sessionId);
       try {
         if (value !== undefined) mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-        // A turn must not wait for this one, which does no harm if it stays.
-        if (value === undefined && mark === "empty") unlink(file, () => {});
-        else if (value === undefined) rmSync(file, { force: true });
+        if (value === undefined) rmSync(file, { force: true });
         else writeFileSync(file, value);
       } catch (error) {
         log(`A note on a session could not be kept: ${(error as Error).message}`);

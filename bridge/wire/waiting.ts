@@ -52,3 +52,6 @@ export async function allOver<A, B>(first: Promise<A>, second: Promise<B>): Prom
   await Promise.allSettled([first, second]);
   return Promise.all([first, second]);
 }
+
+/** The reason for an abort that nobody reads. The default one costs a stack trace each time. */
+export const OVER = new DOMException("The turn is over.", "AbortError");

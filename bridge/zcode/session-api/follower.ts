@@ -1,4 +1,4 @@
-import { Alarm, deferred } from "../../wire/waiting.ts";
+import { Alarm, deferred, OVER } from "../../wire/waiting.ts";
 import type { ConversationEvent, TurnCause, TurnId } from "../conversation.ts";
 import { hasKind, TurnFailed, Unloaded, ZCodeError } from "../errors.ts";
 import type { Content, Notice, TurnResult } from "../vocabulary.ts";
@@ -215,7 +215,7 @@ export class Follower {
     // The stop goes out first, or the refusal of an open request would let the model go on.
     if (this.isAccepted) this.forceStop();
     this.context.stopping();
-    this.abandoned.abort();
+    this.abandoned.abort(OVER);
   }
 
   /** Call once ZCode no longer works on the turn. */
@@ -228,7 +228,7 @@ export class Follower {
     // The caller learns of a prompt that ZCode refused from `send`, and may send it again.
     // A short turn can end in the very read that accepts it.
     if (this.isAccepted || this.evidence.reported) this.announceEnd(this.outcome);
-    this.abandoned.abort();
+    this.abandoned.abort(OVER);
     this.alarm.ring();
     this.onOver();
     this.starting.resolve();
