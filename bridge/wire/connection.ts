@@ -43,6 +43,8 @@ export class Connection {
   private readonly output: Writable;
   private readonly peer: Peer;
   private readonly pending = new Map<unknown, Pending>();
+  /** The ids of the other side's requests that are not answered yet. */
+  private readonly owed = new Set<unknown>();
   private nextId = 1;
   private timer: NodeJS.Timeout | undefined;
   private closedBy: Error | undefined;
@@ -104,6 +106,9 @@ export class Connection {
 
   close(reason: Error): void {
     if (this.closedBy) return;
+    // ZCode takes an error for a refusal, and would otherwise wait on.
+    for (const id of this.owed)
+      this.send({ id, error: { code: INTERNAL_ERROR, message: "The client has left" } });
     this.closedBy = reason;
     for (const { reject } of this.pending.values()) reject(reason);
     this.pending.clear();
@@ -171,6 +176,7 @@ export class Connection {
   }
 
   private async answer(id: unknown, method: string, params: Fields): Promise<void> {
+    this.owed.add(id);
     try {
       const result = await this.peer.request(method, params);
       if (result !== undefined) this.send({ id, result });
@@ -178,5 +184,6 @@ export class Connection {
     } catch {
       this.send({ id, error: { code: INTERNAL_ERROR, message: `The client could not answer ${method}` } });
     }
+    this.owed.delete(id);
   }
 }
