@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="zob-conformance" tests="4461" failures="0" errors="0" skipped="463">
-  <testsuite name="0.14.5" tests="370" failures="0" errors="0" skipped="116">
+<testsuites name="zob-conformance" tests="4461" failures="0" errors="0" skipped="468">
+  <testsuite name="0.14.5" tests="370" failures="0" errors="0" skipped="117">
     <testcase classname="0.14.5" name="acp.initialize.version"/>
     <testcase classname="0.14.5" name="acp.initialize.auth-method"/>
     <testcase classname="0.14.5" name="acp.setup.no-zcode"/>
@@ -167,7 +167,7 @@
     <testcase classname="0.14.5" name="acp.undo.previews"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.14.5" name="acp.undo.restores"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.14.5" name="acp.undo.names-conflict"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
-    <testcase classname="0.14.5" name="acp.undo.keeps-edits"/>
+    <testcase classname="0.14.5" name="acp.undo.keeps-edits"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.14.5" name="acp.retry.runs-again"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.14.5" name="acp.retry.asks-first"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.14.5" name="acp.retry.replaces"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
@@ -372,7 +372,7 @@
     <testcase classname="0.14.5" name="zcode.headless.failure"/>
     <testcase classname="0.14.5" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.14.5+events" tests="370" failures="0" errors="0" skipped="92">
+  <testsuite name="0.14.5+events" tests="370" failures="0" errors="0" skipped="93">
     <testcase classname="0.14.5+events" name="acp.initialize.version"/>
     <testcase classname="0.14.5+events" name="acp.initialize.auth-method"/>
     <testcase classname="0.14.5+events" name="acp.setup.no-zcode"/>
@@ -539,7 +539,7 @@
     <testcase classname="0.14.5+events" name="acp.undo.previews"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.14.5+events" name="acp.undo.restores"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.14.5+events" name="acp.undo.names-conflict"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
-    <testcase classname="0.14.5+events" name="acp.undo.keeps-edits"/>
+    <testcase classname="0.14.5+events" name="acp.undo.keeps-edits"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.14.5+events" name="acp.retry.runs-again"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.14.5+events" name="acp.retry.asks-first"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.14.5+events" name="acp.retry.replaces"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
@@ -744,7 +744,7 @@
     <testcase classname="0.14.5+events" name="zcode.headless.failure"/>
     <testcase classname="0.14.5+events" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.14.8" tests="370" failures="0" errors="0" skipped="62">
+  <testsuite name="0.14.8" tests="370" failures="0" errors="0" skipped="63">
     <testcase classname="0.14.8" name="acp.initialize.version"/>
     <testcase classname="0.14.8" name="acp.initialize.auth-method"/>
     <testcase classname="0.14.8" name="acp.setup.no-zcode"/>
@@ -911,7 +911,7 @@
     <testcase classname="0.14.8" name="acp.undo.previews"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.14.8" name="acp.undo.restores"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.14.8" name="acp.undo.names-conflict"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
-    <testcase classname="0.14.8" name="acp.undo.keeps-edits"/>
+    <testcase classname="0.14.8" name="acp.undo.keeps-edits"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.14.8" name="acp.retry.runs-again"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.14.8" name="acp.retry.asks-first"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.14.8" name="acp.retry.replaces"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
@@ -1116,7 +1116,7 @@
     <testcase classname="0.14.8" name="zcode.headless.failure"/>
     <testcase classname="0.14.8" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.15.0" tests="370" failures="0" errors="0" skipped="45">
+  <testsuite name="0.15.0" tests="370" failures="0" errors="0" skipped="46">
     <testcase classname="0.15.0" name="acp.initialize.version"/>
     <testcase classname="0.15.0" name="acp.initialize.auth-method"/>
     <testcase classname="0.15.0" name="acp.setup.no-zcode"/>
@@ -1283,7 +1283,7 @@
     <testcase classname="0.15.0" name="acp.undo.previews"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.15.0" name="acp.undo.restores"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.15.0" name="acp.undo.names-conflict"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
-    <testcase classname="0.15.0" name="acp.undo.keeps-edits"/>
+    <testcase classname="0.15.0" name="acp.undo.keeps-edits"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.15.0" name="acp.retry.runs-again"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.15.0" name="acp.retry.asks-first"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.15.0" name="acp.retry.replaces"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
@@ -1488,7 +1488,7 @@
     <testcase classname="0.15.0" name="zcode.headless.failure"/>
     <testcase classname="0.15.0" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.15.2" tests="370" failures="0" errors="0" skipped="37">
+  <testsuite name="0.15.2" tests="370" failures="0" errors="0" skipped="38">
     <testcase classname="0.15.2" name="acp.initialize.version"/>
     <testcase classname="0.15.2" name="acp.initialize.auth-method"/>
     <testcase classname="0.15.2" name="acp.setup.no-zcode"/>
@@ -1655,7 +1655,7 @@
     <testcase classname="0.15.2" name="acp.undo.previews"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.15.2" name="acp.undo.restores"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.15.2" name="acp.undo.names-conflict"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
-    <testcase classname="0.15.2" name="acp.undo.keeps-edits"/>
+    <testcase classname="0.15.2" name="acp.undo.keeps-edits"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.15.2" name="acp.retry.runs-again"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.15.2" name="acp.retry.asks-first"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.15.2" name="acp.retry.replaces"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
