@@ -1,4 +1,5 @@
 // One app-server, put through everything that the bridges rely on.
+import { setTimeout as sleep } from "node:timers/promises";
 import { BUILDS, type ScriptedTurn, type Step } from "../../../fake-zcode/index.ts";
 import { AppServer } from "../../drivers/zcode.ts";
 import type { Json } from "../../transcript/transcript.ts";
@@ -116,13 +117,25 @@ export const turns: Scenario = {
       PROMPT.stopCommand,
       allowAfter((sessionId) => command(server, sessionId, "stop", {})),
     );
+    const beforeSteer = server.heard.length;
+    let isSentByV4 = false;
     await server.turn(
       PROMPT.steer,
       allowAfter(async (sessionId) => {
         const { error } = await server.call("session/steer", { sessionId, content: STEER });
-        if (error) await command(server, sessionId, "sendText", { text: STEER, requestedDelivery: "guide" });
+        if (!error) return;
+        const ack = await command(server, sessionId, "sendText", { text: STEER, requestedDelivery: "guide" });
+        isSentByV4 = ack.result?.status === "accepted";
       }),
     );
+    // Some builds only queue the words. Their turn must not race with the end of the scenario.
+    const isAnswered = (): boolean =>
+      server.heard
+        .slice(beforeSteer)
+        .some(
+          ({ params }) => params?.type === "turn.completed" && params.payload?.response?.includes(STEERED),
+        );
+    for (let tries = 0; isSentByV4 && tries < 40 && !isAnswered(); tries++) await sleep(50);
     await server.call("session/list", { workspace: server.workspace });
   },
 };
