@@ -14,7 +14,8 @@ import {
 import { dirname, join } from "node:path";
 import { LAUNCHER } from "../launcher/command.ts";
 import { splitPackets } from "../launcher/packets.ts";
-import type { TapEvent, TapOptions } from "../launcher/tap.ts";
+import { quoted, relayScript } from "../launcher/relay.ts";
+import { LOG_FILE, NEEDS_OWN_PROCESS, type TapEvent, type TapOptions } from "../launcher/tap.ts";
 
 export interface Tap {
   entry: string;
@@ -23,7 +24,7 @@ export interface Tap {
   close(): void;
 }
 
-export type Tapped = Omit<TapOptions, "log">;
+export type Tapped = Omit<TapOptions, "folder">;
 
 /** Where bridges look for the table of built-in providers, from the entry's folder. */
 const PROVIDER_TABLES = ["../config/provider/zcode-builtin.json", "provider/zcode-builtin.json"];
@@ -31,9 +32,18 @@ const PROVIDER_TABLES = ["../config/provider/zcode-builtin.json", "provider/zcod
 /** A `#!` line cannot name a path with a space, so the second line is a shell's command and Node's comment. */
 function tapSource(options: TapOptions): string {
   return `#!/bin/sh
-":" //; exec '${process.execPath.replaceAll("'", "'\\''")}' "$0" "$@"
+":" //; exec ${quoted(process.execPath)} "$0" "$@"
 require(${JSON.stringify(LAUNCHER)}).runTap(${JSON.stringify(options)});
 `;
+}
+
+/** An executable beside the script. It relays if it can, and otherwise is the script. */
+function installRelay(script: string, folder: string, address: string): string {
+  const entry = join(script, "../zcode");
+  const variables = NEEDS_OWN_PROCESS.map((name) => `$${name}`).join("");
+  const source = `#!/bin/sh\n[ -z "${variables}" ] || exec ${quoted(script)} "$@"\n${relayScript(folder, address)}`;
+  writeFileSync(entry, source, { mode: 0o755 });
+  return entry;
 }
 
 export function installTap(
@@ -42,9 +52,8 @@ export function installTap(
   onEvent: (event: TapEvent, bytes: Buffer) => void,
 ): Tap {
   const entry = join(folder, "resources", "glm", "zcode.cjs");
-  const log = join(folder, "tap.log");
   mkdirSync(dirname(entry), { recursive: true });
-  writeFileSync(entry, tapSource({ ...zcode, log }), { mode: 0o755 });
+  writeFileSync(entry, tapSource({ ...zcode, folder }), { mode: 0o755 });
   const realEntry = realpathSync(zcode.entry);
   for (const table of PROVIDER_TABLES) {
     const [real, copy] = [join(realEntry, "..", table), join(entry, "..", table)];
@@ -52,12 +61,12 @@ export function installTap(
     mkdirSync(dirname(copy), { recursive: true });
     copyFileSync(real, copy);
   }
-  const file = openSync(log, "a+");
+  const file = openSync(join(folder, LOG_FILE), "a+");
   const buffer = Buffer.allocUnsafe(1 << 16);
   const feed = splitPackets(onEvent);
   let open = true;
   return {
-    entry,
+    entry: zcode.fake?.relays ? installRelay(entry, folder, zcode.fake.relays) : entry,
     drain() {
       while (open) {
         const size = readSync(file, buffer);

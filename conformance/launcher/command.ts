@@ -11,3 +11,7 @@ export const LAUNCHER: string = join(
 export function cachedCommand(program: string): string[] {
   return [process.execPath, "--require", LAUNCHER, program];
 }
+
+export function isCached(command: string[]): boolean {
+  return command.includes(LAUNCHER);
+}

@@ -1,17 +1,38 @@
-// A worker thread that plays the fake for the taps of one scenario at a time. A fake in a process of its own
-// spends most of its time on loading and compiling. Each launch here is a new fake, with its tap's environment.
-import { createServer, type Server, type Socket } from "node:net";
-import { PassThrough, Writable } from "node:stream";
-import { parentPort } from "node:worker_threads";
+// A worker thread that plays the fake for taps and relays. A fake in a process of its own spends most of its
+// time on loading and compiling. Each launch here is a new fake, with its tap's environment.
+import { setMaxListeners } from "node:events";
+import { createServer, type Socket } from "node:net";
+import { dirname } from "node:path";
+import { addAbortSignal, PassThrough, Writable } from "node:stream";
+import { type MessagePort, parentPort } from "node:worker_threads";
 import { launchFake } from "../../fake-zcode/launch.ts";
 import { packet, splitPackets } from "./packets.ts";
+import { acceptRelay, CAN_RELAY, listenForRelays, type Relay } from "./relay.ts";
 import type { FromFake, ToFake } from "./remote-fake.ts";
+import { type FakeAddresses, tapChild } from "./tap.ts";
 
-/** Each is answered once it is done. */
-export type Order = { kind: "serve"; address: string; variables: Record<string, string> } | { kind: "stop" };
+/** Serves one scenario. The port answers with the addresses, and again once a message to it has ended that. */
+export interface Order {
+  /** The scenario's tap is installed here. */
+  folder: string;
+  socket: string;
+  variables: Record<string, string>;
+  port: MessagePort;
+}
+
+type Fake = ReturnType<typeof launchFake>;
+
+function startFake(launch: Parameters<typeof launchFake>[0], { variables }: Order): Fake {
+  try {
+    return launchFake({ ...launch, env: { ...variables, ...launch.env } });
+  } catch (error) {
+    launch.stderr.write(`fake-zcode: ${(error as Error).message}\n`);
+    return { exitCode: Promise.resolve(2), kill: () => {} };
+  }
+}
 
 /** The fake lives as long as its tap: a signal that kills the tap outright would have hit ZCode. */
-function serveTap(socket: Socket, variables: Record<string, string>): void {
+function serveTap(socket: Socket, order: Order): void {
   const output = (kind: "stdout" | "stderr"): Writable =>
     new Writable({
       write(chunk, _, done) {
@@ -21,16 +42,12 @@ function serveTap(socket: Socket, variables: Record<string, string>): void {
     });
   const streams = { stdin: new PassThrough(), stdout: output("stdout"), stderr: output("stderr") };
   const exit = (code: number): void => void socket.end(packet<FromFake>({ kind: "exit", code }));
-  let fake: ReturnType<typeof launchFake> | undefined;
+  let fake: Fake | undefined;
 
   const hear = (header: ToFake, body: Buffer): void => {
     if (header.kind === "start") {
-      try {
-        fake = launchFake({ ...header, ...streams, env: { ...variables, ...header.env } });
-        void fake.exitCode.then((code) => streams.stderr.write("", () => exit(code)));
-      } catch (error) {
-        streams.stderr.write(`fake-zcode: ${(error as Error).message}\n`, () => exit(2));
-      }
+      fake = startFake({ ...header, ...streams }, order);
+      void fake.exitCode.then((code) => streams.stderr.write("", () => exit(code)));
     } else if (header.kind === "signal") fake?.kill(header.signal);
     else if (header.kind === "stdin") streams.stdin.write(body);
     else if (header.kind === "stdin-ended") streams.stdin.end();
@@ -42,18 +59,32 @@ function serveTap(socket: Socket, variables: Record<string, string>): void {
   socket.on("close", () => fake?.kill("SIGKILL"));
 }
 
-const sockets = new Set<Socket>();
-let server: Server | undefined;
+/** Does for a relay what a tap does for itself. */
+async function serveRelay(relay: Relay, order: Order): Promise<void> {
+  const { args, env, cwd, gone } = relay;
+  const streams = { stdin: new PassThrough(), stdout: new PassThrough(), stderr: new PassThrough() };
+  const { exitCode, kill } = startFake({ args, env, cwd, ...streams }, order);
+  const exited = exitCode.then((code) => ({ code, signal: null }));
+  void exited.then(() => [streams.stdout.end(), streams.stderr.end()]);
+  void gone.then(() => kill("SIGKILL"));
+  relay.exit((await tapChild(relay, { ...streams, kill, exited }, order.folder)).code ?? 1);
+}
+
+/** By the scenario's folder. */
+const relayServers = new Map<string, (at: string) => void>();
+let relays: string | undefined;
 
 parentPort?.on("message", (order: Order) => {
-  const answer = (): void => parentPort?.postMessage("done");
-  if (order.kind === "serve") {
-    server = createServer((socket) => {
-      sockets.add(socket.on("close", () => sockets.delete(socket)));
-      serveTap(socket, order.variables);
-    }).listen(order.address, answer);
-  } else {
-    for (const socket of sockets) socket.destroy();
-    server?.close(answer);
-  }
+  const { folder, socket, port } = order;
+  const over = new AbortController();
+  setMaxListeners(0, over.signal);
+  if (CAN_RELAY) relays ??= listenForRelays(folder, (at) => relayServers.get(dirname(at))?.(at));
+  relayServers.set(folder, (at) => acceptRelay(at, over.signal, (relay) => void serveRelay(relay, order)));
+  const server = createServer((tap) => serveTap(addAbortSignal(over.signal, tap), order));
+  server.listen(socket, () => port.postMessage({ socket, relays } satisfies FakeAddresses));
+  port.once("message", () => {
+    relayServers.delete(folder);
+    over.abort();
+    server.close(() => port.postMessage("stopped"));
+  });
 });

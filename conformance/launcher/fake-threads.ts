@@ -1,51 +1,62 @@
-// Lends out the threads that play the fake. No two scenarios have the same one at once.
+// The threads that play the fake. There are few, since each has to compile the fake for itself.
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
+import { once, setMaxListeners } from "node:events";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { Worker } from "node:worker_threads";
+import { MessageChannel, Worker } from "node:worker_threads";
 import { LAUNCHER } from "./command.ts";
 import type { Order } from "./fake-thread.ts";
+import type { FakeAddresses } from "./tap.ts";
 
-export interface LentThread {
-  /** Where its scenario's taps connect. */
-  address: string;
-  /** Ends every fake that it still plays. Rejects if the thread has crashed. */
-  giveBack(): Promise<void>;
+const CORES_PER_THREAD = 3;
+const THREADS = Math.ceil(availableParallelism() / CORES_PER_THREAD);
+
+export interface ServedFake {
+  addresses: FakeAddresses;
+  /** Ends every fake of the scenario. Rejects if the thread has crashed. */
+  stop(): Promise<void>;
 }
 
 interface Thread {
   worker: Worker;
-  crash?: Error;
+  crashed: AbortSignal;
 }
 
-/** The one that was used last goes first, as its code is the best compiled. */
-const idle: Thread[] = [];
+const threads: Thread[] = [];
+let served = 0;
 
 function startThread(): Thread {
-  const thread: Thread = { worker: new Worker(join(LAUNCHER, "../fake-thread.cjs"), { execArgv: [] }) };
-  thread.worker.unref();
-  thread.worker.on("error", (error) => {
-    thread.crash = error;
-  });
-  return thread;
+  // Sockets close the files of a relay's pipes, which Node's own tracking would not see.
+  const worker = new Worker(join(LAUNCHER, "../fake-thread.cjs"), { execArgv: [], trackUnmanagedFds: false });
+  const crash = new AbortController();
+  setMaxListeners(0, crash.signal);
+  worker.on("error", (error) => crash.abort(error)).unref();
+  return { worker, crashed: crash.signal };
 }
 
-async function ask({ worker, crash }: Thread, order: Order): Promise<void> {
-  if (crash) throw crash;
-  worker.postMessage(order);
-  await once(worker, "message");
+function nextThread(): Thread {
+  const index = served++ % THREADS;
+  if (!threads[index] || threads[index].crashed.aborted) threads[index] = startThread();
+  return threads[index];
 }
 
-/** @param variables What the fake's entry file would set. */
-export async function borrowThread(folder: string, variables: Record<string, string>): Promise<LentThread> {
-  const thread = idle.pop() ?? startThread();
-  const address = process.platform === "win32" ? `\\\\.\\pipe\\zob-${randomUUID()}` : join(folder, "fake");
-  await ask(thread, { kind: "serve", address, variables });
+/**
+ * Has a thread play the fake for one scenario's taps.
+ * @param variables What the fake's entry file would set.
+ */
+export async function serveFake(folder: string, variables: Record<string, string>): Promise<ServedFake> {
+  const { worker, crashed } = nextThread();
+  const { port1, port2 } = new MessageChannel();
+  const answer = (): Promise<unknown[]> =>
+    once(port1, "message", { signal: crashed }).catch(() => Promise.reject(crashed.reason));
+  const socket = process.platform === "win32" ? `\\\\.\\pipe\\zob-${randomUUID()}` : join(folder, "fake");
+  worker.postMessage({ folder, socket, variables, port: port2 } satisfies Order, [port2]);
+  const [addresses] = (await answer()) as [FakeAddresses];
   return {
-    address,
-    async giveBack(): Promise<void> {
-      await ask(thread, { kind: "stop" });
-      idle.push(thread);
+    addresses,
+    async stop(): Promise<void> {
+      port1.postMessage("stop");
+      await answer().finally(() => port1.close());
     },
   };
 }

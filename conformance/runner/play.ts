@@ -1,12 +1,12 @@
 // Plays one scenario in a throw-away home and returns all that happened.
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { Recorder } from "../drivers/recorder.ts";
 import { RecordingStage } from "../drivers/recording-stage.ts";
 import { Silence } from "../drivers/silence.ts";
 import { type Stage, Stopped } from "../drivers/stage.ts";
-import { cachedCommand } from "../launcher/command.ts";
-import { borrowThread } from "../launcher/fake-threads.ts";
+import { cachedCommand, isCached } from "../launcher/command.ts";
+import { serveFake } from "../launcher/fake-threads.ts";
 import { commandOf } from "../launcher/tap.ts";
 import type { Scenario } from "../scenarios/scenario.ts";
 import type { Target } from "../targets/target.ts";
@@ -64,9 +64,13 @@ export function play(
   return inSandbox(scenario.files ?? {}, async (sandbox) => {
     const { root, home, workspace, temp } = sandbox;
     const prepared = await target?.prepare(scenario, sandbox);
-    const thread = prepared?.fakeVariables && (await borrowThread(root, prepared.fakeVariables));
-    const tapped = prepared && { entry: prepared.entry, fakeAddress: thread?.address };
-    const recorder = new Recorder(join(root, "tap"), tapped);
+    const tapFolder = join(root, "tap");
+    mkdirSync(tapFolder);
+    const served = prepared?.fakeVariables && (await serveFake(tapFolder, prepared.fakeVariables));
+    // Another's bridge may take `ZCODE_BIN` for a script, whatever its name.
+    const canRelay = [commands.acp, commands.mcp].every(isCached);
+    const fake = served && (canRelay ? served.addresses : { socket: served.addresses.socket });
+    const recorder = new Recorder(tapFolder, prepared && { entry: prepared.entry, fake });
     const { PATH = "", SystemRoot, ComSpec = "", PATHEXT = "" } = process.env;
     const silence = target?.pace && new Silence(target.pace, scriptedMs(scenario), onIdle);
     const setting = {
@@ -80,7 +84,7 @@ export function play(
       },
       commands: {
         ...commands,
-        zcode: prepared ? (thread ? cachedCommand : commandOf)(prepared.entry) : [],
+        zcode: prepared ? (served ? cachedCommand : commandOf)(prepared.entry) : [],
       },
       methods: target?.methods ?? [],
     };
@@ -106,7 +110,7 @@ export function play(
     await stage.clear();
     if (stopped?.waiting) stopped.reason += lastWords(recorder);
     silence?.read(recorder);
-    await thread?.giveBack().catch(stop);
+    await served?.stop().catch(stop);
     await prepared?.close?.().catch(stop);
     return {
       scenario: scenario.id,
