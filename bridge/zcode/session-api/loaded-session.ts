@@ -53,12 +53,15 @@ export class LoadedSession implements Conversation {
 
   static async open(backend: Backend, asked: OpenRequest, emit: Emit): Promise<LoadedSession> {
     const request = { ...asked, mcpServers: await serversFor(backend, asked) };
-    const { snapshot, desired, isNew, lostModel } = await openSession(backend, request);
+    const opened = await openSession(backend, request);
+    const { snapshot, isNew, lostModel } = opened;
     const session = new LoadedSession(backend, request, snapshot, emit);
     const { link, settings, meter } = session.parts;
+    const warn = (text: string): void => emit({ type: "notice", kind: "option", severity: "warning", text });
     try {
       await Promise.all([link.feed.open(), request.isDelegated || session.readCatalogue()]);
-      await settings.restore(desired, isNew);
+      // A user's conversation always opens again. A new one, or a program's, is as asked or fails.
+      await settings.restore(opened, request.id && !request.isDelegated ? warn : undefined);
     } catch (error) {
       link.drop(error as Error);
       throw error;
@@ -70,8 +73,8 @@ export class LoadedSession implements Conversation {
     }
     const method = isNew ? "session/create" : "session/resume";
     if (request.additionalDirectories && backend.rejects(method, "additionalDirectories")) {
-      const text = `This ZCode works in one folder only, so it was not given ${request.additionalDirectories.join(", ")}.`;
-      emit({ type: "notice", kind: "option", severity: "warning", text });
+      const folders = request.additionalDirectories.join(", ");
+      warn(`This ZCode works in one folder only, so it was not given ${folders}.`);
     }
     settings.listener = (current) => {
       emit({ type: "settings", settings: current });

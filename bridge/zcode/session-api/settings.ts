@@ -1,10 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
-import { hasKind, ZCodeError } from "../errors.ts";
-import { type Model, type ModelRef, modelName, type Settings, type SettingsChange } from "../vocabulary.ts";
+import { type ErrorKind, hasKind, ZCodeError } from "../errors.ts";
+import { type Model, type ModelRef, modelName, type Settings } from "../vocabulary.ts";
 import type { Link } from "./link.ts";
 import { withOffered } from "./providers.ts";
+import type { Opened } from "./sessions.ts";
 
 const UNASKING_MODES = ["yolo", "guarded"];
+
+/** The errors after which the session is still there. */
+const REFUSALS: ErrorKind[] = ["rejected", "unsupported", "busy", "unknown"];
 
 /** A loaded session's mode, model and thought level. Each change is read back. */
 export class SessionSettings {
@@ -50,16 +54,26 @@ export class SessionSettings {
     this.listener(this.current);
   }
 
-  /** Makes a freshly loaded session as desired, setting only what differs: ZCode saves each change. */
-  async restore({ mode, model, thoughtLevel }: SettingsChange, isNew: boolean): Promise<void> {
+  /**
+   * Makes a freshly loaded session as desired, setting only what differs: ZCode saves each change.
+   * With `warn`, a setting that ZCode refuses stays as it is, and is no error.
+   */
+  async restore({ desired, isNew }: Opened, warn?: (text: string) => void): Promise<void> {
+    const { mode, model, thoughtLevel } = desired;
+    const attempt = (setting: string, change: () => Promise<unknown>): Promise<unknown> =>
+      change().catch((error) => {
+        if (!warn || !REFUSALS.some((kind) => hasKind(error, kind))) throw error;
+        warn(`This conversation's ${setting} could not be restored: ${error.message}`);
+      });
     if (isNew && mode === "plan" && this.last.mode !== "plan") this.planFlag = await this.link.hasPlanFlag();
     // No read shows whether a resume has kept the plan flag, so the mode is set either way.
     const isUncertain = !isNew && !this.isDelegated && (await this.link.hasPlanFlag());
-    if (isUncertain || (mode && mode !== this.current.mode)) await this.setMode(mode ?? this.last.mode);
-    if (model && !isDeepStrictEqual(this.findModel(model).ref, this.last.model)) await this.setModel(model);
-    if (thoughtLevel && thoughtLevel !== this.last.thoughtLevel && this.offersLevel(thoughtLevel)) {
-      await this.setThoughtLevel(thoughtLevel);
-    }
+    if (isUncertain || (mode && mode !== this.current.mode))
+      await attempt("mode", () => this.restoreMode(mode ?? this.last.mode, warn));
+    if (model && !isDeepStrictEqual(this.findModel(model).ref, this.last.model))
+      await attempt("model", () => this.setModel(model));
+    if (thoughtLevel && thoughtLevel !== this.last.thoughtLevel && this.offersLevel(thoughtLevel))
+      await attempt("thought level", () => this.setThoughtLevel(thoughtLevel));
   }
 
   async setMode(mode: string): Promise<unknown> {
@@ -104,6 +118,20 @@ export class SessionSettings {
     this.reported(await this.link.settingsAfter(reply));
     assertApplied("thought level", thoughtLevel, this.last.thoughtLevel);
     return reply;
+  }
+
+  /** ZCode takes a goal in plan mode, but does not enter plan mode while one is active. */
+  private async restoreMode(mode: string, warn?: (text: string) => void): Promise<void> {
+    try {
+      await this.setMode(mode);
+    } catch (error) {
+      if (!/plan and goal/i.test(String(error))) throw error;
+      await this.link.call("session/goal", { action: "pause" });
+      warn?.(
+        "The goal is paused, so that plan mode can go on. To pursue it, leave plan mode and send /goal resume.",
+      );
+      await this.setMode(mode);
+    }
   }
 
   private offersLevel(level: string): boolean {

@@ -11,6 +11,9 @@ function announced(session: Session, reason: string): object {
 }
 
 export function chooseMode(session: Session, mode: string): void {
+  const { planEnabled, goal } = session.state;
+  if (mode === "plan" && !planEnabled && goal?.status === "active" && session.host.has("plan-is-a-flag"))
+    throw new Error("Plan and Goal cannot be active at the same time.");
   session.setMode(mode, "user");
   if (session.host.has("saves-project-mode"))
     session.runtime.store.saveProject(session.state.workspace, { mode: session.mode });
