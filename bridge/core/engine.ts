@@ -1,6 +1,12 @@
 import { isAbsolute } from "node:path";
 import { type SessionFilter, Unloaded, type ZCode } from "../zcode/conversation.ts";
-import type { SessionHost, SessionMarks, SessionOptions, SessionSummary } from "./events.ts";
+import {
+  MARKS,
+  type SessionHost,
+  type SessionMarks,
+  type SessionOptions,
+  type SessionSummary,
+} from "./events.ts";
 import { Failure, safeLine, toFailure } from "./failure.ts";
 import { Redactor } from "./redact.ts";
 import { Session, type SessionContext } from "./session.ts";
@@ -87,18 +93,20 @@ export class Engine {
   /** A second session with the same history and settings. The workspace's files stay as they are. */
   async fork(source: Session, options: SessionOptions): Promise<Session> {
     const id = await source.use((conversation) => conversation.fork());
-    return this.open(id, { ...options, ...source.chosen }, source.host);
+    const fork = await this.open(id, { ...options, ...source.chosen }, source.host);
+    fork.markChosen();
+    return fork;
   }
 
   /** Stops a session's work, and takes it out of the list for good. One that does not exist is no error. */
   async remove(id: string): Promise<void> {
     const { marks } = this.options;
     const session = this.find(id);
-    session?.cancel();
-    await session?.use((conversation) => conversation.awaitStopped()).catch(() => {});
-    await this.use((zcode) => zcode.remove(marks?.get("stored-as", id) ?? id));
+    await session?.stop();
+    const storedId = marks?.get("stored-as", id) ?? id;
+    await this.use((zcode) => zcode.remove(storedId));
     await session?.close();
-    for (const mark of ["empty", "planning"] as const) marks?.set(mark, id, undefined);
+    for (const each of new Set([id, storedId])) for (const mark of MARKS) marks?.set(mark, each, undefined);
   }
 
   find(id: string): Session | undefined {

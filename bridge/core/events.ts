@@ -87,10 +87,13 @@ export interface SessionHost {
 /**
  * - `empty`: no model has answered in the session, so ZCode may not have stored it. The value is its folder.
  * - `planning`: it is in plan mode, which newer builds forget when they load it.
+ * - `chosen`: the settings that the user last picked, which ZCode may forget until a prompt is answered.
  * - `delegated`: it is a review's or a task's.
  * - `stored-as`, `shown-as`: ZCode's id of a session that a client knows by another, and the reverse.
  */
-export type Mark = "empty" | "planning" | "delegated" | "stored-as" | "shown-as";
+export const MARKS = ["empty", "planning", "chosen", "delegated", "stored-as", "shown-as"] as const;
+
+export type Mark = (typeof MARKS)[number];
 
 export interface SessionMarks {
   get(mark: Mark, sessionId: string): string | undefined;

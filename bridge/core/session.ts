@@ -18,6 +18,7 @@ import {
   Unloaded,
   type ZCode,
 } from "../zcode/conversation.ts";
+import { decodeChoice, encodeChoice, pickedIn } from "./choice.ts";
 import type { SessionHost, SessionMarks } from "./events.ts";
 import { Failure, safeLine, toFailure } from "./failure.ts";
 import { showHistory } from "./history.ts";
@@ -91,8 +92,12 @@ export class Session {
 
   /** The settings to restore when the conversation is loaded again. */
   get chosen(): SettingsChange {
-    const { mode, model, thoughtLevel } = this.settings;
-    return this.settings === NO_SETTINGS ? {} : { mode, model, thoughtLevel };
+    return this.settings === NO_SETTINGS ? {} : pickedIn(this.settings);
+  }
+
+  /** Keeps the settings for a load in a later process. */
+  markChosen(): void {
+    if (!this.options.isDelegated) this.context.marks?.set("chosen", this.id, encodeChoice(this.settings));
   }
 
   /** Opens the stored session with that id, or else a new one. */
@@ -120,6 +125,13 @@ export class Session {
   /** Cancels the running prompt, those that wait behind it, and any turn that ZCode started itself. */
   cancel(): void {
     for (const turn of [...this.turns.values()]) turn.cancel();
+  }
+
+  /** Cancels, and resolves once the work has stopped. It loads nothing. */
+  async stop(): Promise<void> {
+    this.cancel();
+    await this.loading?.catch(() => {});
+    await this.conversation?.awaitStopped().catch(() => {});
   }
 
   /** Adds the user's words to the running turn. False if no turn can take them. */
@@ -266,6 +278,7 @@ export class Session {
     if (isPlanning !== (previous.mode === "plan") && !this.options.isDelegated)
       this.context.marks?.set("planning", this.id, isPlanning ? settings.mode : undefined);
     if (previous === NO_SETTINGS || isDeepStrictEqual(previous, settings)) return;
+    if (!isDeepStrictEqual(pickedIn(previous), this.chosen)) this.markChosen();
     this.display.emit({ type: "settings", settings, previous });
   }
 
@@ -286,11 +299,13 @@ export class Session {
     this.isMarkedEmpty ||= Boolean(this.id) && marks?.get("empty", this.id) === cwd;
     const isEmpty = this.isMarkedEmpty || this.conversation?.isEmpty;
     const mode = this.options.mode ?? (this.id ? marks?.get("planning", this.id) : undefined);
-    const request = { ...this.options, mode, ...this.chosen, id, isEmpty, stallMs };
+    const choice = this.id ? decodeChoice(marks?.get("chosen", this.id)) : undefined;
+    const request = { ...this.options, mode, ...this.chosen, choice, id, isEmpty, stallMs };
     const conversation = await zcode().open(request, (event) => this.hear(event));
     this.conversation = conversation;
     this.id ||= conversation.id;
     if (conversation.id !== this.id) {
+      if (id !== conversation.id) marks?.set("shown-as", id, undefined);
       marks?.set("stored-as", this.id, conversation.id);
       marks?.set("shown-as", conversation.id, this.id);
     }

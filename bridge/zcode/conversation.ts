@@ -3,6 +3,7 @@ import type { ExtensionCall } from "./extensions.ts";
 import type {
   Answer,
   Ask,
+  ChosenSettings,
   Command,
   Compaction,
   Content,
@@ -54,6 +55,8 @@ export interface OpenRequest extends SessionOptions {
   id?: string;
   /** It is known to hold no answer, so a new one may take its place. */
   isEmpty?: boolean;
+  /** Fills in the settings that are not asked for, unless a later prompt has been answered. */
+  choice?: ChosenSettings;
   /** How long a turn may show no sign of life; 0 is no limit. */
   stallMs: number;
 }

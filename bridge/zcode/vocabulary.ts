@@ -37,6 +37,11 @@ export interface SettingsChange {
   thoughtLevel?: string;
 }
 
+/** The settings as the user last left them, and when, in milliseconds since 1970. */
+export interface ChosenSettings extends SettingsChange {
+  at: number;
+}
+
 export interface Command {
   name: string;
   description: string;

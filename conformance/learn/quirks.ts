@@ -232,6 +232,17 @@ export const QUIRK_PROBES: Record<Quirk, Probe | string> = {
   "plan-is-a-flag": async (lab) =>
     ifSeen(await settingsOfNew(lab, { mode: "plan" }), ({ mode }) => mode?.current !== "plan"),
 
+  async "stores-model-at-once"({ server }) {
+    const sessionId = await sessionWithTurn(server);
+    const levelAfter = async (method: string, params = {}): Promise<Json> =>
+      (await server.call(method, { sessionId, ...params })).result?.settings?.thoughtLevel;
+    const { available, current } = (await levelAfter("session/read")) ?? {};
+    const thoughtLevel = available?.find(({ value }: Json) => value !== current)?.value;
+    if (!thoughtLevel || !(await levelAfter("session/setThoughtLevel", { thoughtLevel }))) return undefined;
+    if ((await server.call("session/close", { sessionId })).error) return undefined;
+    return ifSeen(await levelAfter("session/resume"), (level) => level.current === thoughtLevel);
+  },
+
   async "plan-asks-for-mcp-tools"({ server }) {
     const sessionId = await server.open({ mode: "plan", mcpServers: [MCP_SERVER] });
     // The server has a turn's time to connect.

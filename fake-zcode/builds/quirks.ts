@@ -29,6 +29,7 @@ export const QUIRKS = {
     "Models come from the two provider files, not from `cli/config.json` or the three variables.",
   "startup-notices": "Sends `startup/storageState` before anything else.",
   "plan-is-a-flag": "Plan is a flag over another mode, and snapshots show that other mode.",
+  "stores-model-at-once": "Stores a choice of model or thought level at once, and not with the next turn.",
   "plan-asks-for-mcp-tools": "MCP tools ask in plan mode. Earlier builds run them unasked.",
   "v4-delivery-by-mode-only":
     "`sendText` drops `requestedDelivery` and acks with no `result`, so it steers only after `setFollowupMode`.",

@@ -143,9 +143,13 @@ export class Runtime {
   async resume(stored: SessionState, options: LoadOptions = {}): Promise<Session> {
     const { host, providers } = this;
     const cold = !this.lifecycles.has(stored.sessionId);
-    // The mode comes from the last answer, which holds the base mode alone.
-    const planEnabled = stored.planEnabled && !host.has("plan-is-a-flag");
-    const session = await this.load({ ...stored, planEnabled }, options, true);
+    const session = await this.load({ ...stored }, options, true);
+    const answer = session.messages.findLast(({ info }) => info.role === "assistant");
+    // The last answer holds the base mode alone, and overrules what was chosen since.
+    if (answer && host.has("plan-is-a-flag")) {
+      session.state.mode = session.messageModes.get(answer.info.messageId) ?? stored.mode;
+      session.state.planEnabled = false;
+    }
     const restored = stored.model && providers.byId.get(stored.model.providerId)?.pushed;
     session.modelUnavailable = cold && !restored && host.has("resume-needs-runtime-model");
     return session;

@@ -14,7 +14,7 @@ import type {
   SettingsChange,
 } from "../vocabulary.ts";
 import { needsRuntimeModel, RUNTIME_MODEL_EXTRAS, runtimeModel, withOffered } from "./providers.ts";
-import { decodeSnapshot, type Snapshot } from "./snapshot.ts";
+import { decodeSnapshot, type Message, type Snapshot } from "./snapshot.ts";
 
 /** ZCode takes an empty list for no list, and starts the user's servers. This one exits at once. */
 const NO_SERVERS = [{ name: "none", command: process.execPath, args: ["--eval", "0"], env: [] }];
@@ -102,7 +102,8 @@ export interface Opened {
 /** Loads the stored session, or makes a new one. */
 export async function openSession(backend: Backend, request: OpenRequest): Promise<Opened> {
   const opened =
-    (request.id && (await resumeStored(backend, request.id, request))) || (await createNew(backend, request));
+    (request.id && (await resumeStored(backend, request.id, request))) ||
+    (await createNew(backend, withChoice(request, [])));
   if (request.toolAllowlist && backend.rejects("session/create", "toolAllowlist")) {
     backend.log(
       "This ZCode cannot restrict a session's tools. Its mode and refused permissions still apply.",
@@ -118,34 +119,46 @@ function modeFor(backend: Backend, method: string, request: OpenRequest): string
 
 async function createNew(backend: Backend, request: OpenRequest): Promise<Opened> {
   const desired = { ...request, mode: request.mode ?? "build" };
-  // Some builds take an id only with an imported history, and say so in words alone.
-  const snapshot = await createSession(backend, desired).catch((error) =>
+  const retry = (change: { mode?: string }) => (error: unknown) =>
     request.id && hasKind(error, "rejected")
-      ? createSession(backend, { ...desired, id: undefined })
-      : Promise.reject(error),
-  );
+      ? createSession(backend, { ...desired, id: undefined, ...change })
+      : Promise.reject(error);
+  const snapshot = await createSession(backend, desired)
+    // Some builds take an id only with an imported history, and say so in words alone.
+    .catch(retry({}))
+    // The mode may have been chosen on another build.
+    .catch(retry({ mode: "build" }));
   const mode = modeFor(backend, "session/create", desired);
   return { snapshot, desired: { ...desired, mode }, isNew: true };
 }
 
 /** Undefined if ZCode does not have it, and nothing is lost by making it anew. */
-async function resumeStored(backend: Backend, id: string, request: OpenRequest): Promise<Opened | undefined> {
+async function resumeStored(backend: Backend, id: string, asked: OpenRequest): Promise<Opened | undefined> {
   try {
-    const snapshot = await resumeSession(backend, id, request);
+    const snapshot = await resumeSession(backend, id, asked);
+    const request = withChoice(asked, snapshot.messages);
     const { model, lostModel } = modelToResume(snapshot, request.model);
-    const mode = modeFor(backend, "session/resume", request) ?? (wasPlanning(snapshot) ? "plan" : undefined);
+    const wasPlanning = lastPrompt(snapshot.messages)?.wasPlanning;
+    const mode = modeFor(backend, "session/resume", request) ?? (wasPlanning ? "plan" : undefined);
     return { snapshot, desired: { ...request, mode, model }, isNew: false, lostModel };
   } catch (error) {
     if (!hasKind(error, "not_found")) throw error;
-    if (request.isEmpty) return undefined;
-    throw new ZCodeError("not_found", `ZCode has no session ${id} in ${request.cwd}.`);
+    if (asked.isEmpty) return undefined;
+    throw new ZCodeError("not_found", `ZCode has no session ${id} in ${asked.cwd}.`);
   }
 }
 
-function wasPlanning({ messages }: Snapshot): boolean {
-  return (
-    messages.findLast(({ role, content }) => role === "user" && content.length > 0)?.wasPlanning === true
-  );
+function lastPrompt(messages: Message[]): Message | undefined {
+  return messages.findLast(({ role, content }) => role === "user" && content.length > 0);
+}
+
+/** ZCode resumes as of its last answer. That is newer than the choice only if its prompt is. */
+function withChoice(request: OpenRequest, messages: Message[]): OpenRequest {
+  const { choice } = request;
+  const answered = messages.slice(0, messages.findLastIndex(({ role }) => role === "assistant") + 1);
+  if (!choice || (lastPrompt(answered)?.createdAt ?? 0) > choice.at) return request;
+  const { mode = choice.mode, model = choice.model, thoughtLevel = choice.thoughtLevel } = request;
+  return { ...request, mode, model, thoughtLevel };
 }
 
 /** A resumed session can come back with the default model, none, or one that is gone. */

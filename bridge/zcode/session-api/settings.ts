@@ -58,7 +58,7 @@ export class SessionSettings {
    * Makes a freshly loaded session as desired, setting only what differs: ZCode saves each change.
    * With `warn`, a setting that ZCode refuses stays as it is, and is no error.
    */
-  async restore({ desired, isNew }: Opened, warn?: (text: string) => void): Promise<void> {
+  async restore({ snapshot, desired, isNew }: Opened, warn?: (text: string) => void): Promise<void> {
     const { mode, model, thoughtLevel } = desired;
     const attempt = (setting: string, change: () => Promise<unknown>): Promise<unknown> =>
       change().catch((error) => {
@@ -66,8 +66,9 @@ export class SessionSettings {
         warn(`This conversation's ${setting} could not be restored: ${error.message}`);
       });
     if (isNew && mode === "plan" && this.last.mode !== "plan") this.planFlag = await this.link.hasPlanFlag();
-    // No read shows whether a resume has kept the plan flag, so the mode is set either way.
-    const isUncertain = !isNew && !this.isDelegated && (await this.link.hasPlanFlag());
+    // A resume keeps the plan flag only if there is no answer. No read shows it, so the mode is then set either way.
+    const isAnswered = snapshot.messages.some(({ role }) => role === "assistant");
+    const isUncertain = !isNew && !isAnswered && !this.isDelegated && (await this.link.hasPlanFlag());
     if (isUncertain || (mode && mode !== this.current.mode))
       await attempt("mode", () => this.restoreMode(mode ?? this.last.mode, warn));
     if (model && !isDeepStrictEqual(this.findModel(model).ref, this.last.model))

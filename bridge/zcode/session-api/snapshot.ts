@@ -17,6 +17,7 @@ import { decodeError } from "./turn-error.ts";
 
 export interface Message extends HistoryMessage {
   model?: ModelRef;
+  createdAt?: number;
   /**
    * - `own-turn`: ZCode's hidden prompt for a turn that it begins by itself.
    * - `marker`: a record of a compaction or of a change of model, and no response.
@@ -161,6 +162,7 @@ function decodeMessage(message: Fields): Message {
       .flatMap((part) => decodePart(part, id)),
     files: visible.filter((part) => part.type === "file").map((part) => String(part.filename ?? part.mime)),
     model: decodeModelRef(info.model),
+    createdAt: count(fields(info.time).created),
     finished: stepFinish !== undefined || info.finish !== undefined,
     wasPlanning: fields(fields(info.metadata).inputIntent).planEnabled === true,
     usage: stepFinish && decodeTokens(fields(stepFinish.tokens)),

@@ -85,7 +85,7 @@ export async function forkSession(
   );
   for (const message of messages) {
     const input = parent.inputs.get(message.info.messageId);
-    fork.record({ message: copyTo(fork.id, message) });
+    fork.record({ message: copyTo(fork.id, message), mode: parent.messageModes.get(message.info.messageId) });
     if (input) fork.record({ input });
   }
   for (const checkpoint of checkpoints) fork.record({ checkpoint });

@@ -25,7 +25,7 @@ const setterOptions = (shapes: Shapes) => ({
   runtimeModel: shapes.runtimeModel.optional(),
 });
 
-/** A session's settings. They are stored with its next turn. */
+/** A session's settings. Older builds store them only with its next turn. */
 export const SETTING_METHODS: Record<string, Method> = {
   "session/setMode": sessionMethod(
     (shapes) => ({ mode: shapes.mode, expectedRevision: shapes.count.optional() }),

@@ -55,6 +55,8 @@ export class Session {
   readonly queue = new InputQueue();
   /** By the id of the user message. */
   readonly inputs = new Map<string, InputRecord>();
+  /** The mode that each message was stored in, by its id. */
+  readonly messageModes = new Map<string, string | undefined>();
   /** Called after any change. `streamed` says that only a text grew. */
   readonly observers = new Set<(session: Session, streamed: boolean) => void>();
   messages: Message[] = [];
@@ -134,6 +136,9 @@ export class Session {
     const previousMode = this.mode;
     this.state.planEnabled = mode === "plan";
     if (mode !== "plan") this.state.mode = mode;
+    const { state } = this;
+    if (this.host.has("plan-is-a-flag"))
+      this.saveSettings({ mode: state.mode, planEnabled: state.planEnabled });
     this.projection.mode = this.mode;
     this.report({ type: "mode-changed", previousMode, source });
   }
@@ -150,6 +155,8 @@ export class Session {
     const previous = this.state.model;
     this.replacedModel ??= previous;
     this.selectModel(selection);
+    const { model, thoughtLevel } = this.state;
+    if (this.host.has("stores-model-at-once")) this.saveSettings({ model, thoughtLevel });
     this.projection.contextWindow = this.runtime.providers.contextWindow(selection);
     this.report({ type: "model-changed", selection, previous });
   }
@@ -170,7 +177,8 @@ export class Session {
     return message;
   }
 
-  record(entry: HistoryEntry): void {
+  record(given: HistoryEntry): void {
+    const entry = "message" in given ? { mode: this.state.mode, ...given } : given;
     this.runtime.store.append(this.id, entry);
     this.#apply(entry);
     this.changed();
@@ -179,6 +187,13 @@ export class Session {
   save(): void {
     this.state.updatedAt = Date.now();
     this.runtime.store.save(this.state);
+  }
+
+  /** Stores these settings at once, if the session is stored. That is no activity in it. */
+  saveSettings(settings: Partial<SessionState>): void {
+    const { store } = this.runtime;
+    const stored = store.state(this.id);
+    if (stored) store.save({ ...stored, ...settings });
   }
 
   /** Runs work after all that was queued before it, since a session has one turn at a time. */
@@ -241,6 +256,7 @@ export class Session {
       const { messageId } = entry.input;
       this.inputs.set(messageId, { ...this.inputs.get(messageId), ...entry.input });
     } else if ("message" in entry) {
+      this.messageModes.set(entry.message.info.messageId, entry.mode);
       this.#absorb(entry.message);
     } else {
       const kept = this.messages.slice(0, entry.keepMessages);

@@ -64,7 +64,10 @@ export interface Checkpoint {
 
 /** History only grows, so the cost of a turn does not depend on the turns before it. */
 export type HistoryEntry =
-  { message: Message } | { checkpoint: Checkpoint } | { input: InputRecord } | { keepMessages: number };
+  | { message: Message; mode?: string }
+  | { checkpoint: Checkpoint }
+  | { input: InputRecord }
+  | { keepMessages: number };
 
 export interface Rule {
   behavior: "allow" | "deny" | "ask";
