@@ -14,6 +14,9 @@ Usage:
   fake-zcode <ZCode's own arguments>
   fake-zcode install DIR --build BUILD [--script FILE] [--home DIR] [--json]
 
+As in real ZCode, --prompt and app-server fail without an install, since the provider table is
+missing. Run fake-zcode install with --home first, then its entry with the variables it prints.
+
 install lays out a desktop-like install and prints its entry, for ZCODE_BIN. With --home it also
 writes a provider configuration there, and prints the variables to run with instead. With --json
 it prints both, as {"entry", "env"}.

@@ -59,3 +59,15 @@ test.each(["resources/glm/zcode.cjs", ".zcode/cli/config.json"])(
     expect(readFileSync(file, "utf8")).toBe("real");
   },
 );
+
+test("the help says that a run needs an install, as it does", () => {
+  const run = (...args) =>
+    spawnSync(process.execPath, [BIN, ...args], { env: { HOME: scratchFolder() }, encoding: "utf8" });
+  expect(run("--prompt", "hi")).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/Provider Config/),
+  });
+  expect(run("--help").stdout).toMatch(
+    /--prompt and app-server fail without.*provider table.*fake-zcode install/s,
+  );
+});
