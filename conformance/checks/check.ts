@@ -71,6 +71,9 @@ export function hasAllBut(lacks: string[]): Verdict {
   return lacks.length === 0 ? pass : { status: "unsupported", ...lacking(lacks) };
 }
 
+/** How a report shows the empty text. */
+const EMPTY = '""';
+
 function show(value: unknown): string {
   return typeof value === "string" ? value : (JSON.stringify(value) ?? "nothing");
 }
@@ -78,7 +81,7 @@ function show(value: unknown): string {
 /** Unless told otherwise, the fault is ZCode's if it sent the frame, and else the bridge's. */
 export function fail(expected: unknown, actual: unknown, frame?: Frame, side?: Failure["side"]): Verdict {
   side ??= frame?.from === "zcode" ? "zcode" : "bridge";
-  return { status: "fail", expected: show(expected), actual: show(actual), side, frame };
+  return { status: "fail", expected: show(expected) || EMPTY, actual: show(actual) || EMPTY, side, frame };
 }
 
 export function same(expected: unknown, actual: unknown, frame?: Frame, side?: Failure["side"]): Verdict {

@@ -11,7 +11,10 @@ export function symptomsOf({ scenario, expected, actual, others = [] }: Failure)
 
 /** Equal for two symptoms that are the same, even if an earlier release masked one of them less. */
 export function symptomKey({ scenario, expected, actual }: Symptom): string {
-  const texts = [expected, actual].map((text) => withoutVolatile(text).slice(0, COMPARED_LENGTH));
+  // Earlier releases showed an empty text as nothing.
+  const texts = [expected, actual].map((text) =>
+    withoutVolatile(text.replace(/""$/, "")).slice(0, COMPARED_LENGTH),
+  );
   return JSON.stringify([scenario, ...texts]);
 }
 
