@@ -105,6 +105,7 @@ test.for([
   ["empty", "", /:1: the file is empty/],
   ["cut", `${jsonLines(events(started))}{"type":\n{}\n`, /:2: /],
   ["gbk", Buffer.from('{}\n{"text":"\xc4\xe3"}\n', "latin1"), /:2: .*UTF-8/],
+  ["indented", JSON.stringify({ response: "Hi" }, null, 2), /:1: .*JSON Lines.*--output-format stream-json/],
   ["foreign", '{"jsonrpc":"2.0","id":1,"method":"initialize"}\n', /no line is a frame from ZCode/],
 ])("a file that is %s exits 2 with one line", async ([name, content, cause]) => {
   writeFileSync(join(cwd, name), content);

@@ -51,7 +51,10 @@ test("each lapse fails its check and names its line, and a list accepts them", a
     { method: "usage/stats", params: { range: "7d" } },
     { method: "session/create", params: { workspace } },
   ]);
-  expect(await zob(`inspect ${log} --out careless`)).toMatchObject({ code: 1 });
+  const { code, stdout } = await zob(`inspect ${log} --out careless`);
+  expect(code).toBe(1);
+  expect(stdout).toMatch(/At fault: the client.*Mend the client/s);
+  expect(stdout).not.toMatch(/(fault:?|Mend) +the bridge/);
   expect(failuresIn("careless")).toEqual({
     "client.envelope": expect.stringMatching(/^line 3: ZCode could not read/),
     "client.params-accepted": expect.stringMatching(/^line 5: session\/list was refused .*colour/),

@@ -3,6 +3,7 @@ import { BUILDS } from "../../fake-zcode/index.ts";
 import { type Tracks, tracksOf } from "../../fake-zcode/playback/tracks.ts";
 import { isReply, isRequest, type Json, sessionIn } from "../../fake-zcode/replay/frames.ts";
 import {
+  faultAt,
   isFrame,
   jsonLines,
   parseRecording,
@@ -27,6 +28,7 @@ const MAX_REQUESTS = 100_000;
 const REVERSE_REQUESTS = new Set(BUILDS.flatMap(({ reverseRequests }) => reverseRequests));
 const KNOWN_METHODS = new Set(BUILDS.flatMap(({ methods }) => methods));
 const OWN_NOTICE = /^(session\/event|state\.updated|(startup|computer-use|v4)\/.+)$/;
+const INDENTED_JSON = /^\s*[{[]\r?\n/;
 const APP_SERVER = ["app-server"];
 const HEADLESS = ["--prompt", "", "--output-format", "stream-json"];
 
@@ -86,6 +88,10 @@ function versionInUserAgent(text: string): string | undefined {
 /** Keys are taken out first, so that nothing printed or reported can quote one. */
 export function readLog(path: string): Log {
   const text = readLines(path);
+  if (INDENTED_JSON.test(text)) {
+    const remedy = "Give JSON Lines: run ZCode with --output-format stream-json, in place of --json.";
+    throw faultAt(path, 1, "this is JSON spread over several lines", remedy);
+  }
   const [first] = jsonLines(text, path);
   if (!first) throw new Error(`${path}:1: the file is empty.`);
   const header = { formatVersion: 1, build: "unknown", evidence: "captured", source: "a log" } as const;

@@ -236,6 +236,7 @@ function nextStep([cause]: Cause[], comparison: Comparison | undefined): string 
   }
   const steps = {
     bridge: "Mend the bridge.",
+    client: "Mend the client.",
     zcode: "Try another build of ZCode.",
     harness: "Look at the set-up of this run.",
   };

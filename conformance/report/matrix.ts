@@ -79,7 +79,7 @@ const incidentSchema = z.object({
   sentence: z.string(),
 });
 
-export const sideSchema = z.enum(["bridge", "zcode", "harness"]);
+export const sideSchema = z.enum(["bridge", "zcode", "harness", "client"]);
 
 const failureSchema = z.object({
   side: sideSchema,

@@ -14,6 +14,7 @@ export interface Outcome extends Omit<Result, "check"> {
 
 export const SIDES: Record<Verdict["causes"][number]["side"], string> = {
   bridge: "the bridge",
+  client: "the client",
   zcode: "ZCode",
   harness: "the harness",
   list: "the list of known failures",
