@@ -100,7 +100,12 @@ export class AppServer {
    * Plays one turn, and returns the snapshot after it. `onAsk` runs while ZCode waits for the user, so a
    * scenario can act in mid-turn with no race against the model. What it returns is the user's answer.
    */
-  async prompt(sessionId: string, content: string, onAsk?: OnAsk, more: Json = {}): Promise<Json> {
+  async prompt(sessionId: string, content: string, onAsk?: OnAsk, more?: Json): Promise<Json> {
+    return this.readAfter(sessionId, await this.playTurn(sessionId, content, onAsk, more));
+  }
+
+  /** The first half of `prompt`. Gives the message that ended the turn. */
+  async playTurn(sessionId: string, content: string, onAsk?: OnAsk, more: Json = {}): Promise<Message> {
     const isPolled = this.#polled.has(sessionId);
     const isOwn = ({ params }: Message): boolean => params?.sessionId === sessionId;
     const isEnd = isPolled
@@ -126,11 +131,14 @@ export class AppServer {
       answered.add(keyOf(last));
       this.send({ id: last.id, result: (await onAsk?.(sessionId, last.params)) ?? { decision: "deny" } });
     }
+    return last;
+  }
 
-    const succeeded =
-      last.params.reason === "prompt_completed" || last.params.payload?.resultType === "success";
+  /** The second half of `prompt`. */
+  async readAfter(sessionId: string, { params }: Message): Promise<Json> {
+    const succeeded = params.reason === "prompt_completed" || params.payload?.resultType === "success";
     const snapshot = await this.readSettled(sessionId, succeeded);
-    if (isPolled) await this.call("session/events", { sessionId });
+    if (this.#polled.has(sessionId)) await this.call("session/events", { sessionId });
     return snapshot;
   }
 

@@ -47,6 +47,29 @@ export function command(server: AppServer, sessionId: string, type: string, payl
   return server.call("v4/command", { ...envelope, sessionId, type, payload });
 }
 
+/**
+ * Plays a turn in which `add` sends more words, and says whether ZCode may have queued them. Their turn must be
+ * over before the snapshot is read, or its fields would depend on the moment.
+ */
+async function turnWithMoreWords(
+  server: AppServer,
+  prompt: string,
+  add: (sessionId: string) => Promise<boolean>,
+): Promise<void> {
+  const since = server.heard.length;
+  const sessionId = await server.open();
+  let mayBeQueued = false;
+  const end = await server.playTurn(sessionId, prompt, async () => {
+    mayBeQueued = await add(sessionId);
+    return ALLOW;
+  });
+  const isAnswer = ({ params }: Json): boolean =>
+    params?.type === "turn.completed" && params.payload?.response?.includes(STEERED);
+  for (let tries = 0; mayBeQueued && tries < 40 && !server.heard.slice(since).some(isAnswer); tries++)
+    await sleep(50);
+  await server.readAfter(sessionId, end);
+}
+
 export const turns: Scenario = {
   id: "zcode.turns",
   recordable: true,
@@ -105,9 +128,8 @@ export const turns: Scenario = {
       content: { answers: { [QUESTION]: CHOICE } },
     }));
     await server.turn(PROMPT.fail);
-    await server.turn(
-      PROMPT.lock,
-      allowAfter((sessionId) => server.call("session/send", { sessionId, content: SECOND_PROMPT })),
+    await turnWithMoreWords(server, PROMPT.lock, async (sessionId) =>
+      Boolean((await server.call("session/send", { sessionId, content: SECOND_PROMPT })).result),
     );
     await server.turn(
       PROMPT.stop,
@@ -117,25 +139,12 @@ export const turns: Scenario = {
       PROMPT.stopCommand,
       allowAfter((sessionId) => command(server, sessionId, "stop", {})),
     );
-    const beforeSteer = server.heard.length;
-    let isSentByV4 = false;
-    await server.turn(
-      PROMPT.steer,
-      allowAfter(async (sessionId) => {
-        const { error } = await server.call("session/steer", { sessionId, content: STEER });
-        if (!error) return;
-        const ack = await command(server, sessionId, "sendText", { text: STEER, requestedDelivery: "guide" });
-        isSentByV4 = ack.result?.status === "accepted";
-      }),
-    );
-    // Some builds only queue the words. Their turn must not race with the end of the scenario.
-    const isAnswered = (): boolean =>
-      server.heard
-        .slice(beforeSteer)
-        .some(
-          ({ params }) => params?.type === "turn.completed" && params.payload?.response?.includes(STEERED),
-        );
-    for (let tries = 0; isSentByV4 && tries < 40 && !isAnswered(); tries++) await sleep(50);
+    await turnWithMoreWords(server, PROMPT.steer, async (sessionId) => {
+      const { error } = await server.call("session/steer", { sessionId, content: STEER });
+      if (!error) return false;
+      const ack = await command(server, sessionId, "sendText", { text: STEER, requestedDelivery: "guide" });
+      return ack.result?.status === "accepted";
+    });
     await server.call("session/list", { workspace: server.workspace });
   },
 };
