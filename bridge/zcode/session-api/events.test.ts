@@ -106,6 +106,11 @@ test.each([
   ],
   [
     "session.updated",
+    { taskId: "a", agentId: "a", childSessionId: "s", status: "running" },
+    { task: { id: "a", isBackground: false } },
+  ],
+  [
+    "session.updated",
     { operationId: "o", trigger: "auto", status: "completed", postCompactTokenCount: 9 },
     { compaction: { id: "o", status: "completed", tokensAfter: 9 } },
   ],

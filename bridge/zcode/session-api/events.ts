@@ -215,7 +215,8 @@ export function decodeTask(task: Fields): Task {
     title: text(task.description) ?? text(task.command) ?? "",
     status: TASK_STATUSES.get(task.status) ?? "failed",
     isCommand: task.taskKind === "bash" || task.toolName === "Bash",
-    isBackground: "taskId" in task || task.background === true,
+    // Every sub-agent's start has a `taskId`, but only a sub-agent's own events have an `agentId`.
+    isBackground: task.background === true || ("taskId" in task && !("agentId" in task)),
     callId: text(task.toolCallId) ?? text(task.parentToolCallId),
     sessionId: text(task.childSessionId),
   };

@@ -99,7 +99,13 @@ export const SESSION_EVENTS: Projections = {
     ];
   },
 
-  "subagent-changed": ({ task }) => [updated({ ...agentOf(task), status: task.status })],
+  "subagent-changed": ({ task }) => [
+    updated({
+      ...agentOf(task),
+      taskId: task.status === "running" ? task.id : undefined,
+      status: task.status,
+    }),
+  ],
 
   "task-changed": ({ task }) => [updated(taskOf(task))],
 

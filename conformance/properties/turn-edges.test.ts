@@ -1,0 +1,33 @@
+// Turns that meet ZCode's other work or its limits: sub-agents, goals, turns of its own, the output limit.
+import { expect, test } from "vitest";
+import { textOf, updateOf } from "../checks/acp/turns.ts";
+import { launchAcp } from "../drivers/acp.ts";
+import { answering, delay, NOTES, read, say, shown } from "../scenarios/acp/parts.ts";
+import { sent } from "../transcript/query.ts";
+import { playInProcess } from "./in-process.test-support.ts";
+
+const updates = (transcript) => sent(transcript, "bridge", "client", "session/update");
+
+/** Gives the transcript of one session, and what `act` returned. */
+async function play(script, act, setting = {}) {
+  let result: unknown;
+  const drive = async (stage) => {
+    const client = await launchAcp(stage).initialize();
+    result = await act(client, await client.newSession(), stage);
+  };
+  const scenario = { id: "acp.edge", script, files: NOTES, drive };
+  const transcript = await playInProcess(scenario, { build: "0.18.0", ...setting });
+  expect(transcript.stopped).toBeUndefined();
+  return { transcript, result };
+}
+
+test("a sub-agent that its turn waits for is no background task", async () => {
+  const agent = { type: "subagent", background: false, steps: [read("notes.txt"), delay(600_000)] };
+  const { transcript } = await play(answering({ Go: [agent] }), async (client, id, stage) => {
+    const reply = client.prompt(id, "Go");
+    await stage.frame("its call", ({ message }) => message.params?.payload?.source === "subagent");
+    await client.cancel(id);
+    await reply;
+  });
+  expect(sent(transcript, "bridge", "zcode", "session/cancelBackgroundTask")).toEqual([]);
+});
