@@ -6,6 +6,7 @@ import { answering, delay, NOTES, read, say, shown } from "../scenarios/acp/part
 import { sent } from "../transcript/query.ts";
 import { playInProcess } from "./in-process.test-support.ts";
 
+const fault = (name) => ({ type: "fault", fault: name });
 const updates = (transcript) => sent(transcript, "bridge", "client", "session/update");
 
 /** Gives the transcript of one session, and what `act` returned. */
@@ -30,4 +31,16 @@ test("a sub-agent that its turn waits for is no background task", async () => {
     await reply;
   });
   expect(sent(transcript, "bridge", "zcode", "session/cancelBackgroundTask")).toEqual([]);
+});
+
+test.each([
+  [3, "end_turn", []],
+  [4, "max_tokens", []],
+  [4, "max_tokens", [fault("lose-turn-end")]],
+])("%i responses in a row at the output limit end as %s, after %j", async (times, stopReason, faults) => {
+  const cut = Array(times).fill([say("more "), { type: "output-limit" }]);
+  const script = answering({ Go: [...faults, ...cut.flat()] });
+  const { transcript, result } = await play(script, (client, id) => client.prompt(id, "Go"));
+  expect(result).toMatchObject({ result: { stopReason } });
+  expect(textOf(updates(transcript))).toBe("more ".repeat(times));
 });

@@ -1,6 +1,6 @@
 // Snapshots do not say where a turn begins, or how it ended. These pure functions work it out.
 import type { TurnError, TurnResult, Usage } from "../vocabulary.ts";
-import type { Outcome } from "./events.ts";
+import { type Outcome, outcomeOf } from "./events.ts";
 import type { LockChange } from "./link.ts";
 import type { Message } from "./snapshot.ts";
 
@@ -44,7 +44,7 @@ export function conclude(
   const { release, reported, fromSnapshots, started } = turn;
   const stored = storedOutcome(messages);
   const mayLag = idleForMs < LAG_MS;
-  const failure = (message: string): Outcome => ({ error: lastError ?? turn.requestError ?? { message } });
+  const failure = (message: string): Outcome => outcomeOf(lastError ?? turn.requestError ?? { message });
 
   if (reported) return fromSnapshots && isSuccess(reported) && !stored && mayLag ? undefined : reported;
   if (release === "cancelled" || (release && turn.stopping)) return { stopReason: "cancelled" };
@@ -147,7 +147,7 @@ function storedOutcome(messages: Message[]): Outcome | undefined {
   const last = messages.at(-1);
   if (last?.isCancelled) return { stopReason: "cancelled" };
   if (!last || !isFinalAnswer(last)) return undefined;
-  return last.error ? { error: last.error } : { stopReason: "end_turn", usage: usageOf(messages) };
+  return last.error ? outcomeOf(last.error) : { stopReason: "end_turn", usage: usageOf(messages) };
 }
 
 function usageOf(messages: Message[]): Usage | undefined {

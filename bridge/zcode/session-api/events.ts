@@ -85,7 +85,7 @@ const ignore: Decoder = () => undefined;
 const DECODERS: Record<string, Decoder> = {
   "turn.started": decodeTurnStart,
   "turn.completed": (payload) => decodeTurnEnd(payload, decodeCompletion(payload)),
-  "turn.failed": (payload) => decodeTurnEnd(payload, { error: decodeError(payload.error) }),
+  "turn.failed": (payload) => decodeTurnEnd(payload, outcomeOf(decodeError(payload.error))),
   "model.streaming": decodeStreaming,
   "streamRecovery.updated": decodeRecovery,
   "tool.updated": (payload) => toolEvent(payload, decodeToolUpdate(payload)),
@@ -229,6 +229,12 @@ function decodeCompaction(payload: Fields): DecodedEvent | undefined {
     tokensAfter: count(payload.truePostCompactTokenCount ?? payload.postCompactTokenCount),
   };
   return status && { type: "compaction", compaction: { id: String(payload.operationId), status, ...tokens } };
+}
+
+/** ZCode fails a turn whose responses keep reaching the output limit. To a client that is a reason to stop. */
+export function outcomeOf(error: TurnError): Outcome {
+  const isCutShort = [error.reason, error.code].includes("model_output_limit_exceeded");
+  return isCutShort ? { stopReason: "max_tokens" } : { error };
 }
 
 function decodeCompletion(payload: Fields): Outcome {

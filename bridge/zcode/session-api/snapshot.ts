@@ -171,11 +171,11 @@ function decodeMessage(message: Fields): Message {
   };
 }
 
-function kindOf({ role, source, finish, semantics }: Fields): Message["kind"] {
+function kindOf({ role, source, finish, semantics, error }: Fields): Message["kind"] {
   if (role === "user") return OWN_TURN_SOURCES.has(source) ? "own-turn" : undefined;
   if (fields(semantics).kind === "timeline_event") return "marker";
   if (finish === "stream_recovery_discarded") return "discarded";
-  return finish === "length" ? "cut-short" : undefined;
+  return finish === "length" && !error ? "cut-short" : undefined;
 }
 
 function decodePart(part: Fields, messageId: string): Content[] {

@@ -117,10 +117,20 @@ export class ProviderFailure extends Error {
   }
 }
 
+/** The model has reached the output limit too often in a row. */
+export class OutputLimitFailure extends Error {
+  readonly code = "model_output_limit_exceeded";
+  readonly attribution = { source: "provider", reason: this.code, providerErrorCode: this.code };
+  override message = "The model kept reaching its output limit.";
+}
+
 /** A failed turn's error, as events and snapshots hold it. */
 export function describeFailure({ host, state }: Session, cause: Error & { code?: string | number }): object {
   const failure = cause instanceof ProviderFailure ? cause : undefined;
-  const attribution = failure && { ...failure.attribution, ...state.model };
+  const attribution =
+    cause instanceof OutputLimitFailure
+      ? cause.attribution
+      : failure && { ...failure.attribution, ...state.model };
   const underlyingErrorMessage = failure?.providerMessage ?? cause.message;
   const error = { type: "unknown_error", code: cause.code?.toString(), attribution };
   if (!host.has("wrapped-errors"))

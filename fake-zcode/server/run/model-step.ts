@@ -6,7 +6,7 @@ import type { ProviderErrorStep } from "../../script/script.ts";
 import { RpcError } from "../errors.ts";
 import type { Request, SpeechKind } from "../state/facts.ts";
 import { addPart, DISCARDED, type Message, textOf, tokensOf, toolPartsOf } from "../state/messages.ts";
-import { describeFailure } from "./failures.ts";
+import { describeFailure, OutputLimitFailure } from "./failures.ts";
 import { injectFault } from "./faults.ts";
 import { offeredTools } from "./permissions.ts";
 import { countUsage, failAttempt, MAX_RECOVERIES, retry, setFill, startRequest } from "./requests.ts";
@@ -206,6 +206,19 @@ async function respond(turn: Turn, message: Message): Promise<Interruption | und
   addPart(message, { type: "step-finish", reason, cost: 0, tokens });
   finish(message, reason, { tokens });
   return interruption;
+}
+
+/** Ends a turn whose responses keep being cut short. The error is stored in an empty message of its own. */
+export function failAtOutputLimit({ session, promptId }: Turn): never {
+  const failure = new OutputLimitFailure();
+  const { code, message: words, attribution } = failure;
+  const error = { name: code, data: { code, message: words, retryable: true, attribution } };
+  const message = openResponse(session, promptId);
+  const tokens = tokensOf({ inputTokens: 0, outputTokens: 0 });
+  addPart(message, { type: "step-finish", reason: "length", cost: 0, tokens });
+  finish(message, "length", { error });
+  session.record({ message });
+  throw failure;
 }
 
 function interruptOpenCalls(message: Message): void {

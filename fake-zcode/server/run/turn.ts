@@ -7,11 +7,14 @@ import type { Message, PartBody } from "../state/messages.ts";
 import type { Session } from "../state/session.ts";
 import { compact } from "./compaction.ts";
 import { describeFailure } from "./failures.ts";
-import { runModelStep, type Speech } from "./model-step.ts";
+import { failAtOutputLimit, runModelStep, type Speech } from "./model-step.ts";
 import { offeredTools } from "./permissions.ts";
 import { queueInput, readSteering } from "./steering.ts";
 import { generateTitle, titleFromPrompt } from "./titles.ts";
 import { addPrompt, addReminder } from "./user-messages.ts";
+
+/** How often in a row ZCode asks the model to go on after the output limit. */
+const MAX_CONTINUATIONS = 3;
 
 export interface TurnInput {
   text: string;
@@ -99,8 +102,10 @@ async function goOn(turn: Turn, step: Interruption): Promise<void> {
 
 async function converse(turn: Turn): Promise<string> {
   const { session, signal } = turn;
-  for (;;) {
+  for (let cutInARow = 0; ; ) {
     const { text, calledTools, interruption } = await runModelStep(turn);
+    cutInARow = interruption?.type === "output-limit" && !calledTools ? cutInARow + 1 : 0;
+    if (cutInARow > MAX_CONTINUATIONS) failAtOutputLimit(turn);
     if (interruption) await goOn(turn, interruption);
     // A model whose window is unknown is always over it.
     else if (calledTools && session.runtime.providers.contextWindow(session.state.model) === 0)
