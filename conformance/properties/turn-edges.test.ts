@@ -1,6 +1,6 @@
 // Turns that meet ZCode's other work or its limits: sub-agents, goals, turns of its own, the output limit.
 import { expect, test } from "vitest";
-import { textOf, updateOf } from "../checks/acp/turns.ts";
+import { textOf } from "../checks/acp/turns.ts";
 import { launchAcp } from "../drivers/acp.ts";
 import { answering, delay, NOTES, read, say, shown } from "../scenarios/acp/parts.ts";
 import { sent } from "../transcript/query.ts";
@@ -43,4 +43,39 @@ test.each([
   const { transcript, result } = await play(script, (client, id) => client.prompt(id, "Go"));
   expect(result).toMatchObject({ result: { stopReason } });
   expect(textOf(updates(transcript))).toBe("more ".repeat(times));
+});
+
+/** Text in deltas that ZCode batches, into which a background sub-agent's call falls. */
+const BESIDE_AGENT = [
+  { type: "subagent", steps: [delay(350), read("notes.txt"), delay(60_000)] },
+  ...Array(20)
+    .fill([say("."), delay(100)])
+    .flat(),
+];
+/** The bridge reads a snapshot while it runs. */
+const SLOW_CALL = { type: "tool", name: "Grep", input: { pattern: "x" }, durationMs: 12_000 };
+
+test("text streams on after a snapshot has used up numbers beside a background sub-agent", async () => {
+  const script = answering({ Go: [...BESIDE_AGENT, SLOW_CALL, say("(first)"), delay(3000), say("(last)")] });
+  const { result } = await play(script, async (client, id, stage) => {
+    void client.prompt(id, "Go");
+    const [first, last] = await Promise.all([shown(stage, "(first)"), shown(stage, "(last)")]);
+    return last.at - first.at;
+  });
+  expect(result).toBeGreaterThanOrEqual(3000);
+});
+
+test("an event that is lost later in such a turn is still made up for", async () => {
+  const lost = [
+    say("(a)"),
+    delay(300),
+    fault("lose-next-event"),
+    say("(b)"),
+    delay(70_000),
+    read("notes.txt"),
+    say("(c)"),
+  ];
+  const script = answering({ Go: [...BESIDE_AGENT, SLOW_CALL, ...lost] });
+  const { transcript } = await play(script, (client, id) => client.prompt(id, "Go"));
+  expect(textOf(updates(transcript))).toContain("(a)(b)(c)");
 });

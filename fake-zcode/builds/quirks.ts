@@ -40,7 +40,7 @@ export const QUIRKS = {
   "v4-locks-in-availability":
     "`availability.rewindFiles` says when files cannot be rewound. Earlier builds take `canRewindFiles` off the rows.",
   "batches-deltas":
-    "Pushes a stream's first delta at once, and later ones in batches. A read numbers the batch that waits, which can use up a `seq`.",
+    "Pushes a stream's first delta at once, and later ones in batches. A read numbers the batch that waits, which can use up a `seq`, or many beside a sub-agent.",
   "text-stored-at-end": "Snapshots show a response's text only once the response has ended.",
   "timeline-messages":
     "A compaction, or a change of model or level, stores a finished assistant message that is no answer.",

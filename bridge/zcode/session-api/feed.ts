@@ -12,6 +12,12 @@ export interface FeedSink {
   gap(): void;
 }
 
+/** The deltas of one kind in one message. */
+interface Stream {
+  messageId: unknown;
+  kind: unknown;
+}
+
 /** A session's events, in order and once each, from the best source that the build has. */
 export class Feed {
   source: "pushed" | "events" | "snapshots" = "pushed";
@@ -21,8 +27,15 @@ export class Feed {
   private lastSeq: number | undefined;
   /** The highest number that a snapshot has named. */
   private snapshotSeq = 0;
-  /** The stream of the last delta: its message and its kind. */
-  private lastStream: { messageId: unknown; kind: unknown } | undefined;
+  /** Skipped numbers up to this one were used up by a snapshot. */
+  private usedUpSeq = 0;
+  /** The stream of the last delta, until its response ends. */
+  private lastStream: Stream | undefined;
+  /**
+   * A stream into which a sub-agent's event fell. ZCode does not store such events, so a snapshot
+   * cuts the stream into other batches than were pushed, and numbers each of them.
+   */
+  private splitStream: Stream | undefined;
   /** Some early builds leave deltas unnumbered, and list them again in the next poll. */
   private readonly unnumbered = new Set<string>();
 
@@ -60,7 +73,11 @@ export class Feed {
   /** Call with each reply, before any later event. */
   sawReply(reply: Fields): void {
     const { runtime } = { ...fields(reply.snapshot), ...reply };
-    this.snapshotSeq = Math.max(this.snapshotSeq, count(fields(runtime).eventSeq) ?? 0);
+    const seq = count(fields(runtime).eventSeq);
+    if (seq === undefined) return;
+    this.snapshotSeq = Math.max(this.snapshotSeq, seq);
+    if (this.splitStream) this.usedUpSeq = this.snapshotSeq;
+    if (this.splitStream !== this.lastStream) this.splitStream = undefined;
   }
 
   accept(event: Fields): void {
@@ -70,12 +87,18 @@ export class Feed {
     const { assistantMessageId: messageId, kind, delta } = payload;
     const continuesStream =
       Boolean(delta) && this.lastStream?.kind === kind && this.lastStream?.messageId === messageId;
-    if (delta && !continuesStream) this.lastStream = { messageId, kind };
+    if (!delta) this.interruptStream(payload);
+    else if (!continuesStream) this.lastStream = { messageId, kind };
     const skippedUpTo = (this.lastSeq ?? 0) - 1;
     // A snapshot numbers the deltas that wait unsent. If another joins them, they come under the next number.
-    const isRenumbered = continuesStream && skippedUpTo <= this.snapshotSeq;
-    if (before !== undefined && skippedUpTo > before && !isRenumbered) this.sink.gap();
+    const explainedUpTo = continuesStream ? this.snapshotSeq : this.usedUpSeq;
+    if (before !== undefined && skippedUpTo > before && skippedUpTo > explainedUpTo) this.sink.gap();
     this.sink.event(decodeEvent(event.type, payload), text(event.turnId));
+  }
+
+  private interruptStream(payload: Fields): void {
+    if (payload.childSessionId) this.splitStream = this.lastStream ?? this.splitStream;
+    else if ("content" in payload) this.lastStream = undefined;
   }
 
   private isNew(event: Fields): boolean {

@@ -54,6 +54,10 @@ export class EventLog {
   #deltas: SessionEvent[] = [];
   readonly #batches: boolean;
   #batch?: Batch;
+  /** The last stream into which a sub-agent's event fell. A read, which lacks such events, cuts it elsewhere. */
+  #splitStream?: string;
+  /** The batches inside which the next read makes a cut, and so uses up a number. */
+  readonly #recut = new Set<SessionEvent>();
   #seenSeq = 0;
   #releaseLate?: () => void;
 
@@ -92,8 +96,16 @@ export class EventLog {
     this.#add(event);
   }
 
+  /** Adds a sub-agent's event, which ends the batch that waits. */
+  mirror(type: string, payload: Record<string, unknown>, turnId: string): void {
+    this.#splitStream = this.#batch?.stream ?? this.#splitStream;
+    this.emit(type, payload, turnId);
+  }
+
   /** The number of the last event, which the client may now use as a cursor. */
   cursor(): number {
+    this.seq += this.#recut.size;
+    this.#recut.clear();
     const waiting = this.#batch?.waiting;
     if (waiting) waiting.seq ||= ++this.seq;
     this.#seenSeq = this.seq;
@@ -127,6 +139,7 @@ export class EventLog {
     const joined = batch.waiting.payload;
     if ("delta" in joined) joined.delta = `${joined.delta}${payload.delta}`;
     batch.waiting.seq = 0;
+    if (batch.stream === this.#splitStream) this.#recut.add(batch.waiting);
     this.#flushIfDue(batch);
     return true;
   }

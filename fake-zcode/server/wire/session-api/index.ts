@@ -30,7 +30,7 @@ export function logEvents(session: Session, fact: Fact, drafts: Draft[]): void {
     session.events.emit(...draft, turn?.id);
     const { task } = session;
     const mirrored = task && mirror(task, fact, draft);
-    if (mirrored) task.turn.session.events.emit(...mirrored, task.turn.id);
+    if (mirrored) task.turn.session.events.mirror(...mirrored, task.turn.id);
   }
 }
 
