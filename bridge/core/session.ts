@@ -125,6 +125,7 @@ export class Session {
   /** Cancels the running prompt, those that wait behind it, and any turn that ZCode started itself. */
   cancel(): void {
     for (const turn of [...this.turns.values()]) turn.cancel();
+    this.conversation?.stopGoal();
   }
 
   /** Cancels, and resolves once the work has stopped. It loads nothing. */

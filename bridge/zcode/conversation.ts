@@ -81,6 +81,8 @@ export interface Conversation {
   send(turn: TurnId, parts: PromptPart[], signal: AbortSignal): Promise<boolean>;
   /** Ends the turn's work, by force if need be. Until its `turn-ended`, only its tools still report. */
   stop(turn: TurnId): void;
+  /** Stops the work on a goal while none of its turns runs. */
+  stopGoal(): void;
   /** Resolves once every turn that was told to stop, or that ZCode has dropped, is over. That may have unloaded the conversation. */
   awaitStopped(): Promise<void>;
   /** Adds the user's words to the running turn. False if no turn can take them. */

@@ -1,5 +1,6 @@
 // Turns that meet ZCode's other work or its limits: sub-agents, goals, turns of its own, the output limit.
-import { expect, test } from "vitest";
+import { setTimeout as sleep } from "node:timers/promises";
+import { describe, expect, test } from "vitest";
 import { textOf } from "../checks/acp/turns.ts";
 import { launchAcp } from "../drivers/acp.ts";
 import { answering, delay, NOTES, read, say, shown } from "../scenarios/acp/parts.ts";
@@ -78,4 +79,46 @@ test("an event that is lost later in such a turn is still made up for", async ()
   const script = answering({ Go: [...BESIDE_AGENT, SLOW_CALL, ...lost] });
   const { transcript } = await play(script, (client, id) => client.prompt(id, "Go"));
   expect(textOf(updates(transcript))).toContain("(a)(b)(c)");
+});
+
+const TWO_ROUNDS = answering({ "Reach it": [say("(round)")] }, { unmetGoalChecks: 1 });
+
+test("a goal goes on for as many rounds as it needs", async () => {
+  const { transcript } = await play(TWO_ROUNDS, (client, id) => client.prompt(id, "/goal Reach it"));
+  expect(textOf(updates(transcript))).toBe("(round)(round)");
+});
+
+describe.each(["0.14.8", "0.16.5", "0.18.0"])("on %s", (build) => {
+  test.each([
+    ["a command", (client, id) => client.prompt(id, "/goal Reach it")],
+    [
+      "a call",
+      (client, sessionId) =>
+        client.call("_zcode/session/goal", { sessionId, action: "set", objective: "Reach it" }),
+    ],
+  ])("a cancel between two rounds stops the goal that %s has set", async (_, setGoal) => {
+    const act = async (client, id, stage) => {
+      const reply = setGoal(client, id);
+      await shown(stage, "(round)");
+      await sleep(2000);
+      await client.cancel(id);
+      await Promise.all([reply, sleep(30_000)]);
+      await client.prompt(id, "/goal");
+    };
+    const { transcript } = await play(TWO_ROUNDS, act, { build });
+    expect(textOf(updates(transcript))).toMatch(/^\(round\)Goal paused/);
+  });
+});
+
+test("a call whose request is cancelled between two rounds stops its goal", async () => {
+  const act = async (client, sessionId, stage) => {
+    const params = { sessionId, action: "set", objective: "Reach it" };
+    const request = new AbortController();
+    const reply = client.call("_zcode/session/goal", params, request.signal);
+    await shown(stage, "(round)");
+    await sleep(2000);
+    request.abort();
+    await Promise.all([reply, sleep(30_000)]);
+  };
+  expect(textOf(updates((await play(TWO_ROUNDS, act)).transcript))).toBe("(round)");
 });

@@ -126,6 +126,7 @@ export function scriptSchema(): z.ZodObject<{ [Key in keyof Script]-?: z.ZodType
         ignoreStop: z.boolean().optional(),
         refuseExit: z.boolean().optional(),
         idleUnloadMs: waitMs.optional(),
+        unmetGoalChecks: z.int().min(0).optional(),
         failMethods: z
           .array(
             z.strictObject({

@@ -165,5 +165,7 @@ export interface ProcessFaults {
   /** Survives the end of stdin and SIGTERM. */
   refuseExit?: boolean;
   idleUnloadMs?: number;
+  /** The check after a goal's turn finds it unmet this many times, and each time another turn follows. */
+  unmetGoalChecks?: number;
   failMethods?: MethodFailure[];
 }

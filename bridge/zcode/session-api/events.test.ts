@@ -88,6 +88,8 @@ test.each([
     { discardedTextBytes: 4, assistantMessageId: "m" },
     { type: "discarded", messageId: "m" },
   ],
+  ["session.updated", { action: "set", target: { status: "active" } }, { type: "goal", isActive: true }],
+  ["session.updated", { action: "clear", target: null }, { type: "goal", isActive: false }],
   ["session.titleUpdated", { title: "T" }, { type: "title", title: "T" }],
   [
     "session.updated",

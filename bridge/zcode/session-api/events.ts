@@ -29,6 +29,7 @@ export type DecodedEvent =
   | { type: "compaction"; compaction: Compaction }
   | { type: "title"; title: string }
   | { type: "mode"; mode: string }
+  | { type: "goal"; isActive: boolean }
   | TurnStart
   | TurnEnd;
 
@@ -182,6 +183,8 @@ function decodeSessionUpdate(payload: Fields): DecodedEvent | undefined {
   }
   if (("taskId" in payload || "childSessionId" in payload) && "status" in payload)
     return { type: "task", task: decodeTask(payload), isResumed: payload.resumed === true };
+  if ("action" in payload && "target" in payload)
+    return { type: "goal", isActive: isActiveGoal(payload.target) };
   if ("operationId" in payload && "trigger" in payload) return decodeCompaction(payload);
   const { querySource = "main_turn", usage } = payload;
   // The request for a title runs beside the turn, and may fail without harm.
@@ -220,6 +223,10 @@ export function decodeTask(task: Fields): Task {
     callId: text(task.toolCallId) ?? text(task.parentToolCallId),
     sessionId: text(task.childSessionId),
   };
+}
+
+export function isActiveGoal(target: unknown): boolean {
+  return fields(target).status === "active";
 }
 
 function decodeCompaction(payload: Fields): DecodedEvent | undefined {

@@ -154,6 +154,10 @@ export class LoadedSession implements Conversation {
     this.parts.turns.all.find(({ id }) => id === turn)?.stop();
   }
 
+  stopGoal(): void {
+    this.parts.scheduler.stopGoal();
+  }
+
   async awaitStopped(): Promise<void> {
     const { link, turns } = this.parts;
     await Promise.all(turns.all.map(({ isWanted, over }) => (isWanted && !link.isGone) || over));

@@ -20,6 +20,7 @@ export class Scheduler {
   private readonly released = new Alarm();
   private timesLocked = 0;
   private isLocked = false;
+  private isStopping = false;
   /** Settles when the calls that prompts wait for are done. */
   private calls: Promise<unknown> = Promise.resolve();
 
@@ -114,11 +115,15 @@ export class Scheduler {
     signal: AbortSignal,
   ): Promise<T> {
     const started: Follower[] = [];
-    const reply = await this.betweenPrompts(() => {
-      this.turns.ofCalls.add(started);
-      return this.callAndWait(call, startsWork, signal).finally(() => this.turns.ofCalls.delete(started));
+    const reply = await this.betweenPrompts(async () => {
+      const { ofCalls } = this.turns;
+      ofCalls.add(started);
+      const answer = await this.callAndWait(call, startsWork, signal).finally(() => ofCalls.delete(started));
+      if (!signal.aborted) return answer;
+      if (started.some((turn) => this.turns.all.includes(turn))) for (const turn of started) turn.stop();
+      else this.stopBetweenTurns();
+      return answer;
     });
-    if (signal.aborted) for (const turn of started) turn.stop();
     const failure = started.find((turn) => turn.failure)?.failure;
     // The call has had its effect, so it must not be repeated.
     if (failure) throw failure instanceof Unloaded ? new ZCodeError("crash", failure.message) : failure;
@@ -126,6 +131,23 @@ export class Scheduler {
       throw new ZCodeError("unknown", "ZCode could not do it, and gave no reason.");
     }
     return reply;
+  }
+
+  /** Stops a goal that is between two of its turns. Stopping one of those turns stops it too. */
+  stopGoal(): void {
+    const { all, hasActiveGoal } = this.turns;
+    if (hasActiveGoal && !all.some(({ isAccepted }) => isAccepted)) this.stopBetweenTurns();
+  }
+
+  /** Prompts wait for the stop, or it could end one of them. */
+  private stopBetweenTurns(): void {
+    if (this.isStopping || !this.link.isOpen) return;
+    this.isStopping = true;
+    this.holdPrompts(
+      this.link.stop().finally(() => {
+        this.isStopping = false;
+      }),
+    );
   }
 
   private async callAndWait<T>(

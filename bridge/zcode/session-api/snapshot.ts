@@ -11,7 +11,7 @@ import type {
   TurnError,
   Usage,
 } from "../vocabulary.ts";
-import { decodeTask } from "./events.ts";
+import { decodeTask, isActiveGoal } from "./events.ts";
 import { decodeResult, withStatedExit } from "./tool-changes.ts";
 import { decodeError } from "./turn-error.ts";
 
@@ -44,6 +44,7 @@ export interface Snapshot {
   /** How many ZCode listed, repetitions included. */
   listedMessages: number;
   tasks: Task[];
+  hasActiveGoal: boolean;
   busy: boolean;
   activeTurnId?: string;
   /** Differs from the last one if anything has moved, a silent subagent's token count included. */
@@ -84,6 +85,7 @@ export function decodeSnapshot(snapshot: Fields): Snapshot {
     messages: [...new Map(messages.map(decodeMessage).map((message) => [message.id, message])).values()],
     listedMessages: messages.length,
     tasks: rows(projection.backgroundJobs).map(decodeTask),
+    hasActiveGoal: isActiveGoal(projection.target ?? session.target),
     busy: projection.status === "running" || projection.status === "waiting" || Boolean(runtime.activeTurnId),
     activeTurnId: text(runtime.activeTurnId),
     progressMark: [

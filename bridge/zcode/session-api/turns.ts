@@ -15,6 +15,8 @@ export class Turns {
   timesStarted = 0;
   /** The session has had a turn. */
   hasRun: boolean;
+  /** ZCode starts turn after turn for it, and is at work between them too. */
+  hasActiveGoal: boolean;
   /** ZCode may have stored messages after the anchor. */
   isAnchorStale = false;
   /** For each call that waits for the turns that it starts: those turns. */
@@ -30,6 +32,7 @@ export class Turns {
     this.context = context;
     this.order = new TurnOrder(context.emit);
     this.hasRun = loaded.messages.length > 0;
+    this.hasActiveGoal = loaded.hasActiveGoal;
     this.anchor = loaded.messages.at(-1)?.id;
     // A turn that outlived the session's close must not be taken for the next prompt's.
     this.pastIds = [loaded.activeTurnId];
@@ -90,6 +93,7 @@ export class Turns {
 
   route(event: DecodedEvent, zcodeId: string | undefined): void {
     if (event.type === "turn-started") this.start(event, zcodeId);
+    else if (event.type === "goal") this.hasActiveGoal = event.isActive;
     else if (event.type === "request-failed") for (const turn of this.all) turn.hear(event);
     else this.ownerOf(zcodeId, event.type === "turn-ended" ? event.inputId : undefined)?.hear(event);
   }

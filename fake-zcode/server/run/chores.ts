@@ -37,22 +37,22 @@ export function describeGoal(goal: Goal | undefined): string {
   return goal ? `Goal ${goal.status}\nObjective: ${goal.objective}` : "No goal is set.";
 }
 
-/** A hidden turn, then a check of its result, during which the session looks idle but stays locked. */
+/** Rounds of a hidden turn and a check of its result, during which the session looks idle but stays locked. */
 export async function pursueGoal(
   session: Session,
   goal: Goal,
   stop: AbortController,
   inputId?: string,
 ): Promise<boolean> {
-  const { result } = await runTurn(
-    session,
-    { text: goal.objective, source: "goal-continuation", inputId },
-    stop,
-  );
-  if (result !== "success") return false;
-  await session.host.sleep(session.host.ms("goalVerification"), stop.signal).catch(() => {});
-  if (!stop.signal.aborted) changeGoal(session, "complete", { ...goal, status: "complete" });
-  return !stop.signal.aborted;
+  const { host } = session;
+  for (let round = 0; round <= (host.faults.unmetGoalChecks ?? 0); round++) {
+    const input = { text: goal.objective, source: "goal-continuation", inputId } as const;
+    if ((await runTurn(session, input, stop)).result !== "success") return false;
+    await host.sleep(host.ms("goalVerification"), stop.signal).catch(() => {});
+    if (stop.signal.aborted) return false;
+  }
+  changeGoal(session, "complete", { ...goal, status: "complete" });
+  return true;
 }
 
 /** Stops what holds the prompt lock, and pauses the goal that it was working on. */
