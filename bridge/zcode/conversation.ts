@@ -76,7 +76,7 @@ export interface Conversation {
   readonly tasks: Task[];
   /**
    * Starts a turn under the given id, once earlier ones are over. If it resolves with true, the turn
-   * will end with a `turn-ended`. False means that the signal aborted before anything was sent.
+   * will end with a `turn-ended`. False means that the signal aborted while the prompt waited.
    */
   send(turn: TurnId, parts: PromptPart[], signal: AbortSignal): Promise<boolean>;
   /** Ends the turn's work, by force if need be. Until its `turn-ended`, only its tools still report. */

@@ -123,6 +123,7 @@ export const QUIRK_PROBES: Record<Quirk, Probe | string> = {
   "subscription-pins-session": "It takes ten minutes to see.",
   "lists-child-sessions": NEEDS_SUBAGENT,
   "background-subagents": NEEDS_SUBAGENT,
+  "parks-sends": "It takes a send during a turn that ZCode began by itself.",
 
   "stop-ignored": hasTrait(STOP_IGNORED),
   "early-prompt-completed": hasTrait(NO_PROMPT_LOCK),

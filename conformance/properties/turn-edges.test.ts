@@ -122,3 +122,39 @@ test("a call whose request is cancelled between two rounds stops its goal", asyn
   };
   expect(textOf(updates((await play(TWO_ROUNDS, act)).transcript))).toBe("(round)");
 });
+
+describe("a prompt that crosses the start of a turn of ZCode's own", () => {
+  /** The prompt is on its way while the task ends. */
+  const SLOW_PIPE = { lagMs: [30, 30, 0] };
+  const script = answering({
+    Start: [{ type: "background", afterMs: 1000, steps: [delay(2000), say("(report)")] }],
+    Next: [say("(answer)")],
+  });
+  const crossing = (prompt, then) => async (client, id, stage) => {
+    await client.chat(id, "Start");
+    await sleep(950);
+    const reply = client.prompt(id, prompt);
+    await stage.frame("its queueing", ({ message }) => message.params?.type === "turn.steerQueued");
+    await then?.(client, id);
+    return reply;
+  };
+
+  test.each(["Next", "/custom Next"])("is answered once, after that turn: %s", async (prompt) => {
+    const { transcript, result } = await play(script, crossing(prompt), SLOW_PIPE);
+    expect(result).toMatchObject({ result: { stopReason: "end_turn" } });
+    expect(textOf(updates(transcript))).toBe("(report)(answer)");
+  });
+
+  test.each([0, 500])("is not sent again if it is cancelled after %i ms", async (ms) => {
+    const cancel = async (client, id) => {
+      await sleep(ms);
+      await client.cancel(id);
+      await sleep(10_000);
+      await client.chat(id, "Next");
+    };
+    const { transcript, result } = await play(script, crossing("Next", cancel), SLOW_PIPE);
+    expect(result).toMatchObject({ result: { stopReason: "cancelled" } });
+    expect(textOf(updates(transcript))).toBe("(answer)");
+    expect(sent(transcript, "bridge", "zcode", "session/resume")).toEqual([]);
+  });
+});

@@ -25,6 +25,7 @@ export const QUIRKS = {
   "stop-ignored": "Acknowledges `session/stop` and runs on.",
   "early-prompt-completed":
     "Sends `prompt_completed` as a turn starts, and takes a send during the turn as steering.",
+  "parks-sends": "A send during a turn that holds no lock is accepted and queued, and no turn starts for it.",
   "provider-registry":
     "Models come from the two provider files, not from `cli/config.json` or the three variables.",
   "startup-notices": "Sends `startup/storageState` before anything else.",

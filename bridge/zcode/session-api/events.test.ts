@@ -90,6 +90,7 @@ test.each([
   ],
   ["session.updated", { action: "set", target: { status: "active" } }, { type: "goal", isActive: true }],
   ["session.updated", { action: "clear", target: null }, { type: "goal", isActive: false }],
+  ["turn.steerQueued", { inputId: "i", pendingInputId: "p" }, { type: "queued", inputId: "i", itemId: "p" }],
   ["session.titleUpdated", { title: "T" }, { type: "title", title: "T" }],
   [
     "session.updated",

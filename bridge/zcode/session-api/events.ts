@@ -30,6 +30,8 @@ export type DecodedEvent =
   | { type: "title"; title: string }
   | { type: "mode"; mode: string }
   | { type: "goal"; isActive: boolean }
+  /** An input waits in ZCode's queue, under `itemId`. */
+  | { type: "queued"; inputId?: string; itemId: string }
   | TurnStart
   | TurnEnd;
 
@@ -97,12 +99,16 @@ const DECODERS: Record<string, Decoder> = {
       : undefined,
   "session.updated": decodeSessionUpdate,
   "session.titleUpdated": ({ title }) => (typeof title === "string" ? { type: "title", title } : undefined),
+  "turn.steerQueued": ({ inputId, pendingInputId }) => ({
+    type: "queued",
+    inputId: text(inputId),
+    itemId: String(pendingInputId),
+  }),
   // A request to the bridge, or the reply to one of its own, says the same.
   "permission.requested": ignore,
   "session.created": ignore,
   "session.resumed": ignore,
   "session.closed": ignore,
-  "turn.steerQueued": ignore,
   "turn.steerDrained": ignore,
   "rewind.triggered": ignore,
   // ZCode's own bookkeeping.

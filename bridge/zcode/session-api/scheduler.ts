@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { Alarm, unlessAborted } from "../../wire/waiting.ts";
 import { hasKind, Unloaded, ZCodeError } from "../errors.ts";
 import { type PromptPart, promptText } from "../vocabulary.ts";
@@ -45,7 +46,7 @@ export class Scheduler {
     this.released.ring();
   }
 
-  /** Resolves once ZCode has accepted the prompt, or with false if the signal aborted before it was sent. */
+  /** Resolves once the prompt's turn has started or ended, or with false if the signal aborted while it waited. */
   send(id: string, parts: PromptPart[], signal: AbortSignal): Promise<boolean> {
     return this.start(id, promptText(parts), signal, () => this.link.send(parts, id));
   }
@@ -73,9 +74,11 @@ export class Scheduler {
       }
       const turn = turns.expect(id, input, "prompt", cut);
       turn.isCompaction = /^\/compact(\s|$)/.test(words);
+      const queuedAs = turns.queuedAs(turn);
       try {
         await call();
         turn.accept();
+        await this.refuseIfParked(turn, await queuedAs);
         return true;
       } catch (error) {
         turn.end(error as Error);
@@ -83,6 +86,19 @@ export class Scheduler {
         await this.released.sleep(LOCK_RETRY_MS);
       }
     }
+  }
+
+  /**
+   * ZCode's own turns hold no lock, and a prompt that meets one is accepted, queued and never started.
+   * This takes such a prompt back, and rejects as the lock would have.
+   */
+  private async refuseIfParked(turn: Follower, itemId: string | undefined): Promise<void> {
+    if (!itemId || !(await this.link.inputs.unpark(turn.id, itemId))) return;
+    const busy = new ZCodeError("busy", "ZCode is still working. Wait for it, or stop it.");
+    this.turns.takeBack(turn, busy);
+    // The lock is released at once, and so cannot pace the next attempt.
+    await sleep(LOCK_RETRY_MS);
+    throw busy;
   }
 
   /** Waits until a finished turn has let go of the lock. It does not wait for a running turn. */

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { deferred } from "../../wire/waiting.ts";
 import type { ConversationEvent, TurnCause } from "../conversation.ts";
 import type { Evidence } from "./conclusion.ts";
 import type { DecodedEvent, TurnStart } from "./events.ts";
@@ -27,6 +28,10 @@ export class Turns {
   private anchor: string | undefined;
   /** ZCode's ids of the latest finished turns. */
   private pastIds: (string | undefined)[];
+  /** The latest prompt, and whom to tell if ZCode queues it. */
+  private sending: { id: string; queued(itemId: string): void } | undefined;
+  /** The prompt that was last taken back. Its start has been announced. */
+  private takenBackId: string | undefined;
 
   constructor(context: FollowerContext, loaded: Snapshot) {
     this.context = context;
@@ -69,7 +74,9 @@ export class Turns {
     cut?: { anchor: string | undefined },
   ): Follower {
     const origin = { id, cause, input, anchor: this.anchor, ...cut };
-    const emit = (event: ConversationEvent): void => this.order.pass(id, event);
+    const pass = (event: ConversationEvent): void => this.order.pass(id, event);
+    const emit: typeof pass =
+      id === this.takenBackId ? (event) => event.type === "turn-started" || pass(event) : pass;
     const turn: Follower = new Follower({ ...this.context, emit }, origin, () => {
       this.order.end(id);
       this.all = this.all.filter((other) => other !== turn);
@@ -83,6 +90,20 @@ export class Turns {
     return turn;
   }
 
+  /** Call before the prompt is sent. Gives its id in ZCode's queue, or undefined once it has started or ended. */
+  queuedAs({ id, startedOrOver }: Follower): Promise<string | undefined> {
+    const { promise, resolve } = deferred<string>();
+    this.sending = { id, queued: resolve };
+    return Promise.race([promise, startedOrOver.then(() => undefined)]);
+  }
+
+  /** Drops a prompt's turn without announcing its end, so that the prompt can be sent again. */
+  takeBack(turn: Follower, reason: Error): void {
+    this.takenBackId = turn.id;
+    turn.isAccepted = false;
+    turn.end(reason);
+  }
+
   /** Opens a turn that ZCode began by itself. */
   adopt(): Follower {
     const turn = this.expect(randomUUID(), "none", this.ofCalls.size > 0 ? "call" : "zcode");
@@ -94,8 +115,13 @@ export class Turns {
   route(event: DecodedEvent, zcodeId: string | undefined): void {
     if (event.type === "turn-started") this.start(event, zcodeId);
     else if (event.type === "goal") this.hasActiveGoal = event.isActive;
+    else if (event.type === "queued") this.queued(event.inputId, event.itemId);
     else if (event.type === "request-failed") for (const turn of this.all) turn.hear(event);
     else this.ownerOf(zcodeId, event.type === "turn-ended" ? event.inputId : undefined)?.hear(event);
+  }
+
+  private queued(inputId: string | undefined, itemId: string): void {
+    if (inputId === this.sending?.id) this.sending?.queued(itemId);
   }
 
   private start(event: TurnStart, zcodeId: string | undefined): void {

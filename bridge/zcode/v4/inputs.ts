@@ -12,6 +12,8 @@ const CLEAR_HELD = { heldQueueDisposition: "clearQueueAndSend" };
 /** Any revision will do, since a stale one is answered with the right one. */
 const ANY_REVISION = { baseRevision: 0 };
 
+const itemIdOf = (commandId: string): string => `queue_${commandId}`;
+
 /** The user's words, sent by v4 to one loaded session. */
 export class Inputs {
   private readonly address: Address;
@@ -49,13 +51,21 @@ export class Inputs {
 
   /** Takes back what ZCode has not read. It would keep that past a stop or a failure, for a later turn. */
   async withdraw(): Promise<void> {
-    const remove = (id: string): Promise<unknown> =>
-      sendCommand(this.address, "deleteQueueItem", { queueItemId: `queue_${id}` }, ANY_REVISION);
-    await Promise.all(this.queued.splice(0).map(remove));
+    await Promise.all(this.queued.splice(0).map((id) => this.remove(itemIdOf(id))));
+  }
+
+  /** Takes back a queued prompt, and says whether it did. One that came by v4 stays, as v4 starts it. */
+  async unpark(inputId: string, itemId: string): Promise<boolean> {
+    if (itemId === itemIdOf(inputId)) return false;
+    return (await this.remove(itemId).catch(() => undefined))?.status === "accepted";
   }
 
   removeFiles(): void {
     if (this.folder) rmSync(this.folder, { recursive: true, force: true });
+  }
+
+  private remove(queueItemId: string): Promise<Fields | undefined> {
+    return sendCommand(this.address, "deleteQueueItem", { queueItemId }, ANY_REVISION);
   }
 
   /** v4 takes an attachment only as a path. */

@@ -1,8 +1,11 @@
+import { randomUUID } from "node:crypto";
+import { setImmediate as nextTick } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import * as z from "zod";
 import { RpcError } from "../errors.ts";
 import { changeGoal, describeGoal, newGoal, pursueGoal, stopLockedWork } from "../run/chores.ts";
 import { compactionTurn } from "../run/compaction.ts";
+import { queueInput } from "../run/steering.ts";
 import { cancelTask } from "../run/tasks.ts";
 import { runTurn, type Turn, type TurnInput } from "../run/turn.ts";
 import type { PartBody } from "../state/messages.ts";
@@ -52,13 +55,23 @@ function promptedTurn(session: Session): Turn | undefined {
   return turn?.input.source ? undefined : turn;
 }
 
+/** Puts a prompt in the queue, from which only a v4 command starts anything. Gives the lock's last reason. */
+async function park(session: Session, { text, inputId }: TurnInput): Promise<string> {
+  await nextTick();
+  const input = { kind: "sendText", text, inputId, requested: "queue", admitted: "queue" } as const;
+  queueInput(session, input, `pending_${randomUUID()}`);
+  return "prompt_completed";
+}
+
 /** Starts a prompt's turn, and returns the revision at which it was accepted. */
 function startPrompt(session: Session, input: TurnInput): number {
   session.options.persistence = "immediate";
   session.revise("prompt_started", true);
   const accepted = session.revision;
   if (!session.host.has("early-prompt-completed")) {
+    const parks = session.working && session.host.has("parks-sends");
     session.lockFor(async (stop) => {
+      if (parks) return park(session, input);
       const { result } = await runTurn(session, input, stop);
       return result === "success" ? "prompt_completed" : "prompt_failed";
     });

@@ -6,8 +6,9 @@ import { addUserMessage } from "./user-messages.ts";
 export function queueInput(
   session: Session,
   newInput: NewInput,
+  id?: string,
 ): { pendingInputId: string; queueLength: number } {
-  const input = session.queue.add(newInput);
+  const input = session.queue.add(newInput, id);
   session.report({ type: "input-queued", input });
   return { pendingInputId: input.id, queueLength: session.queue.items.length };
 }

@@ -62,8 +62,7 @@ export class InputQueue {
   followupMode: "queue" | "guide" = "queue";
   #admitted = 0;
 
-  add(input: NewInput): QueuedInput {
-    const id = `queue_${input.inputId ?? randomUUID()}`;
+  add(input: NewInput, id = `queue_${input.inputId ?? randomUUID()}`): QueuedInput {
     const item = { ...input, id, admissionSeq: ++this.#admitted, admittedAt: Date.now() };
     this.items.push(item);
     return item;
