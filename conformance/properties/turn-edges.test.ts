@@ -145,6 +145,13 @@ describe("a prompt that crosses the start of a turn of ZCode's own", () => {
     expect(textOf(updates(transcript))).toBe("(report)(answer)");
   });
 
+  test("is answered though ZCode unloads the session, and its queue, after that turn", async () => {
+    const task = { type: "background", afterMs: 1000, steps: [delay(20), say("(report)")] };
+    const unloading = answering({ Start: [fault("unload-after-turn"), task], Next: [say("(answer)")] });
+    const { transcript } = await play(unloading, crossing("Next"), SLOW_PIPE);
+    expect(textOf(updates(transcript))).toBe("(report)(answer)");
+  });
+
   test.each([0, 500])("is not sent again if it is cancelled after %i ms", async (ms) => {
     const cancel = async (client, id) => {
       await sleep(ms);

@@ -57,7 +57,9 @@ export class Inputs {
   /** Takes back a queued prompt, and says whether it did. One that came by v4 stays, as v4 starts it. */
   async unpark(inputId: string, itemId: string): Promise<boolean> {
     if (itemId === itemIdOf(inputId)) return false;
-    return (await this.remove(itemId).catch(() => undefined))?.status === "accepted";
+    const ack = await this.remove(itemId).catch(() => undefined);
+    // A session that is unloaded has lost its queue.
+    return ack?.status === "accepted" || ack?.reasonCode === "proto.sessionNotFound";
   }
 
   removeFiles(): void {
