@@ -146,7 +146,7 @@ describe("a prompt that crosses the start of a turn of ZCode's own", () => {
   });
 
   test("is answered though ZCode unloads the session, and its queue, after that turn", async () => {
-    const task = { type: "background", afterMs: 1000, steps: [delay(20), say("(report)")] };
+    const task = { type: "background", afterMs: 1000, steps: [delay(70), say("(report)")] };
     const unloading = answering({ Start: [fault("unload-after-turn"), task], Next: [say("(answer)")] });
     const { transcript } = await play(unloading, crossing("Next"), SLOW_PIPE);
     expect(textOf(updates(transcript))).toBe("(report)(answer)");
