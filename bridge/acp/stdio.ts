@@ -63,6 +63,11 @@ export function messageStream(input: Readable, output: Writable, client: ClientW
   const writable = new WritableStream<AnyMessage>({
     async write(message) {
       if ("error" in message) nameBadFields(message.error);
+      // What one read from ZCode brings goes out in one write.
+      if (!output.writableCorked) {
+        output.cork();
+        process.nextTick(() => output.uncork());
+      }
       const written = deferred();
       if (!output.write(`${JSON.stringify(message)}\n`, () => written.resolve())) {
         client.blocked(true);

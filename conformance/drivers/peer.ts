@@ -42,6 +42,7 @@ export function processPeer(
 ): Peer {
   // Node alone cannot start a `.cmd` file, which is what npm installs on Windows.
   const child = spawn(program, args, options) as ChildProcessWithoutNullStreams;
+  recorder.started.add(child.pid);
   const peer = streamPeer(recorder, launch, child.stdin, child.stdout);
   child.stderr.setEncoding("utf8").on("data", (text) => {
     launch.stderr += text;

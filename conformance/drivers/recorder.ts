@@ -27,6 +27,8 @@ export class Recorder {
   readonly frames: Frame[] = [];
   readonly launches: Launch[] = [];
   readonly tap?: Tap;
+  /** The ids of the processes that the scenario started. Their frames are recorded by their peers. */
+  readonly started = new Set<number | undefined>();
   readonly #began = performance.now();
   /** By the tap's process id, until ZCode's exit is logged. */
   readonly #tapped = new Map<number, TappedProcess>();
@@ -71,6 +73,7 @@ export class Recorder {
 
   #onTap(event: TapEvent, bytes: Buffer): void {
     if (event.kind === "start") {
+      if (this.started.has(event.tap)) return;
       const launch: Launch = { party: "zcode", args: event.args, env: event.env, stderr: "" };
       const link = this.launches.push(launch) - 1;
       const feed = {

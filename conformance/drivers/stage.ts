@@ -39,7 +39,7 @@ export interface Stage {
   workspace: string;
   /** What every launch gets. Its `ZCODE_BIN` is the tap. */
   env: Record<string, string>;
-  /** The bridges under test, and ZCode itself without the tap. */
+  /** The bridges under test, and ZCode itself, whose frames then pass no tap. */
   commands: Record<"acp" | "mcp" | "zed" | "zcode", string[]> & { setting?: BridgeSetting };
   /** The app-server methods that this ZCode has. */
   methods: string[];

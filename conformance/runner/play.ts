@@ -7,7 +7,7 @@ import { Silence } from "../drivers/silence.ts";
 import { type Stage, Stopped } from "../drivers/stage.ts";
 import { cachedCommand, isCached } from "../launcher/command.ts";
 import { serveFake } from "../launcher/fake-threads.ts";
-import { commandOf } from "../launcher/tap.ts";
+import { commandOf, type FakeAddresses } from "../launcher/tap.ts";
 import type { Scenario } from "../scenarios/scenario.ts";
 import type { Target } from "../targets/target.ts";
 import { isReply } from "../transcript/query.ts";
@@ -69,10 +69,13 @@ export function play(
     const served = prepared?.fakeVariables && (await serveFake(tapFolder, prepared.fakeVariables));
     // Another's bridge may take `ZCODE_BIN` for a script, whatever its name.
     const canRelay = [commands.acp, commands.mcp].every(isCached);
-    const fake = served && (canRelay ? served.addresses : { socket: served.addresses.socket });
+    const fake: FakeAddresses | undefined =
+      served && (canRelay ? served.addresses : { socket: served.addresses.socket });
     const recorder = new Recorder(tapFolder, prepared && { entry: prepared.entry, fake });
     const { PATH = "", SystemRoot, ComSpec = "", PATHEXT = "" } = process.env;
     const silence = target?.pace && new Silence(target.pace, scriptedMs(scenario), onIdle);
+    const direct = prepared ? (served ? cachedCommand : commandOf)(prepared.entry) : [];
+    const zcode = fake?.relays && recorder.tap ? [recorder.tap.entry] : direct;
     const setting = {
       home,
       workspace,
@@ -84,7 +87,7 @@ export function play(
       },
       commands: {
         ...commands,
-        zcode: prepared ? (served ? cachedCommand : commandOf)(prepared.entry) : [],
+        zcode,
       },
       methods: target?.methods ?? [],
     };
