@@ -1,3 +1,4 @@
+import "../wire/zod-settings.ts";
 import type { Readable, Writable } from "node:stream";
 import { agent as acpAgent, type PromptRequest } from "@agentclientprotocol/sdk";
 import * as z from "zod";

@@ -11,7 +11,7 @@ export const CACHE_FOLDER = ".code-cache";
 export const STAMP = "// zob-conformance bundle ";
 
 /** V8 compiles a function when it is first called, so each of the first few processes adds what it has used. */
-const GENERATIONS = 16;
+const GENERATIONS = 32;
 
 interface Compiling {
   exports: unknown;
