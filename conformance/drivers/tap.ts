@@ -2,7 +2,9 @@
 // from the outside. Every tap of a scenario appends to one file before it passes bytes on. Reading that file
 // before noting a client's frame therefore puts every cause before its effect, with no clocks to compare.
 import {
+  accessSync,
   closeSync,
+  constants,
   copyFileSync,
   existsSync,
   mkdirSync,
@@ -19,6 +21,7 @@ import { LOG_FILE, NEEDS_OWN_PROCESS, type TapEvent, type TapOptions } from "../
 
 export interface Tap {
   entry: string;
+  isRelay: boolean;
   /** Reports what was logged since the last call. */
   drain(): void;
   close(): void;
@@ -37,13 +40,18 @@ require(${JSON.stringify(LAUNCHER)}).runTap(${JSON.stringify(options)});
 `;
 }
 
-/** An executable beside the script. It relays if it can, and otherwise is the script. */
-function installRelay(script: string, folder: string, address: string): string {
+/** An executable beside the script, which it starts where it cannot relay. Undefined on a `noexec` disk. */
+function installRelay(script: string, folder: string): string | undefined {
   const entry = join(script, "../zcode");
   const variables = NEEDS_OWN_PROCESS.map((name) => `$${name}`).join("");
-  const source = `#!/bin/sh\n[ -z "${variables}" ] || exec ${quoted(script)} "$@"\n${relayScript(folder, address)}`;
+  const source = `#!/bin/sh\n[ -z "${variables}" ] || exec ${quoted(script)} "$@"\n${relayScript(folder)}`;
   writeFileSync(entry, source, { mode: 0o755 });
-  return entry;
+  try {
+    accessSync(entry, constants.X_OK);
+    return entry;
+  } catch {
+    return undefined;
+  }
 }
 
 export function installTap(
@@ -65,8 +73,10 @@ export function installTap(
   const buffer = Buffer.allocUnsafe(1 << 16);
   const feed = splitPackets(onEvent);
   let open = true;
+  const relay = zcode.fake?.hasRelays ? installRelay(entry, folder) : undefined;
   return {
-    entry: zcode.fake?.relays ? installRelay(entry, folder, zcode.fake.relays) : entry,
+    entry: relay ?? entry,
+    isRelay: relay !== undefined,
     drain() {
       while (open) {
         const size = readSync(file, buffer);

@@ -2,20 +2,18 @@
 // time on loading and compiling. Each launch here is a new fake, with its tap's environment.
 import { setMaxListeners } from "node:events";
 import { createServer, type Socket } from "node:net";
-import { dirname } from "node:path";
 import { addAbortSignal, PassThrough, Writable } from "node:stream";
 import { type MessagePort, parentPort } from "node:worker_threads";
 import { launchFake } from "../../fake-zcode/launch.ts";
 import { packet, splitPackets } from "./packets.ts";
-import { acceptRelay, CAN_RELAY, listenForRelays, type Relay } from "./relay.ts";
+import { listenForRelays, type Relay } from "./relay.ts";
 import type { FromFake, ToFake } from "./remote-fake.ts";
-import { type FakeAddresses, tapChild } from "./tap.ts";
+import { type FakeService, tapChild } from "./tap.ts";
 
-/** Serves one scenario. The port answers with the addresses, and again once a message to it has ended that. */
-export interface Order {
+/** Serves one scenario. The port answers once that has begun, and again once a message to it has ended it. */
+export interface Order extends FakeService {
   /** The scenario's tap is installed here. */
   folder: string;
-  socket: string;
   variables: Record<string, string>;
   port: MessagePort;
 }
@@ -70,20 +68,14 @@ async function serveRelay(relay: Relay, order: Order): Promise<void> {
   relay.exit((await tapChild(relay, { ...streams, kill, exited }, order.folder)).code ?? 1);
 }
 
-/** By the scenario's folder. */
-const relayServers = new Map<string, (at: string) => void>();
-let relays: string | undefined;
-
-parentPort?.on("message", (order: Order) => {
-  const { folder, socket, port } = order;
+parentPort?.on("message", async (order: Order) => {
+  const { folder, socket, hasRelays, port } = order;
   const over = new AbortController();
   setMaxListeners(0, over.signal);
-  if (CAN_RELAY) relays ??= listenForRelays(folder, (at) => relayServers.get(dirname(at))?.(at));
-  relayServers.set(folder, (at) => acceptRelay(at, over.signal, (relay) => void serveRelay(relay, order)));
+  if (hasRelays) await listenForRelays(folder, over.signal, (relay) => void serveRelay(relay, order));
   const server = createServer((tap) => serveTap(addAbortSignal(over.signal, tap), order));
-  server.listen(socket, () => port.postMessage({ socket, relays } satisfies FakeAddresses));
+  server.listen(socket, () => port.postMessage("serving"));
   port.once("message", () => {
-    relayServers.delete(folder);
     over.abort();
     server.close(() => port.postMessage("stopped"));
   });

@@ -6,13 +6,14 @@ import { join } from "node:path";
 import { MessageChannel, Worker } from "node:worker_threads";
 import { LAUNCHER } from "./command.ts";
 import type { Order } from "./fake-thread.ts";
-import type { FakeAddresses } from "./tap.ts";
+import { CAN_RELAY } from "./relay.ts";
+import type { FakeService } from "./tap.ts";
 
 const CORES_PER_THREAD = 3;
 const THREADS = Math.ceil(availableParallelism() / CORES_PER_THREAD);
 
 export interface ServedFake {
-  addresses: FakeAddresses;
+  service: FakeService;
   /** Ends every fake of the scenario. Rejects if the thread has crashed. */
   stop(): Promise<void>;
 }
@@ -44,16 +45,21 @@ function nextThread(): Thread {
  * Has a thread play the fake for one scenario's taps.
  * @param variables What the fake's entry file would set.
  */
-export async function serveFake(folder: string, variables: Record<string, string>): Promise<ServedFake> {
+export async function serveFake(
+  folder: string,
+  variables: Record<string, string>,
+  wantsRelays: boolean,
+): Promise<ServedFake> {
   const { worker, crashed } = nextThread();
   const { port1, port2 } = new MessageChannel();
   const answer = (): Promise<unknown[]> =>
     once(port1, "message", { signal: crashed }).catch(() => Promise.reject(crashed.reason));
   const socket = process.platform === "win32" ? `\\\\.\\pipe\\zob-${randomUUID()}` : join(folder, "fake");
-  worker.postMessage({ folder, socket, variables, port: port2 } satisfies Order, [port2]);
-  const [addresses] = (await answer()) as [FakeAddresses];
+  const service = { socket, hasRelays: wantsRelays && CAN_RELAY };
+  worker.postMessage({ ...service, folder, variables, port: port2 } satisfies Order, [port2]);
+  await answer();
   return {
-    addresses,
+    service,
     async stop(): Promise<void> {
       port1.postMessage("stop");
       await answer().finally(() => port1.close());

@@ -1,17 +1,21 @@
 // A relay takes the place of the tap's Node process, at a tenth of its cost. It is a shell that copies its
 // streams to and from named pipes, reports its signals, and exits as it is told. The fake's thread does the rest.
-import { execFileSync } from "node:child_process";
-import { closeSync, constants, openSync, readFileSync, readlinkSync } from "node:fs";
+import { execFile } from "node:child_process";
+import { closeSync, constants, existsSync, openSync, readFileSync, readlinkSync } from "node:fs";
 import { Socket } from "node:net";
-import { basename, join } from "node:path";
+import { join } from "node:path";
+import { promisify } from "node:util";
 import { findProgram } from "../drivers/programs.ts";
 import type { TapProcess } from "./tap.ts";
 
 const { O_RDONLY, O_WRONLY, O_RDWR, O_NONBLOCK } = constants;
 const [CAT = "", MKFIFO = ""] = ["cat", "mkfifo"].map((name) => findProgram(name));
+/** The pipe to which each relay writes its process id. */
+const ANNOUNCEMENTS = "relays";
 
 /** Relays need /proc, and named pipes that report their end, which macOS's do not. */
-export const CAN_RELAY: boolean = process.platform === "linux" && CAT !== "" && MKFIFO !== "";
+export const CAN_RELAY: boolean =
+  process.platform === "linux" && existsSync("/proc/self/environ") && CAT !== "" && MKFIFO !== "";
 
 export interface Relay extends TapProcess {
   cwd: string;
@@ -23,10 +27,10 @@ export function quoted(word: string): string {
   return `'${word.replaceAll("'", "'\\''")}'`;
 }
 
-/** Its pipes go into the folder, named by its process id. It announces them at the address. */
-export function relayScript(folder: string, address: string): string {
+/** Its pipes go into the folder, named by its process id. */
+export function relayScript(folder: string): string {
   return `at=${quoted(folder)}/$$ cat=${quoted(CAT)}
-${quoted(MKFIFO)} "$at.in" "$at.out" "$at.err" "$at.code" "$at.news" && echo "$at" >>${quoted(address)} || exit
+${quoted(MKFIFO)} "$at.in" "$at.out" "$at.err" "$at.code" "$at.news" && echo $$ >>${quoted(join(folder, ANNOUNCEMENTS))} || exit
 # A bridge may signal the whole process group, and the copying must go on.
 trap '' INT TERM HUP
 exec 3<&0 4>"$at.in"; "$cat" <&3 >&4 2>&- & input=$!
@@ -49,12 +53,16 @@ function readLines(pipe: Socket, hear: (line: string) => void): void {
   pipe.setEncoding("utf8").on("data", (lines: string) => lines.split("\n").slice(0, -1).forEach(hear));
 }
 
-/** Makes a pipe in the folder, and gives an address of it that outlasts the folder. */
-export function listenForRelays(folder: string, onAnnounced: (at: string) => void): string {
-  execFileSync(MKFIFO, [join(folder, "relays")]);
-  const fd = openSync(join(folder, "relays"), O_RDWR | O_NONBLOCK);
-  readLines(new Socket({ fd, writable: false }), onAnnounced);
-  return `/proc/${process.pid}/fd/${fd}`;
+/** Hands over each relay of the folder once it is ready. All their pipes close when the signal aborts. */
+export async function listenForRelays(
+  folder: string,
+  over: AbortSignal,
+  onReady: (relay: Relay) => void,
+): Promise<void> {
+  await promisify(execFile)(MKFIFO, [join(folder, ANNOUNCEMENTS)]);
+  const fd = openSync(join(folder, ANNOUNCEMENTS), O_RDWR | O_NONBLOCK);
+  const announced = new Socket({ fd, writable: false, signal: over }).on("error", () => {});
+  readLines(announced, (pid) => acceptRelay(folder, Number(pid), over, onReady));
 }
 
 /** Undefined if it has been killed. */
@@ -69,10 +77,9 @@ function launchOf(pid: number): Pick<Relay, "args" | "env" | "cwd"> | undefined 
   }
 }
 
-/** Opens an announced relay's pipes, which close when the signal aborts. */
-export function acceptRelay(at: string, over: AbortSignal, onReady: (relay: Relay) => void): void {
-  const pid = Number(basename(at));
-  const open = (name: string, mode: number): number => openSync(`${at}.${name}`, mode | O_NONBLOCK);
+function acceptRelay(folder: string, pid: number, over: AbortSignal, onReady: (relay: Relay) => void): void {
+  const open = (name: string, mode: number): number =>
+    openSync(join(folder, `${pid}.${name}`), mode | O_NONBLOCK);
   const pipe = (name: string, mode: number): Socket =>
     new Socket({
       fd: open(name, mode),

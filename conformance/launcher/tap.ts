@@ -15,10 +15,10 @@ type Entry =
 
 export type TapEvent = { tap: number } & Entry;
 
-/** Where a thread waits to play the fake. */
-export interface FakeAddresses {
+/** How a thread that waits to play the fake is reached. */
+export interface FakeService {
   socket: string;
-  relays?: string;
+  hasRelays: boolean;
 }
 
 /** The process that a bridge takes for ZCode: this one, or a relay. */
@@ -38,7 +38,7 @@ export interface TapOptions {
   /** Holds the log. */
   folder: string;
   /** Set if the entry would start the fake. */
-  fake?: FakeAddresses;
+  fake?: FakeService;
 }
 
 export const LOG_FILE = "tap.log";

@@ -3,7 +3,7 @@ import { availableParallelism, cpus } from "node:os";
 import pLimit from "p-limit";
 
 const CORES = availableParallelism();
-const FEWEST = CORES * 4;
+const FEWEST = CORES * 3;
 /** Each takes about 150 MB. */
 const MOST = Math.max(FEWEST, Math.min(CORES * 10, 32));
 const LOOK_MS = 200;

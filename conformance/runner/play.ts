@@ -7,7 +7,7 @@ import { Silence } from "../drivers/silence.ts";
 import { type Stage, Stopped } from "../drivers/stage.ts";
 import { cachedCommand, isCached } from "../launcher/command.ts";
 import { serveFake } from "../launcher/fake-threads.ts";
-import { commandOf, type FakeAddresses } from "../launcher/tap.ts";
+import { commandOf } from "../launcher/tap.ts";
 import type { Scenario } from "../scenarios/scenario.ts";
 import type { Target } from "../targets/target.ts";
 import { isReply } from "../transcript/query.ts";
@@ -66,16 +66,15 @@ export function play(
     const prepared = await target?.prepare(scenario, sandbox);
     const tapFolder = join(root, "tap");
     mkdirSync(tapFolder);
-    const served = prepared?.fakeVariables && (await serveFake(tapFolder, prepared.fakeVariables));
     // Another's bridge may take `ZCODE_BIN` for a script, whatever its name.
-    const canRelay = [commands.acp, commands.mcp].every(isCached);
-    const fake: FakeAddresses | undefined =
-      served && (canRelay ? served.addresses : { socket: served.addresses.socket });
-    const recorder = new Recorder(tapFolder, prepared && { entry: prepared.entry, fake });
+    const wantsRelays = [commands.acp, commands.mcp].every(isCached);
+    const served =
+      prepared?.fakeVariables && (await serveFake(tapFolder, prepared.fakeVariables, wantsRelays));
+    const recorder = new Recorder(tapFolder, prepared && { entry: prepared.entry, fake: served?.service });
     const { PATH = "", SystemRoot, ComSpec = "", PATHEXT = "" } = process.env;
     const silence = target?.pace && new Silence(target.pace, scriptedMs(scenario), onIdle);
     const direct = prepared ? (served ? cachedCommand : commandOf)(prepared.entry) : [];
-    const zcode = fake?.relays && recorder.tap ? [recorder.tap.entry] : direct;
+    const zcode = recorder.tap?.isRelay ? [recorder.tap.entry] : direct;
     const setting = {
       home,
       workspace,
