@@ -66,6 +66,8 @@ async function toCommonJs(module: string): Promise<string> {
     supported: { "dynamic-import": false },
     define: { "import.meta.url": "bundleUrl" },
     banner: '"use strict";\nconst bundleUrl = require("node:url").pathToFileURL(__filename).href;',
+    // Each export would be a getter, on the path of every frame. None is ever assigned again.
+    footer: "module.exports = { __esModule: true, ...module.exports };",
   });
   return `${STAMP}${createHash("sha256").update(code).digest("hex").slice(0, 32)}\n${code}`;
 }

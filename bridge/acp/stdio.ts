@@ -1,5 +1,6 @@
 import type { Readable, Writable } from "node:stream";
 import { type AnyMessage, RequestError, type Stream } from "@agentclientprotocol/sdk";
+import { batchWrites } from "../wire/batch.ts";
 import { type Fields, fields, isFields, parseLine } from "../wire/json.ts";
 import { LineReader, MAX_FRAME_BYTES } from "../wire/lines.ts";
 import { deferred, within } from "../wire/waiting.ts";
@@ -60,25 +61,20 @@ export function messageStream(input: Readable, output: Writable, client: ClientW
     },
   });
 
-  const writable = new WritableStream<AnyMessage>({
-    async write(message) {
-      if ("error" in message) nameBadFields(message.error);
-      // What one read from ZCode brings goes out in one write.
-      if (!output.writableCorked) {
-        output.cork();
-        process.nextTick(() => output.uncork());
-      }
-      const written = deferred();
-      if (!output.write(`${JSON.stringify(message)}\n`, () => written.resolve())) {
-        client.blocked(true);
-        await written.promise;
-        client.blocked(false);
-      }
-      if ("method" in message || message.id === null) return;
-      client.replied(message.id);
-      if (--unanswered === 0 && hasEnded) allAnswered.resolve();
-    },
-  });
+  const write = async (message: AnyMessage): Promise<void> => {
+    if ("error" in message) nameBadFields(message.error);
+    batchWrites(output);
+    if (!output.write(`${JSON.stringify(message)}\n`)) {
+      client.blocked(true);
+      await new Promise((resolve) => output.write("", resolve));
+      client.blocked(false);
+    }
+    if ("method" in message || message.id === null) return;
+    client.replied(message.id);
+    if (--unanswered === 0 && hasEnded) allAnswered.resolve();
+  };
+  // The SDK queues its writes itself, and takes a new writer for each. A real stream's costs more than the write.
+  const writable = { getWriter: () => ({ write, releaseLock: () => {} }) } as WritableStream<AnyMessage>;
   return { readable, writable };
 }
 

@@ -15,6 +15,19 @@ const PIPE_BYTES = 64 * 1024;
 const OPENING = new RegExp([...LIMITS.keys()].join("|").replaceAll("{", "\\{"));
 const LONGEST_OPENING = Math.max(...[...LIMITS.keys()].map(({ length }) => length));
 
+const SPECIAL = /["\\\n]/g;
+
+/** Where a string or its line ends, or else the length. `isEscaped` carries a last backslash to the next chunk. */
+function endOfString(bytes: string, from: number, isEscaped: boolean): { end: number; isEscaped: boolean } {
+  for (let at = from, skips = isEscaped; ; skips = true) {
+    if (skips && at === bytes.length) return { end: at, isEscaped: true };
+    SPECIAL.lastIndex = skips && bytes[at] !== "\n" ? at + 1 : at;
+    const end = SPECIAL.test(bytes) ? SPECIAL.lastIndex - 1 : bytes.length;
+    if (bytes[end] !== "\\") return { end, isEscaped: false };
+    at = end + 1;
+  }
+}
+
 /** Passes a stream of JSON lines on without them, however it is cut into chunks. */
 export function omitUnread(pass: (piece: Buffer) => void): (chunk: Buffer) => void {
   /** The end of what was passed on, in case it began an opening. */
@@ -42,9 +55,8 @@ export function omitUnread(pass: (piece: Buffer) => void): (chunk: Buffer) => vo
         at = end;
         continue;
       }
-      let end = at;
-      for (; end < bytes.length && bytes[end] !== "\n" && (inside.isEscaped || bytes[end] !== '"'); end++)
-        inside.isEscaped = !inside.isEscaped && bytes[end] === "\\";
+      const { end, isEscaped } = endOfString(bytes, at, inside.isEscaped);
+      inside.isEscaped = isEscaped;
       inside.room -= end - at;
       if (inside.room >= 0) inside.held.push(chunk.subarray(at, end));
       at = end;
