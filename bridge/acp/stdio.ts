@@ -1,6 +1,5 @@
 import type { Readable, Writable } from "node:stream";
 import { type AnyMessage, RequestError, type Stream } from "@agentclientprotocol/sdk";
-import { batchWrites } from "../wire/batch.ts";
 import { type Fields, fields, isFields, parseLine } from "../wire/json.ts";
 import { LineReader, MAX_FRAME_BYTES } from "../wire/lines.ts";
 import { deferred, within } from "../wire/waiting.ts";
@@ -63,7 +62,11 @@ export function messageStream(input: Readable, output: Writable, client: ClientW
 
   const write = async (message: AnyMessage): Promise<void> => {
     if ("error" in message) nameBadFields(message.error);
-    batchWrites(output);
+    // What one read from ZCode brings leaves in one write.
+    if (!output.writableCorked) {
+      output.cork();
+      process.nextTick(() => output.uncork());
+    }
     if (!output.write(`${JSON.stringify(message)}\n`)) {
       client.blocked(true);
       await new Promise((resolve) => output.write("", resolve));

@@ -1,5 +1,4 @@
 import type { Readable, Writable } from "node:stream";
-import { batchWrites } from "./batch.ts";
 import { type Fields, fields, isFields, parseLine, text } from "./json.ts";
 import { LineReader, MAX_FRAME_BYTES } from "./lines.ts";
 import { omitUnread } from "./unread.ts";
@@ -134,7 +133,6 @@ export class Connection {
       (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
     );
     this.peer.observe?.("sent", frame);
-    batchWrites(this.output);
     this.output.write(`${ascii}\n`);
   }
 
