@@ -35,6 +35,7 @@ export const reopening: Scenario = {
       await first.newSession(),
       await first.newSession(),
     ];
+    await enterMode(first, unprompted, "plan");
     await first.chat(retired, "Say hello");
     for (const mode of ["yolo", "plan"]) await enterMode(first, planning, mode);
     await first.chat(planning, "Call a tool in plan mode");
