@@ -112,9 +112,11 @@ async function endsWithBridge(t, wrap) {
   await once(server, "listening");
   const holder = `net.connect(${server.address().port}, "127.0.0.1").on("close", () => process.exit())`;
   const source = `import { spawnZCode } from "${new URL("../bridge/zcode/process.ts", import.meta.url)}";
-    spawnZCode(process.execPath, ["-e", ${JSON.stringify(wrap(holder))}], {});`;
+    spawnZCode(process.execPath, ["-e", ${JSON.stringify(wrap(holder))}], {});
+    console.log("started");`;
   const bridge = spawn(process.execPath, ["--input-type=module", "-e", source]);
-  const [socket] = await once(server, "connection");
+  // On a busy machine ZCode connects before the bridge has started its reaper.
+  const [[socket]] = await Promise.all([once(server, "connection"), once(bridge.stdout, "data")]);
   t.after(() => socket.destroy());
   bridge.kill("SIGKILL");
   await new Promise((closed) => socket.resume().on("error", closed).on("close", closed));
