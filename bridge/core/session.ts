@@ -47,6 +47,8 @@ export interface PromptHooks {
 
 const FIXED_AT_LOAD = ["mcpServers", "addedMcpServers", "toolAllowlist", "additionalDirectories"] as const;
 
+/** ZCode may unload a session again while the bridge waits for a slow client. */
+const MAX_ATTEMPTS = 3;
 const UNMARK_DELAY_MS = 2_000;
 
 const NO_SETTINGS: Settings = { mode: "build", models: [], thoughtLevels: [] };
@@ -182,13 +184,14 @@ export class Session {
     return this.closing;
   }
 
-  /** Runs calls on the loaded conversation, once more if ZCode turns out to have unloaded it. */
+  /** Runs calls on the loaded conversation, and again if ZCode turns out to have unloaded it. */
   async use<T>(work: (conversation: Conversation) => Promise<T>): Promise<T> {
-    for (let isRetry = false; ; isRetry = true) {
+    for (let attempt = 1; ; attempt++) {
       try {
         return await work(await this.load());
       } catch (error) {
-        if (isRetry || !(error instanceof Unloaded)) throw toFailure(error, this.context.redactor);
+        if (attempt === MAX_ATTEMPTS || !(error instanceof Unloaded))
+          throw toFailure(error, this.context.redactor);
       }
     }
   }

@@ -148,6 +148,38 @@ test.each([
   expect(kinds).toEqual([kind]);
 });
 
+test("a load outlasts a second unload, while the editor is slow to read", async () => {
+  const agent = {
+    type: "subagent",
+    background: false,
+    steps: [say("(result in turn 1)")],
+    report: [say("(report of turn 1)")],
+  };
+  const script = answering(
+    {
+      "Turn 1.": [agent, say("a"), read("notes.txt"), read("notes.txt"), task(0, 0), say("(end of turn 1)")],
+      "Turn A.": [say("(a)")],
+      "Turn B.": [say("(b)")],
+    },
+    { idleUnloadMs: 200 },
+  );
+  const load = (session) => ["load", session];
+  const actions = [
+    ["new"],
+    SETTLE,
+    ["new"],
+    prompt("Turn 1."),
+    load(0),
+    SETTLE,
+    load(0),
+    A,
+    load(1),
+    prompt("Turn B.", 1),
+  ];
+  const run = { id: "acp.interleavings", ...editorCase(script, { actions }) };
+  expect(await failuresInProcess(run, { build: "0.16.5+app3.12.3", lagMs: [0, 30, 7] })).toEqual([]);
+});
+
 test("a cancelled turn is not loaded as a failed one", async () => {
   const run = {
     build: "0.18.0",
