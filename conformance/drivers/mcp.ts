@@ -72,7 +72,7 @@ function remembering<Validator extends { getValidator(schema: never): unknown }>
   return { getValidator } as Validator;
 }
 
-const VALIDATOR = remembering(() => new AjvJsonSchemaValidator());
+export const VALIDATOR: AjvJsonSchemaValidator = remembering(() => new AjvJsonSchemaValidator());
 const OLDER_VALIDATOR = remembering(() => new OlderValidator());
 
 function clientFor(revision: Revision, user: HostOptions["user"]): Client | OlderClient {

@@ -6,12 +6,14 @@ import { addAbortSignal, PassThrough, Writable } from "node:stream";
 import { type MessagePort, parentPort } from "node:worker_threads";
 import { launchFake } from "../../fake-zcode/launch.ts";
 import { packet, splitPackets } from "./packets.ts";
-import { listenForRelays, type Relay } from "./relay.ts";
+import { CAN_RELAY, listenForRelays, type Relay } from "./relay.ts";
 import type { FromFake, ToFake } from "./remote-fake.ts";
 import { type FakeService, tapChild } from "./tap.ts";
 
-/** Serves one scenario. The port answers once that has begun, and again once a message to it has ended it. */
-export interface Order extends FakeService {
+/** Serves one scenario. The port answers with the `FakeService`, and again once a message to it has ended that. */
+export interface Order {
+  socket: string;
+  wantsRelays: boolean;
   /** The scenario's tap is installed here. */
   folder: string;
   variables: Record<string, string>;
@@ -68,13 +70,16 @@ async function serveRelay(relay: Relay, order: Order): Promise<void> {
   relay.exit((await tapChild(relay, { ...streams, kill, exited }, order.folder)).code ?? 1);
 }
 
-parentPort?.on("message", async (order: Order) => {
-  const { folder, socket, hasRelays, port } = order;
+parentPort?.on("message", (order: Order) => {
+  const { folder, socket, wantsRelays, port } = order;
   const over = new AbortController();
   setMaxListeners(0, over.signal);
-  if (hasRelays) await listenForRelays(folder, over.signal, (relay) => void serveRelay(relay, order));
+  const hasRelays =
+    wantsRelays &&
+    CAN_RELAY &&
+    listenForRelays(folder, over.signal, (relay) => void serveRelay(relay, order));
   const server = createServer((tap) => serveTap(addAbortSignal(over.signal, tap), order));
-  server.listen(socket, () => port.postMessage("serving"));
+  server.listen(socket, () => port.postMessage({ socket, hasRelays } satisfies FakeService));
   port.once("message", () => {
     over.abort();
     server.close(() => port.postMessage("stopped"));

@@ -6,7 +6,6 @@ import { join } from "node:path";
 import { MessageChannel, Worker } from "node:worker_threads";
 import { LAUNCHER } from "./command.ts";
 import type { Order } from "./fake-thread.ts";
-import { CAN_RELAY } from "./relay.ts";
 import type { FakeService } from "./tap.ts";
 
 const CORES_PER_THREAD = 3;
@@ -55,9 +54,8 @@ export async function serveFake(
   const answer = (): Promise<unknown[]> =>
     once(port1, "message", { signal: crashed }).catch(() => Promise.reject(crashed.reason));
   const socket = process.platform === "win32" ? `\\\\.\\pipe\\zob-${randomUUID()}` : join(folder, "fake");
-  const service = { socket, hasRelays: wantsRelays && CAN_RELAY };
-  worker.postMessage({ ...service, folder, variables, port: port2 } satisfies Order, [port2]);
-  await answer();
+  worker.postMessage({ socket, wantsRelays, folder, variables, port: port2 } satisfies Order, [port2]);
+  const [service] = (await answer()) as [FakeService];
   return {
     service,
     async stop(): Promise<void> {

@@ -1,17 +1,25 @@
 // A relay takes the place of the tap's Node process, at a tenth of its cost. It is a shell that copies its
 // streams to and from named pipes, reports its signals, and exits as it is told. The fake's thread does the rest.
-import { execFile } from "node:child_process";
-import { closeSync, constants, existsSync, openSync, readFileSync, readlinkSync } from "node:fs";
+import {
+  closeSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  readlinkSync,
+  watch,
+} from "node:fs";
 import { Socket } from "node:net";
 import { join } from "node:path";
-import { promisify } from "node:util";
+import { splitLines } from "../drivers/lines.ts";
 import { findProgram } from "../drivers/programs.ts";
 import type { TapProcess } from "./tap.ts";
 
-const { O_RDONLY, O_WRONLY, O_RDWR, O_NONBLOCK } = constants;
+const { O_RDONLY, O_WRONLY, O_NONBLOCK } = constants;
 const [CAT = "", MKFIFO = ""] = ["cat", "mkfifo"].map((name) => findProgram(name));
-/** The pipe to which each relay writes its process id. */
-const ANNOUNCEMENTS = "relays";
+/** The folder in which each relay leaves an empty file, named by its process id. */
+const ARRIVALS = "relays";
 
 /** Relays need /proc, and named pipes that report their end, which macOS's do not. */
 export const CAN_RELAY: boolean =
@@ -30,7 +38,7 @@ export function quoted(word: string): string {
 /** Its pipes go into the folder, named by its process id. */
 export function relayScript(folder: string): string {
   return `at=${quoted(folder)}/$$ cat=${quoted(CAT)}
-${quoted(MKFIFO)} "$at.in" "$at.out" "$at.err" "$at.code" "$at.news" && echo $$ >>${quoted(join(folder, ANNOUNCEMENTS))} || exit
+${quoted(MKFIFO)} "$at.in" "$at.out" "$at.err" "$at.code" "$at.news" && : >>${quoted(join(folder, ARRIVALS))}/$$ || exit
 # A bridge may signal the whole process group, and the copying must go on.
 trap '' INT TERM HUP
 exec 3<&0 4>"$at.in"; "$cat" <&3 >&4 2>&- & input=$!
@@ -48,21 +56,20 @@ exit "\${code:-137}"
 `;
 }
 
-function readLines(pipe: Socket, hear: (line: string) => void): void {
-  // A short write to a pipe is never split.
-  pipe.setEncoding("utf8").on("data", (lines: string) => lines.split("\n").slice(0, -1).forEach(hear));
-}
-
-/** Hands over each relay of the folder once it is ready. All their pipes close when the signal aborts. */
-export async function listenForRelays(
-  folder: string,
-  over: AbortSignal,
-  onReady: (relay: Relay) => void,
-): Promise<void> {
-  await promisify(execFile)(MKFIFO, [join(folder, ANNOUNCEMENTS)]);
-  const fd = openSync(join(folder, ANNOUNCEMENTS), O_RDWR | O_NONBLOCK);
-  const announced = new Socket({ fd, writable: false, signal: over }).on("error", () => {});
-  readLines(announced, (pid) => acceptRelay(folder, Number(pid), over, onReady));
+/**
+ * Hands over each relay of the folder once it is ready. All their pipes close when the signal aborts.
+ * False if the system will watch no more folders.
+ */
+export function listenForRelays(folder: string, over: AbortSignal, onReady: (relay: Relay) => void): boolean {
+  mkdirSync(join(folder, ARRIVALS));
+  try {
+    watch(join(folder, ARRIVALS), { signal: over }, (event, pid) => {
+      if (event === "rename") acceptRelay(folder, Number(pid), over, onReady);
+    });
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** Undefined if it has been killed. */
@@ -96,7 +103,7 @@ function acceptRelay(folder: string, pid: number, over: AbortSignal, onReady: (r
   const [stdout, stderr, code] = [pipe("out", O_WRONLY), pipe("err", O_WRONLY), pipe("code", O_WRONLY)];
   const gone = new Promise((resolve) => news.on("close", resolve)).then(closeReaders);
 
-  readLines(news, (line) => {
+  const hear = (line: string): void => {
     if (line !== "ready") return void news.emit("signal", line);
     closeReaders();
     const launch = launchOf(pid);
@@ -106,5 +113,6 @@ function acceptRelay(folder: string, pid: number, over: AbortSignal, onReady: (r
       onSignal: (listener) => void news.on("signal", listener),
       exit: (status) => void code.end(`${status}\n`),
     });
-  });
+  };
+  news.on("data", splitLines(hear));
 }

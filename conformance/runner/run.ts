@@ -137,13 +137,12 @@ export async function runSuite(
   const jobs = jobsOf(suite).filter(({ id }) => checks.some((check) => appliesTo(check, id)));
   let done = 0;
   options.onProgress?.(done, jobs.length);
-  const findings = await Promise.all(
-    jobs.map((job) => run(job).finally(() => options.onProgress?.(++done, jobs.length))),
-  );
+  const running = jobs.map((job) => run(job).finally(() => options.onProgress?.(++done, jobs.length)));
+  const findings = (await Promise.all(running)).flat();
   // A check's subject may be in a scenario that was left out, and then its absence is no error.
   const isWhole = ({ scenarios = [] }: Check): boolean =>
     scenarios.every((id) => jobs.some((job) => job.id === id));
   return checks.map((check) =>
-    fold(isWhole(check) ? check : { ...check, scenarios: undefined }, targetId, findings.flat()),
+    fold(isWhole(check) ? check : { ...check, scenarios: undefined }, targetId, findings),
   );
 }

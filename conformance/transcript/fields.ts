@@ -49,13 +49,19 @@ export interface Field {
 }
 
 /** Every field down to a depth, each before those inside it. */
-export function fieldsIn(parent: Json, depth = 8, prefix = ""): Field[] {
-  if (Array.isArray(parent)) return parent.flatMap((item) => fieldsIn(item, depth, prefix));
-  if (typeof parent !== "object" || parent === null || depth === 0) return [];
-  return Object.keys(parent).flatMap((key) => [
-    { path: prefix + key, parent, key },
-    ...(OPAQUE.test(key) ? [] : fieldsIn(parent[key], depth - 1, `${prefix}${key}.`)),
-  ]);
+export function fieldsIn(value: Json, depth = 8): Field[] {
+  const fields: Field[] = [];
+  const visit = (parent: Json, levels: number, prefix: string): void => {
+    if (typeof parent !== "object" || parent === null || levels === 0) return;
+    if (Array.isArray(parent)) for (const item of parent) visit(item, levels, prefix);
+    else
+      for (const key of Object.keys(parent)) {
+        fields.push({ path: prefix + key, parent, key });
+        if (!OPAQUE.test(key)) visit(parent[key], levels - 1, `${prefix}${key}.`);
+      }
+  };
+  visit(value, depth, "");
+  return fields;
 }
 
 export function pathsIn(value: Json, depth?: number): string[] {

@@ -30,15 +30,16 @@ export function exchanges(
 ): Exchange[] {
   const all: Exchange[] = [];
   const open = new Map<string, Exchange>();
+  const keyOf = ({ link, message }: Frame): string => `${link} ${JSON.stringify(message.id)}`;
   for (const frame of frames) {
     const { id, method: called } = frame.message;
-    if (id === undefined || (frame.from !== from && frame.to !== from)) continue;
-    const key = JSON.stringify([frame.link, id]);
+    if (id === undefined) continue;
     if (frame.from === from && frame.to === to && called !== undefined && (!method || called === method)) {
       const exchange = { request: frame };
       all.push(exchange);
-      open.set(key, exchange);
-    } else if (frame.from === to && frame.to === from && isReply(frame)) {
+      open.set(keyOf(frame), exchange);
+    } else if (open.size > 0 && frame.from === to && frame.to === from && isReply(frame)) {
+      const key = keyOf(frame);
       const exchange = open.get(key);
       if (exchange) exchange.reply = frame;
       open.delete(key);

@@ -1,6 +1,5 @@
 import { specTypeSchemas } from "@modelcontextprotocol/client";
-import { AjvJsonSchemaValidator } from "@modelcontextprotocol/client/validators/ajv";
-import { REVISIONS, type Revision } from "../../drivers/mcp.ts";
+import { REVISIONS, type Revision, VALIDATOR } from "../../drivers/mcp.ts";
 import { type Exchange, exchanges, sent } from "../../transcript/query.ts";
 import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
 import {
@@ -41,8 +40,6 @@ const PROPOSED_IN: Record<Revision, string> = {
   "2026-07-28": "mcp.background",
 };
 
-const jsonSchemas = new AjvJsonSchemaValidator();
-
 function conforms(schema: Json, value: unknown, frame: Frame): Verdict {
   const [issue] = schema["~standard"].validate(value).issues ?? [];
   return issue
@@ -60,7 +57,7 @@ function framesConform(transcript: Transcript): Verdict[] {
     const verdict = conforms(RESULT_SCHEMAS[method], result, reply);
     const promised = method === "tools/call" && listedTool(transcript, params.name)?.outputSchema;
     if (!promised || result.isError) return [verdict];
-    const { valid, errorMessage } = jsonSchemas.getValidator(promised)(result.structuredContent);
+    const { valid, errorMessage } = VALIDATOR.getValidator(promised)(result.structuredContent);
     return [
       verdict,
       holds(valid, "structured content that fits the tool's output schema", errorMessage, reply),

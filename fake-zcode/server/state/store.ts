@@ -1,13 +1,5 @@
 import { createHash } from "node:crypto";
-import {
-  appendFileSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  writeFileSync,
-} from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Todo } from "../../script/script.ts";
 import type { Host } from "../host.ts";
@@ -27,7 +19,7 @@ export interface Goal {
   createdAt: number;
 }
 
-/** All of a session but its history. It is small, and is rewritten whole. */
+/** All of a session but its history. It is small, and is saved whole. */
 export interface SessionState {
   sessionId: string;
   workspace: Workspace;
@@ -82,7 +74,19 @@ interface Project {
 
 export const digest = (text: string): string => createHash("sha256").update(text).digest("hex");
 
-/** What ZCode keeps in its database, as files under HOME that every process of the fake shares. */
+/** Undefined if its writer was killed in the middle of the line, or is still there. */
+function parse<Value>(line: string): Value | undefined {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * What ZCode keeps in its database, as files under HOME that every process of the fake shares.
+ * Each file only gains lines, since replacing one makes some file systems wait for the disk.
+ */
 export class Store {
   readonly root: string;
   readonly #host: Host;
@@ -94,7 +98,7 @@ export class Store {
   }
 
   state(sessionId: string): SessionState | undefined {
-    const state = this.#read<SessionState>(`sessions/${digest(sessionId)}.json`);
+    const state = this.#latest<SessionState>(`sessions/${digest(sessionId)}.json`);
     return state?.deleted ? undefined : state;
   }
 
@@ -107,40 +111,31 @@ export class Store {
   states(): SessionState[] {
     const folder = join(this.root, "sessions");
     return (existsSync(folder) ? readdirSync(folder) : [])
-      .flatMap((name) => (name.endsWith(".json") && this.#read<SessionState>(`sessions/${name}`)) || [])
+      .flatMap((name) => (name.endsWith(".json") && this.#latest<SessionState>(`sessions/${name}`)) || [])
       .filter(({ deleted }) => !deleted)
       .sort((a, b) => b.updatedAt - a.updatedAt);
   }
 
   save(state: SessionState): void {
-    this.#replace(`sessions/${digest(state.sessionId)}.json`, state);
+    this.#add(`sessions/${digest(state.sessionId)}.json`, state);
   }
 
   history(sessionId: string): HistoryEntry[] {
-    const file = join(this.root, `sessions/${digest(sessionId)}.jsonl`);
-    const lines = existsSync(file) ? readFileSync(file, "utf8").split("\n") : [];
-    return lines.flatMap((line) => {
-      try {
-        return [JSON.parse(line)];
-      } catch {
-        // A process was killed in the middle of this entry.
-        return [];
-      }
-    });
-  }
-
-  append(sessionId: string, entry: HistoryEntry): void {
-    this.#write(`sessions/${digest(sessionId)}.jsonl`, (file) =>
-      appendFileSync(file, `\n${JSON.stringify(entry)}`),
+    return this.#lines(`sessions/${digest(sessionId)}.jsonl`).flatMap(
+      (line) => parse<HistoryEntry>(line) ?? [],
     );
   }
 
+  append(sessionId: string, entry: HistoryEntry): void {
+    this.#add(`sessions/${digest(sessionId)}.jsonl`, entry);
+  }
+
   project({ workspacePath }: Workspace): Project {
-    return this.#read(`projects/${digest(workspacePath)}.json`) ?? { rules: [] };
+    return this.#latest(`projects/${digest(workspacePath)}.json`) ?? { rules: [] };
   }
 
   saveProject(workspace: Workspace, change: Partial<Project>): void {
-    this.#replace(`projects/${digest(workspace.workspacePath)}.json`, {
+    this.#add(`projects/${digest(workspace.workspacePath)}.json`, {
       ...this.project(workspace),
       ...change,
     });
@@ -160,16 +155,17 @@ export class Store {
     return last;
   }
 
-  #read<Value>(name: string): Value | undefined {
+  #lines(name: string): string[] {
     const file = join(this.root, name);
-    return existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : undefined;
+    return existsSync(file) ? readFileSync(file, "utf8").split("\n") : [];
   }
 
-  #replace(name: string, value: object): void {
-    this.#write(name, (file) => {
-      writeFileSync(`${file}.${process.pid}`, JSON.stringify(value));
-      renameSync(`${file}.${process.pid}`, file);
-    });
+  #latest<Value>(name: string): Value | undefined {
+    return parse(this.#lines(name).findLast(parse) ?? "");
+  }
+
+  #add(name: string, value: object): void {
+    this.#write(name, (file) => appendFileSync(file, `\n${JSON.stringify(value)}`));
   }
 
   #write(name: string, write: (file: string) => void): void {
