@@ -31,13 +31,18 @@ const BANNER = `#!/usr/bin/env node
 import { createRequire as createBundleRequire } from "node:module";
 const require = createBundleRequire(import.meta.url);`;
 
-/** The ACP SDK builds its 200 schemas as it loads, a fifth of a bridge's start. This builds each at first use. */
+const SCHEMA_FILES = /@agentclientprotocol.*zod\.gen\.js$|@modelcontextprotocol.core.dist.schemas-.*\.mjs$/;
+/** A schema's name and its value, which ends where the next line is not indented. */
+const SCHEMA = /^(export const z\w+ =|const \w+Schema =) (.*?);$(?=\n[^\t }])/gms;
+
+/** Each SDK builds some 200 schemas as it loads, a fifth of a bridge's start. This builds each at first use. */
 const LAZY_SCHEMAS: Plugin = {
   name: "lazy-schemas",
   setup: ({ onLoad }) =>
-    onLoad({ filter: /@agentclientprotocol.*zod\.gen\.js$/ }, ({ path }) => ({
-      contents: `const lazy = (make, made) => new Proxy({}, { get: (_, key) => (made ??= make())[key] });
-${readFileSync(path, "utf8").replace(/^(export const \w+ =) (.*?);$(?=\n(?:\/|export))/gms, "$1 /* @__PURE__ */ lazy(() => $2);")}`,
+    onLoad({ filter: SCHEMA_FILES }, ({ path }) => ({
+      contents: `const lazy = (make, made) =>
+  new Proxy({}, { get: (_, key) => (made ??= make())[key], has: (_, key) => key in (made ??= make()) });
+${readFileSync(path, "utf8").replace(SCHEMA, "$1 /* @__PURE__ */ lazy(() => $2);")}`,
     })),
 };
 
@@ -64,6 +69,9 @@ async function toCommonJs(module: string): Promise<string> {
     platform: "node",
     target: "node20",
     supported: { "dynamic-import": false },
+    // Every start reads all of it. Names stay, for stack traces.
+    minifyWhitespace: true,
+    lineLimit: 200,
     define: { "import.meta.url": "bundleUrl" },
     banner: '"use strict";\nconst bundleUrl = require("node:url").pathToFileURL(__filename).href;',
     // Each export would be a getter, on the path of every frame. None is ever assigned again.

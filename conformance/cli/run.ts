@@ -45,6 +45,12 @@ interface Job {
   target?: Target;
 }
 
+/**
+ * The part of a run over which each suite's jobs start, if not the whole. The acp suite waits most, so the
+ * others fill its waits and outlast it. The zcode suite hardly waits, and goes last.
+ */
+const SPANS: Record<string, [from: number, to: number]> = { acp: [0, 0.8], zcode: [1, 1] };
+
 export async function run(args: string[]): Promise<boolean> {
   const { values } = parseArgs({ args, options: OPTIONS });
   const { live, profile, scenario, timeout } = values;
@@ -148,8 +154,11 @@ async function runJobs(jobs: Job[], options: RunOptions): Promise<Result[]> {
     progress.finish(name, results);
     return results;
   };
-  // The zcode suite hardly waits, so it goes last and uses the time in which the others still do.
-  const isLast = ({ suite }: Job): number => Number(suite.name === "zcode");
-  const ordered = [...jobs].sort((one, other) => isLast(one) - isLast(other));
+  const startOf = (job: Job): number => {
+    const siblings = jobs.filter(({ suite }) => suite === job.suite);
+    const [from, to] = SPANS[job.suite.name] ?? [0, 1];
+    return from + ((to - from) * siblings.indexOf(job)) / siblings.length;
+  };
+  const ordered = [...jobs].sort((one, other) => startOf(one) - startOf(other));
   return (await Promise.all(ordered.map(runJob)).finally(progress.end)).flat();
 }

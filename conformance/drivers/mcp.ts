@@ -136,8 +136,7 @@ export async function connect(
         // A refusal may come without the id that the server could not read.
         peer.onMessage(({ id, method }) => void (!method && (id ?? message.id) === message.id && resolve()));
       });
-      // Blanks make the line long and leave its frame in the transcript small.
-      peer.send(`{"jsonrpc":"2.0",${" ".repeat(blanks)}${JSON.stringify(message).slice(1)}`);
+      peer.send({ jsonrpc: "2.0", ...message }, blanks);
       await stage.wait(`reply to ${message.method}`, Promise.race([replied, peer.exited]), {
         isSlow: blanks > 0,
       });

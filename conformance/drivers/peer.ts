@@ -22,9 +22,10 @@ export function streamPeer(recorder: Recorder, launch: Launch, input: Writable, 
   input.on("error", () => {});
   return {
     link,
-    send(message) {
+    send(message, blanks = 0) {
       const text = typeof message === "string" ? message : JSON.stringify(message);
       recorder.record("client", launch.party, link, parseLine(text));
+      if (blanks > 0) input.write(Buffer.alloc(blanks, " "));
       input.write(`${text}\n`);
     },
     onMessage: (listener) => void listeners.push(listener),

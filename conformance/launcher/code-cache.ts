@@ -49,8 +49,12 @@ export function useCodeCache(folder: string): void {
     const path = join(folder, [hash, process.version, process.platform, process.arch].join("-"));
     const { generation, cachedData } = read(path);
     const script = new Script(Module.wrap(source), { filename: file, cachedData });
-    if (generation < GENERATIONS || script.cachedDataRejected)
-      process.on("exit", () => write(path, script.cachedDataRejected ? 1 : generation + 1, script));
+    const save = (): void => {
+      // Another process may have added its code since, which this one's would replace.
+      if (read(path).generation === generation)
+        write(path, script.cachedDataRejected ? 1 : generation + 1, script);
+    };
+    if (generation < GENERATIONS || script.cachedDataRejected) process.on("exit", save);
     return script.runInThisContext()(this.exports, createRequire(file), this, file, dirname(file));
   };
 }

@@ -7,9 +7,9 @@ export const LAUNCHER: string = join(
   "../dist/launcher.cjs",
 );
 
-/** Starts one of this package's programs with its compiled code at hand. */
+/** Starts one of this package's programs with its compiled code at hand. A run leaves no core for V8's helpers. */
 export function cachedCommand(program: string): string[] {
-  return [process.execPath, "--require", LAUNCHER, program];
+  return [process.execPath, "--v8-pool-size=1", "--require", LAUNCHER, program];
 }
 
 export function isCached(command: string[]): boolean {

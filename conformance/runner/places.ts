@@ -10,8 +10,12 @@ const LOOK_MS = 200;
 /** A look that comes later than this shows that the runner itself is behind, however idle the other cores are. */
 const LATE_MS = 20;
 const IDLE_CORES_TO_GROW = 0.1;
+const PLACES_PER_IDLE_CORE = 4;
+/** Places go slowly, since a lull soon follows each busy spell. */
+const PLACES_LOST_PER_LOOK = 0.2;
 
 const limit = pLimit(FEWEST);
+let places = FEWEST;
 let isWatching = false;
 
 function idleMs(): number {
@@ -27,8 +31,10 @@ function watchProcessor(): void {
     const idleCores = (now.idleMs - last.idleMs) / (now.at - last.at) - otherCores;
     const isBehind = now.at - last.at > LOOK_MS + LATE_MS;
     last = now;
-    const step = !isBehind && idleCores > IDLE_CORES_TO_GROW ? Math.ceil(idleCores * 2) : -1;
-    limit.concurrency = Math.min(MOST, Math.max(FEWEST, limit.activeCount + step));
+    const hasTime = !isBehind && idleCores > IDLE_CORES_TO_GROW;
+    places += hasTime ? idleCores * PLACES_PER_IDLE_CORE : -PLACES_LOST_PER_LOOK;
+    places = Math.min(MOST, Math.max(FEWEST, places));
+    limit.concurrency = Math.ceil(places);
     if (limit.pendingCount > 0) return;
     clearInterval(timer);
     isWatching = false;

@@ -1,9 +1,8 @@
 // From the words of `--against` to the columns of the matrix.
 import { existsSync, statSync } from "node:fs";
-import { availableParallelism } from "node:os";
-import pLimit from "p-limit";
 import { namesBuildFile } from "../../fake-zcode/builds/index.ts";
 import { BUILDS, type Build, resolveBuild } from "../../fake-zcode/index.ts";
+import { inPlace } from "../runner/places.ts";
 import { fakeTarget } from "./fake.ts";
 import { findZCode } from "./find.ts";
 import { nearestBuild, probeProtocol, sorted } from "./fingerprint.ts";
@@ -68,7 +67,7 @@ export async function resolveTargets(
     const source = namesBuildFile(name) ? { against: name } : {};
     return [async () => ({ ...(isBrief ? fakeTarget(build) : await fingerprintedFake(build)), ...source })];
   });
-  const targets = await pLimit(availableParallelism() * 2).map(makers, (make) => make());
+  const targets = await Promise.all(makers.map((make) => inPlace(async () => make())));
   // A build file that shares its id with another column goes by its path.
   const named = targets.map((target) => {
     const isShared = targets.some((other) => other !== target && other.id === target.id);
