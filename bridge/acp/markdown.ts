@@ -25,8 +25,9 @@ export function bullets(lines: string[]): string {
   return lines.map((line) => `- ${line}`).join("\n");
 }
 
+/** A whole number with commas. The first `toLocaleString` would hold up every session while it loads its data. */
 export function figure(count: number): string {
-  return count.toLocaleString("en-US");
+  return String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
 /** More backticks than any run inside, so that the text cannot end its own quotation. */

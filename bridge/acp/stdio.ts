@@ -1,3 +1,4 @@
+import { EventEmitter, on } from "node:events";
 import type { Readable, Writable } from "node:stream";
 import { type AnyMessage, RequestError, type Stream } from "@agentclientprotocol/sdk";
 import { type Fields, fields, isFields, parseLine } from "../wire/json.ts";
@@ -25,41 +26,41 @@ export function messageStream(input: Readable, output: Writable, client: ClientW
   const refuse = (error: RequestError): void =>
     void output.write(`${JSON.stringify({ jsonrpc: "2.0", id: null, error: error.toErrorResponse() })}\n`);
 
-  const readable = new ReadableStream<AnyMessage>({
-    start(controller) {
-      const lines = new LineReader({
-        line(line) {
-          const message = parseLine(line);
-          if (message === undefined) return refuse(RequestError.parseError());
-          if (!isFields(message))
-            return refuse(RequestError.invalidRequest(undefined, "expected one JSON object"));
-          if (message.id != null && "method" in message) unanswered++;
-          if (!hasEnded) controller.enqueue(withOldDefaults(message) as AnyMessage);
-        },
-        overflow: () =>
-          refuse(
-            RequestError.invalidRequest(
-              undefined,
-              `a message is over the limit of ${MAX_FRAME_BYTES / 2 ** 20} MiB`,
-            ),
-          ),
-      });
-      const end = async (): Promise<void> => {
-        if (hasEnded) return;
-        lines.end();
-        hasEnded = true;
-        client.left();
-        if (unanswered > 0) await within(LAST_REPLIES_MS, allAnswered.promise);
-        controller.close();
-      };
-      input
-        .on("data", (chunk: Buffer) => lines.push(chunk))
-        .on("end", end)
-        .on("error", end);
-      output.on("error", end);
+  const source = new EventEmitter();
+  const messages = on(source, "message", { close: ["end"] });
+  const lines = new LineReader({
+    line(line) {
+      const message = parseLine(line);
+      if (message === undefined) return refuse(RequestError.parseError());
+      if (!isFields(message))
+        return refuse(RequestError.invalidRequest(undefined, "expected one JSON object"));
+      if (message.id != null && "method" in message) unanswered++;
+      if (!hasEnded) source.emit("message", withOldDefaults(message));
     },
+    overflow: () =>
+      refuse(
+        RequestError.invalidRequest(
+          undefined,
+          `a message is over the limit of ${MAX_FRAME_BYTES / 2 ** 20} MiB`,
+        ),
+      ),
   });
+  const end = async (): Promise<void> => {
+    if (hasEnded) return;
+    lines.end();
+    hasEnded = true;
+    client.left();
+    if (unanswered > 0) await within(LAST_REPLIES_MS, allAnswered.promise);
+    source.emit("end");
+  };
+  input
+    .on("data", (chunk: Buffer) => lines.push(chunk))
+    .on("end", end)
+    .on("error", end);
+  output.on("error", end);
 
+  const read = (): Promise<unknown> =>
+    messages.next().then(({ done, value }) => ({ done, value: value?.[0] }));
   const write = async (message: AnyMessage): Promise<void> => {
     if ("error" in message) nameBadFields(message.error);
     // What one read from ZCode brings leaves in one write.
@@ -76,9 +77,12 @@ export function messageStream(input: Readable, output: Writable, client: ClientW
     client.replied(message.id);
     if (--unanswered === 0 && hasEnded) allAnswered.resolve();
   };
-  // The SDK queues its writes itself, and takes a new writer for each. A real stream's costs more than the write.
-  const writable = { getWriter: () => ({ write, releaseLock: () => {} }) } as WritableStream<AnyMessage>;
-  return { readable, writable };
+  // All that the SDK uses of web streams. Real ones are slow to load, and cost more than the reads and writes.
+  const releaseLock = (): void => {};
+  return {
+    readable: { getReader: () => ({ read, cancel: async () => source.emit("end"), releaseLock }) },
+    writable: { getWriter: () => ({ write, releaseLock }) },
+  } as unknown as Stream;
 }
 
 /** The SDK lists the fields at fault in `data` alone, which editors do not show. */

@@ -102,7 +102,10 @@ export class TaskStore {
         damaged.push((error as Error).message);
       }
     }
-    return { tasks: tasks.sort((a, b) => a.record.createdAt.localeCompare(b.record.createdAt)), damaged };
+    return {
+      tasks: tasks.sort((a, b) => Date.parse(a.record.createdAt) - Date.parse(b.record.createdAt)),
+      damaged,
+    };
   }
 
   async remove({ folder, record }: Task): Promise<void> {
