@@ -165,3 +165,25 @@ describe("a prompt that crosses the start of a turn of ZCode's own", () => {
     expect(sent(transcript, "bridge", "zcode", "session/resume")).toEqual([]);
   });
 });
+
+test.each([
+  ["completes", say("(a)")],
+  ["fails", { type: "error", status: 401, code: "1001", message: "No." }],
+])("a compaction that is sent as a turn %s does not end with that turn", async (_, last) => {
+  const script = answering({ First: [say("(first)")], A: [delay(1), last] });
+  const compactAfter = (ms) => async (client, sessionId, stage) => {
+    await client.prompt(sessionId, "First");
+    await sleep(2000);
+    void client.prompt(sessionId, "A");
+    await sleep(ms);
+    const { error } = await client.call("_zcode/session/compact", { sessionId });
+    const hasEnded = stage.frames.some(({ message }) => message.params?.reason === "session_compacted");
+    return error ? error.data.kind : hasEnded ? "compacted" : "answered early";
+  };
+  const outcomes = new Set();
+  for (let ms = 0; ms <= 120; ms += 10) {
+    const setting = { build: "0.15.2+app3.5.3", lagMs: [0, 30, 0] };
+    outcomes.add((await play(script, compactAfter(ms), setting)).result);
+  }
+  expect([...outcomes]).toEqual(["busy", "compacted"]);
+});

@@ -56,3 +56,17 @@ test("declines a request for captcha headers at once, and says that the plan nee
     [{ kind: "auth", message: expect.stringContaining("desktop app") }],
   ]);
 });
+
+test.each(["session_compact_failed", "session_compact_cancelled", "goal_continuation_failed"])(
+  "%s, of other work, does not end a prompt's turn",
+  async (reason) => {
+    const { projection, ended, send, emit } = await startTurn();
+    projection.status = "idle";
+    send({ method: "state.updated", params: { sessionId: "s", reason } });
+    await vi.advanceTimersByTimeAsync(3000);
+    expect(ended).not.toHaveBeenCalled();
+    emit("turn.completed", { response: "Done" });
+    await vi.advanceTimersByTimeAsync(3000);
+    expect(ended.mock.calls).toMatchObject([[{ stopReason: "end_turn" }]]);
+  },
+);

@@ -5,7 +5,7 @@ import type { Content, Notice, TurnResult } from "../vocabulary.ts";
 import { conclude, type Evidence, isSuccess, type Landmarks, messagesOfTurn } from "./conclusion.ts";
 import { Delivered } from "./delivered.ts";
 import type { DecodedEvent, Outcome, TurnEnd, TurnStart } from "./events.ts";
-import type { Link, LockChange } from "./link.ts";
+import type { Link, LockChange, LockHolder } from "./link.ts";
 import type { Meter } from "./meter.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { StallTimer } from "./stall-timer.ts";
@@ -202,7 +202,8 @@ export class Follower {
     this.loseEvents();
   }
 
-  lockChanged(change: LockChange): void {
+  lockChanged(change: LockChange, holder: LockHolder): void {
+    if (holder === "call" && this.input === "words") return;
     // One build lets go of the lock before the turn has even started.
     const isEarly = change === "completed" && !this.isStarted && this.context.link.feed.source === "pushed";
     this.evidence.release = change === "taken" || (isEarly && this.input !== "command") ? undefined : change;

@@ -10,10 +10,12 @@ import { RUNTIME_MODEL_EXTRAS, runtimeModel } from "./providers.ts";
 import { decodeSettings, decodeSnapshot, type Snapshot } from "./snapshot.ts";
 
 export type LockChange = "taken" | "completed" | "failed" | "cancelled";
+/** A call is a compaction or a goal. */
+export type LockHolder = "prompt" | "call";
 
 export interface LinkSink extends FeedSink, Omit<Listener, "notified"> {
   /** ZCode's prompt lock, of which every build tells without a subscription. */
-  lock(change: LockChange): void;
+  lock(change: LockChange, holder: LockHolder): void;
   settings(settings: Settings): void;
   /** ZCode has begun a turn, whoever asked for it. */
   promptStarted(): void;
@@ -235,6 +237,6 @@ export class Link {
     if (fields(patch).mode && fields(patch).model) this.sink.settings(decodeSettings(fields(patch)));
     const change = LOCK_CHANGES.get(reason);
     if (reason === "prompt_started") this.sink.promptStarted();
-    if (change) this.sink.lock(change);
+    if (change) this.sink.lock(change, String(reason).startsWith("prompt_") ? "prompt" : "call");
   }
 }

@@ -258,9 +258,9 @@ export class LoadedSession implements Conversation {
       gap: () => {
         for (const turn of this.parts.turns.all) turn.loseEvents();
       },
-      lock: (change) => {
-        this.parts.scheduler.lockChanged(change);
-        for (const turn of this.parts.turns.all) turn.lockChanged(change);
+      lock: (change, holder) => {
+        this.parts.scheduler.lockChanged(change, holder);
+        for (const turn of this.parts.turns.all) turn.lockChanged(change, holder);
       },
       promptStarted: () => {
         const { link, turns } = this.parts;

@@ -3,7 +3,7 @@ import { Alarm, unlessAborted } from "../../wire/waiting.ts";
 import { hasKind, Unloaded, ZCodeError } from "../errors.ts";
 import { type PromptPart, promptText } from "../vocabulary.ts";
 import type { Follower } from "./follower.ts";
-import type { Link, LockChange } from "./link.ts";
+import type { Link, LockChange, LockHolder } from "./link.ts";
 import type { Turns } from "./turns.ts";
 
 /** ZCode frees its lock only after a turn's last event and some storage work. */
@@ -15,11 +15,11 @@ const LATE_START_MS = 2_000;
 
 /** Starts a session's work when ZCode's prompt lock allows it, and so that each turn has a clear cause. */
 export class Scheduler {
+  /** By a call. The end of a prompt can be read after the next call was sent. */
   private lastLockChange: LockChange | undefined;
   private readonly link: Link;
   private readonly turns: Turns;
   private readonly released = new Alarm();
-  private timesLocked = 0;
   private isLocked = false;
   private isStopping = false;
   /** Settles when the calls that prompts wait for are done. */
@@ -30,14 +30,13 @@ export class Scheduler {
     this.turns = turns;
   }
 
-  lockChanged(change: LockChange): void {
-    this.lastLockChange = change;
+  lockChanged(change: LockChange, holder: LockHolder): void {
+    if (holder === "call") this.lastLockChange = change;
     if (change !== "taken") {
       this.release();
       return;
     }
     this.isLocked = true;
-    this.timesLocked++;
     this.released.reset();
   }
 
@@ -134,7 +133,9 @@ export class Scheduler {
     const reply = await this.betweenPrompts(async () => {
       const { ofCalls } = this.turns;
       ofCalls.add(started);
-      const answer = await this.callAndWait(call, startsWork, signal).finally(() => ofCalls.delete(started));
+      const answer = await this.callAndWait(call, startsWork, started, signal).finally(() =>
+        ofCalls.delete(started),
+      );
       if (!signal.aborted) return answer;
       if (started.some((turn) => this.turns.all.includes(turn))) for (const turn of started) turn.stop();
       else this.stopBetweenTurns();
@@ -169,19 +170,20 @@ export class Scheduler {
   private async callAndWait<T>(
     call: () => Promise<T>,
     startsWork: (reply: T) => boolean,
+    started: Follower[],
     signal: AbortSignal,
   ): Promise<T> {
     const { link, turns } = this;
-    const signsOfWork = (): number => this.timesLocked + turns.timesStarted;
-    const signsBefore = signsOfWork();
+    let wasLocked = false;
     this.lastLockChange = undefined;
     const reply = await call();
     const deadline = performance.now() + (startsWork(reply) ? LATE_START_MS : 0);
     while (link.isOpen && !signal.aborted) {
       await unlessAborted(signal, turns.awaitOver());
       const isLocked = await link.isLocked();
-      if (isLocked) this.timesLocked++;
-      const hasStarted = signsOfWork() > signsBefore || this.lastLockChange || performance.now() >= deadline;
+      wasLocked ||= isLocked;
+      const hasStarted =
+        wasLocked || started.length > 0 || this.lastLockChange || performance.now() >= deadline;
       if (!isLocked && !turns.isRunning && hasStarted) break;
       await this.released.sleep(LOCK_RETRY_MS);
     }
@@ -192,6 +194,6 @@ export class Scheduler {
   followCall(): void {
     if (this.link.feed.source === "pushed" || this.turns.isRunning) return;
     const turn = this.turns.adopt();
-    if (this.lastLockChange) turn.lockChanged(this.lastLockChange);
+    if (this.lastLockChange) turn.lockChanged(this.lastLockChange, "call");
   }
 }

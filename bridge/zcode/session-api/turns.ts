@@ -13,7 +13,6 @@ const PAST_TURNS_KEPT = 32;
 export class Turns {
   /** Oldest first. */
   all: Follower[] = [];
-  timesStarted = 0;
   /** The session has had a turn. */
   hasRun: boolean;
   /** ZCode starts turn after turn for it, and is at work between them too. */
@@ -137,7 +136,6 @@ export class Turns {
     this.all = [...this.all.filter((other) => other !== turn), turn];
     this.order.begin(turn.id);
     turn.start(zcodeId, event);
-    this.timesStarted++;
   }
 
   /** A turn whose start was lost is known by its first other event. */
