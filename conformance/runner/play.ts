@@ -67,7 +67,9 @@ export function play(
     const tapFolder = join(root, "tap");
     mkdirSync(tapFolder);
     // Another's bridge may take `ZCODE_BIN` for a script, whatever its name.
-    const wantsRelays = [commands.acp, commands.mcp].every(isCached);
+    const wantsRelays = [commands.acp, commands.mcp].every(
+      (command) => command.length === 0 || isCached(command),
+    );
     const served =
       prepared?.fakeVariables && (await serveFake(tapFolder, prepared.fakeVariables, wantsRelays));
     const recorder = new Recorder(tapFolder, prepared && { entry: prepared.entry, fake: served?.service });
