@@ -46,6 +46,11 @@ ${readFileSync(path, "utf8").replace(SCHEMA, "$1 /* @__PURE__ */ lazy(() => $2);
     })),
 };
 
+/** The MCP SDK's variant for browsers has a JSON Schema validator a seventh the size. The server calls neither. */
+const WITHOUT_AJV = {
+  "@modelcontextprotocol/server/_shims": "./node_modules/@modelcontextprotocol/server/dist/shimsBrowser.mjs",
+};
+
 function licenceNotices(inputs: string[]): string {
   const packages = new Set(
     inputs.flatMap((input) => input.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []),
@@ -97,6 +102,7 @@ async function bundle(name: string): Promise<void> {
     format: "esm",
     banner: { js: isModule ? BANNER : "" },
     plugins: [LAZY_SCHEMAS],
+    alias: WITHOUT_AJV,
     legalComments: "none",
     metafile: true,
     write: false,

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { setImmediate } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import manifest from "../../package.json" with { type: "json" };
@@ -49,7 +50,7 @@ interface Job {
  * The part of a run over which each suite's jobs start, if not the whole. The acp suite waits most, so the
  * others fill its waits and outlast it. The zcode suite hardly waits, and goes last.
  */
-const SPANS: Record<string, [from: number, to: number]> = { acp: [0, 0.8], zcode: [1, 1] };
+const SPANS: Record<string, [from: number, to: number]> = { acp: [0, 0.85], zcode: [1, 1] };
 
 export async function run(args: string[]): Promise<boolean> {
   const { values } = parseArgs({ args, options: OPTIONS });
@@ -148,6 +149,8 @@ function edition(): string {
 async function runJobs(jobs: Job[], options: RunOptions): Promise<Result[]> {
   const progress = showProgress(jobs.length, process.stderr);
   const runJob = async ({ suite, target }: Job): Promise<Result[]> => {
+    // A property asks for its place a moment after a scenario does, and must not fall behind every later job.
+    await setImmediate();
     const name = target ? `${suite.name} on ${target.id}` : suite.name;
     const onProgress = (done: number, total: number): void => progress.advance(name, done, total);
     const results = await runSuite(suite, target, { ...options, onProgress });

@@ -8,9 +8,9 @@ import {
   readdirSync,
   readFileSync,
   realpathSync,
-  rmSync,
   writeFileSync,
 } from "node:fs";
+import { rm } from "node:fs/promises";
 import { hostname, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { isRunning } from "../drivers/recorder.ts";
@@ -61,8 +61,8 @@ function makeSandbox(files: Record<string, string>): OpenSandbox {
   return { root, workspace, home: folder("home"), scratch: folder("scratch"), temp: folder("temp") };
 }
 
-async function remove(root: string): Promise<void> {
-  rmSync(root, { recursive: true, force: true, maxRetries: 3 });
+function remove(root: string): Promise<void> {
+  return rm(root, { recursive: true, force: true, maxRetries: 3 });
 }
 
 /** After an interrupt it never settles, so that a run which was cut short reports nothing. */
