@@ -58,7 +58,8 @@ export function gitIn(cwd: string, variables: Record<string, string> = {}): Git 
         },
       );
       // Git may exit before it has read its input. Its exit code says why.
-      child.stdin?.on("error", () => {}).end(input, encoding);
+      if (input) child.stdin?.on("error", () => {}).end(input, encoding);
+      else child.stdin?.destroy();
     });
 }
 

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import manifest from "../../package.json" with { type: "json" };
 import { logSafe, oneLine } from "../report/text.ts";
 import { removeSandboxesOnSignal, sweepSandboxes } from "../runner/sandbox.ts";
@@ -33,6 +34,9 @@ function say(text: string): true {
   console.log(text);
   return true;
 }
+
+// A run keeps every core busy and its frames die young, so a roomier heap is cheaper than collecting often.
+setFlagsFromString("--heap-growing-percent=300 --no-parallel-scavenge");
 
 // A reader that stops early, as `head` does, must not cost the run its reports or its exit code.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});

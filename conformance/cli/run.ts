@@ -115,6 +115,8 @@ export async function run(args: string[]): Promise<boolean> {
     known,
   ];
   const plan = createHash("sha256").update(JSON.stringify([manifest.version, ...setting]));
+  const probed = new Map(targets.map((target) => [target, target.probe?.() ?? target]));
+  const [columns, found] = await Promise.all([Promise.all(probed.values()), runJobs(jobs, probed, options)]);
   // Parsing leaves only the data of the targets and checks.
   const matrix: Matrix = matrixSchema.parse({
     formatVersion: 1,
@@ -124,12 +126,12 @@ export async function run(args: string[]): Promise<boolean> {
     profile,
     scenarios: scenario,
     shard: shard && { ...shard, plan: plan.digest("hex").slice(0, 16) },
-    targets: suites.some(({ perBuild }) => perBuild) ? targets : [],
+    targets: suites.some(({ perBuild }) => perBuild) ? columns : [],
     checks: suites.flatMap(({ checks }) => checks),
     results: [],
   });
   // A list may put a new scenario first in a failure, and that is the one to repeat.
-  const { results } = withKnown({ ...matrix, results: await runJobs(jobs, options) }, known);
+  const { results } = withKnown({ ...matrix, results: found }, known);
   for (const result of results) {
     const target = targets.find(({ id }) => id === result.target);
     const isHang = hangs.has(`${result.target} ${result.failure?.scenario}`);
@@ -146,14 +148,20 @@ function edition(): string {
   return createHash("sha256").update(contents).digest("hex").slice(0, 16);
 }
 
-async function runJobs(jobs: Job[], options: RunOptions): Promise<Result[]> {
+async function runJobs(
+  jobs: Job[],
+  probed: Map<Target, Target | Promise<Target>>,
+  options: RunOptions,
+): Promise<Result[]> {
   const progress = showProgress(jobs.length, process.stderr);
   const runJob = async ({ suite, target }: Job): Promise<Result[]> => {
     // A property asks for its place a moment after a scenario does, and must not fall behind every later job.
     await setImmediate();
     const name = target ? `${suite.name} on ${target.id}` : suite.name;
     const onProgress = (done: number, total: number): void => progress.advance(name, done, total);
-    const results = await runSuite(suite, target, { ...options, onProgress });
+    // The probes have played two of this suite's scenarios.
+    const ready = target && suite.name === "zcode" ? await probed.get(target) : target;
+    const results = await runSuite(suite, ready, { ...options, onProgress });
     progress.finish(name, results);
     return results;
   };

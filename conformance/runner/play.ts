@@ -12,7 +12,7 @@ import type { Scenario } from "../scenarios/scenario.ts";
 import type { Target } from "../targets/target.ts";
 import { isReply } from "../transcript/query.ts";
 import type { Transcript } from "../transcript/transcript.ts";
-import { inSandbox } from "./sandbox.ts";
+import { inSandbox, type OpenSandbox } from "./sandbox.ts";
 
 export type Commands = Omit<Stage["commands"], "zcode">;
 
@@ -61,17 +61,17 @@ export function play(
   patienceMs: number = scenario.live ? LIVE_PATIENCE_MS : (target?.patienceMs ?? PATIENCE_MS),
   onIdle?: () => void,
 ): Promise<Transcript> {
-  return inSandbox(scenario.files ?? {}, async (sandbox) => {
+  const hasOwnBridges = [commands.acp, commands.mcp].every(
+    (command) => command.length === 0 || isCached(command),
+  );
+  const playIn = async (sandbox: OpenSandbox): Promise<Transcript> => {
     const { root, home, workspace, temp } = sandbox;
     const prepared = await target?.prepare(scenario, sandbox);
     const tapFolder = join(root, "tap");
     mkdirSync(tapFolder);
-    // Another's bridge may take `ZCODE_BIN` for a script, whatever its name.
-    const wantsRelays = [commands.acp, commands.mcp].every(
-      (command) => command.length === 0 || isCached(command),
-    );
+    // Another's bridge may take `ZCODE_BIN` for a script, whatever its name, so it gets no relay.
     const served =
-      prepared?.fakeVariables && (await serveFake(tapFolder, prepared.fakeVariables, wantsRelays));
+      prepared?.fakeVariables && (await serveFake(tapFolder, prepared.fakeVariables, hasOwnBridges));
     const recorder = new Recorder(tapFolder, prepared && { entry: prepared.entry, fake: served?.service });
     const { PATH = "", SystemRoot, ComSpec = "", PATHEXT = "" } = process.env;
     const silence = target?.pace && new Silence(target.pace, scriptedMs(scenario), onIdle);
@@ -131,7 +131,8 @@ export function play(
       ...(stage.leftOut && { leftOut: stage.leftOut }),
       ...(stopped && { stopped }),
     };
-  });
+  };
+  return inSandbox(scenario.files ?? {}, playIn, hasOwnBridges && target?.evidence === "reconstructed");
 }
 
 function readFiles(workspace: string): Record<string, string> {

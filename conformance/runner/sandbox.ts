@@ -8,6 +8,7 @@ import {
   readdirSync,
   readFileSync,
   realpathSync,
+  statfsSync,
   writeFileSync,
 } from "node:fs";
 import { rm } from "node:fs/promises";
@@ -20,6 +21,8 @@ const PREFIX = "zob-";
 /** Names the process that uses a sandbox, as `PID HOST`. */
 const OWNER_FILE = "owner";
 const SHORT_PARENT = "/tmp";
+const MEMORY_PARENT = "/dev/shm";
+const MIN_FREE_MEMORY_BYTES = 2 ** 30;
 /** macOS allows 103 bytes in a socket's path, and ZCode gives its socket a name of 45. */
 const MAX_TEMP_BYTES = 103 - 45 - "/".length;
 
@@ -46,8 +49,21 @@ function parentFolder(): string {
   }
 }
 
-function makeSandbox(files: Record<string, string>): OpenSandbox {
-  const root = mkdtempSync(join(parentFolder(), PREFIX));
+/** Linux's folder in memory, unless the user has named another. A container's is small, and runs no program. */
+function memoryFolder(): string | undefined {
+  if (process.platform !== "linux" || process.env.TMPDIR) return undefined;
+  try {
+    accessSync(MEMORY_PARENT, constants.W_OK);
+    const { bavail, bsize } = statfsSync(MEMORY_PARENT);
+    const runsPrograms = !/ \/dev\/shm .*noexec/.test(readFileSync("/proc/self/mounts", "utf8"));
+    return runsPrograms && bavail * bsize >= MIN_FREE_MEMORY_BYTES ? realpathSync(MEMORY_PARENT) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function makeSandbox(files: Record<string, string>, parent: string): OpenSandbox {
+  const root = mkdtempSync(join(parent, PREFIX));
   writeFileSync(join(root, OWNER_FILE), `${process.pid} ${hostname()}`);
   const folder = (name: string): string => {
     mkdirSync(join(root, name));
@@ -65,14 +81,18 @@ function remove(root: string): Promise<void> {
   return rm(root, { recursive: true, force: true, maxRetries: 3 });
 }
 
-/** After an interrupt it never settles, so that a run which was cut short reports nothing. */
+/**
+ * After an interrupt it never settles, so that a run which was cut short reports nothing.
+ * @param mayBeInMemory Only this package's programs will use it. Others may take `/dev` for no place to work.
+ */
 export async function inSandbox<T>(
   files: Record<string, string>,
   use: (sandbox: OpenSandbox) => Promise<T>,
+  mayBeInMemory = false,
 ): Promise<T> {
   const unlessInterrupted = async (): Promise<void> => (isInterrupted ? new Promise(() => {}) : undefined);
   if (isInterrupted) await unlessInterrupted();
-  const sandbox = makeSandbox(files);
+  const sandbox = makeSandbox(files, (mayBeInMemory && memoryFolder()) || parentFolder());
   open.add(sandbox);
   try {
     return await use(sandbox);
@@ -110,9 +130,10 @@ function isAbandoned(root: string): boolean {
 
 /** Removes what an earlier run of this user's left when it was killed outright. */
 export async function sweepSandboxes(): Promise<void> {
-  const parent = parentFolder();
-  const roots = readdirSync(parent)
-    .filter((name) => name.startsWith(PREFIX))
-    .map((name) => join(parent, name));
+  const roots = [parentFolder(), memoryFolder() ?? []].flat().flatMap((parent) =>
+    readdirSync(parent)
+      .filter((name) => name.startsWith(PREFIX))
+      .map((name) => join(parent, name)),
+  );
   await Promise.allSettled(roots.filter(isAbandoned).map(remove));
 }

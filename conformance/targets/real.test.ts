@@ -80,7 +80,7 @@ test("passes on the registry era, leaves the home alone, and sees what the build
   expect(await zob("--against", "real", "--suite", "zcode")).toEqual(passed);
   expect(textsUnder(home)).toEqual(before);
   const [{ evidence, fingerprint }] = matrix().targets;
-  const [fake] = await resolveTargets("0.18.0");
+  const fake = await (await resolveTargets("0.18.0"))[0].probe();
   expect(evidence).toBe("reconstructed");
   expect(fingerprint).toEqual({ ...fake.fingerprint, sha256: expect.stringMatching(/^[0-9a-f]{64}$/) });
 });

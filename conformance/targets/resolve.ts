@@ -64,8 +64,12 @@ export async function resolveTargets(
     if (/[/\\]/.test(name) && !existsSync(name))
       throw new Error(`${name} is not a folder or a file. Give a folder of recordings, or a build file.`);
     const build = buildNamed(name);
-    const source = namesBuildFile(name) ? { against: name } : {};
-    return [async () => ({ ...(isBrief ? fakeTarget(build) : await fingerprintedFake(build)), ...source })];
+    const source: Pick<Target, "against"> = namesBuildFile(name) ? { against: name } : {};
+    if (isBrief) return [() => ({ ...fakeTarget(build), ...source })];
+    // Nothing depends on a built-in build's fingerprint until its own suite, so the run need not wait for it.
+    if (!source.against)
+      return [() => ({ ...fakeTarget(build), probe: () => inPlace(() => fingerprintedFake(build)) })];
+    return [async () => ({ ...(await fingerprintedFake(build)), ...source })];
   });
   const targets = await Promise.all(makers.map((make) => inPlace(async () => make())));
   // A build file that shares its id with another column goes by its path.

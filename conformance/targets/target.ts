@@ -36,6 +36,8 @@ export interface Target extends Column {
   pace?: Pace;
   /** The scenarios that its fingerprint has played already, by id. */
   played?: Record<string, Transcript>;
+  /** Gives it with its fingerprint, if that is still to be taken. */
+  probe?(): Promise<Target>;
   /** Why the scenario cannot run here, if it cannot. */
   skips(scenario: Pick<Scenario, "id"> & Partial<Scenario>): string | undefined;
   prepare(scenario: Scenario, sandbox: Sandbox): Promise<Prepared>;
