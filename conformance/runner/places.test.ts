@@ -25,7 +25,7 @@ test("more scenarios start only while the processor is idle, and never over ten 
   expect(running).toHaveLength(10);
   machine.isIdle = false;
   for (let round = 0; round < 10; round++) {
-    await pass(400);
+    await pass(1000);
     running.shift()();
   }
   await pass(400);
