@@ -9,6 +9,7 @@ import { load } from "../kit/load.ts";
 import { transcriptWriter } from "../kit/transcripts.ts";
 import { type Matrix, matrixSchema, type Result } from "../report/matrix.ts";
 import { inMatrixOrder } from "../report/shards.ts";
+import { dropWaitingWork } from "../runner/places.ts";
 import { bridgeCommands, type RunOptions, runSuite } from "../runner/run.ts";
 import type { Suite } from "../scenarios/scenario.ts";
 import { SUITES } from "../scenarios/suites.ts";
@@ -116,7 +117,10 @@ export async function run(args: string[]): Promise<boolean> {
   ];
   const plan = createHash("sha256").update(JSON.stringify([manifest.version, ...setting]));
   const probed = new Map(targets.map((target) => [target, target.probe?.() ?? target]));
-  const [columns, found] = await Promise.all([Promise.all(probed.values()), runJobs(jobs, probed, options)]);
+  const [columns, found] = await Promise.all([
+    Promise.all(probed.values()),
+    runJobs(jobs, probed, options),
+  ]).finally(dropWaitingWork);
   // Parsing leaves only the data of the targets and checks.
   const matrix: Matrix = matrixSchema.parse({
     formatVersion: 1,

@@ -25,8 +25,9 @@ export function streamPeer(recorder: Recorder, launch: Launch, input: Writable, 
     send(message, blanks = 0) {
       const text = typeof message === "string" ? message : JSON.stringify(message);
       recorder.record("client", launch.party, link, parseLine(text));
-      if (blanks > 0) input.write(Buffer.alloc(blanks, " "));
-      input.write(`${text}\n`);
+      const line = `${text}\n`;
+      const pieces = blanks > 0 ? [line.slice(0, 1), Buffer.alloc(blanks, " "), line.slice(1)] : [line];
+      for (const piece of pieces) input.write(piece);
     },
     onMessage: (listener) => void listeners.push(listener),
     exited: new Promise((resolve) => output.on("close", () => resolve({ code: null, signal: null }))),

@@ -5,7 +5,7 @@ import type { Exit, Frame, Json, Message, Party } from "../transcript/transcript
 /** A connection to a program that speaks one JSON object a line. */
 export interface Peer {
   link: number;
-  /** A string is sent as the line that it is. Blanks make the line long, and leave its frame small. */
+  /** A string is sent as the line that it is. Blanks after its brace make the line long, and leave its frame small. */
   send(message: Message | string, blanks?: number): void;
   onMessage(listener: (message: Message) => void): void;
   /** Settles once it has gone and all its output has been heard. */

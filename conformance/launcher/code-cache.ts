@@ -1,6 +1,6 @@
 // Keeps V8's compiled code of this package's own bundles, which a run starts hundreds of times. It holds code
 // and no state, so scenarios still share nothing. Node has such a cache only from version 22 on.
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import Module, { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { Script } from "node:vm";
@@ -19,7 +19,8 @@ interface Compiling {
 function compileWhole(code: string, filename: string): Script {
   const { setFlagsFromString } = process.getBuiltinModule("node:v8");
   setFlagsFromString("--no-lazy");
-  const script = new Script(code, { filename });
+  // With the same origin, V8 would hand back what it compiled when it rejected the cache.
+  const script = new Script(code, { filename, columnOffset: 1 });
   setFlagsFromString("--lazy");
   return script;
 }
@@ -39,6 +40,16 @@ function compileAndKeep(code: string, filename: string, path: string): Script {
   }
 }
 
+/** Undefined if the code has not been kept, or does not fit this V8. */
+function fromCache(code: string, filename: string, path: string): Script | undefined {
+  try {
+    const script = new Script(code, { filename, cachedData: readFileSync(path) });
+    return script.cachedDataRejected ? undefined : script;
+  } catch {
+    return undefined;
+  }
+}
+
 /** From now on, `require` takes the code of our bundles from the folder. Any other file loads as ever. */
 export function useCodeCache(folder: string): void {
   const loader = Module.prototype as unknown as Compiling;
@@ -48,10 +59,7 @@ export function useCodeCache(folder: string): void {
     const hash = source.slice(STAMP.length, source.indexOf("\n"));
     const path = join(folder, [hash, process.version, process.platform, process.arch].join("-"));
     const code = Module.wrap(source);
-    // V8 checks the data, and compiles for itself if that does not fit.
-    const script = existsSync(path)
-      ? new Script(code, { filename, cachedData: readFileSync(path) })
-      : compileAndKeep(code, filename, path);
+    const script = fromCache(code, filename, path) ?? compileAndKeep(code, filename, path);
     return script.runInThisContext()(
       this.exports,
       createRequire(filename),

@@ -61,10 +61,13 @@ exit "\${code:-137}"
  * False if the system will watch no more folders.
  */
 export function listenForRelays(folder: string, over: AbortSignal, onReady: (relay: Relay) => void): boolean {
-  mkdirSync(join(folder, ARRIVALS));
+  const arrivals = join(folder, ARRIVALS);
+  mkdirSync(arrivals);
   try {
-    watch(join(folder, ARRIVALS), { signal: over }, (event, pid) => {
-      if (event === "rename") acceptRelay(folder, Number(pid), over, onReady);
+    watch(arrivals, { signal: over }, (event, pid) => {
+      // A removal is a `rename` too.
+      if (event === "rename" && existsSync(join(arrivals, `${pid}`)))
+        acceptRelay(folder, Number(pid), over, onReady);
     });
     return true;
   } catch {

@@ -49,3 +49,8 @@ export function inPlace<T>(work: (leave: () => void) => Promise<T>): Promise<T> 
     void limit(() => new Promise<void>(start));
   });
 }
+
+/** The work that still waits for a place never starts. */
+export function dropWaitingWork(): void {
+  limit.clearQueue();
+}

@@ -132,7 +132,8 @@ export function play(
       ...(stopped && { stopped }),
     };
   };
-  return inSandbox(scenario.files ?? {}, playIn, hasOwnBridges && target?.evidence === "reconstructed");
+  const isAllOurs = hasOwnBridges && target?.evidence === "reconstructed" && !scenario.live;
+  return inSandbox(scenario.files ?? {}, playIn, isAllOurs);
 }
 
 function readFiles(workspace: string): Record<string, string> {

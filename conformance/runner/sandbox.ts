@@ -130,10 +130,11 @@ function isAbandoned(root: string): boolean {
 
 /** Removes what an earlier run of this user's left when it was killed outright. */
 export async function sweepSandboxes(): Promise<void> {
-  const roots = [parentFolder(), memoryFolder() ?? []].flat().flatMap((parent) =>
-    readdirSync(parent)
+  const sweep = async (parent: string): Promise<unknown> => {
+    const roots = readdirSync(parent)
       .filter((name) => name.startsWith(PREFIX))
-      .map((name) => join(parent, name)),
-  );
-  await Promise.allSettled(roots.filter(isAbandoned).map(remove));
+      .map((name) => join(parent, name));
+    return Promise.allSettled(roots.filter(isAbandoned).map(remove));
+  };
+  await Promise.allSettled([parentFolder(), MEMORY_PARENT].map(sweep));
 }

@@ -10,7 +10,7 @@ const STALL_MS = 60_000;
 beforeEach(() => void vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] }));
 afterEach(() => void vi.useRealTimers());
 
-async function startTurn() {
+async function startTurn(text = "Go") {
   const [stdin, stdout, stderr] = [new PassThrough(), new PassThrough(), new PassThrough()];
   const send = (frame) => queueMicrotask(() => stdout.write(`${JSON.stringify(frame)}\n`));
   const projection = { status: "idle", totalTokenCount: 0 };
@@ -27,7 +27,7 @@ async function startTurn() {
   const engine = new Engine({ launch: (_, log) => connect({ process, log }), log() {}, stallMs: STALL_MS });
   const session = await engine.create({ cwd: "/work" }, { update() {} });
   const ended = vi.fn();
-  session.prompt([{ type: "text", text: "Go" }]).then(ended, ended);
+  session.prompt([{ type: "text", text }]).then(ended, ended);
   await vi.advanceTimersByTimeAsync(1);
   projection.status = "running";
   emit("turn.started");
@@ -57,16 +57,17 @@ test("declines a request for captcha headers at once, and says that the plan nee
   ]);
 });
 
-test.each(["session_compact_failed", "session_compact_cancelled", "goal_continuation_failed"])(
-  "%s, of other work, does not end a prompt's turn",
-  async (reason) => {
-    const { projection, ended, send, emit } = await startTurn();
-    projection.status = "idle";
-    send({ method: "state.updated", params: { sessionId: "s", reason } });
-    await vi.advanceTimersByTimeAsync(3000);
-    expect(ended).not.toHaveBeenCalled();
-    emit("turn.completed", { response: "Done" });
-    await vi.advanceTimersByTimeAsync(3000);
-    expect(ended.mock.calls).toMatchObject([[{ stopReason: "end_turn" }]]);
-  },
-);
+test.each([
+  ["session_compact_failed", "Go"],
+  ["session_compact_cancelled", "/my-skill now"],
+  ["goal_continuation_failed", "Go"],
+])("%s, of other work, does not end the turn of %j", async (reason, text) => {
+  const { projection, ended, send, emit } = await startTurn(text);
+  projection.status = "idle";
+  send({ method: "state.updated", params: { sessionId: "s", reason } });
+  await vi.advanceTimersByTimeAsync(3000);
+  expect(ended).not.toHaveBeenCalled();
+  emit("turn.completed", { response: "Done" });
+  await vi.advanceTimersByTimeAsync(3000);
+  expect(ended.mock.calls).toMatchObject([[{ stopReason: "end_turn" }]]);
+});

@@ -42,6 +42,8 @@ export interface FollowerContext {
 interface Origin extends Pick<Evidence, "input">, Pick<Landmarks, "anchor"> {
   id: TurnId;
   cause: TurnCause;
+  /** It is a new prompt. One that is replayed may turn out to be a goal. */
+  isSent: boolean;
 }
 
 /** Follows one turn to its end: by events while they are whole, and by snapshots when they are not. */
@@ -65,6 +67,7 @@ export class Follower {
   /** Why it failed, once the end is announced. */
   failure: Error | undefined;
   private readonly cause: TurnCause;
+  private readonly isSent: boolean;
   private readonly context: FollowerContext;
   private readonly onOver: () => void;
   private readonly evidence: Evidence;
@@ -82,10 +85,11 @@ export class Follower {
   private isInText = false;
   private lastRead: { at: number; progressMark?: string; idleSince?: number } = { at: 0 };
 
-  constructor(context: FollowerContext, { id, cause, input, anchor }: Origin, onOver: () => void) {
+  constructor(context: FollowerContext, { id, cause, isSent, input, anchor }: Origin, onOver: () => void) {
     this.context = context;
     this.id = id;
     this.cause = cause;
+    this.isSent = isSent;
     this.input = input;
     this.onOver = onOver;
     this.landmarks = { anchor, prompted: input === "words" };
@@ -203,7 +207,7 @@ export class Follower {
   }
 
   lockChanged(change: LockChange, holder: LockHolder): void {
-    if (holder === "call" && this.input === "words") return;
+    if (holder === "call" && this.isSent) return;
     // One build lets go of the lock before the turn has even started.
     const isEarly = change === "completed" && !this.isStarted && this.context.link.feed.source === "pushed";
     this.evidence.release = change === "taken" || (isEarly && this.input !== "command") ? undefined : change;

@@ -72,7 +72,7 @@ export class Turns {
     cause: TurnCause,
     cut?: { anchor: string | undefined },
   ): Follower {
-    const origin = { id, cause, input, anchor: this.anchor, ...cut };
+    const origin = { id, cause, isSent: input !== "none" && !cut, input, anchor: this.anchor, ...cut };
     const pass = (event: ConversationEvent): void => this.order.pass(id, event);
     const emit: typeof pass =
       id === this.takenBackId ? (event) => event.type === "turn-started" || pass(event) : pass;
