@@ -115,11 +115,13 @@ export class Session {
     }
     const { send = (conversation) => conversation.send(turn.id, parts, turn.signal), ended } = hooks;
     const turn: Turn = this.addTurn(randomUUID(), ended);
-    if (signal?.aborted) turn.cancel();
-    signal?.addEventListener("abort", () => turn.cancel(), { signal: turn.signal });
+    const cancel = (): void => turn.cancel();
+    if (signal?.aborted) cancel();
+    signal?.addEventListener("abort", cancel);
     this.prompts.then(() => this.send(turn, send)).catch((error) => turn.end(error));
     this.prompts = Promise.all([this.prompts, turn.outcome]).then(() => {});
     const outcome = await turn.outcome;
+    signal?.removeEventListener("abort", cancel);
     if (outcome instanceof Error) throw toFailure(outcome, this.context.redactor);
     return outcome;
   }

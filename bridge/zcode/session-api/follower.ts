@@ -72,10 +72,12 @@ export class Follower {
   private readonly onOver: () => void;
   private readonly evidence: Evidence;
   private readonly landmarks: Landmarks;
-  private readonly abandoned = new AbortController();
   private readonly starting = deferred();
   private readonly ending = deferred();
   private readonly alarm = new Alarm();
+  private isAbandoned = false;
+  /** Made at first need, since few turns ask anything. */
+  private abandoned: AbortController | undefined;
   /** Set once ZCode's work on the turn has ended. */
   private outcome: TurnResult | Error | undefined;
   /** The last of the turn's two framing events that was emitted. */
@@ -99,11 +101,13 @@ export class Follower {
 
   /** Aborts once the turn is over or told to stop. */
   get signal(): AbortSignal {
+    if (this.isAbandoned) return AbortSignal.abort(OVER);
+    this.abandoned ??= new AbortController();
     return this.abandoned.signal;
   }
 
   get isWanted(): boolean {
-    return !this.signal.aborted;
+    return !this.isAbandoned;
   }
 
   get wasStopped(): boolean {
@@ -220,7 +224,7 @@ export class Follower {
     // The stop goes out first, or the refusal of an open request would let the model go on.
     if (this.isAccepted) this.forceStop();
     this.context.stopping();
-    this.abandoned.abort(OVER);
+    this.abandon();
   }
 
   /** Call once ZCode no longer works on the turn. */
@@ -233,7 +237,7 @@ export class Follower {
     // The caller learns of a prompt that ZCode refused from `send`, and may send it again.
     // A short turn can end in the very read that accepts it.
     if (this.isAccepted || this.evidence.reported) this.announceEnd(this.outcome);
-    this.abandoned.abort(OVER);
+    this.abandon();
     this.alarm.ring();
     this.onOver();
     this.starting.resolve();
@@ -259,6 +263,11 @@ export class Follower {
   private get quietMs(): number {
     const longest = this.isInText ? QUIET_IN_TEXT_MS : QUIET_MS;
     return Math.min(longest, this.context.stallMs / 4 || longest);
+  }
+
+  private abandon(): void {
+    this.isAbandoned = true;
+    this.abandoned?.abort(OVER);
   }
 
   private forceStop(): void {
