@@ -26,6 +26,9 @@ const ENTRIES: Record<string, string> = {
  */
 const ES_MODULES = ["zob-conformance", "action", "index"];
 
+/** These keep their compiled code, since an editor or a host waits for every start. */
+const CACHED = ["zcode-acp-bridge", "zcode-mcp-server"];
+
 // CommonJS dependencies call require(), which an ES module lacks.
 const BANNER = `#!/usr/bin/env node
 import { createRequire as createBundleRequire } from "node:module";
@@ -111,7 +114,10 @@ async function bundle(name: string): Promise<void> {
   const isEntry = (path: string): number => Number(parse(path).name === name);
   for (const { path, text } of outputFiles.sort((a, b) => isEntry(a.path) - isEntry(b.path)))
     files.set(basename(path), isModule ? text : await toCommonJs(text));
-  if (!isModule && name in manifest.bin) files.set(`${name}.js`, `${BANNER}\nrequire("./${name}.cjs");\n`);
+  const loads = (CACHED.includes(name) ? ["launcher", name] : [name]).map(
+    (one) => `require("./${one}.cjs");\n`,
+  );
+  if (!isModule && name in manifest.bin) files.set(`${name}.js`, `${BANNER}\n${loads.join("")}`);
   // Renamed into place, the entry last, so that a run in progress never starts half a program.
   for (const [file, text] of files) {
     const path = join("dist", file);

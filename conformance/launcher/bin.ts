@@ -1,4 +1,4 @@
-// Loaded first in the processes of a scenario: by `node --require` in our own programs, and by each tap.
+// Loaded first by each bridge's entry, by each tap, and with `node --require` in the programs of a scenario.
 import { fileURLToPath } from "node:url";
 import { CACHE_FOLDER, useCodeCache } from "./code-cache.ts";
 

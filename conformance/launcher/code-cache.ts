@@ -1,4 +1,4 @@
-// Keeps V8's compiled code of this package's own bundles, which a run starts hundreds of times. It holds code
+// Keeps V8's compiled code of this package's own bundles, so that they start sooner. It holds code
 // and no state, so scenarios still share nothing. Node has such a cache only from version 22 on.
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import Module, { createRequire } from "node:module";
