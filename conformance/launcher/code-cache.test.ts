@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdtempSync, readdirSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -12,22 +12,28 @@ function install() {
   cpSync(LAUNCHER, join(folder, "launcher.cjs"));
   const unused = `function unused(a) { return ${Array(2000).fill("a()").join(" + ")}; }`;
   writeFileSync(join(folder, "program.cjs"), `${STAMP}abc\n${unused}\nconsole.log(unused.name);`);
-  const run = () =>
-    execFileSync(process.execPath, ["--require", "./launcher.cjs", "program.cjs"], {
+  const run = (...flags) =>
+    execFileSync(process.execPath, [...flags, "--require", "./launcher.cjs", "program.cjs"], {
       cwd: folder,
     }).toString();
   return { run, cache: join(folder, CACHE_FOLDER) };
 }
 
-test("keeps even the code that never ran, and replaces a damaged cache with as much", () => {
+test("keeps even the code that never ran, and replaces a damaged or unfit cache with as much", () => {
   const { run, cache } = install();
   expect(run()).toBe("unused\n");
   const file = join(cache, readdirSync(cache)[0]);
   const { size, ino } = statSync(file);
   expect(size).toBeGreaterThan(10_000);
   expect([run(), statSync(file).ino]).toEqual(["unused\n", ino]);
-  truncateSync(file, 100);
-  expect([run(), statSync(file).size]).toEqual(["unused\n", size]);
+  const whole = readFileSync(file);
+  for (const damaged of [whole.subarray(0, 100), Buffer.from(whole).fill(0, 200, size - 200), Buffer.of()]) {
+    writeFileSync(file, damaged);
+    expect([run(), statSync(file).size]).toEqual(["unused\n", size]);
+    expect(readFileSync(file).equals(damaged)).toBe(false);
+  }
+  expect(run("--no-opt")).toBe("unused\n");
+  expect(statSync(file).size).toBeGreaterThan(10_000);
 });
 
 test("runs where the cache cannot be written", () => {

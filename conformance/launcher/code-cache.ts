@@ -4,11 +4,18 @@ import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import Module, { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { Script } from "node:vm";
+import { crc32 } from "node:zlib";
 
 /** Beside the bundles. */
 export const CACHE_FOLDER = ".code-cache";
 /** Starts the first line of each of our bundles. A hash of the rest follows. */
 export const STAMP = "// zob-conformance bundle ";
+
+/** Starts each file. V8 does not look for damage, and would crash on it. */
+function checksumOf(data: Buffer): Buffer {
+  return Buffer.from(Uint32Array.of(crc32(data), data.length).buffer);
+}
+const CHECKSUM_BYTES = 8;
 
 interface Compiling {
   exports: unknown;
@@ -31,7 +38,8 @@ function compileAndKeep(code: string, filename: string, path: string): Script {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(draft, "");
     const script = compileWhole(code, filename);
-    writeFileSync(draft, script.createCachedData());
+    const data = script.createCachedData();
+    writeFileSync(draft, Buffer.concat([checksumOf(data), data]));
     renameSync(draft, path);
     return script;
   } catch {
@@ -40,10 +48,13 @@ function compileAndKeep(code: string, filename: string, path: string): Script {
   }
 }
 
-/** Undefined if the code has not been kept, or does not fit this V8. */
+/** Undefined if the code has not been kept, is damaged or does not fit this V8. */
 function fromCache(code: string, filename: string, path: string): Script | undefined {
   try {
-    const script = new Script(code, { filename, cachedData: readFileSync(path) });
+    const bytes = readFileSync(path);
+    const cachedData = bytes.subarray(CHECKSUM_BYTES);
+    if (!checksumOf(cachedData).equals(bytes.subarray(0, CHECKSUM_BYTES))) return undefined;
+    const script = new Script(code, { filename, cachedData });
     return script.cachedDataRejected ? undefined : script;
   } catch {
     return undefined;

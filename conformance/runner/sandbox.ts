@@ -36,17 +36,23 @@ export interface OpenSandbox extends Sandbox {
 const open = new Set<OpenSandbox>();
 let isInterrupted = false;
 
+function isWritable(folder: string): boolean {
+  try {
+    accessSync(folder, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** The system's temporary folder, unless ZCode's socket would not fit in a sandbox there. */
 function parentFolder(): string {
+  if (!isWritable(tmpdir()))
+    throw new Error(`Cannot write in ${tmpdir()}. Set TMPDIR to a folder that you can use.`);
   const usual = realpathSync(tmpdir());
   const temp = join(usual, `${PREFIX}XXXXXX`, "temp");
   if (process.platform === "win32" || Buffer.byteLength(temp) <= MAX_TEMP_BYTES) return usual;
-  try {
-    accessSync(SHORT_PARENT, constants.W_OK);
-    return realpathSync(SHORT_PARENT);
-  } catch {
-    return usual;
-  }
+  return isWritable(SHORT_PARENT) ? realpathSync(SHORT_PARENT) : usual;
 }
 
 /** Linux's folder in memory, unless the user has named another. A container's is small, and runs no program. */
@@ -136,5 +142,6 @@ export async function sweepSandboxes(): Promise<void> {
       .map((name) => join(parent, name));
     return Promise.allSettled(roots.filter(isAbandoned).map(remove));
   };
-  await Promise.allSettled([parentFolder(), MEMORY_PARENT].map(sweep));
+  const parents = isWritable(tmpdir()) ? [parentFolder(), MEMORY_PARENT] : [MEMORY_PARENT];
+  await Promise.allSettled(parents.map(sweep));
 }
