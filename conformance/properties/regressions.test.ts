@@ -180,6 +180,31 @@ test("a load outlasts a second unload, while the editor is slow to read", async 
   expect(await failuresInProcess(run, { build: "0.16.5+app3.12.3", lagMs: [0, 30, 7] })).toEqual([]);
 });
 
+test("a load outlasts an unload between the resume and the subscription", async () => {
+  const agent = (turn) => ({
+    type: "subagent",
+    background: false,
+    steps: [say(`(result in turn ${turn})`)],
+    report: [say(`(report of turn ${turn})`)],
+  });
+  const script = answering(
+    {
+      "Turn 1.": [agent(1), task(0, 0), say("(end of turn 1)")],
+      "Turn 3.": [agent(3), say("(end of turn 3)")],
+      "Turn A.": [say("(a)")],
+      "Turn B.": [say("(b)")],
+    },
+    { idleUnloadMs: 812 },
+  );
+  const load = (session) => ["load", session];
+  const actions = [
+    ...[["new"], SETTLE, ["new"], prompt("Turn 1.", 1), A, ["cancel", 0], ["pause", 1113]],
+    ...[prompt("Turn 3.", 1), load(0), SETTLE, load(0), A, load(1), prompt("Turn B.", 1)],
+  ];
+  const run = { id: "acp.interleavings", ...editorCase(script, { actions, allUpdates: true }) };
+  expect(await failuresInProcess(run, { build: "0.15.0", lagMs: [0, 1, 30] })).toEqual([]);
+});
+
 test("a cancelled turn is not loaded as a failed one", async () => {
   const run = {
     build: "0.18.0",

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { fields, text } from "../../wire/json.ts";
 import type { Backend } from "../backend.ts";
 import type { Conversation, ConversationEvent, OpenRequest, TurnId } from "../conversation.ts";
-import { hasKind, ZCodeError } from "../errors.ts";
+import { hasKind, Unloaded, ZCodeError } from "../errors.ts";
 import type { ExtensionCall } from "../extensions.ts";
 import { runCommand } from "../v4/commands.ts";
 import { planUndo } from "../v4/history.ts";
@@ -64,7 +64,8 @@ export class LoadedSession implements Conversation {
       await settings.restore(opened, request.id && !request.isDelegated ? warn : undefined);
     } catch (error) {
       link.drop(error as Error);
-      throw error;
+      // ZCode had it a moment ago.
+      throw hasKind(error, "not_found") ? new Unloaded("not_found", error.message) : error;
     }
     let { model } = settings.current;
     if (lostModel && model) {
