@@ -63,12 +63,13 @@ export function messageStream(input: Readable, output: Writable, client: ClientW
     messages.next().then(({ done, value }) => ({ done, value: value?.[0] }));
   const write = async (message: AnyMessage): Promise<void> => {
     if ("error" in message) nameBadFields(message.error);
-    // What one read from ZCode brings leaves in one write.
+    const hasRoom = output.write(`${JSON.stringify(message)}\n`);
+    // Of what one read from ZCode brings, the first message leaves at once, and the rest in one write.
     if (!output.writableCorked) {
       output.cork();
       process.nextTick(() => output.uncork());
     }
-    if (!output.write(`${JSON.stringify(message)}\n`)) {
+    if (!hasRoom) {
       client.blocked(true);
       await new Promise((resolve) => output.write("", resolve));
       client.blocked(false);

@@ -11,6 +11,7 @@ const LIMITS = new Map([
   ['"payload":{"content":"', 256 * 1024],
   ['"payload":{"response":"', 256 * 1024],
 ]);
+const NEWLINE = 0x0a;
 const PIPE_BYTES = 64 * 1024;
 const OPENING = new RegExp([...LIMITS.keys()].join("|").replaceAll("{", "\\{"));
 const LONGEST_OPENING = Math.max(...[...LIMITS.keys()].map(({ length }) => length));
@@ -37,7 +38,7 @@ export function omitUnread(pass: (piece: Buffer) => void): (chunk: Buffer) => vo
 
   return (whole) => {
     // What ends within one read of a pipe is too short to matter, and is not searched.
-    const ended = inside || whole.length > PIPE_BYTES ? 0 : whole.lastIndexOf("\n") + 1;
+    const ended = inside || whole.length > PIPE_BYTES ? 0 : whole.lastIndexOf(NEWLINE) + 1;
     if (ended > 0) {
       pass(whole.subarray(0, ended));
       before = "";

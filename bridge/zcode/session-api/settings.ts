@@ -39,7 +39,9 @@ export class SessionSettings {
     const added = withOffered(this.link.backend, settings).models.filter(
       ({ ref }) => !known.has(modelName(ref)),
     );
-    this.last = { ...settings, modes: this.last.modes, models: [...this.last.models, ...added] };
+    // The same list if it can be, which makes the comparison after every turn quick.
+    const models = added.length > 0 ? [...this.last.models, ...added] : this.last.models;
+    this.last = { ...settings, modes: this.last.modes, models };
     if (settings.mode === "plan") this.planFlag = false;
     this.listener(this.current);
   }

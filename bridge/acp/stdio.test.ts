@@ -1,0 +1,21 @@
+import { PassThrough, Writable } from "node:stream";
+import { setImmediate as nextTask } from "node:timers/promises";
+import { expect, test } from "vitest";
+import { messageStream } from "./stdio.ts";
+
+test("the first of a burst of messages leaves at once, and the rest in one write", async () => {
+  const writes = [];
+  const output = new Writable({
+    writev(chunks, done) {
+      writes.push(chunks.map(({ chunk }) => JSON.parse(chunk).method));
+      done();
+    },
+  });
+  const writer = messageStream(new PassThrough(), output, {}).writable.getWriter();
+
+  for (const method of ["a", "b", "c"]) writer.write({ method });
+  expect(writes).toEqual([["a"]]);
+  await nextTask();
+  writer.write({ method: "d" });
+  expect(writes).toEqual([["a"], ["b", "c"], ["d"]]);
+});
