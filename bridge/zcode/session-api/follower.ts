@@ -1,4 +1,4 @@
-import { Alarm, deferred, OVER } from "../../wire/waiting.ts";
+import { deferred, OVER } from "../../wire/waiting.ts";
 import type { ConversationEvent, TurnCause, TurnId } from "../conversation.ts";
 import { hasKind, TurnFailed, Unloaded, ZCodeError } from "../errors.ts";
 import type { Content, Notice, TurnResult } from "../vocabulary.ts";
@@ -7,16 +7,10 @@ import { Delivered } from "./delivered.ts";
 import type { DecodedEvent, Outcome, TurnEnd, TurnStart } from "./events.ts";
 import type { Link, LockChange, LockHolder } from "./link.ts";
 import type { Meter } from "./meter.ts";
+import { type PolledTurn, Poller } from "./poller.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { StallTimer } from "./stall-timer.ts";
 import { forceStop } from "./stop.ts";
-
-const FIRST_POLL_MS = 50;
-const SLOWEST_POLL_MS = 500;
-/** Silence after which a snapshot is read, in case the turn's end was lost. */
-const QUIET_MS = 5_000;
-/** The same in mid-text, where a turn does not end. */
-const QUIET_IN_TEXT_MS = 60_000;
 
 const NEEDS_DESKTOP =
   "This provider signs each request through the ZCode desktop app (a login or a captcha), which a bridge cannot do. Add a provider with an API key in ZCode's settings and select one of its models.";
@@ -47,9 +41,12 @@ interface Origin extends Pick<Evidence, "input">, Pick<Landmarks, "anchor"> {
 }
 
 /** Follows one turn to its end: by events while they are whole, and by snapshots when they are not. */
-export class Follower {
+export class Follower implements PolledTurn {
   readonly id: TurnId;
   readonly input: Evidence["input"];
+  readonly evidence: Evidence;
+  readonly landmarks: Landmarks;
+  readonly poller: Poller;
   readonly delivered = new Delivered((content) => this.pass(content));
   readonly stall = new StallTimer();
   zcodeId: string | undefined;
@@ -62,6 +59,8 @@ export class Follower {
   isCompaction = false;
   /** Nobody wants its words. */
   isMuted = false;
+  /** Its latest event was text or thought. */
+  isInText = false;
   /** Its own requests that wait for the user. */
   openRequests = 0;
   /** Why it failed, once the end is announced. */
@@ -70,11 +69,8 @@ export class Follower {
   private readonly isSent: boolean;
   private readonly context: FollowerContext;
   private readonly onOver: () => void;
-  private readonly evidence: Evidence;
-  private readonly landmarks: Landmarks;
   private readonly starting = deferred();
   private readonly ending = deferred();
-  private readonly alarm = new Alarm();
   private isAbandoned = false;
   /** Made at first need, since few turns ask anything. */
   private abandoned: AbortController | undefined;
@@ -84,8 +80,7 @@ export class Follower {
   private announced: "turn-started" | "turn-ended" | undefined;
   private sawContext = false;
   private sawCompaction = false;
-  private isInText = false;
-  private lastRead: { at: number; progressMark?: string; idleSince?: number } = { at: 0 };
+  private readonly lastRead: { progressMark?: string; idleSince?: number } = {};
 
   constructor(context: FollowerContext, { id, cause, isSent, input, anchor }: Origin, onOver: () => void) {
     this.context = context;
@@ -97,6 +92,7 @@ export class Follower {
     this.landmarks = { anchor, prompted: input === "words" };
     const fromSnapshots = context.link.feed.source === "snapshots";
     this.evidence = { input, started: false, wasBusy: false, stopping: false, fromSnapshots };
+    this.poller = new Poller(this, context.link, context.stallMs);
   }
 
   /** Aborts once the turn is over or told to stop. */
@@ -116,6 +112,10 @@ export class Follower {
 
   get isStarted(): boolean {
     return this.evidence.started;
+  }
+
+  get isOver(): boolean {
+    return this.outcome !== undefined;
   }
 
   get hasSucceeded(): boolean {
@@ -143,7 +143,7 @@ export class Follower {
     this.stall.touch();
     if (!this.isWanted) this.forceStop();
     else if (stallMs > 0) this.watchForStall();
-    void this.poll();
+    void this.poller.run();
   }
 
   /** Call for the turn's first event, whichever that is. */
@@ -201,7 +201,7 @@ export class Follower {
 
   loseEvents(): void {
     this.evidence.fromSnapshots = true;
-    this.alarm.ring();
+    this.poller.wake();
   }
 
   /** A session runs one turn at a time, so when the next one starts, this one's end was lost. */
@@ -215,7 +215,7 @@ export class Follower {
     // One build lets go of the lock before the turn has even started.
     const isEarly = change === "completed" && !this.isStarted && this.context.link.feed.source === "pushed";
     this.evidence.release = change === "taken" || (isEarly && this.input !== "command") ? undefined : change;
-    if (this.evidence.release) this.alarm.ring();
+    if (this.evidence.release) this.poller.wake();
   }
 
   stop(): void {
@@ -238,31 +238,45 @@ export class Follower {
     // A short turn can end in the very read that accepts it.
     if (this.isAccepted || this.evidence.reported) this.announceEnd(this.outcome);
     this.abandon();
-    this.alarm.ring();
+    this.poller.wake();
     this.onOver();
     this.starting.resolve();
     this.ending.resolve();
   }
 
-  /** Reads what is not pushed: polled events, and a snapshot if events may not tell all. */
-  async catchUp(): Promise<void> {
-    const { link } = this.context;
-    const isPolled = link.feed.source === "events";
-    if (isPolled) await link.feed.poll();
-    const { fromSnapshots, release, reported } = this.evidence;
-    const quietForMs = performance.now() - Math.max(this.stall.lastSignOfLife, this.lastRead.at);
-    const isQuiet = this.openRequests === 0 && quietForMs >= this.quietMs;
-    if (this.outcome || !(fromSnapshots || release || reported || isQuiet)) return;
-    const snapshot = await link.read(this.landmarks.anchor);
-    this.lastRead.at = performance.now();
-    // Events are the better source, so those that came before the snapshot go first.
-    if (isPolled) await link.feed.poll();
-    if (!this.outcome) this.reconcile(snapshot);
+  /** Takes from a snapshot what events did not tell, the turn's end included. */
+  reconcile(snapshot: Snapshot, hasOwnSettings = true): void {
+    const { evidence, lastRead } = this;
+    const { busy, progressMark, lastError } = snapshot;
+    if (progressMark !== (lastRead.progressMark ?? progressMark)) this.stall.touch();
+    lastRead.progressMark = progressMark;
+    evidence.wasBusy ||= busy;
+    this.context.sawSnapshot(snapshot, this);
+    if (this.zcodeId && snapshot.activeTurnId === this.zcodeId) {
+      this.landmarks.latest = snapshot.messages.findLast(({ kind }) => kind !== "marker")?.id;
+    }
+    const { messages, overtaken } = messagesOfTurn(snapshot.messages, this.landmarks);
+    const now = performance.now();
+    lastRead.idleSince = !busy || overtaken ? (lastRead.idleSince ?? now) : undefined;
+    const outcome =
+      lastRead.idleSince === undefined
+        ? undefined
+        : conclude(evidence, { messages, lastError, idleForMs: now - lastRead.idleSince });
+    // A compaction says nothing, and has no first message by which to tell it from a later turn.
+    const lacksContent = evidence.fromSnapshots || (outcome && !evidence.reported);
+    if (lacksContent && !this.isCompaction) this.delivered.catchUp(messages);
+    if (!outcome) return;
+    if (hasOwnSettings) this.context.sawLastSnapshot(snapshot);
+    if (this.isWanted) this.context.meter.read(snapshot.context);
+    this.lastMessageId = messages.at(-1)?.id;
+    this.end(outcome);
   }
 
-  private get quietMs(): number {
-    const longest = this.isInText ? QUIET_IN_TEXT_MS : QUIET_MS;
-    return Math.min(longest, this.context.stallMs / 4 || longest);
+  async readFailed(error: Error): Promise<void> {
+    const { reported, fromSnapshots } = this.evidence;
+    if (hasKind(error, "not_found")) await this.finishFromStorage(error);
+    else if (reported && !fromSnapshots) this.end(reported);
+    else if (this.context.link.feed.source !== "pushed" || fromSnapshots) this.giveUp(error);
   }
 
   private abandon(): void {
@@ -310,27 +324,8 @@ export class Follower {
     const needsSnapshot = this.isWanted
       ? evidence.fromSnapshots || lacksContext
       : evidence.fromSnapshots && delivered.hasOpenCalls;
-    if (needsSnapshot) this.alarm.ring();
+    if (needsSnapshot) this.poller.wake();
     else this.end(outcome);
-  }
-
-  private async poll(): Promise<void> {
-    const { link } = this.context;
-    const { evidence } = this;
-    for (let pauseMs = FIRST_POLL_MS; !this.outcome; ) {
-      const isPolling = link.feed.source !== "pushed" || evidence.fromSnapshots || evidence.release;
-      const before = this.stall.lastSignOfLife;
-      await this.alarm.sleep(Math.min(isPolling ? pauseMs : QUIET_MS, this.quietMs));
-      try {
-        if (!this.outcome && !link.backend.paused) await this.catchUp();
-      } catch (error) {
-        if (hasKind(error, "not_found")) await this.finishFromStorage(error);
-        else if (evidence.reported && !evidence.fromSnapshots) this.end(evidence.reported);
-        else if (link.feed.source !== "pushed" || evidence.fromSnapshots) this.giveUp(error as Error);
-      }
-      const isSilent = this.stall.lastSignOfLife === before;
-      pauseMs = isSilent ? Math.min(pauseMs * 2, SLOWEST_POLL_MS) : 2 * FIRST_POLL_MS;
-    }
   }
 
   /** ZCode unloaded the session before the turn's end was read. What it stored tells the rest. */
@@ -342,33 +337,6 @@ export class Follower {
     this.lastRead.idleSince = Number.NEGATIVE_INFINITY;
     if (snapshot && !this.outcome) this.reconcile(snapshot, false);
     link.drop(new Unloaded("not_found", message));
-  }
-
-  private reconcile(snapshot: Snapshot, hasOwnSettings = true): void {
-    const { evidence, lastRead } = this;
-    const { busy, progressMark, lastError } = snapshot;
-    if (progressMark !== (lastRead.progressMark ?? progressMark)) this.stall.touch();
-    lastRead.progressMark = progressMark;
-    evidence.wasBusy ||= busy;
-    this.context.sawSnapshot(snapshot, this);
-    if (this.zcodeId && snapshot.activeTurnId === this.zcodeId) {
-      this.landmarks.latest = snapshot.messages.findLast(({ kind }) => kind !== "marker")?.id;
-    }
-    const { messages, overtaken } = messagesOfTurn(snapshot.messages, this.landmarks);
-    const now = performance.now();
-    lastRead.idleSince = !busy || overtaken ? (lastRead.idleSince ?? now) : undefined;
-    const outcome =
-      lastRead.idleSince === undefined
-        ? undefined
-        : conclude(evidence, { messages, lastError, idleForMs: now - lastRead.idleSince });
-    // A compaction says nothing, and has no first message by which to tell it from a later turn.
-    const lacksContent = evidence.fromSnapshots || (outcome && !evidence.reported);
-    if (lacksContent && !this.isCompaction) this.delivered.catchUp(messages);
-    if (!outcome) return;
-    if (hasOwnSettings) this.context.sawLastSnapshot(snapshot);
-    if (this.isWanted) this.context.meter.read(snapshot.context);
-    this.lastMessageId = messages.at(-1)?.id;
-    this.end(outcome);
   }
 
   private watchForStall(): void {

@@ -80,7 +80,7 @@ export class Requests {
   private async ownerOf(tool: ToolChange): Promise<Follower | undefined> {
     // What the model said before it asked comes first.
     const [oldest] = this.turns.all;
-    await oldest?.catchUp().catch(() => {});
+    await oldest?.poller.catchUp().catch(() => {});
     if (this.background.owns(tool)) return undefined;
     // The turn that asked may have been cut short meanwhile.
     return this.turns.current ?? (oldest?.hasSucceeded ? undefined : oldest);
