@@ -27,8 +27,9 @@ export function median(values: number[]): number {
   return ((sorted[Math.floor(middle)] ?? Number.NaN) + (sorted[Math.ceil(middle)] ?? Number.NaN)) / 2;
 }
 
-// ZCode stays locked for a moment after a turn. Nobody types that fast, so no contender is charged for it.
-const PAUSE_MS = 10;
+// The fake stays locked for 20 ms after a turn. Nobody types that fast, so no contender is charged for it.
+const PAUSE_MS = 30;
+const WARM_PAUSE_MS = 200;
 const REPLY = "Done. 完成。";
 const say = (text: string): Step => ({ type: "text", text });
 const count = (amount: number): string => amount.toLocaleString("en");
@@ -63,7 +64,7 @@ async function timedTurn(client: Client, session: string, prompt: string, expect
 async function warmSession(client: Client): Promise<string> {
   const session = await client.newSession();
   await timedTurn(client, session, "hello", REPLY);
-  await sleep(20 * PAUSE_MS);
+  await sleep(WARM_PAUSE_MS);
   return session;
 }
 
