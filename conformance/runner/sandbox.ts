@@ -57,9 +57,8 @@ function parentFolder(): string {
 
 /** Linux's folder in memory, unless the user has named another. A container's is small, and runs no program. */
 function memoryFolder(): string | undefined {
-  if (process.platform !== "linux" || process.env.TMPDIR) return undefined;
+  if (process.platform !== "linux" || process.env.TMPDIR || !isWritable(MEMORY_PARENT)) return undefined;
   try {
-    accessSync(MEMORY_PARENT, constants.W_OK);
     const { bavail, bsize } = statfsSync(MEMORY_PARENT);
     const runsPrograms = !/ \/dev\/shm .*noexec/.test(readFileSync("/proc/self/mounts", "utf8"));
     return runsPrograms && bavail * bsize >= MIN_FREE_MEMORY_BYTES ? realpathSync(MEMORY_PARENT) : undefined;
