@@ -205,6 +205,20 @@ test("a load outlasts an unload between the resume and the subscription", async 
   expect(await failuresInProcess(run, { build: "0.15.0", lagMs: [0, 1, 30] })).toEqual([]);
 });
 
+test.each([
+  ["failed", "0.15.0", [REFUSALS.quota], [A, B]],
+  ["cancelled", "0.15.0", [delay(900)], [A, ["pause", 300], ["cancel", 0], B]],
+])("the late notice of a %s turn's end does not fail the next prompt on %s", async (_, build, a, actions) => {
+  // Around the moment at which the bridge stops waiting for the notice.
+  for (let slowReleaseMs = 1950; slowReleaseMs <= 2050; slowReleaseMs += 10) {
+    const run = { build, a, b: [delay(200)], actions, faults: { slowReleaseMs } };
+    const { turns } = readTurns(await playInProcess(scenario(run), run));
+    expect(turns[1].reply.message, `${slowReleaseMs} ms`).toMatchObject({
+      result: { stopReason: "end_turn" },
+    });
+  }
+});
+
 test("a cancelled turn is not loaded as a failed one", async () => {
   const run = {
     build: "0.18.0",

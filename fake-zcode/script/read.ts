@@ -121,6 +121,7 @@ export function scriptSchema(): z.ZodObject<{ [Key in keyof Script]-?: z.ZodType
         slowStartMs: waitMs.optional(),
         slowStorageMs: waitMs.optional(),
         slowExitMs: waitMs.optional(),
+        slowReleaseMs: waitMs.optional(),
         repeatStoredMessages: z.boolean().optional(),
         chunkBytes: z.array(z.int().min(1)).min(1).optional(),
         ignoreStop: z.boolean().optional(),

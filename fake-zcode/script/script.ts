@@ -156,6 +156,8 @@ export interface ProcessFaults {
   slowStorageMs?: number;
   /** How long the app-server's clean-up takes at exit. ZCode gives it 1.2 s at most. */
   slowExitMs?: number;
+  /** The time between freeing the prompt lock and saying so. ZCode reads the whole history in it. */
+  slowReleaseMs?: number;
   /** Histories list earlier messages again, under the same ids. Users have met this; the cause is unknown. */
   repeatStoredMessages?: boolean;
   /** Writes stdout in pieces of these sizes in turn, which splits frames and characters. */

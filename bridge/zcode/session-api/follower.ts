@@ -78,6 +78,7 @@ export class Follower implements PolledTurn {
   private outcome: TurnResult | Error | undefined;
   /** The last of the turn's two framing events that was emitted. */
   private announced: "turn-started" | "turn-ended" | undefined;
+  private lockChanges = 0;
   private sawContext = false;
   private sawCompaction = false;
   private readonly lastRead: { progressMark?: string; idleSince?: number } = {};
@@ -210,10 +211,15 @@ export class Follower implements PolledTurn {
     this.loseEvents();
   }
 
-  lockChanged(change: LockChange, holder: LockHolder): void {
+  async lockChanged(change: LockChange, holder: LockHolder): Promise<void> {
     if (holder === "call" && this.isSent) return;
+    const { link } = this.context;
+    const number = ++this.lockChanges;
+    // ZCode frees the lock before it says so. If the lock is held, it was an earlier prompt that failed.
+    const mayBeLate = change === "failed" && holder === "prompt" && !this.evidence.reported;
+    if (mayBeLate && ((await link.isLocked()) || number !== this.lockChanges)) return;
     // One build lets go of the lock before the turn has even started.
-    const isEarly = change === "completed" && !this.isStarted && this.context.link.feed.source === "pushed";
+    const isEarly = change === "completed" && !this.isStarted && link.feed.source === "pushed";
     this.evidence.release = change === "taken" || (isEarly && this.input !== "command") ? undefined : change;
     if (this.evidence.release) this.poller.wake();
   }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { HANG, replies, say, TestClient } from "../test-client.ts";
 
 const fault = (name, rest) => ({ type: "fault", fault: name, ...rest });
@@ -76,6 +76,18 @@ test("an unloaded session needs a resume, and a new subscription", async () => {
   await client.call("session/send", { content: "go" });
   await client.seen("prompt_completed", from);
   expect(client.payloads("turn.started")).toHaveLength(1);
+});
+
+test("a slow release is announced after the next prompt's start", async () => {
+  const client = new TestClient("0.18.0", [], withFaults({ slowReleaseMs: 60_000 }));
+  await client.open();
+  await client.call("session/send", { content: "first" });
+  await client.seen("turn.completed");
+  await vi.waitFor(() => client.call("session/send", { content: "second" }));
+  expect(client.sent("state.updated").map(({ reason }) => reason)).toEqual([
+    "prompt_started",
+    "prompt_started",
+  ]);
 });
 
 test("an idle session is unloaded", async () => {

@@ -214,10 +214,17 @@ export class Session {
     const release = async (reason: string): Promise<void> => {
       await this.host.sleep(this.host.ms(this.host.has("lagging-snapshots") ? "snapshotLag" : "lockRelease"));
       if (this.lock === lock) this.lock = undefined;
-      this.revise(reason);
+      this.announceRelease(reason);
       this.#settle();
     };
     this.host.detach(work(lock).then(release));
+  }
+
+  /** Says that work has ended. The notice names no turn, and the next one may have begun. */
+  announceRelease(reason: string): void {
+    const { slowReleaseMs } = this.host.faults;
+    if (slowReleaseMs) this.host.after(slowReleaseMs, () => this.loaded && this.revise(reason));
+    else this.revise(reason);
   }
 
   /** Restarts the wait after which an idle session is unloaded. */

@@ -121,7 +121,7 @@ export function startInput(session: Session, { kind, text, inputId, intent }: In
     const outcome = runTurn(session, { text, inputId, intent, files, toolDenylist: intent?.toolDenylist });
     session.host.detach(
       outcome.then(({ result }) =>
-        session.revise(result === "success" ? "prompt_completed" : "prompt_failed"),
+        session.announceRelease(result === "success" ? "prompt_completed" : "prompt_failed"),
       ),
     );
   }
