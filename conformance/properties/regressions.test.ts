@@ -54,6 +54,17 @@ test.each(
       a: [{ type: "subagent", background: true, steps: [say("(sub)")], report: [say("(report)")] }],
       actions: [A],
     },
+    "a command does not take a turn that ZCode began by itself for its own": {
+      build: "0.14.5",
+      a: [task(4, 26)],
+      actions: [A, prompt("/plan"), SETTLE, B],
+    },
+    "a failure's cause is awaited if its event is held up": {
+      build: "0.15.0",
+      a: [fault("lose-next-event"), fault("delay-next-event"), REFUSALS.quota],
+      actions: [A],
+      reply: /quota|limit/i,
+    },
     "a compaction does not show a later turn's text": {
       build: "0.16.5",
       a: [task(289, 0)],

@@ -20,6 +20,7 @@ const MESSAGES = {
   failed: message("assistant", { finished: false, error: { message: "Stored" } }),
   cancelled: message("assistant", { finished: false, isCancelled: true }),
 };
+const COMMAND = { prompted: false, isCommand: true, anchor: "1" };
 const stored = (names) =>
   names
     .split(" ")
@@ -32,6 +33,9 @@ test.each([
   ["prompt cancelled", {}, 0, "cancelled"],
   ["prompt answer", { release: "completed", stopping: true }, 0, "cancelled"],
   ["prompt answer", { release: "failed", requestError: { message: "Refused" } }, 0, "Refused"],
+  ["prompt unfinished", { release: "failed" }, 0, undefined],
+  ["prompt unfinished", { release: "failed" }, 2000, "The turn failed"],
+  ["", { release: "failed", started: false }, 0, "The turn failed"],
   ["prompt cut", {}, 60_000, undefined],
   ["prompt calls", {}, 60_000, undefined],
   ["prompt unfinished", { release: "completed" }, 0, undefined],
@@ -57,6 +61,9 @@ test.each([
   ["prompt answer reminder notification answer", {}, "prompt answer", true],
   ["prompt answer prompt", { next: "2" }, "prompt answer", true],
   ["prompt answer notification answer", { prompted: false }, "notification answer", false],
+  ["prompt answer notification answer", COMMAND, "", false],
+  ["prompt answer notification answer prompt answer", COMMAND, "prompt answer", false],
+  ["prompt answer prompt answer notification answer", COMMAND, "prompt answer", true],
   ["prompt answer", { prompted: false, anchor: "gone" }, "", false],
 ])("of [%s], with %j, the turn's are [%s]", (names, landmarks, own, isOvertaken) => {
   const { messages, overtaken } = messagesOfTurn(stored(names), { prompted: true, ...landmarks });

@@ -44,12 +44,16 @@ export function conclude(
   const { release, reported, fromSnapshots, started } = turn;
   const stored = storedOutcome(messages);
   const mayLag = idleForMs < LAG_MS;
-  const failure = (message: string): Outcome => outcomeOf(lastError ?? turn.requestError ?? { message });
+  const cause = lastError ?? turn.requestError;
+  const failure = (message: string): Outcome => outcomeOf(cause ?? { message });
 
   if (reported) return fromSnapshots && isSuccess(reported) && !stored && mayLag ? undefined : reported;
   if (release === "cancelled" || (release && turn.stopping)) return { stopReason: "cancelled" };
   if (stored && (release !== "failed" || "error" in stored)) return stored;
-  if (release === "failed") return failure("The turn failed, and ZCode gave no reason.");
+  if (release === "failed") {
+    const mayYetTellCause = !cause && started && mayLag;
+    return mayYetTellCause ? undefined : failure("The turn failed, and ZCode gave no reason.");
+  }
   if (!release && !turn.wasBusy && !started && messages.length === 0) {
     return idleForMs < START_MS
       ? undefined
@@ -97,6 +101,8 @@ export interface Landmarks {
   next?: string;
   /** It began with the user's own words. */
   prompted: boolean;
+  /** It began with a command that was sent, so no turn that ZCode began by itself is this one. */
+  isCommand?: boolean;
 }
 
 /**
@@ -121,14 +127,16 @@ function turnStarts(messages: Message[], { next, prompted }: Landmarks): number[
 }
 
 function startOf(all: Message[], landmarks: Landmarks): number {
-  const { anchor, first, prompted } = landmarks;
+  const { anchor, first, prompted, isCommand } = landmarks;
   const named = all.findIndex(({ id }) => id === first);
   if (named !== -1) return named;
   const after = all.findIndex(({ id }) => id === anchor) + 1;
   if (prompted) return all.findIndex((message, index) => index >= after && isUsersOwn(message));
   // An anchor that is gone means that history was rewound or compacted, and what is left is old.
   if (anchor !== undefined && after === 0) return -1;
-  return Math.max(after, turnStarts(all, { ...landmarks, next: undefined }).at(-1) ?? 0);
+  const starts = turnStarts(all, { ...landmarks, next: undefined }).filter((index) => index >= after);
+  if (starts.length === 0) return after;
+  return starts.findLast((index) => !isCommand || all[index]?.kind !== "own-turn") ?? -1;
 }
 
 export function messagesOfTurn(stored: Message[], landmarks: Landmarks): TurnMessages {

@@ -90,7 +90,7 @@ export class Follower implements PolledTurn {
     this.isSent = isSent;
     this.input = input;
     this.onOver = onOver;
-    this.landmarks = { anchor, prompted: input === "words" };
+    this.landmarks = { anchor, prompted: input === "words", isCommand: input === "command" && isSent };
     const fromSnapshots = context.link.feed.source === "snapshots";
     this.evidence = { input, started: false, wasBusy: false, stopping: false, fromSnapshots };
     this.poller = new Poller(this, context.link, context.stallMs);
