@@ -88,6 +88,12 @@ test("a goal goes on for as many rounds as it needs", async () => {
   expect(textOf(updates(transcript))).toBe("(round)(round)");
 });
 
+test("a build without goals says so", async () => {
+  const act = (client, id) => client.prompt(id, "/goal Reach it");
+  const { transcript } = await play(TWO_ROUNDS, act, { build: "0.14.5" });
+  expect(textOf(updates(transcript))).toBe("This ZCode cannot pursue a goal; a newer build can.");
+});
+
 describe.each(["0.14.8", "0.16.5", "0.18.0"])("on %s", (build) => {
   test.each([
     ["a command", (client, id) => client.prompt(id, "/goal Reach it")],

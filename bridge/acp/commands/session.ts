@@ -1,13 +1,19 @@
 // Commands that change or steer the session itself.
 import type { Task } from "../../core/events.ts";
+import { toFailure } from "../../core/failure.ts";
 import { inline, plain } from "../markdown.ts";
 import type { Invocation, OwnCommand, Reply } from "./invocation.ts";
 
 const GOAL_ACTIONS = /^(?:(show|pause|resume|clear)|(replace)\s+(.+))$/s;
 
-export async function goal({ conversation, turn, words }: Invocation): Promise<Reply> {
+export async function goal({ engine, conversation, turn, words }: Invocation): Promise<Reply> {
   const [, bare, replace, objective = words] = GOAL_ACTIONS.exec(words || "show") ?? [];
-  return (await conversation.goal({ action: bare ?? replace ?? "set", objective }, turn.signal)) || false;
+  try {
+    return (await conversation.goal({ action: bare ?? replace ?? "set", objective }, turn.signal)) || false;
+  } catch (error) {
+    if (toFailure(error, engine.redactor).kind !== "unsupported") throw error;
+    return "This ZCode cannot pursue a goal; a newer build can.";
+  }
 }
 
 export async function plan({ conversation, turn, words, rest }: Invocation): Promise<Reply> {
