@@ -218,17 +218,64 @@ test("a load outlasts an unload between the resume and the subscription", async 
 
 test.each([
   ["failed", "0.15.0", [REFUSALS.quota], [A, B]],
+  ["failed", "0.14.5", [REFUSALS.quota], [A, B]],
   ["cancelled", "0.15.0", [delay(900)], [A, ["pause", 300], ["cancel", 0], B]],
 ])("the late notice of a %s turn's end does not fail the next prompt on %s", async (_, build, a, actions) => {
-  // Around the moment at which the bridge stops waiting for the notice.
-  for (let slowReleaseMs = 1950; slowReleaseMs <= 2050; slowReleaseMs += 10) {
-    const run = { build, a, b: [delay(200)], actions, faults: { slowReleaseMs } };
+  // From before the bridge stops waiting for the notice, into the next turn.
+  for (let slowReleaseMs = 1900; slowReleaseMs <= 4700; slowReleaseMs += 200) {
+    const run = { build, a, b: [delay(3000)], actions, faults: { slowReleaseMs, slowTurnStartMs: 300 } };
     const { turns } = readTurns(await playInProcess(scenario(run), run));
     expect(turns[1].reply.message, `${slowReleaseMs} ms`).toMatchObject({
       result: { stopReason: "end_turn" },
     });
   }
 });
+
+test("the late notice of a failed turn's end does not fail its retry", async () => {
+  for (let slowReleaseMs = 2000; slowReleaseMs <= 3600; slowReleaseMs += 200) {
+    const actions = [A, SETTLE, prompt("/retry Turn B.")];
+    const run = {
+      build: "0.18.0",
+      a: [REFUSALS.quota],
+      actions,
+      faults: { slowReleaseMs, slowTurnStartMs: 300 },
+    };
+    const { turns } = readTurns(await playInProcess(scenario(run), run));
+    expect(turns[1].reply.message, `${slowReleaseMs} ms`).toMatchObject({
+      result: { stopReason: "end_turn" },
+    });
+  }
+});
+
+test.each([
+  ["goal", { action: "set", objective: "Turn B." }],
+  ["compact", {}],
+])(
+  "a prompt that fails before its start is told so, though %s takes the lock at once",
+  async (name, params) => {
+    const actions = [B, SETTLE, ["pause", 1000], A, ["pause", 100], extension(name, params)];
+    const faults = { failBeforeStart: "Turn A.", slowReleaseMs: 300 };
+    const run = { build: "0.18.0", b: [delay(900)], actions, faults };
+    const { turns } = readTurns(await playInProcess(scenario(run), run));
+    expect(turns[1].reply.message.error?.message).toMatch(/The turn failed/);
+  },
+);
+
+test.each(["0.16.5", "0.18.0"])(
+  "on %s, /compact does not wait for the report that follows it",
+  async (build) => {
+    const subagent = {
+      type: "subagent",
+      background: true,
+      steps: [delay(400)],
+      report: [delay(9000), say("(report)")],
+    };
+    const run = { build, a: [subagent], actions: [A, SETTLE, prompt("/compact")] };
+    const { request, reply } = readTurns(await playInProcess(scenario(run), run)).turns[1];
+    // The clock is virtual, and the compaction takes a second.
+    expect(reply.at - request.at).toBeLessThan(1500);
+  },
+);
 
 test("a cancelled turn is not loaded as a failed one", async () => {
   const run = {

@@ -148,6 +148,7 @@ export function processFaults(longestMs: number): fc.Arbitrary<ProcessFaults> {
     fc.constant({ refuseExit: true }),
     waits(longestMs).map((slowStartMs) => ({ slowStartMs })),
     fc.integer({ min: 1, max: 3000 }).map((slowReleaseMs) => ({ slowReleaseMs })),
+    waits(longestMs).map((slowTurnStartMs) => ({ slowTurnStartMs })),
     fc.integer({ min: 200, max: 5000 }).map((idleUnloadMs) => ({ idleUnloadMs })),
     chunkings(2, 4093).map((chunkBytes) => ({ chunkBytes })),
   );

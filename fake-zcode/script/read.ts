@@ -122,6 +122,8 @@ export function scriptSchema(): z.ZodObject<{ [Key in keyof Script]-?: z.ZodType
         slowStorageMs: waitMs.optional(),
         slowExitMs: waitMs.optional(),
         slowReleaseMs: waitMs.optional(),
+        slowTurnStartMs: waitMs.optional(),
+        failBeforeStart: z.string().min(1).optional(),
         repeatStoredMessages: z.boolean().optional(),
         chunkBytes: z.array(z.int().min(1)).min(1).optional(),
         ignoreStop: z.boolean().optional(),

@@ -158,6 +158,10 @@ export interface ProcessFaults {
   slowExitMs?: number;
   /** The time between freeing the prompt lock and saying so. ZCode reads the whole history in it. */
   slowReleaseMs?: number;
+  /** How long each turn takes to start, as when MCP servers connect first. */
+  slowTurnStartMs?: number;
+  /** A prompt that holds this text is accepted, and fails before its turn starts. */
+  failBeforeStart?: string;
   /** Histories list earlier messages again, under the same ids. Users have met this; the cause is unknown. */
   repeatStoredMessages?: boolean;
   /** Writes stdout in pieces of these sizes in turn, which splits frames and characters. */

@@ -64,6 +64,8 @@ test.each([
   ["prompt answer notification answer", COMMAND, "", false],
   ["prompt answer notification answer prompt answer", COMMAND, "prompt answer", false],
   ["prompt answer prompt answer notification answer", COMMAND, "prompt answer", true],
+  ["prompt answer notification answer", { ...COMMAND, anchor: undefined }, "prompt answer", true],
+  ["prompt cut prompt answer notification answer", COMMAND, "prompt answer", true],
   ["prompt answer", { prompted: false, anchor: "gone" }, "", false],
 ])("of [%s], with %j, the turn's are [%s]", (names, landmarks, own, isOvertaken) => {
   const { messages, overtaken } = messagesOfTurn(stored(names), { prompted: true, ...landmarks });

@@ -131,12 +131,13 @@ function startOf(all: Message[], landmarks: Landmarks): number {
   const named = all.findIndex(({ id }) => id === first);
   if (named !== -1) return named;
   const after = all.findIndex(({ id }) => id === anchor) + 1;
-  if (prompted) return all.findIndex((message, index) => index >= after && isUsersOwn(message));
+  const sent = all.findIndex((message, index) => index >= after && isUsersOwn(message));
+  if (prompted) return sent;
   // An anchor that is gone means that history was rewound or compacted, and what is left is old.
   if (anchor !== undefined && after === 0) return -1;
-  const starts = turnStarts(all, { ...landmarks, next: undefined }).filter((index) => index >= after);
-  if (starts.length === 0) return after;
-  return starts.findLast((index) => !isCommand || all[index]?.kind !== "own-turn") ?? -1;
+  const latest = turnStarts(all, { ...landmarks, next: undefined }).findLast((index) => index >= after);
+  if (latest === undefined) return after;
+  return isCommand ? sent : latest;
 }
 
 export function messagesOfTurn(stored: Message[], landmarks: Landmarks): TurnMessages {

@@ -78,7 +78,10 @@ export class Follower implements PolledTurn {
   private outcome: TurnResult | Error | undefined;
   /** The last of the turn's two framing events that was emitted. */
   private announced: "turn-started" | "turn-ended" | undefined;
-  private lockChanges = 0;
+  /** ZCode took its prompt lock for it, as it does for no v4 command. */
+  private tookLock = false;
+  /** The next turn began after its closing event, so a busy session says nothing of this one. */
+  private isFollowed = false;
   private sawContext = false;
   private sawCompaction = false;
   private readonly lastRead: { progressMark?: string; idleSince?: number } = {};
@@ -205,21 +208,22 @@ export class Follower implements PolledTurn {
     this.poller.wake();
   }
 
-  /** A session runs one turn at a time, so when the next one starts, this one's end was lost. */
+  /** A session runs one turn at a time, so when the next one starts, this one's end was heard or lost. */
   overtake(nextMessageId: string | undefined): void {
     this.landmarks.next ??= nextMessageId;
-    this.loseEvents();
+    if (this.evidence.reported && !this.evidence.fromSnapshots) this.isFollowed = true;
+    else this.evidence.fromSnapshots = true;
+    this.poller.wake();
   }
 
-  async lockChanged(change: LockChange, holder: LockHolder): Promise<void> {
+  lockChanged(change: LockChange, holder: LockHolder): void {
     if (holder === "call" && this.isSent) return;
-    const { link } = this.context;
-    const number = ++this.lockChanges;
-    // ZCode frees the lock before it says so. If the lock is held, it was an earlier prompt that failed.
-    const mayBeLate = change === "failed" && holder === "prompt" && !this.evidence.reported;
-    if (mayBeLate && ((await link.isLocked()) || number !== this.lockChanges)) return;
+    this.tookLock ||= change === "taken";
+    // With no start to compare it with, the notice may be a late one of the turn before.
+    if (change === "failed" && holder === "prompt" && !this.tookLock && !this.isStarted && this.isWanted)
+      return;
     // One build lets go of the lock before the turn has even started.
-    const isEarly = change === "completed" && !this.isStarted && link.feed.source === "pushed";
+    const isEarly = change === "completed" && !this.isStarted && this.context.link.feed.source === "pushed";
     this.evidence.release = change === "taken" || (isEarly && this.input !== "command") ? undefined : change;
     if (this.evidence.release) this.poller.wake();
   }
@@ -263,7 +267,7 @@ export class Follower implements PolledTurn {
     }
     const { messages, overtaken } = messagesOfTurn(snapshot.messages, this.landmarks);
     const now = performance.now();
-    lastRead.idleSince = !busy || overtaken ? (lastRead.idleSince ?? now) : undefined;
+    lastRead.idleSince = !busy || overtaken || this.isFollowed ? (lastRead.idleSince ?? now) : undefined;
     const outcome =
       lastRead.idleSince === undefined
         ? undefined

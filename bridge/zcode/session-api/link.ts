@@ -48,6 +48,8 @@ export class Link {
   isGone = false;
   private readonly sink: LinkSink;
   private droppedBy: Error | undefined;
+  /** The revision at which the latest prompt took the lock. */
+  private promptRevision: unknown;
 
   constructor(backend: Backend, sessionId: string, sink: LinkSink) {
     this.backend = backend;
@@ -233,10 +235,16 @@ export class Link {
     throw unloaded;
   }
 
-  private stateUpdated({ reason, patch }: Fields): void {
+  private stateUpdated({ reason, patch, revision }: Fields): void {
     if (fields(patch).mode && fields(patch).model) this.sink.settings(decodeSettings(fields(patch)));
     const change = LOCK_CHANGES.get(reason);
-    if (reason === "prompt_started") this.sink.promptStarted();
+    if (reason === "prompt_started") {
+      this.promptRevision = revision;
+      this.sink.promptStarted();
+    } else if (revision !== undefined && revision === this.promptRevision) {
+      // ZCode frees the lock before it says so. A prompt's own end has a higher revision than its start.
+      return;
+    }
     if (change) this.sink.lock(change, String(reason).startsWith("prompt_") ? "prompt" : "call");
   }
 }

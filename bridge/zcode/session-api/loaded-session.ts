@@ -261,7 +261,7 @@ export class LoadedSession implements Conversation {
       },
       lock: (change, holder) => {
         this.parts.scheduler.lockChanged(change, holder);
-        for (const turn of this.parts.turns.all) void turn.lockChanged(change, holder);
+        for (const turn of this.parts.turns.all) turn.lockChanged(change, holder);
       },
       promptStarted: () => {
         const { link, turns } = this.parts;

@@ -194,6 +194,6 @@ export class Scheduler {
   followCall(): void {
     if (this.link.feed.source === "pushed" || this.turns.isRunning) return;
     const turn = this.turns.adopt();
-    if (this.lastLockChange) void turn.lockChanged(this.lastLockChange, "call");
+    if (this.lastLockChange) turn.lockChanged(this.lastLockChange, "call");
   }
 }

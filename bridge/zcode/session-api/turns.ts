@@ -124,12 +124,11 @@ export class Turns {
   }
 
   private start(event: TurnStart, zcodeId: string | undefined): void {
-    const { inputId, messageId, unsolicited } = event;
+    const { inputId, messageId, unsolicited, isCompaction } = event;
     if (zcodeId && [...this.pastIds, ...this.all.map((turn) => turn.zcodeId)].includes(zcodeId)) return;
-    const expected = this.all.find(
-      ({ id, input, isStarted }) =>
-        !isStarted && (input === "none" || (inputId ? inputId === id : !unsolicited)),
-    );
+    const isFor = ({ id, input }: Follower): boolean =>
+      input === "none" || (inputId ? inputId === id : !unsolicited && !(isCompaction && input === "words"));
+    const expected = this.all.find((turn) => !turn.isStarted && isFor(turn));
     for (const turn of this.all) if (turn.isStarted) turn.overtake(messageId);
     const turn = expected ?? this.adopt();
     // A prompt's turn can be opened before, and start after, one that ZCode began by itself.

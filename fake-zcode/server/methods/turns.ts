@@ -31,7 +31,8 @@ export function filePartOf(attachment: Record<string, unknown>): PartBody[] {
 
 export function requireUnlocked(session: Session, message: string): void {
   // Builds that drop the lock early still know that a turn is running.
-  if (session.lock || promptedTurn(session)) throw new RpcError(-32010, message);
+  const isRunning = session.host.has("early-prompt-completed") && promptedTurn(session);
+  if (session.lock || isRunning) throw new RpcError(-32010, message);
 }
 
 export function requireModel({ modelUnavailable, state, runtime }: Session): void {

@@ -88,6 +88,15 @@ test("a slow release is announced after the next prompt's start", async () => {
     "prompt_started",
     "prompt_started",
   ]);
+  expect(client.sent("state.updated").map(({ revision }) => revision)).toEqual([1, 3]);
+});
+
+test("a prompt that fails before its start leaves only the lock's notices", async () => {
+  const client = new TestClient("0.18.0", [], withFaults({ failBeforeStart: "first" }));
+  await client.open();
+  await client.call("session/send", { content: "The first" });
+  await vi.waitFor(() => expect(client.sent("state.updated").at(-1).reason).toBe("prompt_failed"));
+  expect(client.payloads("turn.started")).toEqual([]);
 });
 
 test("an idle session is unloaded", async () => {

@@ -115,7 +115,7 @@ async function converse(turn: Turn): Promise<string> {
 }
 
 /** What comes before the turn's start. A turn that fails here leaves no event. */
-async function prepare({ session, signal }: Turn): Promise<void> {
+async function prepare({ session, signal, input }: Turn): Promise<void> {
   const { host, runtime } = session;
   await (host.has("lagging-snapshots") ? host.sleep(host.ms("snapshotLag"), signal) : nextTick());
   if (!session.task) {
@@ -123,7 +123,10 @@ async function prepare({ session, signal }: Turn): Promise<void> {
     const patience = { signal, timeoutMs: host.ms("replyLanguage") };
     await runtime.client?.consult("session/readReplyLanguage", { sessionId: session.id }, patience);
   }
+  const { slowTurnStartMs, failBeforeStart } = host.faults;
+  if (slowTurnStartMs) await host.sleep(slowTurnStartMs, signal);
   signal.throwIfAborted();
+  if (failBeforeStart && input.text.includes(failBeforeStart)) throw new Error("The turn could not start.");
 }
 
 function begin(turn: Turn): void {

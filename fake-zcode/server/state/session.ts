@@ -220,11 +220,13 @@ export class Session {
     this.host.detach(work(lock).then(release));
   }
 
-  /** Says that work has ended. The notice names no turn, and the next one may have begun. */
+  /** Says that work has ended. The revision starts at once, but the notice may follow a later one, and bears that. */
   announceRelease(reason: string): void {
     const { slowReleaseMs } = this.host.faults;
-    if (slowReleaseMs) this.host.after(slowReleaseMs, () => this.loaded && this.revise(reason));
-    else this.revise(reason);
+    const announce = (): void => this.report({ type: "revised", reason, isStart: false });
+    this.revision++;
+    if (slowReleaseMs) this.host.after(slowReleaseMs, () => this.loaded && announce());
+    else announce();
   }
 
   /** Restarts the wait after which an idle session is unloaded. */
