@@ -59,6 +59,18 @@ test.each(
       a: [task(4, 26)],
       actions: [A, prompt("/plan"), SETTLE, B],
     },
+    "the idle time before a slow start does not count as a snapshot's lag": {
+      build: "0.15.2+app3.5.3",
+      a: [fault("lose-next-event"), say("(lost)")],
+      actions: [A],
+      faults: { slowTurnStartMs: 6980 },
+    },
+    "a turn that ZCode runs first does not end a prompt that is slow to start": {
+      build: "0.14.5+events",
+      a: [say("(first)"), task(0, 5207)],
+      actions: [A, SETTLE, ["load", 0], B],
+      faults: { slowTurnStartMs: 9244 },
+    },
     "a failure's cause is awaited if its event is held up": {
       build: "0.15.0",
       a: [fault("lose-next-event"), fault("delay-next-event"), REFUSALS.quota],
@@ -246,6 +258,16 @@ test("the late notice of a failed turn's end does not fail its retry", async () 
     });
   }
 });
+
+test.each(["/retry Turn B.", "/retry /init Turn B."])(
+  "%s is told at once that it failed before its start",
+  async (text) => {
+    const actions = [A, SETTLE, prompt("Turn C."), SETTLE, prompt(text)];
+    const run = { build: "0.18.0", a: [task(3000, 10)], actions, faults: { failBeforeStart: "Turn B." } };
+    const { turns } = readTurns(await playInProcess(scenario(run), run));
+    expect(turns[2].reply.message.error?.message).toMatch(/The turn failed/);
+  },
+);
 
 test.each([
   ["goal", { action: "set", objective: "Turn B." }],

@@ -43,6 +43,7 @@ test.each([
   ["prompt calls", { release: "completed" }, 2000, "end_turn"],
   ["", { input: "command", release: "completed" }, 2000, "end_turn"],
   ["", { started: false }, 29_000, undefined],
+  ["", { started: false, wasBusy: true, fromSnapshots: true }, 29_000, undefined],
   ["", { started: false }, 30_000, "ZCode accepted the prompt but never started"],
   ["prompt", { reported: { stopReason: "end_turn" }, fromSnapshots: true }, 0, undefined],
   ["prompt", { reported: { stopReason: "max_tokens" } }, 0, "max_tokens"],

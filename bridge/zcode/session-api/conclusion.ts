@@ -54,7 +54,9 @@ export function conclude(
     const mayYetTellCause = !cause && started && mayLag;
     return mayYetTellCause ? undefined : failure("The turn failed, and ZCode gave no reason.");
   }
-  if (!release && !turn.wasBusy && !started && messages.length === 0) {
+  // Words are always stored, so without them it was another turn that kept the session busy.
+  const mayHaveRun = started || messages.length > 0 || (turn.wasBusy && turn.input !== "words");
+  if (!release && !mayHaveRun) {
     return idleForMs < START_MS
       ? undefined
       : failure("ZCode accepted the prompt but never started the turn.");

@@ -78,8 +78,6 @@ export class Follower implements PolledTurn {
   private outcome: TurnResult | Error | undefined;
   /** The last of the turn's two framing events that was emitted. */
   private announced: "turn-started" | "turn-ended" | undefined;
-  /** ZCode took its prompt lock for it, as it does for no v4 command. */
-  private tookLock = false;
   /** The next turn began after its closing event, so a busy session says nothing of this one. */
   private isFollowed = false;
   private sawContext = false;
@@ -154,6 +152,7 @@ export class Follower implements PolledTurn {
   identify(zcodeId: string | undefined): void {
     this.zcodeId = zcodeId;
     this.evidence.started = true;
+    this.lastRead.idleSince = undefined;
     this.starting.resolve();
   }
 
@@ -218,10 +217,6 @@ export class Follower implements PolledTurn {
 
   lockChanged(change: LockChange, holder: LockHolder): void {
     if (holder === "call" && this.isSent) return;
-    this.tookLock ||= change === "taken";
-    // With no start to compare it with, the notice may be a late one of the turn before.
-    if (change === "failed" && holder === "prompt" && !this.tookLock && !this.isStarted && this.isWanted)
-      return;
     // One build lets go of the lock before the turn has even started.
     const isEarly = change === "completed" && !this.isStarted && this.context.link.feed.source === "pushed";
     this.evidence.release = change === "taken" || (isEarly && this.input !== "command") ? undefined : change;

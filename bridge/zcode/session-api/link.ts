@@ -19,6 +19,8 @@ export interface LinkSink extends FeedSink, Omit<Listener, "notified"> {
   settings(settings: Settings): void;
   /** ZCode has begun a turn, whoever asked for it. */
   promptStarted(): void;
+  /** ZCode has cut the history. That is all that it says of a retry's start. */
+  rewound(): void;
   /** ZCode has accepted a turn whose end is still to be read. */
   isFollowing(): boolean;
 }
@@ -48,8 +50,8 @@ export class Link {
   isGone = false;
   private readonly sink: LinkSink;
   private droppedBy: Error | undefined;
-  /** The revision at which the latest prompt took the lock. */
-  private promptRevision: unknown;
+  /** The revision at which the latest prompt or retry began. */
+  private startRevision: unknown;
 
   constructor(backend: Backend, sessionId: string, sink: LinkSink) {
     this.backend = backend;
@@ -238,13 +240,11 @@ export class Link {
   private stateUpdated({ reason, patch, revision }: Fields): void {
     if (fields(patch).mode && fields(patch).model) this.sink.settings(decodeSettings(fields(patch)));
     const change = LOCK_CHANGES.get(reason);
-    if (reason === "prompt_started") {
-      this.promptRevision = revision;
-      this.sink.promptStarted();
-    } else if (revision !== undefined && revision === this.promptRevision) {
-      // ZCode frees the lock before it says so. A prompt's own end has a higher revision than its start.
-      return;
-    }
+    if (reason === "prompt_started" || reason === "session_rewound") this.startRevision = revision;
+    // ZCode frees the lock before it says so. A turn's own end has a higher revision than its start.
+    else if (revision !== undefined && revision === this.startRevision) return;
+    if (reason === "prompt_started") this.sink.promptStarted();
+    if (reason === "session_rewound") this.sink.rewound();
     if (change) this.sink.lock(change, String(reason).startsWith("prompt_") ? "prompt" : "call");
   }
 }

@@ -263,6 +263,10 @@ export class LoadedSession implements Conversation {
         this.parts.scheduler.lockChanged(change, holder);
         for (const turn of this.parts.turns.all) turn.lockChanged(change, holder);
       },
+      rewound: () => {
+        // What a retry heard of the lock until now was of the turn before it.
+        for (const turn of this.parts.turns.all) if (!turn.isStarted) turn.lockChanged("taken", "call");
+      },
       promptStarted: () => {
         const { link, turns } = this.parts;
         // Without pushed events, nothing else would make the bridge look.
