@@ -18,9 +18,9 @@ class DueTexts {
   /** What is left of the one that has begun to be shown. */
   #rest = "";
 
-  /** Takes due texts off the front of what was shown, and returns the remainder. */
-  take(shown: string): string {
-    if (shown === "") return shown;
+  /** Takes due texts off the front of what was shown, and returns the remainder. `own` is never taken. */
+  take(shown: string, own = ""): string {
+    if (shown === "" || shown === own) return shown;
     const fits = (text: string): boolean => text !== "" && (shown.startsWith(text) || text.startsWith(shown));
     const index = this.texts.findIndex(fits);
     if (!fits(this.#rest)) {
@@ -29,7 +29,7 @@ class DueTexts {
     }
     const taken = Math.min(this.#rest.length, shown.length);
     this.#rest = this.#rest.slice(taken);
-    return this.take(shown.slice(taken));
+    return this.take(shown.slice(taken), own);
   }
 }
 
@@ -74,8 +74,8 @@ export function attributeText(transcript: Transcript, type: SpeechType): Attribu
       due.texts.push(...causedBy(frame, transcript, begun).map((steps) => spoken(steps, type)));
     } else if (ended) {
       const shown = textOf(ended.updates, CHUNK_KINDS[type]);
-      const isOwn = spoken(ended.steps ?? PLAIN_REPLY, type).startsWith(shown);
-      attribution.answers.set(ended, isOwn ? shown : dueIn(ended.sessionId).take(shown));
+      const own = spoken(ended.steps ?? PLAIN_REPLY, type);
+      attribution.answers.set(ended, own.startsWith(shown) ? shown : dueIn(ended.sessionId).take(shown, own));
     } else if (isStray.has(frame) && due.take(textOf([frame], CHUNK_KINDS[type])) !== "") {
       attribution.unexplained.push(frame);
     }

@@ -56,7 +56,7 @@ export function zcodeCalls(transcript: Transcript): Map<string, ZCodeCall> {
     note(params?.toolCallId, { name: params?.toolName, outlivesTurn: params?.origin !== undefined });
     // On a build without events, ZCode never tells how a sub-agent's call ended.
     const mirroredId = params?.origin && `tool_subagent_${params.origin.agentId}_${params.toolCallId}`;
-    if (mirroredId && !calls.has(mirroredId)) calls.set(mirroredId, { outlivesTurn: true });
+    if (mirroredId) calls.set(mirroredId, { ...calls.get(mirroredId), outlivesTurn: true });
     const parts = ((result?.snapshot ?? result)?.messages ?? []).flatMap(({ parts }: Json) => parts ?? []);
     for (const { callId, callID, tool, state } of parts) {
       if (isFailedCommand(state?.output)) failedCommands.add(callId ?? callID);
