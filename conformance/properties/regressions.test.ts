@@ -1,6 +1,6 @@
 // Faults that the properties found in the bridges, each as the smallest run that showed it.
 import { expect, test } from "vitest";
-import { readTurns, updateOf } from "../checks/acp/turns.ts";
+import { readTurns, textOf, updateOf } from "../checks/acp/turns.ts";
 import { answering, read, say, write } from "../scenarios/acp/parts.ts";
 import { REFUSALS } from "../scenarios/mcp/turns.ts";
 import { editorCase } from "./editor.ts";
@@ -18,9 +18,12 @@ const SETTLE = ["settle"];
 const A = prompt("Turn A.");
 const B = prompt("Turn B.");
 
-function scenario({ a = [], b = [], actions, faults = {} }) {
+function scenario({ a = [], b = [], actions, answers, faults = {} }) {
   const script = answering({ "Turn A.": [...a, say("(a)")], "Turn B.": [...b, say("(b)")] }, faults);
-  return { id: "acp.interleavings", ...editorCase(script, { actions: [["new"], SETTLE, ...actions] }) };
+  return {
+    id: "acp.interleavings",
+    ...editorCase(script, { actions: [["new"], SETTLE, ...actions], answers }),
+  };
 }
 
 test.each(
@@ -70,6 +73,22 @@ test.each(
       a: [say("(first)"), task(0, 5207)],
       actions: [A, SETTLE, ["load", 0], B],
       faults: { slowTurnStartMs: 9244 },
+    },
+    "the checks know a sub-agent's call by its request, if its first event is lost": {
+      build: "0.16.1",
+      lagMs: [0, 0, 1],
+      a: [
+        { type: "subagent", background: true, steps: [write("new.txt")] },
+        fault("lose-next-event"),
+        { ...fault("huge-frame"), bytes: 70_000 },
+      ],
+      actions: [A, B],
+      answers: [["allow", 5000]],
+    },
+    "the checks do not take a prompt's own text for a later turn's that reads the same": {
+      build: "0.17.1",
+      a: [{ type: "subagent", background: true, steps: [say("(sub)")], report: [say("(report)")] }],
+      actions: [A, prompt("/plan"), ["steer", 0, "Change course"], B, SETTLE, ["load", 0], B],
     },
     "a failure's cause is awaited if its event is held up": {
       build: "0.15.0",
@@ -266,6 +285,31 @@ test.each(["/retry Turn B.", "/retry /init Turn B."])(
     const run = { build: "0.18.0", a: [task(3000, 10)], actions, faults: { failBeforeStart: "Turn B." } };
     const { turns } = readTurns(await playInProcess(scenario(run), run));
     expect(turns[2].reply.message.error?.message).toMatch(/The turn failed/);
+  },
+);
+
+test.each([
+  ["failed", { failBeforeStart: "Turn B." }, [B]],
+  ["was cancelled", { slowTurnStartMs: 1500 }, [B, ["pause", 1200], ["cancel", 0]]],
+])("/retry keeps the turn before a prompt that %s before its start", async (_, faults, unstarted) => {
+  const actions = [A, SETTLE, ...unstarted, SETTLE, prompt("/retry Turn C."), SETTLE, ["load", 0]];
+  const run = { build: "0.18.0", actions, faults };
+  const { turns, loads } = readTurns(await playInProcess(scenario(run), run));
+  expect(textOf(loads[0].updates)).toBe("(a)");
+  expect(textOf(turns[2].updates)).toMatch(/never started/);
+});
+
+test.each(["0.14.5", "0.16.5", "0.18.0"])(
+  "on %s, a prompt that is given up does not run later",
+  async (build) => {
+    const run = {
+      build,
+      actions: [A, SETTLE, ["pause", 20_000], ["load", 0]],
+      faults: { slowTurnStartMs: 40_000 },
+    };
+    const { turns, loads } = readTurns(await playInProcess(scenario(run), run));
+    expect(turns[0].reply.message.error.message).toMatch(/never started/);
+    expect(textOf(loads[0].updates)).toBe("");
   },
 );
 

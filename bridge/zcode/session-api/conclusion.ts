@@ -54,9 +54,7 @@ export function conclude(
     const mayYetTellCause = !cause && started && mayLag;
     return mayYetTellCause ? undefined : failure("The turn failed, and ZCode gave no reason.");
   }
-  // Words are always stored, so without them it was another turn that kept the session busy.
-  const mayHaveRun = started || messages.length > 0 || (turn.wasBusy && turn.input !== "words");
-  if (!release && !mayHaveRun) {
+  if (mayYetStart(turn, messages)) {
     return idleForMs < START_MS
       ? undefined
       : failure("ZCode accepted the prompt but never started the turn.");
@@ -66,6 +64,12 @@ export function conclude(
   return turn.input !== "words" || (release && last?.role === "assistant" && last.finished)
     ? { stopReason: "end_turn", usage: usageOf(messages) }
     : failure("The turn ended without an answer, and ZCode gave no reason.");
+}
+
+/** Nothing shows that the turn has run, or that ZCode has let it go. */
+export function mayYetStart({ release, started, wasBusy, input }: Evidence, messages: Message[]): boolean {
+  // Words are always stored, so without them it was another turn that kept the session busy.
+  return !release && !started && messages.length === 0 && (!wasBusy || input === "words");
 }
 
 export function isSuccess(outcome: Outcome | Error): outcome is TurnResult {

@@ -2,7 +2,14 @@ import { deferred, OVER } from "../../wire/waiting.ts";
 import type { ConversationEvent, TurnCause, TurnId } from "../conversation.ts";
 import { hasKind, TurnFailed, Unloaded, ZCodeError } from "../errors.ts";
 import type { Content, Notice, TurnResult } from "../vocabulary.ts";
-import { conclude, type Evidence, isSuccess, type Landmarks, messagesOfTurn } from "./conclusion.ts";
+import {
+  conclude,
+  type Evidence,
+  isSuccess,
+  type Landmarks,
+  mayYetStart,
+  messagesOfTurn,
+} from "./conclusion.ts";
 import { Delivered } from "./delivered.ts";
 import type { DecodedEvent, Outcome, TurnEnd, TurnStart } from "./events.ts";
 import type { Link, LockChange, LockHolder } from "./link.ts";
@@ -271,6 +278,10 @@ export class Follower implements PolledTurn {
     const lacksContent = evidence.fromSnapshots || (outcome && !evidence.reported);
     if (lacksContent && !this.isCompaction) this.delivered.catchUp(messages);
     if (!outcome) return;
+    if ("error" in outcome && this.isWanted && mayYetStart(evidence, messages)) {
+      this.giveUp(new TurnFailed(outcome.error));
+      return;
+    }
     if (hasOwnSettings) this.context.sawLastSnapshot(snapshot);
     if (this.isWanted) this.context.meter.read(snapshot.context);
     this.lastMessageId = messages.at(-1)?.id;

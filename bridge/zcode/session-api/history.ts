@@ -41,6 +41,11 @@ export async function planRetry({
   await turns.awaitOver();
   await scheduler.awaitRelease();
   const prompt = await lastPrompt(link);
+  if (turns.isPromptLost)
+    throw new ZCodeError(
+      "invalid",
+      "The last prompt never started, so there is no turn to cut. Send it again.",
+    );
   if (!prompt) return undefined;
   const { anchor, hasFileChanges, messageId } = prompt;
   const { messages } = await link.read(messageId);

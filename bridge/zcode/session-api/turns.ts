@@ -19,6 +19,8 @@ export class Turns {
   hasActiveGoal: boolean;
   /** ZCode may have stored messages after the anchor. */
   isAnchorStale = false;
+  /** The latest prompt's turn never started, so the last turn in the history is an earlier one. */
+  isPromptLost = false;
   /** For each call that waits for the turns that it starts: those turns. */
   readonly ofCalls = new Set<Follower[]>();
   private readonly context: FollowerContext;
@@ -82,6 +84,8 @@ export class Turns {
       this.pastIds = [...this.pastIds.slice(-PAST_TURNS_KEPT), turn.zcodeId];
       this.anchor = turn.lastMessageId ?? this.anchor;
       this.hasRun ||= turn.isStarted || !turn.delivered.isEmpty;
+      if (input !== "none" && (turn.isAccepted || !cut))
+        this.isPromptLost = !(turn.isStarted || turn.lastMessageId || turn.hasSucceeded);
       // The ends of two turns can be read in either order.
       this.isAnchorStale ||= !turn.hasSucceeded || !turn.lastMessageId || this.all.length > 0;
     });
