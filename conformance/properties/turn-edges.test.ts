@@ -90,8 +90,11 @@ test("a goal goes on for as many rounds as it needs", async () => {
 
 test("a build without goals says so", async () => {
   const act = (client, id) => client.prompt(id, "/goal Reach it");
-  const { transcript } = await play(TWO_ROUNDS, act, { build: "0.14.5" });
-  expect(textOf(updates(transcript))).toBe("This ZCode cannot pursue a goal; a newer build can.");
+  const { result } = await play(TWO_ROUNDS, act, { build: "0.14.5" });
+  expect(result.error).toMatchObject({
+    message: expect.stringContaining("cannot pursue a goal"),
+    data: { kind: "unsupported" },
+  });
 });
 
 describe.each(["0.14.8", "0.16.5", "0.18.0"])("on %s", (build) => {

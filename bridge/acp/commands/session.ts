@@ -1,6 +1,6 @@
 // Commands that change or steer the session itself.
 import type { Task } from "../../core/events.ts";
-import { toFailure } from "../../core/failure.ts";
+import { Failure, toFailure } from "../../core/failure.ts";
 import { inline, plain } from "../markdown.ts";
 import type { Invocation, OwnCommand, Reply } from "./invocation.ts";
 
@@ -12,7 +12,7 @@ export async function goal({ engine, conversation, turn, words }: Invocation): P
     return (await conversation.goal({ action: bare ?? replace ?? "set", objective }, turn.signal)) || false;
   } catch (error) {
     if (toFailure(error, engine.redactor).kind !== "unsupported") throw error;
-    return "This ZCode cannot pursue a goal; a newer build can.";
+    throw new Failure("unsupported", "This ZCode cannot pursue a goal; a newer build can.");
   }
 }
 
