@@ -1,8 +1,8 @@
 import { Backend, type Launch } from "./backend.ts";
+import { listSessions, removeSession } from "./client/sessions.ts";
 import type { ZCode } from "./conversation.ts";
-import { LoadedSession } from "./session-api/loaded-session.ts";
-import { listSessions, removeSession } from "./session-api/sessions.ts";
-import { callWorkspaceExtension } from "./session-api/workspace-extensions.ts";
+import { LoadedSession } from "./session/loaded-session.ts";
+import { callWorkspaceExtension } from "./session/workspace-extensions.ts";
 
 /** Takes charge of a `zcode app-server` that has just been started. */
 export function connect(launch: Launch): ZCode {

@@ -1,6 +1,6 @@
+import type { Message } from "../client/snapshot.ts";
+import { withStatedExit } from "../client/tool-changes.ts";
 import { type Content, isOpen, type Notice, type ToolChange } from "../vocabulary.ts";
-import type { Message } from "./snapshot.ts";
-import { withStatedExit } from "./tool-changes.ts";
 
 const DISCARDED = "The connection to the model broke. Disregard its unfinished answer: it starts again.";
 

@@ -1,4 +1,7 @@
 import { deferred, OVER } from "../../wire/waiting.ts";
+import type { DecodedEvent, Outcome, TurnEnd, TurnStart } from "../client/events.ts";
+import type { Link, LockChange, LockHolder } from "../client/link.ts";
+import type { Snapshot } from "../client/snapshot.ts";
 import type { ConversationEvent, TurnCause, TurnId } from "../conversation.ts";
 import { hasKind, TurnFailed, Unloaded, ZCodeError } from "../errors.ts";
 import type { Content, Notice, TurnResult } from "../vocabulary.ts";
@@ -11,11 +14,8 @@ import {
   messagesOfTurn,
 } from "./conclusion.ts";
 import { Delivered } from "./delivered.ts";
-import type { DecodedEvent, Outcome, TurnEnd, TurnStart } from "./events.ts";
-import type { Link, LockChange, LockHolder } from "./link.ts";
 import type { Meter } from "./meter.ts";
 import { type PolledTurn, Poller } from "./poller.ts";
-import type { Snapshot } from "./snapshot.ts";
 import { StallTimer } from "./stall-timer.ts";
 import { forceStop } from "./stop.ts";
 

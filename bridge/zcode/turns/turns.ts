@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { deferred } from "../../wire/waiting.ts";
+import type { DecodedEvent, TurnStart } from "../client/events.ts";
+import type { Snapshot } from "../client/snapshot.ts";
 import type { ConversationEvent, TurnCause } from "../conversation.ts";
 import type { Evidence } from "./conclusion.ts";
-import type { DecodedEvent, TurnStart } from "./events.ts";
 import { Follower, type FollowerContext } from "./follower.ts";
-import type { Snapshot } from "./snapshot.ts";
 import { TurnOrder } from "./turn-order.ts";
 
 const PAST_TURNS_KEPT = 32;

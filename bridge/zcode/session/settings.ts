@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
+import type { Link } from "../client/link.ts";
+import { withOffered } from "../client/providers.ts";
+import type { Opened } from "../client/sessions.ts";
 import { type ErrorKind, hasKind, ZCodeError } from "../errors.ts";
 import { type Model, type ModelRef, modelName, type Settings } from "../vocabulary.ts";
-import type { Link } from "./link.ts";
-import { withOffered } from "./providers.ts";
-import type { Opened } from "./sessions.ts";
 
 const UNASKING_MODES = ["yolo", "guarded"];
 

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Alarm, unlessAborted } from "../../wire/waiting.ts";
+import type { Link, LockChange, LockHolder } from "../client/link.ts";
 import { hasKind, Unloaded, ZCodeError } from "../errors.ts";
 import { type PromptPart, promptText } from "../vocabulary.ts";
 import type { Follower } from "./follower.ts";
-import type { Link, LockChange, LockHolder } from "./link.ts";
 import type { Turns } from "./turns.ts";
 
 /** ZCode frees its lock only after a turn's last event and some storage work. */

@@ -1,9 +1,17 @@
 import { isDeepStrictEqual } from "node:util";
 import { fields, text } from "../../wire/json.ts";
 import type { Backend } from "../backend.ts";
+import type { DecodedEvent, TurnStart } from "../client/events.ts";
+import { Link, type LinkSink } from "../client/link.ts";
+import { openSession, resumeSession } from "../client/sessions.ts";
+import type { Snapshot } from "../client/snapshot.ts";
 import type { Conversation, ConversationEvent, OpenRequest, TurnId } from "../conversation.ts";
 import { hasKind, Unloaded, ZCodeError } from "../errors.ts";
 import type { ExtensionCall } from "../extensions.ts";
+import { isSuccess } from "../turns/conclusion.ts";
+import { Meter } from "../turns/meter.ts";
+import { Scheduler } from "../turns/scheduler.ts";
+import { Turns } from "../turns/turns.ts";
 import { runCommand } from "../v4/commands.ts";
 import { planUndo } from "../v4/history.ts";
 import {
@@ -24,19 +32,11 @@ import {
 } from "../vocabulary.ts";
 import { BackgroundWork } from "./background.ts";
 import { listModes, listServers, listSkills, serversFor } from "./catalogue.ts";
-import { isSuccess } from "./conclusion.ts";
-import type { DecodedEvent, TurnStart } from "./events.ts";
 import { callSessionExtension, manageGoal, steer } from "./extensions.ts";
 import { fork, forkedSessionId, planRetry } from "./history.ts";
-import { Link, type LinkSink } from "./link.ts";
-import { Meter } from "./meter.ts";
 import type { SessionParts } from "./parts.ts";
 import { Requests } from "./requests.ts";
-import { Scheduler } from "./scheduler.ts";
-import { openSession, resumeSession } from "./sessions.ts";
 import { SessionSettings } from "./settings.ts";
-import type { Snapshot } from "./snapshot.ts";
-import { Turns } from "./turns.ts";
 
 type Emit = (event: ConversationEvent) => void;
 

@@ -1,11 +1,11 @@
 // The calls on a session that take more than one request: goals, compaction, steering and rewinds.
 import { type Fields, fields, text } from "../../wire/json.ts";
+import { decodeModelRef } from "../client/snapshot.ts";
 import { ZCodeError } from "../errors.ts";
 import type { ExtensionCall } from "../extensions.ts";
 import { rewindFiles } from "../v4/history.ts";
 import { fork } from "./history.ts";
 import type { SessionParts } from "./parts.ts";
-import { decodeModelRef } from "./snapshot.ts";
 
 export function callSessionExtension(
   session: SessionParts,

@@ -1,8 +1,8 @@
+import type { Link } from "../client/link.ts";
 import type { ConversationEvent } from "../conversation.ts";
 import { ZCodeError } from "../errors.ts";
+import type { Follower } from "../turns/follower.ts";
 import { isOpen, type Subagent, type Task, type ToolChange } from "../vocabulary.ts";
-import type { Follower } from "./follower.ts";
-import type { Link } from "./link.ts";
 
 const ENDED_KEPT = 64;
 

@@ -1,8 +1,8 @@
-import type { Link } from "./link.ts";
-import type { Meter } from "./meter.ts";
-import type { Scheduler } from "./scheduler.ts";
+import type { Link } from "../client/link.ts";
+import type { Meter } from "../turns/meter.ts";
+import type { Scheduler } from "../turns/scheduler.ts";
+import type { Turns } from "../turns/turns.ts";
 import type { SessionSettings } from "./settings.ts";
-import type { Turns } from "./turns.ts";
 
 /** What the calls on a loaded session work with. */
 export interface SessionParts {

@@ -1,10 +1,10 @@
 import { deferred, unlessAborted } from "../../wire/waiting.ts";
 import type { ConversationEvent } from "../conversation.ts";
 import type { UserRequest } from "../interactions.ts";
+import type { Follower } from "../turns/follower.ts";
+import type { Turns } from "../turns/turns.ts";
 import { type Answer, isOpen, type ToolChange } from "../vocabulary.ts";
 import type { BackgroundWork } from "./background.ts";
-import type { Follower } from "./follower.ts";
-import type { Turns } from "./turns.ts";
 
 /** A copy of a request can still be on its way when the first is answered. */
 const REPLIES_KEPT = 256;

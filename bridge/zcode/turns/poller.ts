@@ -1,7 +1,7 @@
 import { Alarm } from "../../wire/waiting.ts";
+import type { Link } from "../client/link.ts";
+import type { Snapshot } from "../client/snapshot.ts";
 import type { Evidence, Landmarks } from "./conclusion.ts";
-import type { Link } from "./link.ts";
-import type { Snapshot } from "./snapshot.ts";
 import type { StallTimer } from "./stall-timer.ts";
 
 const FIRST_POLL_MS = 50;

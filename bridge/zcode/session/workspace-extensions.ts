@@ -3,10 +3,10 @@ import { isDeepStrictEqual } from "node:util";
 import { type Fields, fields, isFields, text } from "../../wire/json.ts";
 import { deferred, unlessAborted, within } from "../../wire/waiting.ts";
 import type { Backend } from "../backend.ts";
+import { createSession } from "../client/sessions.ts";
+import { decodeModelRef } from "../client/snapshot.ts";
 import { ZCodeError } from "../errors.ts";
 import type { ExtensionCall } from "../extensions.ts";
-import { createSession } from "./sessions.ts";
-import { decodeModelRef } from "./snapshot.ts";
 
 /** These calls wait for a model, and hold up all others meanwhile. */
 const MODEL_CALL_MS = 180_000;

@@ -1,8 +1,9 @@
 // Snapshots do not say where a turn begins, or how it ended. These pure functions work it out.
+
+import { type Outcome, outcomeOf } from "../client/events.ts";
+import type { LockChange } from "../client/link.ts";
+import type { Message } from "../client/snapshot.ts";
 import type { TurnError, TurnResult, Usage } from "../vocabulary.ts";
-import { type Outcome, outcomeOf } from "./events.ts";
-import type { LockChange } from "./link.ts";
-import type { Message } from "./snapshot.ts";
 
 /** How long stored messages may lag behind an idle status. */
 const LAG_MS = 2_000;

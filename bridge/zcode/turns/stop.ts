@@ -1,7 +1,7 @@
 import { within } from "../../wire/waiting.ts";
+import type { Link } from "../client/link.ts";
 import { Unloaded } from "../errors.ts";
 import type { Notice } from "../vocabulary.ts";
-import type { Link } from "./link.ts";
 
 const PATIENCE_MS = 3_000;
 const IDLE_CHECK_MS = 100;
