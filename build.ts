@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, parse } from "node:path";
 import { build, type Plugin, transform } from "esbuild";
-import { CACHE_FOLDER, STAMP } from "./conformance/launcher/code-cache.ts";
+import { CACHE_FOLDER, STAMP } from "./conformance/harness/tap/code-cache.ts";
 import manifest from "./package.json" with { type: "json" };
 
 const ENTRIES: Record<string, string> = {
@@ -16,8 +16,8 @@ const ENTRIES: Record<string, string> = {
   "fake-zcode": "fake-zcode/bin.ts",
   index: "fake-zcode/index.ts",
   action: "conformance/cli/action.ts",
-  launcher: "conformance/launcher/bin.ts",
-  "fake-thread": "conformance/launcher/fake-thread.ts",
+  launcher: "conformance/harness/tap/bin.ts",
+  "fake-thread": "conformance/harness/tap/fake-thread.ts",
 };
 
 /**

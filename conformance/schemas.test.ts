@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { Ajv } from "ajv";
 import { expect, test } from "vitest";
 import { HISTORY } from "../fake-zcode/builds/history.ts";
-import { SUITES } from "./scenarios/suites.ts";
+import { SUITES } from "./suites/index.ts";
 
 const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
 const compiled = (name) =>

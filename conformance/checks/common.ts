@@ -1,7 +1,8 @@
 // Invariants of any bridge between a JSON-RPC client and ZCode.
-import { exchanges, isReply, sent } from "../transcript/query.ts";
-import type { Frame, Transcript } from "../transcript/transcript.ts";
-import { type Check, fail, holds, pass, same, unseen, type Verdict } from "./check.ts";
+
+import { type Check, fail, holds, pass, same, unseen, type Verdict } from "../model/check.ts";
+import { exchanges, isReply, sent } from "../model/query.ts";
+import type { Frame, Transcript } from "../model/transcript.ts";
 
 const JSON_RPC = "https://www.jsonrpc.org/specification";
 export const ZCODE_PROTOCOL = "zai-org/ZCode: packages/shared/src/zcode-protocol";

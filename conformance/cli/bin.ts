@@ -1,7 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import manifest from "../../package.json" with { type: "json" };
-import { logSafe, oneLine } from "../report/text.ts";
-import { removeSandboxesOnSignal, sweepSandboxes } from "../runner/sandbox.ts";
+import { removeSandboxesOnSignal, sweepSandboxes } from "../harness/runner/sandbox.ts";
+import { logSafe, oneLine } from "../model/text.ts";
 import { diff } from "./diff.ts";
 import { expect } from "./expect.ts";
 import { HELP } from "./help.ts";

@@ -1,11 +1,11 @@
 import { parseArgs } from "node:util";
 import { readExpected, withKnown } from "../kit/expected.ts";
+import { logSafe } from "../model/text.ts";
 import { assess } from "../report/assess.ts";
 import { compare } from "../report/compare.ts";
 import { markdownDiff } from "../report/markdown.ts";
 import { readWholeMatrix } from "../report/matrix-file.ts";
 import { diffReport } from "../report/terminal.ts";
-import { logSafe } from "../report/text.ts";
 import { builtInChecks } from "./publish.ts";
 
 export function diff(args: string[]): boolean {

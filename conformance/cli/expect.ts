@@ -2,11 +2,11 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, relative } from "node:path";
 import { parseArgs } from "node:util";
 import { type ExpectedFile, formatExpected, readExpected, revisedList, withKnown } from "../kit/expected.ts";
+import type { Matrix } from "../model/matrix.ts";
+import { logSafe, oneLine } from "../model/text.ts";
 import { assess } from "../report/assess.ts";
 import { compare } from "../report/compare.ts";
-import type { Matrix } from "../report/matrix.ts";
 import { readWholeMatrix } from "../report/matrix-file.ts";
-import { logSafe, oneLine } from "../report/text.ts";
 import type { Report } from "../report/verdict.ts";
 import { builtInChecks } from "./publish.ts";
 

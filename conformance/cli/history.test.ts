@@ -3,9 +3,9 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { BUILDS } from "../../fake-zcode/index.ts";
+import { ANY_BUILD } from "../model/matrix.ts";
 import { assess } from "../report/assess.ts";
 import { compare } from "../report/compare.ts";
-import { ANY_BUILD } from "../report/matrix.ts";
 import { readMatrix } from "../report/matrix-file.ts";
 import { project } from "./project.test-support.ts";
 

@@ -1,20 +1,20 @@
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { LOG_SOURCE } from "../../fake-zcode/replay/log-file.ts";
-import { BRIDGES } from "../inspect/bridges.ts";
-import { capturedChecks } from "../inspect/checks.ts";
-import { CONDUCT_CHECKS } from "../inspect/conduct.ts";
-import { describe } from "../inspect/describe.ts";
-import { type Inspection, inspectLog } from "../inspect/inspect.ts";
-import { type Log, readLog } from "../inspect/log.ts";
+import { fold } from "../harness/runner/judge.ts";
+import { bridgeCommands } from "../harness/runner/run.ts";
+import { type Column, matrixSchema, type Result } from "../model/matrix.ts";
+import { BRIDGES } from "../probe/inspect/bridges.ts";
+import { capturedChecks } from "../probe/inspect/checks.ts";
+import { CONDUCT_CHECKS } from "../probe/inspect/conduct.ts";
+import { describe } from "../probe/inspect/describe.ts";
+import { type Inspection, inspectLog } from "../probe/inspect/inspect.ts";
+import { type Log, readLog } from "../probe/inspect/log.ts";
 import { assess } from "../report/assess.ts";
-import { type Column, matrixSchema, type Result } from "../report/matrix.ts";
 import { inMatrixOrder } from "../report/shards.ts";
 import { writeReports } from "../report/write.ts";
-import { fold } from "../runner/judge.ts";
-import { bridgeCommands } from "../runner/run.ts";
-import { buildNamed } from "../targets/resolve.ts";
 import { preparePublisher } from "./publish.ts";
+import { buildNamed } from "./targets.ts";
 
 const OPTIONS = {
   against: { type: "string" },

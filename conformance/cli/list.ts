@@ -1,10 +1,10 @@
 import { parseArgs } from "node:util";
 import { BUILDS } from "../../fake-zcode/index.ts";
+import { jobsOf, type Suite } from "../harness/scenario.ts";
 import { load } from "../kit/load.ts";
 import { profileOf } from "../kit/profiles.ts";
-import { aligned, indent, logSafe, oneLine, plural } from "../report/text.ts";
-import { jobsOf, type Suite } from "../scenarios/scenario.ts";
-import { SUITES } from "../scenarios/suites.ts";
+import { aligned, indent, logSafe, oneLine, plural } from "../model/text.ts";
+import { SUITES } from "../suites/index.ts";
 import { SELECTION_OPTIONS } from "./options.ts";
 import { selectSuites } from "./selection.ts";
 

@@ -1,15 +1,15 @@
 import { accessSync, appendFileSync, constants, existsSync, mkdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { readExpected, withKnown } from "../kit/expected.ts";
+import type { Column, Matrix } from "../model/matrix.ts";
+import { listed } from "../model/text.ts";
 import { assess } from "../report/assess.ts";
 import { compare, coversBaseline, partnersOf } from "../report/compare.ts";
 import { markdownReport } from "../report/markdown.ts";
-import type { Column, Matrix } from "../report/matrix.ts";
 import { readWholeMatrix } from "../report/matrix-file.ts";
 import { terminalReport } from "../report/terminal.ts";
-import { listed } from "../report/text.ts";
 import { REPORT_FILES, writeReports } from "../report/write.ts";
-import { SUITES } from "../scenarios/suites.ts";
+import { SUITES } from "../suites/index.ts";
 
 const MAX_NAME_LENGTH = 100;
 

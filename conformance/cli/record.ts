@@ -6,15 +6,15 @@ import { parseArgs } from "node:util";
 import pLimit from "p-limit";
 import { sourceOf } from "../../fake-zcode/builds/index.ts";
 import { type Build, installFakeZCode } from "../../fake-zcode/index.ts";
-import { learnBuild } from "../learn/learn.ts";
-import { recordScenario, type Subject } from "../record/record.ts";
-import { abridged, logSafe, oneLine } from "../report/text.ts";
-import { bridgeCommands } from "../runner/run.ts";
-import { findZCode } from "../targets/find.ts";
-import { hermeticTarget, realTarget } from "../targets/real.ts";
-import { BUILD_FILE, FINGERPRINT_FILE, recordingPath } from "../targets/recorded.ts";
-import { buildNamed, namesIn } from "../targets/resolve.ts";
+import { bridgeCommands } from "../harness/runner/run.ts";
+import { findZCode } from "../harness/targets/find.ts";
+import { BUILD_FILE, FINGERPRINT_FILE, recordingPath } from "../harness/targets/recorded.ts";
+import { abridged, logSafe, oneLine } from "../model/text.ts";
+import { learnBuild } from "../probe/learn/learn.ts";
+import { hermeticTarget, realTarget } from "../probe/real.ts";
+import { recordScenario, type Subject } from "../probe/record/record.ts";
 import { selectSuites } from "./selection.ts";
+import { buildNamed, namesIn } from "./targets.ts";
 
 const OPTIONS = {
   against: { type: "string", default: "real" },

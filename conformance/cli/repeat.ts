@@ -1,9 +1,10 @@
 // The command that shows one failure again.
+
+import type { Target } from "../harness/targets/target.ts";
 import { publicVariable } from "../kit/bridge-setting.ts";
-import type { Result } from "../report/matrix.ts";
+import type { Result } from "../model/matrix.ts";
 import { suiteOf } from "../report/outcomes.ts";
-import { SUITES } from "../scenarios/suites.ts";
-import type { Target } from "../targets/target.ts";
+import { SUITES } from "../suites/index.ts";
 
 type Given = Partial<
   Record<"seed" | "runs" | "acp-command" | "mcp-command" | "cwd" | "timeout", string> &

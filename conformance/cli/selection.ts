@@ -1,10 +1,11 @@
 // From --suite, --profile, --only and --scenario to what runs.
-import { appliesTo } from "../checks/check.ts";
+
+import { jobsOf, type Suite } from "../harness/scenario.ts";
 import { GLOB_LIMIT, isWithinLimit, matcher, unmatched } from "../kit/globs.ts";
 import { type Loaded, withLoaded } from "../kit/load.ts";
 import { inProfile, PROFILES } from "../kit/profiles.ts";
-import { jobsOf, type Suite } from "../scenarios/scenario.ts";
-import { SUITES } from "../scenarios/suites.ts";
+import { appliesTo } from "../model/check.ts";
+import { SUITES } from "../suites/index.ts";
 
 interface Selection {
   suite?: string[];

@@ -1,7 +1,8 @@
 // The kinds of damage that the ACP defects are written with.
-import { exchanges } from "../transcript/query.ts";
-import type { Json, Message } from "../transcript/transcript.ts";
-import { type Defect, edit, framesWith, rewrite } from "./defect.ts";
+
+import { type Defect, edit, framesWith, rewrite } from "../model/defect.ts";
+import { exchanges } from "../model/query.ts";
+import type { Json, Message } from "../model/transcript.ts";
 
 export type Damage = Defect["damage"];
 

@@ -1,8 +1,9 @@
 // Defects of undo, commands, steering and background work.
+
+import { type Defect, drop, repeat, rewrite } from "../model/defect.ts";
 import { EMBEDDED, FAILURE, FINDING, SERVERS } from "../scenarios/acp/commands.ts";
 import { CHANGED } from "../scenarios/acp/going-back.ts";
 import { answer, type Damage, inScenario, REFUSAL, SHOWN } from "./acp-damages.ts";
-import { type Defect, drop, repeat, rewrite } from "./defect.ts";
 
 const SENT = "bridge>zcode";
 

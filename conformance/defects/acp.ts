@@ -1,8 +1,9 @@
+import { type Defect, drop, edit, repeat, rewrite } from "../model/defect.ts";
+import { exchanges } from "../model/query.ts";
 import { EXTENSIONS, namesOf } from "../scenarios/acp/extensions.ts";
 import { SURVIVABLE } from "../scenarios/acp/faults.ts";
 import { AFTER_PAUSE, INTERRUPTIONS } from "../scenarios/acp/long-turns.ts";
 import { STALE_URL } from "../scenarios/acp/startup.ts";
-import { exchanges } from "../transcript/query.ts";
 import {
   answer,
   asksIn,
@@ -18,7 +19,6 @@ import {
 } from "./acp-damages.ts";
 import { FEATURE_DEFECTS } from "./acp-features.ts";
 import { commonDefects } from "./common.ts";
-import { type Defect, drop, edit, repeat, rewrite } from "./defect.ts";
 
 const ANY_MODEL = /"modelId":"[^"]*"/g;
 

@@ -1,10 +1,10 @@
 // Defects that only a running process can have. They test the runner and the tap as much as the checks.
 import { test } from "vitest";
 import { resolveBuild } from "../../fake-zcode/index.ts";
-import { judge } from "../runner/judge.ts";
-import { play } from "../runner/play.ts";
+import { judge } from "../harness/runner/judge.ts";
+import { play } from "../harness/runner/play.ts";
+import { fakeTarget } from "../harness/targets/fake.ts";
 import { ACP_SUITE } from "../scenarios/acp/suite.ts";
-import { fakeTarget } from "../targets/fake.ts";
 
 const scenario = ACP_SUITE.scenarios.find(({ id }) => id === "acp.text");
 

@@ -1,5 +1,5 @@
-import type { Transcript } from "../transcript/transcript.ts";
-import { type Defect, repeat } from "./defect.ts";
+import { type Defect, repeat } from "../model/defect.ts";
+import type { Transcript } from "../model/transcript.ts";
 
 function add(...frames: Omit<Transcript["frames"][number], "link" | "at">[]): Defect["damage"] {
   return (transcript) =>

@@ -1,7 +1,7 @@
 import { diskNotesOf, type TaskCall, taskCallsOf, turnOf } from "../checks/mcp/task-calls.ts";
+import { type Defect, drop, edit, repeat, rewrite } from "../model/defect.ts";
+import type { Json, Transcript } from "../model/transcript.ts";
 import { ANSWER, COMMANDS, LAST_LINE } from "../scenarios/mcp/tasks.ts";
-import type { Json, Transcript } from "../transcript/transcript.ts";
-import { type Defect, drop, edit, repeat, rewrite } from "./defect.ts";
 
 type Damage = Defect["damage"];
 

@@ -1,8 +1,8 @@
 import { type Review, reviewsOf } from "../checks/mcp/reviews.ts";
+import { type Defect, drop, edit, repeat, rewrite } from "../model/defect.ts";
+import type { Frame, Json, Transcript } from "../model/transcript.ts";
 import { UNCOMMITTED, USERS_SERVER } from "../scenarios/mcp/review.ts";
-import type { Frame, Json, Transcript } from "../transcript/transcript.ts";
 import { commonDefects } from "./common.ts";
-import { type Defect, drop, edit, repeat, rewrite } from "./defect.ts";
 import { TASK_DAMAGES } from "./mcp-tasks.ts";
 
 type Damage = Defect["damage"];

@@ -1,6 +1,7 @@
 // Ways in which a new ZCode could break its v4 clients.
+
+import { type Defect, edit, framesWith, rewrite } from "../model/defect.ts";
 import { FILE, TEXT, v4 } from "../scenarios/zcode/v4.ts";
-import { type Defect, edit, framesWith, rewrite } from "./defect.ts";
 
 const SAID = "zcode>client";
 const SNAPSHOT = '"kind":"snapshot"';

@@ -1,14 +1,14 @@
 // Ways in which a new ZCode could break its clients.
 
 import { realCalls, turnOf } from "../checks/zcode/views.ts";
+import { type Defect, drop, edit, repeat, rewrite } from "../model/defect.ts";
+import type { Message } from "../model/transcript.ts";
 import { headless, RUN } from "../scenarios/zcode/headless.ts";
 import { CHOSEN_ID, DELEGATED, DISCARDED, longTurns, WORK } from "../scenarios/zcode/long-turns.ts";
 import { NEEDS, pairsOf } from "../scenarios/zcode/needs.ts";
 import { sessions, TASK } from "../scenarios/zcode/sessions.ts";
 import { CARRIED_ON, CHOICE, fileOf, NOTES, PROMPT, STEERED, turns } from "../scenarios/zcode/turns.ts";
-import type { Message } from "../transcript/transcript.ts";
 import { quitsUnasked } from "./common.ts";
-import { type Defect, drop, edit, repeat, rewrite } from "./defect.ts";
 import { ZCODE_V4_DEFECTS } from "./zcode-v4.ts";
 
 type Damage = Defect["damage"];

@@ -1,5 +1,5 @@
-import { COMPLAINT, FLOOD_BYTES, keyOf } from "../drivers/zed/providers.ts";
-import { type Defect, edit, repeat, rewrite } from "./defect.ts";
+import { COMPLAINT, FLOOD_BYTES, keyOf } from "../harness/drivers/zed/providers.ts";
+import { type Defect, edit, repeat, rewrite } from "../model/defect.ts";
 
 type Damages = Record<string, Defect["damage"]>;
 

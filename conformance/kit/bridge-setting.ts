@@ -1,7 +1,7 @@
 // --env and --cwd: how the user's bridge is started.
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
-import type { BridgeSetting } from "../drivers/stage.ts";
+import type { BridgeSetting } from "../harness/drivers/stage.ts";
 
 /** The sandbox and the tap rest on these. */
 const RESERVED = /^(HOME|USERPROFILE|TMPDIR|TMP|TEMP|ZCODE_BIN)$/i;

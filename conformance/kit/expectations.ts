@@ -1,7 +1,7 @@
 // Judges a transcript by what a user's scenario expects.
-import { fail, holds, mentions, pass, same, type Verdict } from "../checks/check.ts";
-import { exchanges, isReply } from "../transcript/query.ts";
-import type { Frame, Json, Transcript } from "../transcript/transcript.ts";
+import { fail, holds, mentions, pass, same, type Verdict } from "../model/check.ts";
+import { exchanges, isReply } from "../model/query.ts";
+import type { Frame, Json, Transcript } from "../model/transcript.ts";
 import type { ClientStep, FrameExpectation, Scenario, StepExpectation } from "./api.ts";
 import { filledIn, type PlayedStep } from "./steps.ts";
 

@@ -1,10 +1,10 @@
 // --expected: the failures that a project knows of. A result that the list holds is marked `known`.
 import * as z from "zod";
 import { checkFormat, readJson } from "../../fake-zcode/files.ts";
-import type { Column, Matrix, Result } from "../report/matrix.ts";
+import type { Column, Matrix, Result } from "../model/matrix.ts";
+import { symptomsOf } from "../model/symptoms.ts";
+import { clipped, oneLine } from "../model/text.ts";
 import { groupBy, isProblem, resultKey } from "../report/outcomes.ts";
-import { symptomsOf } from "../report/symptoms.ts";
-import { clipped, oneLine } from "../report/text.ts";
 import type { Report } from "../report/verdict.ts";
 import { GLOB_LIMIT, isWithinLimit, matcher, unmatched } from "./globs.ts";
 

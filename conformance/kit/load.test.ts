@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { Ajv } from "ajv";
 import { expect, test } from "vitest";
 import { project } from "../cli/project.test-support.ts";
-import { PLANTED_KEY } from "../targets/fake.ts";
+import { PLANTED_KEY } from "../harness/targets/fake.ts";
 import { fits } from "./expectations.ts";
 import { load } from "./load.ts";
 

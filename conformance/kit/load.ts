@@ -1,10 +1,10 @@
 // --load: a user's scenarios and checks, as those of the suites.
 import { extname, resolve } from "node:path";
 import { checkFormat, readJson } from "../../fake-zcode/files.ts";
-import type { Check, Feature } from "../checks/check.ts";
+import { jobsOf, type Scenario, type Suite } from "../harness/scenario.ts";
+import type { Check, Feature } from "../model/check.ts";
 import { suiteOf } from "../report/outcomes.ts";
-import { jobsOf, type Scenario, type Suite } from "../scenarios/scenario.ts";
-import { SUITES } from "../scenarios/suites.ts";
+import { SUITES } from "../suites/index.ts";
 import type { Additions, Check as UsersCheck, Scenario as UsersScenario } from "./api.ts";
 import { expectsAnything, judgeExpectations } from "./expectations.ts";
 import { guarded, importModule } from "./module.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { appliesTo } from "../checks/check.ts";
-import { jobsOf } from "../scenarios/scenario.ts";
-import { SUITES } from "../scenarios/suites.ts";
+import { jobsOf } from "../harness/scenario.ts";
+import { appliesTo } from "../model/check.ts";
+import { SUITES } from "../suites/index.ts";
 import { inProfile, PROFILES } from "./profiles.ts";
 
 const idsIn = (profile, items) =>

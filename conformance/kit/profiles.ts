@@ -1,6 +1,7 @@
 // How much a bridge is held to. A check's profile follows from its source and its scenarios, so none is listed here.
-import type { Check } from "../checks/check.ts";
-import { jobsOf, type Property, type Scenario, type Suite } from "../scenarios/scenario.ts";
+
+import { jobsOf, type Property, type Scenario, type Suite } from "../harness/scenario.ts";
+import type { Check } from "../model/check.ts";
 
 /** Each holds all of the one before it. */
 export const PROFILES = ["spec", "robust", "open-bridge"] as const;

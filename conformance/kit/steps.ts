@@ -1,10 +1,10 @@
 // Plays the client's steps of a user's scenario, and notes which frames belong to each.
-import { ALLOW, launchAcp, REJECT } from "../drivers/acp.ts";
-import { connect } from "../drivers/mcp.ts";
-import { type Stage, Stopped } from "../drivers/stage.ts";
-import { AppServer } from "../drivers/zcode.ts";
+import { ALLOW, launchAcp, REJECT } from "../harness/drivers/acp.ts";
+import { connect } from "../harness/drivers/mcp.ts";
+import { type Stage, Stopped } from "../harness/drivers/stage.ts";
+import { AppServer } from "../harness/drivers/zcode.ts";
+import type { Json } from "../model/transcript.ts";
 import { suiteOf } from "../report/outcomes.ts";
-import type { Json } from "../transcript/transcript.ts";
 import type { ClientStep, Scenario } from "./api.ts";
 
 /** The transcript's `notes.steps` has one for each step that ended. */

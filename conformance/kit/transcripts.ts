@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { scriptSchema } from "../../fake-zcode/script/read.ts";
-import type { Transcript } from "../transcript/transcript.ts";
+import type { Transcript } from "../model/transcript.ts";
 import type { Transcript as PublicTranscript } from "./api.ts";
 import { partySchema } from "./scenario-format.ts";
 

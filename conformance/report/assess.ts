@@ -1,8 +1,9 @@
 // Reaches the verdict on a matrix: which results fail the run, whose fault they are, and what to do next.
 
+import { ANY_BUILD, type Matrix, type Result } from "../model/matrix.ts";
+import { abridged, listed, plural } from "../model/text.ts";
 import { type Cause, causesOf, type Fall, trusted } from "./causes.ts";
 import type { Change, Comparison, Pair } from "./compare.ts";
-import { ANY_BUILD, type Matrix, type Result } from "./matrix.ts";
 import {
   checkCount,
   groupBy,
@@ -16,7 +17,6 @@ import {
   suiteOf,
   targetName,
 } from "./outcomes.ts";
-import { abridged, listed, plural } from "./text.ts";
 import { CHANGES, type Report, type SavedComparison, type Verdict } from "./verdict.ts";
 
 const USERS: Record<string, string> = {

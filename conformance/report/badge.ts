@@ -1,7 +1,7 @@
 // The verdict as a badge for a README.
 import { html as xml } from "hono/html";
+import { oneLine } from "../model/text.ts";
 import { checkCount, knownFailures, outcomesOf, titleOf } from "./outcomes.ts";
-import { oneLine } from "./text.ts";
 import type { Report } from "./verdict.ts";
 
 /** Text is fitted to this width, so no font need be measured. */

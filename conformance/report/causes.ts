@@ -1,10 +1,11 @@
 // Folds the checks that fell under the few things that made them fall. The evidence, strongest first, is what
 // ZCode did in a failing scenario, what drifted in its fingerprint, and which checks of ZCode alone failed.
+
+import type { Failure } from "../model/matrix.ts";
+import { symptomsOf } from "../model/symptoms.ts";
+import { abridged, clipped, listed } from "../model/text.ts";
 import type { Drift } from "./drift.ts";
-import type { Failure } from "./matrix.ts";
 import { groupBy, type Outcome, suiteOf } from "./outcomes.ts";
-import { symptomsOf } from "./symptoms.ts";
-import { abridged, clipped, listed } from "./text.ts";
 
 /** A result that fails the run. If the check has no result, `status` is `skipped`. */
 export type Fall = Outcome;

@@ -1,5 +1,5 @@
 // What changed between a baseline and a later run, and which of it is a setback.
-import { type Drift, driftBetween } from "./drift.ts";
+
 import {
   ANY_BUILD,
   type CheckInfo,
@@ -7,9 +7,10 @@ import {
   type Matrix,
   NEVER_CAME_UP,
   type Symptom,
-} from "./matrix.ts";
+} from "../model/matrix.ts";
+import { newSymptom } from "../model/symptoms.ts";
+import { type Drift, driftBetween } from "./drift.ts";
 import { groupBy, isProblem, type Outcome, outcomesOf, suiteOf } from "./outcomes.ts";
-import { newSymptom } from "./symptoms.ts";
 import type { ChangeKind } from "./verdict.ts";
 
 export interface Change {

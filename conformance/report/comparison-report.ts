@@ -1,6 +1,7 @@
 // The comparison as lists, which every report lays out in its own way.
+
+import { abridged, clipped } from "../model/text.ts";
 import { pairTitle } from "./summary.ts";
-import { abridged, clipped } from "./text.ts";
 import { CHANGES, type SavedComparison } from "./verdict.ts";
 
 const MAX_WHY = 240;

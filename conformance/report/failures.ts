@@ -1,5 +1,5 @@
+import { indent, oneLine, plural, printable } from "../model/text.ts";
 import { groupBy, isProblem, type Outcome, resultKey, SIDES, standingsOf, targetName } from "./outcomes.ts";
-import { indent, oneLine, plural, printable } from "./text.ts";
 import type { Report } from "./verdict.ts";
 
 /** One fault usually shows on many builds, so it is told once, by the first that it showed on. */

@@ -1,7 +1,7 @@
 import { html as xml } from "hono/html";
+import { oneLine } from "../model/text.ts";
 import { failureText } from "./failures.ts";
 import { groupBy, type Outcome, resultKey, standingsOf, targetName, titleOf } from "./outcomes.ts";
-import { oneLine } from "./text.ts";
 import type { Report } from "./verdict.ts";
 
 interface TestCase {

@@ -1,3 +1,4 @@
+import { abridged, mapSpans, oneLine } from "../model/text.ts";
 import { comparisonReport, type Style } from "./comparison-report.ts";
 import { failureText, problemsOf } from "./failures.ts";
 import {
@@ -11,7 +12,6 @@ import {
   titleOf,
 } from "./outcomes.ts";
 import { summaryOf } from "./summary.ts";
-import { abridged, mapSpans, oneLine } from "./text.ts";
 import type { Report } from "./verdict.ts";
 
 // GitHub drops a step summary of over 1 MiB.

@@ -1,5 +1,5 @@
 import { checkFormat, readJson } from "../../fake-zcode/files.ts";
-import { ANY_BUILD, type Matrix, matrixSchema } from "./matrix.ts";
+import { ANY_BUILD, type Matrix, matrixSchema } from "../model/matrix.ts";
 
 const MAX_MEBIBYTES = 64;
 // Reports lay out checks by targets, so the size of the file alone does not bound their work.

@@ -1,8 +1,15 @@
 // The views of a matrix that every report shares.
 import { win32 } from "node:path";
 import { parseArgsStringToArgv } from "string-argv";
-import { ANY_BUILD, type CheckInfo, type Evidence, type Matrix, type Result, STATUSES } from "./matrix.ts";
-import { abridged, listed } from "./text.ts";
+import {
+  ANY_BUILD,
+  type CheckInfo,
+  type Evidence,
+  type Matrix,
+  type Result,
+  STATUSES,
+} from "../model/matrix.ts";
+import { abridged, listed } from "../model/text.ts";
 import type { Report, Verdict } from "./verdict.ts";
 
 /** A result, joined with its check. */

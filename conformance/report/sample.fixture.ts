@@ -1,4 +1,11 @@
-import { ANY_BUILD, type CheckInfo, type Column, type Failure, type Matrix, type Status } from "./matrix.ts";
+import {
+  ANY_BUILD,
+  type CheckInfo,
+  type Column,
+  type Failure,
+  type Matrix,
+  type Status,
+} from "../model/matrix.ts";
 
 export const FAILURE: Failure = {
   side: "bridge",

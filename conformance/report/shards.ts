@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Matrix, Result } from "./matrix.ts";
+import type { Matrix, Result } from "../model/matrix.ts";
 import { groupBy } from "./outcomes.ts";
 
 /** By check, then by column: the same order however the work was split, or whichever part ended first. */

@@ -1,9 +1,9 @@
+import { ANY_BUILD, type Matrix } from "../model/matrix.ts";
+import { abridged, aligned, indent, logSafe, oneLine } from "../model/text.ts";
 import { comparisonReport, type Style } from "./comparison-report.ts";
 import { failureText, problemsOf } from "./failures.ts";
-import { ANY_BUILD, type Matrix } from "./matrix.ts";
 import { groupBy, MARKS, markOf, runFacts, standingsOf, tally, targetName } from "./outcomes.ts";
 import { summaryOf } from "./summary.ts";
-import { abridged, aligned, indent, logSafe, oneLine } from "./text.ts";
 import type { Report } from "./verdict.ts";
 
 /** With the lines of progress above it, the summary fits in 25 lines. */

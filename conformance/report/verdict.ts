@@ -1,6 +1,6 @@
 // The one verdict on a run, as data. The exit code and every report only render it.
 import * as z from "zod";
-import { type Matrix, STATUSES, sideSchema } from "./matrix.ts";
+import { type Matrix, STATUSES, sideSchema } from "../model/matrix.ts";
 
 /** In the order of a report. A setback fails the gate. */
 export const CHANGES = {

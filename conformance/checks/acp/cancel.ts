@@ -1,5 +1,5 @@
-import type { Transcript } from "../../transcript/transcript.ts";
-import { same } from "../check.ts";
+import { same } from "../../model/check.ts";
+import type { Transcript } from "../../model/transcript.ts";
 import { BRIDGE_CONTRACT } from "../common.ts";
 import { checksOf, eachReply, eachTurn, ifOffered, spec, succeeds, TCK } from "./parts.ts";
 import { isEndless } from "./scripted.ts";

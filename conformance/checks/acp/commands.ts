@@ -1,3 +1,6 @@
+import { holds, mentions, same, unsupported, type Verdict } from "../../model/check.ts";
+import { exchanges, sent } from "../../model/query.ts";
+import type { Json, Transcript } from "../../model/transcript.ts";
 import {
   commands,
   FAILURE,
@@ -8,9 +11,6 @@ import {
   SERVERS,
   TITLE,
 } from "../../scenarios/acp/commands.ts";
-import { exchanges, sent } from "../../transcript/query.ts";
-import type { Json, Transcript } from "../../transcript/transcript.ts";
-import { holds, mentions, same, unsupported, type Verdict } from "../check.ts";
 import { BRIDGE_CONTRACT } from "../common.ts";
 import {
   answered,

@@ -1,6 +1,7 @@
 // What goes to the model with a prompt, and what comes back beside its words.
-import type { Json, Transcript } from "../../transcript/transcript.ts";
-import { fail, holds, mentions, pass, same, type Verdict } from "../check.ts";
+
+import { fail, holds, mentions, pass, same, type Verdict } from "../../model/check.ts";
+import type { Json, Transcript } from "../../model/transcript.ts";
 import { BRIDGE_CONTRACT } from "../common.ts";
 import {
   type Answered,

@@ -1,6 +1,6 @@
+import { type Check, fail, holds, mentions, same, unsupported, type Verdict } from "../../model/check.ts";
+import type { Json, Transcript } from "../../model/transcript.ts";
 import { EXTENSIONS, type Extension, namesOf } from "../../scenarios/acp/extensions.ts";
-import type { Json, Transcript } from "../../transcript/transcript.ts";
-import { type Check, fail, holds, mentions, same, unsupported, type Verdict } from "../check.ts";
 import { BRIDGE_CONTRACT } from "../common.ts";
 import {
   type Answered,

@@ -1,8 +1,8 @@
 import type { ProviderErrorStep } from "../../../fake-zcode/script/script.ts";
+import { fail, holds, mentions, same, unsupported, type Verdict } from "../../model/check.ts";
+import { exchanges } from "../../model/query.ts";
+import type { Frame, Json, Transcript } from "../../model/transcript.ts";
 import { STALL_SECONDS, SURVIVABLE } from "../../scenarios/acp/faults.ts";
-import { exchanges } from "../../transcript/query.ts";
-import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
-import { fail, holds, mentions, same, unsupported, type Verdict } from "../check.ts";
 import { BRIDGE_CONTRACT } from "../common.ts";
 import { checksOf, eachTurn, type Judge, type ScriptedTurn, succeeds } from "./parts.ts";
 import { isFatal } from "./scripted.ts";

@@ -1,6 +1,6 @@
+import { fail, holds, mentions, same, unsupported, type Verdict } from "../../model/check.ts";
+import type { Json, Transcript } from "../../model/transcript.ts";
 import { BEFORE, CHANGED, goingBack, UNDOS, type UndoNote } from "../../scenarios/acp/going-back.ts";
-import type { Json, Transcript } from "../../transcript/transcript.ts";
-import { fail, holds, mentions, same, unsupported, type Verdict } from "../check.ts";
 import { BRIDGE_CONTRACT } from "../common.ts";
 import { answered, checksOf, eachCommand, ifOffered, type Judge, saysLacking, spec } from "./parts.ts";
 import { outcomeOf, readTurns, type Turn, textOf } from "./turns.ts";

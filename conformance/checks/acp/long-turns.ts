@@ -1,3 +1,6 @@
+import { fail, holds, mentions, pass, same, unsupported, type Verdict } from "../../model/check.ts";
+import { sent } from "../../model/query.ts";
+import type { Frame, Transcript } from "../../model/transcript.ts";
 import {
   AFTER_PAUSE,
   EXIT_CODE,
@@ -6,9 +9,6 @@ import {
   RETRY,
   SILENCE_SECONDS,
 } from "../../scenarios/acp/long-turns.ts";
-import { sent } from "../../transcript/query.ts";
-import type { Frame, Transcript } from "../../transcript/transcript.ts";
-import { fail, holds, mentions, pass, same, unsupported, type Verdict } from "../check.ts";
 import { BRIDGE_CONTRACT } from "../common.ts";
 import { gist } from "./failures.ts";
 import { checksOf, eachTurn, ifPushed, type ScriptedTurn, succeeds, updatesOf } from "./parts.ts";

@@ -1,8 +1,8 @@
 // What the ACP checks are written with.
 import type { Step } from "../../../fake-zcode/script/script.ts";
-import { type Exchange, exchanges, sent } from "../../transcript/query.ts";
-import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
-import { type Check, type Feature, fail, holds, same, unsupported, type Verdict } from "../check.ts";
+import { type Check, type Feature, fail, holds, same, unsupported, type Verdict } from "../../model/check.ts";
+import { type Exchange, exchanges, sent } from "../../model/query.ts";
+import type { Frame, Json, Transcript } from "../../model/transcript.ts";
 import { isShowing, passagesOf, spoken } from "./scripted.ts";
 import { ofKind, outcomeOf, readTurns, type Turn, textOf, updateOf } from "./turns.ts";
 

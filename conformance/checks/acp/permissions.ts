@@ -1,8 +1,8 @@
 import type { Step } from "../../../fake-zcode/script/script.ts";
+import { fail, holds, mentions, same, unsupported, type Verdict } from "../../model/check.ts";
+import { type Exchange, exchanges } from "../../model/query.ts";
+import type { Json, Transcript } from "../../model/transcript.ts";
 import { CHOICE } from "../../scenarios/acp/asking.ts";
-import { type Exchange, exchanges } from "../../transcript/query.ts";
-import type { Json, Transcript } from "../../transcript/transcript.ts";
-import { fail, holds, mentions, same, unsupported, type Verdict } from "../check.ts";
 import { BRIDGE_CONTRACT } from "../common.ts";
 import { answered, checksOf, eachTurn, type Judge, spec } from "./parts.ts";
 import { callsIn } from "./tool-calls.ts";

@@ -1,8 +1,8 @@
 import schema from "@agentclientprotocol/sdk/schema/v1/schema.unstable.json" with { type: "json" };
 import { Ajv2020 } from "ajv/dist/2020.js";
-import { sent } from "../../transcript/query.ts";
-import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
-import { fail, holds, pass, same, type Verdict } from "../check.ts";
+import { fail, holds, pass, same, type Verdict } from "../../model/check.ts";
+import { sent } from "../../model/query.ts";
+import type { Frame, Json, Transcript } from "../../model/transcript.ts";
 import { answered, checksOf, eachReply, spec, TCK } from "./parts.ts";
 import { updateOf } from "./turns.ts";
 

@@ -1,7 +1,7 @@
+import { holds, same, unsupported, type Verdict } from "../../model/check.ts";
+import { sent } from "../../model/query.ts";
+import type { Transcript } from "../../model/transcript.ts";
 import { optionOf, valuesOf } from "../../scenarios/acp/sessions.ts";
-import { sent } from "../../transcript/query.ts";
-import type { Transcript } from "../../transcript/transcript.ts";
-import { holds, same, unsupported, type Verdict } from "../check.ts";
 import { BRIDGE_CONTRACT } from "../common.ts";
 import {
   type Answered,

@@ -1,7 +1,7 @@
+import { fail, holds, same, type Verdict } from "../../model/check.ts";
+import { sent } from "../../model/query.ts";
+import type { Frame, Json, Transcript } from "../../model/transcript.ts";
 import { history } from "../../scenarios/acp/sessions.ts";
-import { sent } from "../../transcript/query.ts";
-import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
-import { fail, holds, same, type Verdict } from "../check.ts";
 import { BRIDGE_CONTRACT } from "../common.ts";
 import { answered, checksOf, eachReply, eachTurn, ifOffered, spec, succeeds, TCK } from "./parts.ts";
 import { callsIn } from "./tool-calls.ts";

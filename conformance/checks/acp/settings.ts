@@ -1,7 +1,7 @@
+import { holds, same, unsupported, type Verdict } from "../../model/check.ts";
+import { sent } from "../../model/query.ts";
+import type { Json, Transcript } from "../../model/transcript.ts";
 import { optionOf } from "../../scenarios/acp/sessions.ts";
-import { sent } from "../../transcript/query.ts";
-import type { Json, Transcript } from "../../transcript/transcript.ts";
-import { holds, same, unsupported, type Verdict } from "../check.ts";
 import { BRIDGE_CONTRACT } from "../common.ts";
 import { type Answered, answered, checksOf, eachReply, eachTurn, type Judge, spec } from "./parts.ts";
 import { settingsBefore } from "./zcode-side.ts";

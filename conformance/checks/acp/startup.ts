@@ -1,6 +1,6 @@
+import { fail, holds, mentions, same, type Verdict } from "../../model/check.ts";
+import type { Json, Launch, Transcript } from "../../model/transcript.ts";
 import { ENV_PROVIDER, SAVED_MODEL, STALE_URL } from "../../scenarios/acp/startup.ts";
-import type { Json, Launch, Transcript } from "../../transcript/transcript.ts";
-import { fail, holds, mentions, same, type Verdict } from "../check.ts";
 import { BRIDGE_CONTRACT } from "../common.ts";
 import {
   type Answered,

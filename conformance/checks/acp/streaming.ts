@@ -1,6 +1,6 @@
-import { sent } from "../../transcript/query.ts";
-import type { Frame, Transcript } from "../../transcript/transcript.ts";
-import { fail, holds, mentions, pass, same, type Verdict } from "../check.ts";
+import { fail, holds, mentions, pass, same, type Verdict } from "../../model/check.ts";
+import { sent } from "../../model/query.ts";
+import type { Frame, Transcript } from "../../model/transcript.ts";
 import { BRIDGE_CONTRACT } from "../common.ts";
 import { answered, checksOf, eachTurn, ifPushed, type Judge, spec, succeeds, updatesOf } from "./parts.ts";
 import {

@@ -1,6 +1,6 @@
-import { exchanges } from "../../transcript/query.ts";
-import type { Json } from "../../transcript/transcript.ts";
-import { holds, same } from "../check.ts";
+import { holds, same } from "../../model/check.ts";
+import { exchanges } from "../../model/query.ts";
+import type { Json } from "../../model/transcript.ts";
 import { BRIDGE_CONTRACT } from "../common.ts";
 import {
   answered,

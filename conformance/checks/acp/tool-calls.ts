@@ -1,10 +1,10 @@
 import { isAbsolute, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { ToolStep } from "../../../fake-zcode/script/script.ts";
+import { fail, holds, mentions, same, unsupported, type Verdict } from "../../model/check.ts";
+import type { Frame, Json, Transcript } from "../../model/transcript.ts";
 import { conversation } from "../../scenarios/acp/conversation.ts";
 import { settings } from "../../scenarios/acp/sessions.ts";
-import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
-import { fail, holds, mentions, same, unsupported, type Verdict } from "../check.ts";
 import { checksOf, eachTurn, type Judge, spec } from "./parts.ts";
 import { ofKind, outcomeOf, readTurns, updateOf } from "./turns.ts";
 import { zcodeCalls, zcodeEvents, zcodeSaid } from "./zcode-side.ts";

@@ -2,8 +2,8 @@
 // It holds for any interleaving of several sessions.
 import { chooseTurn, groupOf } from "../../../fake-zcode/script/responses.ts";
 import type { Step } from "../../../fake-zcode/script/script.ts";
-import { type Exchange, exchanges } from "../../transcript/query.ts";
-import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
+import { type Exchange, exchanges } from "../../model/query.ts";
+import type { Frame, Json, Transcript } from "../../model/transcript.ts";
 import { isFault } from "./scripted.ts";
 
 export interface Turn extends Exchange {

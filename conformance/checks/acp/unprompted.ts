@@ -3,7 +3,7 @@
 import { chooseTurn, groupOf } from "../../../fake-zcode/script/responses.ts";
 import type { Step } from "../../../fake-zcode/script/script.ts";
 import { PLAIN_REPLY } from "../../../fake-zcode/script/scripted-model.ts";
-import type { Frame, Transcript } from "../../transcript/transcript.ts";
+import type { Frame, Transcript } from "../../model/transcript.ts";
 import { followUpsOf, type SpeechType, spoken } from "./scripted.ts";
 import { readTurns, type Turn, textOf } from "./turns.ts";
 

@@ -1,7 +1,7 @@
+import { fail, holds, mentions, same, unsupported, type Verdict } from "../../model/check.ts";
+import { sent } from "../../model/query.ts";
+import type { Frame, Json, Transcript } from "../../model/transcript.ts";
 import { plainWork, richWork, steering } from "../../scenarios/acp/work.ts";
-import { sent } from "../../transcript/query.ts";
-import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
-import { fail, holds, mentions, same, unsupported, type Verdict } from "../check.ts";
 import { BRIDGE_CONTRACT } from "../common.ts";
 import {
   type Answered,

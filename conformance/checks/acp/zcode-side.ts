@@ -1,6 +1,6 @@
 // What ZCode itself told the bridge, in whichever of events and snapshots this build has.
-import { type Exchange, exchanges, sent } from "../../transcript/query.ts";
-import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
+import { type Exchange, exchanges, sent } from "../../model/query.ts";
+import type { Frame, Json, Transcript } from "../../model/transcript.ts";
 
 export interface ZCodeCall {
   name?: string;

@@ -1,5 +1,5 @@
-import type { Transcript } from "../../transcript/transcript.ts";
-import { type Check, holds, mentions, same, unsupported, type Verdict } from "../check.ts";
+import { type Check, holds, mentions, same, unsupported, type Verdict } from "../../model/check.ts";
+import type { Transcript } from "../../model/transcript.ts";
 import {
   hidesRefusals,
   isFailure,

@@ -1,7 +1,5 @@
 import { specTypeSchemas } from "@modelcontextprotocol/client";
-import { REVISIONS, type Revision, VALIDATOR } from "../../drivers/mcp.ts";
-import { type Exchange, exchanges, sent } from "../../transcript/query.ts";
-import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
+import { REVISIONS, type Revision, VALIDATOR } from "../../harness/drivers/mcp.ts";
 import {
   type Check,
   fail,
@@ -12,7 +10,9 @@ import {
   unseen,
   unsupported,
   type Verdict,
-} from "../check.ts";
+} from "../../model/check.ts";
+import { type Exchange, exchanges, sent } from "../../model/query.ts";
+import type { Frame, Json, Transcript } from "../../model/transcript.ts";
 import {
   callsOf,
   inputOf,

@@ -1,8 +1,8 @@
+import { type Check, holds, same, unsupported, type Verdict, worst } from "../../model/check.ts";
+import { bodiesOf } from "../../model/fields.ts";
+import { exchanges, sent } from "../../model/query.ts";
+import type { Json, Message, Transcript } from "../../model/transcript.ts";
 import { FILES, USERS_SERVER } from "../../scenarios/mcp/review.ts";
-import { bodiesOf } from "../../transcript/fields.ts";
-import { exchanges, sent } from "../../transcript/query.ts";
-import type { Json, Message, Transcript } from "../../transcript/transcript.ts";
-import { type Check, holds, same, unsupported, type Verdict, worst } from "../check.ts";
 import { type Attempt, isFailure, ofReview, reviewsOf, SERVER_CONTRACT, textOf } from "./reviews.ts";
 
 const READ_TOOLS = /^(Read|Glob|Grep|TodoRead|TodoWrite)$/;

@@ -1,9 +1,9 @@
 import { basename } from "node:path";
 import { cutResponses, DEFAULT_USAGE } from "../../../fake-zcode/script/responses.ts";
+import { type Check, fail, holds, mentions, same, unsupported, type Verdict } from "../../model/check.ts";
+import { sent } from "../../model/query.ts";
+import type { Transcript } from "../../model/transcript.ts";
 import { COMMITTED, FILES, UNCOMMITTED } from "../../scenarios/mcp/review.ts";
-import { sent } from "../../transcript/query.ts";
-import type { Transcript } from "../../transcript/transcript.ts";
-import { type Check, fail, holds, mentions, same, unsupported, type Verdict } from "../check.ts";
 import { ofSessionParameter, refusedUnseen } from "./read-only.ts";
 import {
   inputOf,

@@ -2,10 +2,10 @@
 // A server may run ZCode as an app-server or headless, and both are read here.
 import { cutResponses, deltasOf } from "../../../fake-zcode/script/responses.ts";
 import type { ProviderErrorStep, Step } from "../../../fake-zcode/script/script.ts";
-import { MAX_RETRIES } from "../../drivers/mcp.ts";
-import { type Exchange, exchanges, sent } from "../../transcript/query.ts";
-import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
-import type { Verdict } from "../check.ts";
+import { MAX_RETRIES } from "../../harness/drivers/mcp.ts";
+import type { Verdict } from "../../model/check.ts";
+import { type Exchange, exchanges, sent } from "../../model/query.ts";
+import type { Frame, Json, Transcript } from "../../model/transcript.ts";
 
 export const SERVER_CONTRACT = "docs/mcp.md";
 export const MCP_SPEC = "https://modelcontextprotocol.io/specification/2025-11-25";

@@ -1,7 +1,8 @@
 // Progress, ping, cancel, the background form and the lock.
-import { exchanges, sent } from "../../transcript/query.ts";
-import type { Frame, Transcript } from "../../transcript/transcript.ts";
-import { type Check, fail, holds, pass, same, unsupported, type Verdict } from "../check.ts";
+
+import { type Check, fail, holds, pass, same, unsupported, type Verdict } from "../../model/check.ts";
+import { exchanges, sent } from "../../model/query.ts";
+import type { Frame, Transcript } from "../../model/transcript.ts";
 import { carriesAnswer } from "./review.ts";
 import {
   isFailure,

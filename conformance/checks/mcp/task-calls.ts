@@ -1,10 +1,10 @@
 // Each task call of a transcript, beside the disk before and after it.
 import { asToolStep } from "../../../fake-zcode/script/responses.ts";
-import type { Tree } from "../../drivers/repository.ts";
-import type { DiskNote } from "../../drivers/tasks.ts";
-import { exchanges } from "../../transcript/query.ts";
-import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
-import { type Check, unsupported, type Verdict } from "../check.ts";
+import type { Tree } from "../../harness/drivers/repository.ts";
+import type { DiskNote } from "../../harness/drivers/tasks.ts";
+import { type Check, unsupported, type Verdict } from "../../model/check.ts";
+import { exchanges } from "../../model/query.ts";
+import type { Frame, Json, Transcript } from "../../model/transcript.ts";
 import { callsOf, inputOf, isFailure, listedTool, SERVER_CONTRACT } from "./reviews.ts";
 
 export const TASK_TOOLS = ["", "_poll", "_answer", "_cancel", "_apply"].map(

@@ -1,8 +1,8 @@
 // What a task may do to the user's files, and what it says of its own. Judged from the disk.
-import type { Tree } from "../../drivers/repository.ts";
+import type { Tree } from "../../harness/drivers/repository.ts";
+import { type Check, holds, mentions, same, type Verdict } from "../../model/check.ts";
+import type { Transcript } from "../../model/transcript.ts";
 import { LAST_LINE } from "../../scenarios/mcp/tasks.ts";
-import type { Transcript } from "../../transcript/transcript.ts";
-import { type Check, holds, mentions, same, type Verdict } from "../check.ts";
 import { isFailure, textOf } from "./reviews.ts";
 import {
   diskNotesOf,

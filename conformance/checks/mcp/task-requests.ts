@@ -1,8 +1,9 @@
 // What a task asks for, who is asked, and what ZCode is told.
+
+import { type Check, holds, mentions, same, type Verdict } from "../../model/check.ts";
+import { exchanges, sent } from "../../model/query.ts";
+import type { Frame, Json, Transcript } from "../../model/transcript.ts";
 import { ANSWER, COMMANDS } from "../../scenarios/mcp/tasks.ts";
-import { exchanges, sent } from "../../transcript/query.ts";
-import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
-import { type Check, holds, mentions, same, type Verdict } from "../check.ts";
 import { callsOf, inputOf } from "./reviews.ts";
 import { ofTurns, TASK_SCENARIOS, TASK_TOOLS, type TaskTurn, taskCallsOf, taskCheck } from "./task-calls.ts";
 

@@ -1,7 +1,8 @@
 // A task's life: its tools and state, later prompts, its end, and what is left after the server's.
-import { sent } from "../../transcript/query.ts";
-import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
-import { type Check, holds, mentions, same, unsupported, type Verdict } from "../check.ts";
+
+import { type Check, holds, mentions, same, unsupported, type Verdict } from "../../model/check.ts";
+import { sent } from "../../model/query.ts";
+import type { Frame, Json, Transcript } from "../../model/transcript.ts";
 import { isFailure, listedTool, reviewsOf, textOf } from "./reviews.ts";
 import {
   ofTurns,

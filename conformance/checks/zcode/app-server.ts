@@ -1,11 +1,11 @@
+import { fail, holds, pass, same, type Verdict } from "../../model/check.ts";
+import { isReply, sent } from "../../model/query.ts";
+import type { Json, Transcript } from "../../model/transcript.ts";
 import { headless } from "../../scenarios/zcode/headless.ts";
 import { longTurns } from "../../scenarios/zcode/long-turns.ts";
 import { sessions } from "../../scenarios/zcode/sessions.ts";
 import { NO_SUCH_METHOD, NO_SUCH_SESSION, PROMPT, turns } from "../../scenarios/zcode/turns.ts";
 import { v4 } from "../../scenarios/zcode/v4.ts";
-import { isReply, sent } from "../../transcript/query.ts";
-import type { Json, Transcript } from "../../transcript/transcript.ts";
-import { fail, holds, pass, same, type Verdict } from "../check.ts";
 import { STAYS_UP } from "../common.ts";
 import { calls, errorCode, METHOD_NOT_FOUND, probes, turnOf, zcodeChecks } from "./views.ts";
 

@@ -1,7 +1,7 @@
+import { type Check, mentions, same, unsupported, type Verdict } from "../../model/check.ts";
+import type { Json, Transcript } from "../../model/transcript.ts";
 import { headless, RUN } from "../../scenarios/zcode/headless.ts";
 import { CARRIED_ON, fileOf, GREETING, PROMPT, QUOTA_CODE, USAGE } from "../../scenarios/zcode/turns.ts";
-import type { Json, Transcript } from "../../transcript/transcript.ts";
-import { type Check, mentions, same, unsupported, type Verdict } from "../check.ts";
 import { calls, deltas, said, zcodeChecks } from "./views.ts";
 
 const source = "zai-org/ZCode: apps/zcode-cli/packages/cli/src/prompt-command.ts";

@@ -1,7 +1,8 @@
 // That ZCode gets through trouble, ends a sub-agent when told to, and keeps to a session's options.
+
+import { holds, mentions, same, unsupported } from "../../model/check.ts";
 import { CHOSEN_ID, DELEGATED, longTurns, PING, WORK } from "../../scenarios/zcode/long-turns.ts";
 import { CARRIED_ON, fileOf } from "../../scenarios/zcode/turns.ts";
-import { holds, mentions, same, unsupported } from "../check.ts";
 import { onCall } from "./methods.ts";
 import { onTask } from "./tools.ts";
 import { type Draft, errorCode, payloads, realCalls, said, turnOf, zcodeChecks } from "./views.ts";

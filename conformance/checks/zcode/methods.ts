@@ -1,7 +1,17 @@
 // That each method which the bridges call does what its params say.
+
+import {
+  type Check,
+  fail,
+  holds,
+  mentions,
+  pass,
+  same,
+  unsupported,
+  type Verdict,
+} from "../../model/check.ts";
+import type { Frame, Json, Transcript } from "../../model/transcript.ts";
 import { GENERATED, MCP_SERVER, PICTURE, SKILL, sessions, TASK } from "../../scenarios/zcode/sessions.ts";
-import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
-import { type Check, fail, holds, mentions, pass, same, unsupported, type Verdict } from "../check.ts";
 import { onTask } from "./tools.ts";
 import { errorCode, METHOD_NOT_FOUND, partsOf, realCalls, said, zcodeChecks } from "./views.ts";
 

@@ -1,10 +1,10 @@
 // That ZCode takes each param which the bridges send, and sends each field which they read.
 import { isDeepStrictEqual } from "node:util";
+import { hasAllBut, type Verdict } from "../../model/check.ts";
+import { fieldsSent, refusedKeys } from "../../model/protocol.ts";
+import type { Transcript } from "../../model/transcript.ts";
 import { longTurns } from "../../scenarios/zcode/long-turns.ts";
 import { NEEDS, pairsOf, probeOf } from "../../scenarios/zcode/needs.ts";
-import { fieldsSent, refusedKeys } from "../../transcript/protocol.ts";
-import type { Transcript } from "../../transcript/transcript.ts";
-import { hasAllBut, type Verdict } from "../check.ts";
 import { calls, errorCode, METHOD_NOT_FOUND, zcodeChecks } from "./views.ts";
 
 function takesParams(transcript: Transcript): Verdict {

@@ -1,8 +1,9 @@
 // What ZCode lets a tool do, and when it asks first.
+
+import { type Check, holds, mentions, same, unsupported, type Verdict } from "../../model/check.ts";
+import type { Frame, Json, Transcript } from "../../model/transcript.ts";
 import { EDITED, sessions, TASK } from "../../scenarios/zcode/sessions.ts";
 import { fileOf } from "../../scenarios/zcode/turns.ts";
-import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
-import { type Check, holds, mentions, same, unsupported, type Verdict } from "../check.ts";
 import { type Draft, errorCode, partsOf, ranUnasked, realCalls, zcodeChecks } from "./views.ts";
 
 interface Task {

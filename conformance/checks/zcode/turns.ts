@@ -1,3 +1,5 @@
+import { type Check, holds, mentions, same, unsupported, type Verdict } from "../../model/check.ts";
+import type { Json, Transcript } from "../../model/transcript.ts";
 import {
   CARRIED_ON,
   CHOICE,
@@ -12,8 +14,6 @@ import {
   turns,
   USAGE,
 } from "../../scenarios/zcode/turns.ts";
-import type { Json, Transcript } from "../../transcript/transcript.ts";
-import { type Check, holds, mentions, same, unsupported, type Verdict } from "../check.ts";
 import {
   carriedOn,
   deltas,

@@ -1,11 +1,11 @@
-import { FRAME, WATCHER } from "../../drivers/zcode-v4.ts";
+import { FRAME, WATCHER } from "../../harness/drivers/zcode-v4.ts";
+import { type Check, holds, same, unsupported, type Verdict } from "../../model/check.ts";
+import { COMMAND, callName, isRejected } from "../../model/protocol.ts";
+import { sent } from "../../model/query.ts";
+import type { Frame, Json, Transcript } from "../../model/transcript.ts";
 import { longTurns } from "../../scenarios/zcode/long-turns.ts";
 import { turns } from "../../scenarios/zcode/turns.ts";
 import { FILE, LACKS_V4, TEXT, v4 } from "../../scenarios/zcode/v4.ts";
-import { COMMAND, callName, isRejected } from "../../transcript/protocol.ts";
-import { sent } from "../../transcript/query.ts";
-import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
-import { type Check, holds, same, unsupported, type Verdict } from "../check.ts";
 import { calls, errorCode, METHOD_NOT_FOUND, said, zcodeChecks } from "./views.ts";
 
 /** What a run that reached its last step shows. */

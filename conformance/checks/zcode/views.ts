@@ -1,9 +1,9 @@
 // Readings of a transcript between a client and ZCode, for the checks and the fingerprint.
 import { isDeepStrictEqual } from "node:util";
+import { type Check, type Verdict, worst } from "../../model/check.ts";
+import { type Exchange, exchanges, sent } from "../../model/query.ts";
+import type { Frame, Json, Transcript } from "../../model/transcript.ts";
 import { CARRIED_ON, PROBE } from "../../scenarios/zcode/turns.ts";
-import { type Exchange, exchanges, sent } from "../../transcript/query.ts";
-import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
-import { type Check, type Verdict, worst } from "../check.ts";
 import { ZCODE_PROTOCOL } from "../common.ts";
 
 export const METHOD_NOT_FOUND = -32601;

@@ -1,7 +1,7 @@
 // Who may use the gateway, and what they are told before their first completion.
-import { PROVIDER_NAMES, PROVIDERS } from "../../drivers/zed/providers.ts";
-import type { Json, Transcript } from "../../transcript/transcript.ts";
-import { type Check, holds, mentions, same, type Verdict } from "../check.ts";
+import { PROVIDER_NAMES, PROVIDERS } from "../../harness/drivers/zed/providers.ts";
+import { type Check, holds, mentions, same, type Verdict } from "../../model/check.ts";
+import type { Json, Transcript } from "../../model/transcript.ts";
 import { type Call, calls, GATEWAY_CONTRACT, json, ZED_CLOUD, zedChecks } from "./calls.ts";
 import { ACCOUNT, MODELS, parses } from "./parser.ts";
 

@@ -1,8 +1,8 @@
 // The driver's HTTP exchanges, read back from a transcript.
-import type { Plan } from "../../drivers/zed/providers.ts";
-import { exchanges, sent } from "../../transcript/query.ts";
-import type { Frame, Json, Transcript } from "../../transcript/transcript.ts";
-import type { Check } from "../check.ts";
+import type { Plan } from "../../harness/drivers/zed/providers.ts";
+import type { Check } from "../../model/check.ts";
+import { exchanges, sent } from "../../model/query.ts";
+import type { Frame, Json, Transcript } from "../../model/transcript.ts";
 
 export interface Call {
   id: string;

@@ -1,9 +1,15 @@
 // What a provider is sent for a completion, and what Zed gets back.
-import { DIALECTS, type Format } from "../../drivers/zed/dialects.ts";
-import { COMPLAINT, FLOOD_BYTES, keyOf, PROVIDER_NAMES, PROVIDERS } from "../../drivers/zed/providers.ts";
-import { PROMPT, STREAM_ENDED_HEADER } from "../../drivers/zed/zed.ts";
-import type { Json } from "../../transcript/transcript.ts";
-import { type Check, holds, mentions, same, type Verdict } from "../check.ts";
+import { DIALECTS, type Format } from "../../harness/drivers/zed/dialects.ts";
+import {
+  COMPLAINT,
+  FLOOD_BYTES,
+  keyOf,
+  PROVIDER_NAMES,
+  PROVIDERS,
+} from "../../harness/drivers/zed/providers.ts";
+import { PROMPT, STREAM_ENDED_HEADER } from "../../harness/drivers/zed/zed.ts";
+import { type Check, holds, mentions, same, type Verdict } from "../../model/check.ts";
+import type { Json } from "../../model/transcript.ts";
 import { type Call, calls, GATEWAY_CONTRACT, json, ZED_CLOUD, zedChecks } from "./calls.ts";
 import { linesOf, parses, READERS } from "./parser.ts";
 

@@ -1,8 +1,8 @@
 // What Zed's parsers require of each message, after its Rust types, and what it reads from an event.
 import * as z from "zod";
-import type { Format } from "../../drivers/zed/dialects.ts";
-import type { Frame, Json } from "../../transcript/transcript.ts";
-import { holds, type Verdict } from "../check.ts";
+import type { Format } from "../../harness/drivers/zed/dialects.ts";
+import { holds, type Verdict } from "../../model/check.ts";
+import type { Frame, Json } from "../../model/transcript.ts";
 
 const [string, int, flag, anyObject] = [z.string(), z.int().min(0), z.boolean(), z.object({})];
 

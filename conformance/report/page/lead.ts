@@ -1,9 +1,9 @@
 // The top of the page: whether to upgrade, why not, and what changed against the baseline.
 import { html } from "hono/html";
+import { oneLine } from "../../model/text.ts";
 import { type ChangeList, NO_CHANGE, pairSections } from "../comparison-report.ts";
 import { groupBy } from "../outcomes.ts";
 import { type Summary, summaryOf } from "../summary.ts";
-import { oneLine } from "../text.ts";
 import type { Report, SavedComparison } from "../verdict.ts";
 import { fields, type Html, linkTo, prose, symbol } from "./markup.ts";
 

@@ -1,7 +1,8 @@
 // One self-contained page.
 import { createHash } from "node:crypto";
 import { html, raw } from "hono/html";
-import { ANY_BUILD, type Column } from "../matrix.ts";
+import { ANY_BUILD, type Column } from "../../model/matrix.ts";
+import { oneLine, plural } from "../../model/text.ts";
 import {
   type FeatureRow,
   featureRows,
@@ -13,7 +14,6 @@ import {
   targetName,
   titleOf,
 } from "../outcomes.ts";
-import { oneLine, plural } from "../text.ts";
 import type { Report } from "../verdict.ts";
 import { lead } from "./lead.ts";
 import { type Html, linkTo, prose, symbol } from "./markup.ts";

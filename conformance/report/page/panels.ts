@@ -1,6 +1,7 @@
 // The panels that open over the table: one for each build, and one for each feature.
 import { html } from "hono/html";
-import type { Column, ExcerptFrame, Failure, Symptom } from "../matrix.ts";
+import type { Column, ExcerptFrame, Failure, Symptom } from "../../model/matrix.ts";
+import { clipped, oneLine, plural, printable } from "../../model/text.ts";
 import {
   EVIDENCE,
   type FeatureRow,
@@ -11,7 +12,6 @@ import {
   SIDES,
   targetName,
 } from "../outcomes.ts";
-import { clipped, oneLine, plural, printable } from "../text.ts";
 import { fields, type Html, linkTo, prose, sourceLink, symbol } from "./markup.ts";
 
 const MAX_BRIEF = 60;

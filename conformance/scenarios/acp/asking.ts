@@ -1,6 +1,6 @@
 import type { Step } from "../../../fake-zcode/script/script.ts";
-import { type AcpClient, ALLOW, type Ask, launchAcp, REJECT } from "../../drivers/acp.ts";
-import type { Scenario } from "../scenario.ts";
+import { type AcpClient, ALLOW, type Ask, launchAcp, REJECT } from "../../harness/drivers/acp.ts";
+import type { Scenario } from "../../harness/scenario.ts";
 import { answering, enterMode, say, write } from "./parts.ts";
 
 export const CHOICE = "SQLite";

@@ -1,7 +1,7 @@
 // The smallest run of each kind. These are what `record` captures and what a recording replays.
 import type { Step } from "../../../fake-zcode/script/script.ts";
-import { launchAcp, REJECT } from "../../drivers/acp.ts";
-import type { Scenario } from "../scenario.ts";
+import { launchAcp, REJECT } from "../../harness/drivers/acp.ts";
+import type { Scenario } from "../../harness/scenario.ts";
 import { answering, endless, NOTES, read, say, shown, think, write } from "./parts.ts";
 
 function onePrompt(id: string, prompt: string, steps: Step[]): Scenario {

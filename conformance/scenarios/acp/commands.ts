@@ -4,10 +4,10 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { type AcpClient, launchAcp } from "../../drivers/acp.ts";
-import { Repository, writeFiles } from "../../drivers/repository.ts";
-import type { Stage } from "../../drivers/stage.ts";
-import type { Scenario } from "../scenario.ts";
+import { type AcpClient, launchAcp } from "../../harness/drivers/acp.ts";
+import { Repository, writeFiles } from "../../harness/drivers/repository.ts";
+import type { Stage } from "../../harness/drivers/stage.ts";
+import type { Scenario } from "../../harness/scenario.ts";
 import { answering, say, usage } from "./parts.ts";
 
 export const PLAN_KEY = "5d1c8b3e7a2f4960b4e8c2a6d0f31975.CodingPlanKey004";

@@ -2,9 +2,9 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Step } from "../../../fake-zcode/script/script.ts";
-import { type AcpClient, launchAcp } from "../../drivers/acp.ts";
-import { PLANTED_KEY } from "../../targets/fake.ts";
-import type { Scenario } from "../scenario.ts";
+import { type AcpClient, launchAcp } from "../../harness/drivers/acp.ts";
+import type { Scenario } from "../../harness/scenario.ts";
+import { PLANTED_KEY } from "../../harness/targets/fake.ts";
 import { answering, NOTES, read, say, think, usage, write } from "./parts.ts";
 
 const PIXEL =

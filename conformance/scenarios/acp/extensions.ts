@@ -1,9 +1,10 @@
 // The extension methods of zcode-open-bridge, each called under its `_zcode/` name and its bare one.
-import type { Feature } from "../../checks/check.ts";
-import { type AcpClient, ALLOW, launchAcp } from "../../drivers/acp.ts";
-import type { Stage } from "../../drivers/stage.ts";
-import type { Json } from "../../transcript/transcript.ts";
-import type { Scenario } from "../scenario.ts";
+
+import { type AcpClient, ALLOW, launchAcp } from "../../harness/drivers/acp.ts";
+import type { Stage } from "../../harness/drivers/stage.ts";
+import type { Scenario } from "../../harness/scenario.ts";
+import type { Feature } from "../../model/check.ts";
+import type { Json } from "../../model/transcript.ts";
 import { answering, SHORT_LOCKS, say, shown, unlessSilent, write } from "./parts.ts";
 
 /** What this ZCode says of itself, and which of the two calls this is. */

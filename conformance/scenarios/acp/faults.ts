@@ -1,7 +1,7 @@
 import type { FaultStep, Step } from "../../../fake-zcode/script/script.ts";
-import { type AcpClient, launchAcp } from "../../drivers/acp.ts";
-import type { Stage } from "../../drivers/stage.ts";
-import type { Scenario } from "../scenario.ts";
+import { type AcpClient, launchAcp } from "../../harness/drivers/acp.ts";
+import type { Stage } from "../../harness/drivers/stage.ts";
+import type { Scenario } from "../../harness/scenario.ts";
 import {
   accepted,
   answering,

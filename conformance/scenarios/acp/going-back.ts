@@ -1,10 +1,10 @@
 // Undo, retry and delete.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type AcpClient, ALLOW, launchAcp, REJECT } from "../../drivers/acp.ts";
-import { readTree, type Tree } from "../../drivers/repository.ts";
-import type { Stage } from "../../drivers/stage.ts";
-import type { Scenario } from "../scenario.ts";
+import { type AcpClient, ALLOW, launchAcp, REJECT } from "../../harness/drivers/acp.ts";
+import { readTree, type Tree } from "../../harness/drivers/repository.ts";
+import type { Stage } from "../../harness/drivers/stage.ts";
+import type { Scenario } from "../../harness/scenario.ts";
 import { answering, read, say, write } from "./parts.ts";
 
 /** When the user edits a file themselves: before `/undo`, or while its dialog is open. */

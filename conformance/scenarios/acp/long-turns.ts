@@ -1,8 +1,8 @@
 // What real turns do and short ones do not: compact, retry, fall silent and start sub-agents.
 import type { Step } from "../../../fake-zcode/script/script.ts";
-import { type AcpClient, ALLOW, type Ask, launchAcp } from "../../drivers/acp.ts";
-import type { Stage } from "../../drivers/stage.ts";
-import type { Scenario } from "../scenario.ts";
+import { type AcpClient, ALLOW, type Ask, launchAcp } from "../../harness/drivers/acp.ts";
+import type { Stage } from "../../harness/drivers/stage.ts";
+import type { Scenario } from "../../harness/scenario.ts";
 import {
   answering,
   delay,

@@ -1,8 +1,8 @@
 // What the ACP scenarios are written with.
 import type { Script, Step } from "../../../fake-zcode/script/script.ts";
-import type { AcpClient } from "../../drivers/acp.ts";
-import { type Stage, Stopped } from "../../drivers/stage.ts";
-import type { Frame } from "../../transcript/transcript.ts";
+import type { AcpClient } from "../../harness/drivers/acp.ts";
+import { type Stage, Stopped } from "../../harness/drivers/stage.ts";
+import type { Frame } from "../../model/transcript.ts";
 
 export const say = (...text: string[]): Step => ({ type: "text", text });
 export const think = (...text: string[]): Step => ({ type: "reasoning", text });

@@ -1,8 +1,8 @@
 // Sessions that an editor opens again after a restart, in states that ZCode does not keep well.
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { launchAcp } from "../../drivers/acp.ts";
-import type { Scenario } from "../scenario.ts";
+import { launchAcp } from "../../harness/drivers/acp.ts";
+import type { Scenario } from "../../harness/scenario.ts";
 import { answering, enterMode, say } from "./parts.ts";
 
 /** Renames every model in the user's provider files, as when a provider retires them. */

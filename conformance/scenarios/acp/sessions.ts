@@ -1,6 +1,6 @@
-import { type AcpClient, launchAcp } from "../../drivers/acp.ts";
-import type { Json } from "../../transcript/transcript.ts";
-import type { Scenario } from "../scenario.ts";
+import { type AcpClient, launchAcp } from "../../harness/drivers/acp.ts";
+import type { Scenario } from "../../harness/scenario.ts";
+import type { Json } from "../../model/transcript.ts";
 import { answerQuestions, QUESTIONS } from "./asking.ts";
 import { accepted, answering, endless, NOTES, read, say, shown, unlessSilent, write } from "./parts.ts";
 

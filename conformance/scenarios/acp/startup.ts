@@ -1,8 +1,8 @@
 import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type AcpClient, launchAcp } from "../../drivers/acp.ts";
-import type { Stage } from "../../drivers/stage.ts";
-import type { Scenario } from "../scenario.ts";
+import { type AcpClient, launchAcp } from "../../harness/drivers/acp.ts";
+import type { Stage } from "../../harness/drivers/stage.ts";
+import type { Scenario } from "../../harness/scenario.ts";
 import { answering, say } from "./parts.ts";
 
 const OWN_PROVIDERS = "replaces the provider files";

@@ -1,9 +1,9 @@
 // Steering, and work beside a turn, for a client with ACP's optional updates and for one without.
 import type { Step } from "../../../fake-zcode/script/script.ts";
-import { type AcpClient, launchAcp } from "../../drivers/acp.ts";
-import type { Stage } from "../../drivers/stage.ts";
-import type { Json } from "../../transcript/transcript.ts";
-import type { Scenario } from "../scenario.ts";
+import { type AcpClient, launchAcp } from "../../harness/drivers/acp.ts";
+import type { Stage } from "../../harness/drivers/stage.ts";
+import type { Scenario } from "../../harness/scenario.ts";
+import type { Json } from "../../model/transcript.ts";
 import { duringTurn } from "./extensions.ts";
 import {
   answering,

@@ -1,5 +1,5 @@
-import { connect } from "../../drivers/mcp.ts";
-import type { Scenario } from "../scenario.ts";
+import { connect } from "../../harness/drivers/mcp.ts";
+import type { Scenario } from "../../harness/scenario.ts";
 import { answers, attempts, REFUSALS, say } from "./turns.ts";
 
 const turns = [

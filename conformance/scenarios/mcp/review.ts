@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { connect, type Host } from "../../drivers/mcp.ts";
-import { Repository, writeFiles } from "../../drivers/repository.ts";
-import type { Stage } from "../../drivers/stage.ts";
-import type { Json } from "../../transcript/transcript.ts";
-import type { Scenario } from "../scenario.ts";
+import { connect, type Host } from "../../harness/drivers/mcp.ts";
+import { Repository, writeFiles } from "../../harness/drivers/repository.ts";
+import type { Stage } from "../../harness/drivers/stage.ts";
+import type { Scenario } from "../../harness/scenario.ts";
+import type { Json } from "../../model/transcript.ts";
 import { answers, attempts, read, say } from "./turns.ts";
 
 export const FILES = {

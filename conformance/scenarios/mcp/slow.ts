@@ -1,8 +1,8 @@
 // Reviews that take their time: progress, cancel, the background form and the lock.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ScriptedTurn } from "../../../fake-zcode/script/script.ts";
-import { connect, finishJob, underWay } from "../../drivers/mcp.ts";
-import type { Scenario } from "../scenario.ts";
+import { connect, finishJob, underWay } from "../../harness/drivers/mcp.ts";
+import type { Scenario } from "../../harness/scenario.ts";
 import { answers, attempts, ENDLESS, read, say } from "./turns.ts";
 
 const files = { "main.py": "print(1)\n" };

@@ -2,10 +2,10 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { ScriptedTurn, Step } from "../../../fake-zcode/script/script.ts";
-import type { HostOptions } from "../../drivers/mcp.ts";
-import { Delegator, PROJECT } from "../../drivers/tasks.ts";
-import type { Json } from "../../transcript/transcript.ts";
-import type { Scenario } from "../scenario.ts";
+import type { HostOptions } from "../../harness/drivers/mcp.ts";
+import { Delegator, PROJECT } from "../../harness/drivers/tasks.ts";
+import type { Scenario } from "../../harness/scenario.ts";
+import type { Json } from "../../model/transcript.ts";
 import { answers, attempts, command, ENDLESS, edit, REFUSALS, say, write } from "./turns.ts";
 
 /** Lines that are far enough apart for git to merge their edits. */

@@ -1,5 +1,5 @@
-import { AppServer, runZCode } from "../../drivers/zcode.ts";
-import type { Scenario } from "../scenario.ts";
+import { AppServer, runZCode } from "../../harness/drivers/zcode.ts";
+import type { Scenario } from "../../harness/scenario.ts";
 import { PROMPT, turns } from "./turns.ts";
 
 /** The launches, in their order. */

@@ -1,6 +1,6 @@
 // What the bridges use of ZCode's protocol. `npm run mutate` writes needs.json from watching them work.
-import type { AppServer } from "../../drivers/zcode.ts";
-import type { Json } from "../../transcript/transcript.ts";
+import type { AppServer } from "../../harness/drivers/zcode.ts";
+import type { Json } from "../../model/transcript.ts";
 import needs from "./needs.json" with { type: "json" };
 import { PROBE } from "./turns.ts";
 

@@ -2,10 +2,10 @@
 import type { Step } from "../../../fake-zcode/index.ts";
 import { HARMLESS_CALLS } from "../../../fake-zcode/model/portable.ts";
 import type { ToolStep } from "../../../fake-zcode/script/script.ts";
-import { AppServer, type OnAsk } from "../../drivers/zcode.ts";
-import { refusedKeys } from "../../transcript/protocol.ts";
-import type { Json, Message } from "../../transcript/transcript.ts";
-import type { Scenario } from "../scenario.ts";
+import { AppServer, type OnAsk } from "../../harness/drivers/zcode.ts";
+import type { Scenario } from "../../harness/scenario.ts";
+import { refusedKeys } from "../../model/protocol.ts";
+import type { Json, Message } from "../../model/transcript.ts";
 import { CARRIED_ON, fileOf, NOTES, PROBE, QUOTA_CODE, THOUGHT, USAGE } from "./turns.ts";
 
 export const TASK = {

@@ -6,7 +6,7 @@ import { needChecks } from "../../checks/zcode/needs.ts";
 import { toolChecks } from "../../checks/zcode/tools.ts";
 import { turnChecks } from "../../checks/zcode/turns.ts";
 import { v4Checks } from "../../checks/zcode/v4.ts";
-import type { Suite } from "../scenario.ts";
+import type { Suite } from "../../harness/scenario.ts";
 import { headless } from "./headless.ts";
 import { longTurns } from "./long-turns.ts";
 import { sessions } from "./sessions.ts";

@@ -1,9 +1,9 @@
 // One app-server, put through everything that the bridges rely on.
 import { setTimeout as sleep } from "node:timers/promises";
 import { BUILDS, type ScriptedTurn, type Step } from "../../../fake-zcode/index.ts";
-import { AppServer } from "../../drivers/zcode.ts";
-import type { Json } from "../../transcript/transcript.ts";
-import type { Scenario } from "../scenario.ts";
+import { AppServer } from "../../harness/drivers/zcode.ts";
+import type { Scenario } from "../../harness/scenario.ts";
+import type { Json } from "../../model/transcript.ts";
 
 export const PROMPT = {
   talk: "Greet the user",

@@ -2,10 +2,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { ScriptedTurn } from "../../../fake-zcode/index.ts";
-import { AppServer } from "../../drivers/zcode.ts";
-import { V4Session } from "../../drivers/zcode-v4.ts";
-import type { Json } from "../../transcript/transcript.ts";
-import type { Scenario } from "../scenario.ts";
+import { AppServer } from "../../harness/drivers/zcode.ts";
+import { V4Session } from "../../harness/drivers/zcode-v4.ts";
+import type { Scenario } from "../../harness/scenario.ts";
+import type { Json } from "../../model/transcript.ts";
 import { otherModel } from "./sessions.ts";
 
 export const TEXT = {

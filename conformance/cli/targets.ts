@@ -1,0 +1,81 @@
+// From the words of `--against` to the columns of the matrix.
+import { existsSync, statSync } from "node:fs";
+import { namesBuildFile } from "../../fake-zcode/builds/index.ts";
+import { BUILDS, type Build, resolveBuild } from "../../fake-zcode/index.ts";
+import { inPlace } from "../harness/runner/places.ts";
+import { fakeTarget } from "../harness/targets/fake.ts";
+import { findZCode } from "../harness/targets/find.ts";
+import { recordedTargets } from "../harness/targets/recorded.ts";
+import type { Target } from "../harness/targets/target.ts";
+import { nearestBuild, probeProtocol, sorted } from "../probe/fingerprint.ts";
+import { realTarget } from "../probe/real.ts";
+
+export function namesIn(against: string): string[] {
+  const names = against.split(",").map((name) => name.trim());
+  return [...new Set(names.flatMap((name) => (name === "all" ? BUILDS.map(({ id }) => id) : name)))];
+}
+
+/** @throws For a version past the newest known one, of which no built-in build can tell anything. */
+export function buildNamed(name: string): Build {
+  const build = resolveBuild(name);
+  if (build.id === name || namesBuildFile(name)) return build;
+  if (build === BUILDS.at(-1)) {
+    throw new Error(
+      `ZCode ${name} is newer than ${build.id}, the newest known build, so nothing was tried. Install it and use --against real, or give its build file.`,
+    );
+  }
+  console.error(`No record of ZCode ${name}: using ${build.id}, the nearest earlier build.`);
+  return build;
+}
+
+/** The protocol is probed as on a real build. The rest is the build's record, at no cost in launches. */
+async function fingerprintedFake(build: Build): Promise<Target> {
+  const target = fakeTarget(build);
+  const { fingerprint: protocol, played } = await probeProtocol(
+    target,
+    build.quirks.includes("provider-registry"),
+  );
+  const { version, flags, tools } = build;
+  const nearest = BUILDS.includes(build)
+    ? build.id
+    : nearestBuild({ ...protocol, version, flags: [...flags] });
+  return {
+    ...target,
+    played,
+    fingerprint: { version, nearestBuild: nearest, ...protocol, flags: sorted(flags), tools: sorted(tools) },
+  };
+}
+
+/** @param isBrief Leaves out the fingerprint of a fake build, which takes longer than most scenarios. */
+export async function resolveTargets(
+  against: string,
+  { live = false, isBrief = false } = {},
+): Promise<Target[]> {
+  const names = namesIn(against);
+  // All names are checked before the first is probed.
+  const makers = names.flatMap((name): (() => Target | Promise<Target>)[] => {
+    if (name === "real") {
+      const entry = findZCode();
+      return [() => realTarget(entry, live)];
+    }
+    if (!BUILDS.some(({ id }) => id === name) && existsSync(name) && statSync(name).isDirectory()) {
+      return recordedTargets(name).map((target) => () => target);
+    }
+    if (/[/\\]/.test(name) && !existsSync(name))
+      throw new Error(`${name} is not a folder or a file. Give a folder of recordings, or a build file.`);
+    const build = buildNamed(name);
+    const source: Pick<Target, "against"> = namesBuildFile(name) ? { against: name } : {};
+    if (isBrief) return [() => ({ ...fakeTarget(build), ...source })];
+    // Nothing depends on a built-in build's fingerprint until its own suite, so the run need not wait for it.
+    if (!source.against)
+      return [() => ({ ...fakeTarget(build), probe: () => inPlace(() => fingerprintedFake(build)) })];
+    return [async () => ({ ...(await fingerprintedFake(build)), ...source })];
+  });
+  const targets = await Promise.all(makers.map((make) => inPlace(async () => make())));
+  // A build file that shares its id with another column goes by its path.
+  const named = targets.map((target) => {
+    const isShared = targets.some((other) => other !== target && other.id === target.id);
+    return isShared && target.against ? { ...target, id: target.against } : target;
+  });
+  return [...new Map(named.map((target) => [target.id, target])).values()];
+}

@@ -1,0 +1,152 @@
+import type { Readable, Writable } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Frame, Json, Launch, Message, Party } from "../../model/transcript.ts";
+import { processPeer, streamPeer } from "./peer.ts";
+import type { Recorder } from "./recorder.ts";
+import type { Silence } from "./silence.ts";
+import { type LaunchOptions, type Peer, type Stage, Stopped } from "./stage.ts";
+
+const POLL_MS = 10;
+const SILENCE_POLL_MS = 100;
+
+/** The stage of one scenario. It owns every process and timer that the scenario starts. */
+export class RecordingStage implements Stage {
+  readonly home: string;
+  readonly workspace: string;
+  readonly env: Stage["env"];
+  readonly commands: Stage["commands"];
+  readonly methods: string[];
+  readonly notes: Record<string, Json> = {};
+  readonly secrets: string[] = [];
+  leftOut?: string;
+  readonly #recorder: Recorder;
+  readonly #patienceMs: number;
+  readonly #silence?: Silence;
+  /** Until each has exited. */
+  readonly #peers = new Map<Peer, Party>();
+  readonly #timers = new Set<NodeJS.Timeout>();
+  #isOver = false;
+
+  constructor(
+    recorder: Recorder,
+    patienceMs: number,
+    setting: Pick<Stage, "home" | "workspace" | "env" | "commands" | "methods">,
+    silence?: Silence,
+  ) {
+    this.#silence = silence;
+    this.#recorder = recorder;
+    this.#patienceMs = patienceMs;
+    this.home = setting.home;
+    this.workspace = setting.workspace;
+    this.env = setting.env;
+    this.commands = setting.commands;
+    this.methods = setting.methods;
+  }
+
+  get frames(): readonly Frame[] {
+    return this.#recorder.frames;
+  }
+
+  launch(command: string[], { party = "bridge", cwd = this.workspace, env }: LaunchOptions = {}): Peer {
+    // A branch of a scenario that has stopped may still be running.
+    if (this.#isOver) throw new Stopped("the scenario is over");
+    const args = party === "zcode" ? command.slice(this.commands.zcode.length) : command;
+    const options = {
+      cwd,
+      env: { ...this.env, ...(party === "bridge" && this.commands.setting?.env), ...env },
+    };
+    return this.#keep(party, processPeer(this.#recorder, { party, args, stderr: "" }, command, options));
+  }
+
+  attach(input: Writable, output: Readable): Peer {
+    const launch: Launch = { party: "bridge", args: [], stderr: "" };
+    return this.#keep("bridge", streamPeer(this.#recorder, launch, input, output));
+  }
+
+  record(from: Party, to: Party, message: Message, link = 0): void {
+    this.#recorder.record(from, to, link, { message });
+  }
+
+  note(name: string, value: Json): void {
+    this.notes[name] = value;
+  }
+
+  plant(secret: string): void {
+    this.secrets.push(secret);
+  }
+
+  wait<T>(what: string, promise: Promise<T>, { isSlow = false } = {}): Promise<T> {
+    if (this.#isOver) return promise;
+    const since = this.#recorder.now;
+    const timers: NodeJS.Timeout[] = [];
+    const expiry = new Promise<never>((_, reject) => {
+      const expire = (reason: string): void => {
+        this.note("waitRanOut", true);
+        reject(Object.assign(new Stopped(reason), { silentSince: (since + this.#recorder.now) / 2 }));
+      };
+      timers.push(setTimeout(expire, this.#patienceMs, `no ${what} in ${this.#patienceMs / 1000} s`));
+      const listen = (): unknown =>
+        this.#isSilentSince(since) && expire(`no ${what}, and nothing more happens`);
+      if (this.#silence && !isSlow) timers.push(setInterval(listen, SILENCE_POLL_MS));
+    });
+    for (const timer of timers) this.#timers.add(timer);
+    return Promise.race([promise, expiry]).finally(() => timers.forEach(clearTimeout));
+  }
+
+  async frame(what: string, matches: (frame: Frame) => boolean): Promise<Frame> {
+    const { frames, tap } = this.#recorder;
+    let isWanted = true;
+    const search = async (): Promise<Frame> => {
+      for (let next = 0; isWanted && !this.#isOver; await sleep(POLL_MS)) {
+        tap?.drain();
+        const frame = frames.slice(next).find(matches);
+        if (frame) return frame;
+        next = frames.length;
+      }
+      // Nobody waits for it any more.
+      return new Promise(() => {});
+    };
+    try {
+      return await this.wait(what, search());
+    } finally {
+      isWanted = false;
+    }
+  }
+
+  /** Ends the bridges' input, and names the processes that have not exited in time. */
+  async leave(): Promise<string[]> {
+    const bridges = (): Peer[] =>
+      [...this.#peers].flatMap(([peer, party]) => (party === "bridge" ? peer : []));
+    const running = (): string[] => [
+      ...bridges().map(() => "the bridge"),
+      ...this.#recorder.runningZCodes().map(({ args }) => ["zcode", ...args.slice(0, 1)].join(" ")),
+    ];
+    for (const peer of bridges()) peer.end();
+    const since = this.#recorder.now;
+    const isLate = (): boolean =>
+      this.#recorder.now - since > this.#patienceMs / 3 || this.#isSilentSince(since);
+    while (running().length > 0 && !isLate()) await sleep(POLL_MS);
+    return running();
+  }
+
+  /** Kills whatever still runs. */
+  async clear(): Promise<void> {
+    this.#isOver = true;
+    for (const timer of this.#timers) clearTimeout(timer);
+    const peers = [...this.#peers.keys()];
+    for (const peer of peers) peer.kill("SIGKILL");
+    await Promise.all(peers.map((peer) => peer.exited));
+    this.#recorder.close();
+  }
+
+  #isSilentSince(since: number): boolean {
+    this.#recorder.tap?.drain();
+    return this.#silence?.isTooLong(this.#recorder, since) ?? false;
+  }
+
+  #keep(party: Party, peer: Peer): Peer {
+    this.#peers.set(peer, party);
+    void peer.exited.then(() => this.#peers.delete(peer));
+    return peer;
+  }
+}

@@ -1,0 +1,157 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { PassThrough } from "node:stream";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { holds, pass, unseen, unsupported } from "../../model/check.ts";
+import { AcpClient } from "../drivers/acp.ts";
+import { Stopped } from "../drivers/stage.ts";
+import { bridgeCommands, runSuite } from "./run.ts";
+
+const script = { formatVersion: 1, turns: [] };
+const scenario = (id, drive = async () => {}, more = {}) => ({ id, script, drive, ...more });
+const check = (id, judge, scenarios) => ({ id, judge, scenarios });
+const options = { programs: "dist", seed: 1 };
+
+async function run(parts, more = {}, target = undefined) {
+  const suite = { name: "t", scenarios: [], properties: [], ...parts };
+  const results = await runSuite(suite, target, { ...options, ...more });
+  return Object.fromEntries(results.map(({ check, target: _, ...result }) => [check, result]));
+}
+
+describe("folding verdicts into results", () => {
+  test("takes the worst, and never passes a check that did not see its subject", async () => {
+    const inA = (verdict, elsewhere) => (transcript) => (transcript.scenario === "a" ? verdict : elsewhere);
+    const results = await run({
+      scenarios: [scenario("a"), scenario("b")],
+      checks: [
+        check("fails", inA(pass, holds(false, "one", "two"))),
+        check("passes", inA(unseen, pass)),
+        check("lacking", inA(unsupported("no such method"), unseen)),
+        check("idle invariant", () => []),
+        check("blind", () => [], ["a"]),
+        check("throws", ({ frames }) => frames[0].message),
+      ],
+    });
+    expect(results).toMatchObject({
+      fails: { status: "fail", failure: { side: "bridge", scenario: "b", expected: "one", actual: "two" } },
+      passes: { status: "pass" },
+      lacking: { status: "unsupported", reason: "no such method" },
+      "idle invariant": { status: "skipped" },
+      blind: { status: "error", failure: { side: "harness" } },
+      throws: { status: "error", failure: { side: "harness" } },
+    });
+  });
+
+  test("fails what a stopped scenario did not reach, and blames a broken scenario on the harness", async () => {
+    const results = await run({
+      scenarios: [
+        scenario("stops", () => Promise.reject(new Stopped("no reply"))),
+        scenario("breaks", () => Promise.reject(new TypeError("oops"))),
+      ],
+      checks: [check("later", () => [], ["stops"]), check("any", () => pass, ["breaks"])],
+    });
+    expect(results.later).toMatchObject({ status: "fail", failure: { unreached: true, actual: "no reply" } });
+    expect(results.any).toMatchObject({ status: "error", failure: { side: "harness", actual: "oops" } });
+  });
+
+  test("plays only what the chosen checks need and the target can run", async () => {
+    const played = [];
+    const noting = (id, more) => scenario(id, async () => void played.push(id), more);
+    const target = {
+      id: "x",
+      methods: [],
+      skips: ({ fakeOnly }) => fakeOnly,
+      prepare: async () => undefined,
+    };
+    const results = await run(
+      {
+        scenarios: [noting("a"), noting("b"), noting("c", { fakeOnly: "needs a crash" })],
+        checks: ["a", "b", "c"].map((id) => check(id, () => pass, [id])),
+      },
+      { only: (id) => id !== "b" },
+      target,
+    );
+    expect(played).toEqual(["a"]);
+    expect(results).toEqual({ a: { status: "pass" }, c: { status: "skipped", reason: "needs a crash" } });
+  });
+
+  test("shows a failure's frames without keys, paths, ids or times, and removes the sandbox", async () => {
+    let workspace = "";
+    const drive = async (stage) => {
+      workspace = stage.workspace;
+      stage.plant("secret-key");
+      const params = [workspace, `${homedir()}/x`, "secret-key", crypto.randomUUID(), `${Date.now()}`];
+      stage.record("zcode", "bridge", { params });
+    };
+    const { leaks } = await run({
+      scenarios: [scenario("a", drive)],
+      checks: [check("leaks", ({ frames }) => holds(false, "", "secret-key", frames[0]))],
+    });
+    const text = '{"params":["<sandbox>/workspace","<home>/x","<key>","<id>","<time>"]}';
+    expect(leaks.failure).toMatchObject({
+      side: "zcode",
+      actual: "<key>",
+      frames: [{ text, offending: true }],
+    });
+    expect(existsSync(workspace)).toBe(false);
+  });
+});
+
+describe("a property", () => {
+  const drawn = [];
+  const cases = fc.nat(1000).map((ms) => ({
+    script: { formatVersion: 1, turns: [{ steps: [{ type: "delay", ms }] }] },
+    drive: async () => void drawn.push(ms),
+  }));
+  const below = (limit) => ({
+    properties: [{ id: "p", runs: 20, cases }],
+    checks: [check("short", ({ script }) => holds(script.turns[0].steps[0].ms < limit, "short", "long"))],
+  });
+
+  test("shrinks a failure to the smallest script", async () => {
+    const { short } = await run(below(300));
+    expect(JSON.parse(short.failure.script).turns[0].steps).toEqual([{ type: "delay", ms: 300 }]);
+  });
+
+  test("draws the same cases from the same seed, as many as asked", async () => {
+    const draw = async (seed) => {
+      drawn.length = 0;
+      await run(below(Infinity), { seed, runs: 5 });
+      return [...drawn];
+    };
+    const first = await draw(1);
+    expect(first).toHaveLength(5);
+    expect(await draw(1)).toEqual(first);
+    expect(await draw(2)).not.toEqual(first);
+  });
+});
+
+test("the ACP driver runs over streams in this process", async () => {
+  const drive = async (stage) => {
+    const [input, output] = [new PassThrough(), new PassThrough()];
+    input.on("data", (line) => {
+      const result = { agentCapabilities: { loadSession: true } };
+      output.write(`${JSON.stringify({ jsonrpc: "2.0", id: JSON.parse(line).id, result })}\n`);
+    });
+    input.on("end", () => output.end());
+    stage.note("offers", (await new AcpClient(stage, stage.attach(input, output)).initialize()).offers);
+  };
+  const judge = ({ notes, frames, leftovers }) =>
+    holds(notes.offers.loadSession && frames.length === 2 && leftovers.processes.length === 0, "", "");
+  const results = await run({ scenarios: [scenario("a", drive)], checks: [check("heard", judge)] });
+  expect(results.heard).toEqual({ status: "pass" });
+});
+
+test("a bridge's command is split into words, with its files made absolute", () => {
+  const { acp } = bridgeCommands({ programs: "dist", acpCommand: `node ./build.ts --name "two words"` });
+  expect(acp).toEqual([
+    expect.stringMatching(/^\/.*\/node$/),
+    `${process.cwd()}/build.ts`,
+    "--name",
+    "two words",
+  ]);
+  expect(() => bridgeCommands({ programs: "dist", mcpCommand: "no-such-bridge" })).toThrow(
+    '--mcp-command: cannot find the program "no-such-bridge"',
+  );
+});

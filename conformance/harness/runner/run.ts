@@ -1,0 +1,148 @@
+// Runs one suite on one target. The results depend on nothing else that runs, so any split into shards
+// merges into the same matrix.
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import fc from "fast-check";
+import { parseArgsStringToArgv } from "string-argv";
+import { appliesTo, type Check } from "../../model/check.ts";
+import { ANY_BUILD, type Result } from "../../model/matrix.ts";
+import type { Transcript } from "../../model/transcript.ts";
+import { findProgram } from "../drivers/programs.ts";
+import type { BridgeSetting } from "../drivers/stage.ts";
+import { jobsOf, type Property, type Scenario, type Suite } from "../scenario.ts";
+import { cachedCommand } from "../tap/command.ts";
+import type { Target } from "../targets/target.ts";
+import { type Finding, fold, judgeRun } from "./judge.ts";
+import { inPlace } from "./places.ts";
+import { type Commands, play, scriptedMs } from "./play.ts";
+
+export interface RunOptions {
+  /** The folder of the bundled programs. */
+  programs: string;
+  acpCommand?: string;
+  mcpCommand?: string;
+  bridge?: BridgeSetting;
+  /** How long one wait may last, beyond the script's own pauses. */
+  timeoutMs?: number;
+  only?: (check: string) => boolean;
+  seed: number;
+  /** Generated runs of each property on this target. */
+  runs?: number;
+  onTranscript?: (transcript: Transcript, target: string) => void;
+  onProgress?: (done: number, total: number) => void;
+}
+
+const MAX_SHRINK_RUNS = 100;
+
+/** Bridges start in a throw-away folder, so what names a file here is made absolute. */
+function parseCommand(option: string, line: string, searchPath?: string, cwd = "."): string[] {
+  const [name = "", ...args] = parseArgsStringToArgv(line).map((word) =>
+    /[./\\]/.test(word) && existsSync(resolve(cwd, word)) ? resolve(cwd, word) : word,
+  );
+  const program = findProgram(/[/\\]/.test(name) ? resolve(cwd, name) : name, searchPath);
+  if (!program)
+    throw new Error(`${option}: cannot find the program "${name}". Give its path, or put it on PATH.`);
+  return [program, ...args];
+}
+
+export function bridgeCommands(
+  options: Pick<RunOptions, "programs" | "acpCommand" | "mcpCommand" | "bridge">,
+): Commands {
+  const { programs, acpCommand, mcpCommand, bridge } = options;
+  const bundled = (name: string): string[] => cachedCommand(resolve(programs, `${name}.cjs`));
+  return {
+    acp:
+      acpCommand === undefined
+        ? bundled("zcode-acp-bridge")
+        : parseCommand("--acp-command", acpCommand, bridge?.env.PATH, bridge?.cwd),
+    mcp:
+      mcpCommand === undefined
+        ? bundled("zcode-mcp-server")
+        : parseCommand("--mcp-command", mcpCommand, bridge?.env.PATH),
+    zed: bundled("zcode-zed-gateway"),
+  };
+}
+
+async function runProperty(
+  { id, cases }: Property,
+  checks: Check[],
+  parameters: { seed: number; numRuns: number },
+  playOne: (scenario: Scenario) => Promise<Transcript>,
+): Promise<Finding[]> {
+  const seen = new Map<string, Finding>();
+  let smallest: Finding[] = [];
+  let shrinkRuns = 0;
+  const property = fc.asyncProperty(cases, async (generated) => {
+    if (smallest.length > 0 && shrinkRuns++ >= MAX_SHRINK_RUNS) return true;
+    const transcript = await playOne({ id, ...generated });
+    const findings = judgeRun(checks, transcript);
+    const failed = findings.filter((finding) => finding.failure);
+    for (const finding of findings) seen.set(`${finding.check} ${finding.status}`, finding);
+    if (failed.length === 0) return true;
+    const shown = { script: JSON.stringify(generated.script), plan: JSON.stringify(generated.plan) };
+    for (const { failure } of failed) if (failure) Object.assign(failure, shown);
+    smallest = failed;
+    // Each step of shrinking a hang would cost a whole wait.
+    if (transcript.stopped) shrinkRuns = MAX_SHRINK_RUNS;
+    return false;
+  });
+  const { failed, errorInstance } = await fc.check(property, parameters);
+  if (failed && smallest.length === 0) throw errorInstance;
+  return [...smallest, ...seen.values()];
+}
+
+export async function runSuite(
+  suite: Suite,
+  target: Target | undefined,
+  options: RunOptions,
+): Promise<Result[]> {
+  const checks = suite.checks.filter(({ id }) => options.only?.(id) ?? true);
+  const targetId = target?.id ?? ANY_BUILD;
+  // What is meant for another's bridge is kept from our gateway.
+  const isForSuite = suite.perBuild || !(options.acpCommand || options.mcpCommand);
+  const commands = { ...bridgeCommands(options), setting: isForSuite ? options.bridge : undefined };
+  const playOne = (scenario: Scenario): Promise<Transcript> => {
+    // A recording expects the requests of our own bridge.
+    const replay = options.acpCommand ? undefined : target?.replaying?.(scenario.id, options.programs);
+    // Another's bridge may pause for any time, so only our own are held to ZCode's pace.
+    const isForeign =
+      (suite.name === "acp" && options.acpCommand) || (suite.name === "mcp" && options.mcpCommand);
+    const patienceMs = options.timeoutMs && options.timeoutMs + scriptedMs(scenario);
+    const played = replay ?? (target && (isForeign || patienceMs) ? { ...target, pace: undefined } : target);
+    // A scenario that is idle gives up its place, so that the waits on a broken build run side by side.
+    return inPlace((leave) => play(scenario, played, commands, patienceMs, leave));
+  };
+
+  const told = (transcript: Transcript): Transcript => {
+    options.onTranscript?.(transcript, targetId);
+    return transcript;
+  };
+
+  const run = async (job: Scenario | Property): Promise<Finding[]> => {
+    const reason = target?.skips(job);
+    if (reason) {
+      return checks
+        .filter(({ scenarios }) => scenarios?.includes(job.id))
+        .map(({ id }) => ({ check: id, status: "skipped", reason }));
+    }
+    if ("drive" in job) return judgeRun(checks, told(target?.played?.[job.id] ?? (await playOne(job))));
+    // Each target and property gets cases of its own from the one seed.
+    const seed = createHash("sha256").update(`${options.seed} ${targetId} ${job.id}`).digest().readInt32BE();
+    return runProperty(job, checks, { seed, numRuns: options.runs ?? job.runs }, (one) =>
+      playOne(one).then(told),
+    );
+  };
+
+  const jobs = jobsOf(suite).filter(({ id }) => checks.some((check) => appliesTo(check, id)));
+  let done = 0;
+  options.onProgress?.(done, jobs.length);
+  const running = jobs.map((job) => run(job).finally(() => options.onProgress?.(++done, jobs.length)));
+  const findings = (await Promise.all(running)).flat();
+  // A check's subject may be in a scenario that was left out, and then its absence is no error.
+  const isWhole = ({ scenarios = [] }: Check): boolean =>
+    scenarios.every((id) => jobs.some((job) => job.id === id));
+  return checks.map((check) =>
+    fold(isWhole(check) ? check : { ...check, scenarios: undefined }, targetId, findings),
+  );
+}

@@ -1,0 +1,38 @@
+import { sameTraits, sourceOf } from "../../../fake-zcode/builds/index.ts";
+import { BUILDS, type Build, installFakeZCode } from "../../../fake-zcode/index.ts";
+import { variablesOfInstall } from "../../../fake-zcode/server/install.ts";
+import { PLANTED_KEY } from "./providers.ts";
+import { preparePlayback, shippedRecording } from "./recorded.ts";
+import type { Target } from "./target.ts";
+
+export { PLANTED_KEY };
+
+export function fakeTarget(build: Build): Target {
+  const target: Target = {
+    id: build.id,
+    evidence: "reconstructed",
+    description: build.summary,
+    methods: [...build.methods],
+    skips: ({ live }) => (live ? "runs only with --live" : undefined),
+    async prepare({ script }, { home, scratch }) {
+      const provider = { apiKey: PLANTED_KEY };
+      const { entry, env } = installFakeZCode({
+        dir: scratch,
+        home,
+        build: sourceOf(build),
+        script,
+        provider,
+      });
+      return { entry, fakeVariables: variablesOfInstall(entry, build), env, secrets: [PLANTED_KEY] };
+    },
+    replaying(scenario, programs) {
+      // The package's recordings stand for a build file only if it changes nothing of a built-in build.
+      const path = BUILDS.slice(0, BUILDS.findIndex((known) => sameTraits(known, build)) + 1)
+        .map(({ id }) => shippedRecording(id, scenario, programs))
+        .findLast(Boolean);
+      if (!path) return undefined;
+      return { ...target, prepare: async (played, sandbox) => preparePlayback(path, build, played, sandbox) };
+    },
+  };
+  return target;
+}

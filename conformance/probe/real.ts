@@ -1,0 +1,91 @@
+// An installed ZCode as a target: on the scripted model in a sandbox, or with `live` on the user's provider.
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { isFakeZCode } from "../../fake-zcode/index.ts";
+import type { Visits } from "../../fake-zcode/model/handlers.ts";
+import { whyUnservable } from "../../fake-zcode/model/portable.ts";
+import { serveModel } from "../../fake-zcode/model/serve.ts";
+import type { Pace } from "../harness/drivers/silence.ts";
+import { findBuiltinProviders } from "../harness/targets/find.ts";
+import { useOwnProvider, useScriptedProvider } from "../harness/targets/providers.ts";
+import type { Target } from "../harness/targets/target.ts";
+import { turns } from "../scenarios/zcode/turns.ts";
+import { nearestBuild, probeCommandLine, probeProtocol, sorted } from "./fingerprint.ts";
+
+const NEVER_CALLED =
+  "ZCode never called the scripted model. If ZCODE_BIN is a launcher, name the zcode.cjs behind it. Otherwise this build may take its provider from somewhere new: try --live.";
+/** In a new HOME every start is a first start, which can take over 20 seconds, and several run at once. */
+const PATIENCE_MS = 120_000;
+/** A run has one installed ZCode, so its probes and scenarios all learn from each other. */
+const pace: Pace = {};
+
+export function hermeticTarget(entry: string, onClose?: (visits: Visits) => void): Target {
+  return {
+    id: "real",
+    evidence: "live",
+    methods: [],
+    patienceMs: PATIENCE_MS,
+    pace,
+    skips: ({ live, fakeOnly, script }) =>
+      live ? "runs only with --live" : (fakeOnly ?? (script && whyUnservable(script))),
+    async prepare({ script }, { home }) {
+      // A real ZCode would really run a command that a script only pretends to.
+      const reason = whyUnservable(script);
+      if (reason) throw new Error(`A scenario that ${reason} cannot run on a real ZCode. Mark it fakeOnly.`);
+      const model = await serveModel(script);
+      return {
+        entry,
+        ...useScriptedProvider(home, model.url, findBuiltinProviders(entry)),
+        async close(): Promise<void> {
+          await model.close();
+          onClose?.(model.visits);
+        },
+      };
+    },
+  };
+}
+
+export async function realTarget(entry: string, live = false): Promise<Target> {
+  const builtin = findBuiltinProviders(entry);
+  const seen: Visits[] = [];
+  const probed = hermeticTarget(entry, (visits) => seen.push(visits));
+  const [{ fingerprint: protocol, played }, commandLine] = await Promise.all([
+    probeProtocol(probed, Boolean(builtin)),
+    probeCommandLine(probed),
+  ]);
+  const calledModel = seen.some(({ turnCalls }) => turnCalls > 0);
+  const isFake = isFakeZCode(entry) || seen.some(({ byFake }) => byFake);
+  const provider = live ? "the user's provider" : "the scripted model";
+
+  const target: Target = {
+    ...hermeticTarget(entry),
+    evidence: isFake ? "reconstructed" : "live",
+    description: `${isFake ? "An install of the fake" : "The installed"} ZCode, on ${provider}`,
+    methods: played[turns.id]?.methods ?? [],
+    fingerprint: {
+      ...protocol,
+      ...commandLine,
+      sha256: createHash("sha256").update(readFileSync(entry)).digest("hex"),
+      nearestBuild: nearestBuild({ ...protocol, ...commandLine }),
+      tools: calledModel
+        ? sorted(seen.flatMap(({ tools }) => [...tools].filter((name) => !name.startsWith("mcp__"))))
+        : undefined,
+    },
+  };
+  if (live) {
+    return {
+      ...target,
+      pace: undefined,
+      skips: (scenario) => (scenario.live ? undefined : "needs the scripted model"),
+      prepare: async (_, { home }) => ({ entry, ...useOwnProvider(home, builtin) }),
+    };
+  }
+  // If no turn began, the checks name the refusal or silence that kept it from beginning.
+  if (calledModel || Object.keys(protocol.events ?? {}).length === 0) return { ...target, played };
+  // The scenarios still run, since their failures say more about the cause than this does.
+  console.error(NEVER_CALLED);
+  const { prepare } = hermeticTarget(entry, () => {
+    throw new Error(NEVER_CALLED);
+  });
+  return { ...target, prepare };
+}

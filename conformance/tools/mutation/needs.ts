@@ -1,0 +1,39 @@
+// Turns the table into the list of needs to which the zcode suite holds every build.
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { installFakeZCode } from "../../../fake-zcode/index.ts";
+import { play } from "../../harness/runner/play.ts";
+import { fieldsSent } from "../../model/protocol.ts";
+import { NO_BRIDGES } from "../../probe/fingerprint.ts";
+import { hermeticTarget } from "../../probe/real.ts";
+import { groupBy } from "../../report/outcomes.ts";
+import { headless } from "../../scenarios/zcode/headless.ts";
+import type { Needs, Paths } from "../../scenarios/zcode/needs.ts";
+import { ZCODE_SUITE } from "../../scenarios/zcode/suite.ts";
+import { whyHarmless } from "./harmless.ts";
+import { BASE, type Mutation, nameOf } from "./table.ts";
+
+export const NEEDS_FILE: string = fileURLToPath(new URL("../../scenarios/zcode/needs.json", import.meta.url));
+
+function pathsOf(rows: Mutation[]): Paths {
+  const bySubject = [...groupBy(rows, ({ subject }) => subject)];
+  return Object.fromEntries(
+    bySubject.map(([subject, own]) => [subject, own.map(({ path }) => path).join(" ")]),
+  );
+}
+
+/** A field that no scenario draws from an install is left out, and so its row is missed. */
+export async function needsOf(table: Mutation[], folder: string): Promise<Needs> {
+  const harmful = table.filter((row) => !whyHarmless(nameOf(row)));
+  const { entry } = installFakeZCode({ dir: join(folder, "ZCode"), build: BASE.id });
+  const target = { ...hermeticTarget(entry), methods: [...BASE.methods] };
+  const fields: Needs["fields"] = {};
+  let unseen = harmful.filter(({ change }) => change === "renames");
+  for (const scenario of ZCODE_SUITE.scenarios.filter((one) => one !== headless)) {
+    const sent = fieldsSent(await play(scenario, target, NO_BRIDGES));
+    const seen = unseen.filter(({ subject, path = "" }) => sent.get(subject)?.has(path));
+    if (seen.length > 0) fields[scenario.id] = pathsOf(seen);
+    unseen = unseen.filter((row) => !seen.includes(row));
+  }
+  return { params: pathsOf(harmful.filter(({ change }) => change === "refuses")), fields };
+}
