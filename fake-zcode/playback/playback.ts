@@ -52,6 +52,8 @@ class Playback {
   readonly #fromFake = new Bindings();
   readonly #toFake = new Bindings();
   readonly #sessions = new Map<string | undefined, PlayedSession>();
+  /** The player of each session's last recorded turn. */
+  readonly #players = new Map<PlayedSession | undefined, TurnPlayer | undefined>();
   readonly #openAsks = new Map<unknown, (answer: Json) => void>();
   readonly #greeting: Track | undefined;
   /** The request that the fake is working on although the recording answers it. */
@@ -120,8 +122,9 @@ class Playback {
     const session = this.#session(sessionOf(live));
     const snapshot = isPoll(live as never) && session?.answerPoll(live);
     if (snapshot) return this.#reply(snapshot, live, "recording");
-    if (session?.player?.isPlaying) {
-      const isTaken = intervenes(live) && (await session.player.intervene(live));
+    const player = this.#players.get(session);
+    if (player?.isPlaying) {
+      const isTaken = intervenes(live) && (await player.intervene(live));
       return isTaken ? undefined : this.#forward(live);
     }
     const turn = session && this.#finder.turnFor(live);
@@ -162,9 +165,9 @@ class Playback {
     live: Json,
     session: PlayedSession,
   ): Promise<void> {
-    const earlier = session.player;
+    const earlier = this.#players.get(session);
     const map = (value: Json): Json => withInputId(this.#map(value, track, session), track, live);
-    session.player = new TurnPlayer(track, session, {
+    const player = new TurnPlayer(track, session, {
       fake: this.fake,
       enqueue: (work) => this.enqueue(work),
       map,
@@ -174,10 +177,11 @@ class Playback {
       learnIds: (ids) => this.#note({ ids }),
       warn: (text) => this.#launch.stderr.write(`fake-zcode: ${this.#path}: ${text}\n`),
     });
-    const fakes = await session.player.promptFake(live);
+    this.#players.set(session, player);
+    const fakes = await player.promptFake(live);
     const isExcused = session.isUnknownToFake || (isExact && fakes.error?.code === INVALID_PARAMS);
     if (fakes.error && !isExcused) {
-      session.player = earlier;
+      this.#players.set(session, earlier);
       return this.#reply(fakes, live, "fake");
     }
     this.#bindings.adopt(bindings);
@@ -185,7 +189,7 @@ class Playback {
     session.forgetPolls();
     this.#note({ prompt: promptOf(live) ?? "" });
     this.#moveTo(session, track.sessionId, track);
-    await session.player.play();
+    await player.play();
   }
 
   /** A recorded value as the client should see it. One recorded session may stand for several live ones. */
@@ -200,7 +204,7 @@ class Playback {
     const id = sessionOf(frame);
     // A frame that names no session of the client's belongs to whatever is being played.
     const owners = this.#sessions.has(id) ? [this.#sessions.get(id)] : [...this.#sessions.values()];
-    const player = owners.find((session) => session?.player?.isPlaying)?.player;
+    const player = owners.map((session) => this.#players.get(session)).find((one) => one?.isPlaying);
     const isMuted = this.#muted && (!this.#sessions.has(id) || id === sessionOf(this.#muted));
     if (frame.method === undefined || frame.method === V4_FRAME) this.#relay(frame);
     else if (frame.method.startsWith("startup/")) this.#greeting || this.#relay(frame);
@@ -233,7 +237,7 @@ class Playback {
 
   #reply(reply: Json, live: Json, source: Source): void {
     const session = reply.error ? undefined : this.#session(sessionIn(reply) ?? sessionOf(live));
-    const player = session?.player;
+    const player = this.#players.get(session);
     if (source === "fake" && player?.isPlaying) player.learnIds(reply);
     const result = source === "fake" ? this.#fromFake.apply(reply.result) : reply.result;
     if (session) {

@@ -2,7 +2,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { eventsIn, type Json, listOf } from "../replay/frames.ts";
 import type { Turn } from "./tracks.ts";
-import type { TurnPlayer } from "./turn-player.ts";
 
 export class PlayedSession {
   readonly id: string;
@@ -14,8 +13,6 @@ export class PlayedSession {
   isSubscribed = false;
   /** The fake could not open it, though the recording did. */
   isUnknownToFake = false;
-  /** Of its last recorded turn. */
-  player: TurnPlayer | undefined;
   #seq = 0;
   readonly #events: Json[] = [];
   readonly #seen = new Set<unknown>();

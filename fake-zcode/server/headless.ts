@@ -8,9 +8,11 @@ import { filePartOf } from "./methods/turns.ts";
 import { changeGoal, describeGoal, newGoal } from "./run/chores.ts";
 import { compactionTurn } from "./run/compaction.ts";
 import { ProviderFailure } from "./run/failures.ts";
-import { type Outcome, runTurn, type TurnInput } from "./run/turn.ts";
-import { newSessionState, Runtime } from "./runtime.ts";
+import type { TurnInput, TurnOutcome } from "./run/running-turn.ts";
+import { runTurn } from "./run/turn.ts";
+import { Runtime } from "./runtime.ts";
 import type { Session } from "./state/session.ts";
+import { newSessionState } from "./state/store.ts";
 import { usageOf } from "./wire/session-api/turn-events.ts";
 import { streamJson } from "./wire/stream-json.ts";
 
@@ -92,7 +94,11 @@ function turnFailure({ host, state }: Session, cause: Error): Error {
   return new Error(`Turn execution failed (traceId: ${state.traceId})`, { cause });
 }
 
-function summaryOf({ state, events, projection }: Session, { turn }: Outcome, responses: string[]): object {
+function summaryOf(
+  { state, events, projection }: Session,
+  { turn }: TurnOutcome,
+  responses: string[],
+): object {
   const { status, turnCount, totalTokenCount, contextWindow } = projection;
   return {
     sessionId: state.sessionId,

@@ -2,9 +2,9 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join, sep } from "node:path";
 import * as z from "zod";
+import { digest } from "./digest.ts";
 import type { Host } from "./host.ts";
 import { readSettingsFile } from "./settings-file.ts";
-import { digest } from "./state/store.ts";
 
 export interface ProviderTable {
   /** What `provider/updateAccountConfig` must be based on. */

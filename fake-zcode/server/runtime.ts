@@ -1,16 +1,15 @@
-import { randomUUID } from "node:crypto";
 import * as z from "zod";
 import { httpModel } from "../model/http-model.ts";
 import type { Model } from "../script/model.ts";
 import { scriptedModel } from "../script/scripted-model.ts";
 import type { Client } from "./client.ts";
+import { digest } from "./digest.ts";
 import { ModelError, RpcError } from "./errors.ts";
 import type { Host } from "./host.ts";
-import { type McpServer, type NamedServer, serversOfSession } from "./mcp-servers.ts";
+import { type NamedServer, serversOfSession } from "./mcp-servers.ts";
 import { type ModelRef, Providers } from "./providers.ts";
-import type { Wire } from "./state/facts.ts";
-import { Session, type SessionOptions } from "./state/session.ts";
-import { digest, type SessionState, Store, type Workspace } from "./state/store.ts";
+import { Session, type SessionOptions, type SessionRuntime, type Setup, type Wire } from "./state/session.ts";
+import { type SessionState, Store } from "./state/store.ts";
 
 interface Lifecycle {
   sessionId: string;
@@ -23,21 +22,6 @@ interface Lifecycle {
 export interface LoadOptions extends SessionOptions {
   mcpServers?: NamedServer[];
   titleGenerationEnabled?: boolean;
-}
-
-/** What a session was given when it was loaded. None of it is stored. */
-interface Setup {
-  mcpServers: McpServer[];
-  generatesTitle: boolean;
-  /** Whether it came from the store. */
-  resumed: boolean;
-  /** The scopes for which the client has given its preferences. */
-  scopes: Set<string>;
-  /** Those of them for which the built-in plugins have connected. */
-  connectedScopes: Set<string>;
-  memoryEnabled?: boolean;
-  /** The client's choice of where sub-agents run, if it made one. */
-  backgroundSubagents?: boolean;
 }
 
 const CLEAN_UP_MS = 1200;
@@ -54,26 +38,8 @@ const preferencesSchema = () =>
     additionalDirectories: z.array(z.string()).optional(),
   });
 
-export function newSessionState(workspace: Workspace, fields: Partial<SessionState> = {}): SessionState {
-  return {
-    workspace,
-    sessionKind: "interactive",
-    traceId: randomUUID(),
-    title: "",
-    createdAt: Date.now(),
-    updatedAt: Date.now(),
-    mode: "build",
-    planEnabled: false,
-    todos: [],
-    contextUsed: 0,
-    usage: { inputTokens: 0, outputTokens: 0, modelRequestCount: 0, modelErrorCount: 0 },
-    ...fields,
-    sessionId: fields.sessionId ?? `sess_${randomUUID()}`,
-  };
-}
-
 /** What headless mode and the app-server share: storage, providers and the loaded sessions. */
-export class Runtime {
+export class Runtime implements SessionRuntime {
   readonly host: Host;
   readonly wire: Wire;
   /** Absent in headless mode, where nobody can be asked. */

@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
-import { digest } from "./state/store.ts";
+import { digest } from "./digest.ts";
 import { configuredHome, HANG, replies, say, scratchFolder, TestClient } from "./test-client.ts";
 
 const scripted = (faults, steps = []) => ({ script: { formatVersion: 1, turns: [{ steps }], faults } });

@@ -3,8 +3,9 @@ import { randomUUID } from "node:crypto";
 import { accessSync, constants } from "node:fs";
 import { join } from "node:path";
 import type { Client } from "./client.ts";
+import { digest } from "./digest.ts";
 import type { Host } from "./host.ts";
-import { digest, type Store } from "./state/store.ts";
+import type { Store } from "./state/store.ts";
 
 const MIGRATIONS = 24;
 const LAST_MIGRATION = "0024_session_database_identity";

@@ -3,7 +3,7 @@ import type { Build } from "../../builds/index.ts";
 import { RpcError } from "../errors.ts";
 import type { Selection } from "../providers.ts";
 import type { Runtime } from "../runtime.ts";
-import type { Session } from "../state/session.ts";
+import type { Session, SessionRuntime } from "../state/session.ts";
 import type { Subscription } from "../wire/v4/subscription.ts";
 import { paramsSchema, parseParams } from "./params.ts";
 
@@ -169,7 +169,7 @@ export function expectRevision(of: string, actualRevision: number, expectedRevis
 }
 
 export function adoptProvider(
-  { providers }: Runtime,
+  { providers }: SessionRuntime,
   { providerId: id, baseURL, apiKey, models }: Parsed<"provider">,
 ): void {
   // A key that is not inline comes from where ZCode already had it.

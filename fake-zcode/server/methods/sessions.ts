@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { RpcError } from "../errors.ts";
 import { addUserMessage, openResponse } from "../run/user-messages.ts";
-import { newSessionState } from "../runtime.ts";
 import { addPart, withStoredNames } from "../state/messages.ts";
 import type { Session } from "../state/session.ts";
 import type { SessionState } from "../state/store.ts";
+import { newSessionState } from "../state/store.ts";
 import { shownMessages, snapshotOf, storedInfo, subagentsOf } from "../wire/session-api/snapshot.ts";
 import { adoptRuntimeModel, type Method, method, type Server, type Shapes, sessionMethod } from "./method.ts";
 
@@ -140,9 +140,7 @@ export const SESSION_METHODS: Record<string, Method> = {
         .slice(0, limit);
       const listed = new Set(stored.map(({ sessionId }) => sessionId));
       const withChildren = (session: Session): Session[] =>
-        runtime.host.has("lists-child-sessions")
-          ? [session, ...[...session.tasks.values()].flatMap(({ child }) => child ?? [])]
-          : [session];
+        runtime.host.has("lists-child-sessions") ? [session, ...session.children] : [session];
       const onlyLoaded = [...runtime.sessions.values()]
         .flatMap(withChildren)
         .filter(

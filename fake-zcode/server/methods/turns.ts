@@ -5,11 +5,13 @@ import * as z from "zod";
 import { RpcError } from "../errors.ts";
 import { changeGoal, describeGoal, newGoal, pursueGoal, stopLockedWork } from "../run/chores.ts";
 import { compactionTurn } from "../run/compaction.ts";
-import { queueInput } from "../run/steering.ts";
+import type { TurnInput } from "../run/running-turn.ts";
+import { queueInput, steer } from "../run/steering.ts";
 import { cancelTask } from "../run/tasks.ts";
-import { runTurn, type Turn, type TurnInput } from "../run/turn.ts";
+import { runTurn } from "../run/turn.ts";
 import type { PartBody } from "../state/messages.ts";
 import type { Session } from "../state/session.ts";
+import type { TurnState } from "../state/turn-state.ts";
 import { snapshotOf } from "../wire/session-api/snapshot.ts";
 import { adoptRuntimeModel, type Method, sessionMethod } from "./method.ts";
 
@@ -45,13 +47,13 @@ export function requireModel({ modelUnavailable, state, runtime }: Session): voi
 }
 
 /** The running turn, if it can be steered. */
-export function steerableTurn({ turn, projection }: Session): Turn | undefined {
+export function steerableTurn({ turn, projection }: Session): TurnState | undefined {
   return projection.status === "running" && turn?.kind === "regular" && !turn.signal.aborted
     ? turn
     : undefined;
 }
 
-function promptedTurn(session: Session): Turn | undefined {
+function promptedTurn(session: Session): TurnState | undefined {
   const turn = steerableTurn(session);
   return turn?.input.source ? undefined : turn;
 }
@@ -79,8 +81,8 @@ function startPrompt(session: Session, input: TurnInput): number {
     return accepted;
   }
   const running = promptedTurn(session);
-  running?.steer(input.text, input.inputId);
-  if (!running)
+  if (running) steer(session, input.text, input.inputId);
+  else
     session.host.detach(runTurn(session, input).then(({ turn }) => turn ?? session.revise("prompt_failed")));
   // After the reply, and before the turn has started.
   setImmediate(() => session.revise("prompt_completed"));
@@ -186,7 +188,7 @@ export const TURN_METHODS: Record<string, Method> = {
       if (!turn)
         return reject(session.projection.status === "running" ? "turn_not_steerable" : "no_active_turn");
       if (expectedTurnId && expectedTurnId !== turn.id) return reject("expected_turn_mismatch");
-      return { kind: "queued", ...turn.steer(content, inputId), turnId: turn.id };
+      return { kind: "queued", ...steer(session, content, inputId), turnId: turn.id };
     },
   ),
 

@@ -4,10 +4,11 @@ import type { ToolCall } from "../../script/model.ts";
 import type { Question } from "../../script/script.ts";
 import type { Client } from "../client.ts";
 import { RpcError } from "../errors.ts";
-import type { Call, Decision, Permission } from "../state/facts.ts";
+import type { Decision, Permission } from "../state/facts.ts";
+import type { Call } from "../state/turn-state.ts";
 import { originOf } from "../wire/session-api/subagents.ts";
 import { subjectOf } from "./permissions.ts";
-import type { Turn } from "./turn.ts";
+import type { Turn } from "./running-turn.ts";
 
 interface Request {
   requestId: string;
@@ -197,7 +198,7 @@ export async function seekApproval(
     reason,
     input,
     options,
-    origin: originOf(turn),
+    origin: originOf(turn, session.task),
   };
   const pending = { ...request, requestedAt: Date.now() };
   session.root.pendingPermissions.add(pending);

@@ -5,7 +5,7 @@ import type { CompactionStep } from "../../script/script.ts";
 import type { Compaction, Request, Response } from "../state/facts.ts";
 import { addPart, timedId } from "../state/messages.ts";
 import { countUsage, failAttempt, retry, setFill, startRequest } from "./requests.ts";
-import type { Turn, TurnInput } from "./turn.ts";
+import type { Turn, TurnInput } from "./running-turn.ts";
 import { openMarker } from "./user-messages.ts";
 
 type Outline = Pick<CompactionStep, "durationMs" | "tokensAfter">;

@@ -1,5 +1,6 @@
 import type { ProviderErrorStep } from "../../script/script.ts";
-import type { Session } from "../state/session.ts";
+import type { Host } from "../host.ts";
+import type { SessionState } from "../state/store.ts";
 
 interface FailureClass {
   code: string;
@@ -125,7 +126,10 @@ export class OutputLimitFailure extends Error {
 }
 
 /** A failed turn's error, as events and snapshots hold it. */
-export function describeFailure({ host, state }: Session, cause: Error & { code?: string | number }): object {
+export function describeFailure(
+  { host, state }: { host: Host; state: SessionState },
+  cause: Error & { code?: string | number },
+): object {
   const failure = cause instanceof ProviderFailure ? cause : undefined;
   const attribution =
     cause instanceof OutputLimitFailure

@@ -1,5 +1,5 @@
 import type { FaultStep } from "../../script/script.ts";
-import type { Turn } from "./turn.ts";
+import type { Turn } from "./running-turn.ts";
 
 const CRASH_REPORT = "Error: scripted crash\n    at runTurn (zcode.cjs:1:1)";
 

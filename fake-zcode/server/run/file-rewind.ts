@@ -1,6 +1,8 @@
 // Takes back the file changes of one turn, unless somebody has changed one of the files since.
+
+import { digest } from "../digest.ts";
 import type { Session } from "../state/session.ts";
-import { type Checkpoint, digest } from "../state/store.ts";
+import type { Checkpoint } from "../state/store.ts";
 import { summaryOf, type TurnHistory } from "../state/turns.ts";
 import { contentOf, restore } from "./file-tools.ts";
 

@@ -4,15 +4,16 @@ import * as z from "zod";
 import type { Interruption, Usage } from "../../script/model.ts";
 import type { ProviderErrorStep } from "../../script/script.ts";
 import { RpcError } from "../errors.ts";
-import type { Request, SpeechKind } from "../state/facts.ts";
+import type { Request } from "../state/facts.ts";
 import { addPart, DISCARDED, type Message, textOf, tokensOf, toolPartsOf } from "../state/messages.ts";
+import { Speech, type SpeechKind } from "../state/turn-state.ts";
 import { describeFailure, OutputLimitFailure } from "./failures.ts";
 import { injectFault } from "./faults.ts";
 import { offeredTools } from "./permissions.ts";
 import { countUsage, failAttempt, MAX_RECOVERIES, retry, setFill, startRequest } from "./requests.ts";
+import type { Turn } from "./running-turn.ts";
 import { startScriptedTask } from "./tasks.ts";
 import { acceptCall, type PendingCall, runTools } from "./tools.ts";
-import type { Turn } from "./turn.ts";
 import { openResponse } from "./user-messages.ts";
 
 interface Streamed {
@@ -33,26 +34,7 @@ const OVERFLOW: ProviderErrorStep = {
   code: "1261",
   message: "Prompt exceeds max length",
 };
-const DELTAS_PER_JOIN = 1024;
-
-/** A text or reasoning part that is being streamed. Deltas are joined in batches, to take no more memory than their text. */
-export class Speech {
-  readonly part: { type: SpeechKind; text: string };
-  #deltas: string[] = [];
-
-  constructor(part: Speech["part"]) {
-    this.part = part;
-  }
-
-  add(delta: string): void {
-    if (this.#deltas.push(delta) >= DELTAS_PER_JOIN) this.flush();
-  }
-
-  flush(): void {
-    this.part.text += this.#deltas.join("");
-    this.#deltas = [];
-  }
-}
+const DELTAS_PER_TICK = 1024;
 
 /** An account's key and a Start Plan's captcha come from the client, before every model request. */
 async function authorize({ session, id: turnId, signal }: Turn): Promise<void> {
@@ -120,7 +102,7 @@ async function stream(turn: Turn, request: Request, message: Message, tools: str
         speak(turn, request, message, event.type, event.delta);
         if (output.congested) await output.flushed();
         // With nothing pushed there is no congestion, and requests must still get their turn.
-        else if (++deltaCount % DELTAS_PER_JOIN === 0) await nextTick();
+        else if (++deltaCount % DELTAS_PER_TICK === 0) await nextTick();
         break;
       case "tool":
         endSpeech(turn, request);

@@ -1,7 +1,7 @@
 import type { ToolCall } from "../../script/model.ts";
 import { isServedBy } from "../mcp-servers.ts";
 import type { Rule } from "../state/store.ts";
-import type { Turn } from "./turn.ts";
+import type { Turn } from "./running-turn.ts";
 
 export type Verdict = { behavior: "allow" } | { behavior: "ask" | "deny"; reason: string; once?: boolean };
 

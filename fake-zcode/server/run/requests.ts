@@ -4,7 +4,7 @@ import type { Usage } from "../../script/model.ts";
 import type { ProviderErrorStep, RetryStep } from "../../script/script.ts";
 import type { Request } from "../state/facts.ts";
 import { ProviderFailure } from "./failures.ts";
-import type { Turn } from "./turn.ts";
+import type { Turn } from "./running-turn.ts";
 
 const RETRY_DELAY_MS = 2000;
 /** How often in one turn a broken stream is asked for again. */

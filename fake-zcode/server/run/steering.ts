@@ -26,3 +26,8 @@ export function readSteering(session: Session, signal: AbortSignal): boolean {
   if (inputs.length > 0) session.report({ type: "inputs-drained", inputs });
   return inputs.length > 0;
 }
+
+/** Queues text that the model reads before its next response in the running turn. */
+export function steer(session: Session, text: string, inputId?: string): ReturnType<typeof queueInput> {
+  return queueInput(session, { kind: "sendText", text, inputId, requested: "guide", admitted: "guide" });
+}

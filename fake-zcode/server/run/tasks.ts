@@ -3,10 +3,10 @@ import { randomUUID } from "node:crypto";
 import type { Model } from "../../script/model.ts";
 import type { Step, SubagentStep } from "../../script/script.ts";
 import { scriptedModel } from "../../script/scripted-model.ts";
-import { newSessionState } from "../runtime.ts";
-import type { Call, Task } from "../state/facts.ts";
 import { Session } from "../state/session.ts";
-import { type Outcome, runTurn, type Turn } from "./turn.ts";
+import { newSessionState } from "../state/store.ts";
+import type { Call, Task } from "../state/turn-state.ts";
+import type { Turn, TurnOutcome } from "./running-turn.ts";
 
 /** With no steps of its own, a turn calls the session's model. */
 const modelOf = (steps?: Step[]): Model | undefined =>
@@ -15,7 +15,8 @@ const modelOf = (steps?: Step[]): Model | undefined =>
 function addTask(turn: Turn, about: Pick<Task, "id" | "description" | "background" | "call">): Task {
   const task: Task = {
     ...about,
-    turn,
+    sessionId: turn.session.id,
+    turnId: turn.id,
     status: "running",
     startedAt: Date.now(),
     stop: new AbortController(),
@@ -24,17 +25,15 @@ function addTask(turn: Turn, about: Pick<Task, "id" | "description" | "backgroun
   return task;
 }
 
-function endTask(task: Task, status: Task["status"]): void {
+function endTask(session: Session, task: Task, status: Task["status"]): void {
   if (task.status !== "running") return;
-  const { session } = task.turn;
   Object.assign(task, { status, endedAt: Date.now() });
-  if (task.child) session.report({ type: "subagent-changed", task });
+  if (task.childSessionId) session.report({ type: "subagent-changed", task });
   if (task.background) session.report({ type: "task-changed", task });
 }
 
 /** The turn that ZCode starts by itself to tell the model of a task's end. */
-function reportEnd(task: Task, steps?: Step[]): void {
-  const { session } = task.turn;
+function reportEnd({ session, runTurn }: Turn, task: Task, steps?: Step[]): void {
   const text = `<task-notification><task-id>${task.id}</task-id><status>${task.status}</status></task-notification>`;
   session.host.detach(runTurn(session, { text, source: "background_task", task, model: modelOf(steps) }));
 }
@@ -53,20 +52,25 @@ export function startScriptedTask(
   session.report({ type: "task-changed", task });
   turn.afterEnd.push(() => {
     const finish = (): void => {
-      endTask(task, "completed");
-      reportEnd(task, steps);
+      endTask(session, task, "completed");
+      reportEnd(turn, task, steps);
     };
     session.host.sleep(afterMs, task.stop.signal).then(finish, () => {});
   });
 }
 
-async function work(task: Task, child: Session, { steps }: Partial<SubagentStep>): Promise<Outcome> {
+async function work(
+  { session, runTurn }: Turn,
+  task: Task,
+  child: Session,
+  { steps }: Partial<SubagentStep>,
+): Promise<TurnOutcome> {
   const outcome = await runTurn(
     child,
     { text: String(task.call?.input.prompt), model: modelOf(steps) },
     task.stop,
   );
-  endTask(task, task.stop.signal.aborted ? "cancelled" : outcome.error ? "failed" : "completed");
+  endTask(session, task, task.stop.signal.aborted ? "cancelled" : outcome.error ? "failed" : "completed");
   return outcome;
 }
 
@@ -88,16 +92,20 @@ export async function runSubagent(turn: Turn, call: Call, step: Partial<Subagent
   });
   const child = new Session(runtime, state, session.options);
   child.task = task;
-  task.child = child;
+  child.parent = session;
+  session.children.push(child);
+  task.childSessionId = child.id;
   session.report({ type: "subagent-changed", task });
   if (background) {
     // A task's end starts a turn however it came about.
-    host.detach(work(task, child, step).then(() => reportEnd(task, step.steps && (step.report ?? []))));
+    host.detach(
+      work(turn, task, child, step).then(() => reportEnd(turn, task, step.steps && (step.report ?? []))),
+    );
     return `Async agent launched successfully.\nagentId: ${id}`;
   }
   const stop = (): void => task.stop.abort();
   signal.addEventListener("abort", stop);
-  const { turn: ended, error } = await work(task, child, step);
+  const { turn: ended, error } = await work(turn, task, child, step);
   signal.removeEventListener("abort", stop);
   signal.throwIfAborted();
   if (error) throw error;
@@ -107,6 +115,6 @@ export async function runSubagent(turn: Turn, call: Call, step: Partial<Subagent
 export function cancelTask(session: Session, taskId: string): boolean {
   const task = session.backgroundTasks.find(({ id }) => id === taskId);
   task?.stop.abort();
-  if (task) endTask(task, "cancelled");
+  if (task) endTask(session, task, "cancelled");
   return task !== undefined;
 }

@@ -1,6 +1,6 @@
 import { DEFAULT_USAGE } from "../../script/responses.ts";
 import { startRequest } from "./requests.ts";
-import type { Turn } from "./turn.ts";
+import type { Turn } from "./running-turn.ts";
 
 const TITLE_LENGTH = 60;
 

@@ -1,14 +1,15 @@
 import { randomUUID } from "node:crypto";
 import type { ScriptedCall, ToolCall } from "../../script/model.ts";
 import type { Todo } from "../../script/script.ts";
-import type { Call, ToolResult } from "../state/facts.ts";
+import { digest } from "../digest.ts";
+import type { ToolResult } from "../state/facts.ts";
 import { addPart, type Message, type PartBody, type ToolState } from "../state/messages.ts";
-import { digest } from "../state/store.ts";
+import type { Call } from "../state/turn-state.ts";
 import { seekApproval } from "./approval.ts";
 import { runFileTool } from "./file-tools.ts";
 import { isConcurrent, isOffered, judge } from "./permissions.ts";
+import type { Turn } from "./running-turn.ts";
 import { runSubagent } from "./tasks.ts";
-import type { Turn } from "./turn.ts";
 
 /** A call that the model has made, with its stored part and what the script says of its work. */
 export interface PendingCall {

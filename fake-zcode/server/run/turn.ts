@@ -1,92 +1,18 @@
 import { randomUUID } from "node:crypto";
 import { setImmediate as nextTick } from "node:timers/promises";
-import type { Interruption, Model } from "../../script/model.ts";
-import type { Task } from "../state/facts.ts";
-import type { Intent } from "../state/inputs.ts";
-import type { Message, PartBody } from "../state/messages.ts";
+import type { Interruption } from "../../script/model.ts";
 import type { Session } from "../state/session.ts";
 import { compact } from "./compaction.ts";
 import { describeFailure } from "./failures.ts";
-import { failAtOutputLimit, runModelStep, type Speech } from "./model-step.ts";
+import { failAtOutputLimit, runModelStep } from "./model-step.ts";
 import { offeredTools } from "./permissions.ts";
-import { queueInput, readSteering } from "./steering.ts";
+import { Turn, type TurnInput, type TurnOutcome } from "./running-turn.ts";
+import { readSteering } from "./steering.ts";
 import { generateTitle, titleFromPrompt } from "./titles.ts";
 import { addPrompt, addReminder } from "./user-messages.ts";
 
 /** How often in a row ZCode asks the model to go on after the output limit. */
 const MAX_CONTINUATIONS = 3;
-
-export interface TurnInput {
-  text: string;
-  kind?: "regular" | "compact" | "rewind";
-  inputId?: string;
-  queryId?: string;
-  intent?: Intent;
-  files?: PartBody[];
-  toolDenylist?: string[];
-  /** Set when ZCode starts the turn by itself. */
-  source?: "background_task" | "goal-continuation";
-  /** The task whose end it reports. */
-  task?: Task;
-  /** Stands in for the session's model. */
-  model?: Model;
-  /** Replaces the conversation with the model, and gives the response. */
-  work?: (turn: Turn) => Promise<string>;
-}
-
-export interface Outcome {
-  result: "success" | "cancelled" | "failed";
-  turn?: Turn;
-  error?: Error;
-}
-
-export class Turn {
-  readonly id = `turn_${randomUUID()}`;
-  readonly session: Session;
-  readonly input: TurnInput;
-  readonly kind: string;
-  readonly queryId: string;
-  readonly executionId: string;
-  readonly startedAt = Date.now();
-  readonly stop: AbortController;
-  /** Aborts when the turn is stopped or the process ends. */
-  readonly signal: AbortSignal;
-  /** What happens once it has ended. */
-  readonly afterEnd: (() => void)[] = [];
-  readonly totals = { modelRequestCount: 0, inputTokens: 0, outputTokens: 0, toolCallCount: 0 };
-  /** The message whose response is being streamed, and the part of it that grows. */
-  streaming?: Message;
-  /** The last response that came whole. Its message is finished only after its tools have run. */
-  responded?: { message: Message; outputTokens?: number };
-  speech?: Speech;
-  /** Where a script goes on. */
-  scriptPlace?: string;
-  /** How many streams have broken. */
-  recoveries = 0;
-  promptId = "";
-  response = "";
-
-  constructor(session: Session, input: TurnInput, stop: AbortController) {
-    this.session = session;
-    this.input = input;
-    this.kind = input.kind ?? "regular";
-    this.queryId = input.queryId ?? input.inputId ?? `query_${randomUUID()}`;
-    this.executionId = `runtime_command_${session.projection.turnCount + 1}`;
-    this.stop = stop;
-    this.signal = AbortSignal.any([stop.signal, session.host.signal]);
-  }
-
-  /** The model reads the text before its next response in this turn. */
-  steer(text: string, inputId?: string): { pendingInputId: string; queueLength: number } {
-    return queueInput(this.session, {
-      kind: "sendText",
-      text,
-      inputId,
-      requested: "guide",
-      admitted: "guide",
-    });
-  }
-}
 
 /** What ZCode does between a response that looks like the last and the next one. */
 async function goOn(turn: Turn, step: Interruption): Promise<void> {
@@ -152,7 +78,7 @@ function begin(turn: Turn): void {
   if (messageId) session.record({ input: { messageId, inputId: input.inputId, startedAt, ...input.intent } });
 }
 
-function end(turn: Turn, { result, error }: Outcome): void {
+function end(turn: Turn, { result, error }: TurnOutcome): void {
   const { session, promptId: messageId, totals } = turn;
   const { projection, host } = session;
   session.save();
@@ -167,9 +93,9 @@ function end(turn: Turn, { result, error }: Outcome): void {
   for (const action of turn.afterEnd) action();
 }
 
-async function play(turn: Turn): Promise<Outcome> {
+async function play(turn: Turn): Promise<TurnOutcome> {
   const { signal, input } = turn;
-  let outcome: Outcome = { result: "success", turn };
+  let outcome: TurnOutcome = { result: "success", turn };
   try {
     await prepare(turn);
   } catch (error) {
@@ -190,11 +116,16 @@ async function play(turn: Turn): Promise<Outcome> {
 }
 
 /** Runs a turn once the session's earlier ones have ended. The outcome has no `turn` if it never started. */
-export function runTurn(session: Session, input: TurnInput, stop = new AbortController()): Promise<Outcome> {
+export function runTurn(
+  session: Session,
+  input: TurnInput,
+  stop = new AbortController(),
+): Promise<TurnOutcome> {
   return session.enqueue(async () => {
     if (!session.loaded) stop.abort();
-    session.turn = new Turn(session, input, stop);
-    const outcome = await play(session.turn);
+    const turn = new Turn(session, input, stop, runTurn);
+    session.turn = turn;
+    const outcome = await play(turn);
     session.turn = undefined;
     return outcome;
   });

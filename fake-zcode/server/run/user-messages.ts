@@ -1,7 +1,7 @@
 // The messages that ZCode stores beside the model's: prompts, hidden reminders and timeline markers.
 import { addPart, type Message, tokensOf } from "../state/messages.ts";
 import type { Session } from "../state/session.ts";
-import type { TurnInput } from "./turn.ts";
+import type { TurnInput } from "./running-turn.ts";
 
 const LANGUAGE_REMINDER = "Answer in the language that the user writes in.";
 const PLAN_REMINDER = "Plan mode is active. Write a plan, and end your turn by calling ExitPlanMode.";

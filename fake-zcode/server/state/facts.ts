@@ -1,14 +1,10 @@
 // What happens in a session, in no protocol's words. The simulation reports facts, and each wire projects them.
-import type { ToolCall, Usage } from "../../script/model.ts";
+import type { Usage } from "../../script/model.ts";
 import type { ModelRef, Selection } from "../providers.ts";
 import type { ProviderFailure } from "../run/failures.ts";
-import type { Turn } from "../run/turn.ts";
 import type { QueuedInput } from "./inputs.ts";
-import type { Session } from "./session.ts";
 import type { Checkpoint, Rule } from "./store.ts";
-
-/** Hears each fact at once, when the session's state already shows it. */
-export type Wire = (session: Session, fact: Fact) => void;
+import type { Call, SpeechKind, Task, TurnState } from "./turn-state.ts";
 
 export type Fact = SessionFact | TurnFact | RequestFact | ToolFact | TaskFact;
 
@@ -27,7 +23,7 @@ export type SessionFact =
   /** A kind of event that no build has. */
   | { type: "unknown" };
 
-export type TurnFact = { turn: Turn } & (
+export type TurnFact = { turn: TurnState } & (
   | { type: "turn-started" }
   | { type: "turn-ended"; result: "success" | "cancelled" }
   | { type: "turn-failed"; error: Error }
@@ -36,7 +32,7 @@ export type TurnFact = { turn: Turn } & (
   | { type: "compaction"; compaction: Compaction }
 );
 
-export type RequestFact = { turn: Turn; request: Request } & (
+export type RequestFact = { turn: TurnState; request: Request } & (
   | { type: "request-prepared" | "attempt-started" | "stream-started" | "stream-ended" }
   | { type: "attempt-failed"; failure: ProviderFailure }
   | { type: "retry-scheduled"; failure: ProviderFailure; delayMs: number }
@@ -48,13 +44,13 @@ export type RequestFact = { turn: Turn; request: Request } & (
   | { type: "responded"; response: Response }
 );
 
-export type ToolFact = { turn: Turn } & (
+export type ToolFact = { turn: TurnState } & (
   | { type: "tools-scheduled"; groups: Call[][] }
   | { type: "group-started" | "group-ended"; calls: Call[] }
   | CallFact
 );
 
-export type CallFact = { turn: Turn; call: Call } & (
+export type CallFact = { turn: TurnState; call: Call } & (
   | { type: "tool-called" | "tool-started" }
   | { type: "permission-asked"; permission: Permission }
   /** Without a request, the mode or a rule denied the call. A denied call has no `tool-ended`. */
@@ -67,10 +63,8 @@ export type CallFact = { turn: Turn; call: Call } & (
   | { type: "tool-committed" }
 );
 
-/** Reported in the session that started the task. A sub-agent's own facts are reported in `task.child`. */
+/** Reported in the session that started the task. A sub-agent's own facts are reported in its own session. */
 export type TaskFact = { type: "subagent-changed" | "task-changed"; task: Task };
-
-export type SpeechKind = "text" | "reasoning";
 
 export interface RewindTarget {
   targetMessageId: string;
@@ -112,18 +106,6 @@ export interface Response {
   usage: Usage;
 }
 
-export interface Call extends ToolCall {
-  /** The assistant message that holds it. */
-  messageId: string;
-  partId: string;
-  /** It only reads, so it may run beside others. */
-  isConcurrent: boolean;
-  /** It was scheduled before the model's response had ended. */
-  duringStream: boolean;
-  startedAt?: number;
-  succeeded?: boolean;
-}
-
 export interface ToolResult {
   content: string;
   /** Diff hunks, as every wire shows them. */
@@ -148,20 +130,4 @@ export interface Permission {
   options: object[];
   /** What "always allow" would store. Absent where only this one call can be allowed. */
   suggested?: { type: "addRules"; behavior: Rule["behavior"]; rules: Omit<Rule, "behavior">[] }[];
-}
-
-/** A sub-agent, or other work that goes on beside a turn. */
-export interface Task {
-  id: string;
-  description: string;
-  /** The turn that started it. */
-  turn: Turn;
-  background: boolean;
-  status: "running" | "completed" | "failed" | "cancelled";
-  startedAt: number;
-  endedAt?: number;
-  /** The Agent call and the sub-agent's session. A `background` step of a script has neither. */
-  call?: Call;
-  child?: Session;
-  stop: AbortController;
 }

@@ -1,20 +1,56 @@
 import { resolve } from "node:path";
-import type { ModelMessage } from "../../script/model.ts";
+import pLimit from "p-limit";
+import type { Model, ModelMessage } from "../../script/model.ts";
+import type { Client } from "../client.ts";
 import type { Host } from "../host.ts";
-import { factsOf, type ModelRef, type Selection } from "../providers.ts";
-import type { Turn } from "../run/turn.ts";
-import type { Runtime } from "../runtime.ts";
+import type { McpServer } from "../mcp-servers.ts";
+import { factsOf, type ModelRef, type Providers, type Selection } from "../providers.ts";
 import { EventLog } from "../wire/session-api/event-log.ts";
-import type { Fact, Task } from "./facts.ts";
+import type { Fact } from "./facts.ts";
 import { InputQueue, type InputRecord } from "./inputs.ts";
 import { forModel, isSummary, type Message, timedId, toolPartsOf } from "./messages.ts";
-import type { Checkpoint, HistoryEntry, SessionState } from "./store.ts";
+import type { Checkpoint, HistoryEntry, SessionState, Store } from "./store.ts";
+import type { Task, TurnState } from "./turn-state.ts";
 
 export interface SessionOptions {
   toolAllowlist?: string[];
   toolDenylist?: string[];
   persistence?: string;
   additionalDirectories?: string[];
+}
+
+/** What a session was given when it was loaded. None of it is stored. */
+export interface Setup {
+  mcpServers: McpServer[];
+  generatesTitle: boolean;
+  /** Whether it came from the store. */
+  resumed: boolean;
+  /** The scopes for which the client has given its preferences. */
+  scopes: Set<string>;
+  /** Those of them for which the built-in plugins have connected. */
+  connectedScopes: Set<string>;
+  memoryEnabled?: boolean;
+  /** The client's choice of where sub-agents run, if it made one. */
+  backgroundSubagents?: boolean;
+}
+
+/** Hears each fact at once, when the session's state already shows it. */
+export type Wire = (session: Session, fact: Fact) => void;
+
+/** What a session and its turns need from the process that has loaded it. */
+export interface SessionRuntime {
+  readonly host: Host;
+  readonly wire: Wire;
+  readonly client?: Client;
+  readonly store: Store;
+  readonly providers: Providers;
+  readonly sessions: ReadonlyMap<string, Session>;
+  model(ref: ModelRef | undefined): Model;
+  setupOf(session: Session): Setup | undefined;
+  prepareScope(session: Session, scope: string, signal?: AbortSignal): Promise<void>;
+  askPreferences(session: Session, scope: string): Promise<void>;
+  load(state: SessionState): Promise<Session>;
+  unload(session: Session): Promise<void>;
 }
 
 /** What ZCode folds from the events since the session was loaded. Until then it holds defaults. */
@@ -32,7 +68,7 @@ interface Projection {
 /** A loaded session: its stored state and history, and what lives only until it is unloaded. */
 export class Session {
   readonly id: string;
-  readonly runtime: Runtime;
+  readonly runtime: SessionRuntime;
   readonly host: Host;
   readonly state: SessionState;
   readonly options: SessionOptions;
@@ -47,6 +83,8 @@ export class Session {
   };
   /** The sub-agents and background work that it has started since it was loaded. */
   readonly tasks = new Map<string, Task>();
+  /** The sessions of its sub-agents. */
+  readonly children: Session[] = [];
   /** Files that Write and Edit may change, because the model has seen them. */
   readonly seenFiles = new Set<string>();
   readonly deniedCalls = new Set<string>();
@@ -65,9 +103,11 @@ export class Session {
   revision = 0;
   /** The prompt lock. Aborting it stops the work that holds it. */
   lock?: AbortController;
-  turn?: Turn;
+  turn?: TurnState;
   /** The task whose sub-agent this session is. */
   task?: Task;
+  /** The session that started that task. */
+  parent?: Session;
   /** The model that its last turn used, if the client has since changed it or its level. */
   replacedModel?: ModelRef;
   /** How many messages the last snapshot showed. */
@@ -76,11 +116,10 @@ export class Session {
   modelUnavailable = false;
   questionsExpire = true;
   unloadWhenIdle = false;
-  #queue: Promise<unknown> = Promise.resolve();
-  #queued = 0;
+  readonly #turns = pLimit(1);
   #cancelIdleTimer?: () => void;
 
-  constructor(runtime: Runtime, state: SessionState, options: SessionOptions) {
+  constructor(runtime: SessionRuntime, state: SessionState, options: SessionOptions) {
     this.id = state.sessionId;
     this.runtime = runtime;
     this.host = runtime.host;
@@ -96,7 +135,7 @@ export class Session {
 
   /** The session that a client knows: this one, or the one whose sub-agent it is. */
   get root(): Session {
-    return this.task?.turn.session.root ?? this;
+    return this.parent?.root ?? this;
   }
 
   get backgroundTasks(): Task[] {
@@ -105,7 +144,7 @@ export class Session {
 
   /** Whether a turn runs or is about to. */
   get working(): boolean {
-    return this.#queued > 0 || this.lock !== undefined;
+    return this.#turns.activeCount + this.#turns.pendingCount > 0 || this.lock !== undefined;
   }
 
   get busy(): boolean {
@@ -198,13 +237,7 @@ export class Session {
 
   /** Runs work after all that was queued before it, since a session has one turn at a time. */
   enqueue<Result>(work: () => Promise<Result>): Promise<Result> {
-    this.#queued++;
-    const done = this.#queue.then(work).finally(() => {
-      this.#queued--;
-      this.#settle();
-    });
-    this.#queue = done.catch(() => {});
-    return done;
+    return this.#turns(work).finally(() => this.#settle());
   }
 
   /** Holds the prompt lock until a little after the work ends, then starts a revision with the reason that it gave. */
@@ -248,7 +281,7 @@ export class Session {
     for (const { stop } of this.tasks.values()) stop.abort();
     this.lock?.abort();
     this.turn?.stop.abort();
-    await this.#queue;
+    await this.#turns(() => {});
   }
 
   #settle(): void {

@@ -1,7 +1,8 @@
-import { createHash } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Todo } from "../../script/script.ts";
+import { digest } from "../digest.ts";
 import type { Host } from "../host.ts";
 import type { ModelRef } from "../providers.ts";
 import type { InputRecord } from "./inputs.ts";
@@ -72,7 +73,23 @@ interface Project {
   rules: Rule[];
 }
 
-export const digest = (text: string): string => createHash("sha256").update(text).digest("hex");
+export function newSessionState(workspace: Workspace, fields: Partial<SessionState> = {}): SessionState {
+  return {
+    workspace,
+    sessionKind: "interactive",
+    traceId: randomUUID(),
+    title: "",
+    createdAt: Date.now(),
+    updatedAt: Date.now(),
+    mode: "build",
+    planEnabled: false,
+    todos: [],
+    contextUsed: 0,
+    usage: { inputTokens: 0, outputTokens: 0, modelRequestCount: 0, modelErrorCount: 0 },
+    ...fields,
+    sessionId: fields.sessionId ?? `sess_${randomUUID()}`,
+  };
+}
 
 /** Undefined if its writer was killed in the middle of the line, or is still there. */
 function parse<Value>(line: string): Value | undefined {

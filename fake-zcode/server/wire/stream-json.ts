@@ -1,6 +1,7 @@
 // Projects facts onto headless mode's events: the app-server's, and those that it filters out.
-import type { Call, Fact, Wire } from "../state/facts.ts";
-import type { Session } from "../state/session.ts";
+import type { Fact } from "../state/facts.ts";
+import type { Session, Wire } from "../state/session.ts";
+import type { Call } from "../state/turn-state.ts";
 import { type Draft, type Projections, updated } from "./session-api/draft.ts";
 import { EVENTS, logEvents, project } from "./session-api/index.ts";
 import { streaming } from "./session-api/request-events.ts";

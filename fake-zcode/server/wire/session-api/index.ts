@@ -1,7 +1,7 @@
 // Projects facts onto `session/event`s and the notifications beside them.
 import { randomUUID } from "node:crypto";
-import type { Fact, Wire } from "../../state/facts.ts";
-import type { Session } from "../../state/session.ts";
+import type { Fact } from "../../state/facts.ts";
+import type { Session, Wire } from "../../state/session.ts";
 import type { Draft, Projections } from "./draft.ts";
 import { REQUEST_EVENTS } from "./request-events.ts";
 import { SESSION_EVENTS } from "./session-events.ts";
@@ -25,12 +25,12 @@ export function project(projections: Projections, session: Session, fact: Fact):
 
 /** Logs a fact's events. A sub-agent's tool events go to its parent too. */
 export function logEvents(session: Session, fact: Fact, drafts: Draft[]): void {
-  const turn = "turn" in fact ? fact.turn : "task" in fact ? fact.task.turn : session.turn;
+  const turnId = "turn" in fact ? fact.turn.id : "task" in fact ? fact.task.turnId : session.turn?.id;
   for (const draft of drafts) {
-    session.events.emit(...draft, turn?.id);
+    session.events.emit(...draft, turnId);
     const { task } = session;
     const mirrored = task && mirror(task, fact, draft);
-    if (mirrored) task.turn.session.events.mirror(...mirrored, task.turn.id);
+    if (mirrored) session.parent?.events.mirror(...mirrored, task.turnId);
   }
 }
 

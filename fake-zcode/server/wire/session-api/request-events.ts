@@ -2,8 +2,9 @@
 import type { Usage } from "../../../script/model.ts";
 import type { ProviderFailure } from "../../run/failures.ts";
 import { MAX_RECOVERIES } from "../../run/requests.ts";
-import type { Turn } from "../../run/turn.ts";
 import type { Request } from "../../state/facts.ts";
+import type { Session } from "../../state/session.ts";
+import type { TurnState } from "../../state/turn-state.ts";
 import { turnsOf } from "../../state/turns.ts";
 import { fileChangesOf } from "../v4/file-changes.ts";
 import { type Draft, type Projections, updated } from "./draft.ts";
@@ -26,11 +27,12 @@ export const streaming = (assistantMessageId: string | undefined, fields: Draft[
 ];
 
 function status(
-  { turn, request }: { turn: Turn; request: Request },
+  session: Session,
+  { turn, request }: { turn: TurnState; request: Request },
   type: string,
   fields: object = {},
 ): Draft {
-  const { session, id: turnId, queryId } = turn;
+  const { id: turnId, queryId } = turn;
   const { model, sessionId, traceId, thoughtLevel } = session.state;
   const { requestId, callId, attempt, source: querySource, stepIndex } = request;
   const spanId = callId.slice(0, 16);
@@ -76,7 +78,7 @@ function causeOf({ answer, attribution, providerMessage, code, responseHeaders }
 }
 
 /** The turn's net changes so far, which its last response reports. */
-function changesOf({ session, promptId }: Turn): object | undefined {
+function changesOf(session: Session, { promptId }: TurnState): object | undefined {
   const history = session.checkpoints.length > 0 && turnsOf(session).findLast(({ id }) => id === promptId);
   if (!history || history.checkpoints.length === 0) return undefined;
   const { state: _, items, ...sums } = fileChangesOf(history);
@@ -88,11 +90,11 @@ export const REQUEST_EVENTS: Projections = {
     updated({ messageCount: conversation.length, ...state.model, toolCount, iteration: stepIndex }),
   ],
 
-  "attempt-started": (fact) => [status(fact, "model_request_started")],
+  "attempt-started": (fact, session) => [status(session, fact, "model_request_started")],
 
-  "attempt-failed": (fact) => [status(fact, "model_request_failed", causeOf(fact.failure))],
+  "attempt-failed": (fact, session) => [status(session, fact, "model_request_failed", causeOf(fact.failure))],
 
-  "retry-scheduled": (fact) => {
+  "retry-scheduled": (fact, session) => {
     const { failure, delayMs, request } = fact;
     const { attempt } = request;
     const apiRetry = {
@@ -104,7 +106,7 @@ export const REQUEST_EVENTS: Projections = {
       error: failure.providerMessage,
     };
     const retry = { delayMs, nextAttempt: attempt + 1, _meta: { zcode: { apiRetry } } };
-    return [status(fact, "model_retry_scheduled", { ...causeOf(failure), ...retry })];
+    return [status(session, fact, "model_retry_scheduled", { ...causeOf(failure), ...retry })];
   },
 
   speech: ({ request, kind, delta }) => [streaming(request.messageId, { delta, kind: `${kind}_delta` })],
@@ -127,13 +129,14 @@ export const REQUEST_EVENTS: Projections = {
     ].map((payload): Draft => ["streamRecovery.updated", { attemptId, ...payload }]);
   },
 
-  responded: (fact, { state, projection }) => {
+  responded: (fact, session) => {
+    const { state, projection } = session;
     const { turn, request, response } = fact;
     const { text, finish, toolCallCount } = response;
     const usage = tokensOf(response.usage);
     const durationMs = Date.now() - request.startedAt;
     return [
-      status(fact, "model_request_completed", {
+      status(session, fact, "model_request_completed", {
         durationMs,
         responseHeaderCount: 1,
         responseHeaders: { "content-type": "text/event-stream; charset=utf-8" },
@@ -153,7 +156,7 @@ export const REQUEST_EVENTS: Projections = {
         stopReason: finish,
         usage,
         cacheHit: contextCacheOf(state),
-        fileChanges: request.messageId && toolCallCount === 0 ? changesOf(turn) : undefined,
+        fileChanges: request.messageId && toolCallCount === 0 ? changesOf(session, turn) : undefined,
         contextUsageBreakdown: [{ source: "messages", chars: response.usage.inputTokens * 4 }],
         toolCallCount,
       }),

@@ -1,14 +1,13 @@
 import { slashCommands } from "../../commands.ts";
 import { factsOf, type ModelRef } from "../../providers.ts";
-import type { Runtime } from "../../runtime.ts";
 import { type Message, toolPartsOf } from "../../state/messages.ts";
-import type { Session } from "../../state/session.ts";
+import type { Session, SessionRuntime } from "../../state/session.ts";
 import type { SessionState } from "../../state/store.ts";
 import { subagentOf, taskOf } from "./subagents.ts";
 
 const labelled = (levels: string[]): object[] => levels.map((value) => ({ value, label: value }));
 
-function catalogEntry({ host, providers }: Runtime, ref: ModelRef): object {
+function catalogEntry({ host, providers }: SessionRuntime, ref: ModelRef): object {
   const { maxOutputTokens, levels, defaultLevel } = factsOf(ref);
   const contextWindow = providers.contextWindow(ref);
   const entry = { ref, label: ref.modelId, providerLabel: ref.providerId, contextWindow, maxOutputTokens };
@@ -39,7 +38,7 @@ interface Choices {
 }
 
 export function describeSettings(
-  runtime: Runtime,
+  runtime: SessionRuntime,
   { mode, model, thoughtLevel }: Choices,
   allModels: boolean,
 ): object {
@@ -133,7 +132,7 @@ function activeToolCalls({ turn, messages }: Session): object[] {
 }
 
 export function subagentsOf({ tasks, revision }: Session) {
-  const all = [...tasks.values()].filter(({ child }) => child).map(subagentOf);
+  const all = [...tasks.values()].filter(({ childSessionId }) => childSessionId).map(subagentOf);
   const ended = all.filter(({ status }) => status !== "running");
   return {
     revision,

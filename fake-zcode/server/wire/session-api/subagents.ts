@@ -1,23 +1,24 @@
 // How a session shows its sub-agents and background tasks.
-import type { Turn } from "../../run/turn.ts";
-import type { Fact, Task } from "../../state/facts.ts";
+
+import type { Fact } from "../../state/facts.ts";
+import type { Task, TurnState } from "../../state/turn-state.ts";
 import type { Draft } from "./draft.ts";
 
 const AGENT_TYPE = "general-purpose";
 
-export function agentOf({ id, child, call, description, background }: Task): Draft[1] {
+export function agentOf({ id, childSessionId, call, description, background }: Task): Draft[1] {
   return {
     agentId: id,
     agentType: AGENT_TYPE,
     background: background || undefined,
-    childSessionId: child?.id,
+    childSessionId,
     description,
     parentToolCallId: call?.id,
   };
 }
 
-export function taskOf({ id, status, call, child, description }: Task): Draft[1] {
-  const started = { toolCallId: call?.id, toolName: call?.name, childSessionId: child?.id };
+export function taskOf({ id, status, call, childSessionId, description }: Task): Draft[1] {
+  const started = { toolCallId: call?.id, toolName: call?.name, childSessionId };
   return {
     taskId: id,
     status,
@@ -29,17 +30,17 @@ export function taskOf({ id, status, call, child, description }: Task): Draft[1]
 }
 
 /** An entry of `session/subagents`. */
-export function subagentOf({ id, child, call, description, status, startedAt, endedAt }: Task) {
-  const ids = { childSessionId: child?.id, agentId: id, toolCallId: call?.id };
+export function subagentOf({ id, childSessionId, call, description, status, startedAt, endedAt }: Task) {
+  const ids = { childSessionId, agentId: id, toolCallId: call?.id };
   const shown = status === "completed" ? "success" : status;
   return { ...ids, subagentType: AGENT_TYPE, title: description, status: shown, startedAt, endedAt };
 }
 
 /** Who asks, if a sub-agent's turn does. */
-export function originOf({ id, session: { task } }: Turn): object | undefined {
+export function originOf({ id }: TurnState, task: Task | undefined): object | undefined {
   if (!task) return undefined;
   const { background: _, ...agent } = agentOf(task);
-  const parent = { parentSessionId: task.turn.session.id, parentTurnId: task.turn.id };
+  const parent = { parentSessionId: task.sessionId, parentTurnId: task.turnId };
   return { kind: "subagent", ...agent, childTurnId: id, ...parent };
 }
 
@@ -54,7 +55,7 @@ export function mirror(task: Task, fact: Fact, [type, payload]: Draft): Draft | 
   };
   const agent = agentOf(task);
   if (type !== "tool.updated") {
-    const origin = fact.type === "permission-asked" ? originOf(fact.turn) : undefined;
+    const origin = fact.type === "permission-asked" ? originOf(fact.turn, task) : undefined;
     return [
       type,
       { ...payload, ...named, childSessionId: agent.childSessionId, background: agent.background, origin },

@@ -1,5 +1,6 @@
-import type { Call, ToolResult } from "../../state/facts.ts";
-import { digest } from "../../state/store.ts";
+import { digest } from "../../digest.ts";
+import type { ToolResult } from "../../state/facts.ts";
+import type { Call } from "../../state/turn-state.ts";
 import type { Draft, Projections } from "./draft.ts";
 import { streaming } from "./request-events.ts";
 

@@ -1,8 +1,9 @@
 import { describeFailure } from "../../run/failures.ts";
-import type { Turn } from "../../run/turn.ts";
+import type { SessionState } from "../../state/store.ts";
+import type { TurnState } from "../../state/turn-state.ts";
 import { type Draft, type Projections, updated } from "./draft.ts";
 
-export function usageOf({ totals: { modelRequestCount, inputTokens, outputTokens } }: Turn): object {
+export function usageOf({ totals: { modelRequestCount, inputTokens, outputTokens } }: TurnState): object {
   return {
     source: "provider",
     modelRequestCount,
@@ -17,7 +18,10 @@ export function usageOf({ totals: { modelRequestCount, inputTokens, outputTokens
   };
 }
 
-function intentOf({ input: { intent, inputId }, session: { state }, startedAt }: Turn): object | undefined {
+function intentOf(
+  { input: { intent, inputId }, startedAt }: TurnState,
+  state: SessionState,
+): object | undefined {
   const modelSelection = { ...state.model, options: { reasoningLevel: state.thoughtLevel } };
   return (
     intent && {
@@ -36,11 +40,11 @@ function intentOf({ input: { intent, inputId }, session: { state }, startedAt }:
 }
 
 export const TURN_EVENTS: Projections = {
-  "turn-started": ({ turn }, { projection }) => {
+  "turn-started": ({ turn }, { projection, state }) => {
     const { input, promptId } = turn;
     const { inputId, source, task } = input;
     const backgroundSource = task && "subagent";
-    const intent = intentOf(turn);
+    const intent = intentOf(turn, state);
     const started: Draft = [
       "turn.started",
       {

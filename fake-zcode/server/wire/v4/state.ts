@@ -215,13 +215,13 @@ export function stateOf(
       interactionOf(question, rowIdOf(question.params.toolCallId)),
     ),
     pendingCommands: [],
-    backgroundWorks: session.backgroundTasks.map(({ id, description, startedAt, child }) => ({
+    backgroundWorks: session.backgroundTasks.map(({ id, description, startedAt, childSessionId }) => ({
       workId: id,
       kind: "subagent",
       title: description,
       status: "running",
       startedAt,
-      childSessionId: child?.id,
+      childSessionId,
     })),
     subagents: { ...subagents, endedTotal: ended.total },
     goal: goal
