@@ -1,8 +1,9 @@
 // The gateway's secrets. Each is random, kept only as a hash, and compared in constant time.
 import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import * as z from "zod";
+import { writeAtomically } from "../wire/atomic-write.ts";
 
 /** Zed signs in at every start where it has no keyring, so the oldest tokens make way. */
 const MAX_TOKENS = 100;
@@ -60,10 +61,8 @@ export function accessTokens(file: string): Tokens {
         formatVersion: 1,
         accessTokenHashes: [...read(), hash(token)].slice(-MAX_TOKENS),
       };
-      const draft = `${file}.${process.pid}.tmp`;
       mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-      writeFileSync(draft, `${JSON.stringify(state, null, 2)}\n`, { mode: 0o600 });
-      renameSync(draft, file);
+      writeAtomically(file, `${JSON.stringify(state, null, 2)}\n`, 0o600);
       return token;
     },
     accepts: (token) => matches(token, read()),
