@@ -49,7 +49,7 @@ export function installFakeZCode({
     script: script && parseScript(script),
     timeScale,
     // The same place from the sources and from a bundle.
-    bundle: new URL("../dist/fake-zcode.cjs", import.meta.url),
+    bundle: new URL("../dist/fake-zcode.js", import.meta.url),
   });
   const env = home === undefined ? {} : writeProviderFiles(resolve(home), { build, provider, entry });
   return { entry, env: { ...env, ZCODE_BIN: entry } };

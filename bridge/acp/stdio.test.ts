@@ -13,9 +13,11 @@ test("the first of a burst of messages leaves at once, and the rest in one write
   });
   const writer = messageStream(new PassThrough(), output, {}).writable.getWriter();
 
-  for (const method of ["a", "b", "c"]) writer.write({ method });
+  await writer.write({ method: "a" });
+  expect(writes).toEqual([["a"]]);
+  for (const method of ["b", "c"]) await writer.write({ method });
   expect(writes).toEqual([["a"]]);
   await nextTask();
-  writer.write({ method: "d" });
+  await writer.write({ method: "d" });
   expect(writes).toEqual([["a"], ["b", "c"], ["d"]]);
 });

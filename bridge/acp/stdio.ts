@@ -1,4 +1,3 @@
-import { EventEmitter, on } from "node:events";
 import type { Readable, Writable } from "node:stream";
 import { type AnyMessage, RequestError, type Stream } from "@agentclientprotocol/sdk";
 import { type Fields, fields, isFields, parseLine } from "../wire/json.ts";
@@ -16,7 +15,7 @@ export interface ClientWatcher {
 }
 
 /**
- * Stands in for the SDK's `ndJsonStream`, which hangs up in silence on a long line, drops pending
+ * Used in place of the SDK's `ndJsonStream`, which hangs up in silence on a long line, drops pending
  * replies at the end of input, and does not tell when the client has stopped reading.
  */
 export function messageStream(input: Readable, output: Writable, client: ClientWatcher): Stream {
@@ -26,8 +25,15 @@ export function messageStream(input: Readable, output: Writable, client: ClientW
   const refuse = (error: RequestError): void =>
     void output.write(`${JSON.stringify({ jsonrpc: "2.0", id: null, error: error.toErrorResponse() })}\n`);
 
-  const source = new EventEmitter();
-  const messages = on(source, "message", { close: ["end"] });
+  let incoming: ReadableStreamDefaultController<AnyMessage> | undefined;
+  const readable = new ReadableStream<AnyMessage>({
+    start(controller) {
+      incoming = controller;
+    },
+    cancel() {
+      incoming = undefined;
+    },
+  });
   const lines = new LineReader({
     line(line) {
       const message = parseLine(line);
@@ -35,7 +41,7 @@ export function messageStream(input: Readable, output: Writable, client: ClientW
       if (!isFields(message))
         return refuse(RequestError.invalidRequest(undefined, "expected one JSON object"));
       if (message.id != null && "method" in message) unanswered++;
-      if (!hasEnded) source.emit("message", withOldDefaults(message));
+      if (!hasEnded) incoming?.enqueue(withOldDefaults(message) as AnyMessage);
     },
     overflow: () =>
       refuse(
@@ -51,7 +57,7 @@ export function messageStream(input: Readable, output: Writable, client: ClientW
     hasEnded = true;
     client.left();
     if (unanswered > 0) await within(LAST_REPLIES_MS, allAnswered.promise);
-    source.emit("end");
+    incoming?.close();
   };
   input
     .on("data", (chunk: Buffer) => lines.push(chunk))
@@ -59,8 +65,6 @@ export function messageStream(input: Readable, output: Writable, client: ClientW
     .on("error", end);
   output.on("error", end);
 
-  const read = (): Promise<unknown> =>
-    messages.next().then(({ done, value }) => ({ done, value: value?.[0] }));
   const write = async (message: AnyMessage): Promise<void> => {
     if ("error" in message) nameBadFields(message.error);
     const hasRoom = output.write(`${JSON.stringify(message)}\n`);
@@ -78,12 +82,7 @@ export function messageStream(input: Readable, output: Writable, client: ClientW
     client.replied(message.id);
     if (--unanswered === 0 && hasEnded) allAnswered.resolve();
   };
-  // All that the SDK uses of web streams. Real ones are slow to load, and cost more than the reads and writes.
-  const releaseLock = (): void => {};
-  return {
-    readable: { getReader: () => ({ read, cancel: async () => source.emit("end"), releaseLock }) },
-    writable: { getWriter: () => ({ write, releaseLock }) },
-  } as unknown as Stream;
+  return { readable, writable: new WritableStream({ write }) };
 }
 
 /** The SDK lists the fields at fault in `data` alone, which editors do not show. */

@@ -1,3 +1,4 @@
+import "./compile-cache.ts";
 import manifest from "../../package.json" with { type: "json" };
 import { describeVariables, readSettings } from "../config/settings.ts";
 import { installation } from "./installation.ts";
@@ -17,7 +18,8 @@ ${describeVariables()}`;
 // Other arguments are ignored, as zcode-open-bridge ignored them.
 const flags = process.argv.slice(2);
 if (flags.includes("--setup")) {
-  void import("./setup.ts").then(({ runSetup }) => runSetup(flags.slice(flags.indexOf("--setup") + 1)));
+  const { runSetup } = await import("./setup.ts");
+  await runSetup(flags.slice(flags.indexOf("--setup") + 1));
 } else if (flags.includes("--help") || flags.includes("-h")) {
   console.log(HELP);
 } else if (flags.includes("--version")) {
@@ -28,7 +30,9 @@ if (flags.includes("--setup")) {
   // ZCode takes far longer to start than the SDK takes to load, so it goes first.
   engine.warmUp();
   const { stdin: input, stdout: output } = process;
-  void import("../acp/serve.ts").then(({ serveAcp }) =>
-    exitAfter(engine, serveAcp({ engine, input, output, defaultMode: settings.defaultMode, installation })),
+  const { serveAcp } = await import("../acp/serve.ts");
+  await exitAfter(
+    engine,
+    serveAcp({ engine, input, output, defaultMode: settings.defaultMode, installation }),
   );
 }

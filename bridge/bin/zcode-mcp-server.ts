@@ -1,11 +1,11 @@
+import "./compile-cache.ts";
 import manifest from "../../package.json" with { type: "json" };
 import { describeVariables, readSettings } from "../config/settings.ts";
-import { serveMcp } from "../mcp/server.ts";
-import { TOOLS } from "../mcp/tools.ts";
-import { capabilities } from "./capabilities.ts";
 import { createEngine, exitAfter } from "./launch.ts";
 
-const HELP = `zcode-mcp-server: tasks and code reviews by ZCode, for hosts that speak the Model Context Protocol.
+async function help(): Promise<string> {
+  const { TOOLS } = await import("../mcp/tools.ts");
+  return `zcode-mcp-server: tasks and code reviews by ZCode, for hosts that speak the Model Context Protocol.
 
 Usage: zcode-mcp-server [--help | --version]
 
@@ -19,11 +19,12 @@ ${Object.entries(TOOLS)
 
 Variables:
 ${describeVariables()}`;
+}
 
 // Other arguments are ignored, as zcode-open-bridge ignored them.
 const flags = process.argv.slice(2);
 if (flags.includes("--help") || flags.includes("-h")) {
-  console.log(HELP);
+  console.log(await help());
 } else if (flags.includes("--version")) {
   console.log(manifest.version);
 } else {
@@ -31,6 +32,8 @@ if (flags.includes("--help") || flags.includes("-h")) {
   // Hosts start every server that they know of, so ZCode waits for the first call that needs it.
   const engine = createEngine("zcode-mcp-server", settings);
   const { stdin: input, stdout: output } = process;
-  const describe = (section?: string): Promise<string> => capabilities(settings, section);
-  void exitAfter(engine, serveMcp({ engine, input, output, settings, capabilities: describe }));
+  const describe = async (section?: string): Promise<string> =>
+    (await import("./capabilities.ts")).capabilities(settings, section);
+  const { serveMcp } = await import("../mcp/server.ts");
+  await exitAfter(engine, serveMcp({ engine, input, output, settings, capabilities: describe }));
 }

@@ -18,7 +18,7 @@ const DEFAULT_PROVIDER: FakeProvider = {
   apiKey: "0123456789abcdef0123456789abcdef.FakeProviderKey0",
   models: ["GLM-5.2", "GLM-5.3"],
 };
-export const INSTALLED_BUNDLE = "installed-fake.cjs";
+export const INSTALLED_BUNDLE = "installed-fake.mjs";
 const MARKER = "// fake-zcode: a stand-in for ZCode, from zob-conformance";
 const PROVIDER_FILES = {
   app: ".zcode/v2/config.json",
@@ -66,7 +66,7 @@ export function layOutInstall(dir: string, { build, script, timeScale, bundle }:
     `process.env.FAKE_ZCODE_BUILD = ${typeof source === "string" ? `"${source}"` : '__dirname + "/build.json"'};`,
     script && 'process.env.FAKE_ZCODE_SCRIPT ||= __dirname + "/script.json";',
     timeScale && `process.env.FAKE_ZCODE_TIME_SCALE ||= "${timeScale}";`,
-    `require("./${INSTALLED_BUNDLE}");\n`,
+    `import("./${INSTALLED_BUNDLE}");\n`,
   ];
   writeFileSync(entry, lines.filter(Boolean).join("\n"), { mode: 0o755 });
   return entry;

@@ -2,9 +2,7 @@
 // from the outside. Every tap of a scenario appends to one file before it passes bytes on. Reading that file
 // before noting a client's frame therefore puts every cause before its effect, with no clocks to compare.
 import {
-  accessSync,
   closeSync,
-  constants,
   copyFileSync,
   existsSync,
   mkdirSync,
@@ -14,14 +12,12 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { LAUNCHER } from "../tap/command.ts";
+import { TAP_BUNDLE } from "../tap/bundles.ts";
 import { splitPackets } from "../tap/packets.ts";
-import { quoted, relayScript } from "../tap/relay.ts";
-import { LOG_FILE, NEEDS_OWN_PROCESS, type TapEvent, type TapOptions } from "../tap/tap.ts";
+import { LOG_FILE, type TapEvent, type TapOptions } from "../tap/tap.ts";
 
 export interface Tap {
   entry: string;
-  isRelay: boolean;
   /** Reports what was logged since the last call. */
   drain(): void;
   close(): void;
@@ -32,26 +28,16 @@ export type Tapped = Omit<TapOptions, "folder">;
 /** Where bridges look for the table of built-in providers, from the entry's folder. */
 const PROVIDER_TABLES = ["../config/provider/zcode-builtin.json", "provider/zcode-builtin.json"];
 
+function quoted(word: string): string {
+  return `'${word.replaceAll("'", "'\\''")}'`;
+}
+
 /** A `#!` line cannot name a path with a space, so the second line is a shell's command and Node's comment. */
 function tapSource(options: TapOptions): string {
   return `#!/bin/sh
 ":" //; exec ${quoted(process.execPath)} "$0" "$@"
-require(${JSON.stringify(LAUNCHER)}).runTap(${JSON.stringify(options)});
+require(${JSON.stringify(TAP_BUNDLE)}).runTap(${JSON.stringify(options)});
 `;
-}
-
-/** An executable beside the script, which it starts where it cannot relay. Undefined on a `noexec` disk. */
-function installRelay(script: string, folder: string): string | undefined {
-  const entry = join(script, "../zcode");
-  const variables = NEEDS_OWN_PROCESS.map((name) => `$${name}`).join("");
-  const source = `#!/bin/sh\n[ -z "${variables}" ] || exec ${quoted(script)} "$@"\n${relayScript(folder)}`;
-  writeFileSync(entry, source, { mode: 0o755 });
-  try {
-    accessSync(entry, constants.X_OK);
-    return entry;
-  } catch {
-    return undefined;
-  }
 }
 
 export function installTap(
@@ -73,10 +59,8 @@ export function installTap(
   const buffer = Buffer.allocUnsafe(1 << 16);
   const feed = splitPackets(onEvent);
   let open = true;
-  const relay = zcode.fake?.hasRelays ? installRelay(entry, folder) : undefined;
   return {
-    entry: relay ?? entry,
-    isRelay: relay !== undefined,
+    entry,
     drain() {
       while (open) {
         const size = readSync(file, buffer);

@@ -8,7 +8,6 @@ import { RecordingStage } from "../drivers/recording-stage.ts";
 import { Silence } from "../drivers/silence.ts";
 import { type Stage, Stopped } from "../drivers/stage.ts";
 import type { Scenario } from "../scenario.ts";
-import { cachedCommand, isCached } from "../tap/command.ts";
 import { serveFake } from "../tap/fake-threads.ts";
 import { commandOf } from "../tap/tap.ts";
 import type { Target } from "../targets/target.ts";
@@ -61,22 +60,20 @@ export function play(
   patienceMs: number = scenario.live ? LIVE_PATIENCE_MS : (target?.patienceMs ?? PATIENCE_MS),
   onIdle?: () => void,
 ): Promise<Transcript> {
-  const hasOwnBridges = [commands.acp, commands.mcp].every(
-    (command) => command.length === 0 || isCached(command),
-  );
   const playIn = async (sandbox: OpenSandbox): Promise<Transcript> => {
     const { root, home, workspace, temp } = sandbox;
     const prepared = await target?.prepare(scenario, sandbox);
     const tapFolder = join(root, "tap");
     mkdirSync(tapFolder);
-    // Another's bridge may take `ZCODE_BIN` for a script, whatever its name, so it gets no relay.
-    const served =
-      prepared?.fakeVariables && (await serveFake(tapFolder, prepared.fakeVariables, hasOwnBridges));
-    const recorder = new Recorder(tapFolder, prepared && { entry: prepared.entry, fake: served?.service });
+    const served = prepared?.fakeVariables && (await serveFake(tapFolder, prepared.fakeVariables));
+    const recorder = new Recorder(
+      tapFolder,
+      prepared && { entry: prepared.entry, fakeSocket: served?.socket },
+    );
     const { PATH = "", SystemRoot, ComSpec = "", PATHEXT = "" } = process.env;
     const silence = target?.pace && new Silence(target.pace, scriptedMs(scenario), onIdle);
-    const direct = prepared ? (served ? cachedCommand : commandOf)(prepared.entry) : [];
-    const zcode = recorder.tap?.isRelay ? [recorder.tap.entry] : direct;
+    // Only a tap can reach the fake's thread.
+    const entry = served ? recorder.tap?.entry : prepared?.entry;
     const setting = {
       home,
       workspace,
@@ -86,10 +83,7 @@ export function play(
         ...prepared?.env,
         ...(recorder.tap && { ZCODE_BIN: recorder.tap.entry }),
       },
-      commands: {
-        ...commands,
-        zcode,
-      },
+      commands: { ...commands, zcode: entry ? commandOf(entry) : [] },
       methods: target?.methods ?? [],
     };
     const stage = new RecordingStage(recorder, patienceMs, setting, silence);
@@ -132,8 +126,7 @@ export function play(
       ...(stopped && { stopped }),
     };
   };
-  const isAllOurs = hasOwnBridges && target?.evidence === "reconstructed" && !scenario.live;
-  return inSandbox(scenario.files ?? {}, playIn, isAllOurs);
+  return inSandbox(scenario.files ?? {}, playIn);
 }
 
 function readFiles(workspace: string): Record<string, string> {

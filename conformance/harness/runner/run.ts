@@ -11,7 +11,6 @@ import type { Transcript } from "../../model/transcript.ts";
 import { findProgram } from "../drivers/programs.ts";
 import type { BridgeSetting } from "../drivers/stage.ts";
 import { jobsOf, type Property, type Scenario, type Suite } from "../scenario.ts";
-import { cachedCommand } from "../tap/command.ts";
 import type { Target } from "../targets/target.ts";
 import { type Finding, fold, judgeRun } from "./judge.ts";
 import { inPlace } from "./places.ts";
@@ -50,7 +49,7 @@ export function bridgeCommands(
   options: Pick<RunOptions, "programs" | "acpCommand" | "mcpCommand" | "bridge">,
 ): Commands {
   const { programs, acpCommand, mcpCommand, bridge } = options;
-  const bundled = (name: string): string[] => cachedCommand(resolve(programs, `${name}.cjs`));
+  const bundled = (name: string): string[] => [process.execPath, resolve(programs, `${name}.js`)];
   return {
     acp:
       acpCommand === undefined

@@ -5,13 +5,11 @@ import {
   lstatSync,
   mkdirSync,
   mkdtempSync,
-  readdirSync,
   readFileSync,
   realpathSync,
-  statfsSync,
   writeFileSync,
 } from "node:fs";
-import { rm } from "node:fs/promises";
+import { readdir, rm } from "node:fs/promises";
 import { hostname, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { isRunning } from "../drivers/recorder.ts";
@@ -21,8 +19,6 @@ const PREFIX = "zob-";
 /** Names the process that uses a sandbox, as `PID HOST`. */
 const OWNER_FILE = "owner";
 const SHORT_PARENT = "/tmp";
-const MEMORY_PARENT = "/dev/shm";
-const MIN_FREE_MEMORY_BYTES = 2 ** 30;
 /** macOS allows 103 bytes in a socket's path, and ZCode gives its socket a name of 45. */
 const MAX_TEMP_BYTES = 103 - 45 - "/".length;
 
@@ -55,20 +51,8 @@ function parentFolder(): string {
   return isWritable(SHORT_PARENT) ? realpathSync(SHORT_PARENT) : usual;
 }
 
-/** Linux's folder in memory, unless the user has named another. A container's is small, and runs no program. */
-function memoryFolder(): string | undefined {
-  if (process.platform !== "linux" || process.env.TMPDIR || !isWritable(MEMORY_PARENT)) return undefined;
-  try {
-    const { bavail, bsize } = statfsSync(MEMORY_PARENT);
-    const runsPrograms = !/ \/dev\/shm .*noexec/.test(readFileSync("/proc/self/mounts", "utf8"));
-    return runsPrograms && bavail * bsize >= MIN_FREE_MEMORY_BYTES ? realpathSync(MEMORY_PARENT) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-function makeSandbox(files: Record<string, string>, parent: string): OpenSandbox {
-  const root = mkdtempSync(join(parent, PREFIX));
+function makeSandbox(files: Record<string, string>): OpenSandbox {
+  const root = mkdtempSync(join(parentFolder(), PREFIX));
   writeFileSync(join(root, OWNER_FILE), `${process.pid} ${hostname()}`);
   const folder = (name: string): string => {
     mkdirSync(join(root, name));
@@ -86,18 +70,14 @@ function remove(root: string): Promise<void> {
   return rm(root, { recursive: true, force: true, maxRetries: 3 });
 }
 
-/**
- * After an interrupt it never settles, so that a run which was cut short reports nothing.
- * @param mayBeInMemory Only this package's programs will use it. Others may take `/dev` for no place to work.
- */
+/** After an interrupt it never settles, so that a run which was cut short reports nothing. */
 export async function inSandbox<T>(
   files: Record<string, string>,
   use: (sandbox: OpenSandbox) => Promise<T>,
-  mayBeInMemory = false,
 ): Promise<T> {
   const unlessInterrupted = async (): Promise<void> => (isInterrupted ? new Promise(() => {}) : undefined);
   if (isInterrupted) await unlessInterrupted();
-  const sandbox = makeSandbox(files, (mayBeInMemory && memoryFolder()) || parentFolder());
+  const sandbox = makeSandbox(files);
   open.add(sandbox);
   try {
     return await use(sandbox);
@@ -135,12 +115,10 @@ function isAbandoned(root: string): boolean {
 
 /** Removes what an earlier run of this user's left when it was killed outright. */
 export async function sweepSandboxes(): Promise<void> {
-  const sweep = async (parent: string): Promise<unknown> => {
-    const roots = readdirSync(parent)
-      .filter((name) => name.startsWith(PREFIX))
-      .map((name) => join(parent, name));
-    return Promise.allSettled(roots.filter(isAbandoned).map(remove));
-  };
-  const parents = isWritable(tmpdir()) ? [parentFolder(), MEMORY_PARENT] : [MEMORY_PARENT];
-  await Promise.allSettled(parents.map(sweep));
+  if (!isWritable(tmpdir())) return;
+  const parent = parentFolder();
+  // A shared folder may be one that nobody can list.
+  const names = await readdir(parent).catch(() => []);
+  const roots = names.filter((name) => name.startsWith(PREFIX)).map((name) => join(parent, name));
+  await Promise.allSettled(roots.filter(isAbandoned).map(remove));
 }

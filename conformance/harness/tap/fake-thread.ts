@@ -1,4 +1,4 @@
-// A worker thread that plays the fake for taps and relays. A fake in a process of its own spends most of its
+// A worker thread that plays the fake for taps. A fake in a process of its own spends most of its
 // time on loading and compiling. Each launch here is a new fake, with its tap's environment.
 import { setMaxListeners } from "node:events";
 import { createServer, type Socket } from "node:net";
@@ -6,16 +6,11 @@ import { addAbortSignal, PassThrough, Writable } from "node:stream";
 import { type MessagePort, parentPort } from "node:worker_threads";
 import { launchFake } from "../../../fake-zcode/launch.ts";
 import { packet, splitPackets } from "./packets.ts";
-import { CAN_RELAY, listenForRelays, type Relay } from "./relay.ts";
 import type { FromFake, ToFake } from "./remote-fake.ts";
-import { type FakeService, tapChild } from "./tap.ts";
 
-/** Serves one scenario. The port answers with the `FakeService`, and again once a message to it has ended that. */
+/** Serves one scenario. The port answers when the socket listens, and again when a message to it has closed the socket. */
 export interface Order {
   socket: string;
-  wantsRelays: boolean;
-  /** The scenario's tap is installed here. */
-  folder: string;
   variables: Record<string, string>;
   port: MessagePort;
 }
@@ -59,27 +54,12 @@ function serveTap(socket: Socket, order: Order): void {
   socket.on("close", () => fake?.kill("SIGKILL"));
 }
 
-/** Does for a relay what a tap does for itself. */
-async function serveRelay(relay: Relay, order: Order): Promise<void> {
-  const { args, env, cwd, gone } = relay;
-  const streams = { stdin: new PassThrough(), stdout: new PassThrough(), stderr: new PassThrough() };
-  const { exitCode, kill } = startFake({ args, env, cwd, ...streams }, order);
-  const exited = exitCode.then((code) => ({ code, signal: null }));
-  void exited.then(() => [streams.stdout.end(), streams.stderr.end()]);
-  void gone.then(() => kill("SIGKILL"));
-  relay.exit((await tapChild(relay, { ...streams, kill, exited }, order.folder)).code ?? 1);
-}
-
 parentPort?.on("message", (order: Order) => {
-  const { folder, socket, wantsRelays, port } = order;
+  const { socket, port } = order;
   const over = new AbortController();
   setMaxListeners(0, over.signal);
-  const hasRelays =
-    wantsRelays &&
-    CAN_RELAY &&
-    listenForRelays(folder, over.signal, (relay) => void serveRelay(relay, order));
   const server = createServer((tap) => serveTap(addAbortSignal(over.signal, tap), order));
-  server.listen(socket, () => port.postMessage({ socket, hasRelays } satisfies FakeService));
+  server.listen(socket, () => port.postMessage("listening"));
   port.once("message", () => {
     over.abort();
     server.close(() => port.postMessage("stopped"));

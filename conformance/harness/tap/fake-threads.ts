@@ -4,15 +4,15 @@ import { once, setMaxListeners } from "node:events";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { MessageChannel, Worker } from "node:worker_threads";
-import { LAUNCHER } from "./command.ts";
+import { FAKE_THREAD_BUNDLE } from "./bundles.ts";
 import type { Order } from "./fake-thread.ts";
-import type { FakeService } from "./tap.ts";
 
 const CORES_PER_THREAD = 3;
 const THREADS = Math.ceil(availableParallelism() / CORES_PER_THREAD);
 
 export interface ServedFake {
-  service: FakeService;
+  /** Where a tap connects to start a fake. */
+  socket: string;
   /** Ends every fake of the scenario. Rejects if the thread has crashed. */
   stop(): Promise<void>;
 }
@@ -26,8 +26,7 @@ const threads: Thread[] = [];
 let served = 0;
 
 function startThread(): Thread {
-  // Sockets close the files of a relay's pipes, which Node's own tracking would not see.
-  const worker = new Worker(join(LAUNCHER, "../fake-thread.cjs"), { execArgv: [], trackUnmanagedFds: false });
+  const worker = new Worker(FAKE_THREAD_BUNDLE, { execArgv: [] });
   const crash = new AbortController();
   setMaxListeners(0, crash.signal);
   worker.on("error", (error) => crash.abort(error)).unref();
@@ -44,20 +43,16 @@ function nextThread(): Thread {
  * Has a thread play the fake for one scenario's taps.
  * @param variables What the fake's entry file would set.
  */
-export async function serveFake(
-  folder: string,
-  variables: Record<string, string>,
-  wantsRelays: boolean,
-): Promise<ServedFake> {
+export async function serveFake(folder: string, variables: Record<string, string>): Promise<ServedFake> {
   const { worker, crashed } = nextThread();
   const { port1, port2 } = new MessageChannel();
   const answer = (): Promise<unknown[]> =>
     once(port1, "message", { signal: crashed }).catch(() => Promise.reject(crashed.reason));
   const socket = process.platform === "win32" ? `\\\\.\\pipe\\zob-${randomUUID()}` : join(folder, "fake");
-  worker.postMessage({ socket, wantsRelays, folder, variables, port: port2 } satisfies Order, [port2]);
-  const [service] = (await answer()) as [FakeService];
+  worker.postMessage({ socket, variables, port: port2 } satisfies Order, [port2]);
+  await answer();
   return {
-    service,
+    socket,
     async stop(): Promise<void> {
       port1.postMessage("stop");
       await answer().finally(() => port1.close());

@@ -1,4 +1,4 @@
-// A bridge must not be able to tell a relay from the tap's own process.
+// A bridge must not be able to tell the tap from ZCode's own process.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, readdirSync, readFileSync } from "node:fs";
@@ -10,7 +10,6 @@ import { Recorder } from "../drivers/recorder.ts";
 import { inSandbox } from "../runner/sandbox.ts";
 import { fakeTarget } from "../targets/fake.ts";
 import { serveFake } from "./fake-threads.ts";
-import { CAN_RELAY } from "./relay.ts";
 
 const REQUEST = `${JSON.stringify({ id: 1, method: "session/list", params: {} })}\n`;
 
@@ -26,16 +25,15 @@ function membersOf(group: number): string[] {
   });
 }
 
-describe.runIf(CAN_RELAY).each(["relay", "tap"])("a %s", (kind) => {
+describe.runIf(process.platform === "linux")("a tap", () => {
   const withZCode = (args: string[], use, { faults = {}, env = {} } = {}) =>
     inSandbox({}, async (sandbox) => {
       const scenario = { id: "test", script: { formatVersion: 1, turns: [], faults } };
       const prepared = await fakeTarget(resolveBuild("0.16.1")).prepare(scenario, sandbox);
       const folder = join(sandbox.root, "it's a tap");
       mkdirSync(folder);
-      const { service: fake, stop } = await serveFake(folder, prepared.fakeVariables, kind === "relay");
-      const recorder = new Recorder(folder, { entry: prepared.entry, fake });
-      expect(recorder.tap.isRelay).toBe(kind === "relay");
+      const { socket, stop } = await serveFake(folder, prepared.fakeVariables);
+      const recorder = new Recorder(folder, { entry: prepared.entry, fakeSocket: socket });
       const child = spawn(recorder.tap.entry, args, {
         cwd: sandbox.workspace,
         env: { ...prepared.env, HOME: sandbox.home, ...env },
