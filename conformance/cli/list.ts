@@ -2,9 +2,7 @@ import { parseArgs } from "node:util";
 import { BUILDS } from "../../fake-zcode/index.ts";
 import { jobsOf, type Suite } from "../harness/scenario.ts";
 import { load } from "../kit/load.ts";
-import { profileOf } from "../kit/profiles.ts";
 import { aligned, indent, logSafe, oneLine, plural } from "../model/text.ts";
-import { SUITES } from "../suites/index.ts";
 import { SELECTION_OPTIONS } from "./options.ts";
 import { selectSuites } from "./selection.ts";
 
@@ -12,12 +10,11 @@ function asJson(suites: Suite[]): string {
   const checks = suites.flatMap(({ name: suite, checks }) =>
     checks.map((check) => {
       const { id, tier, feature, sentence, source, scenarios } = check;
-      const whole = SUITES.find((one) => one.checks.some((known) => known.id === id));
       return {
         id,
         suite,
         tier,
-        profile: whole ? profileOf(check, whole) : "spec",
+        profile: check.profile ?? "spec",
         feature,
         sentence,
         source,

@@ -3,8 +3,8 @@
 import { jobsOf, type Suite } from "../harness/scenario.ts";
 import { GLOB_LIMIT, isWithinLimit, matcher, unmatched } from "../kit/globs.ts";
 import { type Loaded, withLoaded } from "../kit/load.ts";
-import { inProfile, PROFILES } from "../kit/profiles.ts";
-import { appliesTo } from "../model/check.ts";
+import { inProfile } from "../kit/profiles.ts";
+import { appliesTo, PROFILES } from "../model/check.ts";
 import { SUITES } from "../suites/index.ts";
 
 interface Selection {

@@ -2,7 +2,7 @@
 import { extname, resolve } from "node:path";
 import { checkFormat, readJson } from "../../fake-zcode/files.ts";
 import { jobsOf, type Scenario, type Suite } from "../harness/scenario.ts";
-import type { Check, Feature } from "../model/check.ts";
+import type { Check } from "../model/check.ts";
 import { suiteOf } from "../report/outcomes.ts";
 import { SUITES } from "../suites/index.ts";
 import type { Additions, Check as UsersCheck, Scenario as UsersScenario } from "./api.ts";
@@ -33,7 +33,7 @@ function toCheck(
   return {
     id,
     tier,
-    feature: feature as Feature,
+    feature,
     sentence: sentence ?? `\`${id}\` goes as expected.`,
     source,
     ...rest,

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { jobsOf } from "../harness/scenario.ts";
-import { appliesTo } from "../model/check.ts";
+import { appliesTo, PROFILES } from "../model/check.ts";
 import { SUITES } from "../suites/index.ts";
-import { inProfile, PROFILES } from "./profiles.ts";
+import { inProfile } from "./profiles.ts";
 
 const idsIn = (profile, items) =>
   SUITES.flatMap((suite) => items(inProfile(suite, profile))).map(({ id }) => id);

@@ -1,46 +1,26 @@
 // A check is a pure judgement of a transcript, so scenarios, generated runs, replays and real runs share it.
+
 import { isDeepStrictEqual } from "node:util";
 import { lacking } from "../report/outcomes.ts";
+import type { Defect } from "./defect.ts";
 import type { CheckInfo, Failure, Incident } from "./matrix.ts";
 import type { Frame, Transcript } from "./transcript.ts";
 
-/** The rows of the short feature-by-build table. */
-export type Feature =
-  | "Start-up and sign-in"
-  | "Streaming"
-  | "Tool calls and diffs"
-  | "Permissions and questions"
-  | "Plans and usage"
-  | "Sub-agents"
-  | "Cancel"
-  | "Prompt content"
-  | "Sessions and history"
-  | "Modes and models"
-  | "Provider errors"
-  | "Crash recovery"
-  | "Protocol hygiene"
-  | "Steer"
-  | "Fork, goal and compact"
-  | "Rewind"
-  | "Undo and retry"
-  | "Commands"
-  | "Workspace settings"
-  | "Prompt enhance"
-  | "MCP review"
-  | "MCP tasks"
-  | "MCP progress and cancel"
-  | "MCP retries and lock"
-  | "ZCode app-server"
-  | "ZCode v4"
-  | "ZCode headless"
-  | "Zed gateway";
+/** How much a bridge is held to. Each profile includes the ones before it. */
+export const PROFILES = ["spec", "robust", "open-bridge"] as const;
+export type Profile = (typeof PROFILES)[number];
+
+/** Of several verdicts the worst counts. An empty list means that the transcript had nothing to judge. */
+export type Judge = (transcript: Transcript) => Verdict | Verdict[];
 
 export interface Check extends CheckInfo {
-  feature: Feature;
+  /** The first profile that includes this check. Without one, every profile does. */
+  profile?: Profile;
   /** The scenarios and properties that it judges. Without any it is an invariant of its whole suite. */
   scenarios?: string[];
-  /** Of several verdicts the worst counts. An empty list means that the subject was never seen. */
-  judge(transcript: Transcript): Verdict | Verdict[];
+  judge: Judge;
+  /** Proof that it can fail. Only a check that a user loaded has none. */
+  defects?: Defect[];
 }
 
 export type Verdict =

@@ -4,15 +4,20 @@ import type { Frame, Message, Transcript } from "./transcript.ts";
 export interface Defect {
   /** What went wrong, as a bug report would say it: "drops the last text chunk". */
   name: string;
-  /** The scenario or property whose transcript it damages. */
-  scenario: string;
+  /** The scenario or property whose transcript it damages, if not the first that its check names. */
+  scenario?: string;
   /** The fake build to take that transcript from, if not the newest. */
   build?: string;
-  /** Edits a copy of the transcript in place. */
-  damage(transcript: Transcript): void;
+  damage: Damage;
 }
 
-type Damage = Defect["damage"];
+/** Edits a copy of the transcript in place. */
+export type Damage = (transcript: Transcript) => void;
+
+// Parts for `framesWith` that pick a direction.
+export const TO_CLIENT = "bridge>client";
+export const TO_ZCODE = "bridge>zcode";
+export const FROM_ZCODE = "zcode>client";
 
 /** Picks the frames whose `from>to` and JSON text, joined by a space, contain every one of these parts. */
 export function framesWith({ frames }: Transcript, parts: string[]): Frame[] {

@@ -54,8 +54,11 @@ const checkInfoSchema = z.object({
   tier: z.enum(["must", "should"]),
   /** The row of the short table that this check counts towards. Suites may share one. */
   feature: name,
+  /** For people only: nothing may depend on its wording. */
   sentence: z.string(),
   source: z.string(),
+  /** The methods, fields, tools and values that it is about. They link a failure to a change in ZCode. */
+  subjects: names.optional(),
 });
 
 const excerptFrameSchema = z.object({

@@ -1,8 +1,5 @@
 // What a ZCode does, as opposed to what its version says. Every probe runs in a sandbox.
 import { BUILDS, type Build } from "../../fake-zcode/index.ts";
-import { runOf } from "../checks/zcode/headless.ts";
-import { NO_PROMPT_LOCK, STOP_IGNORED } from "../checks/zcode/turns.ts";
-import { carriedOn, errorCode, METHOD_NOT_FOUND, probes, turnOf } from "../checks/zcode/views.ts";
 import { AppServer, runZCode } from "../harness/drivers/zcode.ts";
 import { play } from "../harness/runner/play.ts";
 import type { Scenario } from "../harness/scenario.ts";
@@ -12,8 +9,11 @@ import type { Fingerprint } from "../model/matrix.ts";
 import { exchanges } from "../model/query.ts";
 import type { Json, Transcript } from "../model/transcript.ts";
 import { groupBy } from "../report/outcomes.ts";
-import { sessions, useSessions } from "../scenarios/zcode/sessions.ts";
-import { PROMPT, turns } from "../scenarios/zcode/turns.ts";
+import { runOf } from "../suites/zcode/headless.ts";
+import { sessions, useSessions } from "../suites/zcode/shared/sessions.ts";
+import { PROMPT, turns } from "../suites/zcode/shared/turns.ts";
+import { carriedOn, errorCode, METHOD_NOT_FOUND, probes, turnOf } from "../suites/zcode/shared/views.ts";
+import { NO_PROMPT_LOCK, STOP_IGNORED } from "../suites/zcode/turns.ts";
 import { probeParams } from "./params.ts";
 
 export const PROVIDER_REGISTRY = "providers come from the provider registry";

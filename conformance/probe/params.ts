@@ -5,7 +5,7 @@ import { METHODS } from "../../fake-zcode/server/app-server.ts";
 import type { AppServer } from "../harness/drivers/zcode.ts";
 import { refusedKeys } from "../model/protocol.ts";
 import type { Json, Message } from "../model/transcript.ts";
-import { PROBE } from "../scenarios/zcode/turns.ts";
+import { PROBE } from "../suites/zcode/shared/turns.ts";
 
 function keysOf(shape: z.ZodRawShape): string[] {
   return Object.entries(shape).flatMap(([key, schema]) => {

@@ -16,7 +16,7 @@ import { installFakeZCode } from "../../fake-zcode/index.ts";
 import { serveModel } from "../../fake-zcode/model/serve.ts";
 import { resolveTargets } from "../cli/targets.ts";
 import { PLANTED_KEY } from "../harness/targets/fake.ts";
-import { ZCODE_SUITE } from "../scenarios/zcode/suite.ts";
+import { ZCODE_SUITE } from "../suites/zcode/index.ts";
 
 const USERS_KEY = "0f9e8d7c6b5a49382716f5e4d3c2b1a0.TheUsersOwnKey01";
 const root = mkdtempSync(join(tmpdir(), "gate-"));

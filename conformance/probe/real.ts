@@ -9,7 +9,7 @@ import type { Pace } from "../harness/drivers/silence.ts";
 import { findBuiltinProviders } from "../harness/targets/find.ts";
 import { useOwnProvider, useScriptedProvider } from "../harness/targets/providers.ts";
 import type { Target } from "../harness/targets/target.ts";
-import { turns } from "../scenarios/zcode/turns.ts";
+import { turns } from "../suites/zcode/shared/turns.ts";
 import { nearestBuild, probeCommandLine, probeProtocol, sorted } from "./fingerprint.ts";
 
 const NEVER_CALLED =

@@ -1,14 +1,14 @@
 // What a bridge owes its client for a captured turn. The capture says what is right, where a scenario has a script.
 import { type Call, callsOf, type Summary } from "../../../fake-zcode/playback/summary.ts";
-import { callsIn } from "../../checks/acp/tool-calls.ts";
-import { outcomeOf, readTurns, type Turn } from "../../checks/acp/turns.ts";
-import { zcodeEvents } from "../../checks/acp/zcode-side.ts";
-import { commonChecks } from "../../checks/common.ts";
-import { isFailure, textOf } from "../../checks/mcp/reviews.ts";
 import { type Check, fail, holds, mentions, same, type Verdict } from "../../model/check.ts";
 import { exchanges } from "../../model/query.ts";
 import type { Transcript } from "../../model/transcript.ts";
+import { callsIn } from "../../suites/acp/shared/tool-calls.ts";
+import { outcomeOf, readTurns, type Turn } from "../../suites/acp/shared/turns.ts";
+import { zcodeEvents } from "../../suites/acp/shared/zcode-side.ts";
 import { SUITES } from "../../suites/index.ts";
+import { isFailure, textOf } from "../../suites/mcp/shared/reviews.ts";
+import { bridgeInvariants } from "../../suites/shared/bridge-checks.ts";
 
 const SOURCE = "docs/recordings.md";
 /** The invariants of the suites that need nothing of a script but the model's words and calls. */
@@ -104,6 +104,6 @@ export function capturedChecks(suite: "acp" | "mcp"): Check[] {
   return [
     ...OWN.map((check): Check => ({ ...check, tier: "must", source: SOURCE })),
     ...SUITES.flatMap(({ checks }) => checks).filter(({ id }) => BORROWED.test(id)),
-    ...commonChecks(suite),
+    ...bridgeInvariants(suite).checks,
   ].filter(({ id }) => id.startsWith(`${suite}.`));
 }

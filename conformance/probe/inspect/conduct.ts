@@ -13,9 +13,9 @@ import {
   sessionOf,
 } from "../../../fake-zcode/replay/frames.ts";
 import type { RecordedProcess } from "../../../fake-zcode/replay/recording.ts";
-import { ZCODE_PROTOCOL } from "../../checks/common.ts";
 import type { CheckInfo } from "../../model/matrix.ts";
 import { clipped } from "../../model/text.ts";
+import { ZCODE_PROTOCOL } from "../../suites/shared/bridge-checks.ts";
 import type { Log } from "./log.ts";
 import type { Rerun } from "./rerun.ts";
 

@@ -4,15 +4,21 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Quirk, Script } from "../../../fake-zcode/index.ts";
 import { HARMLESS_CALLS } from "../../../fake-zcode/model/portable.ts";
-import { NO_PROMPT_LOCK, STOP_IGNORED } from "../../checks/zcode/turns.ts";
-import { probes, realCalls, turnOf } from "../../checks/zcode/views.ts";
 import type { Stage } from "../../harness/drivers/stage.ts";
 import { AppServer } from "../../harness/drivers/zcode.ts";
 import { eventName } from "../../model/fields.ts";
 import type { Fingerprint } from "../../model/matrix.ts";
 import type { Json, Message, Transcript } from "../../model/transcript.ts";
-import { generate, MCP_SERVER } from "../../scenarios/zcode/sessions.ts";
-import { CARRIED_ON, command, NO_SUCH_METHOD, NO_SUCH_SESSION, PROMPT } from "../../scenarios/zcode/turns.ts";
+import { generate, MCP_SERVER } from "../../suites/zcode/shared/sessions.ts";
+import {
+  CARRIED_ON,
+  command,
+  NO_SUCH_METHOD,
+  NO_SUCH_SESSION,
+  PROMPT,
+} from "../../suites/zcode/shared/turns.ts";
+import { probes, realCalls, turnOf } from "../../suites/zcode/shared/views.ts";
+import { NO_PROMPT_LOCK, STOP_IGNORED } from "../../suites/zcode/turns.ts";
 import { PROVIDER_REGISTRY } from "../fingerprint.ts";
 
 /** What a probe may look at, and act through. All of it is in a sandbox, on the scripted model. */

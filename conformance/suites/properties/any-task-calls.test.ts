@@ -7,8 +7,8 @@ import { judge } from "../../harness/runner/judge.ts";
 import { play } from "../../harness/runner/play.ts";
 import { bridgeCommands } from "../../harness/runner/run.ts";
 import { fakeTarget } from "../../harness/targets/fake.ts";
-import { MCP_SUITE } from "../../scenarios/mcp/suite.ts";
-import { ANY_TASK_CALLS } from "./any-task-calls.ts";
+import { ANY_TASK_CALLS } from "../mcp/generated/any-task-calls.ts";
+import { MCP_SUITE } from "../mcp/index.ts";
 
 const { id, cases } = ANY_TASK_CALLS;
 const commands = bridgeCommands({ programs: resolve("dist") });

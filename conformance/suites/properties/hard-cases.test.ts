@@ -1,10 +1,10 @@
 // Cases that the suites leave out, since they are large, slow, or need a ZCode that no known build is.
 import { expect, test } from "vitest";
-import { noticeOf, textOf, updateOf } from "../../checks/acp/turns.ts";
 import { launchAcp } from "../../harness/drivers/acp.ts";
 import { exchanges, sent } from "../../model/query.ts";
-import { answering, delay, say, shown, write } from "../../scenarios/acp/parts.ts";
-import { editorCase } from "./editor.ts";
+import { editorCase } from "../acp/generated/editor.ts";
+import { answering, delay, say, shown, write } from "../acp/shared/steps.ts";
+import { noticeOf, textOf, updateOf } from "../acp/shared/turns.ts";
 import { playInProcess } from "./in-process.test-support.ts";
 
 const A = ["prompt", 0, "Turn A."];

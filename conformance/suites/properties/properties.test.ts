@@ -2,9 +2,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { BUILDS } from "../../../fake-zcode/index.ts";
-import { ANY_CALLS, hostCases } from "./any-calls.ts";
+import { editorCases, interleavings } from "../acp/generated/interleavings.ts";
+import { ANY_CALLS, hostCases } from "../mcp/generated/any-calls.ts";
 import { failuresInProcess } from "./in-process.test-support.ts";
-import { editorCases, interleavings } from "./interleavings.ts";
 
 const SEED = Number(process.env.ZOB_SEED ?? 1);
 const RUNS = Number(process.env.ZOB_RUNS ?? 10);

@@ -1,10 +1,10 @@
 // Faults that the properties found in the bridges, each as the smallest run that showed it.
 import { expect, test } from "vitest";
-import { readTurns, textOf, updateOf } from "../../checks/acp/turns.ts";
-import { answering, read, say, write } from "../../scenarios/acp/parts.ts";
-import { REFUSALS } from "../../scenarios/mcp/turns.ts";
-import { editorCase } from "./editor.ts";
-import { hostCase } from "./host.ts";
+import { editorCase } from "../acp/generated/editor.ts";
+import { answering, read, say, write } from "../acp/shared/steps.ts";
+import { readTurns, textOf, updateOf } from "../acp/shared/turns.ts";
+import { hostCase } from "../mcp/generated/host.ts";
+import { REFUSALS } from "../mcp/shared/steps.ts";
 import { failuresInProcess, playInProcess } from "./in-process.test-support.ts";
 
 const fault = (name) => ({ type: "fault", fault: name });

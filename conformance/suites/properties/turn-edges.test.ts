@@ -1,10 +1,10 @@
 // Turns that meet ZCode's other work or its limits: sub-agents, goals, turns of its own, the output limit.
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { textOf } from "../../checks/acp/turns.ts";
 import { launchAcp } from "../../harness/drivers/acp.ts";
 import { sent } from "../../model/query.ts";
-import { answering, delay, NOTES, read, say, shown } from "../../scenarios/acp/parts.ts";
+import { answering, delay, NOTES, read, say, shown } from "../acp/shared/steps.ts";
+import { textOf } from "../acp/shared/turns.ts";
 import { playInProcess } from "./in-process.test-support.ts";
 
 const fault = (name) => ({ type: "fault", fault: name });

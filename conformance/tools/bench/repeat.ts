@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { jobsOf } from "../../harness/scenario.ts";
-import { ACP_SUITE } from "../../scenarios/acp/suite.ts";
+import { ACP_SUITE } from "../../suites/acp/index.ts";
 import { median } from "./rows.ts";
 import { type Contender, inTurns, type Measured } from "./trials.ts";
 

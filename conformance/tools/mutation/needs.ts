@@ -7,13 +7,15 @@ import { fieldsSent } from "../../model/protocol.ts";
 import { NO_BRIDGES } from "../../probe/fingerprint.ts";
 import { hermeticTarget } from "../../probe/real.ts";
 import { groupBy } from "../../report/outcomes.ts";
-import { headless } from "../../scenarios/zcode/headless.ts";
-import type { Needs, Paths } from "../../scenarios/zcode/needs.ts";
-import { ZCODE_SUITE } from "../../scenarios/zcode/suite.ts";
+import { headless } from "../../suites/zcode/headless.ts";
+import { ZCODE_SUITE } from "../../suites/zcode/index.ts";
+import type { Needs, Paths } from "../../suites/zcode/shared/needs.ts";
 import { whyHarmless } from "./harmless.ts";
 import { BASE, type Mutation, nameOf } from "./table.ts";
 
-export const NEEDS_FILE: string = fileURLToPath(new URL("../../scenarios/zcode/needs.json", import.meta.url));
+export const NEEDS_FILE: string = fileURLToPath(
+  new URL("../../suites/zcode/shared/needs.json", import.meta.url),
+);
 
 function pathsOf(rows: Mutation[]): Paths {
   const bySubject = [...groupBy(rows, ({ subject }) => subject)];

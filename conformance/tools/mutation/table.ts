@@ -5,7 +5,7 @@ import { METHODS } from "../../../fake-zcode/server/app-server.ts";
 import { shapesOf } from "../../../fake-zcode/server/methods/method.ts";
 import { COMMANDS } from "../../../fake-zcode/server/methods/v4/inbox.ts";
 import { COMMAND, type Use } from "../../model/protocol.ts";
-import { REFUSED_CALLS } from "../../scenarios/zcode/sessions.ts";
+import { REFUSED_CALLS } from "../../suites/zcode/shared/sessions.ts";
 
 /** The build that every row changes. */
 export const BASE: Build = resolveBuild("0.18.0");

@@ -1,0 +1,72 @@
+// What a turn's steps lead a client to expect.
+
+import { asToolStep, deltasOf } from "../../../../fake-zcode/script/responses.ts";
+import type { FaultStep, Step } from "../../../../fake-zcode/script/script.ts";
+
+export type SpeechType = "text" | "reasoning";
+
+/** What the model says in one response. */
+interface Passage {
+  text: string;
+  /** Its stream broke. A client may have been shown any start of it. */
+  isDiscarded: boolean;
+}
+
+/** No scenario waits this long, so only a cancel can end such a turn. */
+const ENDLESS_MS = 60_000;
+const ENDS_RESPONSE: Step["type"][] = [
+  "broken-stream",
+  "output-limit",
+  "stop-hook",
+  "compaction",
+  "retry",
+  "subagent",
+];
+
+export const isFault = (step: Step, ...names: FaultStep["fault"][]): boolean =>
+  step.type === "fault" && names.includes(step.fault);
+
+export const isFatal = (step: Step): boolean => step.type === "error" || isFault(step, "crash", "hang");
+
+export const isEndless = (step: Step): boolean => step.type === "delay" && step.ms >= ENDLESS_MS;
+
+/** What the model says in these steps before anything fatal. */
+export function passagesOf(steps: Step[], type: SpeechType = "text"): Passage[] {
+  const fatal = steps.findIndex(isFatal);
+  const passages: Passage[] = [];
+  let text = "";
+  for (const step of steps.slice(0, fatal < 0 ? undefined : fatal)) {
+    if (step.type === type) text += [...deltasOf(step)].join("");
+    if (!asToolStep(step) && !ENDS_RESPONSE.includes(step.type)) continue;
+    passages.push({ text, isDiscarded: step.type === "broken-stream" });
+    text = "";
+  }
+  return [...passages, { text, isDiscarded: false }];
+}
+
+/** The part of it that ZCode keeps. */
+export function spoken(steps: Step[], type: SpeechType = "text"): string {
+  return passagesOf(steps, type)
+    .map(({ text, isDiscarded }) => (isDiscarded ? "" : text))
+    .join("");
+}
+
+/** Whether this is all that the passages say, or for a turn that ended early, a start of it. */
+export function isShowing(passages: Passage[], shown: string, isWhole: boolean): boolean {
+  const [first, ...rest] = passages;
+  if (!first) return shown === "";
+  if (!isWhole && first.text.startsWith(shown)) return true;
+  for (let length = first.text.length; length >= (first.isDiscarded ? 0 : first.text.length); length--) {
+    if (shown.startsWith(first.text.slice(0, length)) && isShowing(rest, shown.slice(length), isWhole))
+      return true;
+  }
+  return false;
+}
+
+/** The turns that ZCode starts by itself, some time after these steps. */
+export function followUpsOf(steps: Step[]): Step[][] {
+  return steps.flatMap((step) => {
+    if (step.type === "background") return [step.steps];
+    return step.type === "subagent" && step.report ? [step.report] : [];
+  });
+}

@@ -1,0 +1,113 @@
+// What the ACP scenarios are written with.
+
+import type { Script, Step } from "../../../../fake-zcode/script/script.ts";
+import { type AcpClient, ALLOW } from "../../../harness/drivers/acp.ts";
+import { type Stage, Stopped } from "../../../harness/drivers/stage.ts";
+import type { Frame, Json } from "../../../model/transcript.ts";
+
+/** The turn cannot end first: its permission request is held until the calls have been answered. */
+export async function duringTurn(
+  stage: Stage,
+  client: AcpClient,
+  session: string,
+  calls: () => Promise<unknown>,
+): Promise<void> {
+  const turn = client.chat(session, "Work on the file");
+  const answered = unlessSilent(Promise.race([shown(stage, "Working. "), turn]).then(calls));
+  client.onAsk = (ask) => void answered.then(() => ask.choose(ALLOW));
+  await Promise.all([turn, answered]);
+}
+
+export const SCRIPTED_FAULTS = "needs scripted faults";
+
+export const say = (...text: string[]): Step => ({ type: "text", text });
+export const think = (...text: string[]): Step => ({ type: "reasoning", text });
+export const delay = (ms: number): Step => ({ type: "delay", ms });
+export const usage = (inputTokens: number): Step => ({ type: "usage", inputTokens, outputTokens: 50 });
+export const read = (file_path: string): Step => ({ type: "tool", name: "Read", input: { file_path } });
+export const write = (file_path: string, content = "written\n"): Step => ({
+  type: "tool",
+  name: "Write",
+  input: { file_path, content },
+});
+
+export const NOTES = { "notes.txt": "first line\n第二行\nlast line\n" };
+
+/** On the fake, a goal holds the session's lock for ten seconds otherwise, and compaction for one. */
+export const SHORT_LOCKS = { FAKE_ZCODE_TIME_SCALE: "0.25" };
+
+/** Outlasts every wait. The tool call ends a model response, so that even a snapshot shows the text. */
+export const endless = (text: string): Step[] => [
+  say(text),
+  read("notes.txt"),
+  { type: "delay", ms: 600_000 },
+  say("Too late."),
+];
+
+/** A script that answers each prompt that contains a key. The first key that fits wins. */
+export function answering(turns: Record<string, Step[]>, faults?: Script["faults"]): Script {
+  return {
+    formatVersion: 1,
+    turns: Object.entries(turns).map(([when, steps]) => ({ when, steps })),
+    ...(faults && { faults }),
+  };
+}
+
+/** Lets a scenario go on after a wait that ran out, where a check of its own reports the silence. */
+export async function unlessSilent(waiting: Promise<unknown>): Promise<void> {
+  await waiting.catch((error) => {
+    if (!(error instanceof Stopped)) throw error;
+  });
+}
+
+/** Waits for the client to be shown a text. */
+export function shown(stage: Stage, text: string): Promise<Frame> {
+  let soFar = "";
+  return stage.frame(`"${text}" at the client`, ({ to, message }) => {
+    if (to === "client") soFar += message.params?.update?.content?.text ?? "";
+    return soFar.includes(text);
+  });
+}
+
+/** Waits for ZCode to accept the prompt that contains a text. */
+export async function accepted(stage: Stage, text: string): Promise<void> {
+  const sends = new Set<string>();
+  await stage.frame(`start of the turn "${text}"`, ({ from, to, link, message }) => {
+    if (to === "zcode" && JSON.stringify(message).includes(text)) sends.add(`${link} ${message.id}`);
+    return from === "zcode" && message.result !== undefined && sends.has(`${link} ${message.id}`);
+  });
+}
+
+/** Falls back on the extension, so that a bridge without standard modes can still be put in one. */
+export async function enterMode(client: AcpClient, sessionId: string, mode: string): Promise<void> {
+  const { error } = await client.call("session/set_mode", { sessionId, modeId: mode });
+  if (error?.code === -32601) await client.call("session/setMode", { sessionId, mode });
+}
+
+export function optionOf(configOptions: Json[] | undefined, category: string): Json {
+  return configOptions?.find((option) => (option.category ?? option.id) === category);
+}
+
+/** The values of a select option, whether or not they come in groups. */
+export function valuesOf(option: Json): string[] {
+  return option.options.flatMap((entry: Json) => entry.options ?? entry).map(({ value }: Json) => value);
+}
+
+/** Moves an option to another of its values, if the bridge offers it. Returns the options as they then are. */
+export async function changeOption(
+  client: AcpClient,
+  { sessionId, configOptions }: Json,
+  category: string,
+  wanted?: string,
+): Promise<Json[]> {
+  const option = optionOf(configOptions, category);
+  if (!option) return configOptions;
+  const value =
+    wanted ?? valuesOf(option).find((each) => each !== option.currentValue) ?? option.currentValue;
+  const { result } = await client.call("session/set_config_option", {
+    sessionId,
+    configId: option.id,
+    value,
+  });
+  return result?.configOptions ?? configOptions;
+}

@@ -1,0 +1,85 @@
+// Accounts for what ZCode says outside a prompt's turn: after background work, for a goal, or for
+// steering that came too late. Each such text has a cause, is shown once, and never inside an answer.
+
+import { chooseTurn, groupOf } from "../../../../fake-zcode/script/responses.ts";
+import type { Step } from "../../../../fake-zcode/script/script.ts";
+import { PLAIN_REPLY } from "../../../../fake-zcode/script/scripted-model.ts";
+import type { Frame, Transcript } from "../../../model/transcript.ts";
+import { followUpsOf, type SpeechType, spoken } from "./scripted.ts";
+import { readTurns, type Turn, textOf } from "./turns.ts";
+
+export const CHUNK_KINDS: Record<SpeechType, string> = {
+  text: "agent_message_chunk",
+  reasoning: "agent_thought_chunk",
+};
+
+/** The texts that a session may yet be shown with no prompt. */
+class DueTexts {
+  readonly texts: string[] = [];
+  /** What is left of the one that has begun to be shown. */
+  #rest = "";
+
+  /** Takes due texts off the front of what was shown, and returns the remainder. `own` is never taken. */
+  take(shown: string, own = ""): string {
+    if (shown === "" || shown === own) return shown;
+    const fits = (text: string): boolean => text !== "" && (shown.startsWith(text) || text.startsWith(shown));
+    const index = this.texts.findIndex(fits);
+    if (!fits(this.#rest)) {
+      if (index < 0) return shown;
+      [this.#rest = ""] = this.texts.splice(index, 1);
+    }
+    const taken = Math.min(this.#rest.length, shown.length);
+    this.#rest = this.#rest.slice(taken);
+    return this.take(shown.slice(taken), own);
+  }
+}
+
+/** The turns of ZCode's own that a request of the client's can lead to. */
+function causedBy(
+  { message: { method = "", params } }: Frame,
+  { script }: Transcript,
+  turn?: Turn,
+): Step[][] {
+  if (turn) return followUpsOf(turn.steps ?? []);
+  const input = {
+    goal: params?.objective,
+    steer: params?.content,
+    steering: params?.prompt?.[0]?.text,
+  }[/session\/(\w+)$/.exec(method)?.[1] ?? ""];
+  if (typeof input !== "string") return [];
+  return [script.turns[chooseTurn(script, groupOf(script, input), 0) ?? -1]?.steps ?? PLAIN_REPLY];
+}
+
+interface Attribution {
+  /** Each turn's text, less that of ZCode's own turns which it waited for. */
+  answers: Map<Turn, string>;
+  /** Chunks outside any turn that nothing accounts for. */
+  unexplained: Frame[];
+}
+
+export function attributeText(transcript: Transcript, type: SpeechType): Attribution {
+  const { turns, strays } = readTurns(transcript);
+  const attribution: Attribution = { answers: new Map(), unexplained: [] };
+  const sessions = new Map<string, DueTexts>();
+  const dueIn = (sessionId: string): DueTexts => {
+    const due = sessions.get(sessionId) ?? new DueTexts();
+    sessions.set(sessionId, due);
+    return due;
+  };
+  const isStray = new Set(strays);
+  for (const frame of transcript.frames) {
+    const due = dueIn(frame.message.params?.sessionId);
+    const begun = turns.find(({ request }) => request === frame);
+    const ended = turns.find(({ reply }) => reply === frame);
+    if (frame.from === "client") {
+      due.texts.push(...causedBy(frame, transcript, begun).map((steps) => spoken(steps, type)));
+    } else if (ended) {
+      const shown = textOf(ended.updates, CHUNK_KINDS[type]);
+      const own = spoken(ended.steps ?? PLAIN_REPLY, type);
+      attribution.answers.set(ended, own.startsWith(shown) ? shown : dueIn(ended.sessionId).take(shown, own));
+    } else if (isStray.has(frame) && due.take(textOf([frame], CHUNK_KINDS[type])) !== "") {
+      attribution.unexplained.push(frame);
+    }
+  }
+  return attribution;
+}

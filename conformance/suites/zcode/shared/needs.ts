@@ -1,0 +1,38 @@
+// What the bridges use of ZCode's protocol. `npm run mutate` writes needs.json from watching them work.
+
+import type { AppServer } from "../../../harness/drivers/zcode.ts";
+import type { Json } from "../../../model/transcript.ts";
+import needs from "./needs.json" with { type: "json" };
+import { PROBE } from "./turns.ts";
+
+/** By method, event or shape: paths, with a space between them. */
+export type Paths = Record<string, string>;
+
+export interface Needs {
+  params: Paths;
+  /** Each field is under one scenario in which ZCode sends it. */
+  fields: Record<string, Paths>;
+}
+
+export const NEEDS: Needs = needs;
+
+export function pairsOf(paths: Paths = {}): { subject: string; path: string }[] {
+  return Object.entries(paths).flatMap(([subject, list]) =>
+    list.split(" ").map((path) => ({ subject, path })),
+  );
+}
+
+/** A call that has this param and cannot run. A subject such as `v4/command:stop` names a command's type too. */
+export function probeOf(subject: string, path: string): { method: string; params: Json } {
+  const [method = "", type] = subject.split(":");
+  const [key = "", nested] = path.split(".");
+  return { method, params: { ...PROBE, ...(type && { type }), [key]: nested ? { [nested]: true } : true } };
+}
+
+/** One at a time, so that a crash can be put down to one call. */
+export async function probeNeededParams(server: AppServer): Promise<void> {
+  for (const { subject, path } of pairsOf(NEEDS.params)) {
+    const { method, params } = probeOf(subject, path);
+    await server.call(method, params);
+  }
+}
