@@ -116,8 +116,8 @@ function addTaskTools(server: McpServer, respond: Responder, tasks: Tasks, isMod
   server.registerTool("zcode_task_cancel", TOOLS.zcode_task_cancel, ({ taskId, discard }) =>
     respond(() => tasks.cancel(taskId, discard)),
   );
-  server.registerTool("zcode_task_apply", TOOLS.zcode_task_apply, ({ taskId }) =>
-    respond(() => tasks.apply(taskId)),
+  server.registerTool("zcode_task_apply", TOOLS.zcode_task_apply, ({ taskId, cwd }) =>
+    respond(() => tasks.apply(taskId, cwd)),
   );
 }
 

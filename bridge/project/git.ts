@@ -1,4 +1,5 @@
-import { execFile } from "node:child_process";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { realpath } from "node:fs/promises";
 import { Failure } from "../core/failure.ts";
 import { findProgram } from "../wire/programs.ts";
@@ -25,42 +26,58 @@ export interface GitOptions {
   /** Of the input and the output. `latin1` keeps every byte, for contents and for names that are not UTF-8. */
   encoding?: "utf8" | "latin1";
   maxBytes?: number;
+  /** An open file that takes the output. Git's own `--output` reports no error when the disk is full. */
+  outputFd?: number;
   signal?: AbortSignal;
 }
 
 /** Git with its folder and variables chosen. Resolves with the output. */
 export type Git = (args: string[], options?: GitOptions) => Promise<string>;
 
-/** Git ran and failed. The message is its own. */
-export class GitFailed extends Error {}
+/** Git ran to its end and failed. The message is its own. */
+export class GitFailed extends Error {
+  readonly exitCode: number | undefined;
+
+  constructor(message: string, exitCode?: number) {
+    super(message);
+    this.exitCode = exitCode;
+  }
+}
+
 export class OutputTooLarge extends Error {}
 
 export function gitIn(cwd: string, variables: Record<string, string> = {}): Git {
-  return (args, { env, input = "", encoding = "utf8", maxBytes = MAX_OUTPUT_BYTES, signal } = {}) =>
-    new Promise((resolve, reject) => {
-      const program = findProgram("git");
-      if (!program) throw new Failure("setup", "git was not found. Put it on the server's PATH.");
-      const inherited = Object.entries(process.env).filter(([name]) => !LOCATING_VARIABLES.test(name));
-      const child = execFile(
-        program,
-        ["-C", cwd, ...SETTINGS, ...args],
-        {
-          env: { ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: "0", ...variables, ...env },
-          encoding: "buffer",
-          maxBuffer: maxBytes,
-          windowsHide: true,
-          signal,
-        },
-        (error, stdout, stderr) => {
-          if (!error) resolve(stdout.toString(encoding));
-          else if (error.code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER") reject(new OutputTooLarge());
-          else reject(new GitFailed(String(stderr).trim().replaceAll("\n", "; ") || error.message));
-        },
-      );
-      // Git may exit before it has read its input. Its exit code says why.
-      if (input) child.stdin?.on("error", () => {}).end(input, encoding);
-      else child.stdin?.destroy();
+  return async (args, options = {}) => {
+    const { env, input = "", encoding = "utf8", maxBytes = MAX_OUTPUT_BYTES, outputFd, signal } = options;
+    const program = findProgram("git");
+    if (!program) throw new Failure("setup", "git was not found. Put it on the server's PATH.");
+    const inherited = Object.entries(process.env).filter(([name]) => !LOCATING_VARIABLES.test(name));
+    const child = spawn(program, ["-C", cwd, ...SETTINGS, ...args], {
+      env: { ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: "0", ...variables, ...env },
+      stdio: [input ? "pipe" : "ignore", outputFd ?? "pipe", "pipe"],
+      windowsHide: true,
+      signal,
     });
+    // Git may exit before it has read its input. Its exit code says why.
+    child.stdin?.on("error", () => {}).end(input, encoding);
+    const chunks: Buffer[] = [];
+    let size = 0;
+    let errors = "";
+    child.stdout?.on("data", (chunk: Buffer) => {
+      size += chunk.length;
+      if (size > maxBytes) child.kill();
+      else chunks.push(chunk);
+    });
+    child.stderr?.setEncoding("utf8").on("data", (text) => {
+      errors += text;
+    });
+    const [exitCode, signalName] = await once(child, "close");
+    if (size > maxBytes) throw new OutputTooLarge();
+    // A git that was killed has not answered "no", so this is no GitFailed.
+    if (signalName) throw new Error(`git was stopped by ${signalName}`);
+    if (exitCode === 0) return Buffer.concat(chunks).toString(encoding);
+    throw new GitFailed(errors.trim().replaceAll("\n", "; ") || `git exited with ${exitCode}`, exitCode);
+  };
 }
 
 /** For `catch`, where git answers "no" by failing. */

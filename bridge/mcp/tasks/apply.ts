@@ -1,144 +1,134 @@
-// Brings a task's changes into the user's files: a three-way merge on the side, then one `git apply`.
-import { rmSync } from "node:fs";
-import { writeFile } from "node:fs/promises";
+// Brings a task's changes into the user's files: all of them, or none.
+import { existsSync, rmdirSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { Failure } from "../../core/failure.ts";
-import { type Git, ifGitFailed, listing, readable, track } from "../../project/git.ts";
-import { entryAt, onDisk, parentsOf, presentFiles } from "./disk.ts";
-import type { Snapshots } from "./snapshots.ts";
+import { readable } from "../../project/git.ts";
+import { childrenOf, entryAt, onDisk, parentsOf } from "./disk.ts";
+import { idOf, type Merge, mergeChanges, type Sides } from "./merge.ts";
+import type { Task } from "./record.ts";
+import { Snapshots } from "./snapshots.ts";
+import { journalOf, Transaction } from "./transaction.ts";
+import { commitBase, worktreeOf } from "./worktree.ts";
 
-const MAX_CONFLICTS_NAMED = 50;
+const MAX_PATHS_NAMED = 50;
 
-/** A file's mode and blob id with a blank between, or undefined where there is no file. */
-type Version = string | undefined;
-
-export interface Change {
-  path: string;
-  before: Version;
-  after: Version;
-}
-
-export async function changesBetween(git: Git, from: string, to: string): Promise<Change[]> {
-  const fields = await listing(git, ["diff-tree", "-r", "-z", from, to]);
-  const version = (mode = "", id = ""): Version => (Number(mode) ? `${mode} ${id}` : undefined);
-  return Array.from({ length: fields.length / 2 }, (_, index) => {
-    const [oldMode, newMode, oldId, newId] = fields[2 * index]?.slice(1).split(" ") ?? [];
-    return {
-      path: fields[2 * index + 1] ?? "",
-      before: version(oldMode, oldId),
-      after: version(newMode, newId),
-    };
-  });
-}
-
-/** Changes the files under `root` as the task changed `base` into `result`, or changes none. Gives their names. */
-export async function applyChanges(
-  snapshots: Snapshots,
-  root: string,
-  base: string,
-  result: string,
-): Promise<string[]> {
-  const changes = await changesBetween(snapshots.git, base, result);
-  if (changes.length === 0) return [];
-  return snapshots.withIndex(root, async (git) => {
-    // This index holds only the paths that the task changed: first as the user has them now, then merged.
-    const paths = changes.map(({ path }) => path);
-    await track(git, presentFiles(root, paths));
-    await git(["add", "--update"]);
-    const current = (await git(["write-tree"])).trim();
-    const merged = await mergeAll(git, snapshots.gitDir, root, changes);
-    await writeFiles(git, snapshots.gitDir, root, current, merged);
-    return paths.map(readable);
-  });
-}
-
-/** Merges the changes into the index, and gives its tree. Throws the conflicts. */
-async function mergeAll(git: Git, scratch: string, root: string, changes: Change[]): Promise<string> {
-  const versions = new Map(
-    (await listing(git, ["ls-files", "-z", "--stage"])).map((line) => {
-      const cut = line.indexOf(" 0\t");
-      return [line.slice(cut + 3), line.slice(0, cut)];
-    }),
-  );
-  const removed = changes.filter(({ after }) => !after).map(({ path }) => path);
-  const isBlocked = blockedPaths(root, removed);
-  const conflicts: string[] = [];
-  let input = "";
-  for (const { path, before, after } of changes) {
-    const users = versions.get(path);
-    if (users === after) continue;
-    const version =
-      users === before ? after : ((await mergeFile(git, scratch, users, before, after)) ?? null);
-    if (version === null || (!users && isBlocked(path))) conflicts.push(readable(path));
-    else input += `${version ?? users?.replace(/^\d+/, "0")}\t${path}\0`;
-  }
-  if (conflicts.length > 0) {
-    const more = conflicts.length - MAX_CONFLICTS_NAMED;
+/**
+ * Gives the paths that the task changed. `save` stores the task with its new base, and that is the commit: an apply
+ * that ends before it, in any way, is rolled back.
+ */
+export async function applyTask(task: Task, save: (task: Task) => void): Promise<string[]> {
+  const { folder, record } = task;
+  const { root, base = "" } = record;
+  const snapshots = new Snapshots(folder);
+  const sides = { snapshots, root, copy: worktreeOf(folder), scratch: join(folder, "merge") };
+  try {
+    const result = await snapshots.take(sides.copy, base);
+    const changes = await snapshots.changesBetween(base, result);
+    if (changes.length === 0) return [];
+    const merge = await mergeChanges(sides, changes);
+    refuseConflicts(root, merge.conflicts);
+    const transaction = Transaction.create(folder, root, result);
+    await transact(transaction, sides, merge, () => save({ ...task, record: { ...record, base: result } }));
+    // The next turn repeats this if it fails.
+    await commitBase(task, result).catch(() => {});
+    return changes.map(({ path }) => readable(path));
+  } catch (error) {
+    if (error instanceof Failure) throw error;
     throw new Failure(
       "rejected",
-      `Nothing was applied. The task's changes conflict with changes made since in ${root}: ` +
-        `${conflicts.slice(0, MAX_CONFLICTS_NAMED).join(", ")}${more > 0 ? ` and ${more} more` : ""}. ` +
-        "Make the two sides agree there, by an edit or by continuing the task, and apply again.",
+      `Nothing was applied in ${root}, and the task is intact. The cause: ${(error as Error).message}`,
+    );
+  } finally {
+    await rm(sides.scratch, { recursive: true, force: true }).catch(() => {});
+  }
+}
+
+export function hasUnfinishedApply({ folder }: Pick<Task, "folder">): boolean {
+  return existsSync(journalOf(folder));
+}
+
+/** Ends an apply that a kill or an error left unfinished: it is kept if it was committed, else rolled back. */
+export function recoverApply({ id, folder, record }: Task): void {
+  try {
+    const transaction = Transaction.find(folder, record.root);
+    if (transaction?.result === record.base) transaction?.finish();
+    else transaction?.rollBack();
+  } catch (error) {
+    throw new Failure(
+      "busy",
+      `An apply of task ${id} is unfinished, and cannot be ended now: ${(error as Error).message}. ` +
+        "The next call about the task tries again.",
     );
   }
-  await git(["update-index", "-z", "--index-info"], { input, encoding: "latin1" });
-  return (await git(["write-tree"])).trim();
 }
 
-/** Whether something that stays is in the way of a new file: a folder at its path, or no folder above it. */
-function blockedPaths(root: string, removed: string[]): (path: string) => boolean {
-  const leaving = new Set(removed);
-  const emptied = new Set(removed.flatMap(parentsOf));
-  return (path) =>
-    (entryAt(root, path)?.isDirectory() && !emptied.has(path)) ||
-    parentsOf(path).some((parent) => entryAt(root, parent)?.isDirectory() === false && !leaving.has(parent));
-}
-
-/** The merge of a text file that both sides changed. Undefined is a conflict. */
-async function mergeFile(git: Git, scratch: string, ...versions: Version[]): Promise<Version> {
-  const sides = versions.map((version, index) => {
-    const [mode = "", id = ""] = version?.split(" ") ?? [];
-    return { mode, id, file: join(scratch, `merge-${index}`) };
-  });
-  if (!sides.every(({ mode }) => mode.startsWith("100"))) return undefined;
-  const encoding = "latin1";
-  for (const { id, file } of sides)
-    await writeFile(file, await git(["cat-file", "blob", id], { encoding }), encoding);
-  const files = sides.map(({ file }) => file);
-  const input = await git(["merge-file", "--stdout", ...files], { encoding }).catch(ifGitFailed);
-  if (input === undefined) return undefined;
-  const [users, before, after] = sides.map(({ mode }) => mode);
-  const id = await git(["hash-object", "-w", "--stdin"], { input, encoding });
-  return `${after === before ? users : after} ${id.trim()}`;
-}
-
-/** `git apply` checks first, but stops half-way at a file that it cannot write. Then the rest is put back. */
-async function writeFiles(git: Git, scratch: string, root: string, from: string, to: string): Promise<void> {
-  if (from === to) return;
-  // Read from a file, the patch is applied whole even if this server is killed meanwhile.
-  const patch = join(scratch, "apply.patch");
-  await git(["diff-tree", "-r", "--patch", "--binary", `--output=${patch}`, from, to]);
-  const apply = ["apply", "--whitespace=nowarn", patch];
-  const failure = (error: Error, outcome = "Nothing was applied"): Failure =>
-    new Failure("rejected", `${outcome}. git cannot write the changes in ${root} (${error.message}).`);
-  await git([...apply, "--check"]).catch((error) => Promise.reject(failure(error)));
+async function transact(
+  transaction: Transaction,
+  sides: Sides,
+  merge: Merge,
+  commit: () => void,
+): Promise<void> {
+  // Ctrl-C ends the server in order, and so leaves nothing for a later one.
+  const onExit = (): void => transaction.rollBack();
+  process.once("exit", onExit);
   try {
-    await git(apply);
+    await transaction.write(merge.writes, sides.copy);
+    await verify(sides, merge);
+    commit();
   } catch (error) {
-    await restore(git, root, from).catch(({ message }) => {
-      throw failure(error as Error, `Part of the changes is applied, and cannot be undone (${message})`);
-    });
-    throw failure(error as Error);
+    rollBack(transaction, sides.root, error as Error);
+    throw error;
+  } finally {
+    process.off("exit", onExit);
+  }
+  try {
+    transaction.finish();
+    removeEmptiedFolders(sides, merge);
+  } catch {
+    // The changes are in place. If the journal is left, the next call removes the shelves.
   }
 }
 
-/** Puts the index's paths back as they are in `tree`, touching only those that differ. */
-async function restore(git: Git, root: string, tree: string): Promise<void> {
-  await track(git, await listing(git, ["ls-files", "-z"]));
-  await git(["add", "--update"]);
-  const damage = await changesBetween(git, tree, (await git(["write-tree"])).trim());
-  for (const { path, before } of damage) if (!before) rmSync(onDisk(root, path));
-  await git(["read-tree", tree]);
-  const input = damage.map(({ path, before }) => (before ? `${path}\0` : "")).join("");
-  await git(["checkout-index", "--force", "-z", "--stdin"], { input, encoding: "latin1" });
+function rollBack(transaction: Transaction, root: string, cause: Error): void {
+  try {
+    transaction.rollBack();
+  } catch (error) {
+    throw new Failure(
+      "rejected",
+      `The apply failed (${cause.message}), and so did its roll-back (${(error as Error).message}). ` +
+        `${root} may hold a part of the changes. No file is lost: the next call about the task rolls back again.`,
+    );
+  }
+}
+
+/** Reads the result from the disk. Modes are not compared, since some disks have none. */
+async function verify({ snapshots, root }: Sides, { outcome }: Merge): Promise<void> {
+  const paths = [...outcome.keys()];
+  const found = await snapshots.versionsAt(root, paths);
+  const wrong = paths.filter((path) => idOf(found.get(path)) !== idOf(outcome.get(path)));
+  if (wrong.length > 0) throw new Error(`${nameAll(wrong)} changed during the apply`);
+}
+
+/** Removes the folders that the task removed, unless the user has something else in them. */
+function removeEmptiedFolders({ root, copy }: Sides, { writes }: Merge): void {
+  const folders = new Set(writes.flatMap(({ path, source }) => (source ? [] : parentsOf(path))));
+  for (const folder of [...folders].sort().reverse()) {
+    const isEmptied = !entryAt(copy, folder) && entryAt(root, folder)?.isDirectory();
+    if (isEmptied && childrenOf(root, folder).length === 0) rmdirSync(onDisk(root, folder));
+  }
+}
+
+function refuseConflicts(root: string, conflicts: string[]): void {
+  if (conflicts.length === 0) return;
+  throw new Failure(
+    "rejected",
+    `Nothing was applied. The task's changes conflict with changes made since in ${root}: ${nameAll(conflicts)}. ` +
+      "Make the two sides agree there, by an edit or by continuing the task, and apply again.",
+  );
+}
+
+function nameAll(paths: string[]): string {
+  const more = paths.length - MAX_PATHS_NAMED;
+  return paths.slice(0, MAX_PATHS_NAMED).map(readable).join(", ") + (more > 0 ? ` and ${more} more` : "");
 }

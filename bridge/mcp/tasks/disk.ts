@@ -1,5 +1,6 @@
 // The user's files on the disk, by the paths that git lists.
-import { lstatSync, type Stats } from "node:fs";
+import { createHash } from "node:crypto";
+import { lstatSync, readdirSync, type Stats } from "node:fs";
 import { gitIn, listing } from "../../project/git.ts";
 
 /** These attributes can change a file's bytes and keep its size. Line endings cannot. */
@@ -20,10 +21,33 @@ export function onDisk(root: string, listed: string): Buffer {
 export function entryAt(root: string, listed: string): Stats | undefined {
   try {
     return lstatSync(onDisk(root, listed), { throwIfNoEntry: false });
-  } catch {
-    // One of its folders is a file by now.
-    return undefined;
+  } catch (error) {
+    // One of its folders is a file by now, or a link to itself.
+    if (["ENOTDIR", "ELOOP"].includes((error as NodeJS.ErrnoException).code ?? "")) return undefined;
+    throw error;
   }
+}
+
+/** The paths of what a folder holds. */
+export function childrenOf(root: string, folder: string): string[] {
+  return readdirSync(onDisk(root, folder), "latin1").map((name) => `${folder}/${name}`);
+}
+
+/** All that is at the path or below it, except folders. Links are not followed. */
+export function filesAt(root: string, path: string): string[] {
+  const entry = entryAt(root, path);
+  if (!entry?.isDirectory()) return entry ? [path] : [];
+  return childrenOf(root, path).flatMap((child) => filesAt(root, child));
+}
+
+/** A text that changes when a file at the path or below it changes, but not when the path is renamed. */
+export function stampOf(root: string, path: string): string | undefined {
+  const entry = entryAt(root, path);
+  if (!entry?.isDirectory()) return entry && `${entry.mode} ${entry.size} ${entry.mtimeMs}`;
+  const children = childrenOf(root, path).sort();
+  return createHash("sha1")
+    .update(JSON.stringify(children.map((child) => [child.slice(path.length), stampOf(root, child)])))
+    .digest("hex");
 }
 
 /** The folders above a path, outermost first. */
@@ -59,9 +83,9 @@ export async function untouchedFiles(root: string): Promise<IndexedFile[]> {
     .filter(({ path }) => !isTouched.has(path));
 }
 
-/** The sizes, by path, of those files whose blobs hold exactly their bytes. They need not be read. */
-export async function storedSizes(root: string, files: IndexedFile[]): Promise<Map<string, number>> {
-  const stored = new Map<string, number>();
+/** Those of the files whose blobs hold exactly their bytes, by path. They need not be read. */
+export async function storedFiles(root: string, files: IndexedFile[]): Promise<Map<string, Stats>> {
+  const stored = new Map<string, Stats>();
   if (files.length === 0) return stored;
   const input = files.map(({ id }) => `${id}\n`).join("");
   const sizes = (await gitIn(root)(["cat-file", "--buffer", "--batch-check=%(objectsize)"], { input })).split(
@@ -70,7 +94,7 @@ export async function storedSizes(root: string, files: IndexedFile[]): Promise<M
   for (const [index, { path, mode }] of files.entries()) {
     const entry = entryAt(root, path);
     if (!entry?.isFile() || entry.size !== Number(sizes[index])) continue;
-    if (mode === (entry.mode & 0o100 ? "100755" : "100644")) stored.set(path, entry.size);
+    if (mode === (entry.mode & 0o100 ? "100755" : "100644")) stored.set(path, entry);
   }
   return stored;
 }

@@ -1,49 +1,17 @@
 // A task's copy and its way back, on real git. The tests edit the copy as a task's commands would.
 import * as fs from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { folderWith } from "../../project/folder.test-support.ts";
 import { filesIn, git, repositoryWith } from "../../project/repository.test-support.ts";
-import { applyTask, areaOf, changesOf, prepareFiles, repositoryFor } from "./files.ts";
+import { taskIn, write } from "./files.test-support.ts";
 
 const isPosix = process.platform !== "win32";
 const LINES = "1\n2\n3\n4\n5\n6\n7\n8\n9\n";
 const BINARY = Buffer.from([0, 255, 13, 10, 1]);
 
-/** `null` removes a file or a folder. */
-function write(root, files) {
-  for (const [name, content] of Object.entries(files)) {
-    const path = join(root, name);
-    if (content === null) fs.rmSync(path, { recursive: true, force: true });
-    else {
-      fs.mkdirSync(dirname(path), { recursive: true });
-      fs.writeFileSync(path, content);
-    }
-  }
-}
-
-async function taskIn(cwd, access = "worktree") {
-  const repository = await repositoryFor(cwd, access);
-  const task = { id: "t", folder: folderWith(), record: { access, cwd, root: repository?.root ?? cwd } };
-  task.record.base = await prepareFiles(task, repository);
-  return {
-    copy: areaOf(task).root,
-    cwd: areaOf(task).cwd,
-    changes: (mask = (text) => text) => changesOf(task, mask),
-    async apply() {
-      const { applied, base } = await applyTask(task);
-      task.record.base = base;
-      return applied;
-    },
-  };
-}
-
-/** All of git's own files but the list of worktrees, and the objects. */
-function gitState(root) {
-  const files = Object.entries(filesIn(join(root, ".git")));
-  return Object.fromEntries(files.filter(([path]) => !/^(worktrees|objects)\//.test(path)));
-}
+const gitState = (root) => filesIn(join(root, ".git"));
 
 /** Git trusts its index only for files that are older than it. */
 function settle(root) {
@@ -158,10 +126,71 @@ test("works from a subfolder of a linked worktree of a SHA-256 repository", asyn
   expect(filesIn(linked)).toEqual({ "a.txt": "a\n", "empty/new.txt": "new\n" });
 });
 
-test("shows the task the user's uncommitted work as git does", async () => {
-  const root = repositoryWith({ "a.txt": "a\n", "b.txt": "b\n" });
-  write(root, { "a.txt": "A\n", "new.txt": "" });
-  expect(git((await taskIn(root)).copy, "status", "--short")).toBe(" M a.txt\n?? new.txt\n");
+describe("a task's git", () => {
+  const USERS = {
+    "a.txt": "edited\r\n",
+    "notes.md": "mine\n",
+    "kept.log": "kept\n",
+    ".gitignore": "*.log\n",
+  };
+  async function taskBesideUsersWork() {
+    const root = repositoryWith({ "a.txt": "a\n", "kept.log": "kept\n" });
+    committed(root, { ".gitignore": "*.log\n" });
+    write(root, USERS);
+    return { root, task: await taskIn(root) };
+  }
+
+  test("shows only the task's changes that are not applied", async () => {
+    const { task } = await taskBesideUsersWork();
+    expect(git(task.copy, "status", "--short")).toBe("");
+    write(task.copy, { "a.txt": "task\n", "new.txt": "" });
+    expect(git(task.copy, "status", "--short")).toBe(" M a.txt\n?? new.txt\n");
+    await task.apply();
+    expect(git(task.copy, "status", "--short")).toBe("");
+  });
+
+  test.each([
+    ["checkout -- .", "clean -fdx"],
+    ["stash --include-untracked"],
+    ["reset --hard", "clean -fd"],
+    ["checkout -b side", "add .", "commit -m Work", "checkout main"],
+    ["rm -rf .", "POLL", "reset --hard", "clean -fd"],
+  ])("cannot tidy away the user's work, or what was applied, with %s", async (...commands) => {
+    const { root, task } = await taskBesideUsersWork();
+    write(task.copy, { "applied.txt": "applied\n" });
+    await task.apply();
+    const state = gitState(root);
+    write(task.copy, { "a.txt": "task\n", "scratch.txt": "" });
+    for (const command of commands)
+      command === "POLL" ? await task.changes() : git(task.copy, ...command.split(" "));
+    expect(await task.apply()).toEqual([]);
+    expect([filesIn(root), gitState(root)]).toEqual([{ ...USERS, "applied.txt": "applied\n" }, state]);
+  });
+
+  test.each([
+    ["is deleted", (root) => fs.rmSync(root, { recursive: true })],
+    ["loses its repository", (root) => fs.rmSync(join(root, ".git"), { recursive: true })],
+  ])("and its patch can be read when the project %s", async (_, happen) => {
+    const root = repositoryWith({ "a.txt": LINES });
+    settle(root);
+    const [task, inPlace] = [await taskIn(root), await taskIn(root, "in-place")];
+    for (const folder of [task.copy, root]) write(folder, { "a.txt": LINES.replace("5", "task") });
+    await inPlace.endTurn();
+    happen(root);
+    for (const patch of [
+      (await task.changes()).patch,
+      (await inPlace.changes()).patch,
+      git(task.copy, "diff"),
+    ])
+      expect(patch).toContain("-5\n+task\n");
+  });
+
+  test("can be deleted, and is there again for the next turn", async () => {
+    const { task } = await taskBesideUsersWork();
+    write(task.copy, { ".git": null, "new.txt": "" });
+    await task.resume();
+    expect(git(task.copy, "status", "--short")).toBe("?? new.txt\n");
+  });
 });
 
 test("keeps its start when the user's git drops what was staged", async () => {
@@ -216,6 +245,42 @@ describe("changes", () => {
     write(task.copy, { ".env": "KEY=2\n", "out/a.js": "" });
     expect(await task.changes()).toEqual({ files: [], patch: "", ignored: [".env", "out/"] });
     expect([await task.apply(), filesIn(root)[".env"]]).toEqual([[], "KEY=1\n"]);
+  });
+
+  test("leave out a file that the task ignores only after a poll has seen it", async () => {
+    const task = await taskIn(repositoryWith({}));
+    write(task.copy, { ".env": "KEY=2\n" });
+    expect((await task.changes()).files).toEqual([".env"]);
+    write(task.copy, { ".gitignore": ".env\n" });
+    expect(await task.changes()).toMatchObject({ files: [".gitignore"], ignored: [".env"] });
+    expect(await task.apply()).toEqual([".gitignore"]);
+  });
+
+  test("of a task in place name the ignored files that it wrote or removed, and show none", async () => {
+    const root = repositoryWith({ ".gitignore": "*.env\nout/\nlib/\n" });
+    write(root, { "a.env": "secret", "b.env": "", "same.env": "secret", "only/c.env": "", "out/x/a.js": "" });
+    write(root, { "out/x/same.js": "" });
+    const task = await taskIn(root, "in-place");
+    write(root, { "a.env": "new secret", "b.env": null, "out/x/a.js": "1", "only/new.txt": "" });
+    write(root, Object.fromEntries(Array.from({ length: 9 }, (_, index) => [`lib/${index}.js`, ""])));
+    write(root, { ".gitignore": "out/\nlib/\n" });
+    const { files, ignored, patch } = await task.changes();
+    expect([files, ignored.sort()]).toEqual([
+      [".gitignore", "only/new.txt"],
+      ["a.env", "b.env", "lib/", "out/x/a.js"],
+    ]);
+    expect(patch).not.toContain("secret");
+  });
+
+  test("of a task in place leave out what the user does between its turns", async () => {
+    const root = repositoryWith({ "a.txt": "a\n", "b.txt": "b\n", ".gitignore": "*.env\n" });
+    const task = await taskIn(root, "in-place");
+    write(root, { "a.txt": "task\n", "task.env": "" });
+    await task.endTurn();
+    write(root, { "b.txt": "user\n", "notes.md": "", "user.env": "" });
+    await task.resume();
+    write(root, { "c.txt": "task\n" });
+    expect(await task.changes()).toMatchObject({ files: ["a.txt", "c.txt"], ignored: ["task.env"] });
   });
 
   test("include what the task has committed", async () => {
@@ -283,6 +348,37 @@ describe("apply", () => {
     fs.symlinkSync(outside, join(root, "src"));
     await expect(task.apply()).rejects.toThrow("src/new.txt");
     expect(filesIn(outside)).toEqual({});
+  });
+
+  test.runIf(isPosix)("keeps modes, also of a file or folder that the task moves", async () => {
+    const root = repositoryWith({
+      key: "k\n",
+      both: LINES,
+      run: "r\n",
+      stop: "s\n",
+      old: "o\n",
+      "own/a": "",
+    });
+    const modes = { key: 0o600, both: 0o664, run: 0o640, stop: 0o750, old: 0o600, own: 0o700 };
+    for (const [path, mode] of Object.entries(modes)) fs.chmodSync(join(root, path), mode);
+    const task = await taskIn(root);
+    write(root, { both: LINES.replace("1", "user") });
+    write(task.copy, { key: null, both: LINES.replace("9", "task") });
+    write(task.copy, { key: "new\n" });
+    fs.chmodSync(join(task.copy, "run"), 0o755);
+    fs.chmodSync(join(task.copy, "stop"), 0o644);
+    fs.renameSync(join(task.copy, "old"), join(task.copy, "moved"));
+    fs.renameSync(join(task.copy, "own"), join(task.copy, "folder"));
+    await task.apply();
+    const found = fs.readdirSync(root).map((name) => [name, fs.statSync(join(root, name)).mode & 0o777]);
+    expect(Object.fromEntries(found.filter(([name]) => name !== ".git"))).toEqual({
+      key: 0o600,
+      both: 0o664,
+      run: 0o750,
+      stop: 0o640,
+      moved: 0o600,
+      folder: 0o700,
+    });
   });
 
   test("brings in only what is new the second time, and never what the user has undone", async () => {

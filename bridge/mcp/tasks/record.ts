@@ -1,9 +1,12 @@
 // The file that keeps a task between calls and servers: `task.json` in its folder.
 import * as z from "zod";
 import { usage } from "../parameters.ts";
+import { owner } from "./owner.ts";
 
 export const ACCESS = ["worktree", "read", "in-place"] as const;
 export const STATUSES = ["running", "waiting", "completed", "failed", "cancelled", "interrupted"] as const;
+
+export const MAX_FILES_LISTED = 200;
 
 const tree = z.string().regex(/^[0-9a-f]{40,64}$/);
 
@@ -35,10 +38,7 @@ export const taskRecord = z.object({
   model: z.string().optional(),
   thoughtLevel: z.string().optional(),
   status: z.enum(STATUSES),
-  owner: z
-    .object({ host: z.string(), pid: z.int().positive() })
-    .optional()
-    .describe("The server that runs it."),
+  owner: owner.optional().describe("The server that runs it."),
   activity: z.string().optional(),
   request: request.optional(),
   text: z.string(),
@@ -47,6 +47,7 @@ export const taskRecord = z.object({
   usage,
   base: tree.optional().describe("The git tree that changes are counted from: the start, or the last apply."),
   result: tree.optional().describe("In place: the git tree at the end of the last turn."),
+  ignored: z.array(z.string()).optional().describe("In place: the ignored files that its turns changed."),
 });
 
 export type TaskRecord = z.infer<typeof taskRecord>;

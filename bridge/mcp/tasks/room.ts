@@ -1,18 +1,23 @@
 // How many tasks the folder keeps. Only a task that holds nothing of its own makes way for a new one.
 import { Failure } from "../../core/failure.ts";
-import { changesOf } from "./files.ts";
+import { hasUnfinishedApply } from "./apply.ts";
+import { changesOf } from "./changes.ts";
 import { isActive, type Task } from "./record.ts";
 import type { TaskStore } from "./store.ts";
+import { needsUpgrade } from "./upgrade.ts";
+import { hasOtherRefs } from "./worktree.ts";
 
 const MAX_WORKTREES = 32;
 /** Of read tasks, tasks in place and reviews together. */
 const MAX_OTHERS = 200;
 
 async function isSpare(task: Task): Promise<boolean> {
-  if (isActive(task.record)) return false;
+  if (isActive(task.record) || hasUnfinishedApply(task)) return false;
   if (task.record.access !== "worktree") return true;
   const changes = await changesOf(task, (text) => text).catch(() => undefined);
-  return changes?.files.length === 0 && !changes.ignored;
+  if (changes?.files.length !== 0 || changes.ignored) return false;
+  // The branches and the stash of a task from 0.2.0 are in the user's repository, and stay there.
+  return needsUpgrade(task) || !(await hasOtherRefs(task.folder).catch(() => true));
 }
 
 /** `kept` is oldest first. */

@@ -7,11 +7,12 @@ import { deferred } from "../../wire/waiting.ts";
 import { type Assignment, modelOf, type Reply, runPrompt, type Services } from "../runner.ts";
 import { type Caller, type Wrapper, withRetries } from "../wrappers.ts";
 import { areaOf } from "./files.ts";
+import { InPlaceFiles } from "./in-place.ts";
+import { HEARTBEAT_MS, THIS_SERVER } from "./owner.ts";
 import { cut, describeCall, needsApproval } from "./permissions.ts";
 import { isActive, type Task, type TaskRecord } from "./record.ts";
 import { Requests } from "./requests.ts";
-import { Snapshots } from "./snapshots.ts";
-import { HEARTBEAT_MS, type TaskStore, THIS_SERVER } from "./store.ts";
+import type { TaskStore } from "./store.ts";
 
 const MAX_REFUSALS_KEPT = 50;
 const MAX_REFUSAL_LENGTH = 200;
@@ -213,15 +214,15 @@ export class TaskRun {
     const heartbeat = setInterval(() => this.publish(), HEARTBEAT_MS);
     const outcome = await replied.catch((error) => toFailure(error, this.services.engine.redactor));
     this.isEnding = true;
-    const { folder, record } = this.task;
+    const { access, base } = this.task.record;
     // What the user changes from here on is not the task's doing.
-    const result =
-      record.access === "in-place"
-        ? await new Snapshots(folder).take(record.root).catch(() => undefined)
+    const files =
+      access === "in-place" && base
+        ? await new InPlaceFiles(this.task).outcome(base).catch(() => undefined)
         : undefined;
     clearInterval(heartbeat);
     const ending = this.ending(outcome);
-    this.publish({ ...ending, result, owner: undefined, activity: undefined, request: undefined });
+    this.publish({ ...ending, ...files, owner: undefined, activity: undefined, request: undefined });
     this.launch.resolve(outcome instanceof Failure && ending.status === "failed" ? outcome : undefined);
   }
 

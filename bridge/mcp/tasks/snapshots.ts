@@ -1,28 +1,36 @@
-// A task's own git directory, which records folders byte for byte. It has none of the user's git configuration,
-// so no filter, line-ending rule or diff setting applies. It borrows the user's objects, and never writes to them.
+// The server's own git directory for a task, which records folders byte for byte. It has none of the user's git
+// configuration, so no filter, line-ending rule or diff setting applies. It holds every object that it needs.
 import { randomUUID } from "node:crypto";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync, type Stats } from "node:fs";
 import { copyFile, mkdir, rename, rm, statfs, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { Failure } from "../../core/failure.ts";
 import { copyIndex } from "../../project/diff.ts";
 import { type Git, gitIn, ifGitFailed, listing, type Repository, track } from "../../project/git.ts";
 import { allOver } from "../../wire/waiting.ts";
-import { entryAt, type IndexedFile, presentFiles, storedSizes, untouchedFiles } from "./disk.ts";
+import { entryAt, type IndexedFile, presentFiles, storedFiles, untouchedFiles } from "./disk.ts";
 
 const MAX_FILES = 200_000;
 const MAX_GIB = 2;
-/** Left free on the disk, beside a copy of the files and a record of them. */
+/** Left free on the disk at a task's start, beside a copy of the files and a record of them. */
 const RESERVE_BYTES = 2 ** 28;
 
 const RAW_ATTRIBUTES = "* -text !eol !crlf !filter !ident !working-tree-encoding !diff\n";
 const UNTRACKED = ["ls-files", "-z", "--others", "--exclude-standard"];
 
-/** What the user's index says of a folder. */
-interface Survey {
-  isRepository: boolean;
-  tracked: string[];
-  untouched: IndexedFile[];
+/** A file's mode and blob id with a blank between, or undefined where there is no file. */
+export type Version = string | undefined;
+
+export interface Change {
+  path: string;
+  before: Version;
+  after: Version;
+}
+
+/** The first record of a folder. */
+export interface Start {
+  tree: string;
+  files: Map<string, Stats>;
 }
 
 export class Snapshots {
@@ -35,65 +43,140 @@ export class Snapshots {
     this.git = gitIn(taskFolder, this.variables());
   }
 
-  /** Sets the directory up, and gives what `begin` needs. */
-  async prepare(repository: Repository | undefined): Promise<Survey> {
+  /** Makes the first record of a folder. With `copy`, it writes the files there, and later records are of that. */
+  async begin(root: string, repository: Repository | undefined, copy?: string): Promise<Start> {
     const listings = Promise.all([
-      repository ? listing(gitIn(repository.root), ["ls-files", "-z", "--recurse-submodules"]) : [],
-      repository ? untouchedFiles(repository.root) : [],
+      repository ? listing(gitIn(root), ["ls-files", "-z", "--recurse-submodules"]) : [],
+      repository ? untouchedFiles(root) : [],
     ]);
     const [[tracked, untouched]] = await allOver(listings, this.initialize(repository));
-    return { isRepository: Boolean(repository), tracked, untouched };
-  }
-
-  /** Makes the first record of a folder whose commit is `head`, and gives its tree. */
-  async begin(root: string, survey: Survey, head: string | undefined): Promise<string> {
-    const { tree } = await this.recordFirst(root, survey, head);
-    await this.git(["read-tree", tree]);
-    return tree;
-  }
-
-  /** `begin`, which also writes the files into `copy`. Later records are of that folder. */
-  async beginWithCopy(root: string, survey: Survey, head: string | undefined, copy: string): Promise<string> {
+    const git = this.gitAt(copy ?? root);
+    await addEntries(git, untouched);
     // Writing takes longest, so it begins with the untouched files while the folder is still being recorded.
-    const git = gitIn(copy, this.variables(copy));
     const refusal = new AbortController();
-    await addEntries(git, survey.untouched);
-    const writing = git(["checkout-index", "--all"], { signal: refusal.signal });
-    const recording = this.recordFirst(root, survey, head);
+    const writing = copy && git(["checkout-index", "--all"], { signal: refusal.signal });
+    const recording = this.recordFirst(root, tracked, untouched);
     recording.catch(() => refusal.abort());
     await Promise.allSettled([recording, writing]);
-    const { assumed, tree } = await recording;
+    const { assumed, ...start } = await recording;
     await writing;
-    await git(["read-tree", "--reset", "-u", assumed, tree]);
-    return tree;
+    await git(copy ? ["read-tree", "--reset", "-u", assumed, start.tree] : ["read-tree", start.tree]);
+    await rm(this.alternates, { force: true });
+    return start;
   }
 
-  /** Records every file of the last record, and all others that are not ignored. */
-  take(root: string): Promise<string> {
+  /**
+   * Records the files of the tree `base`, and all others that git does not ignore now and `isHidden` does not
+   * exclude. Earlier records have no effect on the result.
+   */
+  take(root: string, base: string, isHidden = (_path: string): boolean => false): Promise<string> {
     return this.withIndex(root, async (git, index) => {
       await copyIndex(this.index, index);
-      await this.refuseTooLarge(root, await untrackedFiles(git));
-      const tree = await recordAll(git);
+      await forgetEarlierRecords(git, root, base);
+      const others = (await untrackedFiles(git)).filter((path) => !isHidden(path));
+      refuseTooLarge(root, [...entriesAt(root, others).values()]);
+      const tree = await recordWith(git, others);
       // The index only spares the next record some reading, so a failure costs nothing else.
       await rename(index, this.index).catch(() => {});
       return tree;
     });
   }
 
-  /** Copies what the tree has beyond `safe`, a commit or tree that stays. The user's `git gc` may drop the rest. */
-  async keep(tree: string, safe: string | undefined): Promise<void> {
-    const input = `${tree}\n${safe ? `^${safe}^{tree}\n` : ""}`;
+  async changesBetween(from: string, to: string): Promise<Change[]> {
+    return from === to ? [] : rawChanges(this.git, ["diff-tree", "-r", from, to]);
+  }
+
+  /** The tree with these changes made in it. */
+  changed(tree: string, changes: Change[]): Promise<string> {
+    return this.withIndex(this.gitDir, async (git) => {
+      await git(["read-tree", tree]);
+      await setVersions(git, changes);
+      return (await git(["write-tree"])).trim();
+    });
+  }
+
+  /** The version that each of these paths has on the disk now. It stores nothing. */
+  versionsAt(root: string, paths: string[]): Promise<Map<string, string>> {
+    return this.withIndex(root, async (git) => {
+      const input = presentFiles(root, paths).join("\0");
+      await git(["update-index", "--add", "--info-only", "-z", "--stdin"], { input, encoding: "latin1" });
+      const lines = await listing(git, ["ls-files", "-z", "--stage"]);
+      return new Map(
+        lines.map((line) => {
+          const cut = line.indexOf(" 0\t");
+          return [line.slice(cut + 3), line.slice(0, cut)];
+        }),
+      );
+    });
+  }
+
+  /** The files and folders there that git ignores. A folder has a closing slash, and stands for all in it. */
+  async ignored(root: string): Promise<string[]> {
+    const paths = await listing(this.gitAt(root), [...UNTRACKED, "--ignored", "--directory"]);
+    // Git also lists a folder that no rule ignores, just before its files, if it ignores each of them.
+    return paths.filter((path, index) => !(path.endsWith("/") && paths[index + 1]?.startsWith(path)));
+  }
+
+  /** Whether git would ignore a file at this path, which need not exist. */
+  async ignores(root: string, listed: string): Promise<boolean> {
+    const options = { input: `./${listed}\0`, encoding: "latin1" } as const;
+    const match = await this.gitAt(root)(["check-ignore", "-z", "--stdin"], options).catch(ifGitFailed);
+    return match !== undefined;
+  }
+
+  /** The user's folder of objects, if this directory still borrows from it. */
+  get lender(): string | undefined {
+    return existsSync(this.alternates) ? readFileSync(this.alternates, "utf8").trim() : undefined;
+  }
+
+  borrowFrom({ objects }: Repository): Promise<void> {
+    return writeFile(this.alternates, `${objects}\n`);
+  }
+
+  /** Copies the objects of these trees from the lender. */
+  async pack(trees: string[]): Promise<void> {
     const pack = join(this.gitDir, "objects", "pack", "pack");
+    const input = `${trees.join("\n")}\n`;
     await this.git(["pack-objects", "--quiet", "--revs", "--window=0", "--compression=1", pack], { input });
   }
 
-  /** Files and folders that exist there, and that no record holds. */
-  ignored(root: string): Promise<string[]> {
-    return listing(gitIn(root, this.variables(root)), [...UNTRACKED, "--ignored", "--directory"]);
+  async stopBorrowing(): Promise<void> {
+    // The index may name borrowed objects that were not copied.
+    await rm(this.index, { force: true });
+    await rm(this.alternates);
+  }
+
+  /** Gives another git directory the same rules for what to ignore, and no conversion of any file. */
+  async shareRulesWith(gitDir: string): Promise<void> {
+    await writeRules(gitDir, this.git, join(this.gitDir, "info", "exclude"));
+  }
+
+  /** `assumed` is the tree of the untouched files alone, as the user's index has them. */
+  private recordFirst(
+    root: string,
+    tracked: string[],
+    untouched: IndexedFile[],
+  ): Promise<Start & { assumed: string }> {
+    return this.withIndex(root, async (git) => {
+      // The setting marks these entries as ones that git must not read again.
+      const assuming = addEntries(git, untouched, "-c", "core.ignoreStat=true").then(() =>
+        git(["write-tree"]),
+      );
+      const [assumed, stored] = await allOver(assuming, storedFiles(root, untouched));
+      const unknown = (paths: string[]): string[] => paths.filter((path) => !stored.has(path));
+      const edited = presentFiles(root, unknown(tracked));
+      await track(git, [...unknown(untouched.map(({ path }) => path)), ...edited]);
+      const others = await untrackedFiles(git);
+      const files = new Map([...stored, ...entriesAt(root, [...edited, ...others])]);
+      await this.requireRoom(refuseTooLarge(root, [...files.values()]));
+      const tree = await recordWith(git, others);
+      if (this.lender) await this.pack([tree]);
+      return { assumed: assumed.trim(), tree, files };
+    });
   }
 
   /** Lends an empty index of its own, so that no two calls or servers meet at git's lock, and a kill leaves none. */
-  async withIndex<T>(root: string, work: (git: Git, index: string) => Promise<T>): Promise<T> {
+  private async withIndex<T>(root: string, work: (git: Git, index: string) => Promise<T>): Promise<T> {
     const index = `${this.index}-${randomUUID()}`;
     try {
       return await work(gitIn(root, { ...this.variables(root), GIT_INDEX_FILE: index }), index);
@@ -102,30 +185,16 @@ export class Snapshots {
     }
   }
 
-  /** `assumed` is the tree of the untouched files alone, as the user's index has them. */
-  private recordFirst(
-    root: string,
-    { isRepository, tracked, untouched }: Survey,
-    head: string | undefined,
-  ): Promise<{ assumed: string; tree: string }> {
-    return this.withIndex(root, async (git) => {
-      // The setting marks these entries as ones that git must not read again.
-      const assuming = addEntries(git, untouched, "-c", "core.ignoreStat=true").then(() =>
-        git(["write-tree"]),
-      );
-      const [assumed, stored] = await allOver(assuming, storedSizes(root, untouched));
-      const unknown = (paths: string[]): string[] => paths.filter((path) => !stored.has(path));
-      const others = presentFiles(root, unknown(tracked));
-      await track(git, [...unknown(untouched.map(({ path }) => path)), ...others]);
-      await this.refuseTooLarge(root, [...others, ...(await untrackedFiles(git))], [...stored.values()]);
-      const tree = await recordAll(git);
-      if (isRepository) await this.keep(tree, head);
-      return { assumed: assumed.trim(), tree };
-    });
-  }
-
   private get index(): string {
     return join(this.gitDir, "index");
+  }
+
+  private get alternates(): string {
+    return join(this.gitDir, "objects", "info", "alternates");
+  }
+
+  private gitAt(root: string): Git {
+    return gitIn(root, this.variables(root));
   }
 
   private variables(root?: string): Record<string, string> {
@@ -139,31 +208,13 @@ export class Snapshots {
 
   private async initialize(repository: Repository | undefined): Promise<void> {
     const format = `--object-format=${repository?.objectFormat ?? "sha1"}`;
-    const [excludes] = await Promise.all([
-      repository && gitIn(repository.root)(["config", "--path", "core.excludesFile"]).catch(ifGitFailed),
-      this.git(["init", "--quiet", "--bare", "--template=", format]),
-    ]);
-    const info = join(this.gitDir, "info");
-    await mkdir(info, { recursive: true });
-    await writeFile(join(info, "attributes"), RAW_ATTRIBUTES);
-    if (!repository) return;
-    await writeFile(join(this.gitDir, "objects", "info", "alternates"), `${repository.objects}\n`);
-    // The user's rules for what to ignore are the one part of their configuration that counts.
-    if (existsSync(repository.excludeFile)) await copyFile(repository.excludeFile, join(info, "exclude"));
-    if (excludes) await this.git(["config", "core.excludesFile", excludes.trim()]);
+    await this.git(["init", "--quiet", "--bare", "--template=", format]);
+    await writeRules(this.gitDir, repository && gitIn(repository.root), repository?.excludeFile);
+    // The user's objects spare the first record the reading of most files.
+    if (repository) await this.borrowFrom(repository);
   }
 
-  private async refuseTooLarge(root: string, paths: string[], otherSizes: number[] = []): Promise<void> {
-    const refuse = (limit: string): never => {
-      throw new Failure(
-        "invalid",
-        `${root} holds over ${limit} that git does not ignore, which is the limit for a task.`,
-      );
-    };
-    if (paths.length + otherSizes.length > MAX_FILES) refuse(`${MAX_FILES.toLocaleString("en")} files`);
-    const sizes = [...otherSizes, ...paths.map((path) => entryAt(root, path)?.size ?? 0)];
-    const bytes = sizes.reduce((sum, size) => sum + size, 0);
-    if (bytes > MAX_GIB * 2 ** 30) refuse(`${MAX_GIB} GiB of files`);
+  private async requireRoom(bytes: number): Promise<void> {
     const { bavail, bsize } = await statfs(this.gitDir);
     const needed = 2 * bytes + RESERVE_BYTES;
     if (bytes === 0 || bavail * bsize >= needed) return;
@@ -175,13 +226,85 @@ export class Snapshots {
   }
 }
 
+/** Of the source's configuration, only its rules for what to ignore are taken. */
+async function writeRules(gitDir: string, source?: Git, excludeFile?: string): Promise<void> {
+  const info = join(gitDir, "info");
+  await mkdir(info, { recursive: true });
+  await writeFile(join(info, "attributes"), RAW_ATTRIBUTES);
+  if (excludeFile && existsSync(excludeFile)) await copyFile(excludeFile, join(info, "exclude"));
+  const excludes = await source?.(["config", "--path", "core.excludesFile"]).catch(ifGitFailed);
+  if (excludes) await gitIn(gitDir)(["config", "--file", "config", "core.excludesFile", excludes.trim()]);
+}
+
+function entriesAt(root: string, paths: string[]): Map<string, Stats> {
+  return new Map(
+    paths.flatMap((path) => {
+      const entry = entryAt(root, path);
+      return entry ? [[path, entry]] : [];
+    }),
+  );
+}
+
+/** Gives the files' total size. */
+function refuseTooLarge(root: string, files: Stats[]): number {
+  const bytes = files.reduce((sum, { size }) => sum + size, 0);
+  if (files.length <= MAX_FILES && bytes <= MAX_GIB * 2 ** 30) return bytes;
+  const limit =
+    files.length > MAX_FILES ? `${MAX_FILES.toLocaleString("en")} files` : `${MAX_GIB} GiB of files`;
+  throw new Failure(
+    "invalid",
+    `${root} holds over ${limit} that git does not ignore, which is the limit for a task.`,
+  );
+}
+
+async function rawChanges(git: Git, command: string[]): Promise<Change[]> {
+  const fields = await listing(git, [...command, "-z"]);
+  const version = (mode = "", id = ""): Version => (Number(mode) ? `${mode} ${id}` : undefined);
+  return Array.from({ length: fields.length / 2 }, (_, index) => {
+    const [oldMode, newMode, oldId, newId] = fields[2 * index]?.slice(1).split(" ") ?? [];
+    return {
+      path: fields[2 * index + 1] ?? "",
+      before: version(oldMode, oldId),
+      after: version(newMode, newId),
+    };
+  });
+}
+
+/** Gives each path its `after` version in the index. */
+async function setVersions(git: Git, changes: Change[]): Promise<void> {
+  if (changes.length === 0) return;
+  // Mode 0 removes an entry.
+  const lines = changes.map(({ path, before, after }) => `${after ?? before?.replace(/^\d+/, "0")}\t${path}`);
+  await git(["update-index", "-z", "--index-info"], { input: `${lines.join("\0")}\0`, encoding: "latin1" });
+}
+
+/** Drops new files that git has begun to ignore, and tracks again the files of `base` that have come back. */
+async function forgetEarlierRecords(git: Git, root: string, base: string): Promise<void> {
+  const drift = await rawChanges(git, ["diff-index", "--cached", base]);
+  const added = drift.filter(({ before }) => !before);
+  if (added.length > 0) {
+    const ignored = new Set(
+      await listing(git, ["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"]),
+    );
+    const dropped = added.filter(({ path }) => ignored.has(path));
+    await setVersions(
+      git,
+      dropped.map(({ path, after }) => ({ path, before: after, after: undefined })),
+    );
+  }
+  const removed = drift.filter(({ after }) => !after).map(({ path }) => path);
+  await track(git, presentFiles(root, removed));
+}
+
 function addEntries(git: Git, files: IndexedFile[], ...settings: string[]): Promise<string> {
   const input = files.map(({ mode, id, path }) => `${mode} ${id}\t${path}\0`).join("");
   return git([...settings, "update-index", "-z", "--index-info"], { input, encoding: "latin1" });
 }
 
-async function recordAll(git: Git): Promise<string> {
-  await git(["add", "--all"]);
+/** Records the index's files and these others as they are on the disk, and gives the tree. */
+async function recordWith(git: Git, others: string[]): Promise<string> {
+  await track(git, others);
+  await git(["add", "--update"]);
   return (await git(["write-tree"])).trim();
 }
 

@@ -1,33 +1,21 @@
 // The folder of tasks, which any number of servers may share.
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { mkdir, realpath, rm, writeFile } from "node:fs/promises";
-import { hostname } from "node:os";
 import { join, resolve } from "node:path";
 import pLimit from "p-limit";
 import { lock } from "proper-lockfile";
 import { toDotPath } from "zod/v4/core";
 import { Failure } from "../../core/failure.ts";
+import { writeAtomically } from "../../wire/atomic-write.ts";
+import { runsElsewhere } from "./owner.ts";
 import { isActive, type Task, type TaskRecord, taskRecord } from "./record.ts";
-import { forgetWorktree } from "./worktree.ts";
+import { unlinkWorktree } from "./upgrade.ts";
 
 const RECORD_FILE = "task.json";
 const MAX_RECORD_MIB = 32;
 const ID = /^\w[\w-]{0,99}$/;
 const LOCK = { realpath: false, stale: 5000, update: 1000 };
 const LOCK_RETRIES = { retries: 3000, factor: 1, minTimeout: 100 };
-
-/** A server rewrites the record of a running task at least this often. */
-export const HEARTBEAT_MS = 10_000;
-
-export const THIS_SERVER = { host: hostname(), pid: process.pid };
 
 export class TaskStore {
   private folder: string;
@@ -58,11 +46,8 @@ export class TaskStore {
     return task;
   }
 
-  /** Renamed into place, so that a reader or a kill never meets half a file. */
   save({ folder, record }: Task): void {
-    const draft = join(folder, `${RECORD_FILE}.${process.pid}`);
-    writeFileSync(draft, `${JSON.stringify(record, null, 2)}\n`);
-    renameSync(draft, join(folder, RECORD_FILE));
+    writeAtomically(join(folder, RECORD_FILE), `${JSON.stringify(record, null, 2)}\n`);
   }
 
   /** A task that this server is not running. If no other server runs it either, it was interrupted. */
@@ -79,7 +64,7 @@ export class TaskStore {
       const { size, mtimeMs } = statSync(file);
       if (size > MAX_RECORD_MIB * 2 ** 20) throw new Error(`it is over the limit of ${MAX_RECORD_MIB} MiB`);
       const record = parseRecord(readFileSync(file));
-      if (isActive(record) && !runsElsewhere(record, mtimeMs))
+      if (isActive(record) && !runsElsewhere(record.owner, mtimeMs))
         Object.assign(record, { status: "interrupted", activity: undefined, request: undefined });
       return { id, folder, record };
     } catch (error) {
@@ -91,13 +76,18 @@ export class TaskStore {
     }
   }
 
+  /** Whether the test holds for the folder of any task. No record is read. */
+  hasAny(test: (task: Pick<Task, "folder">) => boolean): boolean {
+    return this.ids().some((id) => test({ folder: join(this.folder, id) }));
+  }
+
   /** Every task, oldest first, and why the others cannot be read. */
   all(): { tasks: Task[]; damaged: string[] } {
     const tasks: Task[] = [];
     const damaged: string[] = [];
-    for (const entry of existsSync(this.folder) ? readdirSync(this.folder, { withFileTypes: true }) : []) {
+    for (const id of this.ids()) {
       try {
-        if (entry.isDirectory() && ID.test(entry.name)) tasks.push(this.read(entry.name));
+        tasks.push(this.read(id));
       } catch (error) {
         damaged.push((error as Error).message);
       }
@@ -108,12 +98,17 @@ export class TaskStore {
     };
   }
 
-  async remove({ folder, record }: Task): Promise<void> {
+  async remove({ folder }: Task): Promise<void> {
+    unlinkWorktree(folder);
     // The record goes last, so that a removal that fails can be repeated.
     const options = { recursive: true, force: true, maxRetries: 3 };
     for (const name of readdirSync(folder)) if (name !== RECORD_FILE) await rm(join(folder, name), options);
-    if (record.access === "worktree") await forgetWorktree(folder, record.root);
     await rm(folder, options);
+  }
+
+  private ids(): string[] {
+    const entries = existsSync(this.folder) ? readdirSync(this.folder, { withFileTypes: true }) : [];
+    return entries.filter((entry) => entry.isDirectory() && ID.test(entry.name)).map(({ name }) => name);
   }
 
   private async lock(): Promise<() => Promise<void>> {
@@ -140,15 +135,4 @@ function parseRecord(bytes: Buffer): TaskRecord {
   if (data) return data;
   const [issue] = error.issues;
   throw new Error(`at ${toDotPath(issue?.path ?? []) || "the top level"}, ${issue?.message}`);
-}
-
-/** A process id shows a kill at once. The heartbeat covers an id that was used again, and another machine. */
-function runsElsewhere({ owner }: TaskRecord, savedAt: number): boolean {
-  if (!owner || Date.now() - savedAt > 6 * HEARTBEAT_MS) return false;
-  if (owner.host !== THIS_SERVER.host) return true;
-  try {
-    return owner.pid !== THIS_SERVER.pid && process.kill(owner.pid, 0);
-  } catch {
-    return false;
-  }
 }

@@ -1,5 +1,7 @@
 // What the task tools do. A task is a record on disk, and for a while also a run in one server.
 import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Failure, toFailure } from "../../core/failure.ts";
 import { isWithin, realFolder, refuseProjectConfig, refuseUnnamedHome } from "../../project/workspace.ts";
@@ -7,14 +9,18 @@ import { unlessAborted, within } from "../../wire/waiting.ts";
 import type { Services } from "../runner.ts";
 import type { Review } from "../tools.ts";
 import { type Caller, createQueue } from "../wrappers.ts";
-import { applyTask, changesOf, NO_CHANGES, prepareFiles, repositoryFor, requireFiles } from "./files.ts";
+import { applyTask, hasUnfinishedApply, recoverApply } from "./apply.ts";
+import { changesOf, NO_CHANGES } from "./changes.ts";
+import { followProject, prepareFiles, repositoryFor, requireFiles, resumeFiles } from "./files.ts";
+import { THIS_SERVER } from "./owner.ts";
 import { cut } from "./permissions.ts";
 import { isActive, type Task, type TaskRecord } from "./record.ts";
 import type { Requests } from "./requests.ts";
 import { makeRoom } from "./room.ts";
 import { lastWords, TaskRun } from "./run.ts";
-import { TaskStore, THIS_SERVER } from "./store.ts";
+import { TaskStore } from "./store.ts";
 import type { Changes, TaskInput, TaskListing, TaskState } from "./tools.ts";
+import { needsUpgrade, upgrade } from "./upgrade.ts";
 import { worktreeOf } from "./worktree.ts";
 
 const MAX_RUNNING = 16;
@@ -35,6 +41,11 @@ export class Tasks {
   constructor(services: Services) {
     this.services = services;
     this.store = new TaskStore(services.settings.taskDir);
+    // The user's files must not wait for a call about the task that was being applied.
+    const recover = async (): Promise<void> => {
+      if (this.store.hasAny(hasUnfinishedApply)) await this.store.exclusively(async () => this.recoverAll());
+    };
+    recover().catch(({ message }) => services.engine.log(message));
   }
 
   /** Starts, continues or steers a task, and gives its id. A prompt that cannot be sent leaves all as it was. */
@@ -82,20 +93,25 @@ export class Tasks {
 
   async state(id: string): Promise<TaskState> {
     this.runs.get(id)?.publish();
+    const problem = await this.repairIfNeeded(id);
     const task = this.find(id);
     // The record is read first, so that the changes are never older than the status.
     const state = stateOf(task);
-    return { ...state, changes: await this.changesOf(task) };
+    return { ...state, changes: { ...(await this.changesOf(task)), ...(problem && { error: problem }) } };
   }
 
   async list(named: string | undefined): Promise<TaskListing> {
-    const cwd = await realFolder(named);
     const { tasks, damaged } = this.all();
+    // A folder that is gone can still be named, if it has tasks.
+    const known = tasks.flatMap(({ record }) => [record.root, record.cwd]);
+    const cwd = known.find((folder) => folder === resolve(named ?? "")) ?? (await realFolder(named));
     const listed = tasks.reverse().flatMap(({ id: taskId, record }) => {
       const { status, access, prompt, createdAt, root } = record;
-      if (prompt === undefined || !(isWithin(root, cwd) || isWithin(cwd, root))) return [];
+      // A project that has moved may be this one.
+      const projectGone = (access !== "read" && !existsSync(root)) || undefined;
+      if (prompt === undefined || !(projectGone || isWithin(root, cwd) || isWithin(cwd, root))) return [];
       const opening = cut(this.services.engine.redactor.text(prompt), MAX_LISTED_PROMPT_LENGTH);
-      return { taskId, status, access, prompt: opening, cwd: record.cwd, createdAt };
+      return { taskId, status, access, prompt: opening, cwd: record.cwd, createdAt, projectGone };
     });
     return { tasks: listed, ...(damaged.length > 0 && { damaged }) };
   }
@@ -107,20 +123,27 @@ export class Tasks {
     if (!discard) return this.state(this.idle(id).id);
     return this.store.exclusively(async () => {
       const task = this.idle(id);
+      // The journal is the only way back for the files of a project that is still there.
+      if (existsSync(task.record.root)) recoverApply(task);
       await this.store.remove(task);
       return { ...stateOf(task), status: "cancelled", worktree: undefined, activity: "Discarded" };
     });
   }
 
-  async apply(id: string): Promise<TaskState & { applied: string[] }> {
+  async apply(id: string, cwd?: string): Promise<TaskState & { applied: string[] }> {
     const applied = await this.store.exclusively(async () => {
-      const task = this.idle(id);
-      const { access } = task.record;
+      const task = await this.repair(id, cwd);
+      const { access, root } = task.record;
       if (access !== "worktree")
         throw new Failure("invalid", `Task ${id} has access "${access}", so it has no worktree to apply.`);
-      const { applied, base } = await applyTask(task);
-      this.store.save({ ...task, record: { ...task.record, base } });
-      return applied;
+      requireFiles(task);
+      if (!existsSync(root))
+        throw new Failure(
+          "not_found",
+          `The project ${root} is gone. If it has moved, pass its new place as cwd.`,
+        );
+      this.recoverAll();
+      return applyTask(task, (applied) => this.store.save(applied));
     });
     return { ...(await this.state(id)), applied };
   }
@@ -144,6 +167,8 @@ export class Tasks {
     this.services.engine.warmUp();
     const repository = await repositoryFor(cwd, access);
     return this.store.exclusively(async () => {
+      // The copy must not start from half of an apply.
+      this.recoverAll();
       const record = { access, cwd, root: repository?.root ?? cwd, prompt, owner: THIS_SERVER };
       const task = await this.add(`task_${randomUUID().slice(-12)}`, {
         ...record,
@@ -164,8 +189,10 @@ export class Tasks {
   }
 
   private async resume(id: string, input: TaskInput): Promise<Sent> {
-    const { access, cwd } = this.find(id).record;
-    if ((input.access ?? access) !== access || (input.cwd && (await realFolder(input.cwd)) !== cwd)) {
+    const { access, cwd, root } = this.find(id).record;
+    const hasMoved = access === "worktree" && !existsSync(root);
+    const isElsewhere = input.cwd && !hasMoved && (await realFolder(input.cwd)) !== cwd;
+    if ((input.access ?? access) !== access || isElsewhere) {
       throw new Failure(
         "invalid",
         `Task ${id} keeps access "${access}" and cwd ${cwd}. Start a new task for others.`,
@@ -180,9 +207,9 @@ export class Tasks {
       }
       const sent = await this.store.exclusively(async () => {
         if (this.runs.has(id)) return undefined;
-        const before = this.idle(id);
-        requireFiles(before);
-        return { run: this.run(before, input), before };
+        const before = await this.repair(id, input.cwd);
+        const record = { ...before.record, base: await resumeFiles(before) };
+        return { run: this.run({ ...before, record }, input), before };
       });
       if (sent) return sent;
     }
@@ -206,6 +233,37 @@ export class Tasks {
       refused: [],
       ...record,
     });
+  }
+
+  /** Under the lock: the idle task, with its project found, its last apply ended and its folder migrated. */
+  private async repair(id: string, cwd?: string): Promise<Task> {
+    const task = await followProject(this.idle(id), cwd);
+    recoverApply(task);
+    await upgrade(task);
+    return task;
+  }
+
+  /** Gives the reason if it fails. The task can be read all the same. */
+  private async repairIfNeeded(id: string): Promise<string | undefined> {
+    const task = this.find(id);
+    if (isActive(task.record) || !(hasUnfinishedApply(task) || needsUpgrade(task))) return undefined;
+    return this.store
+      .exclusively(() => this.repair(id))
+      .then(
+        () => undefined,
+        ({ message }) => message,
+      );
+  }
+
+  /** Under the lock. A task whose apply cannot be ended says so in its own state. */
+  private recoverAll(): void {
+    for (const task of this.store.all().tasks.filter(hasUnfinishedApply)) {
+      try {
+        recoverApply(task);
+      } catch (error) {
+        this.services.engine.log((error as Error).message);
+      }
+    }
   }
 
   private own(id: string): Task | undefined {

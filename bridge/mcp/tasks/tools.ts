@@ -23,7 +23,7 @@ const changes = z.object({
   ignored: z
     .array(z.string())
     .optional()
-    .describe("What the task made that git ignores. It is never applied."),
+    .describe("What the task wrote that git ignores. It is in no patch, and is never applied."),
   error: z.string().optional().describe("Why the changes could not be read."),
 });
 
@@ -50,6 +50,7 @@ const listing = z.object({
         prompt,
         cwd,
         createdAt: z.string(),
+        projectGone: z.boolean().optional().describe("Its cwd no longer exists, so every project lists it."),
       }),
     )
     .describe("With no taskId: the project's tasks, newest first."),
@@ -137,7 +138,10 @@ export const TASK_TOOLS = {
     description:
       "Brings a task's changes into the user's files, unstaged: all of them, or on a conflict none. " +
       "Read the patch first. The task can be continued and applied again.",
-    inputSchema: parameters({ taskId }),
+    inputSchema: parameters({
+      taskId,
+      cwd: z.string().optional().describe("Where the project is now, if it has moved since the task began."),
+    }),
     outputSchema: state.extend({
       applied: z.array(z.string()).describe("The paths that this call brought in."),
     }),
