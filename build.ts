@@ -6,10 +6,12 @@ import { type BuildOptions, build } from "esbuild";
 import manifest from "./package.json" with { type: "json" };
 import { jsonSchemas } from "./schemas.ts";
 
-// CommonJS dependencies call require(), which an ES module lacks.
+// CommonJS dependencies use require() and __filename, which an ES module lacks.
 const BANNER = `#!/usr/bin/env node
 import { createRequire as createBundleRequire } from "node:module";
-const require = createBundleRequire(import.meta.url);`;
+import { fileURLToPath as bundlePath } from "node:url";
+const require = createBundleRequire(import.meta.url);
+const __filename = bundlePath(import.meta.url);`;
 
 async function bundle(name: string, entry: string, options: BuildOptions = {}): Promise<void> {
   const { metafile } = await build({
