@@ -1,9 +1,9 @@
 // Where a task's files are, by its access.
 import { existsSync } from "node:fs";
-import { join, relative } from "node:path";
+import { join, relative, resolve } from "node:path";
 import { Failure } from "../../core/failure.ts";
 import { findRepository, GitFailed, gitIn, ifGitFailed, type Repository } from "../../project/git.ts";
-import { realFolder } from "../../project/workspace.ts";
+import { isWithin, realFolder } from "../../project/workspace.ts";
 import { InPlaceFiles } from "./in-place.ts";
 import type { Area } from "./permissions.ts";
 import type { Task, TaskRecord } from "./record.ts";
@@ -61,11 +61,18 @@ export async function resumeFiles(task: Task): Promise<string | undefined> {
   return base;
 }
 
-/** The task as one of the project in `cwd`, if its own project has moved away. Else the task as it is. */
-export async function followProject(task: Task, cwd: string | undefined): Promise<Task> {
+/** A task keeps its project. Only if that has moved away is `named` taken for the project's new place. */
+export async function followProject(task: Task, named: string | undefined): Promise<Task> {
   const { access, root } = task.record;
-  if (cwd === undefined || access !== "worktree" || existsSync(root)) return task;
-  const repository = await repositoryFor(await realFolder(cwd), access);
+  if (named === undefined || resolve(named) === task.record.cwd) return task;
+  const cwd = await realFolder(named);
+  if (isWithin(root, cwd)) return task;
+  if (access !== "worktree" || existsSync(root))
+    throw new Failure(
+      "invalid",
+      `Task ${task.id} keeps its cwd, ${task.record.cwd}. Start a new task for another project.`,
+    );
+  const repository = await repositoryFor(cwd, access);
   if (!repository) return task;
   if (needsUpgrade(task)) await new Snapshots(task.folder).borrowFrom(repository);
   const moved = { root: repository.root, cwd: join(repository.root, relative(root, task.record.cwd)) };

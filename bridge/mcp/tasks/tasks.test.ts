@@ -6,12 +6,15 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { folderWith } from "../../project/folder.test-support.ts";
 import { filesIn, git, repositoryWith } from "../../project/repository.test-support.ts";
 import { ENDLESS, RATE_LIMIT, say, startServer } from "../server.test-support.ts";
+import { stampOf } from "./disk.ts";
+import { Transaction } from "./transaction.ts";
 
 const write = (file_path, content = "new\n") => ({
   type: "tool",
   name: "Write",
   input: { file_path, content },
 });
+const read = (file_path) => ({ type: "tool", name: "Read", input: { file_path } });
 const run = (command) => ({ type: "tool", name: "Bash", input: { command } });
 const QUESTION = {
   type: "question",
@@ -322,11 +325,88 @@ describe("the folder of tasks", () => {
     ]);
   });
 
+  test("keeps a task whose project has moved readable, and applies it at the new place", async () => {
+    const { cwd, task, poll, apply } = await start([[read("a.txt"), write("a.txt")]]);
+    const { taskId, changes } = await task();
+    const moved = join(folderWith(), "moved");
+    fs.renameSync(cwd, moved);
+    for (const folder of [cwd, moved])
+      expect((await poll({ cwd: folder })).tasks).toMatchObject([{ taskId, projectGone: true }]);
+    expect((await poll({ taskId })).changes).toEqual(changes);
+    await expect(apply({ taskId })).rejects.toThrow("pass its new place as cwd");
+    await apply({ taskId, cwd: moved });
+    expect([filesIn(moved), (await poll({ cwd: moved })).tasks[0].cwd]).toEqual([
+      { "a.txt": "new\n" },
+      moved,
+    ]);
+  });
+
+  test("applies only in a task's own project while that exists", async () => {
+    const { cwd, task, apply } = await start([[read("a.txt"), write("a.txt")]]);
+    const other = repositoryWith({ "a.txt": "a\n" });
+    await expect(apply({ taskId: (await task()).taskId, cwd: other })).rejects.toThrow(
+      `keeps its cwd, ${cwd}`,
+    );
+    expect([filesIn(cwd), filesIn(other)]).toEqual([{ "a.txt": "a\n" }, { "a.txt": "a\n" }]);
+  });
+
+  test("has its next server roll back an apply that a kill left, with no call", async () => {
+    const { cwd, task, taskDir } = await start([[read("a.txt"), write("a.txt")]]);
+    const { taskId, worktree } = await task();
+    const source = Buffer.from(join(worktree, "a.txt"));
+    const killed = Transaction.create(join(taskDir, taskId), cwd, "never committed");
+    await killed.write([{ path: "a.txt", stamp: stampOf(cwd, "a.txt"), source }], worktree);
+    expect(filesIn(cwd)["a.txt"]).toBe("new\n");
+    await start([[]], { cwd, taskDir });
+    await expect.poll(() => filesIn(cwd), { timeout: 60_000 }).toEqual({ "a.txt": "a\n" });
+  });
+
+  /** A task's folder as version 0.2.0 laid it out: a linked worktree, and snapshots that borrow the user's objects. */
+  function storedByFirstRelease(cwd) {
+    const [taskDir, head] = [folderWith(), git(cwd, "rev-parse", "HEAD^{tree}").trim()];
+    const [worktree, snapshots] = ["worktree", "snapshots"].map((name) => join(taskDir, "task_1", name));
+    git(cwd, "worktree", "add", "--detach", worktree);
+    git(cwd, "init", "--bare", "--template=", snapshots);
+    fs.writeFileSync(join(snapshots, "objects/info/alternates"), `${join(cwd, ".git/objects")}\n`);
+    const inSnapshots = (...args) => git(worktree, `--git-dir=${snapshots}`, "--work-tree=.", ...args).trim();
+    for (const folder of [cwd, worktree]) fs.writeFileSync(join(folder, "notes.md"), "mine\n");
+    inSnapshots("read-tree", head);
+    inSnapshots("add", "notes.md");
+    const fields = { cwd, root: cwd, base: inSnapshots("write-tree"), status: "completed" };
+    const unstored = { sessionId: undefined, request: undefined, owner: undefined };
+    fs.writeFileSync(join(taskDir, "task_1", "task.json"), sampleWith({ ...fields, ...unstored }));
+    fs.writeFileSync(join(worktree, "a.txt"), "task\n");
+    return { taskDir, worktree, taskId: "task_1" };
+  }
+  const worktreesOf = (cwd) => git(cwd, "worktree", "list").trim().split("\n").length - 1;
+
+  test("opens, continues and applies a task of 0.2.0, which gets a repository of its own", async () => {
+    const cwd = repositoryWith({ "a.txt": "a\n" });
+    const { taskDir, worktree, taskId } = storedByFirstRelease(cwd);
+    git(cwd, "worktree", "add", "--detach", join(folderWith(), "the-users-own"));
+    const { task, poll, apply } = await start([[write("new.txt")]], { cwd, taskDir });
+    expect((await poll({ taskId })).changes.files).toEqual(["a.txt"]);
+    expect([git(worktree, "status", "--short"), worktreesOf(cwd)]).toEqual([" M a.txt\n", 1]);
+    fs.rmSync(join(cwd, ".git", "objects"), { recursive: true });
+    await task({ taskId });
+    await apply({ taskId });
+    expect(filesIn(cwd)).toEqual({ "a.txt": "task\n", "new.txt": "new\n", "notes.md": "mine\n" });
+  });
+
+  test("takes a discarded task of 0.2.0 out of the user's worktrees", async () => {
+    const cwd = repositoryWith({ "a.txt": "a\n" });
+    const { taskDir, taskId } = storedByFirstRelease(cwd);
+    await (await start([[]], { cwd, taskDir })).cancel({ taskId, discard: true });
+    expect(worktreesOf(cwd)).toBe(0);
+  });
+
   test("at 32 worktrees makes room only with one that holds no work", async () => {
     const { taskDir, task, apply, list } = await start([[write("new.txt")]]);
     const { taskId } = await task();
     for (let copy = 1; copy < 32; copy++)
       fs.cpSync(join(taskDir, taskId), join(taskDir, `copy_${copy}`), { recursive: true });
+    await expect(task()).rejects.toThrow("limit of 32 tasks");
+    git(join(taskDir, "copy_1", "worktree"), "stash", "--include-untracked");
     await expect(task()).rejects.toThrow("limit of 32 tasks");
     await apply({ taskId });
     await task();
