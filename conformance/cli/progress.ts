@@ -1,7 +1,7 @@
 import type { WriteStream } from "node:tty";
 import type { Result } from "../model/matrix.ts";
 import { logSafe, oneLine } from "../model/text.ts";
-import { isProblem, tally } from "../report/outcomes.ts";
+import { isProblem, tally } from "../report/results.ts";
 
 const BAR_WIDTH = 24;
 const ERASE_LINE = "\r\x1b[K";

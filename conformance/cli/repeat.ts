@@ -2,8 +2,8 @@
 
 import type { Target } from "../harness/targets/target.ts";
 import { publicVariable } from "../kit/bridge-setting.ts";
+import { suiteOf } from "../model/check.ts";
 import type { Result } from "../model/matrix.ts";
-import { suiteOf } from "../report/outcomes.ts";
 import { SUITES } from "../suites/index.ts";
 
 type Given = Partial<

@@ -13,8 +13,8 @@ import { load } from "../kit/load.ts";
 import { transcriptWriter } from "../kit/transcripts.ts";
 import { type Matrix, matrixSchema, type Result } from "../model/matrix.ts";
 import { inMatrixOrder } from "../report/shards.ts";
+import { editionOf } from "../suites/edition.ts";
 import { SUITES } from "../suites/index.ts";
-import { NEEDS } from "../suites/zcode/shared/needs.ts";
 import { OUTPUT_OPTIONS, parseShard, SELECTION_OPTIONS, wholeNumber } from "./options.ts";
 import { showProgress } from "./progress.ts";
 import { preparePublisher } from "./publish.ts";
@@ -125,7 +125,7 @@ export async function run(args: string[]): Promise<boolean> {
   const matrix: Matrix = matrixSchema.parse({
     formatVersion: 1,
     seed,
-    edition: edition(),
+    edition: editionOf(SUITES),
     bridges: acp || mcp ? { acp, mcp } : undefined,
     profile,
     scenarios: scenario,
@@ -142,17 +142,6 @@ export async function run(args: string[]): Promise<boolean> {
     if (result.failure) result.failure.command = repeatCommand(result, target, values, isHang);
   }
   return publish({ ...matrix, results: inMatrixOrder(results, matrix) });
-}
-
-/** Generators cannot be serialised, and the others affect no result. */
-const NOT_IN_EDITION = ["cases", "defects", "sentence"];
-
-/** Changes with any check or scenario, so that a comparison can tell their changes from ZCode's. */
-function edition(): string {
-  const contents = JSON.stringify([manifest.version, SUITES, NEEDS], (key, value) =>
-    NOT_IN_EDITION.includes(key) ? undefined : value,
-  );
-  return createHash("sha256").update(contents).digest("hex").slice(0, 16);
 }
 
 async function runJobs(

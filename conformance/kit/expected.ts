@@ -4,7 +4,7 @@ import { checkFormat, readJson } from "../../fake-zcode/files.ts";
 import type { Column, Matrix, Result } from "../model/matrix.ts";
 import { symptomsOf } from "../model/symptoms.ts";
 import { clipped, oneLine } from "../model/text.ts";
-import { groupBy, isProblem, resultKey } from "../report/outcomes.ts";
+import { groupBy, isProblem, resultKey } from "../report/results.ts";
 import type { Report } from "../report/verdict.ts";
 import { GLOB_LIMIT, isWithinLimit, matcher, unmatched } from "./globs.ts";
 

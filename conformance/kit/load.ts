@@ -2,8 +2,7 @@
 import { extname, resolve } from "node:path";
 import { checkFormat, readJson } from "../../fake-zcode/files.ts";
 import { jobsOf, type Scenario, type Suite } from "../harness/scenario.ts";
-import type { Check } from "../model/check.ts";
-import { suiteOf } from "../report/outcomes.ts";
+import { type Check, suiteOf } from "../model/check.ts";
 import { SUITES } from "../suites/index.ts";
 import type { Additions, Check as UsersCheck, Scenario as UsersScenario } from "./api.ts";
 import { expectsAnything, judgeExpectations } from "./expectations.ts";
@@ -123,9 +122,9 @@ export async function load(paths: string[] = []): Promise<Loaded> {
   return { scenarios, checks, contents };
 }
 
-/** Only the protocol's rules hold in any scenario. Other invariants rely on how the built-in ones are written. */
+/** Keeps a check away from the loaded scenarios if it relies on how the built-in ones are written. */
 function sparing(scenarios: Scenario[], check: Check): Check {
-  if (check.feature === "Protocol hygiene") return check;
+  if (check.judgesLoaded) return check;
   const isLoaded = (scenario: string): boolean => scenarios.some(({ id }) => id === scenario);
   return { ...check, judge: (transcript) => (isLoaded(transcript.scenario) ? [] : check.judge(transcript)) };
 }

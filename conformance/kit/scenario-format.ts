@@ -1,7 +1,7 @@
 // The format of a user's scenario, in a JSON file or in a module.
 import * as z from "zod";
 import { scriptSchema } from "../../fake-zcode/script/read.ts";
-import { suiteOf } from "../report/outcomes.ts";
+import { suiteOf } from "../model/check.ts";
 import type { ClientStep, Scenario } from "./api.ts";
 
 const MAX_STEPS = 200;

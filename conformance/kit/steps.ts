@@ -3,8 +3,8 @@ import { ALLOW, launchAcp, REJECT } from "../harness/drivers/acp.ts";
 import { connect } from "../harness/drivers/mcp.ts";
 import { type Stage, Stopped } from "../harness/drivers/stage.ts";
 import { AppServer } from "../harness/drivers/zcode.ts";
+import { suiteOf } from "../model/check.ts";
 import type { Json } from "../model/transcript.ts";
-import { suiteOf } from "../report/outcomes.ts";
 import type { ClientStep, Scenario } from "./api.ts";
 
 /** The transcript's `notes.steps` has one for each step that ended. */

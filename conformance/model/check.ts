@@ -1,9 +1,9 @@
 // A check is a pure judgement of a transcript, so scenarios, generated runs, replays and real runs share it.
 
 import { isDeepStrictEqual } from "node:util";
-import { lacking } from "../report/outcomes.ts";
 import type { Defect } from "./defect.ts";
-import type { CheckInfo, Failure, Incident } from "./matrix.ts";
+import type { CheckInfo, Incident, Side } from "./matrix.ts";
+import { lacking } from "./parts.ts";
 import type { Frame, Transcript } from "./transcript.ts";
 
 /** How much a bridge is held to. Each profile includes the ones before it. */
@@ -18,6 +18,8 @@ export interface Check extends CheckInfo {
   profile?: Profile;
   /** The scenarios and properties that it judges. Without any it is an invariant of its whole suite. */
   scenarios?: string[];
+  /** The invariant holds in any scenario, so it also judges those that a user loaded. */
+  judgesLoaded?: boolean;
   judge: Judge;
   /** Proof that it can fail. Only a check that a user loaded has none. */
   defects?: Defect[];
@@ -31,7 +33,8 @@ export type Verdict =
       status: "fail";
       expected: string;
       actual: string;
-      side: Failure["side"];
+      /** Only if the check knows better than `blame` does. */
+      side?: Side;
       frame?: Frame;
       incident?: Incident;
     };
@@ -58,13 +61,11 @@ function show(value: unknown): string {
   return typeof value === "string" ? value : (JSON.stringify(value) ?? "nothing");
 }
 
-/** Unless told otherwise, the fault is ZCode's if it sent the frame, and else the bridge's. */
-export function fail(expected: unknown, actual: unknown, frame?: Frame, side?: Failure["side"]): Verdict {
-  side ??= frame?.from === "zcode" ? "zcode" : "bridge";
+export function fail(expected: unknown, actual: unknown, frame?: Frame, side?: Side): Verdict {
   return { status: "fail", expected: show(expected) || EMPTY, actual: show(actual) || EMPTY, side, frame };
 }
 
-export function same(expected: unknown, actual: unknown, frame?: Frame, side?: Failure["side"]): Verdict {
+export function same(expected: unknown, actual: unknown, frame?: Frame, side?: Side): Verdict {
   return isDeepStrictEqual(expected, actual) ? pass : fail(expected, actual, frame, side);
 }
 
@@ -73,13 +74,13 @@ export function holds(
   expected: string,
   actual: unknown,
   frame?: Frame,
-  side?: Failure["side"],
+  side?: Side,
 ): Verdict {
   return condition ? pass : fail(expected, actual, frame, side);
 }
 
 /** Passes if `actual`, as text or as JSON, holds `part`. */
-export function mentions(part: string, actual: unknown, frame?: Frame, side?: Failure["side"]): Verdict {
+export function mentions(part: string, actual: unknown, frame?: Frame, side?: Side): Verdict {
   return holds(show(actual).includes(part), `a mention of "${part}"`, actual, frame, side);
 }
 
@@ -90,6 +91,15 @@ export function worst(verdicts: Verdict | Verdict[]): Verdict {
   return (
     WORST_FIRST.map((status) => all.find((verdict) => verdict.status === status)).find(Boolean) ?? unseen
   );
+}
+
+export function suiteOf({ id }: Pick<CheckInfo, "id">): string {
+  return id.replace(/\..*/s, "");
+}
+
+/** The checks of the `zcode` suite talk to ZCode directly. */
+export function hasBridge(check: Pick<CheckInfo, "id">): boolean {
+  return suiteOf(check) !== "zcode";
 }
 
 export function appliesTo(check: Check, scenario: string): boolean {

@@ -5,9 +5,6 @@ import * as z from "zod";
 /** The `target` of results that do not depend on ZCode. It is not a column, so `targets` omits it. */
 export const ANY_BUILD = "any";
 
-/** Why an invariant is `skipped` if no scenario gave it anything to judge. */
-export const NEVER_CAME_UP = "its subject never came up";
-
 export const STATUSES = ["pass", "fail", "error", "unsupported", "skipped"] as const;
 
 const name = z.string().min(1);
@@ -79,6 +76,8 @@ const incidentSchema = z.object({
   kind: z.enum(["refusal", "exit", "silence", "bad-line", "failed-turn", "unasked"]),
   /** Or the tool. */
   method: z.string().optional(),
+  /** What was observed, such as the error that ZCode sent or its exit code. */
+  detail: z.string().optional(),
   sentence: z.string(),
 });
 
@@ -107,6 +106,8 @@ const resultSchema = z.object({
   status: z.enum(STATUSES),
   /** Why it is `unsupported` or `skipped`. */
   reason: z.string().optional(),
+  /** An invariant is `skipped` because no scenario gave it anything to judge. */
+  unseen: z.boolean().optional(),
   /** The reason under which `--expected` lists it. A known failure passes the run, and a known pass fails it. */
   known: z.string().optional(),
   /** For an `unsupported` check of many parts: those that the build lacks. */
@@ -143,6 +144,7 @@ export type CheckInfo = z.infer<typeof checkInfoSchema>;
 export type Result = z.infer<typeof resultSchema>;
 export type Status = Result["status"];
 export type Failure = z.infer<typeof failureSchema>;
+export type Side = Failure["side"];
 export type Symptom = z.infer<typeof symptomSchema>;
 export type Incident = z.infer<typeof incidentSchema>;
 export type ExcerptFrame = z.infer<typeof excerptFrameSchema>;

@@ -8,7 +8,7 @@ import { type Body, bodiesIn, type Holder, pathsIn } from "../model/fields.ts";
 import type { Fingerprint } from "../model/matrix.ts";
 import { exchanges } from "../model/query.ts";
 import type { Json, Transcript } from "../model/transcript.ts";
-import { groupBy } from "../report/outcomes.ts";
+import { groupBy } from "../report/results.ts";
 import { runOf } from "../suites/zcode/headless.ts";
 import { sessions, useSessions } from "../suites/zcode/shared/sessions.ts";
 import { PROMPT, turns } from "../suites/zcode/shared/turns.ts";

@@ -1,22 +1,23 @@
 // Reaches the verdict on a matrix: which results fail the run, whose fault they are, and what to do next.
 
-import { ANY_BUILD, type Matrix, type Result } from "../model/matrix.ts";
+import { blame } from "../model/blame.ts";
+import { hasBridge, suiteOf } from "../model/check.ts";
+import { ANY_BUILD, type Incident, type Matrix, type Result } from "../model/matrix.ts";
+import { lacking } from "../model/parts.ts";
 import { abridged, listed, plural } from "../model/text.ts";
-import { type Cause, causesOf, type Fall, trusted } from "./causes.ts";
+import { type BlockingResult, type Cause, causesOf, reliableDrift } from "./causes.ts";
 import type { Change, Comparison, Pair } from "./compare.ts";
 import {
+  type CheckResult,
   checkCount,
+  checkResults,
   groupBy,
   isProblem,
   knownFailures,
-  lacking,
-  type Outcome,
-  outcomesOf,
   resultKey,
   SIDES,
-  suiteOf,
   targetName,
-} from "./outcomes.ts";
+} from "./results.ts";
 import { CHANGES, type Report, type SavedComparison, type Verdict } from "./verdict.ts";
 
 const USERS: Record<string, string> = {
@@ -30,38 +31,38 @@ const STALE_STEP = "Take it off the list, or narrow its entry. `zob-conformance 
 
 /** A failure that is known, or that the baseline already holds, is accepted. A harness error never is. */
 export function assess(judged: Matrix, comparison?: Comparison): Report {
-  const matrix = comparison ? reattributed(judged, comparison) : judged;
-  const outcomes = outcomesOf(matrix);
-  const setbacks = fallsOf(outcomes, comparison);
-  const falls = setbacks.filter(({ known }) => !known);
-  const accepted = [...knownFailures(outcomes), ...setbacks.filter(({ known }) => known)];
-  const stale = outcomes.filter(({ known, status }) => known && status === "pass");
+  const matrix = comparison ? withBaselineBlame(judged, comparison) : judged;
+  const results = checkResults(matrix);
+  const setbacks = blockingResults(results, comparison);
+  const blocking = setbacks.filter(({ known }) => !known);
+  const accepted = [...knownFailures(results), ...setbacks.filter(({ known }) => known)];
+  const stale = results.filter(({ known, status }) => known && status === "pass");
   const staleCauses =
-    stale.length > 0 ? [{ side: "list" as const, sentence: STALE_SENTENCE, falls: stale }] : [];
-  const causes = causesAcross(falls, comparison);
+    stale.length > 0 ? [{ side: "list" as const, sentence: STALE_SENTENCE, results: stale }] : [];
+  const causes = causesAcross(blocking, comparison);
   const emptiness = whyEmpty(matrix, comparison);
-  const passed = falls.length === 0 && stale.length === 0 && !emptiness;
+  const passed = blocking.length === 0 && stale.length === 0 && !emptiness;
   const verdict: Verdict = {
     formatVersion: 1,
     passed,
     sentence: passed
-      ? passSentence(outcomes, accepted, comparison)
-      : `Failed: ${whyFailed(falls, comparison) ?? emptiness ?? `${plural(checkCount(stale), "listed check")} no longer failed`}.`,
+      ? passSentence(results, accepted, comparison)
+      : `Failed: ${whyFailed(blocking, comparison) ?? emptiness ?? `${plural(checkCount(stale), "listed check")} no longer failed`}.`,
     advice: comparison && adviceOf(passed, causes, comparison),
-    causes: [...causes, ...staleCauses].map(({ side, sentence, falls }) => ({
+    causes: [...causes, ...staleCauses].map(({ side, sentence, results }) => ({
       side,
       sentence,
-      results: falls.map(({ check, target }) => ({ check: check.id, target })),
+      results: results.map(({ check, target }) => ({ check: check.id, target })),
     })),
-    affected: affectedBy(falls, outcomes),
-    untested: untestedIn(outcomes, comparison),
+    affected: affectedBy(blocking, results),
+    untested: untestedIn(results, comparison),
     next: passed
       ? undefined
       : causes.length === 0 && stale.length > 0
         ? STALE_STEP
         : nextStep(causes, comparison),
     comparison: comparison && {
-      pairs: comparison.pairs.map((pair) => describePair(pair, outcomes)),
+      pairs: comparison.pairs.map((pair) => describePair(pair, results)),
       leftOut: comparison.leftOut,
     },
   };
@@ -78,65 +79,92 @@ function changesIn(comparison: Comparison | undefined): (Change & { target: stri
 
 const isSetback = ({ kind }: Change): boolean => CHANGES[kind].setback !== undefined;
 
-/** A check sees only where a failure shows. The baseline tells whose doing it is. */
-function reattributed(matrix: Matrix, comparison: Comparison): Matrix {
-  const changes = new Map(
-    changesIn(comparison).map((change) => [resultKey(change.check.id, change.target), change]),
-  );
+function changesByResult(comparison: Comparison | undefined): Map<string, Change & { target: string }> {
+  return new Map(changesIn(comparison).map((change) => [resultKey(change.check.id, change.target), change]));
+}
+
+/** Decides the blame again with what the baseline shows. An unchanged failure keeps the baseline's side. */
+function withBaselineBlame(matrix: Matrix, comparison: Comparison): Matrix {
+  const changes = changesByResult(comparison);
   const pairs = new Map(comparison.pairs.map((pair) => [pair.after, pair]));
   const results = matrix.results.map((result): Result => {
     const { check, target, failure } = result;
     if (!failure) return result;
     const change = changes.get(resultKey(check, target));
-    if (change?.kind === "regressed" && change.isZCodes) {
-      return { ...result, status: "fail", failure: { ...failure, side: "zcode" } };
-    }
-    const known = change ? undefined : pairs.get(target)?.earlier.get(check);
-    return known?.failure
-      ? { ...result, status: known.status, failure: { ...failure, side: known.failure.side } }
-      : result;
+    const zcodeChanged = change?.kind === "regressed" && change.onlyZCodeDiffers;
+    const unchanged = change ? undefined : pairs.get(target)?.earlier.get(check);
+    const earlier = unchanged?.failure
+      ? { status: unchanged.status, failure: unchanged.failure }
+      : { ...result, failure };
+    const side = blame({ hasBridge: hasBridge({ id: check }), stated: earlier.failure.side, zcodeChanged });
+    return { ...result, status: zcodeChanged ? "fail" : earlier.status, failure: { ...failure, side } };
   });
   return { ...matrix, results };
 }
 
-/** The results that fail the run. */
-function fallsOf(outcomes: Outcome[], comparison: Comparison | undefined): Fall[] {
-  const isBinding = ({ check, failure }: Outcome): boolean =>
-    check.tier === "must" || Boolean(failure?.unreached);
-  if (!comparison) return outcomes.filter((outcome) => isProblem(outcome) && isBinding(outcome));
-  const changes = new Map(
-    changesIn(comparison).map((change) => [resultKey(change.check.id, change.target), change]),
+function isSameIncident(before: Incident | undefined, after: Incident): boolean {
+  // A matrix of release 0.2.0 or earlier has no details.
+  return (
+    before?.kind === after.kind &&
+    before.method === after.method &&
+    (before.detail ?? after.detail) === after.detail
   );
-  const present = outcomes.flatMap((outcome): Fall[] => {
-    const change = changes.get(resultKey(outcome.check.id, outcome.target));
-    if (!change) return outcome.status === "error" && outcome.check.tier === "must" ? [outcome] : [];
+}
+
+/** The results that fail the run. */
+function blockingResults(all: CheckResult[], comparison: Comparison | undefined): BlockingResult[] {
+  const blocking = comparison
+    ? setbacksIn(all, comparison)
+    : all.filter(
+        (result) => isProblem(result) && (result.check.tier === "must" || result.failure?.unreached),
+      );
+  return blocking.map((result) => {
+    const { check, target, failure } = result;
+    // A feature that is lost or has vanished has no failure, so the fingerprint is the only clue.
+    const zcodeChanged = Boolean(pairFor(target, comparison)?.drift.length);
+    return { ...result, side: failure?.side ?? blame({ hasBridge: hasBridge(check), zcodeChanged }) };
+  });
+}
+
+function pairFor(target: string, comparison: Comparison | undefined): Pair | undefined {
+  return comparison?.pairs.find(({ after }) => after === target);
+}
+
+/** The results that are worse than in the baseline, each with only what is new about it. */
+function setbacksIn(all: CheckResult[], comparison: Comparison): CheckResult[] {
+  const changes = changesByResult(comparison);
+  const present = all.flatMap((result): CheckResult[] => {
+    const change = changes.get(resultKey(result.check.id, result.target));
+    if (!change) return result.status === "error" && result.check.tier === "must" ? [result] : [];
     if (!isSetback(change)) return [];
-    const { failure } = outcome;
-    // What ZCode did in the baseline too is not why this got worse.
-    const earlier = comparison.pairs.find(({ after }) => after === outcome.target)?.earlier.values() ?? [];
-    const isOld =
-      failure?.incident &&
-      [...earlier].some((old) => old.failure?.incident?.sentence === failure.incident?.sentence);
+    const { failure } = result;
+    // An incident that the baseline also had did not cause this setback.
+    const earlier = [...(pairFor(result.target, comparison)?.earlier.values() ?? [])];
+    const incident = failure?.incident;
+    const isOld = incident && earlier.some((old) => isSameIncident(old.failure?.incident, incident));
     return [
       {
-        ...outcome,
+        ...result,
         ...(change.lacks && lacking(change.lacks)),
         failure: failure && { ...failure, ...change.symptom, ...(isOld && { incident: undefined }) },
       },
     ];
   });
   const absent = [...changes.values()].filter((change) => isSetback(change) && !change.after);
-  return [...present, ...absent.map(({ check, target }): Fall => ({ check, target, status: "skipped" }))];
+  return [
+    ...present,
+    ...absent.map(({ check, target }): CheckResult => ({ check, target, status: "skipped" })),
+  ];
 }
 
-/** One fault usually shows on many builds, and is one cause. */
-function causesAcross(falls: Fall[], comparison: Comparison | undefined): Cause[] {
-  const causes = [...groupBy(falls, ({ target }) => target)].flatMap(([target, own]) =>
-    causesOf(own, comparison?.pairs.find(({ after }) => after === target)?.drift ?? []),
+/** Finds the causes on each build, and joins those that are the same on several. */
+function causesAcross(blocking: BlockingResult[], comparison: Comparison | undefined): Cause[] {
+  const causes = [...groupBy(blocking, ({ target }) => target)].flatMap(([target, own]) =>
+    causesOf(own, pairFor(target, comparison)?.drift ?? []),
   );
-  return [...groupBy(causes, ({ sentence }) => sentence).values()].map((alike) => ({
+  return [...groupBy(causes, ({ id }) => id).values()].map((alike) => ({
     ...alike[0],
-    falls: alike.flatMap((cause) => cause.falls),
+    results: alike.flatMap((cause) => cause.results),
   }));
 }
 
@@ -155,7 +183,7 @@ function whyEmpty({ results, shard }: Matrix, comparison: Comparison | undefined
   return isApart ? "the baseline shares no check with this run" : undefined;
 }
 
-function whyFailed(falls: Fall[], comparison: Comparison | undefined): string | undefined {
+function whyFailed(blocking: BlockingResult[], comparison: Comparison | undefined): string | undefined {
   const unlisted = changesIn(comparison).filter(({ after }) => !after?.known);
   const byKind = groupBy(unlisted, ({ kind }): string => kind);
   const setbacks = Object.entries(CHANGES).flatMap(([kind, { setback }]) => {
@@ -163,15 +191,19 @@ function whyFailed(falls: Fall[], comparison: Comparison | undefined): string | 
     return setback && count > 0 ? `${plural(count, "check")} ${setback}` : [];
   });
   if (setbacks.length > 0) return `against the baseline, ${setbacks.join(", ")}`;
-  const must = falls.filter(({ check }) => check.tier === "must");
+  const must = blocking.filter(({ check }) => check.tier === "must");
   const failures = must.filter(({ status }) => status === "fail");
   if (failures.length > 0) return `${plural(checkCount(failures), "must check")} did not hold`;
   if (must.length > 0) return `the harness broke on ${plural(checkCount(must), "must check")}`;
-  return falls.length > 0 ? `${plural(checkCount(falls), "check")} could not run` : undefined;
+  return blocking.length > 0 ? `${plural(checkCount(blocking), "check")} could not run` : undefined;
 }
 
-function passSentence(outcomes: Outcome[], accepted: Outcome[], comparison: Comparison | undefined): string {
-  const problems = checkCount(outcomes.filter((outcome) => isProblem(outcome) && !outcome.known));
+function passSentence(
+  results: CheckResult[],
+  accepted: CheckResult[],
+  comparison: Comparison | undefined,
+): string {
+  const problems = checkCount(results.filter((result) => isProblem(result) && !result.known));
   const held = comparison ? "nothing regressed against the baseline" : "no must check failed";
   const known = accepted.length > 0 ? `, apart from ${plural(checkCount(accepted), "known failure")}` : "";
   const rest = plural(problems, comparison ? "check" : "should check");
@@ -185,33 +217,33 @@ function adviceOf(passed: boolean, causes: Cause[], { pairs }: Comparison): stri
   return passed ? "Safe to upgrade, as far as it was tested." : "This run cannot say whether to upgrade.";
 }
 
-function affectedBy(falls: Fall[], outcomes: Outcome[]): string | undefined {
-  const suitesOf = (some: Outcome[]): Set<string> =>
+function affectedBy(blocking: BlockingResult[], results: CheckResult[]): string | undefined {
+  const suitesOf = (some: CheckResult[]): Set<string> =>
     new Set(some.filter(({ status }) => status !== "skipped").map(({ check }) => suiteOf(check)));
-  const [hit, run] = [suitesOf(falls), suitesOf(outcomes)];
+  const [hit, run] = [suitesOf(blocking), suitesOf(results)];
   const users = Object.entries(USERS).flatMap(([suite, who]) => (hit.has(suite) ? who : []));
   const unknown = ["acp", "mcp"].flatMap((suite) => (run.has(suite) ? [] : (USERS[suite] ?? [])));
   if (!hit.has("zcode")) return listed(users) || undefined;
   if (users.length > 0) return listed([...users, "direct clients of ZCode"]);
-  if (falls.some(({ lacks }) => lacks))
+  if (blocking.some(({ lacks }) => lacks))
     return "direct clients of ZCode, and perhaps editor and MCP users, since the bridges use what is gone";
   if (unknown.length > 0)
     return `direct clients of ZCode, and perhaps ${listed(unknown)}, whose checks were not run`;
   return "only direct clients of ZCode, since the bridges cope";
 }
 
-function untestedIn(outcomes: Outcome[], comparison: Comparison | undefined): string[] {
-  const judged = new Set(outcomes.filter(({ status }) => status !== "skipped").map(({ check }) => check));
-  const skipped = outcomes.filter(({ check }) => !judged.has(check));
+function untestedIn(results: CheckResult[], comparison: Comparison | undefined): string[] {
+  const judged = new Set(results.filter(({ status }) => status !== "skipped").map(({ check }) => check));
+  const skipped = results.filter(({ check }) => !judged.has(check));
   const reasons = [...groupBy(skipped, ({ reason }) => reason ?? "no reason given")]
     .sort(([, a], [, b]) => b.length - a.length)
     .map(([reason]) => reason);
-  const unreached = outcomes.filter(({ failure }) => failure?.unreached);
+  const unreached = results.filter(({ failure }) => failure?.unreached);
   const changes = changesIn(comparison);
   const leftOut = changes.filter(({ kind, after }) => kind === "untested" && !after);
   const unmatched = changes.filter(({ kind, before }) => kind === "added" && !before);
   const columns = comparison?.leftOut.map(targetName) ?? [];
-  const counted: [Pick<Outcome, "check">[], string][] = [
+  const counted: [Pick<CheckResult, "check">[], string][] = [
     [unreached, "that could not run"],
     [skipped, `skipped (${abridged(reasons, 3).join("; ")})`],
     [leftOut, "of the baseline left out"],
@@ -229,7 +261,7 @@ function untestedIn(outcomes: Outcome[], comparison: Comparison | undefined): st
 function nextStep([cause]: Cause[], comparison: Comparison | undefined): string {
   if (!cause)
     return "Choose suites, checks and shards so that something is judged, and is in the baseline if there is one.";
-  const command = cause.falls.find(({ failure }) => failure?.command)?.failure?.command;
+  const command = cause.results.find(({ failure }) => failure?.command)?.failure?.command;
   const repeat = command ? ` Repeat it with \`${command}\`` : "";
   if (comparison && cause.side === "zcode") {
     return "Stay on the earlier build, and report the cause with matrix.html. To accept the change, list it in --expected, or make this run's matrix.json the baseline.";
@@ -245,12 +277,12 @@ function nextStep([cause]: Cause[], comparison: Comparison | undefined): string 
 
 function describePair(
   { before, after, changes, drift }: Pair,
-  outcomes: Outcome[],
+  results: CheckResult[],
 ): SavedComparison["pairs"][number] {
   const current = new Map(
-    outcomes.filter(({ target }) => target === after).map((outcome) => [outcome.check.id, outcome]),
+    results.filter(({ target }) => target === after).map((result) => [result.check.id, result]),
   );
-  const sure = new Set(trusted(drift, [...current.values()]));
+  const sure = new Set(reliableDrift(drift, [...current.values()]));
   return {
     before,
     after,

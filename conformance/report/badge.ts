@@ -1,7 +1,7 @@
 // The verdict as a badge for a README.
 import { html as xml } from "hono/html";
 import { oneLine } from "../model/text.ts";
-import { checkCount, knownFailures, outcomesOf, titleOf } from "./outcomes.ts";
+import { checkCount, checkResults, knownFailures, titleOf } from "./results.ts";
 import type { Report } from "./verdict.ts";
 
 /** Text is fitted to this width, so no font need be measured. */
@@ -18,7 +18,7 @@ function part(text: string, x: number, fill: string): string {
 /** It tells of the profile and the known failures, so that green claims no more than was shown. */
 export function badgeReport({ matrix, verdict }: Report): string {
   const label = oneLine(matrix.profile ? `ZCode (${matrix.profile})` : "ZCode");
-  const known = checkCount(knownFailures(outcomesOf(matrix)));
+  const known = checkCount(knownFailures(checkResults(matrix)));
   const message = verdict.passed ? `passing${known > 0 ? `, ${known} known` : ""}` : "failing";
   const width = widthOf(label) + widthOf(message);
   return `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="20" role="img">

@@ -1,216 +1,246 @@
-// Folds the checks that fell under the few things that made them fall. The evidence, strongest first, is what
-// ZCode did in a failing scenario, what drifted in its fingerprint, and which checks of ZCode alone failed.
+// Groups the results that fail a run under a few causes. The evidence, strongest first, is what ZCode did in a
+// failing scenario, what changed in its fingerprint, and which of ZCode's own checks failed.
+// Sentences are only written here, never read.
 
-import type { Failure } from "../model/matrix.ts";
+import { sharedBlame } from "../model/blame.ts";
+import { hasBridge, suiteOf } from "../model/check.ts";
+import type { Incident, Side } from "../model/matrix.ts";
+import { namesInPart } from "../model/parts.ts";
 import { symptomsOf } from "../model/symptoms.ts";
 import { abridged, clipped, listed } from "../model/text.ts";
 import type { Drift } from "./drift.ts";
-import { groupBy, type Outcome, suiteOf } from "./outcomes.ts";
+import { type CheckResult, groupBy } from "./results.ts";
 
-/** A result that fails the run. If the check has no result, `status` is `skipped`. */
-export type Fall = Outcome;
+/** A result that fails the run. For a check that has no result, `status` is `skipped`. */
+export interface BlockingResult extends CheckResult {
+  side: Side;
+}
 
 export interface Cause {
-  side: Failure["side"];
+  /** Equal for the same cause on two builds. */
+  id: string;
+  side: Side;
   sentence: string;
-  falls: Fall[];
+  results: BlockingResult[];
 }
 
 interface Candidate extends Cause {
-  /** What a fall that it caused is likely to mention. */
+  /** The methods, fields and tools that it concerns. */
   names: string[];
+  incident?: Incident;
   drift?: Drift;
-  /** Only if a check is its own cause: the same for all falls that say the same. */
-  key?: string;
+  /** Only where a check is its own cause. Results with the same key share the cause. */
+  mergeKey?: string;
 }
 
-const MAX_VALUE = 120;
+const MAX_VALUE_LENGTH = 120;
 
-/** The causes of the falls on one column, the one that explains most first. */
-export function causesOf(falls: Fall[], drift: Drift[]): Cause[] {
-  const incidents = incidentCauses(falls);
-  const explained = new Set(incidents.flatMap((cause) => cause.falls));
-  const causes = [...incidents, ...driftCauses(trusted(drift, falls), incidents)];
-  // ZCode's own checks come first since they find causes, and of each suite the check that tells of a stop.
-  const rank = (fall: Fall): number =>
-    (isDirect(fall) ? 0 : 3) + (reportsStop(fall) ? 0 : fall.failure ? 1 : 2);
-  for (const fall of falls.filter((one) => !explained.has(one)).sort((a, b) => rank(a) - rank(b))) {
-    const own = ownCause(fall, fall.failure?.side ?? (drift.length > 0 ? "zcode" : "bridge"));
-    const deeper = own.side === "zcode" ? deeperCause(fall, causes) : undefined;
-    const known = deeper ?? causes.find(({ key }) => key === own.key);
-    if (known) known.falls.push(fall);
+const idOf = (...parts: unknown[]): string => JSON.stringify(parts);
+
+const largestFirst = (a: Cause, b: Cause): number => b.results.length - a.results.length;
+
+/** Whether the check judges ZCode with no bridge in between. */
+const isDirect = ({ check }: CheckResult): boolean => !hasBridge(check);
+
+const isFinishesCheck = ({ check }: CheckResult): boolean => check.id === `${suiteOf(check)}.finishes`;
+
+/** Whether the result only says that its scenario stopped. */
+const isStop = (result: CheckResult): boolean =>
+  result.status === "fail" && (isFinishesCheck(result) || Boolean(result.failure?.unreached));
+
+/** The causes of one column's blocking results. The cause that explains most comes first. */
+export function causesOf(results: BlockingResult[], drift: Drift[]): Cause[] {
+  const incidents = incidentCauses(results);
+  const explained = new Set(incidents.flatMap((cause) => cause.results));
+  const causes = [...incidents, ...driftCauses(reliableDrift(drift, results), incidents)];
+  // ZCode's own checks come first, because they can explain the bridges'. In each, a stopped scenario comes first.
+  const rank = (result: BlockingResult): number =>
+    (isDirect(result) ? 0 : 3) + (isFinishesCheck(result) ? 0 : result.failure ? 1 : 2);
+  for (const result of results.filter((one) => !explained.has(one)).sort((a, b) => rank(a) - rank(b))) {
+    const own = ownCause(result);
+    const deeper = result.side === "zcode" ? deeperCause(result, causes) : undefined;
+    const known = deeper ?? causes.find(({ mergeKey }) => mergeKey === own.mergeKey);
+    if (known) known.results.push(result);
     else causes.push(own);
   }
-  return rootsFirst(causes.filter((cause) => cause.falls.length > 0));
+  return rootsFirst(causes.filter((cause) => cause.results.length > 0));
 }
 
-/** A field that the bridges need is surely gone: the fingerprint says so, or it alone is missing. */
-const isLostNeed = ({ drift, falls }: Candidate): boolean =>
-  falls.some(({ lacks }) =>
+/** Whether a field that the bridges need is surely gone: the fingerprint says so, or no other is missing. */
+const isLostNeed = ({ drift, results }: Candidate): boolean =>
+  results.some(({ lacks }) =>
     drift ? lacks && drift.kind === "reshaped" && !drift.isDoubtful : lacks?.length === 1,
   );
 
 function rootsFirst(causes: Candidate[]): Candidate[] {
-  // A client sends ids and settings back, so the loss of one can lead to a refusal.
-  const roots = causes.filter((cause) => {
-    const isRefusal = cause.falls[0]?.failure?.incident?.kind === "refusal";
+  // A client sends ids and settings back to ZCode. If a refusal names a lost field, the loss is its cause.
+  const roots = causes.filter(({ incident, results }) => {
+    const error = incident?.kind === "refusal" ? incident.detail : undefined;
     const root = causes.find(
-      (other) =>
-        isRefusal && isLostNeed(other) && other.names.some((name) => cause.sentence.includes(`.${name}`)),
+      (other) => isLostNeed(other) && other.names.some((name) => error?.includes(`.${name}`)),
     );
-    root?.falls.push(...cause.falls);
+    root?.results.push(...results);
     return !root;
   });
-  // Any other field may be missing only because ZCode did something else.
+  // Other missing fields come last: ZCode may only have taken another path.
   const rank = (cause: Candidate): number =>
-    isLostNeed(cause) ? 0 : cause.falls.every(({ lacks }) => lacks) ? 2 : 1;
+    isLostNeed(cause) ? 0 : cause.results.every(({ lacks }) => lacks) ? 2 : 1;
   return roots.sort((a, b) => rank(a) - rank(b) || largestFirst(a, b));
 }
 
-/** What did not come after a scenario stopped is no change of the protocol. */
-export function trusted(drift: Drift[], outcomes: Outcome[]): Drift[] {
-  const wasCutShort = outcomes.some((outcome) => outcome.failure?.incident || isStop(outcome));
+/** If a scenario stopped early, drops the changes that only say that something was not seen. */
+export function reliableDrift(drift: Drift[], results: CheckResult[]): Drift[] {
+  const wasCutShort = results.some((result) => result.failure?.incident || isStop(result));
   return drift.filter(({ isDoubtful }) => !(isDoubtful && wasCutShort));
 }
 
-const largestFirst = (a: Cause, b: Cause): number => b.falls.length - a.falls.length;
-
-/** Its check judges ZCode with no bridge between. */
-const isDirect = ({ check }: Fall): boolean => suiteOf(check) === "zcode";
-
-const reportsStop = ({ check }: Fall): boolean => /^\w+\.finishes$/.test(check.id);
-
-/** It tells only that its scenario stopped. */
-const isStop = (fall: Fall): boolean =>
-  fall.status === "fail" && (reportsStop(fall) || Boolean(fall.failure?.unreached));
-
-/** The falls that ZCode's own act explains, with the others of their scenarios. */
-function incidentCauses(falls: Fall[]): Candidate[] {
-  const incidents = falls.flatMap(({ failure }) => failure?.incident ?? []);
-  // An incident that could not be put down to one method is taken for another of its kind that could.
-  const keyOf = ({ failure }: Fall): string | undefined => {
+/** One cause for each incident. It also explains the other results of the scenarios that had the incident. */
+function incidentCauses(results: BlockingResult[]): Candidate[] {
+  const incidents = results.flatMap(({ failure }) => failure?.incident ?? []);
+  // An incident with no method joins one of the same kind that has a method.
+  const keyOf = ({ failure }: BlockingResult): string | undefined => {
     const { kind, method } = failure?.incident ?? {};
     return (
       kind && `${kind} ${method ?? incidents.find((other) => other.kind === kind && other.method)?.method}`
     );
   };
-  const clarity = (fall: Fall): number => (fall.failure?.incident?.method ? 2 : 0) + Number(isDirect(fall));
-  const inScenario = groupBy(falls.filter(keyOf), ({ failure }) => failure?.scenario);
-  const groups = groupBy(falls, (fall) => {
-    const [neighbour] = (fall.failure?.scenario && inScenario.get(fall.failure.scenario)) || [];
-    return keyOf(fall) ?? (neighbour && keyOf(neighbour));
+  // A direct client's request has nothing added by a bridge, so its incident is the clearer one.
+  const clarity = (result: BlockingResult): number =>
+    (result.failure?.incident?.method ? 2 : 0) + Number(isDirect(result));
+  const inScenario = groupBy(results.filter(keyOf), ({ failure }) => failure?.scenario);
+  const groups = groupBy(results, (result) => {
+    const [neighbour] = (result.failure?.scenario && inScenario.get(result.failure.scenario)) || [];
+    return keyOf(result) ?? (neighbour && keyOf(neighbour));
   });
   groups.delete(undefined);
   const causes = [...groups.values()].map((group): Candidate => {
-    // A direct client's request has no bridge's additions, so its refusal is the clearer one.
     const witnesses = group.filter(keyOf).sort((a, b) => clarity(b) - clarity(a));
-    const { sentence = "", method } = witnesses[0]?.failure?.incident ?? {};
-    const side = group.some(({ failure }) => failure?.side === "zcode") ? "zcode" : "bridge";
-    return { side, sentence, names: method ? [method] : [], falls: [...new Set([...witnesses, ...group])] };
+    const incident = witnesses[0]?.failure?.incident;
+    return {
+      id: idOf(incident?.kind, incident?.method, incident?.detail),
+      side: sharedBlame(group.map(({ side }) => side)),
+      sentence: incident?.sentence ?? "",
+      names: incident?.method ? [incident.method] : [],
+      incident,
+      results: [...new Set([...witnesses, ...group])],
+    };
   });
   return withoutEffects(causes.sort(largestFirst));
 }
 
-/** An incident that shows only where a wider one struck too is taken for its effect. */
+/** If incident A occurs only in scenarios that also have the larger incident B, treats B as the cause. */
 function withoutEffects(largestToSmallest: Candidate[]): Candidate[] {
   const roots: Candidate[] = [];
-  const scenariosOf = ({ falls }: Cause): (string | undefined)[] =>
-    falls.flatMap(({ failure }) => (failure ? symptomsOf(failure).map(({ scenario }) => scenario) : []));
+  const scenariosOf = ({ results }: Cause): (string | undefined)[] =>
+    results.flatMap(({ failure }) => (failure ? symptomsOf(failure).map(({ scenario }) => scenario) : []));
   for (const cause of largestToSmallest) {
-    const root = roots.find((wider) => {
-      const struck = new Set(scenariosOf(wider));
-      return cause.falls.every(({ failure }) => struck.has(failure?.scenario));
+    const root = roots.find((larger) => {
+      const affected = new Set(scenariosOf(larger));
+      return cause.results.every(({ failure }) => affected.has(failure?.scenario));
     });
-    if (root) root.falls.push(...cause.falls);
+    if (root) root.results.push(...cause.results);
     else roots.push(cause);
   }
   return roots;
 }
 
+/** One candidate for each change in the fingerprint that no incident explains. */
 function driftCauses(drift: Drift[], incidents: Candidate[]): Candidate[] {
   const methods = incidents.flatMap(({ names }) => names);
-  // An incident says more of its method than the fingerprint does, and explains what never came after it.
-  const isTold = ({ kind, names, subjects = names }: Drift): boolean =>
+  // An incident explains why its method seems removed, and why later events were not seen.
+  const isExplained = ({ kind, names, subjects = names }: Drift): boolean =>
     kind === "unseen"
       ? incidents.length > 0
       : kind === "removed" && subjects.some((name) => methods.includes(name));
   return drift
-    .filter((item) => item.names.length > 0 && !isTold(item))
-    .map((item) => ({ side: "zcode", sentence: item.sentence, names: item.names, drift: item, falls: [] }));
+    .filter((item) => item.names.length > 0 && !isExplained(item))
+    .map((item) => ({
+      id: idOf(item.kind, item.names, item.subjects),
+      side: "zcode",
+      sentence: item.sentence,
+      names: item.names,
+      drift: item,
+      results: [],
+    }));
 }
 
-/** The change of ZCode's that most likely made a check fall. */
-function deeperCause(fall: Fall, causes: Candidate[]): Candidate | undefined {
+/** The change in ZCode that most likely led to this result. */
+function deeperCause(result: BlockingResult, causes: Candidate[]): Candidate | undefined {
   const named = closest(
-    causes.filter(({ key }) => !key),
-    fall,
+    causes.filter(({ mergeKey }) => !mergeKey),
+    result,
   );
   if (named) return named;
-  const struck = causes.find(({ falls }) => falls.some(({ failure }) => failure?.incident));
-  if (fall.lacks && struck) return struck;
-  // A feature that seems gone may only have been out of reach.
-  const stopsScenarios = ({ falls }: Cause): boolean => falls.some(({ failure }) => failure?.unreached);
-  if (!fall.failure) return closest(causes, fall) ?? causes.find(stopsScenarios);
+  const withIncident = causes.find(({ results }) => results.some(({ failure }) => failure?.incident));
+  if (result.lacks && withIncident) return withIncident;
+  // A feature may seem gone only because its scenario stopped before it.
+  const stopsScenarios = ({ results }: Cause): boolean => results.some(({ failure }) => failure?.unreached);
+  if (!result.failure) return closest(causes, result) ?? causes.find(stopsScenarios);
   const reshaped = causes.filter(
     ({ drift }) => (drift?.kind === "reshaped" || drift?.kind === "unseen") && !drift.isDoubtful,
   );
-  if (isDirect(fall)) {
+  if (isDirect(result)) {
     const isOneChange = new Set(reshaped.map(({ names }) => names.join())).size === 1;
     return isOneChange ? reshaped[0] : undefined;
   }
-  // A bridge's check only shows the effect, so any change of ZCode's that is known to do harm is likelier.
+  // A bridge's check shows only an effect, so prefer a change in ZCode that is known to break something.
   const harmful = causes.filter(
-    ({ side, falls }) =>
-      side === "zcode" && falls.some((other) => other.failure && (isDirect(other) || other.failure.incident)),
+    ({ side, results }) =>
+      side === "zcode" &&
+      results.some((other) => other.failure && (isDirect(other) || other.failure.incident)),
   );
-  return closest(harmful, fall) ?? harmful[0] ?? reshaped[0];
+  return closest(harmful, result) ?? harmful[0] ?? reshaped[0];
 }
 
-/** How surely a fall's own words name a candidate. Its frames count for less, as they hold much else. */
-function affinity({ names, drift }: Candidate, { check, reason, failure }: Fall): number {
-  const claim = failure?.unreached ? [] : [check.id, check.sentence];
-  const words = [...claim, reason, failure?.expected, failure?.actual].join(" ");
+/** What a result is about: the parts that it lacks, and its check's subjects. */
+function subjectsOf({ check, lacks }: BlockingResult): string[] {
+  return [...(lacks?.flatMap(namesInPart) ?? []), ...(check.subjects ?? [])];
+}
+
+/** How closely a result matches a candidate, from 0 to 3. Frames count least, because they hold many names. */
+function affinity({ names, drift }: Candidate, result: BlockingResult): number {
+  const { check, failure } = result;
+  // A check that never ran says nothing about its subjects.
+  const about = failure?.unreached ? [] : [check.id, ...subjectsOf(result)];
+  const evidence = [...about, failure?.actual].join(" ");
   const isNamed = (name: string): boolean =>
-    new RegExp(`(?<![\\w/])${name.replace(/[^\w\s]/g, "\\$&")}s?(?![\\w/])`, "i").test(words);
+    new RegExp(`(?<![\\w/])${name.replace(/[^\w\s]/g, "\\$&")}s?(?![\\w/])`, "i").test(evidence);
   if (names.some(isNamed)) return 3;
   if (drift?.isDoubtful) return 0;
   if (drift?.subjects?.some(isNamed)) return 2;
   return failure?.frames.some(({ text }) => names.some((name) => text.includes(`"${name}"`))) ? 1 : 0;
 }
 
-function closest(candidates: Candidate[], fall: Fall): Candidate | undefined {
-  const scores = candidates.map((candidate) => affinity(candidate, fall));
+function closest(candidates: Candidate[], result: BlockingResult): Candidate | undefined {
+  const scores = candidates.map((candidate) => affinity(candidate, result));
   const best = Math.max(...scores);
   return best > 0 ? candidates[scores.indexOf(best)] : undefined;
 }
 
-const spansIn = (text: string): string[] => text.match(/(?<=`)[^`\s]+(?=`)/g) ?? [];
-
-/** A check as its own cause, for want of a deeper one. */
-function ownCause(fall: Fall, side: Cause["side"]): Candidate {
-  const { check, status, reason, lacks, failure } = fall;
-  const base = { side, names: spansIn(check.sentence), falls: [fall] };
+/** The result as its own cause, for when no deeper cause is found. */
+function ownCause(result: BlockingResult): Candidate {
+  const { check, side, status, reason, lacks, failure } = result;
+  const cause = (mergeKey: string, details: unknown[], sentence: string): Candidate => ({
+    id: idOf(mergeKey, ...details),
+    side,
+    sentence,
+    names: subjectsOf(result),
+    mergeKey,
+    results: [result],
+  });
   const claim = `"${check.sentence.replace(/\.$/, "") || check.id}"`;
-  if (lacks) {
-    const sentence = `ZCode now lacks ${listed(abridged(lacks, 3))}, which the bridges use`;
-    return { ...base, key: sentence, sentence, names: spansIn(lacks.join()) };
-  }
+  if (lacks)
+    return cause(idOf(lacks), [], `ZCode now lacks ${listed(abridged(lacks, 3))}, which the bridges use`);
   if (!failure) {
-    return {
-      ...base,
-      key: `${status} ${reason}`,
-      sentence: `${claim} is now ${reason ? `${status}: ${reason}` : "absent"}`,
-    };
+    const state = reason ? `${status}: ${reason}` : "absent";
+    return cause(idOf(status, reason), [check.id], `${claim} is now ${state}`);
   }
   const { scenario, expected, actual, unreached } = failure;
-  if (isStop(fall)) {
-    return {
-      ...base,
-      key: `stop ${suiteOf(check)}`,
-      sentence: `${scenario} stopped: ${clipped(actual, 2 * MAX_VALUE)}`,
-    };
+  if (isStop(result)) {
+    const sentence = `${scenario} stopped: ${clipped(actual, 2 * MAX_VALUE_LENGTH)}`;
+    return cause(idOf("stop", suiteOf(check)), [scenario, actual], sentence);
   }
-  if (side === "harness" && !unreached) return { ...base, key: actual, sentence: actual };
-  const why = `expected ${clipped(expected, MAX_VALUE)}, got ${clipped(actual, MAX_VALUE)}`;
-  return { ...base, key: check.id, sentence: `${claim} does not hold: ${why}` };
+  if (side === "harness" && !unreached) return cause(idOf(side, actual), [], actual);
+  const values = [expected, actual].map((value) => clipped(value, MAX_VALUE_LENGTH));
+  return cause(check.id, values, `${claim} does not hold: expected ${values[0]}, got ${values[1]}`);
 }

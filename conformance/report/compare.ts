@@ -1,37 +1,31 @@
 // What changed between a baseline and a later run, and which of it is a setback.
 
-import {
-  ANY_BUILD,
-  type CheckInfo,
-  type Column,
-  type Matrix,
-  NEVER_CAME_UP,
-  type Symptom,
-} from "../model/matrix.ts";
+import { suiteOf } from "../model/check.ts";
+import { ANY_BUILD, type CheckInfo, type Column, type Matrix, type Symptom } from "../model/matrix.ts";
 import { newSymptom } from "../model/symptoms.ts";
 import { type Drift, driftBetween } from "./drift.ts";
-import { groupBy, isProblem, type Outcome, outcomesOf, suiteOf } from "./outcomes.ts";
+import { type CheckResult, checkResults, groupBy, isProblem } from "./results.ts";
 import type { ChangeKind } from "./verdict.ts";
 
 export interface Change {
   kind: ChangeKind;
   check: CheckInfo;
-  before?: Outcome;
-  after?: Outcome;
+  before?: CheckResult;
+  after?: CheckResult;
   /** If it failed before too: the way in which it fails only now. */
   symptom?: Symptom;
   /** For a check of many parts: those that the build lacks only now. */
   lacks?: string[];
   /** The bridge is the same as in the baseline and ZCode is not, so a setback is ZCode's doing. */
-  isZCodes: boolean;
+  onlyZCodeDiffers: boolean;
 }
 
 export interface Pair {
   /** The ids of the two columns. */
   before?: string;
   after: string;
-  /** The baseline's outcomes, by check. */
-  earlier: Map<string, Outcome>;
+  /** The baseline's results, by check. */
+  earlier: Map<string, CheckResult>;
   /** How many checks both runs judged. */
   shared: number;
   changes: Change[];
@@ -59,10 +53,10 @@ interface Circumstances {
  * @param existing The checks of this release, so that a run which left some out on request has not lost them.
  */
 export function compare(before: Matrix, after: Matrix, existing = new Set<string>()): Comparison {
-  const was = groupBy(outcomesOf(before), ({ target }) => target);
-  const now = groupBy(outcomesOf(after), ({ target }) => target);
-  const byCheck = (outcomes: Outcome[] = []): Map<string, Outcome> =>
-    new Map(outcomes.map((outcome) => [outcome.check.id, outcome]));
+  const was = groupBy(checkResults(before), ({ target }) => target);
+  const now = groupBy(checkResults(after), ({ target }) => target);
+  const byCheck = (results: CheckResult[] = []): Map<string, CheckResult> =>
+    new Map(results.map((result) => [result.check.id, result]));
 
   const pairOf = (partner: Column | undefined, column: Column): Pair => {
     const earlier = byCheck(partner && was.get(partner.id));
@@ -70,9 +64,9 @@ export function compare(before: Matrix, after: Matrix, existing = new Set<string
     const drift = partner ? driftBetween(partner, column) : [];
     const sameBuild = partner !== undefined && isSameBuild(partner, column, drift);
     const changes = [...new Map([...earlier, ...later]).values()].flatMap(({ check }): Change[] => {
-      const outcomes = { before: earlier.get(check.id), after: later.get(check.id) };
+      const results = { before: earlier.get(check.id), after: later.get(check.id) };
       const bridge = bridgeOf(before, after, check);
-      const change = changeOf(check, outcomes.before, outcomes.after, {
+      const change = changeOf(check, results.before, results.after, {
         sameEdition: before.edition === after.edition,
         sameBuild,
         sameScenarios: isInstall(partner) === isInstall(column),
@@ -81,11 +75,11 @@ export function compare(before: Matrix, after: Matrix, existing = new Set<string
       });
       // An install is more than its entry file, and a bridge of the user's own is more than its command.
       const mayDiffer = !sameBuild || (isInstall(column) && bridge === "bundled");
-      const isZCodes = partner !== undefined && bridge !== "another" && mayDiffer;
-      return change ? [{ ...change, check, ...outcomes, isZCodes }] : [];
+      const onlyZCodeDiffers = partner !== undefined && bridge !== "another" && mayDiffer;
+      return change ? [{ ...change, check, ...results, onlyZCodeDiffers }] : [];
     });
     const shared = [...later].filter(
-      ([id, outcome]) => wasJudged(outcome) && wasJudged(earlier.get(id)),
+      ([id, result]) => wasJudged(result) && wasJudged(earlier.get(id)),
     ).length;
     return { before: partner?.id, after: column.id, earlier, shared, changes, drift };
   };
@@ -115,8 +109,8 @@ export function partnersOf(before: Column[], after: Column[]): (Column | undefin
   return partners;
 }
 
-function wasJudged(outcome: Outcome | undefined): boolean {
-  return outcome !== undefined && outcome.status !== "skipped";
+function wasJudged(result: CheckResult | undefined): boolean {
+  return result !== undefined && result.status !== "skipped";
 }
 
 /** Or a recording of one. */
@@ -142,14 +136,14 @@ function bridgeOf(before: Matrix, after: Matrix, check: CheckInfo): Circumstance
 
 function changeOf(
   check: CheckInfo,
-  before: Outcome | undefined,
-  after: Outcome | undefined,
+  before: CheckResult | undefined,
+  after: CheckResult | undefined,
   { sameEdition, sameBuild, sameScenarios, bridge, deselected }: Circumstances,
 ): Pick<Change, "kind" | "symptom" | "lacks"> | undefined {
   if (!after || !wasJudged(after)) {
     if (!wasJudged(before)) return undefined;
     if (!after && !deselected && !sameEdition) return { kind: "revised" };
-    const isExcused = after ? after.reason === NEVER_CAME_UP || !sameScenarios || !sameEdition : deselected;
+    const isExcused = after ? after.unseen || !sameScenarios || !sameEdition : deselected;
     return { kind: isExcused ? "untested" : "vanished" };
   }
   // Only the checks have changed, so they can tell of nothing that got worse.

@@ -1,7 +1,7 @@
 // How ZCode itself changed between two columns, in plain words.
 import type { Column, Fingerprint } from "../model/matrix.ts";
 import { abridged, listed } from "../model/text.ts";
-import { groupBy } from "./outcomes.ts";
+import { groupBy } from "./results.ts";
 
 export interface Drift {
   /** All but `identity` and `added` can break a client. */

@@ -1,10 +1,18 @@
 import { indent, oneLine, plural, printable } from "../model/text.ts";
-import { groupBy, isProblem, type Outcome, resultKey, SIDES, standingsOf, targetName } from "./outcomes.ts";
+import {
+  type CheckResult,
+  groupBy,
+  isProblem,
+  markedResults,
+  resultKey,
+  SIDES,
+  targetName,
+} from "./results.ts";
 import type { Report } from "./verdict.ts";
 
 /** One fault usually shows on many builds, so it is told once, by the first that it showed on. */
 export interface Problem {
-  first: Outcome;
+  first: CheckResult;
   /** "FAIL acp.cancel.stop-reason (must) on 0.15.0, 0.15.2" */
   title: string;
   /** Another problem stands for its cause, or it is known, or the baseline has it too. */
@@ -15,9 +23,9 @@ export interface Problem {
 export function problemsOf(report: Report): Problem[] {
   const { causes, comparison } = report.verdict;
   const problems = new Map(
-    standingsOf(report)
+    markedResults(report)
       .filter(isProblem)
-      .map((outcome) => [resultKey(outcome.check.id, outcome.target), outcome]),
+      .map((result) => [resultKey(result.check.id, result.target), result]),
   );
   const leading = causes.flatMap(({ results }) =>
     results.flatMap(({ check, target }) => problems.get(resultKey(check, target)) ?? []).slice(0, 1),
@@ -28,9 +36,9 @@ export function problemsOf(report: Report): Problem[] {
     ({ check, status, known, failure }) =>
       JSON.stringify([check.id, status, known, failure?.side, failure?.expected, failure?.actual]),
   );
-  return [...groups.values()].map((outcomes) => {
-    const [first] = outcomes;
-    const targets = outcomes.map(({ target }) => targetName(target)).join(", ");
+  return [...groups.values()].map((results) => {
+    const [first] = results;
+    const targets = results.map(({ target }) => targetName(target)).join(", ");
     const title = `${first.known ? "KNOWN" : first.status.toUpperCase()} ${first.check.id} (${first.check.tier}) on ${targets}`;
     return {
       first,
@@ -40,7 +48,7 @@ export function problemsOf(report: Report): Problem[] {
   });
 }
 
-export function failureText({ check, failure, reason, known }: Outcome): string {
+export function failureText({ check, failure, reason, known }: CheckResult): string {
   const frames = failure?.frames.map(
     ({ from, to, text, offending }) => `${offending ? ">" : " "} ${from} → ${to}  ${oneLine(text)}`,
   );

@@ -1,7 +1,7 @@
 import { html as xml } from "hono/html";
 import { oneLine } from "../model/text.ts";
 import { failureText } from "./failures.ts";
-import { groupBy, type Outcome, resultKey, standingsOf, targetName, titleOf } from "./outcomes.ts";
+import { type CheckResult, groupBy, markedResults, resultKey, targetName, titleOf } from "./results.ts";
 import type { Report } from "./verdict.ts";
 
 interface TestCase {
@@ -13,8 +13,8 @@ interface TestCase {
 }
 
 /** JUnit has no warning, so whatever neither passes nor fails the run is `skipped`. */
-function caseOf(outcome: Outcome, cause: string | undefined): TestCase {
-  const { check, target, status, reason = "", known, failure, blocks } = outcome;
+function caseOf(result: CheckResult, cause: string | undefined): TestCase {
+  const { check, target, status, reason = "", known, failure, blocks } = result;
   const names = { suite: targetName(target), name: check.id };
   if (status === "pass") return blocks ? { ...names, element: "failure", message: cause } : names;
   const why = failure ? `expected ${failure.expected}, got ${failure.actual}` : reason;
@@ -22,9 +22,7 @@ function caseOf(outcome: Outcome, cause: string | undefined): TestCase {
     ...names,
     element: !blocks ? "skipped" : status === "error" ? "error" : "failure",
     message: known ? `known: ${known}` : `${status}: ${why}`,
-    body: [failure && failureText(outcome), cause && `cause     ${oneLine(cause)}`]
-      .filter(Boolean)
-      .join("\n"),
+    body: [failure && failureText(result), cause && `cause     ${oneLine(cause)}`].filter(Boolean).join("\n"),
   };
 }
 
@@ -48,8 +46,8 @@ export function junitReport(report: Report): string {
       cause.results.map(({ check, target }) => [resultKey(check, target), cause.sentence]),
     ),
   );
-  const all = standingsOf(report).map((outcome) =>
-    caseOf(outcome, causeOf.get(resultKey(outcome.check.id, outcome.target))),
+  const all = markedResults(report).map((result) =>
+    caseOf(result, causeOf.get(resultKey(result.check.id, result.target))),
   );
   // A run can fail with no result to show for it, as an empty one does.
   if (!passed && all.every(({ element }) => !element || element === "skipped")) {

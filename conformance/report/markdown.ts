@@ -10,7 +10,7 @@ import {
   runFacts,
   tally,
   titleOf,
-} from "./outcomes.ts";
+} from "./results.ts";
 import { summaryOf } from "./summary.ts";
 import type { Report } from "./verdict.ts";
 
@@ -43,7 +43,7 @@ function table(head: string[], rows: string[][]): string {
 }
 
 function marks({ feature, cells }: FeatureRow): string[] {
-  return [feature, ...cells.map(({ outcomes }) => MARKS[markOf(outcomes)].symbol)];
+  return [feature, ...cells.map(({ results }) => MARKS[markOf(results)].symbol)];
 }
 
 const MARKDOWN: Style = {

@@ -19,7 +19,7 @@ export function formatMatrix(matrix: Matrix): string {
 
 export function readMatrix(path: string): Matrix {
   try {
-    return crossChecked(checkFormat(matrixSchema, readJson(path, MAX_MEBIBYTES)));
+    return crossChecked(migrated(checkFormat(matrixSchema, readJson(path, MAX_MEBIBYTES))));
   } catch (error) {
     throw new Error(
       `Cannot read ${path}: ${(error as Error).message}. Give the matrix.json that a run wrote.`,
@@ -33,6 +33,14 @@ export function readWholeMatrix(path: string): Matrix {
   if (!matrix.shard) return matrix;
   const { index, count } = matrix.shard;
   throw new Error(`${path} is shard ${index}/${count} of a run. Join the shards with zob-conformance merge.`);
+}
+
+/** Up to release 0.2.0, only this reason marked a result as `unseen`. */
+const OLD_UNSEEN_REASON = "its subject never came up";
+
+function migrated(matrix: Matrix): Matrix {
+  for (const result of matrix.results) if (result.reason === OLD_UNSEEN_REASON) result.unseen = true;
+  return matrix;
 }
 
 function crossChecked(matrix: Matrix): Matrix {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Matrix, Result } from "../model/matrix.ts";
-import { groupBy } from "./outcomes.ts";
+import { groupBy } from "./results.ts";
 
 /** By check, then by column: the same order however the work was split, or whichever part ended first. */
 export function inMatrixOrder(results: Result[], { checks, targets }: Omit<Matrix, "results">): Result[] {

@@ -1,7 +1,7 @@
 // The words with which every report opens. Each report only lays them out.
 
 import { abridged, listed, plural } from "../model/text.ts";
-import { SIDES, targetName } from "./outcomes.ts";
+import { SIDES, targetName } from "./results.ts";
 import type { Report, ResultId, Verdict } from "./verdict.ts";
 
 const MAX_BREAKING = 6;

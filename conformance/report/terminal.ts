@@ -2,7 +2,7 @@ import { ANY_BUILD, type Matrix } from "../model/matrix.ts";
 import { abridged, aligned, indent, logSafe, oneLine } from "../model/text.ts";
 import { comparisonReport, type Style } from "./comparison-report.ts";
 import { failureText, problemsOf } from "./failures.ts";
-import { groupBy, MARKS, markOf, runFacts, standingsOf, tally, targetName } from "./outcomes.ts";
+import { groupBy, MARKS, markedResults, markOf, runFacts, tally, targetName } from "./results.ts";
 import { summaryOf } from "./summary.ts";
 import type { Report } from "./verdict.ts";
 
@@ -61,15 +61,15 @@ export function terminalReport(report: Report): string {
 }
 
 function targetTable(report: Report): string {
-  const byTarget = groupBy(standingsOf(report), ({ target }) => target);
+  const byTarget = groupBy(markedResults(report), ({ target }) => target);
   return aligned(
     [...report.matrix.targets, { id: ANY_BUILD, evidence: "" }].flatMap(({ id, evidence }) => {
-      const outcomes = byTarget.get(id);
-      if (!outcomes) return [];
-      const mark = markOf(outcomes);
+      const results = byTarget.get(id);
+      if (!results) return [];
+      const mark = markOf(results);
       // Every build lacks something, and the tally says how much.
       const { symbol } = MARKS[mark === "partial" ? "pass" : mark];
-      return [[`${symbol} ${oneLine(targetName(id))}`, evidence, tally(outcomes)]];
+      return [[`${symbol} ${oneLine(targetName(id))}`, evidence, tally(results)]];
     }),
   );
 }

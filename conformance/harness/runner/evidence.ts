@@ -96,7 +96,12 @@ function crash(transcript: Transcript, { end }: Span): Evidence | undefined {
   const call = open[0] ?? calls.at(-1);
   const frames = call ? [call.request] : [];
   const exit = (when: string, method?: string): Evidence => ({
-    incident: { kind: "exit", method, sentence: `ZCode ${exitOf(launch)} ${when}` },
+    incident: {
+      kind: "exit",
+      method,
+      detail: String(launch.exit?.signal ?? launch.exit?.code),
+      sentence: `ZCode ${exitOf(launch)} ${when}`,
+    },
     frames,
   });
   if (!call) return exit("as it starts");
@@ -132,22 +137,24 @@ function refusal({ stopped, methods }: Transcript, span: Span): Evidence | undef
     ) ?? {};
   if (!request || !reply) return undefined;
   const { method } = request.message;
-  const sentence = `ZCode refuses \`${callName(request.message)}\` with ${errorOf(reply).code}: ${errorText(errorOf(reply))}`;
-  return { incident: { kind: "refusal", method, sentence }, frames: [request, reply] };
+  const detail = `${errorOf(reply).code}: ${errorText(errorOf(reply))}`;
+  const sentence = `ZCode refuses \`${callName(request.message)}\` with ${detail}`;
+  return { incident: { kind: "refusal", method, detail, sentence }, frames: [request, reply] };
 }
 
 function badLine({ launches }: Transcript, offending: Frame | undefined): Evidence | undefined {
   if (offending?.text === undefined || !launches[offending.link]?.args.includes("app-server"))
     return undefined;
   const sentence = `ZCode writes a line that is not a frame: ${offending.text}`;
-  return { incident: { kind: "bad-line", sentence }, frames: [] };
+  return { incident: { kind: "bad-line", detail: offending.text, sentence }, frames: [] };
 }
 
 function turnFailure({ frames }: Span): Evidence | undefined {
   const frame = frames.find(failedTurn);
   if (!frame) return undefined;
-  const sentence = `ZCode fails the turn: ${errorText(failedTurn(frame).payload?.error ?? {})}`;
-  return { incident: { kind: "failed-turn", sentence }, frames: [frame] };
+  const detail = errorText(failedTurn(frame).payload?.error ?? {});
+  const sentence = `ZCode fails the turn: ${detail}`;
+  return { incident: { kind: "failed-turn", detail, sentence }, frames: [frame] };
 }
 
 /** What the script itself called for is no incident. */

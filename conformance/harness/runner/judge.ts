@@ -1,6 +1,8 @@
 // From transcripts to the results of a matrix.
-import { appliesTo, type Check, type Verdict, worst } from "../../model/check.ts";
-import { type Failure, NEVER_CAME_UP, type Result, type Symptom } from "../../model/matrix.ts";
+
+import { blame } from "../../model/blame.ts";
+import { appliesTo, type Check, hasBridge, type Verdict, worst } from "../../model/check.ts";
+import type { Failure, Result, Side, Symptom } from "../../model/matrix.ts";
 import { symptomKey, symptomsOf } from "../../model/symptoms.ts";
 import type { Frame, Transcript } from "../../model/transcript.ts";
 import { evidenceFor } from "./evidence.ts";
@@ -9,7 +11,7 @@ import { mask, maskFrame } from "./mask.ts";
 /** What one scenario says of one check. */
 export type Finding = Omit<Result, "target">;
 
-type Complaint = Pick<Failure, "side" | "expected" | "actual" | "incident"> & { frame?: Frame };
+type Complaint = Pick<Failure, "expected" | "actual" | "incident"> & { side?: Side; frame?: Frame };
 
 const MAX_INCIDENT_TEXT = 240;
 const MAX_SYMPTOMS = 100;
@@ -22,13 +24,16 @@ function symptom(transcript: Transcript, { expected, actual }: Complaint): Sympt
 function failure(transcript: Transcript, complaint: Complaint): Failure {
   const { incident: seen, frames } = evidenceFor(transcript, complaint.expected, complaint.frame);
   const incident = complaint.incident ?? seen;
-  // A refusal may be the right answer to a bad request. Nothing else is.
-  const isZCodes = incident && incident.kind !== "refusal" && complaint.side !== "harness";
+  const clues = { stated: complaint.side, sender: complaint.frame?.from, incident };
   return {
-    side: isZCodes ? "zcode" : complaint.side,
+    side: blame({ ...clues, hasBridge: hasBridge({ id: transcript.scenario }) }),
     ...symptom(transcript, complaint),
     ...(incident && {
-      incident: { ...incident, sentence: mask(incident.sentence, transcript, MAX_INCIDENT_TEXT) },
+      incident: {
+        ...incident,
+        detail: incident.detail && mask(incident.detail, transcript, MAX_INCIDENT_TEXT),
+        sentence: mask(incident.sentence, transcript, MAX_INCIDENT_TEXT),
+      },
     }),
     frames: frames.map((frame) => ({
       from: frame.from,
@@ -97,7 +102,6 @@ export function judgeRun(checks: Check[], transcript: Transcript): Finding[] {
     unseen.length > 0 || own.some((check) => check.tier === "must" && findingOf(check)?.failure);
   const unreached = isReported ? unseen : own;
   const cause = failure(transcript, {
-    side: launches.some(({ party }) => party === "bridge") ? "bridge" : "zcode",
     expected: "the scenario runs far enough to judge this",
     actual: stopped.reason,
   });
@@ -121,7 +125,8 @@ export function fold(check: Check, target: string, findings: Finding[]): Result 
     const { failure } = finding;
     return { ...finding, target, ...(failure && { failure: withOthers(failure, symptoms) }) };
   }
-  if (!check.scenarios) return { check: check.id, target, status: "skipped", reason: NEVER_CAME_UP };
+  if (!check.scenarios)
+    return { check: check.id, target, status: "skipped", unseen: true, reason: "its subject never came up" };
   const failure: Failure = {
     side: "harness",
     scenario: check.scenarios[0],

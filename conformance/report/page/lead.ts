@@ -2,7 +2,7 @@
 import { html } from "hono/html";
 import { oneLine } from "../../model/text.ts";
 import { type ChangeList, NO_CHANGE, pairSections } from "../comparison-report.ts";
-import { groupBy } from "../outcomes.ts";
+import { groupBy } from "../results.ts";
 import { type Summary, summaryOf } from "../summary.ts";
 import type { Report, SavedComparison } from "../verdict.ts";
 import { fields, type Html, linkTo, prose, symbol } from "./markup.ts";

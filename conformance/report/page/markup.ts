@@ -1,7 +1,7 @@
 // The small pieces of the page. Every value goes through the `html` tag, which escapes it.
 import { html } from "hono/html";
 import { mapSpans, oneLine } from "../../model/text.ts";
-import { MARKS, type Mark } from "../outcomes.ts";
+import { MARKS, type Mark } from "../results.ts";
 
 export type Html = ReturnType<typeof html>;
 

@@ -13,7 +13,7 @@ import {
   tally,
   targetName,
   titleOf,
-} from "../outcomes.ts";
+} from "../results.ts";
 import type { Report } from "../verdict.ts";
 import { lead } from "./lead.ts";
 import { type Html, linkTo, prose, symbol } from "./markup.ts";
@@ -79,13 +79,13 @@ function columnHead({ id, evidence }: Column): Html {
 }
 
 function tableRow({ feature, cells }: FeatureRow, span: number): Html {
-  const links = cells.map(({ target, outcomes }) => {
-    const mark = markOf(outcomes);
-    const passes = outcomes.filter(({ status }) => status === "pass").length;
-    const count = passes === outcomes.length ? passes : `${passes}/${outcomes.length}`;
+  const links = cells.map(({ target, results }) => {
+    const mark = markOf(results);
+    const passes = results.filter(({ status }) => status === "pass").length;
+    const count = passes === results.length ? passes : `${passes}/${results.length}`;
     const isBlank = mark === "unsupported" || mark === "skipped";
     const isOnce = target === ANY_BUILD;
-    const label = oneLine(`${feature} on ${targetName(target)}: ${tally(outcomes)}`);
+    const label = oneLine(`${feature} on ${targetName(target)}: ${tally(results)}`);
     return html`
 <td ${isOnce ? html`colspan="${span}"` : html`data-column="${oneLine(target)}"`}><a class="${mark}" href="${linkTo({ feature, on: target })}" title="${label}" aria-label="${label}"><span><b>${MARKS[mark].symbol}</b>${!isBlank && count}${isOnce && " · on any build"}</span></a></td>`;
   });

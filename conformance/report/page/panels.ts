@@ -3,15 +3,15 @@ import { html } from "hono/html";
 import type { Column, ExcerptFrame, Failure, Symptom } from "../../model/matrix.ts";
 import { clipped, oneLine, plural, printable } from "../../model/text.ts";
 import {
+  type CheckResult,
   EVIDENCE,
   type FeatureRow,
   groupBy,
   isProblem,
   markOf,
-  type Outcome,
   SIDES,
   targetName,
-} from "../outcomes.ts";
+} from "../results.ts";
 import { fields, type Html, linkTo, prose, sourceLink, symbol } from "./markup.ts";
 
 const MAX_BRIEF = 60;
@@ -61,8 +61,8 @@ function pathLists(paths: Record<string, string[]> | undefined): Html | undefine
 }
 
 /** Each check appears once. The page's script shows only the results of the cell that was opened. */
-export function featurePanel({ feature, outcomes }: FeatureRow, index: number): Html {
-  const articles = [...groupBy(outcomes, ({ check }) => check)].map(([check, results]) => {
+export function featurePanel({ feature, results }: FeatureRow, index: number): Html {
+  const articles = [...groupBy(results, ({ check }) => check)].map(([check, results]) => {
     const alike = groupBy(results, ({ status, reason, known, failure, blocks }) =>
       JSON.stringify([status, reason, known, failure, blocks]),
     );
@@ -74,12 +74,12 @@ export function featurePanel({ feature, outcomes }: FeatureRow, index: number): 
 }
 
 /** What fails the run comes first and what passes last. Among equals, `must` comes before `should`. */
-function rankOf(outcome: Outcome): number {
-  const standing = [outcome.blocks, isProblem(outcome), outcome.status !== "pass", true].findIndex(Boolean);
-  return 2 * standing + (outcome.check.tier === "must" ? 0 : 1);
+function rankOf(result: CheckResult): number {
+  const standing = [result.blocks, isProblem(result), result.status !== "pass", true].findIndex(Boolean);
+  return 2 * standing + (result.check.tier === "must" ? 0 : 1);
 }
 
-function resultBlock(alike: [Outcome, ...Outcome[]]): Html {
+function resultBlock(alike: [CheckResult, ...CheckResult[]]): Html {
   const [first] = alike;
   const { status, reason, known, failure } = first;
   const targets = alike.map(

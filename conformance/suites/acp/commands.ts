@@ -190,6 +190,7 @@ export const COMMANDS = defineFeature({
     {
       id: "acp.command.mcp",
       sentence: "`/mcp` lists the session's MCP servers.",
+      subjects: ["mcp/list"],
       judge: eachCommand("/mcp", (turn, { methods }) =>
         methods.includes("mcp/list") ? says(turn, ...Object.values(SERVERS)) : saysLacking(turn, "mcp/list"),
       ),
@@ -198,6 +199,7 @@ export const COMMANDS = defineFeature({
     {
       id: "acp.command.rename",
       sentence: "`/rename` changes the title, in the editor and in ZCode's list.",
+      subjects: ["v4/command"],
       judge: eachCommand(`/rename ${TITLE}`, (turn, transcript) => {
         if (!transcript.methods.includes("v4/command")) return saysLacking(turn, "v4/command");
         const [list] = answered(transcript, "session/list");
@@ -249,6 +251,7 @@ export const COMMANDS = defineFeature({
     {
       id: "acp.command.skills",
       sentence: "A skill is among the commands, and using it asks the model for that skill.",
+      subjects: ["skills/referenceCatalog"],
       judge: (transcript) =>
         transcript.methods.includes("skills/referenceCatalog")
           ? eachCommand("/tidy the shelf", (turn) => [

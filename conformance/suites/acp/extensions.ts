@@ -298,6 +298,7 @@ export const EXTENSION_METHODS = defineFeature({
       feature: "Fork, goal and compact",
       profile: "spec",
       source: "https://agentclientprotocol.com/rfds/session-fork",
+      subjects: ["session/fork"],
       scenarios: ["acp.history"],
       judge: ifOffered("sessionCapabilities.fork", standardFork),
       defects: [{ name: "reverts files on a fork", damage: ({ files }) => void delete files["story.txt"] }],
@@ -306,6 +307,7 @@ export const EXTENSION_METHODS = defineFeature({
       id: "acp.ext.compact-waits",
       sentence: "A prompt sent straight after compacting gets its own answer.",
       feature: "Fork, goal and compact",
+      subjects: ["session/compact"],
       judge: waitsForLock("session/compact", "Answer after compacting"),
       defects: [
         {
@@ -319,6 +321,7 @@ export const EXTENSION_METHODS = defineFeature({
       id: "acp.ext.goal-waits",
       sentence: "A prompt sent straight after setting a goal gets its own answer.",
       feature: "Fork, goal and compact",
+      subjects: ["session/goal"],
       scenarios: ["acp.faults"],
       judge: waitsForLock("session/goal", "Answer after the goal"),
       defects: [

@@ -95,6 +95,7 @@ export const LONG_TURNS = defineFeature({
     {
       id: "acp.text.streams-after-pause",
       sentence: `Text streams on after a pause of ${SILENCE_SECONDS} s.`,
+      subjects: ["session/subscribe"],
       scenarios: ["acp.silences"],
       judge: ifPushed(eachTurn(streamsOn, "Pause in mid-text")),
       defects: [

@@ -76,7 +76,7 @@ function validates(transcript: Transcript): Verdict[] {
 }
 
 export const PROTOCOL = defineFeature({
-  defaults: { feature: "Protocol hygiene", profile: "spec", source: TCK },
+  defaults: { feature: "Protocol hygiene", profile: "spec", source: TCK, judgesLoaded: true },
   checks: [
     {
       id: "acp.schema.valid",

@@ -74,6 +74,7 @@ export const PROVIDER_ERRORS = defineFeature({
     {
       id: "acp.failure.reason",
       sentence: "The error gives the provider's reason.",
+      subjects: ["turn.failed"],
       scenarios: ["acp.conversation", "acp.provider-failure"],
       judge: eachProviderError((step, error, { reply }) => mentions(gist(step), error, reply)),
       defects: [{ name: "hides the provider's reason", damage: answer(["Use a bad key"], REFUSAL) }],
@@ -81,6 +82,7 @@ export const PROVIDER_ERRORS = defineFeature({
     {
       id: "acp.failure.deepest-cause",
       sentence: "The error's message is the deepest cause that ZCode gives, without its stock lines.",
+      subjects: ["turn.failed"],
       scenarios: ["acp.conversation", "acp.troubles"],
       judge: eachProviderError((step, { message }, { reply }) => [
         mentions(gist(step), message, reply),
@@ -97,6 +99,7 @@ export const PROVIDER_ERRORS = defineFeature({
       id: "acp.failure.transient",
       sentence: "A refused connection is a failure that may be retried.",
       tier: "should",
+      subjects: ["turn.failed"],
       scenarios: ["acp.troubles"],
       judge: eachProviderError(
         (_, { data }, { reply }) => same(["transient", true], [data?.kind, data?.retryable], reply),
@@ -113,6 +116,7 @@ export const PROVIDER_ERRORS = defineFeature({
       id: "acp.failure.wait-unit",
       sentence: "A wait that the provider gives in milliseconds is not taken for seconds.",
       tier: "should",
+      subjects: ["turn.failed"],
       scenarios: ["acp.troubles"],
       judge: eachProviderError(
         (_, { data }, { reply }) =>
@@ -124,6 +128,7 @@ export const PROVIDER_ERRORS = defineFeature({
     {
       id: "acp.failure.bad-key",
       sentence: "A rejected key is auth-required.",
+      subjects: ["turn.failed"],
       scenarios: ["acp.conversation"],
       judge: eachProviderError(({ status }, error, { reply }) =>
         same(status === 401, error.code === -32000, reply),
@@ -140,6 +145,7 @@ export const PROVIDER_ERRORS = defineFeature({
       sentence:
         "The error's data has the provider's code, and says that a rate limit may be retried and spent quota not.",
       tier: "should",
+      subjects: ["turn.failed"],
       scenarios: ["acp.conversation"],
       judge: eachProviderError(({ code }, { data }, { reply }) =>
         same(
@@ -159,6 +165,7 @@ export const PROVIDER_ERRORS = defineFeature({
       id: "acp.failure.retry-after",
       sentence: "The error's data says how long the provider asked to wait.",
       tier: "should",
+      subjects: ["turn.failed"],
       scenarios: ["acp.conversation"],
       judge: eachProviderError(({ retryAfterSeconds }, { data }, { reply }, transcript) => {
         if (retryAfterSeconds === undefined) return [];
@@ -218,6 +225,7 @@ export const PROVIDER_ERRORS = defineFeature({
     {
       id: "acp.failure.of-goal",
       sentence: "A `/goal` whose turn fails is an error that gives the reason.",
+      subjects: ["session/goal"],
       scenarios: ["acp.troubles"],
       judge: eachTurn(({ steps: [step], reply }, transcript) => {
         const error = reply?.message.error;
@@ -235,6 +243,7 @@ export const PROVIDER_ERRORS = defineFeature({
     {
       id: "acp.failure.unprompted",
       sentence: "The failure of a turn that ZCode started by itself is shown, with its reason.",
+      subjects: ["session/subscribe"],
       scenarios: ["acp.troubles"],
       judge: ifPushed(
         eachTurn(({ steps, sessionId, reply }, transcript) => {
@@ -252,7 +261,7 @@ export const PROVIDER_ERRORS = defineFeature({
       id: "acp.notice.where-offered",
       sentence: "For a client that has notices, a retry is a `notice`, and stays out of the answer.",
       tier: "should",
-      subjects: ["notice"],
+      subjects: ["notice", "session/subscribe"],
       scenarios: ["acp.work-in-full"],
       judge: ifPushed(
         eachTurn(

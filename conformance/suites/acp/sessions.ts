@@ -125,6 +125,7 @@ export const SESSIONS = defineFeature({
     {
       id: "acp.session.additional-directories",
       sentence: "Further folders reach ZCode, or the user is told that this build has no such thing.",
+      subjects: ["additionalDirectories"],
       scenarios: ["acp.commands"],
       judge: ifOffered(
         "sessionCapabilities.additionalDirectories",
@@ -206,6 +207,7 @@ export const SESSIONS = defineFeature({
       tier: "should",
       profile: "spec",
       source: spec("session-list"),
+      subjects: ["title"],
       scenarios: ["acp.conversation"],
       judge: eachTurn((turn, transcript) => {
         const title = updatesOf(transcript, "session_info_update")

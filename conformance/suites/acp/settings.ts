@@ -143,7 +143,7 @@ export const SETTINGS = defineFeature({
       id: "acp.thought-level.refused",
       sentence: "A thought level that the model lacks is -32602, of the kind `rejected`.",
       profile: "open-bridge",
-      subjects: ["rejected"],
+      subjects: ["rejected", "session/setThoughtLevel"],
       scenarios: ["acp.commands"],
       judge: eachReply("session/set_config_option", ({ error, reply }, { methods }) =>
         methods.includes("session/setThoughtLevel")
@@ -156,7 +156,7 @@ export const SETTINGS = defineFeature({
       id: "acp.mode.set",
       sentence: "`session/set_mode` takes effect: in `yolo` a write runs unasked.",
       source: spec("session-modes"),
-      subjects: ["session/set_mode", "yolo"],
+      subjects: ["session/set_mode", "yolo", "session/setMode"],
       judge: ifHasModes(
         eachTurn(
           ({ asks, reply }, { files }) => same([0, true], [asks.length, "yolo.txt" in files], reply),
@@ -224,6 +224,7 @@ export const SETTINGS = defineFeature({
       id: "acp.option.mode",
       sentence: "The mode option changes ZCode's mode, and the reply lists every option.",
       source: spec("session-config-options"),
+      subjects: ["session/setMode"],
       judge: setsOption("mode", "session/setMode", ({ mode }) => mode?.current),
       defects: [{ name: "cannot set options", damage: answer(["session/set_config_option"], REFUSAL) }],
     },
@@ -231,6 +232,7 @@ export const SETTINGS = defineFeature({
       id: "acp.option.model",
       sentence: "The model option changes ZCode's model.",
       source: spec("session-config-options"),
+      subjects: ["session/setModel"],
       judge: setsOption("model", "session/setModel", currentModel),
       defects: [
         {
@@ -243,6 +245,7 @@ export const SETTINGS = defineFeature({
       id: "acp.option.thought-level",
       sentence: "The thought level option changes ZCode's thought level.",
       source: spec("session-config-options"),
+      subjects: ["session/setThoughtLevel"],
       judge: setsOption(
         "thought_level",
         "session/setThoughtLevel",
@@ -259,7 +262,7 @@ export const SETTINGS = defineFeature({
       id: "acp.option.set-model",
       sentence: "`session/set_model`, which Zed and JetBrains still send, changes the model too.",
       profile: "open-bridge",
-      subjects: ["session/set_model"],
+      subjects: ["session/set_model", "session/setModel"],
       judge: (transcript) => {
         const calls = answered(transcript, "session/set_model");
         if (firstSession(transcript) && calls.length === 0)

@@ -91,7 +91,7 @@ export const STEERING = defineFeature({
     {
       id: "acp.steering.injected",
       sentence: "`_session/steering` puts words into the running turn, which answers them.",
-      subjects: ["_session/steering"],
+      subjects: ["_session/steering", "v4/command", "session/steer"],
       judge: steered("Change course", ({ result, error, reply }, said, transcript) => {
         if (!transcript.methods.some((method) => method === "session/steer" || method === "v4/command"))
           return [

@@ -220,6 +220,7 @@ export const STREAMING = defineFeature({
       sentence: "A turn that ZCode starts by itself is shown, and is not taken for a prompt's reply.",
       profile: "robust",
       source: BRIDGE_CONTRACT,
+      subjects: ["session/subscribe"],
       scenarios: ["acp.faults"],
       judge: ifPushed(
         eachTurn((turn, transcript) => {

@@ -114,6 +114,7 @@ export const SUBAGENTS = defineFeature({
       id: "acp.subagent.asks-late",
       sentence:
         "A sub-agent's request outlives its parent's turn: the user's answer counts, once, and its call ends truly.",
+      subjects: ["session/subscribe"],
       scenarios: ["acp.subagents"],
       judge: ifPushed(
         eachTurn(({ sessionId, reply }, transcript) => {
@@ -143,6 +144,7 @@ export const SUBAGENTS = defineFeature({
     {
       id: "acp.subagent.cancelled",
       sentence: "Cancelling a turn stops the sub-agents that it started: they neither write nor speak.",
+      subjects: ["session/subscribe"],
       scenarios: ["acp.subagents"],
       judge: ifPushed((transcript) =>
         [
@@ -163,6 +165,7 @@ export const SUBAGENTS = defineFeature({
     {
       id: "acp.subagent.not-listed",
       sentence: "A sub-agent's session is not listed among the user's conversations.",
+      subjects: ["session/subscribe"],
       scenarios: ["acp.subagents"],
       judge: ifPushed(
         ifOffered(
@@ -191,6 +194,7 @@ export const SUBAGENTS = defineFeature({
       id: "acp.subagent.nested",
       sentence:
         "Without child sessions, a sub-agent's calls and diffs are shown inside the call that started it.",
+      subjects: ["session/subscribe"],
       scenarios: ["acp.work"],
       judge: ifPushed(
         eachTurn(({ updates, reply }) => {
@@ -210,6 +214,7 @@ export const SUBAGENTS = defineFeature({
     {
       id: "acp.subagent.child-session",
       sentence: "For a client that has them, a sub-agent is a child session with its own calls and requests.",
+      subjects: ["session/subscribe"],
       scenarios: ["acp.work-in-full"],
       judge: ifPushed(
         eachTurn(({ updates, reply }, transcript) => {
@@ -236,6 +241,7 @@ export const SUBAGENTS = defineFeature({
       id: "acp.task.start-to-end",
       sentence:
         "A background task is shown as running until it ends, and the turn that its end starts says why.",
+      subjects: ["session/subscribe"],
       scenarios: ["acp.work", "acp.work-in-full"],
       judge: ifPushed(
         eachTurn(({ reply }, transcript) => {
@@ -262,6 +268,7 @@ export const SUBAGENTS = defineFeature({
       id: "acp.task.stop",
       sentence:
         "The user can stop a background task, by `/tasks` or by its child session, and it then says nothing.",
+      subjects: ["session/subscribe"],
       scenarios: ["acp.work", "acp.work-in-full"],
       judge: ifPushed((transcript) => {
         const isChild = transcript.scenario === richWork.id;

@@ -133,6 +133,7 @@ export const TOOL_CALLS = defineFeature({
       sentence: "A command that exits with an error is shown as failed, with its exit code.",
       profile: "robust",
       source: BRIDGE_CONTRACT,
+      subjects: ["exitCode", "tool.updated"],
       scenarios: ["acp.troubles"],
       judge: eachTurn(({ updates, reply }, transcript) => {
         if (!zcodeSaid(transcript, `"exitCode":${EXIT_CODE}`))
@@ -311,6 +312,7 @@ export const TOOL_CALLS = defineFeature({
       id: "acp.tools.live-output",
       sentence: "A command's output is shown while it runs.",
       profile: "robust",
+      subjects: ["tool.updated"],
       scenarios: ["acp.faults"],
       judge: eachScriptedCall(({ progress }, { frames, last }, transcript) => {
         if (!progress) return [];

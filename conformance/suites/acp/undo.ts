@@ -173,7 +173,12 @@ const leaves =
 
 export const UNDO = defineFeature({
   scenarios: [goingBack],
-  defaults: { feature: "Undo and retry", profile: "open-bridge", source: BRIDGE_CONTRACT },
+  defaults: {
+    feature: "Undo and retry",
+    profile: "open-bridge",
+    source: BRIDGE_CONTRACT,
+    subjects: ["v4/command"],
+  },
   checks: [
     {
       id: "acp.undo.previews",

@@ -177,6 +177,7 @@ export const FAILURES_AND_LOCK = defineFeature({
       id: "mcp.failure.code",
       sentence: "The error carries the provider's own code.",
       tier: "should",
+      subjects: ["turn.failed"],
       scenarios: ["mcp.failures", "mcp.any-calls"],
       judge: ifReasonKnown(
         ofReviews(
@@ -200,6 +201,7 @@ export const FAILURES_AND_LOCK = defineFeature({
     {
       id: "mcp.retry.rate-limit",
       sentence: "A rate limit is retried until it lifts, and at most ZCODE_BRIDGE_MAX_RETRIES times.",
+      subjects: ["turn.failed"],
       scenarios: ["mcp.failures", "mcp.any-calls"],
       judge: ifReasonKnown(ofReviews(({ retried }) => retried[0], attemptedAsExpected)),
       defects: [
@@ -220,6 +222,7 @@ export const FAILURES_AND_LOCK = defineFeature({
     {
       id: "mcp.retry.waits",
       sentence: "A retry waits for as long as the provider said, else for 2^n+1 seconds.",
+      subjects: ["turn.failed"],
       scenarios: ["mcp.failures", "mcp.any-calls"],
       judge: ifReasonKnown(ofReviews(({ retried }) => retried[0], waited)),
       defects: [

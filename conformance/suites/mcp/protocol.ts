@@ -135,6 +135,7 @@ export const PROTOCOL = defineFeature({
       sentence: "Each result and notification fits its own schema, and structured content fits its tool's.",
       feature: "Protocol hygiene",
       source: `${MCP_SPEC}/schema`,
+      judgesLoaded: true,
       judge: framesConform,
       defects: [
         {

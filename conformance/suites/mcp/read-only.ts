@@ -146,6 +146,7 @@ export const READ_ONLY = defineFeature({
     {
       id: "mcp.read-only.tool-list",
       sentence: "The session is given a list of known read tools, and a tool that is not on it does not run.",
+      subjects: ["toolAllowlist"],
       judge: toolListHolds,
       defects: [
         { name: "allows a shell", damage: rewrite([TO_ZCODE], '"Grep"', '"Bash"') },

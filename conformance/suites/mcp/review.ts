@@ -341,6 +341,7 @@ export const REVIEWS = defineFeature({
     {
       id: "mcp.review.model",
       sentence: "A review runs on the model that the call chose, and names it. An unknown model is refused.",
+      subjects: ["session/setModel"],
       scenarios: ["mcp.review"],
       judge: ifOffered("model", choosesModel),
       defects: [

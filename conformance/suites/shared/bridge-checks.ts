@@ -132,7 +132,7 @@ export const quitsUnasked: Damage = ({ launches, frames }) => {
 /** @param scenario Any scenario of the suite in which ZCode runs, for the defects. */
 export function bridgeInvariants(suite: string, scenario?: string): Feature {
   return defineFeature({
-    defaults: { feature: "Protocol hygiene", profile: "spec", source: BRIDGE_CONTRACT },
+    defaults: { feature: "Protocol hygiene", profile: "spec", source: BRIDGE_CONTRACT, judgesLoaded: true },
     checks: [
       {
         ...FINISHES,

@@ -34,8 +34,8 @@ export type FeatureName =
   | "ZCode headless"
   | "Zed gateway";
 
-/** What a check takes from its feature, unless it gives its own. The tier is `must` if neither gives one. */
-interface Defaults extends Partial<Pick<Check, "tier" | "subjects" | "scenarios">> {
+/** What a check takes from its feature, unless it gives its own. Its `subjects` are added to the feature's. */
+interface Defaults extends Partial<Pick<Check, "tier" | "subjects" | "scenarios" | "judgesLoaded">> {
   feature: FeatureName;
   profile: Profile;
   source: string;
@@ -66,5 +66,12 @@ export function defineFeature({
   defaults,
   checks,
 }: FeatureDefinition): Feature {
-  return { scenarios, properties, checks: checks.map((check) => ({ tier: "must", ...defaults, ...check })) };
+  return {
+    scenarios,
+    properties,
+    checks: checks.map((check) => {
+      const subjects = [...(defaults.subjects ?? []), ...(check.subjects ?? [])];
+      return { tier: "must", ...defaults, ...check, subjects: subjects.length > 0 ? subjects : undefined };
+    }),
+  };
 }

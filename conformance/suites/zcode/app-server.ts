@@ -168,7 +168,7 @@ export const APP_SERVER = defineFeature({
     {
       id: "zcode.session.list",
       sentence: "`session/list` names a session that has had a turn, with its title and time.",
-      subjects: ["session/list"],
+      subjects: ["session/list", "title", "updatedAt"],
       judge(transcript) {
         const { reply } =
           calls(transcript, "session/list").find(({ request }) => request.message.params.workspace) ?? {};

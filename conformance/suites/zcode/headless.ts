@@ -80,6 +80,7 @@ export const HEADLESS = defineFeature({
     {
       id: "zcode.headless.json",
       sentence: "`--prompt --json` prints one object with the model's text and token counts, and exits 0.",
+      subjects: ["--prompt", "--json"],
       judge: onRun(RUN.json, ({ code, stdout }) => {
         const { notJson, response = notJson, usage } = parse(stdout);
         const { inputTokens, outputTokens } = usage ?? {};
@@ -106,6 +107,7 @@ export const HEADLESS = defineFeature({
     {
       id: "zcode.headless.stream",
       sentence: "`--output-format stream-json` prints the turn's events, one a line, and then the result.",
+      subjects: ["--output-format"],
       judge: onStream(({ code, stdout }) => {
         const lines = stdout.split("\n").map(parse);
         const { type, response } = lines.at(-1);
@@ -119,7 +121,7 @@ export const HEADLESS = defineFeature({
     {
       id: "zcode.headless.denies",
       sentence: "With nobody to ask, a Write in `build` mode is denied.",
-      subjects: ["build"],
+      subjects: ["build", "--output-format"],
       judge: onStream((_, { files }) => same(undefined, files[fileOf(PROMPT.deny)])),
       defects: [{ name: "writes with nobody to ask", damage: writes(PROMPT.deny) }],
     },

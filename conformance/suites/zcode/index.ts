@@ -1,7 +1,6 @@
 // ZCode's own contract, with no bridge in between.
 
 import type { Suite } from "../../harness/scenario.ts";
-import { type Check, worst } from "../../model/check.ts";
 import { APP_SERVER } from "./app-server.ts";
 import { HEADLESS } from "./headless.ts";
 import { LONG_TURNS } from "./long-turns.ts";
@@ -16,21 +15,10 @@ import { V4 } from "./v4.ts";
 /** In the order of the reports. */
 const FEATURES = [APP_SERVER, TURNS, PERMISSIONS, METHODS, LONG_TURNS, BRIDGE_NEEDS, V4, HEADLESS];
 
-/** There is no bridge in this suite, so every fault is ZCode's. */
-function blamingZCode(check: Check): Check {
-  return {
-    ...check,
-    judge(transcript) {
-      const verdict = worst(check.judge(transcript));
-      return verdict.status === "fail" ? { ...verdict, side: "zcode" } : verdict;
-    },
-  };
-}
-
 export const ZCODE_SUITE: Suite = {
   name: "zcode",
   perBuild: true,
   scenarios: [turns, sessions, ...FEATURES.flatMap(({ scenarios }) => scenarios)],
   properties: FEATURES.flatMap(({ properties }) => properties),
-  checks: FEATURES.flatMap(({ checks }) => checks).map(blamingZCode),
+  checks: FEATURES.flatMap(({ checks }) => checks),
 };

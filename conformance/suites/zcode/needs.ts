@@ -3,6 +3,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { hasAllBut, type Verdict } from "../../model/check.ts";
 import { type Defect, FROM_ZCODE, rewrite } from "../../model/defect.ts";
+import { partId } from "../../model/parts.ts";
 import { fieldsSent, refusedKeys } from "../../model/protocol.ts";
 import type { Transcript } from "../../model/transcript.ts";
 import { ZCODE_PROTOCOL } from "../shared/bridge-checks.ts";
@@ -21,7 +22,7 @@ function takesParams(transcript: Transcript): Verdict {
     const isRefused =
       errorCode(call) === METHOD_NOT_FOUND ||
       refusedKeys(call?.reply?.message).includes(path.replace(/.*\./, ""));
-    return isRefused ? `the param \`${path}\` of \`${subject}\`` : [];
+    return isRefused ? partId("param", path, subject) : [];
   });
   return hasAllBut(lacks);
 }
@@ -31,7 +32,7 @@ function sendsFields(transcript: Transcript): Verdict {
   const absent = pairsOf(NEEDS.fields[transcript.scenario]).filter(
     ({ subject, path }) => !seen.get(subject)?.has(path),
   );
-  return hasAllBut(absent.map(({ subject, path }) => `the field \`${path}\` of \`${subject}\``));
+  return hasAllBut(absent.map(({ subject, path }) => partId("field", path, subject)));
 }
 
 /** A scenario that stopped early has not shown all that ZCode does. */

@@ -105,6 +105,7 @@ export const TURNS = defineFeature({
     {
       id: "zcode.turn.lock",
       sentence: "A prompt sent during a turn is refused with -32010.",
+      subjects: [NO_PROMPT_LOCK],
       judge: onTurn(PROMPT.lock, ({ last, snapshot }) => {
         const second = last("session/send");
         const steered = second?.reply?.message.result && said(snapshot).includes(STEERED);
@@ -128,6 +129,7 @@ export const TURNS = defineFeature({
     {
       id: "zcode.events.deltas",
       sentence: "The deltas add up to the model's reasoning and text.",
+      subjects: ["delta", "session/subscribe"],
       judge: onEvents(PROMPT.talk, (events) => [
         same(THOUGHT.join(""), deltas(events, "reasoning_delta")),
         same(GREETING.join(""), deltas(events, "text_delta")),
@@ -137,7 +139,7 @@ export const TURNS = defineFeature({
     {
       id: "zcode.events.turn",
       sentence: "`turn.started` and `turn.completed` enclose the deltas, and carry the prompt's `inputId`.",
-      subjects: ["turn.started", "turn.completed", "inputId"],
+      subjects: ["turn.started", "turn.completed", "inputId", "session/subscribe"],
       judge: onEvents(PROMPT.talk, (events, { send }) => {
         const { inputId } = send.request.message.params;
         const outline = events
@@ -158,7 +160,7 @@ export const TURNS = defineFeature({
     {
       id: "zcode.events.usage",
       sentence: "`turn.completed` reports success, with the provider's token counts.",
-      subjects: ["turn.completed"],
+      subjects: ["turn.completed", "inputTokens", "outputTokens", "session/subscribe"],
       judge: onEvents(PROMPT.talk, (events) => {
         const [{ resultType, usage } = {}] = payloads(events, "turn.completed");
         const { inputTokens, outputTokens } = usage ?? {};
@@ -174,6 +176,7 @@ export const TURNS = defineFeature({
     {
       id: "zcode.events.tool",
       sentence: "A tool call is scheduled, started and given its result, and its input is told on the way.",
+      subjects: ["session/subscribe", "tool.updated"],
       judge: onEvents(PROMPT.allow, (events) => {
         const { toolCallId } =
           payloads(events, "tool.updated", "scheduled").find(({ toolName }) => toolName === "Write") ?? {};
@@ -196,7 +199,7 @@ export const TURNS = defineFeature({
     {
       id: "zcode.events.failure",
       sentence: "A provider's refusal ends the turn with `turn.failed`, which names the provider's code.",
-      subjects: ["turn.failed"],
+      subjects: ["turn.failed", "session/subscribe"],
       judge: onEvents(PROMPT.fail, (events) => [
         same([], payloads(events, "turn.completed")),
         mentions(QUOTA_CODE, payloads(events, "turn.failed")[0]?.error),
@@ -211,7 +214,7 @@ export const TURNS = defineFeature({
     {
       id: "zcode.permission.allow",
       sentence: "In `build` mode a Read runs unasked, and a Write asks first and runs once allowed.",
-      subjects: ["build"],
+      subjects: ["build", "Write"],
       judge: onTurn(PROMPT.allow, (turn, { files }) => {
         const [ask] = turn.asks;
         const { toolName, input, options } = ask?.message.params ?? {};
@@ -236,6 +239,7 @@ export const TURNS = defineFeature({
     {
       id: "zcode.permission.deny",
       sentence: "A denied Write changes no file, and is stored as failed.",
+      subjects: ["Write"],
       judge: onTurn(PROMPT.deny, (turn, { files }) => [
         same(undefined, files[fileOf(PROMPT.deny)]),
         same("error", toolState(turn, "Write")?.status, turn.snapshot),
@@ -245,6 +249,7 @@ export const TURNS = defineFeature({
     {
       id: "zcode.question",
       sentence: "The model's question reaches the client, and the answer reaches the model.",
+      subjects: ["interaction/requestUserInput"],
       judge: onTurn(PROMPT.ask, (turn) => [
         same(QUESTION, turn.asks[0]?.message.params.questions?.[0]?.question, turn.asks[0]),
         mentions(CHOICE, toolState(turn, "AskUserQuestion")?.output, turn.snapshot),
@@ -255,7 +260,7 @@ export const TURNS = defineFeature({
     {
       id: "zcode.stop.method",
       sentence: "`session/stop` ends the turn as cancelled, and its work with it.",
-      subjects: ["session/stop"],
+      subjects: ["session/stop", STOP_IGNORED],
       judge(transcript) {
         // A stop that is ignored is a lost feature only while another way to stop remains.
         const other = turnOf(transcript, PROMPT.stopCommand);
@@ -275,7 +280,7 @@ export const TURNS = defineFeature({
       id: "zcode.steer",
       sentence:
         "Words sent by `session/steer`, or else by `sendText` with a `requestedDelivery`, reach the model within the turn.",
-      subjects: ["session/steer", "sendText", "requestedDelivery"],
+      subjects: ["session/steer", "sendText", "requestedDelivery", "v4/command"],
       judge: onTurn(PROMPT.steer, ({ last, snapshot, events = [] }) => {
         if ([last("session/steer"), last("v4/command")].every((call) => errorCode(call) === METHOD_NOT_FOUND))
           return unsupported("it has neither `session/steer` nor `v4/command`");

@@ -161,7 +161,13 @@ const SNAPSHOT = '"kind":"snapshot"';
 
 export const V4 = defineFeature({
   scenarios: [v4],
-  defaults: { feature: "ZCode v4", profile: "spec", source: ZCODE_PROTOCOL, scenarios: ["zcode.v4"] },
+  defaults: {
+    feature: "ZCode v4",
+    profile: "spec",
+    source: ZCODE_PROTOCOL,
+    scenarios: ["zcode.v4"],
+    subjects: ["v4/command"],
+  },
   checks: [
     {
       id: "zcode.v4.accepted",
@@ -223,7 +229,7 @@ export const V4 = defineFeature({
       id: "zcode.v4.rows-range",
       sentence: "`rowsRange` gives the last rows, with the epoch and the revision that a command needs.",
       tier: "should",
-      subjects: ["rowsRange"],
+      subjects: ["rowsRange", "v4/conversation/rowsRange"],
       judge: onRun(({ transcript, last, rows }) => {
         const call = calls(transcript, "v4/conversation/rowsRange").at(-1);
         if (errorCode(call) === METHOD_NOT_FOUND) return unsupported("it has no `v4/conversation/rowsRange`");

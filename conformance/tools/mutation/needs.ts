@@ -6,7 +6,7 @@ import { play } from "../../harness/runner/play.ts";
 import { fieldsSent } from "../../model/protocol.ts";
 import { NO_BRIDGES } from "../../probe/fingerprint.ts";
 import { hermeticTarget } from "../../probe/real.ts";
-import { groupBy } from "../../report/outcomes.ts";
+import { groupBy } from "../../report/results.ts";
 import { headless } from "../../suites/zcode/headless.ts";
 import { ZCODE_SUITE } from "../../suites/zcode/index.ts";
 import type { Needs, Paths } from "../../suites/zcode/shared/needs.ts";

@@ -151,7 +151,6 @@ export function ranUnasked(tool: string, asks: Frame[], snapshot: Frame): Verdic
   return [
     {
       status: "fail",
-      side: "zcode",
       expected: `a request about ${tool}`,
       actual: "none",
       frame: snapshot,

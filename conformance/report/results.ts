@@ -9,11 +9,10 @@ import {
   type Result,
   STATUSES,
 } from "../model/matrix.ts";
-import { abridged, listed } from "../model/text.ts";
 import type { Report, Verdict } from "./verdict.ts";
 
 /** A result, joined with its check. */
-export interface Outcome extends Omit<Result, "check"> {
+export interface CheckResult extends Omit<Result, "check"> {
   check: CheckInfo;
   /** It fails the run. Only a verdict can tell. */
   blocks?: boolean;
@@ -27,7 +26,7 @@ export const SIDES: Record<Verdict["causes"][number]["side"], string> = {
   list: "the list of known failures",
 };
 
-/** How a set of outcomes is shown. The symbols differ in shape, so none relies on colour. */
+/** How a set of results is shown. The symbols differ in shape, so none relies on colour. */
 export const MARKS = {
   pass: { symbol: "✓", meaning: "passes" },
   partial: { symbol: "◐", meaning: "partly supported" },
@@ -59,7 +58,7 @@ export function groupBy<T, K>(items: T[], keyOf: (item: T) => K): Map<K, [T, ...
 }
 
 /** In the order of the checks. */
-export function outcomesOf(matrix: Matrix): Outcome[] {
+export function checkResults(matrix: Matrix): CheckResult[] {
   const byCheck = groupBy(matrix.results, (result) => result.check);
   return matrix.checks.flatMap(
     (check) => byCheck.get(check.id)?.map((result) => ({ ...result, check })) ?? [],
@@ -70,46 +69,42 @@ export function resultKey(check: string, target: string): string {
   return JSON.stringify([check, target]);
 }
 
-/** The outcomes, each marked if it fails the run. */
-export function standingsOf({ matrix, verdict }: Report): Outcome[] {
+/** The results, each marked if it fails the run. */
+export function markedResults({ matrix, verdict }: Report): CheckResult[] {
   const blocking = new Set(
     verdict.causes.flatMap(({ results }) => results.map(({ check, target }) => resultKey(check, target))),
   );
-  return outcomesOf(matrix).map((outcome) => ({
-    ...outcome,
-    blocks: blocking.has(resultKey(outcome.check.id, outcome.target)),
+  return checkResults(matrix).map((result) => ({
+    ...result,
+    blocks: blocking.has(resultKey(result.check.id, result.target)),
   }));
-}
-
-export function suiteOf({ id }: Pick<CheckInfo, "id">): string {
-  return id.replace(/\..*/s, "");
 }
 
 export function isProblem({ status }: Pick<Result, "status">): boolean {
   return status === "fail" || status === "error";
 }
 
-export function knownFailures(outcomes: Outcome[]): Outcome[] {
-  return outcomes.filter((outcome) => outcome.known && isProblem(outcome));
+export function knownFailures(results: CheckResult[]): CheckResult[] {
+  return results.filter((result) => result.known && isProblem(result));
 }
 
-export function checkCount(outcomes: Pick<Outcome, "check">[]): number {
-  return new Set(outcomes.map(({ check }) => check.id)).size;
+export function checkCount(results: Pick<CheckResult, "check">[]): number {
+  return new Set(results.map(({ check }) => check.id)).size;
 }
 
-export function markOf(outcomes: Outcome[]): Mark {
-  const count = (status: Result["status"]): number => outcomes.filter((one) => one.status === status).length;
-  const blocking = outcomes.filter(({ blocks }) => blocks);
+export function markOf(results: CheckResult[]): Mark {
+  const count = (status: Result["status"]): number => results.filter((one) => one.status === status).length;
+  const blocking = results.filter(({ blocks }) => blocks);
   if (blocking.length > 0) return blocking.every(({ status }) => status === "error") ? "error" : "fail";
-  if (outcomes.some(isProblem)) return "warning";
+  if (results.some(isProblem)) return "warning";
   if (count("pass") === 0) return count("unsupported") > 0 ? "unsupported" : "skipped";
-  if (count("skipped") > outcomes.length / 2) return "sparse";
+  if (count("skipped") > results.length / 2) return "sparse";
   return count("unsupported") > 0 ? "partial" : "pass";
 }
 
 /** "12 pass, 1 fail" */
-export function tally(outcomes: Pick<Result, "status">[]): string {
-  const byStatus = groupBy(outcomes, ({ status }) => status);
+export function tally(results: Pick<Result, "status">[]): string {
+  const byStatus = groupBy(results, ({ status }) => status);
   const counts = STATUSES.filter((status) => byStatus.has(status)).map(
     (status) => `${byStatus.get(status)?.length} ${status}`,
   );
@@ -118,19 +113,19 @@ export function tally(outcomes: Pick<Result, "status">[]): string {
 
 export interface FeatureRow {
   feature: string;
-  outcomes: Outcome[];
-  cells: { target: string; outcomes: Outcome[] }[];
+  results: CheckResult[];
+  cells: { target: string; results: CheckResult[] }[];
 }
 
 /** A row has a cell for each build or, if its checks do not depend on ZCode, one cell. */
 export function featureRows(report: Report): { byBuild: FeatureRow[]; once: FeatureRow[] } {
-  const rows = (all: Outcome[], targets: string[]): FeatureRow[] =>
-    [...groupBy(all, ({ check }) => check.feature)].map(([feature, outcomes]) => {
-      const byTarget = groupBy(outcomes, ({ target }) => target);
-      const cells = targets.map((target) => ({ target, outcomes: byTarget.get(target) ?? [] }));
-      return { feature, outcomes, cells };
+  const rows = (all: CheckResult[], targets: string[]): FeatureRow[] =>
+    [...groupBy(all, ({ check }) => check.feature)].map(([feature, results]) => {
+      const byTarget = groupBy(results, ({ target }) => target);
+      const cells = targets.map((target) => ({ target, results: byTarget.get(target) ?? [] }));
+      return { feature, results, cells };
     });
-  const byKind = groupBy(standingsOf(report), ({ target }) => target === ANY_BUILD);
+  const byKind = groupBy(markedResults(report), ({ target }) => target === ANY_BUILD);
   const builds = report.matrix.targets.map(({ id }) => id);
   return { byBuild: rows(byKind.get(false) ?? [], builds), once: rows(byKind.get(true) ?? [], [ANY_BUILD]) };
 }
@@ -157,9 +152,4 @@ export function runFacts({ seed, bridges, shard, profile, scenarios }: Matrix): 
     ...(bridges?.acp ? [`ACP bridge: \`${bridges.acp}\`.`] : []),
     ...(bridges?.mcp ? [`MCP bridge: \`${bridges.mcp}\`.`] : []),
   ];
-}
-
-/** The parts that a build lacks, and the same in words. */
-export function lacking(lacks: string[]): { reason: string; lacks: string[] } {
-  return { reason: `it lacks ${listed(abridged(lacks, 3))}`, lacks };
 }
