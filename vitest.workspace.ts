@@ -1,8 +1,15 @@
 import type { TestProjectInlineConfiguration } from "vitest/config";
 
-export default ["bridge", "fake-zcode", "conformance"].map(
-  (name): TestProjectInlineConfiguration => ({
-    // The time-out only catches hangs: many tests start real processes on a busy machine.
-    test: { name, include: [`${name}/**/*.test.ts`], testTimeout: 120_000, hookTimeout: 120_000 },
-  }),
-);
+const FOLDERS = ["bridge", "fake-zcode", "conformance"];
+/** `npm test` leaves these files out, and `npm run test:slow` runs them. */
+const SLOW_FILES = FOLDERS.map((folder) => `${folder}/**/*.slow.test.ts`);
+
+function project(name: string, include: string[], exclude: string[] = []): TestProjectInlineConfiguration {
+  // The time-out only catches hangs: many tests start real processes on a busy machine.
+  return { test: { name, include, exclude, testTimeout: 120_000, hookTimeout: 120_000 } };
+}
+
+export default [
+  ...FOLDERS.map((folder) => project(folder, [`${folder}/**/*.test.ts`], SLOW_FILES)),
+  project("slow", SLOW_FILES),
+];

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { setImmediate } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
+import { BUILDS } from "../../fake-zcode/builds/index.ts";
 import manifest from "../../package.json" with { type: "json" };
 import { dropWaitingWork } from "../harness/runner/places.ts";
 import { bridgeCommands, type RunOptions, runSuite } from "../harness/runner/run.ts";
@@ -116,10 +117,12 @@ export async function run(args: string[]): Promise<boolean> {
     known,
   ];
   const plan = createHash("sha256").update(JSON.stringify([manifest.version, ...setting]));
+  // Each build's folder of transcripts must have every scenario.
+  const shared = writeTranscript ? undefined : { targets: builtInAmong(targets), findings: new Map() };
   const probed = new Map(targets.map((target) => [target, target.probe?.() ?? target]));
   const [columns, found] = await Promise.all([
     Promise.all(probed.values()),
-    runJobs(jobs, probed, options),
+    runJobs(jobs, probed, { ...options, shared }),
   ]).finally(dropWaitingWork);
   // Parsing leaves only the data of the targets and checks.
   const matrix: Matrix = matrixSchema.parse({
@@ -137,11 +140,17 @@ export async function run(args: string[]): Promise<boolean> {
   // A list may put a new scenario first in a failure, and that is the one to repeat.
   const { results } = withKnown({ ...matrix, results: found }, known);
   for (const result of results) {
-    const target = targets.find(({ id }) => id === result.target);
-    const isHang = hangs.has(`${result.target} ${result.failure?.scenario}`);
+    const playedOn = result.playedOn ?? result.target;
+    const target = targets.find(({ id }) => id === playedOn);
+    const isHang = hangs.has(`${playedOn} ${result.failure?.scenario}`);
     if (result.failure) result.failure.command = repeatCommand(result, target, values, isHang);
   }
   return publish({ ...matrix, results: inMatrixOrder(results, matrix) });
+}
+
+/** The oldest first. */
+function builtInAmong(targets: Target[]): Target[] {
+  return BUILDS.flatMap((build) => targets.filter(({ id, isBuiltIn }) => isBuiltIn && id === build.id));
 }
 
 async function runJobs(

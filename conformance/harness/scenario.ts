@@ -16,6 +16,11 @@ export interface Scenario {
   recordable?: boolean;
   /** A correct bridge waits for some seconds in it, so a repeat keeps the usual time-out. */
   bridgeWaits?: boolean;
+  /**
+   * It tests the bridge's own work, such as a task's use of git, and gives the same results on every built-in
+   * build. A run on several of those builds plays it once.
+   */
+  buildIndependent?: boolean;
   /** Runs under `--live`, and only then: it is read-only, and its checks hold for any model's wording. */
   live?: boolean;
   /** Plays the client's part. It judges nothing: an error reply is for the checks to find. */

@@ -104,6 +104,8 @@ const resultSchema = z.object({
   check: name,
   target: name,
   status: z.enum(STATUSES),
+  /** The build on which the deciding scenario was played, if not the target. That scenario depends on no build. */
+  playedOn: name.optional(),
   /** Why it is `unsupported` or `skipped`. */
   reason: z.string().optional(),
   /** An invariant is `skipped` because no scenario gave it anything to judge. */

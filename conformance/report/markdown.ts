@@ -1,10 +1,11 @@
-import { abridged, mapSpans, oneLine } from "../model/text.ts";
+import { abridged, mapSpans, oneLine, plural } from "../model/text.ts";
 import { comparisonReport, type Style } from "./comparison-report.ts";
 import { failureText, problemsOf } from "./failures.ts";
 import {
   EVIDENCE,
   type FeatureRow,
   featureRows,
+  groupBy,
   MARKS,
   markOf,
   runFacts,
@@ -94,6 +95,13 @@ export function markdownReport(report: Report): string {
     const which = ids.length === builds.length ? "Every column" : escaped(ids.join(", "));
     return ids.length > 0 ? `- ${which}: **${kind}** (${meaning}).` : [];
   });
+  for (const [build, results] of groupBy(matrix.results, ({ playedOn }) => playedOn)) {
+    if (!build) continue;
+    const count = plural(new Set(results.map(({ check }) => check)).size, "check");
+    evidence.push(
+      `- Scenarios that do not depend on the build were played only on ${escaped(build)}. They decide ${count} in the other built-in columns.`,
+    );
+  }
   const blocks = [
     `# ${escaped(titleOf(matrix, "ZCode compatibility"))}`,
     head(report),

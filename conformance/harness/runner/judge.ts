@@ -120,7 +120,9 @@ export function fold(check: Check, target: string, findings: Finding[]): Result 
   const own = findings.filter((finding) => finding.check === check.id);
   const symptoms = own.flatMap(({ failure }) => (failure ? symptomsOf(failure) : []));
   for (const wanted of DECISIVE_FIRST) {
-    const finding = own.find(({ status }) => status === wanted);
+    const matching = own.filter(({ status }) => status === wanted);
+    // Prefer what was seen on the target itself.
+    const finding = matching.find(({ playedOn }) => !playedOn) ?? matching[0];
     if (!finding) continue;
     const { failure } = finding;
     return { ...finding, target, ...(failure && { failure: withOthers(failure, symptoms) }) };

@@ -98,6 +98,52 @@ describe("folding verdicts into results", () => {
   });
 });
 
+describe("a scenario that does not depend on the build", () => {
+  /** Runs the columns `ids`, of which "old" and "new" may share a play. */
+  async function runOn(ids, more = {}) {
+    const played = [];
+    const targetOf = (id) => ({
+      id,
+      methods: [],
+      skips: () => undefined,
+      prepare: async (scenario) => void played.push(`${scenario.id} on ${id}`),
+    });
+    const parts = {
+      name: "mcp",
+      scenarios: [scenario("once", undefined, { buildIndependent: true }), scenario("each")],
+      checks: [
+        check("only", () => pass, ["once"]),
+        check("both", () => pass),
+        check("fails", ({ scenario }) => holds(scenario === "each", "", "")),
+      ],
+    };
+    const shared = { targets: ["old", "new"].map(targetOf), findings: new Map() };
+    const columns = await Promise.all(ids.map((id) => run(parts, { shared, ...more }, targetOf(id))));
+    return { columns, playedOnce: played.filter((one) => one.startsWith("once")).sort() };
+  }
+
+  test("is played once, and a result that it decides in another column says so", async () => {
+    const { columns, playedOnce } = await runOn(["old", "new", "real"]);
+    const [old, ...others] = columns;
+    expect(playedOnce).toEqual(["once on new", "once on real"]);
+    expect(old).toEqual({
+      only: { status: "pass", playedOn: "new" },
+      both: { status: "pass" },
+      fails: { ...others[0].fails, status: "fail", playedOn: "new" },
+    });
+    expect(JSON.stringify(others)).not.toContain("playedOn");
+  });
+
+  test("gives a shard the results of the whole run", async () => {
+    expect((await runOn(["old"])).columns[0]).toEqual((await runOn(["old", "new"])).columns[0]);
+  });
+
+  test("is played on every build with another's bridge", async () => {
+    const { playedOnce } = await runOn(["old", "new"], { mcpCommand: "node" });
+    expect(playedOnce).toEqual(["once on new", "once on old"]);
+  });
+});
+
 describe("a property", () => {
   const drawn = [];
   const cases = fc.nat(1000).map((ms) => ({

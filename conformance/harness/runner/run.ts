@@ -1,5 +1,5 @@
-// Runs one suite on one target. The results depend on nothing else that runs, so any split into shards
-// merges into the same matrix.
+// Runs one suite on one target. The results do not depend on which other suites and targets this process
+// runs, so any split into shards merges into the same matrix.
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
@@ -16,6 +16,14 @@ import { type Finding, fold, judgeRun } from "./judge.ts";
 import { inPlace } from "./places.ts";
 import { type Commands, play, scriptedMs } from "./play.ts";
 
+/** Lets several targets use one play of each scenario that does not depend on the build. */
+export interface SharedPlays {
+  /** The scenarios are played on the last of these. */
+  targets: Target[];
+  /** By scenario id. It starts empty. */
+  findings: Map<string, Promise<Finding[]>>;
+}
+
 export interface RunOptions {
   /** The folder of the bundled programs. */
   programs: string;
@@ -28,6 +36,7 @@ export interface RunOptions {
   seed: number;
   /** Generated runs of each property on this target. */
   runs?: number;
+  shared?: SharedPlays;
   onTranscript?: (transcript: Transcript, target: string) => void;
   onProgress?: (done: number, total: number) => void;
 }
@@ -101,21 +110,33 @@ export async function runSuite(
   // What is meant for another's bridge is kept from our gateway.
   const isForSuite = suite.perBuild || !(options.acpCommand || options.mcpCommand);
   const commands = { ...bridgeCommands(options), setting: isForSuite ? options.bridge : undefined };
-  const playOne = (scenario: Scenario): Promise<Transcript> => {
+  const isForeign =
+    (suite.name === "acp" && options.acpCommand) || (suite.name === "mcp" && options.mcpCommand);
+
+  const playOn = async (on: Target | undefined, scenario: Scenario): Promise<Transcript> => {
     // A recording expects the requests of our own bridge.
-    const replay = options.acpCommand ? undefined : target?.replaying?.(scenario.id, options.programs);
-    // Another's bridge may pause for any time, so only our own are held to ZCode's pace.
-    const isForeign =
-      (suite.name === "acp" && options.acpCommand) || (suite.name === "mcp" && options.mcpCommand);
+    const replay = options.acpCommand ? undefined : on?.replaying?.(scenario.id, options.programs);
     const patienceMs = options.timeoutMs && options.timeoutMs + scriptedMs(scenario);
-    const played = replay ?? (target && (isForeign || patienceMs) ? { ...target, pace: undefined } : target);
+    // Another's bridge may pause for any time, so only our own are held to ZCode's pace.
+    const played = replay ?? (on && (isForeign || patienceMs) ? { ...on, pace: undefined } : on);
     // A scenario that is idle gives up its place, so that the waits on a broken build run side by side.
-    return inPlace((leave) => play(scenario, played, commands, patienceMs, leave));
+    const transcript =
+      on?.played?.[scenario.id] ??
+      (await inPlace((leave) => play(scenario, played, commands, patienceMs, leave)));
+    options.onTranscript?.(transcript, on?.id ?? ANY_BUILD);
+    return transcript;
   };
 
-  const told = (transcript: Transcript): Transcript => {
-    options.onTranscript?.(transcript, targetId);
-    return transcript;
+  const runScenario = async (scenario: Scenario): Promise<Finding[]> => {
+    const judgeOn = async (on?: Target): Promise<Finding[]> => judgeRun(checks, await playOn(on, scenario));
+    const { shared } = options;
+    // Another's bridge may do anything differently on each build.
+    if (!scenario.buildIndependent || isForeign || !shared?.targets.some(({ id }) => id === targetId))
+      return judgeOn(target);
+    const on = shared.targets.at(-1);
+    const findings = shared.findings.get(scenario.id) ?? judgeOn(on);
+    shared.findings.set(scenario.id, findings);
+    return on?.id === targetId ? findings : (await findings).map((one) => ({ ...one, playedOn: on?.id }));
   };
 
   const run = async (job: Scenario | Property): Promise<Finding[]> => {
@@ -125,11 +146,11 @@ export async function runSuite(
         .filter(({ scenarios }) => scenarios?.includes(job.id))
         .map(({ id }) => ({ check: id, status: "skipped", reason }));
     }
-    if ("drive" in job) return judgeRun(checks, told(target?.played?.[job.id] ?? (await playOne(job))));
+    if ("drive" in job) return runScenario(job);
     // Each target and property gets cases of its own from the one seed.
     const seed = createHash("sha256").update(`${options.seed} ${targetId} ${job.id}`).digest().readInt32BE();
     return runProperty(job, checks, { seed, numRuns: options.runs ?? job.runs }, (one) =>
-      playOne(one).then(told),
+      playOn(target, one),
     );
   };
 

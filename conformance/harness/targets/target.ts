@@ -28,6 +28,8 @@ export interface Prepared {
 export interface Target extends Column {
   /** What `--against` takes for it, where that is not its id. */
   against?: string;
+  /** It is one of the fake's own builds: not a build file, a recording or an install. */
+  isBuiltIn?: boolean;
   /** The app-server methods that it has. A bridge may answer "unsupported" only where one is missing. */
   methods: string[];
   /** How long one wait may last, if this ZCode needs longer than the fake. */

@@ -63,8 +63,8 @@ function pathLists(paths: Record<string, string[]> | undefined): Html | undefine
 /** Each check appears once. The page's script shows only the results of the cell that was opened. */
 export function featurePanel({ feature, results }: FeatureRow, index: number): Html {
   const articles = [...groupBy(results, ({ check }) => check)].map(([check, results]) => {
-    const alike = groupBy(results, ({ status, reason, known, failure, blocks }) =>
-      JSON.stringify([status, reason, known, failure, blocks]),
+    const alike = groupBy(results, ({ status, reason, known, failure, blocks, playedOn }) =>
+      JSON.stringify([status, reason, known, failure, blocks, playedOn]),
     );
     const id = oneLine(check.id);
     return html`
@@ -81,12 +81,12 @@ function rankOf(result: CheckResult): number {
 
 function resultBlock(alike: [CheckResult, ...CheckResult[]]): Html {
   const [first] = alike;
-  const { status, reason, known, failure } = first;
+  const { status, reason, known, failure, playedOn } = first;
   const targets = alike.map(
     ({ target }) => html`<li data-target="${oneLine(target)}">${oneLine(targetName(target))}</li>`,
   );
   return html`
-<section class="${(isProblem(first) || first.blocks) && "problem"}" data-rank="${rankOf(first)}"><div>${symbol(markOf(alike))} <b>${failure?.unreached ? "could not run" : status}</b> <ul>${targets}</ul></div>${reason && html`<p>${prose(reason)}</p>`}${known && html`<p><b>Listed as a known failure:</b> ${prose(known)}</p>`}${failure && failureDetails(failure)}</section>`;
+<section class="${(isProblem(first) || first.blocks) && "problem"}" data-rank="${rankOf(first)}"><div>${symbol(markOf(alike))} <b>${failure?.unreached ? "could not run" : status}</b> <ul>${targets}</ul></div>${playedOn && html`<p>Its scenario does not depend on the build, and was played only on ${oneLine(playedOn)}.</p>`}${reason && html`<p>${prose(reason)}</p>`}${known && html`<p><b>Listed as a known failure:</b> ${prose(known)}</p>`}${failure && failureDetails(failure)}</section>`;
 }
 
 function failureDetails(failure: Failure): Html {

@@ -56,6 +56,7 @@ function savedProvider(baseURL: string, apiKey: string, enabled = true): object 
 const STARTUP_SCENARIOS: Scenario[] = [
   {
     id: "acp.no-zcode",
+    buildIndependent: true,
     script: answering({}),
     async drive(stage) {
       const empty = join(stage.home, "empty");

@@ -57,6 +57,7 @@ const FAILURES: Scenario = {
 
 const KILLS: Scenario = {
   id: "mcp.kills",
+  buildIndependent: true,
   bridgeWaits: true,
   fakeOnly: "needs a scripted crash",
   script: {

@@ -45,6 +45,7 @@ const CANCEL: Scenario = {
 
 const BACKGROUND: Scenario = {
   id: "mcp.background",
+  buildIndependent: true,
   files,
   script: {
     formatVersion: 1,

@@ -65,6 +65,7 @@ async function sendBadInput(agent: Delegator, outside: string): Promise<void> {
 
 export const TASK: Scenario = {
   id: "mcp.task",
+  buildIndependent: true,
   files: { ...PROJECT_FILES, "loose/a.txt": "" },
   script: {
     formatVersion: 1,
@@ -107,6 +108,7 @@ const user: HostOptions["user"] = (message) => {
 
 export const TASK_FORMS: Scenario = {
   id: "mcp.task-forms",
+  buildIndependent: true,
   files: PROJECT_FILES,
   script: {
     formatVersion: 1,
