@@ -1,5 +1,6 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { expect, test, vi } from "vitest";
+import { once } from "node:events";
+import { setImmediate as nextTask } from "node:timers/promises";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { HANG, replies, say, TestClient } from "../test-client.ts";
 
 const fault = (name, rest) => ({ type: "fault", fault: name, ...rest });
@@ -110,9 +111,11 @@ test.each([
   ["0.15.0", {}, { code: 143, signal: null }],
   ["0.18.0", { refuseExit: true }, { code: null, signal: "SIGKILL" }],
 ])("%s with faults %j outlives its stdin", async (build, faults, exit) => {
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  onTestFinished(() => void vi.useRealTimers());
   const { fake } = new TestClient(build, [], withFaults(faults));
-  fake.stdin.end();
-  await sleep(150);
+  await once(fake.stdin.end(), "end");
+  await vi.advanceTimersByTimeAsync(30_000);
   fake.kill("SIGTERM");
   fake.kill("SIGKILL");
   expect(await fake.exited).toEqual(exit);
@@ -122,9 +125,11 @@ test("a client that does not read holds a long turn back, and then gets all of i
   const client = new TestClient("0.15.0", [{ type: "text", text: "x", repeat: 20_000 }]);
   await client.open();
   await client.call("session/send", { content: "go" });
-  client.fake.stdout.pause();
-  await sleep(200);
-  expect(client.fake.stdout.readableLength + client.fake.stdout.writableLength).toBeLessThan(300_000);
+  const stdout = client.fake.stdout.pause();
+  await vi.waitFor(() => expect(stdout.writableNeedDrain).toBe(true), 10_000);
+  // A fake that was not held back would write a batch in every few turns of the event loop.
+  for (let turn = 0; turn < 100; turn++) await nextTask();
+  expect(stdout.readableLength + stdout.writableLength).toBeLessThan(300_000);
   client.fake.stdout.resume();
   await client.seen("turn.completed");
   expect(client.payloads("text_delta")).toHaveLength(20_000);

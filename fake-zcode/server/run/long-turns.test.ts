@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { HANG, replies, say, TestClient, tool } from "../test-client.ts";
 
 const FAST = { timeScale: 0.01 };
@@ -62,10 +62,13 @@ test("the usage of /compact is that of its request, and only the snapshot has th
 
 test("a read numbers the deltas that wait, and a later delta leaves that number unused", async () => {
   const client = await opened([say("a", "b"), { type: "delay", ms: 300 }, say("c"), HANG]);
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  onTestFinished(() => void vi.useRealTimers());
   await client.call("session/send", { content: "go" });
   await client.seen("text_delta");
   const { runtime, messages } = await client.call("session/read");
   expect(messages.at(-1).parts.map(({ type }) => type)).toEqual(["step-start"]);
+  await vi.advanceTimersByTimeAsync(1000);
   await client.until(({ params }) => params?.payload?.delta === "bc");
   expect(client.events.slice(-2).map(({ seq }) => seq)).toEqual([runtime.eventSeq - 1, runtime.eventSeq + 1]);
 });
