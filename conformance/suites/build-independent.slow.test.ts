@@ -2,7 +2,7 @@
 import { resolve } from "node:path";
 import { test } from "vitest";
 import { BUILDS } from "../../fake-zcode/index.ts";
-import { judgeRun } from "../harness/runner/judge.ts";
+import { judgeRun, transferable } from "../harness/runner/judge.ts";
 import { play } from "../harness/runner/play.ts";
 import { bridgeCommands } from "../harness/runner/run.ts";
 import { fakeTarget } from "../harness/targets/fake.ts";
@@ -17,7 +17,8 @@ test.concurrent.for(cases)(
   "$scenario.id gives the same results on every build",
   { timeout: 600_000 },
   async ({ scenario, checks }, { expect }) => {
-    const findingsOn = async (build) => judgeRun(checks, await play(scenario, fakeTarget(build), commands));
+    const findingsOn = async (build) =>
+      transferable(checks, judgeRun(checks, await play(scenario, fakeTarget(build), commands)));
     const newest = await findingsOn(BUILDS.at(-1));
     expect(newest).not.toEqual([]);
     for (const build of BUILDS.slice(0, -1)) expect.soft(await findingsOn(build), build.id).toEqual(newest);

@@ -113,6 +113,14 @@ export function judgeRun(checks: Check[], transcript: Transcript): Finding[] {
   ];
 }
 
+/**
+ * The findings of a build-independent scenario that also hold for another build. An invariant's pass does not:
+ * its subject, such as a request from ZCode, may never come up there.
+ */
+export function transferable(checks: Check[], findings: Finding[]): Finding[] {
+  return findings.filter(({ check, failure }) => failure || checks.find(({ id }) => id === check)?.scenarios);
+}
+
 const DECISIVE_FIRST: Result["status"][] = ["fail", "error", "pass", "unsupported", "skipped"];
 
 /** One result from all the findings on a target, which come in the suite's order and not as they finished. */

@@ -113,7 +113,8 @@ describe("a scenario that does not depend on the build", () => {
       scenarios: [scenario("once", undefined, { buildIndependent: true }), scenario("each")],
       checks: [
         check("only", () => pass, ["once"]),
-        check("both", () => pass),
+        check("both", () => pass, ["once", "each"]),
+        check("invariant", ({ scenario }) => (scenario === "once" ? pass : unseen)),
         check("fails", ({ scenario }) => holds(scenario === "each", "", "")),
       ],
     };
@@ -129,6 +130,7 @@ describe("a scenario that does not depend on the build", () => {
     expect(old).toEqual({
       only: { status: "pass", playedOn: "new" },
       both: { status: "pass" },
+      invariant: { status: "skipped", reason: "its subject never came up" },
       fails: { ...others[0].fails, status: "fail", playedOn: "new" },
     });
     expect(JSON.stringify(others)).not.toContain("playedOn");

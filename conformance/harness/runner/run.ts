@@ -12,7 +12,7 @@ import { findProgram } from "../drivers/programs.ts";
 import type { BridgeSetting } from "../drivers/stage.ts";
 import { jobsOf, type Property, type Scenario, type Suite } from "../scenario.ts";
 import type { Target } from "../targets/target.ts";
-import { type Finding, fold, judgeRun } from "./judge.ts";
+import { type Finding, fold, judgeRun, transferable } from "./judge.ts";
 import { inPlace } from "./places.ts";
 import { type Commands, play, scriptedMs } from "./play.ts";
 
@@ -136,7 +136,8 @@ export async function runSuite(
     const on = shared.targets.at(-1);
     const findings = shared.findings.get(scenario.id) ?? judgeOn(on);
     shared.findings.set(scenario.id, findings);
-    return on?.id === targetId ? findings : (await findings).map((one) => ({ ...one, playedOn: on?.id }));
+    if (on?.id === targetId) return findings;
+    return transferable(checks, await findings).map((finding) => ({ ...finding, playedOn: on?.id }));
   };
 
   const run = async (job: Scenario | Property): Promise<Finding[]> => {
