@@ -32,7 +32,7 @@ function whyOnlyTheFake(step: Step): string | undefined {
   const tool = asToolStep(step);
   if (!tool || [...HARMLESS_CALLS, FAILING_CALL].some((call) => isDeepStrictEqual(call, step)))
     return undefined;
-  const isScripted = [tool.progress, tool.output, tool.error, tool.durationMs].some(
+  const isScripted = [tool.progress, tool.output, tool.error, tool.durationMs, tool.hooks].some(
     (part) => part !== undefined,
   );
   return isScripted || !PORTABLE_TOOLS.includes(tool.name) ? `scripts what ${tool.name} does` : undefined;

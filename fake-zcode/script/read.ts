@@ -61,6 +61,10 @@ export function scriptSchema(): z.ZodObject<{ [Key in keyof Script]-?: z.ZodType
         error: z.string().optional(),
         exitCode: count.max(255).optional(),
         durationMs: waitMs.optional(),
+        endsIn: words.optional(),
+        hooks: z
+          .strictObject({ preToolUse: anyFields.optional(), permissionRequest: anyFields.optional() })
+          .optional(),
       }),
       step("todos", { todos: z.array(todo) }),
       step("question", { questions: z.array(question).min(1) }),

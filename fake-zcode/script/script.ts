@@ -62,6 +62,14 @@ export interface ToolStep {
   /** Of a Bash command. ZCode reports the call as a success whatever the code. */
   exitCode?: number;
   durationMs?: number;
+  /** Where a Bash command leaves its shell, relative to the workspace. A plain `cd` or `pushd` needs none. */
+  endsIn?: string;
+  /** The inputs that the user's hooks put in the place of `input`. The stream shows neither. */
+  hooks?: {
+    preToolUse?: Record<string, unknown>;
+    /** This hook races the client's answer. If it wins, the call is judged again. */
+    permissionRequest?: Record<string, unknown>;
+  };
 }
 
 /** A call of the Agent tool. */

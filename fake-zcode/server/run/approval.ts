@@ -10,6 +10,8 @@ import { originOf } from "../wire/session-api/subagents.ts";
 import { subjectOf } from "./permissions.ts";
 import type { Turn } from "./running-turn.ts";
 
+type Asker = Pick<Turn, "session" | "id" | "signal">;
+
 interface Request {
   requestId: string;
   toolCallId: string;
@@ -22,6 +24,8 @@ interface Request {
   origin?: object;
 }
 
+/** How long a scripted PermissionRequest hook runs. */
+const HOOK_MS = 200;
 const DENIED =
   "The user doesn't want to proceed with this tool use. The tool use was rejected (eg. if it was a file edit, the new_string was NOT written to the file). STOP what you are doing and wait for the user to tell you how to proceed.";
 const PLAN_QUESTION = {
@@ -77,7 +81,7 @@ function optionsFor(permissionUpdates: object[] | undefined): object[] {
 }
 
 async function askPermission(
-  { session, id: turnId, signal }: Turn,
+  { session, id: turnId, signal }: Asker,
   client: Client,
   request: Request,
 ): Promise<Decision> {
@@ -113,7 +117,7 @@ function answerTo(
 }
 
 async function askUser(
-  { session, id: turnId, signal }: Turn,
+  { session, id: turnId, signal }: Asker,
   client: Client,
   request: Request,
 ): Promise<Decision> {
@@ -173,11 +177,26 @@ function denyUnattended({ name, input }: ToolCall): Decision {
   };
 }
 
+/** A PermissionRequest hook runs beside the request to the client, and the first answer counts. */
+async function raceHook(
+  turn: Turn,
+  modifiedInput: ToolCall["input"],
+  ask: (asker: Asker) => Promise<Decision>,
+): Promise<Decision> {
+  const settled = new AbortController();
+  const signal = AbortSignal.any([turn.signal, settled.signal]);
+  const hook = turn.session.host
+    .sleep(HOOK_MS, signal)
+    .then((): Decision => ({ decision: "modify", modifiedInput }));
+  return Promise.race([ask({ ...turn, signal }), hook]).finally(() => settled.abort());
+}
+
 /** Asks whoever can be asked, and reports the question and its answer. */
 export async function seekApproval(
   turn: Turn,
   call: Call,
   { reason, once }: { reason: string; once?: boolean },
+  hookInput?: ToolCall["input"],
 ): Promise<Decision> {
   const { session } = turn;
   const { client } = session.runtime;
@@ -203,11 +222,11 @@ export async function seekApproval(
   const pending = { ...request, requestedAt: Date.now() };
   session.root.pendingPermissions.add(pending);
   session.report({ type: "permission-asked", turn, call, permission });
-  const decision = client
-    ? await (interactive ? askUser : askPermission)(turn, client, request).catch(
-        (): Decision => ({ decision: "deny", reason: "Permission request failed" }),
-      )
-    : denyUnattended(call);
+  const ask = async (asker: Asker): Promise<Decision> =>
+    client ? (interactive ? askUser : askPermission)(asker, client, request) : denyUnattended(call);
+  const decision = await (hookInput ? raceHook(turn, hookInput, ask) : ask(turn)).catch(
+    (): Decision => ({ decision: "deny", reason: "Permission request failed" }),
+  );
   session.root.pendingPermissions.delete(pending);
   session.report({ type: "permission-decided", turn, call, decision, requestId });
   return decision;

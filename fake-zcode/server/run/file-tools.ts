@@ -27,9 +27,9 @@ function realLocation(path: string): string {
 }
 
 /** Real ZCode can be allowed to go anywhere. A script must not, since anyone may have written it. */
-function confine({ state, options }: Session, path: string): string {
+function confine({ state, options, folder: base }: Session, path: string): string {
   const root = state.workspace.workspacePath;
-  const absolute = resolve(root, path);
+  const absolute = resolve(base, path);
   const holds = (folder: string): boolean =>
     realLocation(absolute).startsWith(join(realLocation(resolve(folder)), sep));
   if ([root, ...(options.additionalDirectories ?? [])].some(holds)) return absolute;
@@ -77,10 +77,8 @@ function diffDisplay(filePath: string, before: string, after: string): object | 
   };
 }
 
-function missingFile({ state }: Session): Error {
-  return new Error(
-    `File does not exist. Note: your current working directory is ${state.workspace.workspacePath}.`,
-  );
+function missingFile({ folder }: Session): Error {
+  return new Error(`File does not exist. Note: your current working directory is ${folder}.`);
 }
 
 const withLf = (text: unknown): string => String(text).replaceAll("\r\n", "\n");

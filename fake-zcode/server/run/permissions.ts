@@ -9,7 +9,7 @@ const READ_ONLY =
   /^(Read|Glob|Grep|WebSearch|Todo\w+|Agent|Skill|TaskOutput|CronList|ListModels|WaitForMcpServers)$/;
 // ZCode parses commands properly. These cover the plain cases that scripts use.
 const READ_ONLY_COMMAND =
-  /^(ls|cat|pwd|echo|head|tail|wc|grep|rg|git (status|diff|log|show))( [^;&|<>`$\n]*)?$/;
+  /^(cd|ls|cat|pwd|echo|head|tail|wc|grep|rg|git (status|diff|log|show))( [^;&|<>`$\n]*)?$/;
 const DANGEROUS_COMMAND = /\b(sudo|rm -\w*[rf]|git (reset --hard|push .*--force))/;
 const ALLOW = { behavior: "allow" } as const;
 

@@ -92,6 +92,7 @@ export async function runSubagent(turn: Turn, call: Call, step: Partial<Subagent
   });
   const child = new Session(runtime, state, session.options);
   child.task = task;
+  child.folder = session.folder;
   child.parent = session;
   session.children.push(child);
   task.childSessionId = child.id;

@@ -235,3 +235,33 @@ test("a file rewind can be previewed, and leaves the conversation", async () => 
     files(),
   ]).toEqual([7, ["1", false]]);
 });
+
+test.each([
+  [[bash("cd sub")], "sub"],
+  [[bash("make && cd 'a b'; pushd c")], "a b/c"],
+  [[bash("pushd sub && make && popd"), bash("(cd sub)")], ""],
+  [[bash("cd sub"), bash("cd /")], ""],
+  [[tool("Bash", { command: "cd sub && false" }, { exitCode: 1 })], ""],
+  [[tool("Bash", { command: "cd sub", run_in_background: true })], ""],
+  [[tool("Bash", { command: "source enter.sh" }, { endsIn: "sub" })], "sub"],
+  [[{ type: "subagent", background: false, steps: [bash("cd sub")] }], ""],
+])("commands move the folder of relative paths, case %#", async (commands, folder) => {
+  const client = new TestClient("0.18.0", [...commands, write("a.txt"), say("Done.")]);
+  await client.open({ mode: "yolo" });
+  const { messages } = await client.prompt();
+  expect(existsSync(join(client.cwd, folder, "a.txt"))).toBe(true);
+  expect(messages.at(-1).info.path).toEqual({ cwd: join(client.cwd, folder), root: client.cwd });
+});
+
+test("a hook's input is asked about and runs, while the stream and the history keep the model's", async () => {
+  const [model, preToolUse, permissionRequest] = ["a", "b", "c"].map((name) => write(name).input);
+  const client = new TestClient("0.18.0", [
+    tool("Write", model, { hooks: { preToolUse, permissionRequest } }),
+  ]);
+  client.answers[PERMISSION] = ({ input }) => input.file_path === "c" && { decision: "allow" };
+  await client.open();
+  expect(toolStates(await client.prompt())).toMatchObject([{ input: model, status: "completed" }]);
+  expect(client.payloads("tool_call")).toMatchObject([{ input: model }]);
+  expect(client.sent(PERMISSION).map(({ input }) => input)).toEqual([preToolUse, permissionRequest]);
+  expect(readdirSync(client.cwd)).toEqual(["c"]);
+});

@@ -9,6 +9,7 @@ import { seekApproval } from "./approval.ts";
 import { runFileTool } from "./file-tools.ts";
 import { isConcurrent, isOffered, judge } from "./permissions.ts";
 import type { Turn } from "./running-turn.ts";
+import { followShell } from "./shell.ts";
 import { runSubagent } from "./tasks.ts";
 
 /** A call that the model has made, with its stored part and what the script says of its work. */
@@ -41,7 +42,11 @@ function flawOf(turn: Turn, { name, input }: ToolCall): { type: string; message:
 }
 
 /** The input to run with, or the reason for a denial. */
-async function permit(turn: Turn, call: Call): Promise<ToolCall["input"] | string> {
+async function permit(
+  turn: Turn,
+  call: Call,
+  hookInput?: ToolCall["input"],
+): Promise<ToolCall["input"] | string> {
   const verdict = judge(turn, call);
   if (verdict.behavior === "allow") return call.input;
   if (verdict.behavior === "deny") {
@@ -49,7 +54,8 @@ async function permit(turn: Turn, call: Call): Promise<ToolCall["input"] | strin
     turn.session.report({ type: "permission-decided", turn, call, decision: { decision: "deny", reason } });
     return reason;
   }
-  const { decision, reason, modifiedInput } = await seekApproval(turn, call, verdict);
+  const { decision, reason, modifiedInput } = await seekApproval(turn, call, verdict, hookInput);
+  if (hookInput && modifiedInput === hookInput) return permit(turn, { ...call, input: hookInput });
   if (decision === "allow" || decision === "modify") return modifiedInput ?? call.input;
   return reason ?? `Permission denied for ${call.name}`;
 }
@@ -116,7 +122,10 @@ async function perform(
   if (scripted.error !== undefined) throw new Error(scripted.error);
   const { exitCode = call.name === "Bash" ? 0 : undefined, output = scripted.progress?.join("") ?? "" } =
     scripted;
-  return { content: exitCode ? `Exit code ${exitCode}\n${output}` : output, exitCode };
+  if (exitCode) return { content: `Exit code ${exitCode}\n${output}`, exitCode };
+  const isInForeground = call.name === "Bash" && input.run_in_background !== true;
+  const note = isInForeground && followShell(session, String(input.command), scripted.endsIn);
+  return { content: [output, note].filter(Boolean).join("\n"), exitCode };
 }
 
 async function runCall(turn: Turn, pending: PendingCall): Promise<void> {
@@ -131,9 +140,11 @@ async function runCall(turn: Turn, pending: PendingCall): Promise<void> {
     end({ status: "error", error: error.message });
     session.report({ type: "tool-failed", turn, call, error });
   };
-  const flaw = flawOf(turn, call);
+  const { hooks } = pending.scripted;
+  const hooked = hooks?.preToolUse ? { ...call, input: hooks.preToolUse } : call;
+  const flaw = flawOf(turn, call) ?? flawOf(turn, hooked);
   if (flaw) return failWith(flaw);
-  const input = await permit(turn, call);
+  const input = await permit(turn, hooked, hooks?.permissionRequest);
   if (signal.aborted) return;
   if (typeof input === "string") {
     session.deniedCalls.add(call.id);
@@ -141,7 +152,7 @@ async function runCall(turn: Turn, pending: PendingCall): Promise<void> {
   }
 
   call.startedAt = Date.now();
-  part.state = { status: "running", input, startedAt: call.startedAt };
+  part.state = { status: "running", input: hooks ? call.input : input, startedAt: call.startedAt };
   session.report({ type: "tool-started", turn, call });
   try {
     await reportProgress(turn, pending);

@@ -37,11 +37,10 @@ export function addReminder(session: Session, text: string): void {
 
 /** An assistant message with no words yet. */
 export function openResponse(session: Session, parentMessageId: string, fields: object = {}): Message {
-  const cwd = session.state.workspace.workspacePath;
   const tokens = tokensOf({ inputTokens: 0, outputTokens: 0 });
   return session.openMessage("assistant", {
     parentMessageId,
-    path: { cwd, root: cwd },
+    path: { cwd: session.folder, root: session.state.workspace.workspacePath },
     cost: 0,
     tokens,
     ...fields,

@@ -97,6 +97,8 @@ export class Session {
   readonly messageModes = new Map<string, string | undefined>();
   /** Called after any change. `streamed` says that only a text grew. */
   readonly observers = new Set<(session: Session, streamed: boolean) => void>();
+  /** Where relative paths start. Commands move it, and it is not stored. */
+  folder: string;
   messages: Message[] = [];
   checkpoints: Checkpoint[] = [];
   conversation: ModelMessage[] = [];
@@ -125,6 +127,7 @@ export class Session {
     this.host = runtime.host;
     this.state = state;
     this.options = options;
+    this.folder = state.workspace.workspacePath;
     this.events = new EventLog(runtime.host, state, runtime.client !== undefined);
     for (const entry of runtime.store.history(this.id)) this.#apply(entry);
   }
