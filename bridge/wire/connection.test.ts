@@ -10,11 +10,18 @@ function connect() {
     request: vi.fn(),
     notification: vi.fn(),
     junk: vi.fn(),
-    overflow: vi.fn(),
+    isExpendable: () => false,
+    skipped: vi.fn(),
     silence: vi.fn(),
   };
   const say = (frame) => input.emit("data", Buffer.from(`${JSON.stringify(frame)}\n`));
-  return { connection: new Connection(input, output, peer), peer, say, written: () => String(output.read()) };
+  return {
+    connection: new Connection(input, output, peer),
+    input,
+    peer,
+    say,
+    written: () => String(output.read()),
+  };
 }
 
 test("writes ASCII only, with no jsonrpc field", () => {
@@ -51,4 +58,27 @@ test("time spent queued behind other requests, or paused, is not counted", async
   expect(peer.silence).toHaveBeenCalledExactlyOnceWith("quick", 100);
   connection.close(new Error("gone"));
   expect((await replies).map(({ status }) => status)).toEqual(["fulfilled", "rejected"]);
+});
+
+test("a frame past the limit fails its own request, and the next is answered", async () => {
+  const { connection, input, say } = connect();
+  const replies = Promise.allSettled([connection.request("a", {}, 1000), connection.request("b", {}, 1000)]);
+  const values = Buffer.from("[],".repeat(2 ** 18));
+  input.emit("data", Buffer.from('{"id":1,"result":{"messages":['));
+  for (let piece = 0; piece < 50; piece++) input.emit("data", values);
+  input.emit("data", Buffer.from("0]}}\n"));
+  say({ id: 2, result: { ok: true } });
+  expect(await replies).toMatchObject([
+    { reason: { message: expect.stringContaining("limit of 256 MiB") } },
+    { value: { ok: true } },
+  ]);
+}, 60_000);
+
+test("a large request arrives and is observed unaltered", () => {
+  const { peer, say } = connect();
+  peer.observe = vi.fn();
+  const url = `data:,${"x".repeat(33 * 2 ** 20)}`;
+  say({ id: 1, method: "ask", params: { url } });
+  expect(peer.request.mock.calls[0][1].url === url).toBe(true);
+  expect(peer.observe.mock.calls[0][1].params.url === url).toBe(true);
 });

@@ -1,7 +1,7 @@
 import type { Readable, Writable } from "node:stream";
 import { type Fields, fields, isFields, parseLine, text } from "./json.ts";
-import { LineReader, MAX_FRAME_BYTES } from "./lines.ts";
-import { omitUnread } from "./unread.ts";
+import { type JsonPath, LargeFrame } from "./large-frame.ts";
+import { LineReader, type LongLine } from "./lines.ts";
 
 export class RpcError extends Error {
   readonly code: number;
@@ -23,10 +23,13 @@ export interface Peer {
   request(method: string, params: Fields): Promise<unknown> | undefined;
   notification(method: string, params: Fields): void;
   junk(line: string): void;
-  overflow(): void;
+  /** Whether a very large frame may leave out the long string at this place. */
+  isExpendable(path: JsonPath): boolean;
+  /** A very large frame could not be read. */
+  skipped(reason: string): void;
   /** The oldest request has waited out its time, and nothing else was answered meanwhile. */
   silence(method: string, waitedMs: number): void;
-  /** Sees every frame, sent or received. */
+  /** Sees every frame, sent or received, with nothing left out. */
   observe?(direction: "sent" | "received", frame: unknown): void;
 }
 
@@ -56,15 +59,10 @@ export class Connection {
     this.output = output;
     this.peer = peer;
     const lines = new LineReader({
-      line: (line) => this.receive(line),
-      overflow: (start) => this.skip(start),
+      line: (line) => this.receive(line, parseLine(line)),
+      longLine: (start) => this.receiveLong(start),
     });
-    input
-      .on(
-        "data",
-        omitUnread((piece) => lines.push(piece)),
-      )
-      .on("end", () => lines.end());
+    input.on("data", (chunk: Buffer) => lines.push(chunk)).on("end", () => lines.end());
     // A broken pipe means that the process is gone, and its exit tells the cause.
     output.on("error", () => {});
   }
@@ -136,26 +134,50 @@ export class Connection {
     this.output.write(`${ascii}\n`);
   }
 
-  private receive(line: string): void {
+  private receive(line: string, frame: unknown, whole = frame): void {
     if (this.closedBy) return;
-    const frame = parseLine(line);
-    this.peer.observe?.("received", isFields(frame) ? frame : line);
+    this.peer.observe?.("received", isFields(whole) ? whole : line);
     if (!isFields(frame)) this.peer.junk(line);
     else if (typeof frame.method !== "string") this.settle(frame, line);
     else if (frame.id === undefined) this.peer.notification(frame.method, fields(frame.params));
     else void this.answer(frame.id, frame.method, fields(frame.params));
   }
 
-  /** A frame that is too large fails its own exchange, and no other. ZCode writes the id first. */
-  private skip(start: string): void {
+  private receiveLong(start: string): LongLine {
+    const { isExpendable, observe } = this.peer;
+    let reader: LargeFrame | undefined = new LargeFrame({ isExpendable, keepsWhole: observe !== undefined });
+    const read = <T>(step: (frame: LargeFrame) => T): T | undefined => {
+      try {
+        return reader && step(reader);
+      } catch (error) {
+        reader = undefined;
+        this.skip(start, (error as Error).message);
+        return undefined;
+      }
+    };
+    return {
+      push: (piece) => {
+        read((frame) => frame.push(piece));
+        // The time that reading takes is no silence of the other side's.
+        if (reader) this.timeOldest();
+      },
+      end: () => {
+        const parsed = read((frame) => frame.end());
+        if (parsed) this.receive(start, parsed.frame, parsed.whole);
+      },
+    };
+  }
+
+  /** A frame that cannot be read fails its own exchange, and no other. ZCode writes the id first. */
+  private skip(start: string, cause: string): void {
     const [, id = "", key] = /^\{"id":(\d+|"[^"]*"),"(result|method)"/.exec(start) ?? [];
     const error = {
       code: INTERNAL_ERROR,
-      message: `ZCode sent a frame over the limit of ${MAX_FRAME_BYTES / 2 ** 20} MiB.`,
+      message: `A large frame from ZCode could not be read: ${cause}.`,
     };
     if (key === "result") this.settle({ id: parseLine(id), error }, start);
     else if (key) this.send({ id: parseLine(id), error });
-    this.peer.overflow();
+    this.peer.skipped(error.message);
   }
 
   private settle(frame: Fields, line: string): void {

@@ -1,6 +1,7 @@
 import { Connection, INVALID_PARAMS, METHOD_NOT_FOUND, type Peer, RpcError } from "../wire/connection.ts";
 import { type Fields, fields, parseLine, rows, text } from "../wire/json.ts";
-import { LineReader, MAX_FRAME_BYTES } from "../wire/lines.ts";
+import type { JsonPath } from "../wire/large-frame.ts";
+import { LineReader } from "../wire/lines.ts";
 import { type ErrorKind, hasKind, ZCodeError } from "./errors.ts";
 import { decodeRequest, type UserRequest } from "./interactions.ts";
 import type { Exit, ZCodeProcess } from "./process.ts";
@@ -127,8 +128,8 @@ export class Backend {
         else this.listeners.get(String(params.sessionId))?.notified(method, params);
       },
       junk: (line) => log(`Skipped a line from ZCode: ${line}`),
-      overflow: () =>
-        log(`Skipped a frame from ZCode that is over the limit of ${MAX_FRAME_BYTES / 2 ** 20} MiB.`),
+      isExpendable: isStoredBulk,
+      skipped: log,
       silence: (method, waitedMs) =>
         this.end(new ZCodeError("timeout", `ZCode did not answer ${method} within ${waitedMs / 1000} s.`)),
       observe,
@@ -137,7 +138,7 @@ export class Backend {
       if (this.stderrTail.push(line) > STDERR_LINES_KEPT) this.stderrTail.shift();
     };
     const stderr = new LineReader(
-      { line: (line) => line.startsWith("at ") || keep(line), overflow: () => {} },
+      { line: (line) => line.startsWith("at ") || keep(line) },
       STDERR_LINE_BYTES,
     );
     process.stderr.on("data", (chunk: Buffer) => stderr.push(chunk));
@@ -254,6 +255,11 @@ export class Backend {
     const blamesNode = nodeProblem && /sqlite|SyntaxError|is not a function/.test(said);
     return new ZCodeError("setup", blamesNode ? `${nodeProblem} ${cause}` : cause);
   }
+}
+
+/** A stored tool call's data, or a stored image. The replies to resume, fork and compact always have them all. */
+function isStoredBulk(path: JsonPath): boolean {
+  return /^result\.(snapshot\.)?messages\.\d+\.parts\.\d+\.(state\.|url$)/.test(path.join("."));
 }
 
 function decodeRefusal({ code, message, data }: RpcError): ZCodeError {

@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { OMITTED } from "../../wire/unread.ts";
 import { decodeEvent } from "./events.ts";
 
 const tool = (change) => ({ type: "tool", change: { id: "c", ...change } });
@@ -30,7 +29,6 @@ test.each([
     { response: "Hi", usage: { inputTokens: 2, outputTokens: 1 } },
     { response: "Hi", outcome: { stopReason: "end_turn", usage: { totalTokens: 3 } } },
   ],
-  ["turn.completed", { response: OMITTED }, { response: undefined }],
   ["turn.completed", { resultType: "error_max_turns" }, { outcome: { stopReason: "max_turn_requests" } }],
   [
     "turn.completed",

@@ -1,6 +1,5 @@
 // Decodes the events of a session's feed.
 import { count, type Fields, fields, isFields, text } from "../../wire/json.ts";
-import { OMITTED } from "../../wire/unread.ts";
 import type {
   Compaction,
   Content,
@@ -51,8 +50,7 @@ export interface TurnEnd {
   type: "turn-ended";
   outcome: Outcome;
   inputId?: string;
-  /** Undefined if it was too long to keep. */
-  response?: string;
+  response: string;
   modelRequests?: number;
 }
 
@@ -155,7 +153,7 @@ function decodeTurnEnd(payload: Fields, outcome: Outcome): TurnEnd {
     type: "turn-ended",
     outcome,
     inputId: text(payload.inputId),
-    response: payload.response === OMITTED ? undefined : (text(payload.response) ?? ""),
+    response: text(payload.response) ?? "",
     modelRequests: count(fields(payload.usage).modelRequestCount),
   };
 }

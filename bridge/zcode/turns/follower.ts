@@ -326,10 +326,7 @@ export class Follower implements PolledTurn {
     evidence.reported = outcome;
     if (isSuccess(outcome)) {
       // A command's answer, for one, is not streamed.
-      if (this.input !== "none" && !delivered.hasText) {
-        if (response === undefined) evidence.fromSnapshots = true;
-        else this.stream({ type: "text", text: response });
-      }
+      if (this.input !== "none" && !delivered.hasText) this.stream({ type: "text", text: response });
       const { usage } = outcome;
       // The usage is a sum, so it is the context's fill only if there was one request.
       if (usage && modelRequests === 1 && !this.sawContext)

@@ -52,7 +52,7 @@ test("30 stored images load while another session streams", async () => {
   expect(replies).toMatchObject([{ result: { modes: {} } }, { result: { stopReason: "end_turn" } }]);
 });
 
-test("a history past the frame limit fails its own load, and no other session's turn", async () => {
+test("a history of very long answers loads, beside another session's turn", async () => {
   const long = { type: "text", text: "x".repeat(2 ** 20), repeat: 12 };
   const script = answering({ Ramble: [long], Stream: [say("one "), delay(60_000), say("two")] });
   const replies = [];
@@ -64,7 +64,7 @@ test("a history past the frame limit fails its own load, and no other session's 
     await shown(stage, "one ");
     replies.push(await client.call("session/load", client.place(huge)), await streaming);
   });
-  expect(replies[0].error.message).toMatch(/limit of 32 MiB/);
+  expect(replies[0].error).toBeUndefined();
   expect(replies[1].result.stopReason).toBe("end_turn");
 });
 
