@@ -1,9 +1,10 @@
 // Turns one session's tool calls and tasks into the cards and child sessions that its client can show.
 import type { ToolCall as AcpToolCall, SessionUpdate, ToolCallContent } from "@agentclientprotocol/sdk";
 import { isOpen, type Task, type ToolCall } from "../core/events.ts";
+import { isSameAction } from "../core/tool-calls.ts";
 import { bullets, markdown } from "./markdown.ts";
 import { Terminal } from "./terminal.ts";
-import { describeCall, stepTitle, toolContent } from "./tool-calls.ts";
+import { describeCall, dialogNotes, stepTitle, toolContent } from "./tool-calls.ts";
 import type { Abilities } from "./updates.ts";
 
 const STEPS_SHOWN = 20;
@@ -84,7 +85,8 @@ export class Cards {
         this.send({ sessionUpdate: "subagent_update", sessionId, state: { state } }, this.sessionId);
     };
     setState("requires_action");
-    const content = card?.terminal ? [card.terminal.content] : toolCall.content;
+    const own = card?.terminal ? [card.terminal.content] : toolContent(call);
+    const content = [...dialogNotes(call, this.cwd), ...own];
     return { sessionId, toolCall: { ...toolCall, content }, closed: () => setState("running") };
   }
 
@@ -103,7 +105,7 @@ export class Cards {
       terminal,
     });
     this.open.set(call.id, card);
-    const opening = terminal && { content: [terminal.content], _meta: terminal.opening(this.cwd) };
+    const opening = terminal && { content: [terminal.content], _meta: terminal.opening(call.cwd) };
     this.send({ sessionUpdate: "tool_call", ...describeCall(call, this.cwd), ...opening }, card.sessionId);
     return card;
   }
@@ -114,7 +116,8 @@ export class Cards {
     const status = statusOf(card);
     const isDone = !isOpen(status);
     if (isDone) this.open.delete(call.id);
-    const isSame = !isDone && call !== previous && call.output === previous.output;
+    const revised = isSameAction(call, previous) ? undefined : describeCall(call, this.cwd);
+    const isSame = !isDone && !revised && call !== previous && call.output === previous.output;
     const progress = steps.size > 0 || task ? this.progress(card) : [];
     // What a sub-agent in the background returns is only a receipt, for the model.
     const own = terminal ? [terminal.content] : task && !task.isCommand ? [] : toolContent(call);
@@ -122,6 +125,7 @@ export class Cards {
     this.send(
       {
         sessionUpdate: "tool_call_update",
+        ...revised,
         toolCallId: call.id,
         status,
         content: isSame || (terminal && !task) ? undefined : [...progress, ...own],
@@ -141,7 +145,7 @@ export class Cards {
       parent.steps.delete(id);
       parent.earlierSteps++;
     }
-    const looksDifferent = !known || MARKS[known.status] !== MARKS[call.status];
+    const looksDifferent = !known || MARKS[known.status] !== MARKS[call.status] || !isSameAction(known, call);
     if (looksDifferent && this.open.has(parent.call.id)) this.update(parent, {});
   }
 

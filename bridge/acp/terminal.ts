@@ -19,7 +19,7 @@ export class Terminal {
     return { type: "terminal", terminalId: this.id };
   }
 
-  opening(cwd: string): Fields {
+  opening(cwd: string | undefined): Fields {
     return { terminal_info: { terminal_id: this.id, cwd } };
   }
 

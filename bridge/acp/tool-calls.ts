@@ -1,10 +1,13 @@
 import { isAbsolute, relative, resolve } from "node:path";
 import type { ToolCall as AcpToolCall, ToolCallContent, ToolKind } from "@agentclientprotocol/sdk";
-import type { ToolCall } from "../core/events.ts";
+import { targetOf } from "../core/diffs.ts";
+import { pathOf, type ToolCall } from "../core/events.ts";
 import { count, rows, text } from "../wire/json.ts";
 import { fenced, inline, markdown, plain } from "./markdown.ts";
 
 const MAX_TITLE_SUBJECT = 120;
+const FOLDER_UNKNOWN =
+  "An earlier command may have changed ZCode's folder, so it is not known where this acts.";
 
 /** Each tool's kind, the verb of its title, and the input that names what it acts on. */
 const TOOLS = new Map<string, [kind: ToolKind, verb: string, subject?: string]>([
@@ -27,7 +30,7 @@ const PROSE_TOOLS = new Set(["Agent", "WebFetch", "WebSearch", "AskUserQuestion"
 
 export function describeCall(call: ToolCall, cwd: string): AcpToolCall {
   const { id, name, input, status } = call;
-  const file = text(input.file_path) ?? text(input.path);
+  const path = targetOf(call);
   const line = name === "Read" ? count(input.offset) : undefined;
   return {
     toolCallId: id,
@@ -36,17 +39,31 @@ export function describeCall(call: ToolCall, cwd: string): AcpToolCall {
     kind: TOOLS.get(name)?.[0] ?? "other",
     status,
     rawInput: input,
-    locations: file ? [{ path: resolve(cwd, file), line: line && Math.floor(line) }] : [],
+    locations: path ? [{ path, line: line && Math.floor(line) }] : [],
     content: toolContent(call),
   };
 }
 
-export function toolContent({ name, input, status, output, exitCode, diff }: ToolCall): ToolCallContent[] {
+/** What the user must see to judge a call, and that its title and content do not show. */
+export function dialogNotes(call: ToolCall, cwd: string): ToolCallContent[] {
+  if (call.name === "Bash") {
+    if (call.cwd === undefined) return [markdown(FOLDER_UNKNOWN)];
+    return call.cwd === cwd ? [] : [markdown(`It runs in ${inline(shortPath(call.cwd, cwd))}.`)];
+  }
+  const key = TOOLS.get(call.name)?.[2];
+  const subject = key && key !== "file_path" ? text(call.input[key]) : undefined;
+  return subject && subject.length > MAX_TITLE_SUBJECT ? [markdown(fenced(subject))] : [];
+}
+
+export function toolContent(call: ToolCall): ToolCallContent[] {
+  const { name, input, status, output, exitCode, diff } = call;
   // A diff on a failed call would show a change that was not made.
   if (diff && status !== "failed")
     return diff.oldText === undefined
       ? [markdown(`The file's old text is not known. Its new text:\n${fenced(diff.newText)}`)]
       : [{ type: "diff", ...diff }];
+  if ((name === "Write" || name === "Edit") && isUnplaced(call) && status !== "failed")
+    return [markdown(unplacedChange(call))];
   const plan = name === "ExitPlanMode" ? text(input.plan) : undefined;
   const shown = plan ?? (output && (PROSE_TOOLS.has(name) ? output : fenced(output)));
   const exit = exitCode && `Exit code ${exitCode}`;
@@ -55,16 +72,32 @@ export function toolContent({ name, input, status, output, exitCode, diff }: Too
   );
 }
 
-function title({ name, input }: ToolCall, cwd: string): string {
+function isUnplaced(call: ToolCall): boolean {
+  return pathOf(call.input) !== undefined && targetOf(call) === undefined;
+}
+
+/** The change in words, since a diff must name its file. */
+function unplacedChange({ name, input }: ToolCall): string {
+  const quoted = (key: string): string => fenced(text(input[key]) ?? "");
+  return name === "Write"
+    ? `${FOLDER_UNKNOWN} The file's new text:\n${quoted("content")}`
+    : `${FOLDER_UNKNOWN} The edit replaces:\n${quoted("old_string")}\nwith:\n${quoted("new_string")}`;
+}
+
+function title(call: ToolCall, cwd: string): string {
+  const { name, input } = call;
   if (name === "AskUserQuestion") return text(rows(input.questions)[0]?.question) ?? "Ask a question";
   const [, verb = name, key = ""] = TOOLS.get(name) ?? [];
   const subject = text(input[key]);
   if (!subject) return verb;
   // Editors show it as code, and the user approves what it says, so a command is never cut.
   if (name === "Bash") return subject;
-  const shown =
-    key === "file_path" ? shortPath(subject, cwd) : subject.replace(/\s+/g, " ").slice(0, MAX_TITLE_SUBJECT);
-  return `${verb} ${inline(shown)}`;
+  if (key === "file_path") {
+    const path = targetOf(call);
+    return path ? `${verb} ${inline(shortPath(path, cwd))}` : `${verb} ${inline(subject)} (folder not known)`;
+  }
+  const line = subject.replace(/\s+/g, " ");
+  return `${verb} ${inline(line.slice(0, MAX_TITLE_SUBJECT))}${line.length > MAX_TITLE_SUBJECT ? "…" : ""}`;
 }
 
 /** The call as one line of Markdown in another call's card. */

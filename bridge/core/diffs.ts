@@ -1,22 +1,30 @@
 // ZCode reports an edit as the tool's input and, on newer builds, hunks. Editors want old and new text.
 import { existsSync, readFileSync, statSync } from "node:fs";
-import { resolve } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 import { applyPatch, reversePatch } from "diff";
 import { text } from "../wire/json.ts";
-import type { Hunk, Undo } from "../zcode/conversation.ts";
+import { type Hunk, pathOf, type Undo } from "../zcode/conversation.ts";
 import type { FileDiff, ToolCall } from "./events.ts";
 
 /** Past this, a diff shows the changed passage instead of the whole file. */
 const MAX_FILE_BYTES = 2 * 1024 * 1024;
 
+/** The absolute path that a call acts on. Undefined if it names none, or one from an unknown folder. */
+export function targetOf({ input, cwd }: ToolCall): string | undefined {
+  const path = pathOf(input);
+  if (path === undefined) return undefined;
+  return cwd !== undefined || isAbsolute(path) ? resolve(cwd ?? "", path) : undefined;
+}
+
 /** The change as far as the tool's input tells it. */
-export function statedDiff({ name, input }: ToolCall, cwd: string): FileDiff | undefined {
-  const file = text(input.file_path);
+export function statedDiff(call: ToolCall): FileDiff | undefined {
+  const { name, input } = call;
+  const path = targetOf(call);
   const newText =
     name === "Write" ? text(input.content) : name === "Edit" ? text(input.new_string) : undefined;
-  if (file === undefined || newText === undefined) return undefined;
+  if (path === undefined || newText === undefined) return undefined;
   return {
-    path: resolve(cwd, file),
+    path,
     oldText: name === "Edit" ? text(input.old_string) || null : undefined,
     newText,
   };

@@ -32,7 +32,7 @@ export type {
   Undo,
   Usage,
 } from "../zcode/conversation.ts";
-export { isOpen, modelName, promptText } from "../zcode/conversation.ts";
+export { isOpen, modelName, pathOf, promptText } from "../zcode/conversation.ts";
 
 export interface FileDiff {
   path: string;
@@ -44,7 +44,10 @@ export interface FileDiff {
 export interface ToolCall {
   id: string;
   name: string;
+  /** The model's input, until a request to the user brings the one that will run. */
   input: Record<string, unknown>;
+  /** Where its relative paths start and its command runs. Undefined if that is not known. */
+  cwd?: string;
   status: ToolStatus;
   /** All of the output so far, or the reason for a failure. */
   output?: string;

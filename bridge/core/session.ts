@@ -81,7 +81,6 @@ export class Session {
     this.options = options;
     this.host = host;
     this.display = {
-      cwd: options.cwd,
       redactor: context.redactor,
       emit: (event) => this.host.update(event, this.id),
     };

@@ -15,7 +15,7 @@ function watch() {
   const events = [];
   return {
     events,
-    calls: new ToolCalls({ cwd, redactor: new Redactor(), emit: (event) => events.push(event) }, "live"),
+    calls: new ToolCalls({ redactor: new Redactor(), emit: (event) => events.push(event) }, "live"),
   };
 }
 
@@ -39,8 +39,8 @@ test("a Write that has already run shows the old file, rebuilt from its hunks", 
       writeFileSync(path, newText);
       const { calls, events } = watch();
       const input = { file_path: "a.txt", content: newText };
-      calls.update({ id: "c", name: "Write", input, status: "pending" });
-      calls.update({ id: "c", status: "completed", hunks: hunksOf(oldText, newText) });
+      calls.update({ id: "c", name: "Write", input, cwd, status: "pending" });
+      calls.update({ id: "c", cwd, status: "completed", hunks: hunksOf(oldText, newText) });
       expect(events.at(-1).call.diff).toEqual({ path, oldText, newText });
     }),
     { seed: 1 },

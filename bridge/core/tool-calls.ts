@@ -1,12 +1,12 @@
+import { isDeepStrictEqual } from "node:util";
 import { rows, text } from "../wire/json.ts";
 import type { ToolChange } from "../zcode/conversation.ts";
-import { finishedDiff, previewDiff, statedDiff } from "./diffs.ts";
+import { finishedDiff, previewDiff, statedDiff, targetOf } from "./diffs.ts";
 import type { SessionEvent, Todo, ToolCall } from "./events.ts";
 import type { Redactor } from "./redact.ts";
 
 /** Where a session's events go, and what is needed to make them. */
 export interface Display {
-  cwd: string;
   redactor: Redactor;
   emit(event: SessionEvent): void;
 }
@@ -31,14 +31,18 @@ export class ToolCalls {
     return this.open.size > 0;
   }
 
-  /** Announces a call that waits for the user, and returns it as they should judge it. */
-  hold(change: ToolChange): ToolCall {
-    this.update(change, true);
-    return this.open.get(change.id) ?? describe(change);
+  /** Shows a call that waits for the user as its request has it, and returns what they should judge. */
+  hold(request: ToolChange): ToolCall {
+    const known = this.open.get(request.id);
+    // A running MCP tool can ask a question of its own, under its call's id.
+    if (known?.status === "in_progress" && known.name !== (request.name ?? known.name))
+      return describe(request);
+    this.update(request, true);
+    return this.open.get(request.id) ?? this.withDiff(describe(request), request, true);
   }
 
   failOpen(reason = "The turn ended before this tool did."): void {
-    for (const id of this.open.keys()) this.update({ id, status: "failed", output: reason });
+    for (const { id, cwd } of this.open.values()) this.update({ id, cwd, status: "failed", output: reason });
   }
 
   update(change: ToolChange, isHeld = false): void {
@@ -54,13 +58,12 @@ export class ToolCalls {
     }
     const before = previous ?? this.announce(change, isHeld);
     const call: ToolCall = {
-      ...before,
+      ...(previous ? this.revise(previous, change, isHeld) : before),
       status: change.status === "pending" ? before.status : change.status,
       output: change.output === undefined ? before.output : this.display.redactor.known(change.output),
       exitCode: change.exitCode,
       isDenied: change.isDenied,
     };
-    if (call.diff && isHeld && previous) call.diff = this.preview(call, true);
     if (call.diff && change.hunks && (this.isLive || call.name === "Write")) {
       call.diff = finishedDiff(call, call.diff, change.hunks);
     }
@@ -72,27 +75,45 @@ export class ToolCalls {
     } else {
       this.open.set(call.id, call);
     }
-    if (call.status !== before.status || call.output !== before.output) {
+    if (call.status !== before.status || call.output !== before.output || !isSameAction(call, before)) {
       this.display.emit({ type: "tool", call, previous: before });
     }
   }
 
   private announce(change: ToolChange, isHeld: boolean): ToolCall {
-    const call = describe(change);
-    const fileCanTell = change.status === "pending" || call.name === "Edit";
-    call.diff = this.isLive && fileCanTell ? this.preview(call, isHeld) : statedDiff(call, this.display.cwd);
+    const call = this.withDiff(describe(change), change, isHeld);
     this.display.emit({ type: "tool", call });
     return call;
   }
 
-  private preview(call: ToolCall, isHeld: boolean): ToolCall["diff"] {
-    const stated = statedDiff(call, this.display.cwd);
-    return stated && previewDiff(call, stated, isHeld);
+  /**
+   * Only a request says what will run: after a hook has replaced the input, events still have the model's.
+   * An event can only tell that the folder is no longer known.
+   */
+  private revise(call: ToolCall, change: ToolChange, isHeld: boolean): ToolCall {
+    const { name = call.name, input = call.input, cwd } = change;
+    if (isHeld) return this.withDiff({ ...call, name, input, cwd }, change, true);
+    if (cwd !== undefined) return call;
+    const unplaced = { ...call, cwd };
+    return targetOf(unplaced) ? call : { ...unplaced, diff: undefined };
+  }
+
+  private withDiff(call: ToolCall, { status }: ToolChange, isHeld: boolean): ToolCall {
+    const stated = statedDiff(call);
+    const fileCanTell = this.isLive && (status === "pending" || call.name === "Edit");
+    return { ...call, diff: stated && fileCanTell ? previewDiff(call, stated, isHeld) : stated };
   }
 }
 
-function describe({ id, name = "Tool", input = {}, agent }: ToolChange): ToolCall {
-  return { id, name, input, agent, status: "pending" };
+/** Whether two states of a call do the same thing to the same file. */
+export function isSameAction(one: ToolCall, other: ToolCall): boolean {
+  return (
+    one.name === other.name && isDeepStrictEqual(one.input, other.input) && targetOf(one) === targetOf(other)
+  );
+}
+
+function describe({ id, name = "Tool", input = {}, cwd, agent }: ToolChange): ToolCall {
+  return { id, name, input, cwd, agent, status: "pending" };
 }
 
 function decodeTodo({ content, status, priority }: Record<string, unknown>): Todo {

@@ -176,6 +176,8 @@ export interface ToolChange {
   status: ToolStatus;
   name?: string;
   input?: Record<string, unknown>;
+  /** Where its relative paths start and its command runs. Undefined if that is not known. */
+  cwd?: string;
   output?: string;
   hunks?: Hunk[];
   /** Of a command that has ended. */
@@ -186,6 +188,11 @@ export interface ToolChange {
   createdFile?: boolean;
   /** Who made the call, if not the session's own model. */
   agent?: Subagent;
+}
+
+/** The file or folder that a tool's input names. It can be relative. */
+export function pathOf(input: Record<string, unknown>): string | undefined {
+  return [input.file_path, input.path].find((value): value is string => typeof value === "string");
 }
 
 export interface Usage {

@@ -10,6 +10,7 @@ import {
 import { Failure } from "../../core/failure.ts";
 import { within } from "../../wire/waiting.ts";
 import { withProgress } from "../progress.ts";
+import { callText } from "./permissions.ts";
 import type { Request } from "./record.ts";
 import { ANSWER_WITHIN_MS, type Decision, noSuchRequest } from "./requests.ts";
 import type { Tasks } from "./tasks.ts";
@@ -38,7 +39,7 @@ function formFor(
   request: Request,
   { taskId, folder }: { taskId: string; folder: string },
 ): ElicitRequestFormParams {
-  const { type, tool, command, input, question, options = [] } = request;
+  const { type, tool, command, question, options = [] } = request;
   if (type === "question") {
     const description = options.length > 0 ? `For example: ${options.join("; ")}` : undefined;
     const properties = { answer: { type: "string", title: "Answer", description } } as const;
@@ -47,7 +48,7 @@ function formFor(
   }
   const wish = command === undefined ? `use ${tool}` : "run this command, in no sandbox";
   const properties = { allow: { type: "boolean", title: "Allow it this once" } } as const;
-  const message = `ZCode's task ${taskId} in ${folder} wants to ${wish}:\n\n${visible(command ?? input)}`;
+  const message = `ZCode's task ${taskId} in ${folder} wants to ${wish}:\n\n${visible(callText(request))}`;
   return { message, requestedSchema: { type: "object", properties, required: ["allow"] } };
 }
 

@@ -1,11 +1,14 @@
 // Which calls of a task need nobody's approval, and how the others are shown.
 import { lstatSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import type { ToolCall } from "../../core/events.ts";
+import { pathOf, type ToolCall } from "../../core/events.ts";
 import { isWithin } from "../../project/workspace.ts";
 import type { Request } from "./record.ts";
 
-const MAX_INPUT_LENGTH = 4000;
+/** The parts of a command's input that change nothing about what it can do. */
+const PLAIN_COMMAND_KEYS = ["command", "description", "timeout"];
+
+const UNKNOWN_FOLDER = "not known, since an earlier command may have changed it";
 
 /** Also as Windows and macOS read a name: in any case, and with dots, blanks or a stream after it. */
 const GIT_FOLDER = /^(\.git|git~1)[. ]*(:.*)?$/i;
@@ -13,7 +16,7 @@ const GIT_FOLDER = /^(\.git|git~1)[. ]*(:.*)?$/i;
 export interface Area {
   /** The real path of the tree that the task may edit. */
   root: string;
-  /** Where in it ZCode runs. */
+  /** Where in it ZCode starts. */
   cwd: string;
 }
 
@@ -24,11 +27,13 @@ function realLocation(path: string): string {
     : join(realLocation(dirname(path)), basename(path));
 }
 
-/** Whether a write to the path stays among the area's files. Git's own are not among them. */
-export function isInside({ root, cwd }: Area, path: unknown): boolean {
+/** Whether a write is known to stay among the area's files. Git's own are not among them. */
+function staysInside({ input: { file_path: path }, cwd }: ToolCall, { root }: Area): boolean {
   if (typeof path !== "string" || /^~|^\s|\s$/.test(path)) return false;
+  if (cwd === undefined && !isAbsolute(path)) return false;
   // After a link, `..` leads to one place if ZCode tidies the path first, and to another if it does not.
-  const readings = [resolve(cwd, path), isAbsolute(path) ? path : cwd + sep + path];
+  const untidied = isAbsolute(path) ? path : cwd + sep + path;
+  const readings = [resolve(untidied), untidied];
   try {
     return readings.map(realLocation).every(
       (real) =>
@@ -42,24 +47,34 @@ export function isInside({ root, cwd }: Area, path: unknown): boolean {
   }
 }
 
-export function needsApproval({ name, input }: ToolCall, area: Area, isYolo: boolean): boolean {
-  return name === "Write" || name === "Edit" ? !isInside(area, input.file_path) : !isYolo;
+export function needsApproval(call: ToolCall, area: Area, isYolo: boolean): boolean {
+  return call.name === "Write" || call.name === "Edit" ? !staysInside(call, area) : !isYolo;
 }
 
 export function cut(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length)}…` : text;
 }
 
-/** What a call would do. `mask` hides keys, before anything is cut. */
+/** What a call would do, whole. `mask` hides keys. */
 export function describeCall(
-  { name: tool, input }: ToolCall,
+  { name: tool, input, cwd }: ToolCall,
   mask: (text: string) => string,
-): Pick<Request, "tool" | "command" | "path" | "input"> {
-  const { command, file_path: path } = input;
-  if (tool === "Bash" && typeof command === "string") return { tool, command: mask(command) };
+): Pick<Request, "tool" | "command" | "path" | "input" | "cwd"> {
+  const command = tool === "Bash" && typeof input.command === "string" ? input.command : undefined;
+  const path = pathOf(input);
+  const isPlainCommand =
+    command !== undefined && Object.keys(input).every((key) => PLAIN_COMMAND_KEYS.includes(key));
+  const needsFolder = command !== undefined || (path !== undefined && !isAbsolute(path));
   return {
     tool,
-    path: typeof path === "string" ? mask(path) : undefined,
-    input: cut(mask(JSON.stringify(input)), MAX_INPUT_LENGTH),
+    command: command && mask(command),
+    path: path && mask(path),
+    input: isPlainCommand ? undefined : mask(JSON.stringify(input)),
+    cwd: needsFolder ? (cwd ?? UNKNOWN_FOLDER) : undefined,
   };
+}
+
+/** A request's call as text for the user's form. */
+export function callText({ command, input, cwd }: Request): string {
+  return [command, input, cwd && `Working folder: ${cwd}`].filter(Boolean).join("\n\n");
 }

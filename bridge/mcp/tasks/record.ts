@@ -14,13 +14,17 @@ const call = {
   tool: z.string(),
   command: z.string().optional().describe("The exact command."),
   path: z.string().optional().describe("The file that the tool acts on."),
-  input: z.string().optional().describe("The input of a call that is no command, as JSON. It may be cut."),
+  input: z.string().optional().describe("The input as JSON, unless it is a plain command."),
 };
 
 export const request = z.object({
   requestId: z.string(),
   type: z.enum(["permission", "question"]),
   ...call,
+  cwd: z
+    .string()
+    .optional()
+    .describe("Where the command runs or a relative path starts, or that it is not known."),
   question: z.string().optional(),
   options: z.array(z.string()).optional().describe("Suggested answers. Any other text is taken too."),
 });

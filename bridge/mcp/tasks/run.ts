@@ -192,11 +192,17 @@ export class TaskRun {
   }
 
   private refuse(call: ToolCall, reason: string): undefined {
-    if (this.refusedCalls.has(call.id) || !isActive(this.task.record)) return;
-    this.refusedCalls.add(call.id);
     const { tool, command, path, input } = this.describe(call);
+    // After a hook has changed its input, one call can be refused again.
+    const key = JSON.stringify([call.id, command, path]);
+    if (this.refusedCalls.has(key) || !isActive(this.task.record)) return;
+    this.refusedCalls.add(key);
     const short = (text?: string): string | undefined => text && cut(text, MAX_REFUSAL_LENGTH);
-    const subject = { command: short(command), path: short(path), input: path ? undefined : short(input) };
+    const subject = {
+      command: short(command),
+      path: short(path),
+      input: (path ?? command) ? undefined : short(input),
+    };
     const refusal = { tool, ...subject, reason: cut(reason, MAX_REFUSAL_LENGTH) };
     this.publish({ refused: [...this.task.record.refused, refusal].slice(-MAX_REFUSALS_KEPT) });
   }

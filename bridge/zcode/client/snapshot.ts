@@ -18,6 +18,8 @@ import { decodeError } from "./turn-error.ts";
 export interface Message extends HistoryMessage {
   model?: ModelRef;
   createdAt?: number;
+  /** The session's folder when ZCode last saved this response. */
+  cwd?: string;
   /**
    * - `own-turn`: ZCode's hidden prompt for a turn that it begins by itself.
    * - `marker`: a record of a compaction or of a change of model, and no response.
@@ -165,6 +167,7 @@ function decodeMessage(message: Fields): Message {
     files: visible.filter((part) => part.type === "file").map((part) => String(part.filename ?? part.mime)),
     model: decodeModelRef(info.model),
     createdAt: count(fields(info.time).created),
+    cwd: text(fields(info.path).cwd),
     finished: stepFinish !== undefined || info.finish !== undefined,
     wasPlanning: fields(fields(info.metadata).inputIntent).planEnabled === true,
     usage: stepFinish && decodeTokens(fields(stepFinish.tokens)),

@@ -37,6 +37,7 @@ import { fork, forkedSessionId, planRetry } from "./history.ts";
 import type { SessionParts } from "./parts.ts";
 import { Requests } from "./requests.ts";
 import { SessionSettings } from "./settings.ts";
+import { placeStoredCalls, WorkingFolder } from "./working-folder.ts";
 
 type Emit = (event: ConversationEvent) => void;
 
@@ -88,7 +89,7 @@ export class LoadedSession implements Conversation {
   private constructor(backend: Backend, request: OpenRequest, loaded: Snapshot, listener: Emit) {
     const emit: Emit = (event) => {
       if (event.type === "turn-ended") this.turnEnded(event.turn, event.outcome);
-      if (!this.requests.withholds(event)) listener(event);
+      if (!this.requests.withholds(event)) listener(folder.place(event));
     };
     this.request = request;
     this.id = loaded.sessionId;
@@ -96,6 +97,7 @@ export class LoadedSession implements Conversation {
     this.title = loaded.title;
     this.emit = emit;
     const link = new Link(backend, this.id, this.sink());
+    const folder = new WorkingFolder(link, request.cwd, loaded.messages);
     const settings = new SessionSettings(link, loaded.settings, request.isDelegated);
     const meter = new Meter(
       () => settings.current,
@@ -124,7 +126,7 @@ export class LoadedSession implements Conversation {
     );
     this.parts = { link, settings, meter, turns, scheduler: new Scheduler(link, turns) };
     this.background = background;
-    this.requests = new Requests(turns, background, emit);
+    this.requests = new Requests(turns, background, folder, emit);
   }
 
   get isOpen(): boolean {
@@ -187,6 +189,7 @@ export class LoadedSession implements Conversation {
 
   async history(): Promise<History> {
     const { messages, busy, title, context, lastError } = await this.parts.link.readAll();
+    placeStoredCalls(messages);
     // Older builds store no error with a message, and keep only the latest one.
     const last = messages.at(-1);
     if (last?.role === "assistant" && !last.finished && !last.isCancelled && !busy) last.error ??= lastError;

@@ -5,6 +5,7 @@ import type { Follower } from "../turns/follower.ts";
 import type { Turns } from "../turns/turns.ts";
 import { type Answer, isOpen, type ToolChange } from "../vocabulary.ts";
 import type { BackgroundWork } from "./background.ts";
+import type { WorkingFolder } from "./working-folder.ts";
 
 /** A copy of a request can still be on its way when the first is answered. */
 const REPLIES_KEPT = 256;
@@ -21,15 +22,17 @@ interface HeldCall {
 export class Requests {
   private readonly turns: Turns;
   private readonly background: BackgroundWork;
+  private readonly folder: WorkingFolder;
   private readonly emit: (event: ConversationEvent) => void;
   /** By ZCode's request id: it repeats a request until one of the copies is answered. */
   private readonly replies = new Map<string, Promise<unknown>>();
   private readonly answered: string[] = [];
   private readonly held = new Map<string, HeldCall>();
 
-  constructor(turns: Turns, background: BackgroundWork, emit: Requests["emit"]) {
+  constructor(turns: Turns, background: BackgroundWork, folder: WorkingFolder, emit: Requests["emit"]) {
     this.turns = turns;
     this.background = background;
+    this.folder = folder;
     this.emit = emit;
   }
 
@@ -62,17 +65,21 @@ export class Requests {
   private async forward(request: UserRequest): Promise<unknown> {
     const { tool } = request;
     const call: HeldCall = { withdrawn: new AbortController() };
+    // A hook can settle a request with another input, about which ZCode asks anew.
+    if (request.ask.type === "permission") this.held.get(tool.id)?.withdrawn.abort();
     this.held.set(tool.id, call);
     const turn = await this.ownerOf(tool);
+    tool.cwd = await this.folder.find(tool);
     const signal = AbortSignal.any([call.withdrawn.signal, ...(turn ? [turn.signal] : [])]);
     const wasShown = !signal.aborted;
     const reply = request.encode(wasShown ? await this.ask(request, turn, signal) : undefined);
-    if (this.held.get(tool.id) === call) this.held.delete(tool.id);
+    const isLatest = this.held.get(tool.id) === call;
+    if (isLatest) this.held.delete(tool.id);
     if (this.answered.push(request.id) > REPLIES_KEPT) this.replies.delete(this.answered.shift() ?? "");
     const isRefused = reply.decision === "deny" || reply.action === "decline";
     if (call.withheld && !isRefused) this.emit(call.withheld);
     const isReported = tool.agent ? this.background.reports(tool.id) : turn !== undefined;
-    if (wasShown && !isReported) this.endUnreported(tool, turn, isRefused);
+    if (wasShown && isLatest && !isReported) this.endUnreported(tool, turn, isRefused);
     return reply;
   }
 

@@ -1,9 +1,9 @@
 // A session of 900 tool results of 40 KB, whose snapshot is too large to hold as one line.
 import { expect, test } from "vitest";
-import { textOf } from "../../checks/acp/turns.ts";
 import { launchAcp } from "../../harness/drivers/acp.ts";
 import { sent } from "../../model/query.ts";
-import { answering, say } from "../../scenarios/acp/parts.ts";
+import { answering, say } from "../acp/shared/steps.ts";
+import { textOf } from "../acp/shared/turns.ts";
 import { playInProcess } from "./in-process.test-support.ts";
 
 const OUTPUT = "x".repeat(40_000);
