@@ -1,11 +1,11 @@
 // How many tasks the folder keeps. Only a task that holds nothing of its own makes way for a new one.
 import { Failure } from "../../core/failure.ts";
-import { hasUnfinishedApply } from "./apply.ts";
-import { changesOf } from "./changes.ts";
+import { hasUnfinishedApply } from "./files/apply.ts";
+import { changesOf } from "./files/changes.ts";
+import { needsUpgrade } from "./files/upgrade.ts";
+import { hasOtherRefs } from "./files/worktree.ts";
 import { isActive, type Task } from "./record.ts";
 import type { TaskStore } from "./store.ts";
-import { needsUpgrade } from "./upgrade.ts";
-import { hasOtherRefs } from "./worktree.ts";
 
 const MAX_WORKTREES = 32;
 /** Of read tasks, tasks in place and reviews together. */

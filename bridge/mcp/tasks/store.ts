@@ -7,9 +7,9 @@ import { lock } from "proper-lockfile";
 import { toDotPath } from "zod/v4/core";
 import { Failure } from "../../core/failure.ts";
 import { writeAtomically } from "../../wire/atomic-write.ts";
+import { unlinkWorktree } from "./files/upgrade.ts";
 import { runsElsewhere } from "./owner.ts";
 import { isActive, type Task, type TaskRecord, taskRecord } from "./record.ts";
-import { unlinkWorktree } from "./upgrade.ts";
 
 const RECORD_FILE = "task.json";
 const MAX_RECORD_MIB = 32;

@@ -6,8 +6,8 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { folderWith } from "../../project/folder.test-support.ts";
 import { filesIn, git, repositoryWith } from "../../project/repository.test-support.ts";
 import { ENDLESS, RATE_LIMIT, say, startServer } from "../server.test-support.ts";
-import { stampOf } from "./disk.ts";
-import { Transaction } from "./transaction.ts";
+import { stampOf } from "./files/disk.ts";
+import { Transaction } from "./files/transaction.ts";
 
 const write = (file_path, content = "new\n") => ({
   type: "tool",

@@ -8,10 +8,10 @@ import { join, posix } from "node:path";
 import { setImmediate as nextTick } from "node:timers/promises";
 import pLimit from "p-limit";
 import * as z from "zod";
-import { readable } from "../../project/git.ts";
-import { writeAtomically } from "../../wire/atomic-write.ts";
+import { readable } from "../../../project/git.ts";
+import { writeAtomically } from "../../../wire/atomic-write.ts";
+import { owner, runsElsewhere, THIS_SERVER } from "../owner.ts";
 import { entryAt, onDisk, parentsOf, stampOf } from "./disk.ts";
-import { owner, runsElsewhere, THIS_SERVER } from "./owner.ts";
 
 const MAX_FLUSHES = 16;
 /** What `fsync` gives where a system cannot flush a folder or a read-only file. */

@@ -2,11 +2,11 @@
 import { existsSync, rmdirSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { Failure } from "../../core/failure.ts";
-import { readable } from "../../project/git.ts";
+import { Failure } from "../../../core/failure.ts";
+import { readable } from "../../../project/git.ts";
+import type { Task } from "../record.ts";
 import { childrenOf, entryAt, onDisk, parentsOf } from "./disk.ts";
 import { idOf, type Merge, mergeChanges, type Sides } from "./merge.ts";
-import type { Task } from "./record.ts";
 import { Snapshots } from "./snapshots.ts";
 import { journalOf, Transaction } from "./transaction.ts";
 import { commitBase, worktreeOf } from "./worktree.ts";

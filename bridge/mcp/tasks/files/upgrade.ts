@@ -2,9 +2,9 @@
 // the copy a linked worktree of the user's repository.
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { Failure } from "../../core/failure.ts";
-import { ifGitFailed } from "../../project/git.ts";
-import type { Task } from "./record.ts";
+import { Failure } from "../../../core/failure.ts";
+import { ifGitFailed } from "../../../project/git.ts";
+import type { Task } from "../record.ts";
 import { Snapshots } from "./snapshots.ts";
 import { commitBase, worktreeOf } from "./worktree.ts";
 

@@ -1,7 +1,7 @@
 // The user's files on the disk, by the paths that git lists.
 import { createHash } from "node:crypto";
 import { lstatSync, readdirSync, type Stats } from "node:fs";
-import { gitIn, listing } from "../../project/git.ts";
+import { gitIn, listing } from "../../../project/git.ts";
 
 /** These attributes can change a file's bytes and keep its size. Line endings cannot. */
 const UNCONVERTED = ["--", ":(attr:!filter !ident !working-tree-encoding)."];

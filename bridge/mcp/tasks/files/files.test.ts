@@ -3,8 +3,8 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { folderWith } from "../../project/folder.test-support.ts";
-import { filesIn, git, repositoryWith } from "../../project/repository.test-support.ts";
+import { folderWith } from "../../../project/folder.test-support.ts";
+import { filesIn, git, repositoryWith } from "../../../project/repository.test-support.ts";
 import { taskIn, write } from "./files.test-support.ts";
 
 const isPosix = process.platform !== "win32";

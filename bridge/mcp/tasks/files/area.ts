@@ -1,12 +1,12 @@
 // Where a task's files are, by its access.
 import { existsSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
-import { Failure } from "../../core/failure.ts";
-import { findRepository, GitFailed, gitIn, ifGitFailed, type Repository } from "../../project/git.ts";
-import { isWithin, realFolder } from "../../project/workspace.ts";
+import { Failure } from "../../../core/failure.ts";
+import { findRepository, GitFailed, gitIn, ifGitFailed, type Repository } from "../../../project/git.ts";
+import { isWithin, realFolder } from "../../../project/workspace.ts";
+import type { Area } from "../permissions.ts";
+import type { Task, TaskRecord } from "../record.ts";
 import { InPlaceFiles } from "./in-place.ts";
-import type { Area } from "./permissions.ts";
-import type { Task, TaskRecord } from "./record.ts";
 import { Snapshots } from "./snapshots.ts";
 import { needsUpgrade } from "./upgrade.ts";
 import { commitBase, createWorktree, worktreeOf } from "./worktree.ts";

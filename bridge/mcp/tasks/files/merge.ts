@@ -2,7 +2,7 @@
 import { copyFile, mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import pLimit from "p-limit";
-import { GitFailed } from "../../project/git.ts";
+import { GitFailed } from "../../../project/git.ts";
 import { entryAt, filesAt, onDisk, parentsOf, stampOf } from "./disk.ts";
 import type { Change, Snapshots, Version } from "./snapshots.ts";
 import type { Write } from "./transaction.ts";

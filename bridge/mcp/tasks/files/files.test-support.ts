@@ -1,13 +1,13 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { folderWith } from "../../project/folder.test-support.ts";
+import { folderWith } from "../../../project/folder.test-support.ts";
+import type { Task, TaskRecord } from "../record.ts";
+import { TaskStore } from "../store.ts";
+import type { Changes } from "../tools.ts";
 import { applyTask } from "./apply.ts";
+import { areaOf, prepareFiles, repositoryFor, resumeFiles } from "./area.ts";
 import { changesOf } from "./changes.ts";
-import { areaOf, prepareFiles, repositoryFor, resumeFiles } from "./files.ts";
 import { InPlaceFiles } from "./in-place.ts";
-import type { Task, TaskRecord } from "./record.ts";
-import { TaskStore } from "./store.ts";
-import type { Changes } from "./tools.ts";
 
 /** `null` removes a file or a folder. */
 export function write(root: string, files: Record<string, string | Buffer | null>): void {

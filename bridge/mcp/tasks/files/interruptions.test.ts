@@ -5,8 +5,8 @@ import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { folderWith } from "../../project/folder.test-support.ts";
-import { filesIn, repositoryWith } from "../../project/repository.test-support.ts";
+import { folderWith } from "../../../project/folder.test-support.ts";
+import { filesIn, repositoryWith } from "../../../project/repository.test-support.ts";
 import { hasUnfinishedApply, recoverApply } from "./apply.ts";
 import { taskIn, write } from "./files.test-support.ts";
 

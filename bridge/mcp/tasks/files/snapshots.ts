@@ -4,10 +4,10 @@ import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync, type Stats } from "node:fs";
 import { copyFile, mkdir, rename, rm, statfs, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { Failure } from "../../core/failure.ts";
-import { copyIndex } from "../../project/diff.ts";
-import { type Git, gitIn, ifGitFailed, listing, type Repository, track } from "../../project/git.ts";
-import { allOver } from "../../wire/waiting.ts";
+import { Failure } from "../../../core/failure.ts";
+import { copyIndex } from "../../../project/diff.ts";
+import { type Git, gitIn, ifGitFailed, listing, type Repository, track } from "../../../project/git.ts";
+import { allOver } from "../../../wire/waiting.ts";
 import { entryAt, type IndexedFile, presentFiles, storedFiles, untouchedFiles } from "./disk.ts";
 
 const MAX_FILES = 200_000;

@@ -3,9 +3,9 @@
 import { chmodSync, existsSync, readFileSync, type Stats } from "node:fs";
 import { appendFile, mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { type Git, gitIn, type Repository } from "../../project/git.ts";
+import { type Git, gitIn, type Repository } from "../../../project/git.ts";
+import type { Task } from "../record.ts";
 import { entryAt, onDisk, parentsOf } from "./disk.ts";
-import type { Task } from "./record.ts";
 import { Snapshots } from "./snapshots.ts";
 
 /** The task's commits are never applied, so they need neither the user's name nor their signing key. */

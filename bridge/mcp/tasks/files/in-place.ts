@@ -3,10 +3,10 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { setImmediate as nextTick } from "node:timers/promises";
-import { type Repository, readable } from "../../project/git.ts";
-import { writeAtomically } from "../../wire/atomic-write.ts";
+import { type Repository, readable } from "../../../project/git.ts";
+import { writeAtomically } from "../../../wire/atomic-write.ts";
+import { MAX_FILES_LISTED, type Task, type TaskRecord } from "../record.ts";
 import { childrenOf, entryAt, parentsOf } from "./disk.ts";
-import { MAX_FILES_LISTED, type Task, type TaskRecord } from "./record.ts";
 import { Snapshots } from "./snapshots.ts";
 
 /** With more changed files than this, an ignored folder is named in their place. */

@@ -2,12 +2,12 @@
 import { randomUUID } from "node:crypto";
 import { open, readFile, rename, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { readable } from "../../project/git.ts";
-import { requireFiles } from "./files.ts";
+import { readable } from "../../../project/git.ts";
+import { MAX_FILES_LISTED, type Task } from "../record.ts";
+import type { Changes } from "../tools.ts";
+import { requireFiles } from "./area.ts";
 import { InPlaceFiles } from "./in-place.ts";
-import { MAX_FILES_LISTED, type Task } from "./record.ts";
 import { Snapshots } from "./snapshots.ts";
-import type { Changes } from "./tools.ts";
 import { worktreeOf } from "./worktree.ts";
 
 // With the text, a state stays under the 25,000 tokens that some hosts allow a result.
