@@ -22,12 +22,13 @@ writes a provider configuration there, and prints the variables to run with inst
 it prints both, as {"entry", "env"}.
 
 Environment:
-  FAKE_ZCODE_BUILD       the build to be; by default the newest
-  FAKE_ZCODE_SCRIPT      a script of what the model says and which faults happen
-  FAKE_ZCODE_PLAYBACK    a recording to play to any client; the fake answers what it lacks
-  FAKE_ZCODE_RECORDING   a recording to replay strictly, to the client that made it
-  FAKE_ZCODE_LOG         a file to add the traffic to, for zob-conformance inspect
-  FAKE_ZCODE_TIME_SCALE  multiplies ZCode's own waits; by default 1
+  FAKE_ZCODE_BUILD         the build to be; by default the newest
+  FAKE_ZCODE_SCRIPT        a script of what the model says and which faults happen
+  FAKE_ZCODE_PLAYBACK      a recording to play to any client; the fake answers what it lacks
+  FAKE_ZCODE_RECORDING     a recording to replay strictly, to the client that made it
+  FAKE_ZCODE_LOG           a file to add the traffic to, for zob-conformance inspect
+  FAKE_ZCODE_TIME_SCALE    multiplies ZCode's own waits; by default 1
+  FAKE_ZCODE_RUN_COMMANDS  1 really runs the Bash commands that are permitted
 
 A BUILD is the path of a build file, or one of: ${BUILDS.map(({ id }) => id).join(", ")}
 `;

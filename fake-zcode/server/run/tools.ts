@@ -8,6 +8,7 @@ import type { Call } from "../state/turn-state.ts";
 import { seekApproval } from "./approval.ts";
 import { runFileTool } from "./file-tools.ts";
 import { isConcurrent, isOffered, judge } from "./permissions.ts";
+import { runCommand, runsCommands } from "./real-commands.ts";
 import type { Turn } from "./running-turn.ts";
 import { followShell } from "./shell.ts";
 import { runSubagent } from "./tasks.ts";
@@ -121,7 +122,9 @@ async function perform(
   }
   if (scripted.error !== undefined) throw new Error(scripted.error);
   const { exitCode = call.name === "Bash" ? 0 : undefined, output = scripted.progress?.join("") ?? "" } =
-    scripted;
+    call.name === "Bash" && runsCommands(session.host)
+      ? await runCommand(turn, String(input.command))
+      : scripted;
   if (exitCode) return { content: `Exit code ${exitCode}\n${output}`, exitCode };
   const isInForeground = call.name === "Bash" && input.run_in_background !== true;
   const note = isInForeground && followShell(session, String(input.command), scripted.endsIn);
