@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { BridgeSetting } from "../harness/drivers/stage.ts";
 
-/** The sandbox and the tap rest on these. */
+/** The sandbox and the tap depend on these variables. */
 const RESERVED = /^(HOME|USERPROFILE|TMPDIR|TMP|TEMP|ZCODE_BIN)$/i;
 const SECRET_NAME = /KEY|TOKEN|SECRET|PASSW|CREDENTIAL|AUTH/i;
 const PASSWORD_IN_URL = /\/\/[^/\s]*:[^/\s]*@/;
@@ -38,7 +38,7 @@ export function bridgeSetting({ env = [], cwd }: { env?: string[]; cwd?: string 
   };
 }
 
-/** A word of `--env` as a report may show it: a secret goes by its name alone. */
+/** An `--env` argument as a report may show it. A secret is shown only by its name. */
 export function publicVariable(word: string): string {
   const variable = parseVariable(word);
   return isSecret(variable) ? variable[0] : word;

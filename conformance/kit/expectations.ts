@@ -5,19 +5,23 @@ import type { Frame, Json, Transcript } from "../model/transcript.ts";
 import type { ClientStep, FrameExpectation, Scenario, StepExpectation } from "./api.ts";
 import { filledIn, type PlayedStep } from "./steps.ts";
 
-/** An object fits if each key of the pattern does, and an array if it has the pattern's items in order. */
-export function fits(pattern: Json, value: Json): boolean {
+/**
+ * An object matches if each key of the pattern matches. An array matches if it has the pattern's items in
+ * order.
+ */
+export function matchesPattern(pattern: Json, value: Json): boolean {
   if (typeof pattern !== "object" || pattern === null) return pattern === value;
   if (typeof value !== "object" || value === null || Array.isArray(pattern) !== Array.isArray(value))
     return false;
-  if (!Array.isArray(pattern)) return Object.entries(pattern).every(([key, part]) => fits(part, value[key]));
+  if (!Array.isArray(pattern))
+    return Object.entries(pattern).every(([key, part]) => matchesPattern(part, value[key]));
   // An empty pattern would otherwise fit every array.
   return pattern.length === 0 ? value.length === 0 : firstUnmet(pattern, value) === undefined;
 }
 
 function firstUnmet(patterns: Json[], values: Json[]): Json {
   let met = 0;
-  for (const value of values) if (met < patterns.length && fits(patterns[met], value)) met++;
+  for (const value of values) if (met < patterns.length && matchesPattern(patterns[met], value)) met++;
   return patterns[met];
 }
 
@@ -27,7 +31,7 @@ const textIn = (parts: Json): string =>
     .map((part) => (part?.type === "text" ? part.text : ""))
     .join("");
 
-/** An ACP bridge streams it, an MCP server returns it, and ZCode has it in the snapshot after a turn. */
+/** The text that a step gave: streamed by an ACP bridge, returned by an MCP server, or in ZCode's snapshot. */
 function textFor(step: ClientStep, heard: Frame[], reply: Frame): string {
   if (step.type === "tool") return textIn(reply.message.result?.content);
   if (reply.from === "zcode") {
@@ -45,7 +49,7 @@ function textFor(step: ClientStep, heard: Frame[], reply: Frame): string {
 function judgeStep(step: ClientStep, expect: StepExpectation, frames: Frame[]): Verdict[] {
   const party = frames.find(({ from }) => from === "client")?.to ?? "bridge";
   const calls = exchanges({ frames }, "client", party);
-  // A restart greets the new bridge first.
+  // A restart first sends `initialize` to the new bridge.
   const { request, reply } = calls.at(step.type === "restart" ? -1 : 0) ?? {};
   if (!reply) return [fail("a reply", "none", request)];
   const { result, error } = reply.message;
@@ -62,8 +66,13 @@ function judgeStep(step: ClientStep, expect: StepExpectation, frames: Frame[]): 
   return [
     expect.error === undefined
       ? holds(!error, "a result", got, reply)
-      : holds(fits(expect.error, error), JSON.stringify(wanted), got, reply),
-    holds(expect.result === undefined || fits(expect.result, result), JSON.stringify(wanted), got, reply),
+      : holds(matchesPattern(expect.error, error), JSON.stringify(wanted), got, reply),
+    holds(
+      expect.result === undefined || matchesPattern(expect.result, result),
+      JSON.stringify(wanted),
+      got,
+      reply,
+    ),
     same(expect.text ?? text, text, reply),
     ...(expect.contains ?? []).map((part) => mentions(part, text, reply)),
     holds(unmet === undefined, `a message like ${JSON.stringify(unmet)}`, "none at that place", reply),
@@ -73,7 +82,9 @@ function judgeStep(step: ClientStep, expect: StepExpectation, frames: Frame[]): 
 function judgeFrames({ from, to, message, count }: FrameExpectation, { frames }: Transcript): Verdict {
   const found = frames.filter(
     (frame) =>
-      frame.from === (from ?? frame.from) && frame.to === (to ?? frame.to) && fits(message, frame.message),
+      frame.from === (from ?? frame.from) &&
+      frame.to === (to ?? frame.to) &&
+      matchesPattern(message, frame.message),
   );
   const isMet = count === undefined ? found.length > 0 : found.length === count;
   const expected = `${count ?? "at least 1"} like ${JSON.stringify(message)}`;
@@ -98,7 +109,7 @@ export function judgeExpectations({ steps, expect = {} }: Scenario, transcript: 
       end === undefined ? [] : judgeStep(step, live(step.expect ?? {}), frames.slice(start, end));
     return verdicts.map((verdict) => at(`steps[${index}]`, verdict));
   });
-  // What held before a stop is no pass.
+  // If the scenario stopped, report only failures: the steps that held do not make a pass.
   if (stopped) return ofSteps.filter(({ status }) => status === "fail");
   const { files: wantedFiles = {}, frames: wantedFrames = [] } = live(expect);
   const shown = (text: string | null | undefined): string =>

@@ -46,7 +46,7 @@ export function readExpected(path: string, checks?: string[]): ExpectedFile {
   }
 }
 
-/** An install's column is always `real`, so it goes by its version too. */
+/** An install's column is always named `real`, so an entry may also name it by its version. */
 function namesOf(target: string, columns: Column[]): string[] {
   const { sha256, version } = columns.find(({ id }) => id === target)?.fingerprint ?? {};
   return sha256 && version ? [target, version] : [target];
@@ -68,7 +68,7 @@ function scenariosOf({ failure }: Result): string[] {
   return [...new Set(failure ? symptomsOf(failure).flatMap(({ scenario }) => scenario ?? []) : [])];
 }
 
-/** A fault of the harness or of a check says nothing of the subject, so no list can excuse it. */
+/** An error in the harness or in a check cannot be listed as a known failure. */
 function isExcusable({ status, failure }: Result): boolean {
   return status !== "error" || Boolean(failure?.unreached);
 }
@@ -81,13 +81,16 @@ export function withKnown(matrix: Matrix, entries: Entry[]): Matrix {
     if (!first || !isExcusable(result) || (result.status === "pass" && matrix.scenarios)) return result;
     const isListed = matcher(own.flatMap(({ scenarios }) => scenarios ?? "**"));
     const fresh = scenariosOf(result).find((scenario) => !isListed(scenario));
-    return fresh === undefined ? { ...result, known: first.reason } : ledBy(fresh, result);
+    return fresh === undefined ? { ...result, known: first.reason } : withFirstSymptomIn(fresh, result);
   });
   return { ...matrix, results };
 }
 
-/** Tells a failure by its new scenario. The frames and the command belong to the first, and so are dropped. */
-function ledBy(scenario: string, result: Result): Result {
+/**
+ * Puts the symptom from this scenario first. Drops the frames and the command, which belong to the old first
+ * symptom.
+ */
+function withFirstSymptomIn(scenario: string, result: Result): Result {
   const { failure } = result;
   if (!failure || failure.scenario === scenario) return result;
   const symptoms = symptomsOf(failure);
@@ -132,7 +135,7 @@ export function revisedList({ matrix, verdict }: Report, earlier: Entry[]): Entr
   return [...kept, ...added];
 }
 
-/** One entry a line, so that a mended defect is a diff of deleted lines. */
+/** One entry a line, so that a fix shows as deleted lines in a diff. */
 export function formatExpected({ $schema, expected }: ExpectedFile): string {
   const head = JSON.stringify({ $schema, formatVersion: 1 }, null, 2).replace(/\n}$/, "");
   return `${head},\n  "expected": [${expected.map((entry) => `\n    ${JSON.stringify(entry)}`).join(",")}\n  ]\n}\n`;

@@ -9,7 +9,7 @@ export function matcher(globs: string[]): (id: string) => boolean {
   return (id) => matches(id);
 }
 
-/** `a.{b,c}` as `a.b` and `a.c`, so that a mistyped name cannot hide behind a right one. */
+/** Expands `a.{b,c}` to `a.b` and `a.c`, so that a mistyped alternative is noticed. */
 function alternatives(glob: string): string[] {
   const [, before, choices, after] = /^(.*)\{([^{}]*,[^{}]*)\}(.*)$/s.exec(glob) ?? [];
   return choices?.split(",").flatMap((choice) => alternatives(`${before}${choice}${after}`)) ?? [glob];

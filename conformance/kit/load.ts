@@ -1,4 +1,4 @@
-// --load: a user's scenarios and checks, as those of the suites.
+// --load: turns a user's scenarios and checks into parts of the suites.
 import { extname, resolve } from "node:path";
 import { checkFormat, readJson } from "../../fake-zcode/files.ts";
 import { jobsOf, type Scenario, type Suite } from "../harness/scenario.ts";
@@ -39,7 +39,7 @@ function toCheck(
   };
 }
 
-/** The fake keeps a tool inside the workspace, and a real ZCode does not. */
+/** The fake keeps a tool inside the workspace, but a real ZCode does not. */
 function whyFakeOnly({ script }: UsersScenario): string | undefined {
   const paths = [...JSON.stringify(script).matchAll(/"file_path":("(?:[^"\\]|\\.)*")/g)];
   const staysInside = paths.every(([, path = ""]) => isInside(JSON.parse(path)) && !path.startsWith('"~'));
@@ -70,8 +70,8 @@ async function read(path: string): Promise<Additions> {
   }
 }
 
-/** Returns what takes each id once. */
-function registry(kind: string, builtIn: { id: string }[]): (id: string, path: string) => void {
+/** Returns a function that registers an id, and throws if the id is taken. */
+function idRegistry(kind: string, builtIn: { id: string }[]): (id: string, path: string) => void {
   const owners = new Map(builtIn.map(({ id }) => [id, "zob-conformance"]));
   return (id, path) => {
     if (owners.has(id)) throw refusal(path, `${owners.get(id)} already has a ${kind} with the id ${id}`);
@@ -89,8 +89,8 @@ export async function load(paths: string[] = []): Promise<Loaded> {
   const builtIn = SUITES.flatMap(jobsOf);
   const scenarios = files.flatMap((file) => file.scenarios?.map(toScenario) ?? []);
   const playable = new Set([...builtIn, ...scenarios].map(({ id }) => id));
-  const takeScenario = registry("scenario", builtIn);
-  const takeCheck = registry(
+  const takeScenario = idRegistry("scenario", builtIn);
+  const takeCheck = idRegistry(
     "check",
     SUITES.flatMap(({ checks }) => checks),
   );
@@ -123,7 +123,7 @@ export async function load(paths: string[] = []): Promise<Loaded> {
 }
 
 /** Keeps a check away from the loaded scenarios if it relies on how the built-in ones are written. */
-function sparing(scenarios: Scenario[], check: Check): Check {
+function skippingLoaded(scenarios: Scenario[], check: Check): Check {
   if (check.judgesLoaded) return check;
   const isLoaded = (scenario: string): boolean => scenarios.some(({ id }) => id === scenario);
   return { ...check, judge: (transcript) => (isLoaded(transcript.scenario) ? [] : check.judge(transcript)) };
@@ -144,6 +144,6 @@ export function withLoaded(whole: Suite, held: Suite, loaded: Loaded): Suite {
     ...whole,
     scenarios: [...whole.scenarios.filter(({ id }) => wanted.has(id)), ...loaded.scenarios.filter(isOwn)],
     properties: whole.properties.filter(({ id }) => wanted.has(id)),
-    checks: [...held.checks.map((check) => sparing(loaded.scenarios, check)), ...checks],
+    checks: [...held.checks.map((check) => skippingLoaded(loaded.scenarios, check)), ...checks],
   };
 }

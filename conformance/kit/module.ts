@@ -1,4 +1,4 @@
-// Imports a user's module, and keeps whatever its checks do from harming any other check.
+// Imports a user's module, and isolates its checks from all other checks.
 import { spawnSync } from "node:child_process";
 import { realpathSync } from "node:fs";
 import { pathToFileURL } from "node:url";
@@ -40,14 +40,14 @@ const verdictsSchema = z.array(
   ]),
 );
 
-/** The error, after the line of the module at which it was thrown. */
-function located(error: unknown, path: string): string {
+/** The error's text, with the line of the module at which it was thrown. */
+function withLineNumber(error: unknown, path: string): string {
   const file = realpathSync(path);
   const lineIn = (trace: string): string | undefined =>
     [pathToFileURL(file).href, file]
       .map((name) => /^\d+/.exec(trace.split(`${name}:`)[1] ?? "")?.[0])
       .find(Boolean);
-  // The stack of an ES module's syntax error has no place. Node prints it only for a program.
+  // The stack of an ES module's syntax error has no line number. `node --check` prints it.
   const line =
     lineIn(String(Object(error).stack)) ??
     (error instanceof SyntaxError
@@ -57,10 +57,10 @@ function located(error: unknown, path: string): string {
 }
 
 export async function importModule(path: string): Promise<Additions> {
-  // Refuses a missing or odd file in the words used for every other.
+  // Gives the usual error for a file that is missing, too large or not text.
   readText(path, MAX_MEBIBYTES);
   const rethrow = (error: unknown): never => {
-    throw new Error(located(error, path));
+    throw new Error(withLineNumber(error, path));
   };
   const { default: define } = await import(pathToFileURL(path).href).catch(rethrow);
   if (typeof define !== "function")
@@ -68,7 +68,9 @@ export async function importModule(path: string): Promise<Additions> {
   return checkFormat(additionsSchema(), await Promise.resolve(KIT).then(define).catch(rethrow));
 }
 
-/** The user's judge gets a copy of the transcript. Anything that it returns but verdicts is an error. */
+/**
+ * Gives the user's judge a copy of the transcript. It is an error if the judge returns anything but verdicts.
+ */
 export function guarded(judge: UsersCheck["judge"], path: string): Check["judge"] {
   return (transcript) => {
     const copy = publicTranscript(transcript);
@@ -77,7 +79,7 @@ export function guarded(judge: UsersCheck["judge"], path: string): Check["judge"
     try {
       returned = judge(copy);
     } catch (error) {
-      throw new Error(`${path}: ${located(error, path)}`);
+      throw new Error(`${path}: ${withLineNumber(error, path)}`);
     }
     const all = [returned].flat();
     // An async judge that rejects would end the whole run.

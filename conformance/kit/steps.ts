@@ -9,7 +9,7 @@ import type { ClientStep, Scenario } from "./api.ts";
 
 /** The transcript's `notes.steps` has one for each step that ended. */
 export interface PlayedStep {
-  /** Its part of the frames. */
+  /** The range of frames that belongs to the step. */
   start: number;
   end: number;
   sessionId?: string;

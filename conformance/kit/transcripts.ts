@@ -57,7 +57,10 @@ export function publicTranscript(transcript: Transcript): PublicTranscript {
   );
 }
 
-/** Returns what writes `TARGET/SCENARIO.json`. The later runs of a property are `SCENARIO.2.json` and so on. */
+/**
+ * Returns a function that writes `TARGET/SCENARIO.json`. Later runs of a property are `SCENARIO.2.json` and
+ * so on.
+ */
 export function transcriptWriter(folder: string): (transcript: Transcript, target: string) => void {
   try {
     mkdirSync(folder, { recursive: true });

@@ -33,7 +33,7 @@ export type Verdict =
       status: "fail";
       expected: string;
       actual: string;
-      /** Only if the check knows better than `blame` does. */
+      /** Set only if the check knows who is at fault. Otherwise `blame` decides. */
       side?: Side;
       frame?: Frame;
       incident?: Incident;
@@ -41,7 +41,7 @@ export type Verdict =
 
 export const pass: Verdict = { status: "pass" };
 
-/** The check never met its subject, which is not a pass. */
+/** The transcript had nothing for the check to judge. This is not a pass. */
 export const unseen: Verdict = { status: "unseen" };
 
 /** The build or the bridge lacks the feature, and the bridge said so properly. */
@@ -49,7 +49,10 @@ export function unsupported(reason: string): Verdict {
   return { status: "unsupported", reason };
 }
 
-/** For a check of many parts, of which a build may lack any. To lack one more than the baseline is a loss. */
+/**
+ * For a check of many parts. A build may lack any of them, but lacking more than the baseline is a
+ * regression.
+ */
 export function hasAllBut(lacks: string[]): Verdict {
   return lacks.length === 0 ? pass : { status: "unsupported", ...lacking(lacks) };
 }

@@ -15,7 +15,7 @@ const pathsByName = z.record(z.string(), names);
 /** What a ZCode was seen to do, with every list sorted. An absent list was not probed: it is not empty. */
 const fingerprintSchema = z.object({
   version: z.string().optional(),
-  /** Of the entry file. Absent where there is no install, as on a fake build or a recording. */
+  /** The hash of the entry file. Absent if there is no install, as on a fake build or a recording. */
   sha256: z.string().optional(),
   nearestBuild: z.string().optional(),
   methods: names.optional(),
@@ -28,7 +28,7 @@ const fingerprintSchema = z.object({
   events: pathsByName.optional(),
   /** Each of ZCode's own requests and notifications, with the fields of its params. */
   messages: pathsByName.optional(),
-  /** Each of those three kinds, with the outermost fields that it never came without. */
+  /** For each result, event and message, the top-level fields that were always present. */
   constant: pathsByName.optional(),
   flags: names.optional(),
   tools: names.optional(),
@@ -71,10 +71,10 @@ const excerptFrameSchema = z.object({
 /** One way in which a check failed. */
 const symptomSchema = z.object({ scenario: z.string().optional(), expected: z.string(), actual: z.string() });
 
-/** What ZCode did, unscripted, on the way to a failure. */
+/** Something unscripted that ZCode did before a failure. */
 const incidentSchema = z.object({
   kind: z.enum(["refusal", "exit", "silence", "bad-line", "failed-turn", "unasked"]),
-  /** Or the tool. */
+  /** The method or the tool. */
   method: z.string().optional(),
   /** What was observed, such as the error that ZCode sent or its exit code. */
   detail: z.string().optional(),
@@ -86,7 +86,7 @@ export const sideSchema = z.enum(["bridge", "zcode", "harness", "client"]);
 const failureSchema = z.object({
   side: sideSchema,
   ...symptomSchema.shape,
-  /** The check could not run, since its scenario stopped or never showed its subject. */
+  /** The check could not run, because its scenario stopped or showed nothing to judge. */
   unreached: z.boolean().optional(),
   incident: incidentSchema.optional(),
   /** The other ways in which it failed on this target. */
@@ -127,7 +127,7 @@ export const matrixSchema = z.object({
   bridges: z.object({ acp: z.string().optional(), mcp: z.string().optional() }).optional(),
   /** What was judged, for the titles of the reports. */
   name: z.string().optional(),
-  /** How much the bridges were held to. Without it, to everything. */
+  /** The profile of the run. Without one, all checks ran. */
   profile: z.string().optional(),
   /** The globs of `--scenario`. A check may fail in a scenario that they left out. */
   scenarios: names.optional(),

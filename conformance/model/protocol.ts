@@ -1,4 +1,4 @@
-// Names the parts of ZCode's protocol, alike for a bridge that uses them, a mutant that changes them and a check.
+// Names the parts of ZCode's protocol. The bridge watcher, the mutants and the checks all use these names.
 import { bodiesOf, pathsIn } from "./fields.ts";
 import { exchanges, sent } from "./query.ts";
 import type { Json, Message, Transcript } from "./transcript.ts";
@@ -18,7 +18,7 @@ export function callName({ method = "", params }: Message): string {
   return method === COMMAND && params?.type ? `${method}:${params.type}` : method;
 }
 
-/** Whether a result is the acknowledgement of a v4 command that was not carried out, though it came in time. */
+/** Whether a result acknowledges a v4 command that was rejected or failed. A stale command does not count. */
 export function isRejected(result: Json): boolean {
   return Boolean(result?.reasonCode) && /^(rejected|failed)$/.test(result.status);
 }
@@ -34,8 +34,8 @@ export function askedTool({ method, params }: Message): string | undefined {
 }
 
 /**
- * What holds fields in a frame, the outermost first. A snapshot, its settings and an event's payload each have
- * one schema in ZCode, so each is one shape wherever it is sent.
+ * The objects that hold fields in a frame, the outermost first. ZCode has one schema each for a snapshot, its
+ * settings and an event's payload, so each is one shape wherever it is sent.
  */
 export function shapesIn(frame: Message, request?: Message): { subject: string; value: Json }[] {
   const { method, params, result } = frame;
@@ -67,7 +67,7 @@ export function fieldsSent(transcript: Transcript): Map<string, Set<string>> {
   return seen;
 }
 
-/** As zod 3 and 4 word it, in an error's message or in the JSON of its data. */
+/** The error text of zod 3 and 4, in an error's message or in the JSON of its data. */
 const UNRECOGNIZED = /Unrecognized keys?(?:\(s\) in object)?: ((?:\\*["'][\w$-]+\\*["'](?:, )?)+)/g;
 
 /** The keys that a reply calls unknown. */

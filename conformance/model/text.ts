@@ -1,4 +1,4 @@
-/** Shows control characters as escapes: they would drive a terminal, and XML forbids them. */
+/** Shows control characters as escapes: a terminal would act on them, and XML forbids them. */
 export function printable(text: string): string {
   return text.replace(
     /(?![\n\t])[\p{Cc}\p{Cs}\p{Bidi_Control}\ufffe\uffff]/gu,
@@ -67,7 +67,7 @@ export function aligned(rows: string[][]): string {
     .join("\n");
 }
 
-/** Maps the `code spans` of a sentence and the words between them, each in its own way. */
+/** Maps the `code spans` of a sentence with one function, and the text between them with another. */
 export function mapSpans<T>(sentence: string, words: (text: string) => T, code: (text: string) => T): T[] {
   return oneLine(sentence)
     .split(/(?<!`)`([^`]+)`(?!`)/)

@@ -66,13 +66,13 @@ export interface Transcript {
   secrets: string[];
   /** Whatever else the scenario saw and noted for its checks. */
   notes: Record<string, Json>;
-  /** Why a part could not be played on this machine. The checks that wait for it are skipped. */
+  /** Why part of the scenario could not run on this machine. The checks that need that part are skipped. */
   leftOut?: string;
-  /** Why the scenario stopped early. `waiting` if a bounded wait ran out or the other side went away. */
+  /** Why the scenario stopped early. `waiting` is true if a wait timed out or the other side disconnected. */
   stopped?: {
     waiting: boolean;
     reason: string;
-    /** Only if a wait ran out. A request that was open at this time was given long enough. */
+    /** Set only if a wait timed out. A request that was open at this time has had long enough. */
     silentSince?: number;
   };
 }

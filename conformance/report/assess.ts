@@ -29,7 +29,7 @@ const USERS: Record<string, string> = {
 const STALE_SENTENCE = "What is listed as a known failure now passes";
 const STALE_STEP = "Take it off the list, or narrow its entry. `zob-conformance expect` does both.";
 
-/** A failure that is known, or that the baseline already holds, is accepted. A harness error never is. */
+/** Accepts a failure that is listed as known or is in the baseline. Never accepts a harness error. */
 export function assess(judged: Matrix, comparison?: Comparison): Report {
   const matrix = comparison ? withBaselineBlame(judged, comparison) : judged;
   const results = checkResults(matrix);
@@ -168,7 +168,7 @@ function causesAcross(blocking: BlockingResult[], comparison: Comparison | undef
   }));
 }
 
-/** A suite that needs no ZCode must not vouch for builds on which nothing was judged or compared. */
+/** Why the run shows nothing, if so. Results that need no ZCode do not count if builds were run too. */
 function whyEmpty({ results, shard }: Matrix, comparison: Comparison | undefined): string | undefined {
   const onBuilds = results.filter(({ target }) => target !== ANY_BUILD);
   const decisive = onBuilds.length > 0 ? onBuilds : results;

@@ -15,7 +15,7 @@ function part(text: string, x: number, fill: string): string {
   return `<rect x="${x}" width="${width}" height="20" fill="${fill}"/><text x="${x + PADDING}" y="14" textLength="${width - 2 * PADDING}">${xml`${text}`}</text>`;
 }
 
-/** It tells of the profile and the known failures, so that green claims no more than was shown. */
+/** Shows the profile and the known failures too, so that a green badge claims no more than was tested. */
 export function badgeReport({ matrix, verdict }: Report): string {
   const label = oneLine(matrix.profile ? `ZCode (${matrix.profile})` : "ZCode");
   const known = checkCount(knownFailures(checkResults(matrix)));

@@ -16,7 +16,7 @@ export interface Change {
   symptom?: Symptom;
   /** For a check of many parts: those that the build lacks only now. */
   lacks?: string[];
-  /** The bridge is the same as in the baseline and ZCode is not, so a setback is ZCode's doing. */
+  /** ZCode may differ from the baseline's and the bridge does not, so a setback is ZCode's fault. */
   onlyZCodeDiffers: boolean;
 }
 
@@ -50,7 +50,8 @@ interface Circumstances {
 }
 
 /**
- * @param existing The checks of this release, so that a run which left some out on request has not lost them.
+ * @param existing The checks of this release. One that the run left out on request does not count as
+ * vanished.
  */
 export function compare(before: Matrix, after: Matrix, existing = new Set<string>()): Comparison {
   const was = groupBy(checkResults(before), ({ target }) => target);
@@ -73,7 +74,8 @@ export function compare(before: Matrix, after: Matrix, existing = new Set<string
         bridge,
         deselected: existing.has(check.id),
       });
-      // An install is more than its entry file, and a bridge of the user's own is more than its command.
+      // An install can change while its entry file stays the same. So can a user's bridge while its command
+      // does.
       const mayDiffer = !sameBuild || (isInstall(column) && bridge === "bundled");
       const onlyZCodeDiffers = partner !== undefined && bridge !== "another" && mayDiffer;
       return change ? [{ ...change, check, ...results, onlyZCodeDiffers }] : [];
@@ -113,7 +115,7 @@ function wasJudged(result: CheckResult | undefined): boolean {
   return result !== undefined && result.status !== "skipped";
 }
 
-/** Or a recording of one. */
+/** Whether the column is an installed ZCode, or a recording of one. */
 function isInstall(column: Column | undefined): boolean {
   return column?.fingerprint?.sha256 !== undefined;
 }
@@ -146,7 +148,7 @@ function changeOf(
     const isExcused = after ? after.unseen || !sameScenarios || !sameEdition : deselected;
     return { kind: isExcused ? "untested" : "vanished" };
   }
-  // Only the checks have changed, so they can tell of nothing that got worse.
+  // Only the checks have changed, so a different result is not a regression.
   const isRevision = !sameEdition && sameBuild && bridge !== "another";
   if (!before || !wasJudged(before)) {
     // A `should` check that the baseline never had cannot have got worse.
@@ -155,7 +157,7 @@ function changeOf(
   }
   if (isProblem(before) && isProblem(after) && before.status !== "error") {
     const symptom = before.failure && after.failure && newSymptom(before.failure, after.failure);
-    // An earlier release kept only one symptom of each check, in its own words.
+    // An earlier release may have stored only one symptom of each check.
     const isKnown =
       !sameEdition && before.failure && after.failure && !newSymptom(after.failure, before.failure);
     if (isKnown || !(symptom || (after.status === "error" && !after.failure?.unreached))) return undefined;
@@ -163,7 +165,7 @@ function changeOf(
   }
   const lacks = after.lacks?.filter((part) => !before.lacks?.includes(part));
   if (before.status === after.status) {
-    // Another release may ask for parts that the baseline was never asked for.
+    // Another release may check parts that the baseline did not.
     return lacks?.length ? { kind: sameEdition ? "lost" : "revised", lacks } : undefined;
   }
   if (isProblem(after) || before.status === "pass") {

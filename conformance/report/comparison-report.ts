@@ -10,7 +10,7 @@ export const NO_CHANGE = "No check changed, and the protocol did not drift.";
 
 export interface ChangeList {
   heading: string;
-  /** A setback of a check, or the protocol's drift. */
+  /** The list holds setbacks or protocol drift. */
   isPressing: boolean;
   items: { text: string; check?: string }[];
 }
@@ -25,7 +25,7 @@ export interface PairSection {
 export function pairSections({ pairs }: SavedComparison): PairSection[] {
   return pairs.flatMap((pair) => {
     const ofChecks = Object.entries(CHANGES)
-      // The summary counts those.
+      // The summary already counts the untested checks.
       .filter(([kind]) => kind !== "untested")
       .map(([kind, { heading, setback }]) => ({
         heading,

@@ -14,7 +14,7 @@ export interface Drift {
   names: string[];
   /** The methods or events whose params or fields changed. */
   subjects?: string[];
-  /** Something was not seen again, which may only mean that the run took another course. */
+  /** Something was not seen again. The run may only have taken another path. */
   isDoubtful?: boolean;
 }
 
@@ -47,7 +47,7 @@ export function driftBetween(before: Column, after: Column): Drift[] {
     ...listDrift(was.tools, now.tools, removed("tool"), added("tool")),
     ...listDrift(was.flags, now.flags, removed("flag"), added("flag")),
     ...watchedDrift("event", subjectsOf(events), subjectsOf(now.events)),
-    // The reverse requests among them have been told above.
+    // Leave out the reverse requests, which are reported above.
     ...watchedDrift("notification", notifications(was), notifications(now)),
     ...paramDrift(was.params, now.params),
     ...fieldDrift("result of", was.results, now.results, was.constant),
@@ -56,7 +56,7 @@ export function driftBetween(before: Column, after: Column): Drift[] {
   ];
 }
 
-/** The earlier events, named as the later ones can be. If a field that names them is gone, that is the change. */
+/** The earlier events, renamed to match the later ones. Undefined if the field that names events is gone. */
 function comparableEvents({ events, messages }: Fingerprint, now: Fingerprint): Paths {
   const envelope = (of: Paths): string[] => of?.["session/event"] ?? ["type", "payload"];
   if (
@@ -93,17 +93,20 @@ function removed(what: string, prefix = `${what} `): Wording {
   });
 }
 
-/** How many characters a name shares, from its start, with the most like of the others. */
-function likeness(name: string, others: string[]): number {
+/** The length of the longest prefix that the name shares with any of the others. */
+function sharedPrefixLength(name: string, others: string[]): number {
   return [...name].findLastIndex((_, end) => others.some((other) => other.startsWith(name.slice(0, end))));
 }
 
-/** For what can only be watched for. Many go at once if a turn breaks off, so they are told as one. */
+/**
+ * Drift in what can only be observed, not probed. Many items vanish when a turn breaks off, so they are
+ * grouped.
+ */
 function watchedDrift(what: string, was: string[] | undefined, now: string[] | undefined): Drift[] {
   if (!was || !now) return [];
   const come = without(now, was);
-  // What was renamed comes first, so that a short list has it.
-  const gone = without(was, now).sort((a, b) => likeness(b, come) - likeness(a, come));
+  // Put likely renames first, so that a shortened list includes them.
+  const gone = without(was, now).sort((a, b) => sharedPrefixLength(b, come) - sharedPrefixLength(a, come));
   const groups = gone.length > MAX_NAMES ? [gone] : gone.map((name) => [name]);
   const instead = come.length > 0 ? `, and now sends ${quoted(come)}` : "";
   return [
@@ -160,7 +163,7 @@ function notifications({ messages, reverseRequests = [] }: Fingerprint): string[
 const parentOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf(".")));
 const leafOf = (path: string): string => path.slice(path.lastIndexOf(".") + 1).replaceAll("[]", "");
 
-/** The paths that only `these` has, less those inside another such. */
+/** The paths that only `these` has, without those nested in another such path. */
 function outermost(these: string[], those: string[]): string[] {
   const only = new Set(without(these, those));
   return [...only].filter(
@@ -174,7 +177,7 @@ interface PathChange {
   gained: string[];
 }
 
-/** For each subject that both sides saw. */
+/** The paths that each subject lost and gained. Skips a subject that only one side saw. */
 function pathChanges(was: Paths = {}, now: Paths = {}): PathChange[] {
   const current = new Map(Object.entries(now));
   return Object.entries(was).map(([subject, paths]) => {
@@ -183,8 +186,8 @@ function pathChanges(was: Paths = {}, now: Paths = {}): PathChange[] {
   });
 }
 
-/** One change of a param or field usually shows in several methods or events, and is told once. */
-function together<T extends { subject: string; key: string }>(changes: T[]): [T, string[]][] {
+/** Groups the changes by key, because one changed param or field usually shows in several methods or events. */
+function groupByKey<T extends { subject: string; key: string }>(changes: T[]): [T, string[]][] {
   return [...groupBy(changes, ({ key }) => key).values()].map((alike) => [
     alike[0],
     [...new Set(alike.map(({ subject }) => subject))],
@@ -194,7 +197,7 @@ function together<T extends { subject: string; key: string }>(changes: T[]): [T,
 function paramDrift(was: Paths, now: Paths): Drift[] {
   const changes = pathChanges(was, now);
   const each = (side: "lost" | "gained"): [{ key: string }, string[]][] =>
-    together(changes.flatMap((change) => change[side].map((key) => ({ subject: change.subject, key }))));
+    groupByKey(changes.flatMap((change) => change[side].map((key) => ({ subject: change.subject, key }))));
   return [
     ...each("lost").map(
       ([{ key }, subjects]): Drift => ({
@@ -215,7 +218,7 @@ function fieldDrift(what: string, was: Paths, now: Paths, constant: Paths): Drif
   const changes = pathChanges(was, now).map(({ subject, lost, gained }) => {
     const siblings = (paths: string[], path: string): string[] =>
       paths.filter((other) => parentOf(other) === parentOf(path));
-    // A field was renamed, as far as can be seen, if it alone went from its object and one other came.
+    // Treat a field as renamed if it is the only one that its object lost, and the object gained exactly one.
     const losses = lost.map((path) => {
       const [successor, another] = siblings(gained, path);
       const renamed = another || siblings(lost, path).length > 1 ? undefined : successor;
@@ -228,7 +231,7 @@ function fieldDrift(what: string, was: Paths, now: Paths, constant: Paths): Drif
     return { losses, gains: gains.length > 0 ? [{ subject, key: quoted(gains) }] : [] };
   });
   return [
-    ...together(changes.flatMap(({ losses }) => losses)).map(([{ path, renamed }, subjects]): Drift => {
+    ...groupByKey(changes.flatMap(({ losses }) => losses)).map(([{ path, renamed }, subjects]): Drift => {
       const where = named(what, subjects);
       const successor = renamed && `\`${leafOf(renamed)}\``;
       return {
@@ -240,7 +243,7 @@ function fieldDrift(what: string, was: Paths, now: Paths, constant: Paths): Drif
         isDoubtful: !renamed && !subjects.some((subject) => constant?.[subject]?.includes(path)),
       };
     }),
-    ...together(changes.flatMap(({ gains }) => gains)).map(([{ key }, subjects]) =>
+    ...groupByKey(changes.flatMap(({ gains }) => gains)).map(([{ key }, subjects]) =>
       harmless("added", `${named(what, subjects)} gained ${key}`),
     ),
   ];

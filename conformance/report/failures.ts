@@ -10,16 +10,16 @@ import {
 } from "./results.ts";
 import type { Report } from "./verdict.ts";
 
-/** One fault usually shows on many builds, so it is told once, by the first that it showed on. */
+/** The same failure on one or more builds. It is reported once, with the first build's details. */
 export interface Problem {
   first: CheckResult;
   /** "FAIL acp.cancel.stop-reason (must) on 0.15.0, 0.15.2" */
   title: string;
-  /** Another problem stands for its cause, or it is known, or the baseline has it too. */
+  /** Hidden by default: another problem has the same cause, or it is known, or the baseline has it too. */
   isFolded: boolean;
 }
 
-/** The most telling problem of each cause comes first, and then the others that fail the run. */
+/** The main problem of each cause comes first, then the others that fail the run. */
 export function problemsOf(report: Report): Problem[] {
   const { causes, comparison } = report.verdict;
   const problems = new Map(

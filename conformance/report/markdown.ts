@@ -15,7 +15,7 @@ import {
 import { summaryOf } from "./summary.ts";
 import type { Report } from "./verdict.ts";
 
-// GitHub drops a step summary of over 1 MiB.
+// GitHub drops a step summary that is over 1 MiB.
 const MAX_FAILURES_IN_FULL = 50;
 const MAX_LISTED = 200;
 

@@ -2,7 +2,7 @@ import { checkFormat, readJson } from "../../fake-zcode/files.ts";
 import { ANY_BUILD, type Matrix, matrixSchema } from "../model/matrix.ts";
 
 const MAX_MEBIBYTES = 64;
-// Reports lay out checks by targets, so the size of the file alone does not bound their work.
+// A report has a cell for each check and target, so limiting the file's size is not enough.
 const MAX_TARGETS = 200;
 const MAX_CHECKS = 5000;
 
@@ -27,7 +27,7 @@ export function readMatrix(path: string): Matrix {
   }
 }
 
-/** For a comparison, in which the results that a shard lacks would look new or vanished. */
+/** Refuses a shard: in a comparison, the results that it lacks would look new or vanished. */
 export function readWholeMatrix(path: string): Matrix {
   const matrix = readMatrix(path);
   if (!matrix.shard) return matrix;
@@ -56,7 +56,7 @@ function crossChecked(matrix: Matrix): Matrix {
   for (const { check, target } of matrix.results) {
     if (!targets.has(target)) throw new Error(`a result names the target ${target}, which is not listed`);
     if (described.has(check)) continue;
-    // Only results are required of a matrix. With no tier to go by, the stricter one is safe.
+    // A matrix need not describe its checks. Assume the stricter tier.
     matrix.checks.push({ id: check, tier: "must", feature: "Other", sentence: "", source: "" });
     described.add(check);
   }

@@ -14,7 +14,7 @@ import type { Report, Verdict } from "./verdict.ts";
 /** A result, joined with its check. */
 export interface CheckResult extends Omit<Result, "check"> {
   check: CheckInfo;
-  /** It fails the run. Only a verdict can tell. */
+  /** Whether it fails the run. Only `markedResults` sets it. */
   blocks?: boolean;
 }
 
@@ -134,7 +134,7 @@ export function targetName(target: string): string {
   return target === ANY_BUILD ? "any build" : target;
 }
 
-/** Without a name, another's bridge goes by its command, less the folders. */
+/** Prefixes the title with the run's name, or else with the bridge's command without its folders. */
 export function titleOf({ name, bridges }: Matrix, title: string): string {
   const commands = Object.values(bridges ?? {}).filter(Boolean);
   const words = commands.map((command) => parseArgsStringToArgv(command).map((word) => win32.basename(word)));

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Matrix, Result } from "../model/matrix.ts";
 import { groupBy } from "./results.ts";
 
-/** By check, then by column: the same order however the work was split, or whichever part ended first. */
+/** Sorts by check, then by column, so that the order does not depend on sharding or timing. */
 export function inMatrixOrder(results: Result[], { checks, targets }: Omit<Matrix, "results">): Result[] {
   const places = (items: { id: string }[]): Map<string, number> =>
     new Map(items.map(({ id }, index) => [id, index]));
@@ -15,8 +15,8 @@ export function inMatrixOrder(results: Result[], { checks, targets }: Omit<Matri
   );
 }
 
-/** What every shard of a run agrees on, by its name in a message. */
-function commonGround({ seed, targets, checks, shard }: Matrix): Record<string, unknown> {
+/** What must be equal in all shards of a run. The keys appear in error messages. */
+function sharedSettings({ seed, targets, checks, shard }: Matrix): Record<string, unknown> {
   return {
     "shard count": shard?.count,
     seed,
@@ -32,9 +32,9 @@ export function mergeShards(parts: { path: string; matrix: Matrix }[]): Matrix {
   const [first] = parts;
   if (!first?.matrix.shard) throw new Error("Nothing to merge. Give the matrix.json of every shard.");
 
-  const expected = commonGround(first.matrix);
+  const expected = sharedSettings(first.matrix);
   for (const { path, matrix } of parts) {
-    for (const [what, value] of Object.entries(commonGround(matrix))) {
+    for (const [what, value] of Object.entries(sharedSettings(matrix))) {
       if (isDeepStrictEqual(value, expected[what])) continue;
       throw new Error(`${first.path} and ${path} differ in their ${what}. Run every shard in the same way.`);
     }

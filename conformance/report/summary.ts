@@ -1,4 +1,4 @@
-// The words with which every report opens. Each report only lays them out.
+// The text with which every report opens. Each report only lays it out.
 
 import { abridged, listed, plural } from "../model/text.ts";
 import { SIDES, targetName } from "./results.ts";
@@ -17,7 +17,7 @@ export function pairTitle({ before, after }: { before?: string; after: string })
   return before === after ? targetName(after) : `${before ?? "nothing"} → ${after}`;
 }
 
-/** What a client could trip on, since a cause may be among it that no failure names. */
+/** The breaking changes of the protocol. One may be the cause even if no failure names it. */
 function protocolChanges({ comparison }: Verdict): string | undefined {
   const drift = comparison?.pairs.flatMap((pair) => pair.drift) ?? [];
   const breaking = [...new Set(drift.filter((item) => item.breaking).map(({ text }) => text))];

@@ -67,7 +67,7 @@ function targetTable(report: Report): string {
       const results = byTarget.get(id);
       if (!results) return [];
       const mark = markOf(results);
-      // Every build lacks something, and the tally says how much.
+      // Show partial support as a pass: every build lacks something, and the tally says how much.
       const { symbol } = MARKS[mark === "partial" ? "pass" : mark];
       return [[`${symbol} ${oneLine(targetName(id))}`, evidence, tally(results)]];
     }),

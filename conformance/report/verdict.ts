@@ -20,7 +20,7 @@ const resultIdSchema = z.object({ check: z.string(), target: z.string() });
 const causeSchema = z.object({
   side: z.enum([...sideSchema.options, "list"]),
   sentence: z.string(),
-  /** The results that fail the run for this cause, the most telling first. */
+  /** The results that fail the run for this cause, the clearest first. */
   results: z.array(resultIdSchema),
 });
 

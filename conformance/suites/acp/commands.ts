@@ -44,7 +44,7 @@ const QUOTA = {
   },
 };
 
-function furnishHome(stage: Stage, baseUrl: string): void {
+function setUpHome(stage: Stage, baseUrl: string): void {
   const models = [{ id: PLAN_MODEL, contextWindow: 200_000 }];
   const provider = { id: "plan", kind: "anthropic", baseUrl, apiKey: PLAN_KEY, models, codingPlan: true };
   stage.plant(PLAN_KEY);
@@ -104,7 +104,7 @@ const commands: Scenario = {
     });
     await once(provider.listen(0, "127.0.0.1"), "listening");
     try {
-      furnishHome(stage, `http://127.0.0.1:${(provider.address() as AddressInfo).port}/api/anthropic`);
+      setUpHome(stage, `http://127.0.0.1:${(provider.address() as AddressInfo).port}/api/anthropic`);
       const root = join(stage.workspace, "project");
       const hasGit = Boolean(await Repository.create(stage, "project"));
       writeFiles(root, { "app.js": "export const half = 1 / 0;\n" });

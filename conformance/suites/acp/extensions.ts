@@ -13,7 +13,10 @@ import { answering, duringTurn, SHORT_LOCKS, say, write } from "./shared/steps.t
 import { readTurns, textOf } from "./shared/turns.ts";
 import { zcodeCallsDuring } from "./shared/zcode-side.ts";
 
-/** What this ZCode says of itself, and which of the two calls this is. */
+/**
+ * What a call's params are built from: what this ZCode reports about itself, and which of the two calls this
+ * is.
+ */
 interface Context {
   model: { providerId: string; modelId: string };
   level: string;
@@ -23,11 +26,11 @@ interface Context {
 interface Extension {
   method: string;
   feature: FeatureName;
-  /** Beside the session's id or the workspace. */
+  /** The params other than the session's id or the workspace. */
   params(context: Context): Json;
-  /** What the client must get. Without it, that is ZCode's own result. */
+  /** Text that the client's result must contain. Without it, the client must get ZCode's own result. */
   says?: string;
-  /** The v4 command that will do in its place. */
+  /** A v4 command that the bridge may use instead. */
   or?: string;
 }
 
@@ -159,7 +162,7 @@ const SOURCE = "tizerluo/zcode-open-bridge at 0e7c3f5";
 const isOnBuild = ({ method, or }: Extension, { methods }: Transcript): boolean =>
   methods.includes(method) || (or !== undefined && methods.includes("v4/command"));
 
-/** The calls under each of its names, but for the one that leaves out a parameter on purpose. */
+/** The first call under each of the extension's names. A later call leaves out a parameter on purpose. */
 const callsOf = ({ method }: Extension, transcript: Transcript): Answered[] =>
   namesOf(method).flatMap((name) => answered(transcript, name).slice(0, 1));
 
@@ -174,8 +177,8 @@ function saysUnsupported({ method }: Extension, { error, reply }: Answered): Ver
 }
 
 /** Every plain value among the params, whatever shape ZCode wants it in. */
-const leaves = (value: Json): string[] =>
-  typeof value === "object" ? Object.values(value).flatMap(leaves) : [`${value}`];
+const plainValues = (value: Json): string[] =>
+  typeof value === "object" ? Object.values(value).flatMap(plainValues) : [`${value}`];
 
 function works(extension: Extension, call: Answered, transcript: Transcript): Verdict[] {
   const { method, or, says, feature } = extension;
@@ -184,7 +187,7 @@ function works(extension: Extension, call: Answered, transcript: Transcript): Ve
     ({ request: { message }, reply }) =>
       (message.method === method || (or && message.params?.type === or)) && reply?.message.result,
   );
-  // Any before the last only probed for the method, or for the shape of its params.
+  // Use the last call. Earlier ones only probed for the method, or for the shape of its params.
   const { request, reply } = forwarded.at(-1) ?? {};
   if (!request || !reply) return [fail(`a call of ${method} that ZCode accepts`, "none", call.reply)];
   const isV4 = request.message.method !== method;
@@ -193,8 +196,8 @@ function works(extension: Extension, call: Answered, transcript: Transcript): Ve
       same(true, call.result?.applied, call.reply),
       same(undefined, transcript.files["rewound.txt"], call.reply),
     ];
-  const arrives = leaves(call.params).map((leaf) =>
-    mentions(leaf, leaves(request.message.params).join(), request),
+  const arrives = plainValues(call.params).map((leaf) =>
+    mentions(leaf, plainValues(request.message.params).join(), request),
   );
   if (feature === "Steer") {
     const turn = readTurns(transcript).turns.find(({ mixed }) => mixed);
@@ -202,7 +205,7 @@ function works(extension: Extension, call: Answered, transcript: Transcript): Ve
   }
   if (says) return [...arrives, mentions(says, call.result, call.reply)];
   if (isV4) return arrives;
-  // Only the keys: a value may be redacted, or brought up to date.
+  // Compare only the keys, because the bridge may redact or update a value.
   const keys = Object.keys(reply.message.result);
   return [
     ...arrives,
@@ -235,7 +238,7 @@ function judgeExtension(extension: Extension): Judge {
 const kebab = (method: string): string =>
   method.replaceAll("/", ".").replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
-/** The turn runs only where the call before it worked. */
+/** Judges the turn that follows a call, if that call worked. */
 function waitsForLock(method: string, when: string): Judge {
   return (transcript) => {
     const call = answered(transcript, method)[0];

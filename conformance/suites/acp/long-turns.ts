@@ -16,7 +16,7 @@ import { answering, delay, say } from "./shared/steps.ts";
 import { AFTER_PAUSE, SCRIPTED_TURNS } from "./shared/troubles.ts";
 import { noticeOf, textOf, updateOf } from "./shared/turns.ts";
 
-/** Each leaves a finished message in ZCode's store, though the turn goes on. */
+/** Each of these leaves a finished message in ZCode's store while the turn continues. */
 const INTERRUPTIONS = {
   compaction: { step: { type: "compaction" }, description: "a compaction" },
   overflow: { step: { type: "compaction", overflow: true }, description: "a context that overflows" },

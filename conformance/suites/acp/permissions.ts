@@ -196,7 +196,7 @@ export const PERMISSIONS = defineFeature({
         return readTurns(transcript).turns.flatMap(({ asks }) =>
           asks.flatMap(({ request }) => {
             const id = request.message.params.toolCall?.toolCallId;
-            // One call may put several questions.
+            // One tool call may ask several questions.
             if (id === undefined || known.get(id)?.name === "AskUserQuestion") return [];
             const first = transcript.frames.find((frame) => updateOf(frame).toolCallId === id);
             const isAnnounced =

@@ -13,15 +13,15 @@ function sentOn(call: Answered, transcript: Transcript): string {
   return JSON.stringify(zcodeCallsDuring(transcript, call).map(({ request }) => request.message.params));
 }
 
-/** For each block of this type, ZCode gets the part that `essence` names. */
-function passesOn(type: string, essence: (block: Json) => string): Judge {
+/** Checks that for each block of this type, ZCode gets the text that `textOfBlock` returns. */
+function passesOn(type: string, textOfBlock: (block: Json) => string): Judge {
   return eachReply("session/prompt", (call, transcript): Verdict[] =>
     call.params.prompt
       .filter((block: Json) => block.type === type)
       .map((block: Json) =>
         type === "audio" && call.error
           ? pass
-          : mentions(essence(block), sentOn(call, transcript), call.request),
+          : mentions(textOfBlock(block), sentOn(call, transcript), call.request),
       ),
   );
 }
@@ -56,7 +56,7 @@ export const PROMPT_CONTENT = defineFeature({
       sentence: "An image reaches the model.",
       judge: ifOffered(
         "promptCapabilities.image",
-        // v4 takes an image as a file, of which the frame tells the type and the size.
+        // v4 takes an image as a file, and the frame shows only its type and size.
         (transcript) =>
           passesOn("image", ({ data, mimeType }) =>
             transcript.methods.includes("session/send")

@@ -13,7 +13,7 @@ import { updateOf } from "./shared/turns.ts";
 
 const DEFINITIONS: [string, Json][] = Object.entries(schema.$defs);
 const DEFINED_CODES = [-32700, -32600, -32601, -32602, -32603, -32800, -32000, -32002];
-/** What every client understands. The other kinds each need a capability. */
+/** The update kinds that every client understands. Each other kind needs a capability. */
 const BASE_UPDATES =
   /^((user_message|agent_message|agent_thought)_chunk|tool_call(_update)?|plan|(available_commands|current_mode|config_option|session_info|usage)_update)$/;
 
@@ -36,7 +36,7 @@ function definitionOf(method: string | undefined, isResult: boolean): [string, J
   );
 }
 
-/** The root schema lets nonsense through, so each message is held to its own definition. */
+/** Validates a message against its own definition, because the root schema accepts almost anything. */
 function conforms(name: string, value: unknown, frame: Frame): Verdict {
   ajv ??= new Ajv2020({
     strict: false,
@@ -49,7 +49,7 @@ function conforms(name: string, value: unknown, frame: Frame): Verdict {
   return fail(`a valid ${name}`, ajv.errorsText(ajv.errors?.slice(-3), { dataVar: name }), frame);
 }
 
-/** ZCode's own fork shares its bare name with the standard one, and takes no `cwd`. */
+/** Leaves out ZCode's own fork. It has the same method name as the standard fork, but takes no `cwd`. */
 function standardReplies(transcript: Transcript): { frame: Frame; name: string; definition: Json }[] {
   return answered(transcript).flatMap(({ request, reply, params, error }) => {
     const { method } = request.message;

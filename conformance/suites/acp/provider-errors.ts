@@ -23,10 +23,10 @@ import { RETRY } from "./shared/troubles.ts";
 import { noticeOf, ofKind, outcomeOf, updateOf } from "./shared/turns.ts";
 import { promptsDuring, zcodeSaid } from "./shared/zcode-side.ts";
 
-/** The start of the provider's words, which is short of any key that they quote. */
-const gist = ({ message }: ProviderErrorStep): string => message.slice(0, 12);
+/** The start of the provider's message. It ends before any key that the message quotes. */
+const messageStart = ({ message }: ProviderErrorStep): string => message.slice(0, 12);
 
-/** A bridge can pass on only the cause that ZCode gave it, and snapshots give none. */
+/** Judges each provider error whose cause ZCode told the bridge. Snapshots do not include the cause. */
 function eachProviderError(
   judge: (
     step: ProviderErrorStep,
@@ -41,13 +41,13 @@ function eachProviderError(
     const error = turn.reply?.message.error;
     if (step?.type !== "error" || !turn.reply || turn.interrupted || turn.refusable) return [];
     if (!error) return fail("an error", turn.reply.message.result, turn.reply);
-    return zcodeSaid(transcript, gist(step))
+    return zcodeSaid(transcript, messageStart(step))
       ? judge(step, error, turn, transcript)
       : unsupported("this build gives no cause");
   }, when);
 }
 
-/** The words of the bridge's notices among these updates. */
+/** The texts of the bridge's notices among these updates. */
 const noticesIn = (updates: Frame[]): string[] =>
   updates.filter(noticeOf).map((frame) => updateOf(frame).title ?? updateOf(frame).content?.text);
 
@@ -76,7 +76,7 @@ export const PROVIDER_ERRORS = defineFeature({
       sentence: "The error gives the provider's reason.",
       subjects: ["turn.failed"],
       scenarios: ["acp.conversation", "acp.provider-failure"],
-      judge: eachProviderError((step, error, { reply }) => mentions(gist(step), error, reply)),
+      judge: eachProviderError((step, error, { reply }) => mentions(messageStart(step), error, reply)),
       defects: [{ name: "hides the provider's reason", damage: answer(["Use a bad key"], REFUSAL) }],
     },
     {
@@ -85,7 +85,7 @@ export const PROVIDER_ERRORS = defineFeature({
       subjects: ["turn.failed"],
       scenarios: ["acp.conversation", "acp.troubles"],
       judge: eachProviderError((step, { message }, { reply }) => [
-        mentions(gist(step), message, reply),
+        mentions(messageStart(step), message, reply),
         holds(!message.includes("Turn execution failed"), "no stock line", message, reply),
       ]),
       defects: [
@@ -231,7 +231,7 @@ export const PROVIDER_ERRORS = defineFeature({
         const error = reply?.message.error;
         if (!transcript.methods.includes("session/goal")) return unsupported("this build has no goals");
         if (step?.type !== "error" || !error) return fail("an error", reply?.message.result, reply);
-        return zcodeSaid(transcript, gist(step)) ? mentions(gist(step), error, reply) : pass;
+        return zcodeSaid(transcript, messageStart(step)) ? mentions(messageStart(step), error, reply) : pass;
       }, "Fail the goal"),
       defects: [
         {
@@ -250,7 +250,7 @@ export const PROVIDER_ERRORS = defineFeature({
           const notices = noticesIn(updatesOf(transcript, sessionId));
           return followUpsOf(steps)
             .flat()
-            .flatMap((step) => (step.type === "error" ? mentions(gist(step), notices, reply) : []));
+            .flatMap((step) => (step.type === "error" ? mentions(messageStart(step), notices, reply) : []));
         }, "Fail later"),
       ),
       defects: [

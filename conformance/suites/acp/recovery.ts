@@ -29,7 +29,7 @@ import {
 import { readTurns } from "./shared/turns.ts";
 import { settingsBefore } from "./shared/zcode-side.ts";
 
-/** The faults that a turn must come through whole. Those likeliest to end a bridge's reading come last. */
+/** The faults that a turn must survive. Those most likely to stop a bridge from reading come last. */
 const SURVIVABLE = {
   "unknown-event": "an event of an unknown type",
   "lose-next-event": "a lost event",
@@ -68,7 +68,7 @@ async function startTask(stage: Stage, client: AcpClient): Promise<void> {
   const session = await client.newSession();
   await client.prompt(session, "Start a background task");
   await unlessSilent(shown(stage, "The background task is done."));
-  // Sent while that turn still runs, so its end must not be taken for this prompt's.
+  // Sent while the previous turn still runs. The bridge must not take that turn's end for this prompt's.
   await client.prompt(session, "Answer after the task");
 }
 
@@ -112,7 +112,7 @@ const faults: Scenario = {
     for (const prompt of ["Run the tests", "Go idle", "Wake up"]) await client.chat(sessionId, prompt);
     await setGoal(client);
     if (stage.methods.includes("session/subscribe")) await startTask(stage, client);
-    // Each has a session of its own, so that one fault's damage is not blamed on the next.
+    // Each fault gets its own session, so that its damage is not blamed on the next fault.
     for (const prompt of Object.keys(FAULT_TURNS)) await client.prompt(await client.newSession(), prompt);
   },
 };

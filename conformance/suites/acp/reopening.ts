@@ -208,7 +208,7 @@ export const REOPENING = defineFeature({
       judge: afterLoad("Call a tool in plan mode", (turn, { result, reply }, transcript) => {
         if (!result.modes) return [unsupported("the bridge offers no modes")];
         const lastLink = sent(transcript, "zcode", "bridge").at(-1)?.link;
-        // Where plan is a flag over another mode, only an event shows it.
+        // On some builds plan is a flag on top of another mode, and only an event shows it.
         const change = sent(transcript, "zcode", "bridge", "session/event").findLast(
           ({ link, message: { params } }) =>
             link === lastLink && params.sessionId === turn.sessionId && params.payload?.previousMode,

@@ -54,17 +54,17 @@ const history: Scenario = {
   },
 };
 
-/** The params of the create that ZCode accepted for the client's first session. */
+/** The params of the `session/create` that ZCode accepted for the client's first session. */
 function created(transcript: Transcript): Json {
   return exchanges(transcript, "bridge", "zcode", "session/create").find(({ reply }) => reply?.message.result)
     ?.request.message.params;
 }
 
-/** Text, and each link's or resource's URI, however it was cut up. */
-const asRead = (blocks: Json[]): string =>
+/** The text and the URIs of links and resources, however they were split into blocks. */
+const contentText = (blocks: Json[]): string =>
   blocks.map(({ text, uri, resource }) => text ?? `<${uri ?? resource?.uri}>`).join("");
 
-/** A conversation as its reader sees it: who said what and which calls ran, however it was cut up. */
+/** Who said what and which tools ran, however the updates were split. */
 function outline(updates: Frame[]): string {
   const calls = callsIn(updates);
   let speaker = "";
@@ -157,7 +157,11 @@ export const SESSIONS = defineFeature({
               const isKept = JSON.stringify(zcodeCallsDuring(transcript, load)).includes(FAILURE);
               const replayed = ofKind(updates, "user_message_chunk").map((frame) => updateOf(frame).content);
               return [
-                same(`${asRead(request.message.params.prompt)}Fail for good`, asRead(replayed), reply),
+                same(
+                  `${contentText(request.message.params.prompt)}Fail for good`,
+                  contentText(replayed),
+                  reply,
+                ),
                 isKept
                   ? mentions(FAILURE, ofKind(updates, "agent_message_chunk").map(updateOf), reply)
                   : unsupported("this build keeps no reason"),

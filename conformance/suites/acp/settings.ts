@@ -72,7 +72,7 @@ function ifHasModes(judge: Judge): Judge {
   };
 }
 
-/** ZCode's own report shows the value, which the bridge may have qualified with a provider's id. */
+/** Checks that ZCode itself reports the value. The bridge may have added a provider's id to it. */
 function applied(
   call: Answered,
   value: string,

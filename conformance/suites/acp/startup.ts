@@ -28,7 +28,7 @@ const SAVED_MODEL = "Saved-Model.2";
 const STALE_URL = "https://old-plan.invalid/api/anthropic";
 const SAVED_KEY = "3b8f1e6a9c0d4b27a5e1c7f3d9b20486.SavedKey00000002";
 
-/** Leaves the desktop app's old file as the only provider file, and only if it is given providers. */
+/** Starts the bridge with no provider file, or with only the desktop app's old file if providers are given. */
 function launchWith(stage: Stage, env: Record<string, string>, provider?: object): Promise<AcpClient> {
   const folder = join(stage.home, ".zcode");
   rmSync(folder, { recursive: true, force: true });
@@ -43,7 +43,7 @@ function launchWith(stage: Stage, env: Record<string, string>, provider?: object
   return launchAcp(stage, { ...unset, ...env }).initialize();
 }
 
-/** Any refusal is for the checks to judge. */
+/** Sends a prompt and ignores a refusal, which the checks judge. */
 async function tryPrompt(client: AcpClient): Promise<void> {
   const { result } = await client.call("session/new", client.place());
   if (result) await client.prompt(result.sessionId, "Say hello");
@@ -107,7 +107,10 @@ const STARTUP_SCENARIOS: Scenario[] = [
   },
 ];
 
-/** A bridge may find a fault in the set-up as it opens the session, or at the first prompt. */
+/**
+ * Judges the first refusal. A bridge may report a set-up error when the session opens, or at the first
+ * prompt.
+ */
 function onRefusal(judge: (call: Answered) => Verdict[]): Judge {
   return (transcript) => {
     const last = answered(transcript, "session/prompt")[0] ?? answered(transcript, "session/new")[0];

@@ -66,7 +66,7 @@ const steering: Scenario = {
 
 const STEERING_SOURCE = "agentclientprotocol/claude-agent-acp";
 
-/** Judges the steer with this text, with all that the model said in the scenario. */
+/** Judges the steering request with this text. The judge also gets all that the model said in the scenario. */
 function steered(
   text: string,
   judge: (call: Answered, said: string, transcript: Transcript) => Verdict[],

@@ -71,7 +71,7 @@ const sideBySide: Scenario = {
   },
 };
 
-/** A turn that ended early shows the start of the text, and any other all of it. */
+/** A turn must show all of its text, or a prefix if it ended early. */
 function showsExactly(type: SpeechType): Judge {
   return (transcript) => {
     const { answers } = attributeText(transcript, type);
@@ -84,7 +84,7 @@ function showsExactly(type: SpeechType): Judge {
   };
 }
 
-/** Content outside a turn that neither a turn of ZCode's own nor a sub-agent accounts for. */
+/** Content outside a turn that comes neither from a sub-agent nor from a turn that ZCode started. */
 function lateContent(transcript: Transcript): Frame | undefined {
   const calls = zcodeCalls(transcript);
   const texts = (["text", "reasoning"] as const).flatMap(

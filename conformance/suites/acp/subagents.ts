@@ -82,8 +82,8 @@ const subagents: Scenario = {
   },
 };
 
-/** The statuses, or the states, under which the client was shown the sub-agent with this title. */
-function course(transcript: Transcript, title: string): string[] {
+/** The statuses that the client was shown for the sub-agent with this title, in order. */
+function statusHistory(transcript: Transcript, title: string): string[] {
   const updates = allUpdates(transcript);
   const child = ofKind(updates, "subagent_update")
     .map(updateOf)
@@ -98,9 +98,9 @@ function course(transcript: Transcript, title: string): string[] {
   return states.filter((state, index) => state && state !== states[index - 1]);
 }
 
-/** As `course`, of what came before the reply to the prompt that launched it. */
-function courseInTurn(transcript: Transcript, title: string, reply: Frame | undefined): string[] {
-  return course(
+/** Like `statusHistory`, but only up to the reply to the prompt that started the sub-agent. */
+function statusHistoryInTurn(transcript: Transcript, title: string, reply: Frame | undefined): string[] {
+  return statusHistory(
     { ...transcript, frames: transcript.frames.slice(0, reply && transcript.frames.indexOf(reply)) },
     title,
   );
@@ -223,7 +223,7 @@ export const SUBAGENTS = defineFeature({
           return [
             same(
               ["running", "requires_action", "running", "end_turn"],
-              course(transcript, "Write it down"),
+              statusHistory(transcript, "Write it down"),
               reply,
             ),
             same(
@@ -254,10 +254,10 @@ export const SUBAGENTS = defineFeature({
           return [
             same(
               isChild ? "running" : "in_progress",
-              courseInTurn(transcript, "Short job", reply).at(-1),
+              statusHistoryInTurn(transcript, "Short job", reply).at(-1),
               reply,
             ),
-            same(isChild ? "end_turn" : "completed", course(transcript, "Short job").at(-1), reply),
+            same(isChild ? "end_turn" : "completed", statusHistory(transcript, "Short job").at(-1), reply),
             mentions("Short job", before.filter(noticeOf).map(updateOf), reply),
           ];
         }, "Delegate a short job"),
@@ -279,7 +279,7 @@ export const SUBAGENTS = defineFeature({
             "none",
             frame,
           ),
-          same(isChild ? "cancelled" : "failed", course(transcript, "Long job").at(-1), frame),
+          same(isChild ? "cancelled" : "failed", statusHistory(transcript, "Long job").at(-1), frame),
           holds(!textOf(allUpdates(transcript)).includes("The stopped job"), "silence", "its report", frame),
         ];
         return isChild

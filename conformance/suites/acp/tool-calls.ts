@@ -24,7 +24,10 @@ const STAGES = ["pending", "in_progress", "completed", "failed"];
 const SHOWN_OTHERWISE = ["TodoWrite", "AskUserQuestion", "ExitPlanMode"];
 const isFinal = (status: string): boolean => STAGES.indexOf(status) >= 2;
 
-/** Pairs each scripted tool call of a whole turn with the one shown: by its input, or else by its place. */
+/**
+ * Pairs each scripted tool call of a finished turn with the call that was shown: by input, or else by
+ * position.
+ */
 function eachScriptedCall(
   judge: (step: ToolStep, call: Call, transcript: Transcript) => Verdict | Verdict[],
   when = "",
@@ -77,7 +80,7 @@ function showsDiff(
   const before = conversation.files?.[String(input.file_path)];
   const place = same(resolve(transcript.workspace, String(input.file_path)), diff.path, last);
   if (name === "Edit") {
-    // The whole file will do, and so will any part of it around the change.
+    // The diff may show the whole file, or any part of it around the change.
     const [from, to] = [String(input.old_string), String(input.new_string)];
     const isPart = diff.oldText?.includes(from) && before?.includes(diff.oldText);
     return [
@@ -90,7 +93,7 @@ function showsDiff(
       ),
     ];
   }
-  // Hunks say nothing of a last line break, and without them the old text is not to be had.
+  // Hunks do not show a final line break. Without hunks, the bridge cannot know the old text.
   const knowsOld = diff.oldText || zcodeSaid(transcript, "structuredPatch");
   return [
     place,
@@ -163,7 +166,8 @@ export const TOOL_CALLS = defineFeature({
                   .flatMap((call) => lifecycle(call, 1))
               : [],
           ),
-          // A sub-agent may still be at work when the client leaves. During a load, its work and the replay mix.
+          // A sub-agent may still be running when the client leaves. During a load, its updates mix with the
+          // replay.
           ...callsIn(transcript.frames.filter((frame) => live.has(frame)))
             .filter((call) => outlivesTurn(call) && !inLoads.has(call.id))
             .flatMap((call) => lifecycle(call, 0)),
@@ -209,7 +213,8 @@ export const TOOL_CALLS = defineFeature({
           callsIn(turn.updates).flatMap(({ id, state, last }) => {
             const call = known.get(id);
             const completed = state._meta?.zcode?.task ? call?.taskStatus === "completed" : call?.completed;
-            // After a cancel or a failure, ZCode may finish a call that the bridge has given up.
+            // After a cancel or a failure, ZCode may finish a call that the bridge has already marked as
+            // failed.
             if (
               completed === undefined ||
               !isFinal(state.status) ||

@@ -36,7 +36,7 @@ interface Attempt {
   choice: RegExp;
 }
 
-/** Sends `/undo`, and notes what becomes of the files. */
+/** Sends `/undo`, and notes the files afterwards. */
 export async function tryUndo(
   stage: Stage,
   client: AcpClient,

@@ -66,7 +66,7 @@ const KILLS: Scenario = {
       ...attempts("[crashed]", [say("Half of a "), { type: "fault", fault: "crash" }]),
       ...attempts("[restarted]", [
         { type: "fault", fault: "junk-line" },
-        // With read tools alone, some builds would otherwise never ask the server anything.
+        // Some builds send no request of their own in a session that has only read tools.
         { type: "fault", fault: "unknown-request" },
         say("ZCode is back."),
       ]),
@@ -82,7 +82,7 @@ const KILLS: Scenario = {
     void owner.begin("zcode_review", { focus: "[owner]" });
     await underWay(stage, "[owner]");
     const inherited = heir.begin("zcode_review", { focus: "[heir]" });
-    // Time for a server that ignores the lock to show it.
+    // Wait, so that a server that ignores the lock has time to start its review.
     stage.note("overtaken", await Promise.race([inherited.then(() => true), sleep(2000, false)]));
     stage.note("abandoned", true);
     owner.peer.kill("SIGKILL");
@@ -124,7 +124,7 @@ function waited({ request, outcome, attempts, expected }: Settled): Verdict {
   return holds(waitedEnough, `waits of ${dueMs} ms in all`, "an outcome sooner than that", outcome);
 }
 
-/** A review holds the lock at least from its first prompt until its last words, its cancel or its last retry. */
+/** A review must hold the lock from its first prompt until its last text, its cancel or its last retry. */
 function neverOverlap(transcript: Transcript): Verdict[] {
   const { frames, notes } = transcript;
   if (notes.overtaken !== undefined)

@@ -65,7 +65,7 @@ const BACKGROUND: Scenario = {
     await host.call("zcode_review_cancel", { jobId });
     await finishJob(stage, host, jobId);
     await finishJob(stage, host, queued);
-    // The host goes away in the middle of this one.
+    // The host disconnects while this job runs.
     await start("[left]");
     await underWay(stage, "[left]");
   },

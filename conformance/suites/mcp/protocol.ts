@@ -47,7 +47,7 @@ function framesConform(transcript: Transcript): Verdict[] {
     const { method = "", params } = request.message;
     const result = reply?.message.result;
     if (!reply || !result || !RESULT_SCHEMAS[method]) return [];
-    // Not the call's result yet: the host is to ask its user, and call again.
+    // This is not the final result: the host must ask its user and call again.
     if (result.resultType === "input_required") return [];
     const verdict = conforms(RESULT_SCHEMAS[method], result, reply);
     const promised = method === "tools/call" && listedTool(transcript, params.name)?.outputSchema;
@@ -65,7 +65,7 @@ function framesConform(transcript: Transcript): Verdict[] {
   ];
 }
 
-/** A server may answer with a revision of its own, and the client then speaks that. */
+/** A server may offer another revision, which the client then uses. */
 function speaks(revision: Revision, transcript: Transcript): Verdict {
   const opening = (method: string): Frame | undefined =>
     exchanges(transcript, "client", "bridge", method)[0]?.reply;

@@ -29,7 +29,7 @@ function grantsNothing(transcript: Transcript): Verdict[] {
   });
 }
 
-/** Plan mode tells the model to write a plan, so it is only for a ZCode that cannot be given a tool list. */
+/** Plan mode tells the model to write a plan, so it is allowed only if ZCode takes no tool list. */
 function inReadingMode({ input, send }: Attempt, transcript: Transcript): Verdict {
   if (!send) return holds(/--mode(=|",")plan|--disallowed-?tools/i.test(input), "--mode plan", input);
   const { frames } = transcript;
@@ -40,7 +40,7 @@ function inReadingMode({ input, send }: Attempt, transcript: Transcript): Verdic
   return same(expected, last("session/create", "session/setMode")?.mode, send);
 }
 
-// ZCode takes an empty list for no list. Any other replaces the user's.
+// ZCode treats an empty list as no list. Any other list replaces the user's servers.
 const replacesServers = ofSessionParameter(
   "mcpServers",
   (servers) =>
@@ -48,14 +48,17 @@ const replacesServers = ofSessionParameter(
   "a list that is not empty, without the user's server",
 );
 
-/** From a pushed event, or from a reply that lists events. */
+/** The tools that started, according to a pushed event or a reply that lists events. */
 function toolsStartedIn(message: Message): string[] {
   return bodiesOf(message).flatMap(({ subject, value }) =>
     subject === "tool.updated:started" ? value.toolName : [],
   );
 }
 
-/** A real server leaves a file as it starts. The fake starts no program, but has the tools of those that it would. */
+/**
+ * A real server writes a file when it starts. The fake starts no server, but offers the tools of those that
+ * it would start.
+ */
 function startsNoServer(transcript: Transcript): Verdict[] {
   const listed = worst(replacesServers(transcript));
   if (listed.status === "unsupported" || listed.status === "unseen") return [listed];

@@ -12,7 +12,7 @@ import { drop, rewrite, TO_CLIENT, TO_ZCODE } from "../../model/defect.ts";
 import { sent } from "../../model/query.ts";
 import type { Json, Transcript } from "../../model/transcript.ts";
 import { defineFeature } from "../shared/feature.ts";
-import { failed, outcome, succeeded } from "./shared/damages.ts";
+import { editResult, failed, succeeded } from "./shared/damages.ts";
 import {
   carriesAnswer,
   inputOf,
@@ -44,7 +44,7 @@ const LARGE_CODE = Array.from({ length: 12_000 }, (_, line) => `const 变量${li
 
 const UNCOMMITTED = { staged: "const staged = 1;", untracked: "const 新 = 2;" };
 
-/** One of the user's own. It leaves the file `trace` in the workspace as it starts. */
+/** An MCP server that the user has configured. It writes the file `trace` in the workspace when it starts. */
 export const USERS_SERVER = { name: "conformance", trace: "server-started" };
 
 function addUsersServer({ home, workspace }: Stage): void {
@@ -76,7 +76,9 @@ async function reviewChanges(stage: Stage, host: Host): Promise<void> {
     await host.call("zcode_review", { cwd, scope, focus: `[${scope}]` });
 }
 
-/** Asks for a model that does not exist, and then for another than the default that the refusal names. */
+/**
+ * Asks for a model that does not exist. Then asks for one that the refusal lists and that is not the default.
+ */
 async function chooseModel({ methods }: Stage, host: Host, usual: string): Promise<void> {
   const refusal = await host.call("zcode_review", { code: "1", model: "absent", focus: "[no model]" });
   const listed: string[] = refusal?.content?.[0]?.text.match(/[\w.:-]+\/[\w.-]*\w/g) ?? [];
@@ -96,7 +98,7 @@ const REVIEW: Scenario = {
         say("I will read the file first."),
         read("src/login.py"),
         { type: "usage", inputTokens: 1200, outputTokens: 34 },
-        // Words that a server must not take for a failure of the review itself.
+        // A server must not mistake this text for a failure of the review itself.
         say(
           "严重：SQL 注入 🔥。\n",
           "Also, a 429 Too Many Requests ",
@@ -187,7 +189,7 @@ function structured(transcript: Transcript): Verdict | Verdict[] {
     });
 }
 
-/** An attachment's content does not pass the tap, so its name has to do. */
+/** Checks that the text reaches ZCode. For an attachment, the transcript has only the file's name. */
 function reaches(text: string, { attempts: [attempt] }: Review, attachment?: string): Verdict {
   const input = attempt?.input ?? "no prompt";
   const attached =
@@ -259,7 +261,7 @@ export const REVIEWS = defineFeature({
         {
           name: "doubles the review",
           scenario: "mcp.review",
-          damage: outcome("[large]", ({ content }) => content.push(content[0])),
+          damage: editResult("[large]", ({ content }) => content.push(content[0])),
         },
         {
           name: "puts the model's reasoning in the review",
@@ -281,11 +283,11 @@ export const REVIEWS = defineFeature({
       defects: [
         {
           name: "breaks its own output schema",
-          damage: outcome("[large]", (result) => delete result.structuredContent.sessionId),
+          damage: editResult("[large]", (result) => delete result.structuredContent.sessionId),
         },
         {
           name: "counts the last request's tokens only",
-          damage: outcome("[sources]", ({ structuredContent }) => {
+          damage: editResult("[sources]", ({ structuredContent }) => {
             structuredContent.usage.inputTokens = 1200;
           }),
         },

@@ -34,7 +34,7 @@ function writtenBy(transcript: Transcript, calls: TaskCall[]): string[] {
     .flatMap(({ name, input }) => (name === "Write" || name === "Edit" ? input.file_path : []));
 }
 
-/** What the tasks in place were scripted to write. Such a file may change at any moment. */
+/** The files that in-place tasks are scripted to write. They may change at any moment. */
 function writtenInPlace(transcript: Transcript): string[] {
   const calls = taskCallsOf(transcript);
   const ids = calls.filter(({ input }) => input.access === "in-place").map(({ taskId }) => taskId);
@@ -95,12 +95,12 @@ function reportsChanges(transcript: Transcript): Verdict[] {
 interface Apply extends TaskCall {
   base: Tree;
   copy: Tree;
-  /** The files that the task changed, and those of them that the user changed in another way. */
+  /** The files that the task changed, and those of them that the user changed differently. */
   changed: string[];
   contested: string[];
 }
 
-/** The applies of worktree tasks that were last seen idle, or that succeeded. */
+/** The apply calls that succeeded, or whose worktree task was idle when last seen. */
 function appliesOf(transcript: Transcript): Apply[] {
   const inPlace = writtenInPlace(transcript);
   return taskCallsOf(transcript).flatMap((call, index, calls) => {
@@ -115,7 +115,9 @@ function appliesOf(transcript: Transcript): Apply[] {
   });
 }
 
-/** Whether both sides changed one line, each in its own way. The scripts add and remove no lines in such files. */
+/**
+ * Whether both sides changed the same line differently. The scripts never add or remove lines in these files.
+ */
 function clashes({ base, before, copy }: Apply, path: string): boolean {
   const [original = [], users = [], tasks = []] = [base, before, copy].map((tree) => tree[path]?.split("\n"));
   return tasks.some((line, index) => new Set([line, original[index], users[index]]).size === 3);

@@ -17,7 +17,7 @@ import {
 } from "./shared/task-calls.ts";
 import { ANSWER, COMMANDS } from "./shared/task-scenarios.ts";
 
-/** The turns in which the model asks for two commands, a write outside and an answer. */
+/** The turns in which the model asks to run two commands and to write outside, and asks a question. */
 const ASKING = ["[first]", "[2025-11-25]", "[2026-07-28]"];
 const ASKING_SCENARIOS = ["mcp.task", "mcp.task-forms"];
 
@@ -79,7 +79,7 @@ function permissionsOf(transcript: Transcript): Permission[] {
   );
 }
 
-/** Each such call that ZCode was allowed had been shown in full and allowed before. */
+/** Each such call that the server allowed must first have been shown in full to the caller, and approved. */
 function allowedFirst(transcript: Transcript, applies: (permission: Permission) => boolean): Verdict[] {
   const { frames } = transcript;
   const answers = [...formsOf(transcript), ...callersAnswers(transcript)].filter(

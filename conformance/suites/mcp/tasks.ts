@@ -21,7 +21,7 @@ import {
 const STATE_KEYS = ["taskId", "status", "text", "activity", "changes", "refused"];
 const STATUS = /^(running|waiting|completed|failed|cancelled|interrupted)$/;
 
-/** Each prompt that continues a task, and the one that began it. */
+/** Each prompt that continues a task, and the prompt that started that task. */
 const CONTINUED: Record<string, string> = {
   "[second]": "[first]",
   "[after 2025-11-25]": "[2025-11-25]",
@@ -76,7 +76,7 @@ function continues({ first, last, sends }: TaskTurn, transcript: Transcript): Ve
   ];
 }
 
-/** By any method: a build that cannot steer a turn gets the words as its next prompt. */
+/** Any method counts: a build that cannot steer a turn gets the text as its next prompt. */
 function steers({ first, last }: TaskTurn, transcript: Transcript): Verdict[] {
   const sessionId = sessionOf(turnOf(transcript, "[steered]")?.sends[0]) ?? "no session";
   const isTold = sent(transcript, "bridge", "zcode")

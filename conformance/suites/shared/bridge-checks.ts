@@ -37,7 +37,7 @@ function repliesOnce(transcript: Transcript): Verdict[] {
       .map((frame) => holds(firstReplies.has(frame), "one reply to each request", "one more", frame)),
     ...requests
       .filter(({ request, reply }) => !reply && !excused(request))
-      // The last is the one that the scenario waited for. An earlier one may only have been long.
+      // Report the last request first: the scenario waited for it. An earlier one may only have been slow.
       .reverse()
       .map(({ request }) => fail(`a reply to ${request.message.method}`, "none", request)),
   ];
@@ -54,12 +54,12 @@ function keepsSecrets(transcript: Transcript): Verdict[] {
   });
 }
 
-/** ZCode repeats an open request under new ids, and an answer to any of them settles all. */
+/** ZCode repeats an open request under new ids. An answer to any of them counts for all. */
 function answersZCode(transcript: Transcript): Verdict[] {
   const requests = exchanges(transcript, "zcode", "bridge");
   const key = ({ link, message }: Frame): string => `${link} ${message.params?.requestId ?? message.id}`;
   const answered = new Set(requests.filter(({ reply }) => reply).map(({ request }) => key(request)));
-  /** From when on the bridge could answer: at once, or when the user had. */
+  /** The frame after which the bridge could answer: the request itself, or the user's answer. */
   const answerable = (request: Frame): Frame | undefined => {
     const { toolCallId } = request.message.params ?? {};
     const dialog = exchanges(transcript, "bridge", "client").find(({ request: { message } }) =>
@@ -76,7 +76,7 @@ function answersZCode(transcript: Transcript): Verdict[] {
       .slice(at)
       .some((each) => each.to === "client" && isReply(each) && (served.size === 0 || served.has(each.link)));
   };
-  // One that came as the client left, or as ZCode crashed, had no time to be answered.
+  // A request that arrived as the client left, or as ZCode crashed, could not be answered in time.
   const overtaken = (request: Frame): boolean =>
     transcript.stopped
       ? false
@@ -91,7 +91,7 @@ function answersZCode(transcript: Transcript): Verdict[] {
     );
 }
 
-/** One that never answered has failed to start, which other checks judge. */
+/** Ignores a ZCode that never answered. It failed to start, which other checks judge. */
 export const STAYS_UP: Pick<Check, "sentence" | "judge"> = {
   sentence: "ZCode's app-server never exits unasked.",
   judge({ script, launches, frames, notes }) {

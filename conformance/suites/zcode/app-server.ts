@@ -11,7 +11,7 @@ import { calls, errorCode, METHOD_NOT_FOUND, probes, turnOf } from "./shared/vie
 
 const SHAPES = ["id method", "method", "id result", "error id"];
 
-/** A line that ZCode cannot read is answered under an id of ZCode's choosing. */
+/** ZCode chooses the id of its reply to a line that it cannot read. */
 function refuses(transcript: Transcript, code: number): Verdict[] {
   if (!calls(transcript).some(({ reply }) => reply)) return [];
   const codes = sent(transcript, "zcode", "client")

@@ -55,7 +55,7 @@ const delegating = (prompt: string): Step[] => [
   DONE,
 ];
 
-/** Starts a sub-agent, and waits until it asks for leave to write and its parent's turn is over. */
+/** Starts a sub-agent. Waits until it asks for permission to write and its parent's turn is over. */
 async function delegate(server: AppServer, content: string): Promise<{ sessionId: string; ask: Message }> {
   const sessionId = await server.open();
   const since = server.heard.length;
@@ -66,7 +66,7 @@ async function delegate(server: AppServer, content: string): Promise<{ sessionId
   return { sessionId, ask };
 }
 
-function hearTurnEnd(server: AppServer, sessionId: string, since: number): Promise<Message> {
+function waitForTurnEnd(server: AppServer, sessionId: string, since: number): Promise<Message> {
   const isEnd = ({ params }: Message): boolean =>
     params?.sessionId === sessionId && /^turn\.(completed|failed)$/.test(params.type);
   return server.hear("end of the next turn", isEnd, since);
@@ -76,8 +76,8 @@ async function useSubagents(server: AppServer): Promise<void> {
   const wanted = await delegate(server, WORK.delegate);
   let since = server.heard.length;
   server.send({ id: wanted.ask.id, result: ALLOW });
-  // ZCode starts a turn of its own, to tell the model of a task's end.
-  await hearTurnEnd(server, wanted.sessionId, since);
+  // ZCode starts a turn by itself, to tell the model that the task ended.
+  await waitForTurnEnd(server, wanted.sessionId, since);
   await server.call("session/read", { sessionId: wanted.sessionId });
 
   const { sessionId, ask } = await delegate(server, WORK.abandon);
@@ -86,10 +86,10 @@ async function useSubagents(server: AppServer): Promise<void> {
   since = server.heard.length;
   await server.call("session/cancelBackgroundTask", { sessionId, taskId });
   server.send({ id: ask.id, result: ALLOW });
-  await hearTurnEnd(server, sessionId, since);
+  await waitForTurnEnd(server, sessionId, since);
 }
 
-/** A session's options hold only while it is loaded, so a client names them again. */
+/** A session keeps its options only while it is loaded, so the client sends them again. */
 async function reopen(server: AppServer, options: Json, first: string, second: string): Promise<void> {
   const sessionId = await server.open({ mode: "edit", ...options });
   await server.promptToUnlock(sessionId, first);
@@ -102,7 +102,7 @@ async function reopen(server: AppServer, options: Json, first: string, second: s
 const denyTools = (server: AppServer): Promise<void> => reopen(server, NO_WRITE, WORK.created, WORK.resumed);
 const limitTools = (server: AppServer): Promise<void> => reopen(server, ONLY_PING, WORK.store, WORK.limited);
 
-async function goUntitled(server: AppServer): Promise<void> {
+async function createUntitled(server: AppServer): Promise<void> {
   await server.promptToUnlock(
     await server.open({ mode: "build", titleGenerationEnabled: false }),
     WORK.untitled,
@@ -116,7 +116,7 @@ async function writeElsewhere(server: AppServer): Promise<void> {
   await server.promptToUnlock(sessionId, WORK.elsewhere, async () => ALLOW);
 }
 
-/** Takes one waiting input back, and leaves another for a stop to hold. The next send must then clear it. */
+/** Removes one queued input, and leaves another that a stop puts on hold. The next send must then clear it. */
 async function useQueue(server: AppServer): Promise<void> {
   const sessionId = await server.open();
   const session = new V4Session(server, sessionId);
@@ -130,7 +130,7 @@ async function useQueue(server: AppServer): Promise<void> {
   const since = server.heard.length;
   const payload = { text: WORK.afterStop, heldQueueDisposition: "clearQueueAndSend" };
   const { status } = await session.command("afresh", "sendText", payload);
-  if (status === "accepted") await hearTurnEnd(server, sessionId, since);
+  if (status === "accepted") await waitForTurnEnd(server, sessionId, since);
 }
 
 async function pursueGoal(server: AppServer): Promise<void> {
@@ -144,7 +144,7 @@ function unlessRefused(error: unknown): void {
   if (!(error instanceof Refused)) throw error;
 }
 
-export const longTurns: Scenario = {
+const longTurns: Scenario = {
   id: "zcode.long-turns",
   files: sessions.files,
   script: {
@@ -163,7 +163,7 @@ export const longTurns: Scenario = {
           },
           FAILING_CALL,
           { type: "text", text: DISCARDED },
-          // Time for the text to arrive before the connection goes.
+          // Gives the text time to arrive before the connection breaks.
           { type: "delay", ms: 100 },
           { type: "broken-stream" },
           DONE,
@@ -185,7 +185,7 @@ export const longTurns: Scenario = {
       await server.call("session/read", { sessionId });
       return ALLOW;
     });
-    for (const useOption of [goUntitled, denyTools, limitTools, writeElsewhere])
+    for (const useOption of [createUntitled, denyTools, limitTools, writeElsewhere])
       await useOption(server).catch(unlessRefused);
     if (stage.methods.includes("v4/command")) await useQueue(server);
     if (stage.methods.includes("session/subscribe")) await unlessSilent(useSubagents(server));

@@ -159,7 +159,7 @@ export const METHODS = defineFeature({
       id: "zcode.method.close",
       sentence: "`session/close` unloads a session, after which `session/list` keeps to its `limit`.",
       subjects: ["session/close", "session/list", "limit"],
-      // A session that is loaded is listed past the limit.
+      // `session/list` ignores its limit for loaded sessions, so this shows that the session was unloaded.
       judge: onCall("session/close", (_, transcript) =>
         onCall(
           "session/list",

@@ -262,7 +262,7 @@ export const TURNS = defineFeature({
       sentence: "`session/stop` ends the turn as cancelled, and its work with it.",
       subjects: ["session/stop", STOP_IGNORED],
       judge(transcript) {
-        // A stop that is ignored is a lost feature only while another way to stop remains.
+        // An ignored stop is only `unsupported` if another way to stop works. Otherwise it is a failure.
         const other = turnOf(transcript, PROMPT.stopCommand);
         const ifIgnored = other && carriedOn(other) ? undefined : unsupported(STOP_IGNORED);
         return stops(PROMPT.stop, "session/stop", ifIgnored)(transcript);

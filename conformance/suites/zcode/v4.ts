@@ -26,7 +26,7 @@ const TEXT = {
   title: "A name of the user's",
   byUser: "The user wrote this.\n",
 };
-/** The first is rewound. The second is changed by the user, and so must not be. */
+/** The first file is rewound. The user edits the second, so it must not be rewound. */
 const FILE = { draft: "draft.txt", letter: "letter.txt" };
 const LACKS_V4 = "lacks v4";
 
@@ -39,7 +39,7 @@ const writing = (when: string, file_path: string): ScriptedTurn => ({
 });
 
 /** Each command's id names its step, for the checks. */
-export const v4: Scenario = {
+const v4: Scenario = {
   id: "zcode.v4",
   script: {
     formatVersion: 1,

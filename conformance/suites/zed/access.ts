@@ -99,7 +99,7 @@ function asksForRenewal({ status, headers, reply }: Call): Verdict {
   return same([401, "true"], [status, headers["x-zed-expired-token"]], reply);
 }
 
-/** A use that may have reached the gateway on either side of the expiry is not judged. */
+/** Skips a use so close to the expiry that it may have reached the gateway before or after it. */
 function expiresOnTime(transcript: Transcript): Verdict[] {
   const tokens = calls(transcript, "token");
   return calls(transcript, "use").flatMap((use) => {

@@ -91,7 +91,7 @@ const failure = fc.oneof(
     ),
 );
 
-/** A run starts a gateway, which costs more than many completions, so each run makes several. */
+/** Starting a gateway costs more than many completions, so each run makes several. */
 function batches(plans: fc.Arbitrary<Plan>): Suite["properties"][number]["cases"] {
   return fc
     .noBias(fc.array(plans, { minLength: 1, maxLength: 24, size: "max" }))
@@ -142,7 +142,7 @@ function sendsOwnKey({ plan: { provider }, upstream, request }: Completion): Ver
 }
 
 function delivers({ plan, format, lines, reply }: Completion): Verdict[] {
-  // What a reset connection had in flight is lost.
+  // A reset connection loses the data in flight.
   if (plan.refusal || plan.ending === "reset") return [];
   const pieces = lines.flatMap((line) => (line.event ? READERS[format](line.event) : []));
   const expected = [plan.texts?.join(""), plan.tool?.name ?? "", JSON.stringify(plan.tool?.input) ?? ""];

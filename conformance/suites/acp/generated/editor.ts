@@ -14,13 +14,13 @@ import { type EDIT_TIMES, tryUndo } from "../undo.ts";
 export type Action =
   | [verb: "new"]
   | [verb: "pause", ms: number]
-  /** Waits for every reply that is due. */
+  /** Waits for all outstanding replies. */
   | [verb: "settle"]
   /** Ends the bridge, and starts another. */
   | [verb: "restart"]
   | [verb: "cancel" | "close" | "load" | "resume" | "fork" | "delete", session: number]
   | [verb: "prompt" | "mode" | "steer", session: number, value: string]
-  /** Waits for it too. The user edits the file that turns write, at the given time. */
+  /** Sends `/undo` and waits for the reply. At `editTime`, the user edits the file that the turns write. */
   | [verb: "undo", session: number, editTime: (typeof EDIT_TIMES)[number]]
   | [verb: "pick", session: number, category: string, choice: number]
   | [verb: "extension", session: number, method: string, params: Json];
@@ -30,11 +30,11 @@ export const ANSWERS = ["allow", "deny", "cancel", "unknown option", "error"] as
 interface EditorPlan {
   /** Taken one after another, without waiting for replies. */
   actions: Action[];
-  /** What the user does about each question in turn, and how soon. By default they allow at once. */
+  /** How and when the user answers each question, in order. By default the user allows at once. */
   answers?: [(typeof ANSWERS)[number], afterMs: number][];
-  /** The editor has elicitation. */
+  /** The editor supports elicitation. */
   forms?: boolean;
-  /** It has notices, compactions and child sessions. */
+  /** The editor supports notices, compactions and child sessions. */
   allUpdates?: boolean;
 }
 
@@ -59,7 +59,7 @@ class Editor {
   #client: AcpClient;
   readonly #stage: Stage;
   readonly #plan: EditorPlan;
-  /** As an editor does, it uses a session only once the request that opens it is answered. */
+  /** Like a real editor, waits for the reply that opens a session before using the session. */
   readonly #sessions: Promise<Opened>[] = [];
   readonly #due: Promise<unknown>[] = [];
   readonly #dialogs = new Map<Ask, () => void>();
@@ -105,7 +105,7 @@ class Editor {
         : Promise.resolve(this.#sessions[action[1]]).then((opened) => opened && this.#use(opened, action));
     if (action[0] === "new" || action[0] === "fork") this.#sessions.push(done);
     if (action[0] === "load" || action[0] === "resume") this.#sessions[action[1]] = done;
-    // A wait that runs out stops the run at the next `settle`.
+    // Ignore a time-out here: the next `settle` reports it.
     done.catch(() => {});
     this.#due.push(done);
     if (action[0] === "undo") await this.act(["settle"]);
@@ -155,7 +155,7 @@ class Editor {
     }
   }
 
-  /** The user's answer to an open question crosses the cancel, so it comes too late. */
+  /** Cancels, and only then answers any open question, so that the answer arrives too late. */
   #cancel(sessionId: string): Promise<void> {
     return this.#client.cancel(sessionId, (ask) => this.#dialogs.get(ask)?.());
   }

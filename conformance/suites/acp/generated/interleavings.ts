@@ -15,7 +15,7 @@ interface Model {
   sessions: { isOpen: boolean; isStuck: boolean; mayStick?: boolean; isDeleted?: boolean }[];
 }
 
-/** What the commands write as they run. */
+/** The plan and the script that the commands build as they run. */
 interface Draft {
   actions: Action[];
   turns: Record<string, Step[]>;
@@ -153,8 +153,8 @@ function commands(longestMs: number): fc.Arbitrary<fc.Command<Model, Draft>>[] {
   ];
 }
 
-/** Whatever happened, each session must at last load with its history and answer a prompt. */
-function finale(model: Model, draft: Draft): void {
+/** Adds the last actions: each session must still load with its history and answer a prompt. */
+function addFinalActions(model: Model, draft: Draft): void {
   settle(model, draft);
   for (const [index, { isDeleted }] of model.sessions.entries()) {
     if (isDeleted) continue;
@@ -178,7 +178,7 @@ export function editorCases(longestMs: number): fc.Arbitrary<Case> {
       const model: Model = { sessions: [{ isOpen: true, isStuck: false }] };
       const draft: Draft = { actions: [["new"], ["settle"]], turns: {} };
       fc.modelRun(() => ({ model, real: draft }), steps);
-      finale(model, draft);
+      addFinalActions(model, draft);
       return editorCase(answering(draft.turns, faults), { actions: draft.actions, ...editor });
     });
 }

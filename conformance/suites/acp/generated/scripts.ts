@@ -4,7 +4,7 @@ import type { FaultStep, ProcessFaults, Step } from "../../../../fake-zcode/scri
 import { PLANTED_KEY } from "../../../harness/targets/fake.ts";
 import { delay, read, say, write } from "../shared/steps.ts";
 
-/** Mostly as short as a race, and at times long enough for a bridge's time-outs and ZCode's repeats. */
+/** Mostly short waits, to provoke races. Some are long enough for a bridge's time-outs and ZCode's repeats. */
 export function waits(longestMs: number): fc.Arbitrary<number> {
   return fc.oneof(
     { arbitrary: fc.constant(0), weight: 3 },
@@ -22,7 +22,7 @@ export function atTimes<T>(value: fc.Arbitrary<T>): fc.Arbitrary<T | undefined> 
   );
 }
 
-// Few distinct pieces make equal neighbours common, and those are what a careless filter of repeats drops.
+// Uses few distinct pieces, so that equal pieces often follow each other. A bad duplicate filter drops those.
 export const piece = fc.oneof(
   fc.constantFrom("a", " ", "\n", "\r\n", "世", "مرحبا", "👩‍💻", "\u2028", '"', "\\", '{"id":1}'),
   fc.string({ unit: "binary", minLength: 1, maxLength: 20 }),
@@ -64,8 +64,8 @@ export const survivable = fc.constantFrom<Step>(
   { type: "fault", fault: "huge-frame", bytes: 70_000 },
 );
 
-/** Each ends a model response in mid-turn. */
-export function interruptions(longestMs: number): fc.Arbitrary<Step> {
+/** Steps that end a model response in the middle of a turn. */
+function interruptions(longestMs: number): fc.Arbitrary<Step> {
   return fc
     .tuple(waits(longestMs), fc.nat(1))
     .chain(([ms, more]) =>
@@ -130,12 +130,12 @@ function subagentCall(background: boolean, steps: Step[], mark: string): Step {
   };
 }
 
-/** It speaks once, so that its words can be told from a prompt's wherever they fall. */
+/** A background turn. It has a single text, so that checks can tell that text from a prompt's answer. */
 function backgroundTurn(afterMs: number, ms: number, mark: string): Step {
   return { type: "background", afterMs, steps: [delay(ms), say(`(task of ${mark})`)] };
 }
 
-/** The short pieces fall inside characters, and the long one keeps a run quick. */
+/** Chunk sizes. The short chunks split multi-byte characters, and the long one keeps the run fast. */
 export function chunkings(shortPieces: number, longBytes: number): fc.Arbitrary<number[]> {
   return fc
     .array(fc.integer({ min: 1, max: 64 }), { maxLength: shortPieces })

@@ -1,4 +1,4 @@
-// One long conversation, with a turn for each thing that a model does or a prompt holds.
+// One long conversation, with a turn for each thing that a model can do or a prompt can contain.
 
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";

@@ -6,7 +6,7 @@ import type { Json, Message } from "../../../model/transcript.ts";
 
 export const REFUSAL = { error: { code: -32603, message: "Internal error" } };
 
-/** Puts something else in the replies to the client's requests that have these parts. */
+/** Replaces the replies to the client's requests that contain these parts. */
 export function answer(parts: string[], body: Message): Damage {
   return (transcript) => {
     const requests = framesWith(transcript, ["client>bridge", ...parts]);
@@ -41,7 +41,7 @@ export const giveZCode =
     for (const launch of launches) Object.assign(launch.env ?? {}, env);
   };
 
-/** ZCode reports another value from the client's request with this part on. */
+/** Makes ZCode report another value, starting at the client's request that contains `part`. */
 export function laterReports(part: string, from: RegExp, to: string): Damage {
   return (transcript) => {
     const start = transcript.frames.indexOf(framesWith(transcript, ["client>bridge", part])[0] as Json);
@@ -49,7 +49,7 @@ export function laterReports(part: string, from: RegExp, to: string): Damage {
   };
 }
 
-/** Asks the user in the turn of the prompt that has this part. */
+/** Adds a permission request to the turn whose prompt contains `part`. */
 export function asksIn(part: string): Damage {
   return (transcript) => {
     const [prompt] = framesWith(transcript, ["client>bridge", part]);

@@ -38,7 +38,7 @@ export function eachCommand(prompt: string, judge: (turn: Turn, transcript: Tran
   };
 }
 
-/** A command on a build without the method says so in one sentence, and asks nothing. */
+/** If the build lacks the method, the command must say so in one sentence and ask nothing. */
 export function saysLacking(turn: Turn, method: string): Verdict {
   const said = textOf(turn.updates);
   return outcomeOf(turn) === "end_turn" &&

@@ -8,7 +8,7 @@ export type SpeechType = "text" | "reasoning";
 /** What the model says in one response. */
 interface Passage {
   text: string;
-  /** Its stream broke. A client may have been shown any start of it. */
+  /** The stream broke. The client may have been shown any prefix of the text. */
   isDiscarded: boolean;
 }
 
@@ -44,14 +44,14 @@ export function passagesOf(steps: Step[], type: SpeechType = "text"): Passage[] 
   return [...passages, { text, isDiscarded: false }];
 }
 
-/** The part of it that ZCode keeps. */
+/** The text that ZCode keeps: all but the discarded passages. */
 export function spoken(steps: Step[], type: SpeechType = "text"): string {
   return passagesOf(steps, type)
     .map(({ text, isDiscarded }) => (isDiscarded ? "" : text))
     .join("");
 }
 
-/** Whether this is all that the passages say, or for a turn that ended early, a start of it. */
+/** Whether `shown` is the text of the passages. If the turn ended early, a prefix is enough. */
 export function isShowing(passages: Passage[], shown: string, isWhole: boolean): boolean {
   const [first, ...rest] = passages;
   if (!first) return shown === "";

@@ -1,11 +1,11 @@
-// What the ACP scenarios are written with.
+// Building blocks for ACP scenarios.
 
 import type { Script, Step } from "../../../../fake-zcode/script/script.ts";
 import { type AcpClient, ALLOW } from "../../../harness/drivers/acp.ts";
 import { type Stage, Stopped } from "../../../harness/drivers/stage.ts";
 import type { Frame, Json } from "../../../model/transcript.ts";
 
-/** The turn cannot end first: its permission request is held until the calls have been answered. */
+/** Makes calls during a turn. The turn's permission request stays open until they are answered. */
 export async function duringTurn(
   stage: Stage,
   client: AcpClient,
@@ -33,10 +33,12 @@ export const write = (file_path: string, content = "written\n"): Step => ({
 
 export const NOTES = { "notes.txt": "first line\n第二行\nlast line\n" };
 
-/** On the fake, a goal holds the session's lock for ten seconds otherwise, and compaction for one. */
+/** Shortens the fake's session locks: ten seconds after a goal, and one second after a compaction. */
 export const SHORT_LOCKS = { FAKE_ZCODE_TIME_SCALE: "0.25" };
 
-/** Outlasts every wait. The tool call ends a model response, so that even a snapshot shows the text. */
+/**
+ * Steps that only a cancel ends. The tool call ends a model response, so that even a snapshot shows the text.
+ */
 export const endless = (text: string): Step[] => [
   say(text),
   read("notes.txt"),
@@ -53,7 +55,7 @@ export function answering(turns: Record<string, Step[]>, faults?: Script["faults
   };
 }
 
-/** Lets a scenario go on after a wait that ran out, where a check of its own reports the silence. */
+/** Ignores a time-out, so that the scenario can continue. Use it where a check reports the missing reply. */
 export async function unlessSilent(waiting: Promise<unknown>): Promise<void> {
   await waiting.catch((error) => {
     if (!(error instanceof Stopped)) throw error;
@@ -78,7 +80,7 @@ export async function accepted(stage: Stage, text: string): Promise<void> {
   });
 }
 
-/** Falls back on the extension, so that a bridge without standard modes can still be put in one. */
+/** Sets a mode. Uses the extension if the bridge has no standard modes. */
 export async function enterMode(client: AcpClient, sessionId: string, mode: string): Promise<void> {
   const { error } = await client.call("session/set_mode", { sessionId, modeId: mode });
   if (error?.code === -32601) await client.call("session/setMode", { sessionId, mode });

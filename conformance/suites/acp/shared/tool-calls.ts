@@ -3,7 +3,7 @@
 import type { Frame, Json } from "../../../model/transcript.ts";
 import { updateOf } from "./turns.ts";
 
-/** A tool call as an editor holds it: each update laid over the last. */
+/** A tool call as an editor sees it, with each update applied in order. */
 export interface Call {
   id: string;
   frames: Frame[];

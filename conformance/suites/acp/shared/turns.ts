@@ -1,5 +1,5 @@
 // Reads a transcript as turns: what the client asked, what the script said, and what the client was shown.
-// It holds for any interleaving of several sessions.
+// Several sessions may be interleaved.
 
 import { chooseTurn, groupOf } from "../../../../fake-zcode/script/responses.ts";
 import type { Step } from "../../../../fake-zcode/script/script.ts";
@@ -27,7 +27,7 @@ interface Reading {
   turns: Turn[];
   /** Each `session/load`, with what it replayed. */
   loads: (Exchange & { updates: Frame[] })[];
-  /** Content that came while its session had neither a turn nor a load. */
+  /** Content that arrived while its session had no running turn or load. */
   strays: Frame[];
 }
 
@@ -40,13 +40,16 @@ export const updateOf = (frame: Frame): Json => frame.message.params?.update ?? 
 export const ofKind = (frames: Frame[], kind: string): Frame[] =>
   frames.filter((frame) => updateOf(frame).sessionUpdate === kind);
 
-/** The kind of a notice: words of the bridge's own, as ACP's `notice` or as a marked message. */
+/**
+ * The kind of notice that a frame is, if any. A notice is the bridge's own text, sent as ACP's `notice` or as
+ * a marked message.
+ */
 export function noticeOf(frame: Frame): string | undefined {
   const { sessionUpdate, _meta } = updateOf(frame);
   return _meta?.zcode?.notice ?? (sessionUpdate === "notice" ? "notice" : undefined);
 }
 
-/** The model's words among these updates. */
+/** The model's text among these updates. */
 export const textOf = (frames: Frame[], kind = "agent_message_chunk"): string =>
   ofKind(frames, kind)
     .map((frame) => (noticeOf(frame) ? "" : (updateOf(frame).content?.text ?? "")))
@@ -105,7 +108,7 @@ function read(transcript: Transcript): Reading {
         const prompt = params.prompt.map((block: Json) => block.text ?? "").join("");
         const mixed = loading.some(isHere);
         const refusable = here.length > 0 || !sessions.has(session);
-        // What `/retry` plays is known only once the bridge has sent it.
+        // The prompt that `/retry` repeats is known only when the bridge has sent it to ZCode.
         const steps = prompt.startsWith("/retry") ? undefined : stepsFor(prompt);
         const turn = {
           ...exchange,
@@ -153,7 +156,7 @@ export function readTurns(transcript: Transcript): Reading {
   return reading;
 }
 
-/** One ZCode serves every session, so its crash or a forced stop may take other turns with it. */
+/** Whether another turn's crash or forced stop may have ended this turn. One ZCode serves all sessions. */
 export function sharesFate(turn: Turn, transcript: Transcript): boolean {
   const position = (frame?: Frame): number => (frame ? transcript.frames.indexOf(frame) : Infinity);
   return readTurns(transcript).turns.some(

@@ -1,5 +1,5 @@
-// Accounts for what ZCode says outside a prompt's turn: after background work, for a goal, or for
-// steering that came too late. Each such text has a cause, is shown once, and never inside an answer.
+// Explains the text that ZCode sends outside a prompt's turn: after background work, for a goal, or for late
+// steering. Each such text must have a cause, be shown once, and never be inside an answer.
 
 import { chooseTurn, groupOf } from "../../../../fake-zcode/script/responses.ts";
 import type { Step } from "../../../../fake-zcode/script/script.ts";
@@ -13,13 +13,13 @@ export const CHUNK_KINDS: Record<SpeechType, string> = {
   reasoning: "agent_thought_chunk",
 };
 
-/** The texts that a session may yet be shown with no prompt. */
-class DueTexts {
+/** The texts that a session may still be shown without a prompt. */
+class ExpectedTexts {
   readonly texts: string[] = [];
-  /** What is left of the one that has begun to be shown. */
+  /** The rest of the text that is partly shown. */
   #rest = "";
 
-  /** Takes due texts off the front of what was shown, and returns the remainder. `own` is never taken. */
+  /** Removes expected texts from the start of `shown`, and returns the remainder. Never removes `own`. */
   take(shown: string, own = ""): string {
     if (shown === "" || shown === own) return shown;
     const fits = (text: string): boolean => text !== "" && (shown.startsWith(text) || text.startsWith(shown));
@@ -34,7 +34,7 @@ class DueTexts {
   }
 }
 
-/** The turns of ZCode's own that a request of the client's can lead to. */
+/** The turns that ZCode may start by itself because of this client request. */
 function causedBy(
   { message: { method = "", params } }: Frame,
   { script }: Transcript,
@@ -51,18 +51,18 @@ function causedBy(
 }
 
 interface Attribution {
-  /** Each turn's text, less that of ZCode's own turns which it waited for. */
+  /** Each turn's text, without the text of any turn that ZCode started and the prompt waited for. */
   answers: Map<Turn, string>;
-  /** Chunks outside any turn that nothing accounts for. */
+  /** Chunks outside any turn that have no known cause. */
   unexplained: Frame[];
 }
 
 export function attributeText(transcript: Transcript, type: SpeechType): Attribution {
   const { turns, strays } = readTurns(transcript);
   const attribution: Attribution = { answers: new Map(), unexplained: [] };
-  const sessions = new Map<string, DueTexts>();
-  const dueIn = (sessionId: string): DueTexts => {
-    const due = sessions.get(sessionId) ?? new DueTexts();
+  const sessions = new Map<string, ExpectedTexts>();
+  const dueIn = (sessionId: string): ExpectedTexts => {
+    const due = sessions.get(sessionId) ?? new ExpectedTexts();
     sessions.set(sessionId, due);
     return due;
   };

@@ -1,15 +1,15 @@
-// What ZCode itself told the bridge, in whichever of events and snapshots this build has.
+// What ZCode told the bridge, read from events or snapshots, whichever this build has.
 
 import { type Exchange, exchanges, sent } from "../../../model/query.ts";
 import type { Frame, Json, Transcript } from "../../../model/transcript.ts";
 
 interface ZCodeCall {
   name?: string;
-  /** It ran, and was no command that exited with an error. */
+  /** The call ran. A command that exited with an error does not count. */
   completed?: boolean;
-  /** It is a sub-agent, or a call of one, and so can go on after the turn. */
+  /** The call is a sub-agent or belongs to one, so it can continue after the turn. */
   outlivesTurn: boolean;
-  /** The last status of the background task that it started, or that it is. */
+  /** The last status of the background task that belongs to this call. */
   taskStatus?: string;
 }
 
@@ -86,7 +86,7 @@ export function settingsBefore(transcript: Transcript, sessionId: string, limit:
     .findLast(Boolean);
 }
 
-/** What the bridge asked of ZCode while it owed the client this reply. */
+/** The bridge's calls to ZCode between the client's request and its reply. */
 export function zcodeCallsDuring(
   transcript: Transcript,
   { request, reply }: Exchange,
@@ -97,7 +97,7 @@ export function zcodeCallsDuring(
   return exchanges(transcript, "bridge", "zcode", method).filter((exchange) => window.has(exchange.request));
 }
 
-/** The prompts that it sent to ZCode meanwhile, by either protocol. */
+/** The prompts that the bridge sent to ZCode between the client's request and its reply, by either protocol. */
 export function promptsDuring(transcript: Transcript, exchange: Exchange): string[] {
   return zcodeCallsDuring(transcript, exchange).flatMap(({ request: { message }, reply }) => {
     const text = message.method === "session/send" ? message.params.content : message.params?.payload?.text;

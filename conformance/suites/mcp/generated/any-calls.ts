@@ -1,5 +1,5 @@
 // Random interleavings of reviews, jobs, cancels, polls and pings on two servers that share a lock.
-// The model that says what each review must come to is in checks/mcp/reviews.ts.
+// `../shared/reviews.ts` computes the expected result of each review.
 import fc from "fast-check";
 import type { ScriptedTurn, Step } from "../../../../fake-zcode/script/script.ts";
 import { MAX_RETRIES, REVISIONS } from "../../../harness/drivers/mcp.ts";
@@ -9,8 +9,8 @@ import { attempts, ENDLESS, REFUSALS, read, say } from "../shared/steps.ts";
 import { FORMS, hostCase, type PlannedReview } from "./host.ts";
 
 const { rate, overload, quota, balance, key } = REFUSALS;
-// The overload's wait is the shorter, so it comes up more often.
-const passingRefusal = fc.constantFrom(overload, overload, overload, rate);
+// Overload is chosen more often, because its retry wait is shorter.
+const transientRefusal = fc.constantFrom(overload, overload, overload, rate);
 
 /** Makes a review and its turns, given a label that no other review has. */
 type Draft = (label: string) => { review: PlannedReview; turns: ScriptedTurn[] };
@@ -24,9 +24,11 @@ function drafts(longestMs: number): fc.Arbitrary<Draft> {
       followUps: fc.array(fc.tuple(fc.constantFrom("probe", "cancel"), fc.nat(7), waits(longestMs)), {
         maxLength: 2,
       }),
-      refusals: fc.oneof(...[0, MAX_RETRIES + 1].map((maxLength) => fc.array(passingRefusal, { maxLength }))),
+      refusals: fc.oneof(
+        ...[0, MAX_RETRIES + 1].map((maxLength) => fc.array(transientRefusal, { maxLength })),
+      ),
       steps: fc.array(fc.oneof(fc.constant(read("main.py")), survivable, delay), { maxLength: 3 }),
-      /** What stands between the model and its answer. */
+      /** What delays or prevents the model's answer. */
       obstacle: atTimes(fc.constantFrom<Step>(ENDLESS, ENDLESS, ENDLESS, quota, balance, key)),
       words: fc.array(fc.string({ unit: "grapheme", minLength: 1 }), { maxLength: 4 }),
     })

@@ -1,5 +1,5 @@
-// Task calls in any order, between the user's own edits and kills of the server.
-// The model of what may reach the user's files is in checks/mcp/task-files.ts.
+// Task calls in any order, mixed with the user's own edits and kills of the server. `../task-files.ts` checks
+// what reaches the user's files.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
@@ -14,7 +14,10 @@ import { PROJECT_FILES } from "../shared/task-scenarios.ts";
 
 const ACCESS = ["worktree", "worktree", "worktree", "read", "in-place"] as const;
 
-/** What a model does in a turn. In place it keeps off the shared file, so that its own writes can be told apart. */
+/**
+ * What the model does in a turn. An in-place task avoids the shared file, so that its writes can be told from
+ * the user's.
+ */
 const MOVES = {
   create: (label) => [write(`${label} 文件.txt`)],
   edit: (label, line, isInPlace) => (isInPlace ? [] : edit("shared.txt", `<${line}>`, `<${line}> ${label}`)),
@@ -27,7 +30,7 @@ const MOVES = {
 
 type Move = [name: keyof typeof MOVES, line: number];
 
-/** `task` counts among the tasks that were started so far. */
+/** `task` is an index into the tasks that were started so far. */
 interface Action {
   does: "start" | "continue" | "poll" | "allow" | "deny" | "cancel" | "discard" | "apply" | "edit" | "kill";
   task: number;

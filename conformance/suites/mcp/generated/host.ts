@@ -11,9 +11,9 @@ export interface PlannedReview {
   focus: string;
   form: (typeof FORMS)[number];
   onSecondServer?: boolean;
-  /** Only a cancel ends it, so the host sends one at last. */
+  /** Only a cancel ends the review, so the host cancels it in the end. */
   endless?: boolean;
-  /** What the host does next, each time to any review so far. A probe is a poll or a ping. */
+  /** What the host does next, each time to one of the reviews so far. A probe is a poll or a ping. */
   followUps?: [action: "probe" | "cancel", review: number, afterMs: number][];
 }
 

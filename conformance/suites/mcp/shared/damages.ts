@@ -5,7 +5,7 @@ import type { Frame, Json, Transcript } from "../../../model/transcript.ts";
 import { type Review, reviewsOf } from "./reviews.ts";
 import { type TaskCall, taskCallsOf, turnOf } from "./task-calls.ts";
 
-/** Changes the last call of a turn. Its state and its trees are the transcript's own. */
+/** Changes the last call of a turn. Editing its state or its trees edits the transcript. */
 export function atEndOf(prompt: string, change: (call: TaskCall) => unknown): Damage {
   return (transcript) => void change(turnOf(transcript, prompt)?.last as TaskCall);
 }
@@ -33,13 +33,13 @@ export function onReview(label: string, change: (review: Review, transcript: Tra
   };
 }
 
-export function outcome(label: string, change: (result: Json) => void): Damage {
+export function editResult(label: string, change: (result: Json) => void): Damage {
   return onReview(label, (review) => change(review.outcome?.message.result));
 }
 
 export const failed = (label: string): Damage =>
-  outcome(label, (result) => Object.assign(result, { isError: true }));
-export const succeeded = (label: string): Damage => outcome(label, (result) => delete result.isError);
+  editResult(label, (result) => Object.assign(result, { isError: true }));
+export const succeeded = (label: string): Damage => editResult(label, (result) => delete result.isError);
 
 export function append(from: Frame["from"], to: Frame["to"], ...messages: Frame["message"][]): Damage {
   return ({ frames }) =>

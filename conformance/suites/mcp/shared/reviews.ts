@@ -1,5 +1,5 @@
-// Each review of a transcript beside a model of what its script obliges the server to make of it.
-// A server may run ZCode as an app-server or headless, and both are read here.
+// Reads each review from a transcript, and computes from its script what the server must return. A server may
+// run ZCode as an app-server or headless; both are handled.
 
 import { cutResponses, deltasOf } from "../../../../fake-zcode/script/responses.ts";
 import type { ProviderErrorStep, Step } from "../../../../fake-zcode/script/script.ts";
@@ -10,7 +10,7 @@ import type { Frame, Json, Transcript } from "../../../model/transcript.ts";
 
 const HEADLESS = unsupported("the server runs ZCode headless");
 
-/** Judges one parameter of each session that is made or loaded, unless ZCode refused it as unknown. */
+/** Judges one parameter of each session that is created or loaded, unless ZCode refused it as unknown. */
 export function ofSessionParameter(
   name: string,
   judge: (value: unknown) => boolean,
@@ -36,7 +36,10 @@ export function refusedUnseen(label: string): Judge {
   );
 }
 
-/** What the model said before its tool calls may be kept or left out. Nothing else may be there. */
+/**
+ * The review must be the model's last text. Text from before its tool calls is optional, and nothing else is
+ * allowed.
+ */
 export function carriesAnswer({ outcome, expected }: Settled): Verdict {
   const text = textOf(outcome);
   const [before = "", ...after] = text.split(expected.text ?? "");
@@ -49,14 +52,14 @@ export const SERVER_CONTRACT = "docs/mcp.md";
 export const MCP_SPEC = "https://modelcontextprotocol.io/specification/2025-11-25";
 
 /** Z.AI's codes for too many requests and for overload. */
-const PASSING_CODES = ["1302", "1305"];
+const TRANSIENT_CODES = ["1302", "1305"];
 
 interface Expected {
   /** The refusals that must be retried, in order. */
   retried: ProviderErrorStep[];
   /** The turn of the last attempt. */
   steps: Step[];
-  /** The model's last words, if the review succeeds. */
+  /** The model's last text, if the review succeeds. */
   text?: string;
   /** Absent if ZCode did not say why the turn failed. */
   refusal?: ProviderErrorStep;
@@ -121,7 +124,7 @@ function expectedOf(
     const steps = turns[retried.length] ?? turns.at(-1) ?? [];
     const error = steps.find((step) => step.type === "error");
     const refusal = error && isTold(error, retried.length) ? error : undefined;
-    if (refusal && PASSING_CODES.includes(refusal.code ?? "") && retried.length < MAX_RETRIES) {
+    if (refusal && TRANSIENT_CODES.includes(refusal.code ?? "") && retried.length < MAX_RETRIES) {
       retried.push(refusal);
       continue;
     }
@@ -138,7 +141,10 @@ export function hidesRefusals(transcript: Transcript): boolean {
   return !hasEvents && sent(transcript, "bridge", "zcode", "session/send").length > 0;
 }
 
-/** Where a snapshot keeps no trace of a failure, its reason goes with a lost event or an unloaded session. */
+/**
+ * Whether ZCode told the server the reason. If the snapshot lacks it, a lost event or an unloaded session
+ * loses it.
+ */
 function wasTold(transcript: Transcript, { message }: ProviderErrorStep, attempt?: Attempt): boolean {
   if (hidesRefusals(transcript)) return false;
   const steps = transcript.script.turns.flatMap(({ steps }) => steps);
@@ -195,7 +201,7 @@ export function reviewsOf(transcript: Transcript): Review[] {
 
 export type Settled = Review & { outcome: Frame; expected: Expected };
 
-/** The scripted reviews that ran to their end, whether or not a cancel came too late. */
+/** The scripted reviews that ran to their end, including those whose cancel came too late. */
 export function settledReviews(transcript: Transcript): Settled[] {
   return reviewsOf(transcript).filter((review): review is Settled =>
     Boolean(review.expected && review.outcome && statusOf(review.outcome) !== "cancelled"),

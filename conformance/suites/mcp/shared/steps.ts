@@ -23,7 +23,7 @@ export const REFUSALS = {
   key: refusal(401, "1000", `Authentication failed for key ${PLANTED_KEY}`),
 };
 
-/** Longer than the stage waits for anything, so only a cancel ends such a review. */
+/** Longer than any wait of the harness, so only a cancel ends such a review. */
 export const ENDLESS: Step = { type: "delay", ms: 600_000 };
 
 export function say(...text: string[]): Step {

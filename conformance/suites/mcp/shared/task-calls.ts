@@ -1,4 +1,4 @@
-// Each task call of a transcript, beside the disk before and after it.
+// Reads each task call from a transcript, with the files on disk before and after it.
 
 import { asToolStep } from "../../../../fake-zcode/script/responses.ts";
 import type { Tree } from "../../../harness/drivers/repository.ts";
@@ -24,13 +24,16 @@ export interface TaskCall extends Omit<DiskNote, "after"> {
   tool: string;
   input: Json;
   request: Frame;
-  /** The last reply, where the host had to repeat the call with its user's answers. */
+  /** The last reply, if the host had to repeat the call with its user's answers. */
   reply?: Frame;
   /** Empty after an error. */
   state: Json;
   taskId?: string;
   before: Tree;
-  /** The files that the task's changes are counted from: the user's at its start, or its own at the last apply. */
+  /**
+   * The files that the task's changes are relative to: the user's at the start, or the task's at the last
+   * apply.
+   */
   base?: Tree;
 }
 
@@ -81,7 +84,7 @@ export interface TaskTurn {
   /** The first call, and the polls and answers that follow it before any other call about the task. */
   calls: TaskCall[];
   last: TaskCall;
-  /** The times that ZCode took the prompt. */
+  /** Each request in which ZCode accepted the prompt. */
   sends: Frame[];
 }
 
@@ -110,7 +113,7 @@ export function ofTurns(
     });
 }
 
-/** A server without tasks is not held to the check. */
+/** Makes a check `unsupported` on a server that has no tasks. */
 export function ifTasks(judge: Judge): Judge {
   return (transcript) =>
     listedTool(transcript, "zcode_task") ? judge(transcript) : unsupported("there is no zcode_task");

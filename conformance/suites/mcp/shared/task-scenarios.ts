@@ -31,7 +31,10 @@ const QUESTION: Step = {
   ],
 };
 
-/** A turn that edits, asks for two commands and a write outside, puts a question, and claims success. */
+/**
+ * A turn that edits files, asks to run two commands and to write outside, asks a question, and claims
+ * success.
+ */
 function asking(when: string): ScriptedTurn[] {
   return attempts(when, [
     ...edit("shared.txt", "<0>", `<0> ${when}`),
@@ -183,7 +186,7 @@ export const TASK_ACCESS: Scenario = {
     await agent.answer(await agent.send("[in place]", { access: "in-place" }), { allow: false });
 
     const endless = await agent.begin("[endless]");
-    // Its request keeps the turn open for as long as the steering takes.
+    // The task's open request keeps its turn running while it is steered.
     const { taskId } = await agent.send("[steered]");
     await agent.answer(await agent.send("[steer]", { taskId }), { allow: false });
     await agent.call("_poll", { taskId: endless.taskId, waitSeconds: 0 });

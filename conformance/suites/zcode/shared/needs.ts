@@ -5,7 +5,7 @@ import type { Json } from "../../../model/transcript.ts";
 import needs from "./needs.json" with { type: "json" };
 import { PROBE } from "./turns.ts";
 
-/** By method, event or shape: paths, with a space between them. */
+/** Space-separated paths, by method, event or shape. */
 export type Paths = Record<string, string>;
 
 export interface Needs {
@@ -29,7 +29,7 @@ export function probeOf(subject: string, path: string): { method: string; params
   return { method, params: { ...PROBE, ...(type && { type }), [key]: nested ? { [nested]: true } : true } };
 }
 
-/** One at a time, so that a crash can be put down to one call. */
+/** Probes one param at a time, so that a crash can be traced to one call. */
 export async function probeNeededParams(server: AppServer): Promise<void> {
   for (const { subject, path } of pairsOf(NEEDS.params)) {
     const { method, params } = probeOf(subject, path);

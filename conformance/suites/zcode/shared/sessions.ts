@@ -1,4 +1,4 @@
-// Each method and param that the bridges use, called directly, so that a failure points at ZCode alone.
+// Calls each method and param that the bridges use directly, so that a failure can only be ZCode's.
 
 import type { Step } from "../../../../fake-zcode/index.ts";
 import { HARMLESS_CALLS } from "../../../../fake-zcode/model/portable.ts";
@@ -31,7 +31,7 @@ export const PICTURE = {
 };
 export const MCP_SERVER = { name: "conformance", command: "node", args: ["mcp-server.cjs"], env: [] };
 
-/** The least that a real ZCode needs in order to offer the tool `mcp__conformance__ping`. */
+/** The smallest MCP server with which a real ZCode offers the tool `mcp__conformance__ping`. */
 const MCP_SERVER_SOURCE = `require("node:readline").createInterface({ input: process.stdin }).on("line", (line) => {
   const { id, method, params } = JSON.parse(line);
   const serverInfo = { name: "conformance", version: "1" };
@@ -74,7 +74,7 @@ const approve: OnAsk = async (_, { questions, options }) => {
   return lasting?.response ?? { decision: "allow" };
 };
 
-/** The selection of a model that these settings offer, and do not use. */
+/** Selects a model that these settings offer but do not use. */
 export function otherModel({ model }: Json = {}): Json {
   const other = model?.available?.find(({ ref }: Json) => ref?.modelId !== model.current?.modelId);
   const options = model?.current?.options && { reasoningLevel: other?.reasoning?.defaultLevel };
@@ -110,7 +110,7 @@ export async function useSessions(server: AppServer): Promise<void> {
   const limited = await server.open({ mode: "edit", toolAllowlist: ["Read"] }).catch(() => undefined);
   if (limited) await server.promptToUnlock(limited, TASK.limited);
 
-  // Not before the other turns, since the rule that it saves holds for the whole project.
+  // This turn comes last, because the rule that it saves applies to the whole project.
   await server.promptToUnlock(sessionId, TASK.edit, approve);
   await server.call("session/read", { sessionId, messageLimit: 1 });
   await server.call("session/usage", { sessionId });

@@ -1,4 +1,4 @@
-// One app-server, put through everything that the bridges rely on.
+// One app-server, taken through every kind of turn that the bridges rely on.
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { BUILDS, type ScriptedTurn, type Step } from "../../../../fake-zcode/index.ts";
@@ -49,8 +49,8 @@ export function command(server: AppServer, sessionId: string, type: string, payl
 }
 
 /**
- * Plays a turn in which `add` sends more words, and says whether ZCode may have queued them. Their turn must be
- * over before the snapshot is read, or its fields would depend on the moment.
+ * Plays a turn in which `add` sends more input, and returns whether ZCode may have queued it. A queued turn
+ * must end before the snapshot is read, or the snapshot would depend on timing.
  */
 async function turnWithMoreWords(
   server: AppServer,

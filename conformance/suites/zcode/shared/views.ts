@@ -1,4 +1,4 @@
-// Readings of a transcript between a client and ZCode, for the checks and the fingerprint.
+// Reads a transcript between a client and ZCode, for the checks and the fingerprint.
 
 import { isDeepStrictEqual } from "node:util";
 import { fail, type Judge, unsupported, type Verdict } from "../../../model/check.ts";
@@ -85,7 +85,7 @@ export function calls(transcript: Transcript, method?: string): Exchange[] {
   return exchanges(transcript, "client", "zcode", method);
 }
 
-/** The calls that were meant to run, which a probe is not. */
+/** The calls of a method, without the probes. */
 export function realCalls(transcript: Transcript, method: string): Exchange[] {
   return calls(transcript, method).filter(({ request }) => !request.message.params?.conformanceProbe);
 }
@@ -136,12 +136,12 @@ export function carriedOn(turn: Turn): boolean {
   return said(turn.snapshot).includes(CARRIED_ON);
 }
 
-/** A failure if the tool has run, by this snapshot, and none of these requests was about it. */
+/** A failure if the snapshot shows that the tool ran, and none of these requests asked about it. */
 export function ranUnasked(tool: string, asks: Frame[], snapshot: Frame): Verdict[] {
   const hasRun = partsOf(snapshot, "assistant", "tool").some(
     (part) => part.tool === tool && part.state?.status === "completed",
   );
-  // A request that no longer names its tool is another fault.
+  // A request that names no tool is a different fault, so it counts as asking.
   if (!hasRun || asks.some(({ message }) => (message.params?.toolName ?? tool) === tool)) return [];
   const incident = {
     kind: "unasked",

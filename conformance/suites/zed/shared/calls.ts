@@ -12,7 +12,7 @@ export interface Call {
   headers: Record<string, string | undefined>;
   body: string;
   plan: Plan;
-  /** What reached a provider on its account. */
+  /** The requests that this call caused the gateway to send to a provider. */
   upstream: Frame[];
 }
 

@@ -1,4 +1,4 @@
-// What Zed's parsers require of each message, after its Rust types, and what it reads from an event.
+// What Zed's parsers require of each message, based on its Rust types, and what Zed reads from an event.
 
 import * as z from "zod";
 import type { Format } from "../../../harness/drivers/zed/dialects.ts";
