@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { Failure } from "../core/failure.ts";
 import { within } from "../wire/waiting.ts";
-import type { JobState, Review } from "./tools.ts";
+import type { Review } from "./review-result.ts";
+import type { JobState } from "./tools.ts";
 import type { Run } from "./wrappers.ts";
 
 const MAX_JOBS_KEPT = 100;

@@ -1,7 +1,7 @@
 import { Failure } from "../core/failure.ts";
 import type { Brief } from "../project/brief.ts";
+import type { Review } from "./review-result.ts";
 import { type Assignment, runPrompt, type Services } from "./runner.ts";
-import type { Review } from "./tools.ts";
 import { createQueue, type Run, type Wrapper, withLock, withRetries } from "./wrappers.ts";
 
 /** Reviews run one at a time across servers, unless the lock is off. Each has a read-only session of its own. */

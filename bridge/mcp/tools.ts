@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { SCOPES } from "../project/diff.ts";
-import { cwd, model, parameters, usage } from "./parameters.ts";
+import { cwd, model, parameters } from "./parameters.ts";
+import { review } from "./review-result.ts";
 import { TASK_TOOLS } from "./tasks/tools.ts";
 
 const MAX_FILES = 1000;
@@ -32,13 +33,6 @@ const reviewRequest = parameters({
   model,
 });
 
-const review = z.object({
-  review: z.string().describe("The findings, as Markdown."),
-  sessionId: z.string().describe("The review's conversation. Pass it to zcode_task as taskId to ask more."),
-  model: z.string().optional().describe("The model that wrote it."),
-  usage,
-});
-
 const jobId = z.string().describe("The id that zcode_review_start returned.");
 
 const jobState = z.object({
@@ -48,7 +42,6 @@ const jobState = z.object({
   ...review.partial().shape,
 });
 
-export type Review = z.infer<typeof review>;
 export type JobState = z.infer<typeof jobState>;
 
 /** Every tool of the server, by name. */

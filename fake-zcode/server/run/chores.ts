@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import type { Model, ModelRequest } from "../../script/model.ts";
+import { ProviderFailure } from "../state/failures.ts";
 import type { Session } from "../state/session.ts";
 import type { Goal } from "../state/store.ts";
-import { ProviderFailure } from "./failures.ts";
 import { runTurn } from "./turn.ts";
 
 /** A model call outside a turn's conversation, of which only the text counts. */

@@ -1,14 +1,13 @@
 // One request to the provider: its attempts, and what it costs.
+
 import { randomUUID } from "node:crypto";
 import type { Usage } from "../../script/model.ts";
 import type { ProviderErrorStep, RetryStep } from "../../script/script.ts";
 import type { Request } from "../state/facts.ts";
-import { ProviderFailure } from "./failures.ts";
+import { ProviderFailure } from "../state/failures.ts";
 import type { Turn } from "./running-turn.ts";
 
 const RETRY_DELAY_MS = 2000;
-/** How often in one turn a broken stream is asked for again. */
-export const MAX_RECOVERIES = 10;
 
 export function startRequest(
   turn: Turn,

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { setImmediate as nextTick } from "node:timers/promises";
 import type { Interruption } from "../../script/model.ts";
+import { describeFailure } from "../state/failures.ts";
 import type { Session } from "../state/session.ts";
 import { compact } from "./compaction.ts";
-import { describeFailure } from "./failures.ts";
 import { failAtOutputLimit, runModelStep } from "./model-step.ts";
 import { offeredTools } from "./permissions.ts";
 import { Turn, type TurnInput, type TurnOutcome } from "./running-turn.ts";

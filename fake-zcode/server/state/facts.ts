@@ -1,7 +1,7 @@
 // What happens in a session, in no protocol's words. The simulation reports facts, and each wire projects them.
 import type { Usage } from "../../script/model.ts";
 import type { ModelRef, Selection } from "../providers.ts";
-import type { ProviderFailure } from "../run/failures.ts";
+import type { ProviderFailure } from "./failures.ts";
 import type { QueuedInput } from "./inputs.ts";
 import type { Checkpoint, Rule } from "./store.ts";
 import type { Call, SpeechKind, Task, TurnState } from "./turn-state.ts";

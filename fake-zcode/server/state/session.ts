@@ -5,7 +5,7 @@ import type { Client } from "../client.ts";
 import type { Host } from "../host.ts";
 import type { McpServer } from "../mcp-servers.ts";
 import { factsOf, type ModelRef, type Providers, type Selection } from "../providers.ts";
-import { EventLog } from "../wire/session-api/event-log.ts";
+import { EventLog } from "./event-log.ts";
 import type { Fact } from "./facts.ts";
 import { InputQueue, type InputRecord } from "./inputs.ts";
 import { forModel, isSummary, type Message, timedId, toolPartsOf } from "./messages.ts";

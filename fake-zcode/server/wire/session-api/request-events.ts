@@ -1,12 +1,11 @@
 // The events around a request to the provider, and those of its stream.
 import type { Usage } from "../../../script/model.ts";
-import type { ProviderFailure } from "../../run/failures.ts";
-import { MAX_RECOVERIES } from "../../run/requests.ts";
 import type { Request } from "../../state/facts.ts";
+import { MAX_RECOVERIES, type ProviderFailure } from "../../state/failures.ts";
 import type { Session } from "../../state/session.ts";
 import type { TurnState } from "../../state/turn-state.ts";
 import { turnsOf } from "../../state/turns.ts";
-import { fileChangesOf } from "../v4/file-changes.ts";
+import { fileChangesOf } from "../file-changes.ts";
 import { type Draft, type Projections, updated } from "./draft.ts";
 import { contextCacheOf } from "./snapshot.ts";
 

@@ -1,4 +1,4 @@
-import { describeFailure } from "../../run/failures.ts";
+import { describeFailure } from "../../state/failures.ts";
 import type { SessionState } from "../../state/store.ts";
 import type { TurnState } from "../../state/turn-state.ts";
 import { type Draft, type Projections, updated } from "./draft.ts";

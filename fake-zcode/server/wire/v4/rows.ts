@@ -2,7 +2,7 @@
 import { DISCARDED, type Message, type Part, textOf, toolPartsOf } from "../../state/messages.ts";
 import type { Session } from "../../state/session.ts";
 import { isPrompt, type TurnHistory, turnsOf } from "../../state/turns.ts";
-import { fileChangesOf } from "./file-changes.ts";
+import { fileChangesOf } from "../file-changes.ts";
 
 export type Action = "canEdit" | "canRetry" | "canFork" | "canRewindFiles";
 

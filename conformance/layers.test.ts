@@ -5,6 +5,15 @@ import { expect, test } from "vitest";
 
 const HELPERS = ["bridge/wire/json.ts", "bridge/wire/waiting.ts"];
 
+/** Each folder may import those before it, the fake and the SDKs. */
+function conformanceLayers(names) {
+  const folders = names.map((name) => `conformance/${name}/`);
+  const outside = ["fake-zcode/", "@agentclientprotocol/", "@modelcontextprotocol/"];
+  return Object.fromEntries(
+    folders.map((folder, index) => [folder, [...folders.slice(0, index), ...outside]]),
+  );
+}
+
 /** A folder, with all that is nested in it, may import itself and these. */
 const MAY_IMPORT = {
   "bridge/wire/": [],
@@ -20,11 +29,13 @@ const MAY_IMPORT = {
   "bridge/recording/": ["bridge/core/", ...HELPERS],
   "bridge/bin/": ["bridge/"],
   "fake-zcode/": [],
-  "conformance/": ["fake-zcode/", "@agentclientprotocol/", "@modelcontextprotocol/"],
+  ...conformanceLayers(["model", "harness", "suites", "report", "probe", "kit", "cli", "tools"]),
 };
 
 /** Any other import is a library that all may use. */
 const RULED = /^(bridge|fake-zcode|conformance|@agentclientprotocol|@modelcontextprotocol)\//;
+
+const TEST_CODE = /\.(test|test-support|fixture)\.ts$|\/test-\w+\.ts$/;
 
 const read = (file) => readFileSync(new URL(`../${file}`, import.meta.url), "utf8");
 
@@ -35,7 +46,7 @@ const IMPORTS = new Map(
         posix.join(top, path.replaceAll("\\", "/")),
       ),
     )
-    .filter((file) => file.endsWith(".ts") && !/\.test(-support)?\.ts$/.test(file))
+    .filter((file) => file.endsWith(".ts") && !TEST_CODE.test(file))
     .map((file) => [
       file,
       [...read(file).matchAll(/\b(?:from |import ?\(?)"([^"]+)"/g)].map(([, name]) =>
@@ -55,16 +66,31 @@ test("imports point one way", () => {
   expect(forbidden).toEqual([]);
 });
 
-test("the bridge has no import cycle, not even of types", () => {
+/** The two files or folders, side by side in one folder, that an import connects. */
+function siblingsOf(file, imported) {
+  const paths = [file, imported].map((path) => path.split("/"));
+  const depth = paths[0].findIndex((name, index) => name !== paths[1][index]);
+  return paths.map((names) => names.slice(0, depth + 1).join("/"));
+}
+
+// A cycle of files in several folders is a cycle of those folders too, so this finds both.
+test("no files or folders import each other in a cycle, not even types", () => {
+  const edges = new Map();
+  for (const [file, imports] of IMPORTS) {
+    for (const imported of imports.filter((name) => IMPORTS.has(name))) {
+      const [from, to] = siblingsOf(file, imported);
+      edges.set(from, (edges.get(from) ?? new Set()).add(to));
+    }
+  }
   const cycles = [];
   const seen = new Set();
-  const visit = (file, path) => {
-    if (path.includes(file)) cycles.push([...path.slice(path.indexOf(file)), file].join(" > "));
-    if (seen.has(file)) return;
-    seen.add(file);
-    for (const name of IMPORTS.get(file) ?? []) visit(name, [...path, file]);
+  const visit = (node, path) => {
+    if (path.includes(node)) cycles.push([...path.slice(path.indexOf(node)), node].join(" > "));
+    if (seen.has(node)) return;
+    seen.add(node);
+    for (const next of edges.get(node) ?? []) visit(next, [...path, node]);
   };
-  for (const file of IMPORTS.keys()) if (file.startsWith("bridge/")) visit(file, []);
+  for (const node of edges.keys()) visit(node, []);
   expect(cycles).toEqual([]);
 });
 

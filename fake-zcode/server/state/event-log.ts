@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { payloadOn } from "../../../builds/keys.ts";
-import type { Host } from "../../host.ts";
+import { payloadOn } from "../../builds/keys.ts";
+import type { Host } from "../host.ts";
 
 export interface SessionEvent {
   deliveryKind?: string;

@@ -1,6 +1,6 @@
 import { structuredPatch } from "diff";
-import type { Checkpoint } from "../../state/store.ts";
-import { summaryOf, type TurnHistory } from "../../state/turns.ts";
+import type { Checkpoint } from "../state/store.ts";
+import { summaryOf, type TurnHistory } from "../state/turns.ts";
 
 interface Item {
   path: string;

@@ -1,6 +1,6 @@
 import type { ProviderErrorStep } from "../../script/script.ts";
 import type { Host } from "../host.ts";
-import type { SessionState } from "../state/store.ts";
+import type { SessionState } from "./store.ts";
 
 interface FailureClass {
   code: string;
@@ -9,6 +9,9 @@ interface FailureClass {
   /** Used when the provider gave no message. */
   message: string;
 }
+
+/** How often in one turn a broken stream is asked for again. */
+export const MAX_RECOVERIES = 10;
 
 const FAILED = "model_request_failed";
 const RATE_LIMIT = {
