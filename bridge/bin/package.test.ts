@@ -15,7 +15,7 @@ test("the registry's entry and the changelog name the package's version", () => 
     license_url: expect.stringContaining(`@${version}/`),
     distribution: { npx: { package: `${name}@${version}` } },
   });
-  expect(readFileSync("CHANGELOG.md", "utf8").match(/^## (\S+)/m)[1]).toBe(version);
+  expect(readFileSync("CHANGELOG.md", "utf8").match(/^## (\d\S+)/m)[1]).toBe(version);
 });
 
 test("every file that a packed page links to is packed", () => {

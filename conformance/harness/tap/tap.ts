@@ -1,5 +1,4 @@
 // The tap at work. It logs all that passes between a bridge and ZCode, each chunk before it goes on.
-import { spawn } from "node:child_process";
 import { openSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import type { Readable, Writable } from "node:stream";
@@ -39,6 +38,8 @@ function startZCode({ entry, fakeSocket }: TapOptions, args: string[]): Child {
   if (fakeSocket && !NEEDS_OWN_PROCESS.some((name) => process.env[name]))
     return startRemoteFake(fakeSocket, args);
   const [program = "", ...before] = commandOf(entry);
+  // Loaded only here, since a run on the fake starts hundreds of taps that do not need it.
+  const { spawn } = process.getBuiltinModule("node:child_process");
   const child = spawn(program, [...before, ...args]);
   const exited = new Promise<Exit>((resolve) =>
     child.on("exit", (code, signal) => resolve({ code, signal })),
