@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { BUILDS } from "../../fake-zcode/builds/index.ts";
 import manifest from "../../package.json" with { type: "json" };
-import { dropWaitingWork } from "../harness/runner/places.ts";
+import { dropWaitingWork } from "../harness/runner/concurrency.ts";
 import { bridgeCommands, type RunOptions, runSuite } from "../harness/runner/run.ts";
 import type { Suite } from "../harness/scenario.ts";
 import type { Target } from "../harness/targets/target.ts";
@@ -160,7 +160,7 @@ async function runJobs(
 ): Promise<Result[]> {
   const progress = showProgress(jobs.length, process.stderr);
   const runJob = async ({ suite, target }: Job): Promise<Result[]> => {
-    // A property asks for its place a moment after a scenario does, and must not fall behind every later job.
+    // A property asks for its slot a moment after a scenario does, and must not fall behind every later job.
     await setImmediate();
     const name = target ? `${suite.name} on ${target.id}` : suite.name;
     const onProgress = (done: number, total: number): void => progress.advance(name, done, total);

@@ -2,7 +2,7 @@
 import { existsSync, statSync } from "node:fs";
 import { namesBuildFile } from "../../fake-zcode/builds/index.ts";
 import { BUILDS, type Build, resolveBuild } from "../../fake-zcode/index.ts";
-import { inPlace } from "../harness/runner/places.ts";
+import { withSlot } from "../harness/runner/concurrency.ts";
 import { fakeTarget } from "../harness/targets/fake.ts";
 import { findZCode } from "../harness/targets/find.ts";
 import { recordedTargets } from "../harness/targets/recorded.ts";
@@ -68,10 +68,10 @@ export async function resolveTargets(
     if (isBrief) return [() => ({ ...fakeTarget(build), ...source })];
     // Nothing depends on a built-in build's fingerprint until its own suite, so the run need not wait for it.
     if (!source.against)
-      return [() => ({ ...fakeTarget(build), probe: () => inPlace(() => fingerprintedFake(build)) })];
+      return [() => ({ ...fakeTarget(build), probe: () => withSlot(() => fingerprintedFake(build)) })];
     return [async () => ({ ...(await fingerprintedFake(build)), ...source })];
   });
-  const targets = await Promise.all(makers.map((make) => inPlace(async () => make())));
+  const targets = await Promise.all(makers.map((make) => withSlot(async () => make())));
   // A build file that shares its id with another column goes by its path.
   const named = targets.map((target) => {
     const isShared = targets.some((other) => other !== target && other.id === target.id);

@@ -12,8 +12,8 @@ import { findProgram } from "../drivers/programs.ts";
 import type { BridgeSetting } from "../drivers/stage.ts";
 import { jobsOf, type Property, type Scenario, type Suite } from "../scenario.ts";
 import type { Target } from "../targets/target.ts";
+import { withSlot } from "./concurrency.ts";
 import { type Finding, fold, judgeRun, transferable } from "./judge.ts";
-import { inPlace } from "./places.ts";
 import { type Commands, play, scriptedMs } from "./play.ts";
 
 /** Lets several targets use one play of each scenario that does not depend on the build. */
@@ -119,10 +119,10 @@ export async function runSuite(
     const patienceMs = options.timeoutMs && options.timeoutMs + scriptedMs(scenario);
     // Another's bridge may pause for any time, so only our own are held to ZCode's pace.
     const played = replay ?? (on && (isForeign || patienceMs) ? { ...on, pace: undefined } : on);
-    // A scenario that is idle gives up its place, so that the waits on a broken build run side by side.
+    // A scenario that is idle gives up its slot, so that the waits on a broken build run side by side.
     const transcript =
       on?.played?.[scenario.id] ??
-      (await inPlace((leave) => play(scenario, played, commands, patienceMs, leave)));
+      (await withSlot((release) => play(scenario, played, commands, patienceMs, release)));
     options.onTranscript?.(transcript, on?.id ?? ANY_BUILD);
     return transcript;
   };

@@ -8,7 +8,7 @@ vi.mock("node:os", () => ({
 
 test("more scenarios start only while the processor is idle, and never over ten on a core", async () => {
   vi.useFakeTimers();
-  const { inPlace } = await import("./places.ts");
+  const { withSlot } = await import("./concurrency.ts");
   const running = [];
   const pass = async (ms) => {
     for (let passed = 0; passed < ms; passed += 100) {
@@ -16,7 +16,7 @@ test("more scenarios start only while the processor is idle, and never over ten 
       await vi.advanceTimersByTimeAsync(100);
     }
   };
-  for (let count = 0; count < 40; count++) void inPlace(() => new Promise((end) => running.push(end)));
+  for (let count = 0; count < 40; count++) void withSlot(() => new Promise((end) => running.push(end)));
 
   await pass(2000);
   expect(running).toHaveLength(3);

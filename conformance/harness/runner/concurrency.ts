@@ -4,18 +4,18 @@ import pLimit from "p-limit";
 
 const CORES = availableParallelism();
 const FEWEST = CORES * 3;
-/** Each takes about 150 MB. */
+/** Each scenario takes about 150 MB. */
 const MOST = Math.max(FEWEST, Math.min(CORES * 10, 32));
-const LOOK_MS = 200;
-/** A look that comes later than this shows that the runner itself is behind, however idle the other cores are. */
+const SAMPLE_MS = 200;
+/** If a sample is this late, the runner's own thread is busy, however idle the other cores are. */
 const LATE_MS = 20;
 const IDLE_CORES_TO_GROW = 0.1;
-const PLACES_PER_IDLE_CORE = 4;
-/** Places go slowly, since a lull soon follows each busy spell. */
-const PLACES_LOST_PER_LOOK = 0.2;
+const SLOTS_PER_IDLE_CORE = 4;
+/** Reduce concurrency slowly, because CPU peaks are short. */
+const SLOTS_LOST_PER_SAMPLE = 0.2;
 
 const limit = pLimit(FEWEST);
-let places = FEWEST;
+let slots = FEWEST;
 let isWatching = false;
 
 function idleMs(): number {
@@ -29,28 +29,28 @@ function watchProcessor(): void {
   const timer = setInterval(() => {
     const now = { at: performance.now(), idleMs: idleMs() };
     const idleCores = (now.idleMs - last.idleMs) / (now.at - last.at) - otherCores;
-    const isBehind = now.at - last.at > LOOK_MS + LATE_MS;
+    const isBehind = now.at - last.at > SAMPLE_MS + LATE_MS;
     last = now;
     const hasTime = !isBehind && idleCores > IDLE_CORES_TO_GROW;
-    places += hasTime ? idleCores * PLACES_PER_IDLE_CORE : -PLACES_LOST_PER_LOOK;
-    places = Math.min(MOST, Math.max(FEWEST, places));
-    limit.concurrency = Math.ceil(places);
+    slots += hasTime ? idleCores * SLOTS_PER_IDLE_CORE : -SLOTS_LOST_PER_SAMPLE;
+    slots = Math.min(MOST, Math.max(FEWEST, slots));
+    limit.concurrency = Math.ceil(slots);
     if (limit.pendingCount > 0) return;
     clearInterval(timer);
     isWatching = false;
-  }, LOOK_MS).unref();
+  }, SAMPLE_MS).unref();
 }
 
-/** Starts the work once it has a place. It may `leave` the place before it is done. */
-export function inPlace<T>(work: (leave: () => void) => Promise<T>): Promise<T> {
+/** Starts the work when a slot is free. The work may `release` its slot before it is done. */
+export function withSlot<T>(work: (release: () => void) => Promise<T>): Promise<T> {
   if (!isWatching) watchProcessor();
   return new Promise((resolve, reject) => {
-    const start = (leave: () => void): void => void work(leave).then(resolve, reject).finally(leave);
+    const start = (release: () => void): void => void work(release).then(resolve, reject).finally(release);
     void limit(() => new Promise<void>(start));
   });
 }
 
-/** The work that still waits for a place never starts. */
+/** Drops the work that still waits for a slot. */
 export function dropWaitingWork(): void {
   limit.clearQueue();
 }
