@@ -1,8 +1,9 @@
-import { mkdtempSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
+import { compare } from "./compare.ts";
 import { formatMatrix, readMatrix } from "./matrix-file.ts";
 import { matrixOf, matrixSaying, SAMPLE } from "./sample.fixture.ts";
 
@@ -67,4 +68,16 @@ test("refuses a missing file, a folder and an oversized file", () => {
   writeFileSync(path, "");
   truncateSync(path, 65 * 2 ** 20);
   expect(() => readMatrix(path)).toThrow("limit of 64 MiB");
+});
+
+test("a matrix of release 0.2.0 opens whole, and an invariant that had nothing to judge has not vanished", () => {
+  const sample = "conformance/cli/samples/matrix-0.2.0.json";
+  const stored = JSON.parse(readFileSync(sample, "utf8"));
+  const after = readMatrix(sample);
+  expect(after).toMatchObject(stored);
+  const before = {
+    ...after,
+    results: after.results.map(({ check, target }) => ({ check, target, status: "pass" })),
+  };
+  expect(compare(before, after).pairs[0].changes.map(({ kind }) => kind)).toEqual(["untested"]);
 });
