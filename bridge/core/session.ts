@@ -24,7 +24,7 @@ import { Failure, safeLine, toFailure } from "./failure.ts";
 import { showHistory } from "./history.ts";
 import type { Redactor } from "./redact.ts";
 import { type Display, ToolCalls } from "./tool-calls.ts";
-import { type Outcome, Turn } from "./turn.ts";
+import { Turn, type TurnOutcome } from "./turn.ts";
 
 export interface SessionContext {
   redactor: Redactor;
@@ -215,7 +215,7 @@ export class Session {
     });
   }
 
-  private addTurn(id: TurnId, onEnd?: (outcome: Outcome) => void): Turn {
+  private addTurn(id: TurnId, onEnd?: (outcome: TurnOutcome) => void): Turn {
     const turn = new Turn(id, this.display, {
       stop: () => this.conversation?.stop(id),
       ended: (outcome) => {
@@ -269,7 +269,7 @@ export class Session {
     answer(call && (await this.host.ask?.(ask, call, this.id, signal).catch(() => undefined)));
   }
 
-  private reportUnasked(outcome: Outcome): void {
+  private reportUnasked(outcome: TurnOutcome): void {
     if (!(outcome instanceof Error)) return;
     const { message } = toFailure(outcome, this.context.redactor);
     const text = `A turn that ZCode started by itself failed: ${message}`;

@@ -8,15 +8,15 @@ const TOOL_END_MS = 500;
 const CANCELLED: TurnResult = { stopReason: "cancelled" };
 
 export type Phase =
-  { is: "waiting" } | { is: "running" } | { is: "stopping" } | { is: "over"; outcome: Outcome };
+  { is: "waiting" } | { is: "running" } | { is: "stopping" } | { is: "over"; outcome: TurnOutcome };
 
-export type Outcome = TurnResult | Error;
+export type TurnOutcome = TurnResult | Error;
 
 export interface TurnHooks {
   /** Tells ZCode to stop the turn, if it has it. */
   stop(): void;
   /** Called at the moment of its end, before any later event of the session. */
-  ended(outcome: Outcome): void;
+  ended(outcome: TurnOutcome): void;
 }
 
 /** One turn as the host sees it, from the prompt to its one outcome. */
@@ -27,7 +27,7 @@ export class Turn {
   private readonly display: Display;
   private readonly hooks: TurnHooks;
   private readonly abandoned = new AbortController();
-  private readonly result = deferred<Outcome>();
+  private readonly result = deferred<TurnOutcome>();
   /** The id of a compaction that has not ended. */
   private compacting: string | undefined;
 
@@ -43,7 +43,7 @@ export class Turn {
     return this.abandoned.signal;
   }
 
-  get outcome(): Promise<Outcome> {
+  get outcome(): Promise<TurnOutcome> {
     return this.result.promise;
   }
 
@@ -71,7 +71,7 @@ export class Turn {
     else this.end(CANCELLED);
   }
 
-  end(reported: Outcome): void {
+  end(reported: TurnOutcome): void {
     if (this.phase.is === "over") return;
     const outcome = this.phase.is === "stopping" ? CANCELLED : reported;
     const isCancelled = "stopReason" in outcome && outcome.stopReason === "cancelled";

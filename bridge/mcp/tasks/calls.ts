@@ -22,7 +22,7 @@ const MAX_ROUNDS = 5;
 /** How the host asks its user: by a request of the server's, or in 2026-07-28 by repeating the call with the answer. */
 export type Elicitation = "request" | "repeat" | undefined;
 
-export type Outcome = TaskState | InputRequiredResult;
+export type TaskReply = TaskState | InputRequiredResult;
 
 /** What a repeated call carries. The host could answer the request anyway, so it needs no protection. */
 type Round = [taskId: string, requestId: string, round: number];
@@ -73,7 +73,7 @@ export class TaskCalls {
     elicitation: Elicitation,
     waitSeconds: number,
     act: () => Promise<string> | string,
-  ): Promise<Outcome> {
+  ): Promise<TaskReply> {
     const { signal } = context.mcpReq;
     const deadline = Date.now() + waitSeconds * 1000;
     return withProgress(context, async (report) => {

@@ -12,7 +12,7 @@ import { Snapshots } from "./snapshots.ts";
 /** With more changed files than this, an ignored folder is named in their place. */
 const MAX_NAMED_IN_FOLDER = 5;
 
-type Outcome = Required<Pick<TaskRecord, "result" | "ignored">>;
+type RecordedChanges = Required<Pick<TaskRecord, "result" | "ignored">>;
 
 export class InPlaceFiles {
   private readonly record: TaskRecord;
@@ -48,7 +48,7 @@ export class InPlaceFiles {
   }
 
   /** What the task has changed up to now. */
-  async outcome(base: string): Promise<Outcome> {
+  async outcome(base: string): Promise<RecordedChanges> {
     const result = await this.take(base);
     const ignored = new Set([...(this.record.ignored ?? []), ...(await this.changedIgnored()).map(readable)]);
     return { result, ignored: [...ignored].slice(0, MAX_FILES_LISTED) };
