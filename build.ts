@@ -59,7 +59,7 @@ await Promise.all([
   bundle("zcode-zed-gateway", "bridge/bin/zcode-zed-gateway.ts"),
   // Each install of the fake gets a copy of this bundle, so it must be one file.
   bundle("fake-zcode", "fake-zcode/bin.ts", { splitting: false }),
-  bundle("index", "fake-zcode/index.ts"),
+  bundle("index", "fake-zcode/api.ts"),
   bundle("zob-conformance", "conformance/cli/start.ts"),
   bundle("action", "conformance/cli/action.ts"),
   bundle("fake-thread", "conformance/harness/tap/fake-thread.ts"),

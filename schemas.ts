@@ -10,8 +10,8 @@ import { transcriptSchema } from "./conformance/kit/transcripts.ts";
 import { matrixSchema } from "./conformance/model/matrix.ts";
 import { verdictSchema } from "./conformance/report/verdict.ts";
 import { buildFileSchema } from "./fake-zcode/builds/read.ts";
-import { headerSchema, LINE_SCHEMAS } from "./fake-zcode/replay/recording.ts";
 import { scriptSchema } from "./fake-zcode/script/read.ts";
+import { headerSchema, LINE_SCHEMAS } from "./fake-zcode/traffic/recording.ts";
 
 const recordingLine = z.union([
   headerSchema,

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { parseArgs } from "node:util";
+import { installFakeZCode } from "./api.ts";
 import { BUILDS, sourceOf } from "./builds/index.ts";
-import { installFakeZCode } from "./index.ts";
 import { buildNamed, launchFake } from "./launch.ts";
 import { replay } from "./replay/replay.ts";
 import { readScript } from "./script/read.ts";

@@ -1,12 +1,13 @@
 // Starts the fake as its FAKE_ZCODE_ variables say, on the streams that it is given.
+
 import { BUILDS, type Build, namesBuildFile, resolveBuild } from "./builds/index.ts";
-import { buildOfHeader } from "./playback/nearest-build.ts";
+import { nearestBuilds } from "./builds/nearest.ts";
 import { runPlayback } from "./playback/playback.ts";
 import { withLog } from "./replay/log-file.ts";
-import { readRecording } from "./replay/recording.ts";
 import { readScript } from "./script/read.ts";
 import type { Launch } from "./server/host.ts";
 import { runProgram } from "./server/program.ts";
+import { readRecording } from "./traffic/recording.ts";
 
 export function buildNamed(id: string, stderr: Launch["stderr"]): Build {
   const build = resolveBuild(id);
@@ -24,7 +25,7 @@ export function launchFake(given: Omit<Launch, "build" | "script" | "timeScale">
   const timeScale = Number(env.FAKE_ZCODE_TIME_SCALE || 1);
   if (!(timeScale > 0)) throw new Error("FAKE_ZCODE_TIME_SCALE must be a number above 0, such as 0.01.");
   const recording = env.FAKE_ZCODE_PLAYBACK ? readRecording(env.FAKE_ZCODE_PLAYBACK) : undefined;
-  const usual = recording ? buildOfHeader(recording.header) : BUILDS.at(-1);
+  const usual = recording ? nearestBuilds(recording.header)[0] : BUILDS.at(-1);
   const build = buildNamed(env.FAKE_ZCODE_BUILD || (usual?.id ?? ""), given.stderr);
   const script = env.FAKE_ZCODE_SCRIPT ? readScript(env.FAKE_ZCODE_SCRIPT) : undefined;
   const plain = { ...given, build, script, timeScale };

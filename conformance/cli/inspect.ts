@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { LOG_SOURCE } from "../../fake-zcode/replay/log-file.ts";
+import { LOG_SOURCE } from "../../fake-zcode/index.ts";
 import { fold } from "../harness/runner/judge.ts";
 import { bridgeCommands } from "../harness/runner/run.ts";
 import { type Column, matrixSchema, type Result } from "../model/matrix.ts";
@@ -36,10 +36,10 @@ function columnOf({ log, nearest: [build] }: Inspection): Column {
   };
 }
 
-function conductResults({ log, lapses }: Inspection): Result[] {
+function conductResults({ log, violations }: Inspection): Result[] {
   return CONDUCT_CHECKS.map(({ id: check }): Result => {
-    const own = lapses
-      ?.filter((lapse) => lapse.check === check)
+    const own = violations
+      ?.filter((violation) => violation.check === check)
       .map(({ line, text }) => `line ${line}: ${text}`);
     if (!own || !judgesClient(log))
       return { check, target: log.name, status: "skipped", reason: "not a log of the fake's" };

@@ -1,7 +1,6 @@
 // Finds out which params a ZCode takes. Every call carries a key that no method takes, so none of them runs.
 import * as z from "zod";
-import { BUILDS } from "../../fake-zcode/index.ts";
-import { METHODS } from "../../fake-zcode/server/app-server.ts";
+import { BUILDS, METHODS } from "../../fake-zcode/index.ts";
 import type { AppServer } from "../harness/drivers/zcode.ts";
 import { refusedKeys } from "../model/protocol.ts";
 import type { Json, Message } from "../model/transcript.ts";

@@ -12,8 +12,7 @@ import {
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { afterAll, expect, onTestFinished, test } from "vitest";
-import { installFakeZCode } from "../../fake-zcode/index.ts";
-import { serveModel } from "../../fake-zcode/model/serve.ts";
+import { installFakeZCode, serveModel } from "../../fake-zcode/index.ts";
 import { resolveTargets } from "../cli/targets.ts";
 import { PLANTED_KEY } from "../harness/targets/fake.ts";
 import { ZCODE_SUITE } from "../suites/zcode/index.ts";

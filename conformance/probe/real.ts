@@ -1,10 +1,7 @@
 // An installed ZCode as a target: on the scripted model in a sandbox, or with `live` on the user's provider.
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { isFakeZCode } from "../../fake-zcode/index.ts";
-import type { Visits } from "../../fake-zcode/model/handlers.ts";
-import { whyUnservable } from "../../fake-zcode/model/portable.ts";
-import { serveModel } from "../../fake-zcode/model/serve.ts";
+import { isFakeZCode, serveModel, type Visits, whyUnservable } from "../../fake-zcode/index.ts";
 import type { Pace } from "../harness/drivers/silence.ts";
 import { findBuiltinProviders } from "../harness/targets/find.ts";
 import { useOwnProvider, useScriptedProvider } from "../harness/targets/providers.ts";

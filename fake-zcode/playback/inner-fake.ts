@@ -1,24 +1,27 @@
 // The fake behind a playback, on streams of its own. It gets every request, so that it knows the sessions
 // when it has to answer one that the recording does not hold.
+
 import { PassThrough } from "node:stream";
-import { isReply, type Json, lineOf, onTraffic } from "../replay/frames.ts";
-import type { Traffic } from "../replay/recording.ts";
 import type { Launch } from "../server/host.ts";
 import { runProgram } from "../server/program.ts";
+import { type Frame, frameOf, isReply, type Traffic } from "../traffic/frames.ts";
+import { lineOf, onTraffic } from "../traffic/lines.ts";
 
 export class InnerFake {
   readonly program: ReturnType<typeof runProgram>;
   readonly #stdin = new PassThrough();
-  readonly #calls = new Map<unknown, (reply: Json) => void>();
+  readonly #calls = new Map<unknown, (reply: Frame) => void>();
   #callCount = 0;
 
   /** @param listener Hears all but the replies to `call`. */
-  constructor(launch: Omit<Launch, "stdin" | "stdout">, listener: (traffic: Json) => void) {
+  constructor(launch: Omit<Launch, "stdin" | "stdout">, listener: (traffic: Traffic) => void) {
     const stdout = new PassThrough();
-    onTraffic(stdout, (traffic: Json) => {
-      const caller = isReply(traffic) ? this.#calls.get(traffic.id) : undefined;
-      if (caller) this.#calls.delete(traffic.id);
-      (caller ?? listener)(traffic);
+    onTraffic(stdout, (traffic) => {
+      const frame = frameOf(traffic);
+      const caller = isReply(frame) ? this.#calls.get(frame.id) : undefined;
+      if (!caller) return listener(traffic);
+      this.#calls.delete(frame.id);
+      caller(frame);
     });
     this.program = runProgram({ ...launch, stdin: this.#stdin, stdout });
   }
@@ -28,21 +31,14 @@ export class InnerFake {
   }
 
   /** Calls back at once, so that the reply keeps its place among the other frames. */
-  request(request: Json, onReply: (reply: Json) => void): void {
+  request(request: Frame, onReply: (reply: Frame) => void): void {
     const id = `playback-${++this.#callCount}`;
     this.#calls.set(id, onReply);
     this.send({ ...request, id });
   }
 
-  call(request: Json): Promise<Json> {
+  call(request: Frame): Promise<Frame> {
     return new Promise((resolve) => this.request(request, resolve));
-  }
-
-  /** Stops a turn in both ways, since no one way works on every build. */
-  async stop(sessionId: string): Promise<void> {
-    const command = { commandId: crypto.randomUUID(), clientId: "playback", issuedAt: Date.now() };
-    await this.call({ method: "session/stop", params: { sessionId } });
-    await this.call({ method: "v4/command", params: { ...command, sessionId, type: "stop", payload: {} } });
   }
 
   end(): void {

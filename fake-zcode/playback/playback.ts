@@ -1,37 +1,42 @@
 // Plays a recording to any client. A request that the recording holds gets what ZCode said, with the live ids
 // and paths. Any other gets the fake's answer.
+
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import { Bindings } from "../replay/bindings.ts";
+import pLimit from "p-limit";
+import { Journal } from "../replay/journal.ts";
+import { launchedLike } from "../replay/replay.ts";
+import type { Launch } from "../server/host.ts";
+import { runProgram } from "../server/program.ts";
+import { Bindings } from "../traffic/bindings.ts";
 import {
+  callName,
+  endsTurn,
   eventsIn,
+  type Frame,
+  frameOf,
   INVALID_PARAMS,
   intervenes,
-  isReply,
+  isAnswer,
+  isPoll,
   isRequest,
   isWellFormed,
-  type Json,
-  lineOf,
-  onTraffic,
   plainAnswer,
   promptOf,
   sessionIn,
   sessionOf,
+  startsTurn,
+  type Traffic,
   V4_FRAME,
-} from "../replay/frames.ts";
-import { Journal } from "../replay/journal.ts";
-import { isPoll } from "../replay/polls.ts";
-import type { Recording } from "../replay/recording.ts";
-import { launchedLike } from "../replay/replay.ts";
-import type { Launch } from "../server/host.ts";
-import { runProgram } from "../server/program.ts";
+  workspaceOf,
+} from "../traffic/frames.ts";
+import { lineOf, onTraffic } from "../traffic/lines.ts";
+import type { Recording } from "../traffic/recording.ts";
+import { type ExchangeTrack, type Track, type Tracks, type Turn, tracksOf } from "../traffic/tracks.ts";
 import { InnerFake } from "./inner-fake.ts";
-import { PlayedSession } from "./played-session.ts";
+import { PlayedSession, type Source } from "./played-session.ts";
 import { type Match, TrackFinder } from "./track-finder.ts";
-import { type Track, type Tracks, type Turn, tracksOf, workspaceOf } from "./tracks.ts";
 import { TurnPlayer } from "./turn-player.ts";
-
-type Source = "recording" | "fake";
 
 /** What a later process must know to go on with a session. `after` is an index of a recorded turn. */
 type Note =
@@ -54,11 +59,12 @@ class Playback {
   readonly #sessions = new Map<string | undefined, PlayedSession>();
   /** The player of each session's last recorded turn. */
   readonly #players = new Map<PlayedSession | undefined, TurnPlayer | undefined>();
-  readonly #openAsks = new Map<unknown, (answer: Json) => void>();
+  readonly #openAsks = new Map<unknown, (answer: Frame) => void>();
   readonly #greeting: Track | undefined;
   /** The request that the fake is working on although the recording answers it. */
-  #muted: Json;
-  #queue: Promise<void> = Promise.resolve();
+  #muted: Frame | undefined;
+  /** The client's frames are served one at a time, in order. */
+  readonly #queue = pLimit(1);
 
   constructor(path: string, launch: Launch, tracks: Tracks, finder: TrackFinder) {
     const home = launch.env.HOME || launch.env.USERPROFILE || homedir();
@@ -70,18 +76,20 @@ class Playback {
     this.#journal = new Journal(home, ["playback", resolve(path)]);
     for (const note of this.#journal.read()) this.#recall(note);
     this.#greeting = tracks.greetings.find(({ steps }) => steps.length > 0);
-    for (const { frame } of this.#greeting?.steps ?? []) this.#say(this.#bindings.apply(frame), "recording");
-    this.fake = new InnerFake({ ...launch, script: finder.script }, (frame) => this.#hearFake(frame));
+    for (const step of this.#greeting?.steps ?? [])
+      if (step.kind === "say") this.#say(this.#bindings.apply(step.traffic), "recording");
+    this.fake = new InnerFake({ ...launch, script: finder.script }, (traffic) => this.#hearFake(traffic));
   }
 
-  receive(traffic: Json): void {
-    const onAnswer = isReply(traffic) && !("jsonrpc" in traffic) && this.#openAsks.get(traffic.id);
-    if (onAnswer) onAnswer(traffic);
+  receive(traffic: Traffic): void {
+    const frame = frameOf(traffic);
+    const onAnswer = isAnswer(frame) && this.#openAsks.get(frame.id);
+    if (onAnswer) onAnswer(frame);
     else this.enqueue(() => this.#serve(traffic));
   }
 
   enqueue(work: () => Promise<void> | void): void {
-    this.#queue = this.#queue.then(work);
+    void this.#queue(work);
   }
 
   #recall(note: Note): void {
@@ -114,13 +122,14 @@ class Playback {
     return this.#sessions.get(id);
   }
 
-  async #serve(live: Json): Promise<void> {
+  async #serve(traffic: Traffic): Promise<void> {
+    const live = frameOf(traffic);
     if (!isWellFormed(live)) {
-      const { request, reply } = this.#finder.exchangeFor(live, undefined)?.track ?? {};
-      return reply?.error && !isWellFormed(request) ? this.#write(reply) : this.fake.send(live);
+      const { request = {}, reply } = this.#finder.exchangeFor(traffic, undefined)?.track ?? {};
+      return reply?.error && !isWellFormed(request) ? this.#write(reply) : this.fake.send(traffic);
     }
     const session = this.#session(sessionOf(live));
-    const snapshot = isPoll(live as never) && session?.answerPoll(live);
+    const snapshot = isPoll(live) && session?.answerPoll(live);
     if (snapshot) return this.#reply(snapshot, live, "recording");
     const player = this.#players.get(session);
     if (player?.isPlaying) {
@@ -133,7 +142,7 @@ class Playback {
     return exchange ? this.#playExchange(exchange, live) : this.#forward(live);
   }
 
-  #forward(live: Json): void {
+  #forward(live: Frame): void {
     this.fake.request(this.#toFake.apply(live), (reply) => {
       const prompt = promptOf(live);
       if (prompt !== undefined && !reply.error) this.#note({ prompt });
@@ -141,7 +150,7 @@ class Playback {
     });
   }
 
-  async #playExchange({ track, bindings, isExact }: Match<Track>, live: Json): Promise<void> {
+  async #playExchange({ track, bindings, isExact }: Match<ExchangeTrack>, live: Frame): Promise<void> {
     this.#muted = live;
     const fakes = await this.fake.call(this.#toFake.apply(live));
     this.#muted = undefined;
@@ -150,28 +159,29 @@ class Playback {
     this.#bindings.adopt(bindings);
     const opened = sessionIn(track.reply);
     const session = this.#session(sessionOf(live) ?? sessionIn(fakes) ?? opened);
-    if (session && opened && /^session\/(create|resume)$/.test(live.method)) {
+    if (session && opened && /^session\/(create|resume)$/.test(callName(live))) {
       session.isUnknownToFake = fakes.error !== undefined;
       this.#moveTo(session, opened, track.after);
     }
-    for (const { kind, frame } of track.steps) {
-      if (kind === "reply") this.#reply(this.#map(frame, track, session), live, "recording");
-      else if (kind === "say") this.#say(this.#map(frame, track, session), "recording");
+    for (const step of track.steps) {
+      if (step.kind === "reply") this.#reply(this.#map(step.frame, track, session), live, "recording");
+      else if (step.kind === "say") this.#say(this.#map(step.traffic, track, session), "recording");
     }
   }
 
   async #playTurn(
     { track, bindings, isExact }: Match<Turn>,
-    live: Json,
+    live: Frame,
     session: PlayedSession,
   ): Promise<void> {
     const earlier = this.#players.get(session);
-    const map = (value: Json): Json => withInputId(this.#map(value, track, session), track, live);
+    const map = <Line extends Traffic>(line: Line): Line =>
+      withInputId(this.#map(line, track, session), track, live);
     const player = new TurnPlayer(track, session, {
       fake: this.fake,
       enqueue: (work) => this.enqueue(work),
       map,
-      say: (frame, onAnswer) => this.#say(map(frame), "recording", onAnswer),
+      say: (traffic, onAnswer) => this.#say(map(traffic), "recording", onAnswer),
       relay: (frame) => this.#relay(frame),
       reply: (reply, request, source) => this.#reply(reply, request, source),
       learnIds: (ids) => this.#note({ ids }),
@@ -193,27 +203,29 @@ class Playback {
   }
 
   /** A recorded value as the client should see it. One recorded session may stand for several live ones. */
-  #map(value: Json, { sessionId }: Track, session: PlayedSession | undefined): Json {
+  #map<Value>(value: Value, { sessionId }: Track, session: PlayedSession | undefined): Value {
     if (session && sessionId) this.#bindings.bind(sessionId, session.id);
     const workspace = this.#tracks.workspaces.get(sessionId) ?? "<workspace>";
     if (session?.workspace) this.#bindings.bind(workspace, session.workspace, true);
     return this.#bindings.apply(value);
   }
 
-  #hearFake(frame: Json): void {
+  #hearFake(traffic: Traffic): void {
+    const frame = frameOf(traffic);
     const id = sessionOf(frame);
     // A frame that names no session of the client's belongs to whatever is being played.
     const owners = this.#sessions.has(id) ? [this.#sessions.get(id)] : [...this.#sessions.values()];
     const player = owners.map((session) => this.#players.get(session)).find((one) => one?.isPlaying);
     const isMuted = this.#muted && (!this.#sessions.has(id) || id === sessionOf(this.#muted));
-    if (frame.method === undefined || frame.method === V4_FRAME) this.#relay(frame);
+    if (typeof traffic === "string") this.#write(traffic);
+    else if (frame.method === undefined || frame.method === V4_FRAME) this.#relay(frame);
     else if (frame.method.startsWith("startup/")) this.#greeting || this.#relay(frame);
     else if (player) player.mute(frame);
     else if (!isMuted) this.#relay(frame);
     else if (isRequest(frame)) this.fake.send(plainAnswer(frame));
   }
 
-  #relay(frame: Json): void {
+  #relay(frame: Frame): void {
     const session = this.#sessions.get(sessionOf(frame));
     if (session && frame.method === "state.updated") {
       session.leaveRecording();
@@ -222,9 +234,10 @@ class Playback {
     this.#say(this.#fromFake.apply(frame), "fake", (answer) => this.fake.send({ ...answer, id: frame.id }));
   }
 
-  #say(frame: Json, source: Source, onAnswer = (_: Json): void => {}): void {
+  #say(traffic: Traffic, source: Source, onAnswer = (_: Frame): void => {}): void {
+    const frame = frameOf(traffic);
     const session = this.#sessions.get(sessionOf(frame));
-    if (session && frame.method === "session/event") {
+    if (session && frame.method === "session/event" && frame.params) {
       const params = session.add(frame.params, source);
       if (session.isSubscribed) this.#write({ ...frame, params });
     } else if (isRequest(frame)) {
@@ -232,10 +245,10 @@ class Playback {
       const id = `server-${this.#openAsks.size + 1}`;
       this.#openAsks.set(id, onAnswer);
       this.#write({ ...frame, id });
-    } else if (source === "fake" || frame.method !== V4_FRAME) this.#write(frame);
+    } else if (source === "fake" || frame.method !== V4_FRAME) this.#write(traffic);
   }
 
-  #reply(reply: Json, live: Json, source: Source): void {
+  #reply(reply: Frame, live: Frame, source: Source): void {
     const session = reply.error ? undefined : this.#session(sessionIn(reply) ?? sessionOf(live));
     const player = this.#players.get(session);
     if (source === "fake" && player?.isPlaying) player.learnIds(reply);
@@ -252,19 +265,20 @@ class Playback {
     this.#write({ ...reply, result, id: live.id });
   }
 
-  #write(traffic: Json): void {
+  #write(traffic: Traffic): void {
     this.#launch.stdout.write(lineOf(traffic));
   }
 }
 
 /** Where the recorded client gave its prompt no id, ZCode had none to repeat. The live client looks for its own. */
-function withInputId(frame: Json, turn: Turn, { params: { inputId } }: Json): Json {
-  if (inputId === undefined || turn.request.params.inputId !== undefined) return frame;
-  for (const { type, turnId, payload } of eventsIn(frame)) {
-    if (/^turn\.(started|completed|failed)$/.test(type) && payload && turnId === turn.turnId)
-      payload.inputId = inputId;
+function withInputId<Line extends Traffic>(line: Line, turn: Turn, live: Frame): Line {
+  const inputId = live.params?.inputId;
+  if (inputId === undefined || turn.request?.params?.inputId !== undefined) return line;
+  for (const event of eventsIn(frameOf(line))) {
+    if ((startsTurn(event) || endsTurn(event)) && event.payload && event.turnId === turn.turnId)
+      event.payload.inputId = inputId;
   }
-  return frame;
+  return line;
 }
 
 /** A run without an app-server has no client to wait for. Returns its exit code, if it was recorded. */

@@ -1,7 +1,10 @@
 // A session as the client of a playback knows it: one run of events, whether recorded or the fake's.
+
 import { isDeepStrictEqual } from "node:util";
-import { eventsIn, type Json, listOf } from "../replay/frames.ts";
-import type { Turn } from "./tracks.ts";
+import { eventsIn, type Frame, listOf, type Result, type SessionEvent } from "../traffic/frames.ts";
+import type { Turn } from "../traffic/tracks.ts";
+
+export type Source = "recording" | "fake";
 
 export class PlayedSession {
   readonly id: string;
@@ -14,19 +17,19 @@ export class PlayedSession {
   /** The fake could not open it, though the recording did. */
   isUnknownToFake = false;
   #seq = 0;
-  readonly #events: Json[] = [];
+  readonly #events: SessionEvent[] = [];
   readonly #seen = new Set<unknown>();
-  #source: "recording" | "fake" | "next" | undefined;
+  #source: Source | "next" | undefined;
   #offset = 0;
   /** Recorded snapshots that are still true. */
-  #polls: { request: Json; reply: Json }[] = [];
+  #polls: { request: Frame; reply: Frame }[] = [];
 
   constructor(id: string) {
     this.id = id;
   }
 
   /** The client was told that the next event follows this number. */
-  startAt(seq: unknown, source: "recording" | "fake"): void {
+  startAt(seq: unknown, source: Source): void {
     if (this.#source !== undefined || typeof seq !== "number") return;
     this.#seq = seq;
     this.#source = source;
@@ -38,18 +41,18 @@ export class PlayedSession {
   }
 
   /** Keeps an event from the client. */
-  hide({ eventId }: Json): void {
+  hide({ eventId }: SessionEvent): void {
     if (eventId !== undefined) this.#seen.add(eventId);
   }
 
   /** The event with its number in this session. Each change of source goes on without a gap. */
-  add(event: Json, source: "recording" | "fake"): Json {
+  add(event: SessionEvent, source: Source): SessionEvent {
     let numbered = event;
     if (typeof event.seq === "number") {
       if ((this.#source ?? source) !== source) this.#offset = this.#seq + 1 - event.seq;
       this.#source = source;
       numbered = { ...event, seq: event.seq + this.#offset };
-      this.#seq = Math.max(this.#seq, numbered.seq);
+      this.#seq = Math.max(this.#seq, event.seq + this.#offset);
     }
     this.hide(event);
     this.#events.push(numbered);
@@ -57,11 +60,11 @@ export class PlayedSession {
   }
 
   /** Adds the events of a poll, which may bring some again. */
-  addPolled(events: Json[], source: "recording" | "fake"): void {
+  addPolled(events: SessionEvent[], source: Source): void {
     for (const event of events) if (!this.#seen.has(event.eventId)) this.add(event, source);
   }
 
-  notePoll(request: Json, reply: Json): void {
+  notePoll(request: Frame, reply: Frame): void {
     if (request.method === "session/events") this.addPolled(eventsIn(reply), "recording");
     else this.#polls.push({ request, reply });
   }
@@ -73,11 +76,12 @@ export class PlayedSession {
   }
 
   /** Makes the numbers in a result agree with the events that the client was sent. */
-  renumber(result: Json, { method, params }: Json): void {
+  renumber(result: Result | undefined, { method, params }: Frame): void {
     if (result?.runtime?.eventSeq !== undefined) result.runtime.eventSeq = this.#seq;
     if (result?.eventSeq !== undefined) result.eventSeq = this.#seq;
-    if (result?.events && (method === "session/events" || params.afterSeq !== undefined))
-      result.events = this.#events.slice(this.#events.findLastIndex(({ seq }) => seq <= params.afterSeq) + 1);
+    if (!result?.events || (method !== "session/events" && params?.afterSeq === undefined)) return;
+    const lastKnown = this.#events.findLastIndex(({ seq }) => Number(seq) <= Number(params?.afterSeq));
+    result.events = this.#events.slice(lastKnown + 1);
   }
 
   forgetPolls(): void {
@@ -85,10 +89,10 @@ export class PlayedSession {
   }
 
   /** The latest recorded snapshot that holds all that this request asks for. */
-  answerPoll({ method, params }: Json): Json {
-    const { sessionId: _, messageLimit: wanted = Infinity, ...others } = params;
+  answerPoll({ method, params }: Frame): Frame | undefined {
+    const { sessionId: _, messageLimit: wanted = Infinity, ...others } = params ?? {};
     for (const { request, reply } of this.#polls.toReversed()) {
-      const { sessionId: _, messageLimit = Infinity, ...recorded } = request.params;
+      const { sessionId: _, messageLimit = Infinity, ...recorded } = request.params ?? {};
       if (request.method !== method || !isDeepStrictEqual(others, recorded)) continue;
       if (messageLimit === wanted || reply.error) return reply;
       const messages = listOf(reply.result?.messages);

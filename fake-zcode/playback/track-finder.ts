@@ -1,13 +1,20 @@
 // Finds the track of a recording that answers a live request, if there is one.
 
-import { Bindings } from "../replay/bindings.ts";
-import { type Json, METHOD_NOT_FOUND, promptOf } from "../replay/frames.ts";
-import { isFrame } from "../replay/recording.ts";
 import { chooseTurn, groupOf } from "../script/responses.ts";
 import type { Script, ScriptedTurn } from "../script/script.ts";
+import { Bindings } from "../traffic/bindings.ts";
+import {
+  type Frame,
+  frameOf,
+  isObject,
+  METHOD_NOT_FOUND,
+  type Params,
+  promptOf,
+  type Traffic,
+} from "../traffic/frames.ts";
+import { scriptedTurns } from "../traffic/scripting.ts";
+import type { ExchangeTrack, Track, Tracks, Turn } from "../traffic/tracks.ts";
 import type { PlayedSession } from "./played-session.ts";
-import { stepsOf } from "./summary.ts";
-import type { Track, Tracks, Turn } from "./tracks.ts";
 
 export interface Match<Found extends Track> {
   track: Found;
@@ -17,35 +24,20 @@ export interface Match<Found extends Track> {
   isExact: boolean;
 }
 
-/** The turns as the scripted model makes them. A prompt takes the first whose text it contains, so longer go first. */
-export function scriptedTurns(
-  { turns, workspaces }: Pick<Tracks, "turns" | "workspaces">,
-  whenOf: (turn: Turn) => string,
-): Map<ScriptedTurn, Turn> {
-  return new Map(
-    turns
-      .toSorted((a, b) => whenOf(b).length - whenOf(a).length)
-      .map((turn) => [
-        { when: whenOf(turn), steps: stepsOf(turn.summary, workspaces.get(turn.sessionId)) },
-        turn,
-      ]),
-  );
-}
-
 /** Compares the params that both requests have. Sessions are compared apart. */
-function compare(track: Track, live: Json): Match<Track> | undefined {
+function compare<Found extends Track>(track: Found, sent: Traffic, live: Traffic): Match<Found> | undefined {
   const bindings = new Bindings();
-  const { params: recorded } = track.request;
-  if (!isFrame(recorded) || !isFrame(live.params)) {
-    const withoutId = (traffic: Json): Json => (isFrame(traffic) ? { ...traffic, id: 0 } : traffic);
-    const isExact = bindings.match(withoutId(track.request), withoutId(live));
+  const [recorded, actual] = [frameOf(sent).params, frameOf(live).params];
+  if (!isObject(recorded) || !isObject(actual)) {
+    const withoutId = (traffic: Traffic): Traffic => (isObject(traffic) ? { ...traffic, id: 0 } : traffic);
+    const isExact = bindings.match(withoutId(sent), withoutId(live));
     return isExact ? { track, bindings, isExact } : undefined;
   }
-  const keys = Object.keys({ ...recorded, ...live.params });
-  const shared = keys.filter((key) => key in recorded && key in live.params);
-  const pick = (params: Json): Json =>
+  const keys = Object.keys({ ...recorded, ...actual });
+  const shared = keys.filter((key) => key in recorded && key in actual);
+  const pick = (params: Params): Params =>
     Object.fromEntries(shared.filter((key) => key !== "sessionId").map((key) => [key, params[key]]));
-  const agrees = bindings.match(pick(recorded), pick(live.params));
+  const agrees = bindings.match(pick(recorded), pick(actual));
   return agrees ? { track, bindings, isExact: shared.length === keys.length } : undefined;
 }
 
@@ -55,7 +47,7 @@ export class TrackFinder {
   /** The recorded turn behind each turn of the script. */
   readonly #sources: Map<ScriptedTurn, Turn>;
   readonly #plays = new Map<string | undefined, number>();
-  readonly #exchanges = new Map<unknown, Set<Track>>();
+  readonly #exchanges = new Map<unknown, Set<ExchangeTrack>>();
   #promptCount = 0;
 
   constructor({ turns, exchanges, workspaces }: Tracks, own: Script | undefined) {
@@ -73,17 +65,17 @@ export class TrackFinder {
   }
 
   /** Turns that v4 frames alone show are left to the fake, whose v4 frames are always its own. */
-  turnFor(live: Json): Match<Turn> | undefined {
+  turnFor(live: Frame): Match<Turn> | undefined {
     const prompt = promptOf(live);
     if (prompt === undefined) return undefined;
     const group = groupOf(this.script, prompt);
     const scripted = this.script.turns[chooseTurn(this.script, group, this.#plays.get(group) ?? 0) ?? -1];
     const track = scripted && this.#sources.get(scripted);
-    if (!track || track.summary.source === "rows") return undefined;
+    if (!track?.request || track.summary.source === "rows") return undefined;
     const bindings = new Bindings();
-    const nameIn = ({ params }: Json): Json => ({ inputId: params.inputId ?? params.commandId });
+    const nameIn = ({ params }: Frame): Params => ({ inputId: params?.inputId ?? params?.commandId });
     bindings.match(nameIn(track.request), nameIn(live));
-    return { track, bindings, isExact: compare(track, live)?.isExact === true };
+    return { track, bindings, isExact: compare(track, track.request, live)?.isExact === true };
   }
 
   /** Counts a prompt that began a turn, whoever played it. */
@@ -94,7 +86,8 @@ export class TrackFinder {
   }
 
   /** A reply is taken once, and only in the state that it was recorded in. An error may be had again. */
-  exchangeFor(live: Json, session: PlayedSession | undefined): Match<Track> | undefined {
+  exchangeFor(traffic: Traffic, session: PlayedSession | undefined): Match<ExchangeTrack> | undefined {
+    const live = frameOf(traffic);
     const tracks = this.#exchanges.get(live.method) ?? new Set();
     for (const track of tracks) {
       const { reply, sessionId, after, promptsBefore } = track;
@@ -104,13 +97,13 @@ export class TrackFinder {
         (session
           ? (session.recordedId ?? session.id) === sessionId && session.after === after
           : sessionId === undefined && (reply.error || promptsBefore === this.#promptCount));
-      const match = isSameState ? compare(track, live) : undefined;
+      const match = isSameState ? compare(track, track.sent, traffic) : undefined;
       if (match && (reply.error ? match.isExact : !live.method?.startsWith("v4/"))) return match;
     }
     return undefined;
   }
 
-  use(track: Track): void {
-    if (!track.reply?.error) this.#exchanges.get(track.request.method)?.delete(track);
+  use(track: ExchangeTrack): void {
+    if (!track.reply.error) this.#exchanges.get(track.request.method)?.delete(track);
   }
 }

@@ -1,24 +1,29 @@
 // Plays one recorded turn to a live client. It stops at each cue: an answer, a stop or further input of the
 // recorded client. Meanwhile the fake runs the same turn, muted, and stops at the same questions. So when the
 // client does something else at a cue, the fake can take the turn over.
+
 import { EventEmitter, once } from "node:events";
-import { Bindings } from "../replay/bindings.ts";
+import { Bindings } from "../traffic/bindings.ts";
 import {
   askKey,
   asksUser,
+  callName,
   endsTurn,
   eventsIn,
+  type Frame,
   isRequest,
   isStop,
-  type Json,
   plainAnswer,
   promptOf,
   releasesLock,
-} from "../replay/frames.ts";
+  startsTurn,
+  stopRequests,
+  type Traffic,
+} from "../traffic/frames.ts";
+import { pairIds, summarise, wasRefused } from "../traffic/summary.ts";
+import type { TrackStep, Turn } from "../traffic/tracks.ts";
 import type { InnerFake } from "./inner-fake.ts";
-import type { PlayedSession } from "./played-session.ts";
-import { pairIds, summarise, wasRefused } from "./summary.ts";
-import type { TrackStep, Turn } from "./tracks.ts";
+import type { PlayedSession, Source } from "./played-session.ts";
 
 /** How long the fake may take to come as far as the recording. */
 const CATCH_UP_MS = 10_000;
@@ -31,29 +36,29 @@ export interface Outlet {
   /** Runs work in its place among the client's frames. */
   enqueue(work: () => Promise<void>): void;
   /** A recorded value with the live ids and paths. */
-  map(value: Json): Json;
+  map(frame: Frame): Frame;
   /** Sends a recorded frame. If it is a request, `onAnswer` hears the client's answer. */
-  say(frame: Json, onAnswer: (answer: Json) => void): void;
+  say(traffic: Traffic, onAnswer: (answer: Frame) => void): void;
   /** Sends a frame of the fake's. */
-  relay(frame: Json): void;
-  reply(reply: Json, request: Json, source: "recording" | "fake"): void;
+  relay(frame: Frame): void;
+  reply(reply: Frame, request: Frame, source: Source): void;
   learnIds(pairs: [fakes: string, recorded: string][]): void;
   warn(text: string): void;
 }
 
 /** A question for the user, as the recording and the fake each ask it. */
-interface Ask {
-  recorded: Json;
-  fakes?: Json;
+interface Question {
+  recorded: Frame;
+  fakes?: Frame;
   isShown?: boolean;
-  answer?: Json;
+  answer?: Frame;
 }
 
-const subjectOf = ({ method, params }: Json): unknown => params?.toolName ?? method;
-const verdictOf = ({ result }: Json): string =>
+const subjectOf = ({ method, params }: Frame): unknown => params?.toolName ?? method;
+const verdictOf = ({ result }: Frame): string =>
   `the answer "${result?.decision ?? result?.action ?? "deny"}"`;
 const isCue = ({ kind }: TrackStep): boolean => kind === "answer" || kind === "intervention";
-const isAlike = (recorded: Json, live: Json): boolean =>
+const isAlike = (recorded: Frame, live: Frame): boolean =>
   recorded.method === live.method &&
   recorded.params?.type === live.params?.type &&
   new Bindings().match(promptOf(recorded), promptOf(live));
@@ -64,12 +69,12 @@ export class TurnPlayer {
   readonly #turn: Turn;
   readonly #session: PlayedSession;
   readonly #outlet: Outlet;
-  readonly #asks = new Map<unknown, Ask>();
+  readonly #asks = new Map<unknown, Question>();
   /** The cues that the client has not given yet. */
   readonly #cues: Set<TrackStep>;
   /** For each recorded request that the client has made and is owed a reply to: its own, and the fake's reply. */
-  readonly #owed = new Map<Json, { live: Json; fakes: Json }>();
-  readonly #fakeFrames: Json[] = [];
+  readonly #owed = new Map<Frame | undefined, { live: Frame; fakes: Frame }>();
+  readonly #fakeFrames: Frame[] = [];
   readonly #fakeAsks = new Set<unknown>();
   /** What the fake must still show before its turn is over. */
   readonly #awaited = new Set<"end" | "release">();
@@ -88,7 +93,7 @@ export class TurnPlayer {
   }
 
   /** Starts the fake's turn, and resolves to its reply to the prompt. */
-  async promptFake(live: Json): Promise<Json> {
+  async promptFake(live: Frame): Promise<Frame> {
     const { fake } = this.#outlet;
     const params = { sessionId: this.#session.id, deliveryKind: "desktop-continuous" };
     if (!(await fake.call({ method: "session/subscribe", params })).error) this.#awaited.add("end");
@@ -114,7 +119,7 @@ export class TurnPlayer {
   }
 
   /** Takes a frame of the fake's that the client is not to hear. */
-  mute(frame: Json): void {
+  mute(frame: Frame): void {
     this.#fakeFrames.push(frame);
     for (const event of eventsIn(frame)) this.#session.hide(event);
     if (eventsIn(frame).some(endsTurn)) this.#awaited.delete("end");
@@ -125,7 +130,7 @@ export class TurnPlayer {
   }
 
   /** Takes a stop or further input. Resolves to false if the fake is to answer it. */
-  async intervene(live: Json): Promise<boolean> {
+  async intervene(live: Frame): Promise<boolean> {
     const [next] = this.#cues;
     const isDue = next?.kind === "intervention";
     const cue = isDue && [...this.#cues].find(({ frame }) => isAlike(frame, live));
@@ -134,9 +139,9 @@ export class TurnPlayer {
     this.#wasStopped ||= isAwaitedStop;
     // The recording runs ahead of the fake, which a stop before its turn's start would miss.
     if (isAwaitedStop && this.#awaited.has("end"))
-      await this.#until(() => this.#fakeFrames.flatMap(eventsIn).some(({ type }) => type === "turn.started"));
+      await this.#until(() => this.#fakeFrames.flatMap(eventsIn).some(startsTurn));
     if (!cue) {
-      if (!isAwaitedStop) await this.#handOver(live.method);
+      if (!isAwaitedStop) await this.#handOver(callName(live));
       return false;
     }
     this.#cues.delete(cue);
@@ -146,7 +151,7 @@ export class TurnPlayer {
   }
 
   /** Learns which of the fake's ids stand for which recorded ones. */
-  learnIds(...moreFrames: Json[]): void {
+  learnIds(...moreFrames: Frame[]): void {
     this.#outlet.learnIds(pairIds(summarise([...this.#fakeFrames, ...moreFrames]), this.#turn.summary));
   }
 
@@ -161,21 +166,26 @@ export class TurnPlayer {
       // A question is repeated only while it is open.
       if (ask?.answer) return;
       if (ask) ask.isShown = true;
-      this.#outlet.say(frame, (answer) => ask && this.#outlet.enqueue(() => this.#hearAnswer(ask, answer)));
+      this.#outlet.say(
+        step.traffic,
+        (answer) => ask && this.#outlet.enqueue(() => this.#hearAnswer(ask, answer)),
+      );
     } else if (step.kind === "poll") this.#session.notePoll(step.request, this.#outlet.map(frame));
     else if (step.kind === "reply") this.#reply(step.request, frame);
     else this.#session.forgetPolls();
   }
 
-  #reply(request: Json, recorded?: Json): void {
-    const { live, fakes } = this.#owed.get(request) ?? {};
-    if (!this.#owed.delete(request)) return;
-    if (recorded && live.method === request.method)
+  #reply(request: Frame | undefined, recorded?: Frame): void {
+    const owed = this.#owed.get(request);
+    if (!owed) return;
+    this.#owed.delete(request);
+    const { live, fakes } = owed;
+    if (recorded && live.method === request?.method)
       this.#outlet.reply(this.#outlet.map(recorded), live, "recording");
     else this.#outlet.reply(fakes, live, "fake");
   }
 
-  async #hearAnswer(ask: Ask, answer: Json): Promise<void> {
+  async #hearAnswer(ask: Question, answer: Frame): Promise<void> {
     if (ask.answer) return;
     const cues = [...this.#cues];
     const cue = cues.find((step) => step.kind === "answer" && askKey(step.ask) === askKey(ask.recorded));
@@ -188,7 +198,7 @@ export class TurnPlayer {
   }
 
   /** Finds the recorded question that the fake is asking. Any other request is answered for the client. */
-  #pair(frame: Json): void {
+  #pair(frame: Frame): void {
     const { fake } = this.#outlet;
     this.#fakeAsks.add(askKey(frame));
     const ask = [...this.#asks.values()].find(
@@ -196,14 +206,14 @@ export class TurnPlayer {
     );
     if (ask) this.#answerFake(Object.assign(ask, { fakes: frame }));
     else if (frame.method === "interaction/requestPermission") {
-      const { toolName } = frame.params;
+      const toolName = String(frame.params?.toolName);
       const isAllowed = !WRITING_TOOL.test(toolName) && !wasRefused(this.#turn.summary, toolName);
       fake.send({ id: frame.id, result: { decision: isAllowed ? "allow" : "deny" } });
     } else fake.send(plainAnswer(frame));
   }
 
   /** A question that is still open when no cue is left is refused. */
-  #answerFake({ fakes, answer }: Ask): void {
+  #answerFake({ fakes, answer }: Question): void {
     const given = answer ?? (this.#cues.size === 0 && fakes && plainAnswer(fakes));
     if (fakes && given) this.#outlet.fake.send({ ...given, id: fakes.id });
   }
@@ -220,7 +230,7 @@ export class TurnPlayer {
     if (this.#fakeFrames.some((frame) => eventsIn(frame).length > 0)) return this.learnIds();
     const events = eventsIn(await fake.call({ method: "session/events", params }));
     for (const event of events) this.#session.hide(event);
-    const own = events.slice(events.findLastIndex(({ type }) => type === "turn.started"));
+    const own = events.slice(events.findLastIndex(startsTurn));
     this.learnIds(
       own.length > 0 ? { result: { events: own } } : await fake.call({ method: "session/read", params }),
     );
@@ -231,7 +241,7 @@ export class TurnPlayer {
     for (const ask of this.#asks.values()) if (!ask.answer) this.#answerFake(ask);
     if (this.#turn.summary.outcome !== "cancelled") await this.#until(() => this.#isFakeOver);
     if (!this.#isFakeOver) {
-      await fake.stop(this.#session.id);
+      for (const stop of stopRequests(this.#session.id)) await fake.call(stop);
       await this.#until(() => this.#isFakeOver);
     }
     await this.#readFake();
@@ -240,7 +250,7 @@ export class TurnPlayer {
   /** Lets the fake go on with the turn. If it has none left, the rest of the recording is played. */
   async #handOver(actual: string): Promise<void> {
     const [cue] = this.#cues;
-    const expected = cue?.kind === "answer" ? verdictOf(cue.frame) : cue?.frame.method;
+    const expected = cue?.kind === "answer" ? verdictOf(cue.frame) : cue && callName(cue.frame);
     this.#outlet.warn(
       `The client left the recording at line ${cue?.line}. Expected ${expected}, got ${actual}.`,
     );

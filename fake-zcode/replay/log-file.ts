@@ -1,11 +1,12 @@
 // FAKE_ZCODE_LOG: the fake's own recording of its client.
+
 import { closeSync, fstatSync, openSync, readSync, writeSync } from "node:fs";
 import { homedir } from "node:os";
 import { PassThrough, Writable } from "node:stream";
 import type { Launch } from "../server/host.ts";
-import { lineReader, onTraffic } from "./frames.ts";
-import type { Entry, Header } from "./recording.ts";
-import { scrubber, secretsIn } from "./scrub.ts";
+import { onTraffic, parseTraffic, splitLines } from "../traffic/lines.ts";
+import type { Entry, Header } from "../traffic/recording.ts";
+import { scrubber, secretsIn } from "../traffic/scrub.ts";
 
 export const LOG_SOURCE = "FAKE_ZCODE_LOG";
 
@@ -62,10 +63,10 @@ export function withLog(path: string, launch: Launch): { launch: Launch; noteExi
     onTraffic(launch.stdin, (client) => note({ client }));
     launch.stdin.pipe(stdin);
   }
-  const said = lineReader((zcode) => note({ zcode }));
+  const feed = splitLines((line) => note({ zcode: parseTraffic(line) }));
   const stdout = new Writable({
     write(chunk, _, done): void {
-      said.add(chunk);
+      feed(chunk);
       launch.stdout.write(chunk, done);
     },
   });

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Bindings } from "./bindings.ts";
+import { Bindings } from "../traffic/bindings.ts";
 import { Player } from "./player.ts";
 
 function start(...entries) {

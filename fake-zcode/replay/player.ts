@@ -1,8 +1,12 @@
 // Plays ZCode's side of one recorded process. It says all that ZCode said up to the next frame of the
 // client, and waits for that frame. So the client is never told a thing before its recorded cause.
-import type { Bindings } from "./bindings.ts";
-import { isPoll, Polls, subjectOf } from "./polls.ts";
-import { type Entry, type Frame, isFrame, type RecordedProcess, type Traffic } from "./recording.ts";
+
+import type { Bindings } from "../traffic/bindings.ts";
+import { dialogueOf } from "../traffic/exchanges.ts";
+import { type Frame, frameOf, isPoll, isRequest, type Traffic } from "../traffic/frames.ts";
+import type { Entry, RecordedProcess } from "../traffic/recording.ts";
+
+import { Polls, subjectOf } from "./polls.ts";
 
 export type Output = Exclude<Entry, { client: Traffic }>;
 
@@ -25,31 +29,25 @@ export class Mismatch extends Error {
   }
 }
 
-function isRequest(traffic: Traffic): traffic is Frame {
-  return isFrame(traffic) && "method" in traffic && "id" in traffic;
-}
-
 function withoutRequestId(traffic: Traffic): Traffic {
-  return isRequest(traffic) ? { ...traffic, id: true } : traffic;
+  const frame = frameOf(traffic);
+  return isRequest(frame) ? { ...frame, id: 0 } : traffic;
 }
 
-function methodOf(traffic: Traffic): unknown {
-  return isFrame(traffic) ? traffic.method : undefined;
-}
-
-function stepsOf({ entries }: RecordedProcess): Step[] {
-  const unanswered = new Map<unknown, Expectation>();
-  return entries.flatMap(({ line, ...entry }): Step[] => {
+function stepsOf(process: RecordedProcess): Step[] {
+  const { exchangeAt } = dialogueOf(process);
+  const expectations = new Map<number, Expectation>();
+  return process.entries.flatMap(({ line, ...entry }): Step[] => {
     if ("client" in entry) {
       const expectation = { line, client: entry.client };
-      if (isRequest(entry.client)) unanswered.set(entry.client.id, expectation);
-      return isPoll(entry.client) ? [] : [expectation];
+      expectations.set(line, expectation);
+      return isPoll(frameOf(entry.client)) ? [] : [expectation];
     }
-    const reply = "zcode" in entry && isFrame(entry.zcode) && !("method" in entry.zcode) && entry.zcode;
-    const request = reply && unanswered.get(reply.id);
-    if (!reply || !request) return [{ output: entry }];
-    unanswered.delete(reply.id);
-    return [isPoll(request.client) ? { poll: request.client, reply } : { request, reply }];
+    const { request, reply, line: requestLine = 0 } = exchangeAt.get(line) ?? {};
+    const expectation = expectations.get(requestLine);
+    // The reply to an unreadable line has an id of ZCode's own, which is played as it is.
+    if (!request || !reply || !expectation || reply.id !== request.id) return [{ output: entry }];
+    return [isPoll(request) ? { poll: request, reply } : { request: expectation, reply }];
   });
 }
 
@@ -73,7 +71,7 @@ export class Player {
     this.#expectations = new Set(this.#steps.filter((step) => "client" in step));
     this.#pollSubjects = new Set(
       process.entries.flatMap((entry) =>
-        "client" in entry && isPoll(entry.client) ? subjectOf(entry.client) : [],
+        "client" in entry && isPoll(frameOf(entry.client)) ? subjectOf(frameOf(entry.client)) : [],
       ),
     );
     this.#bindings = bindings;
@@ -83,8 +81,9 @@ export class Player {
 
   /** @throws Mismatch on a frame that the rest of the recording does not hold. */
   receive(actual: Traffic): void {
-    if (isPoll(actual) && this.#pollSubjects.has(subjectOf(actual))) {
-      this.#openPolls.push(actual);
+    const frame = frameOf(actual);
+    if (isPoll(frame) && this.#pollSubjects.has(subjectOf(frame))) {
+      this.#openPolls.push(frame);
       this.#answerPolls();
       return;
     }
@@ -98,7 +97,7 @@ export class Player {
       return;
     }
     const unmet = [...this.#expectations];
-    const closest = unmet.find(({ client }) => methodOf(client) === methodOf(actual)) ?? unmet[0];
+    const closest = unmet.find(({ client }) => frameOf(client).method === frame.method) ?? unmet[0];
     throw this.#mismatch(closest, actual);
   }
 
@@ -118,8 +117,8 @@ export class Player {
     return new Mismatch(expected?.line, this.#bindings.apply(expected?.client), actual);
   }
 
-  #reply(reply: Frame, request: Traffic | undefined): void {
-    this.#emit({ zcode: { ...this.#bindings.apply(reply), id: isFrame(request) && request.id } });
+  #reply(reply: Frame, request: Traffic = ""): void {
+    this.#emit({ zcode: { ...this.#bindings.apply(reply), id: frameOf(request).id } });
   }
 
   #answerPolls(): void {

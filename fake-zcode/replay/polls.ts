@@ -1,28 +1,19 @@
 // How often a client polls depends on timing, so a poll is not a step of a recording. The recorded answers
 // are the state of a session so far, and a live poll gets the latest, as from a ZCode that is very fast.
+
 import { isDeepStrictEqual } from "node:util";
-import { type Frame, isFrame, type Traffic } from "./recording.ts";
-
-const POLL_METHODS = new Set<unknown>(["session/read", "session/messages", "session/events"]);
-
-export function isPoll(traffic: Traffic): traffic is Frame {
-  return isFrame(traffic) && POLL_METHODS.has(traffic.method) && "id" in traffic;
-}
-
-function paramsOf(request: Frame): Frame {
-  return isFrame(request.params) ? request.params : {};
-}
+import { eventsIn, type Frame, isObject, type Params, type SessionEvent } from "../traffic/frames.ts";
 
 /** Polls of one subject share their answers. */
 export function subjectOf(request: Frame): string {
-  return JSON.stringify([request.method, paramsOf(request).sessionId]);
+  return JSON.stringify([request.method, request.params?.sessionId]);
 }
 
 interface Seen {
   /** The answers since the client last did anything but poll; failing that, the last before. */
-  answers: { params: Frame; reply: Frame }[];
+  answers: { params?: Params; reply: Frame }[];
   epoch: number;
-  events: Map<string, Frame>;
+  events: Map<string, SessionEvent>;
 }
 
 export class Polls {
@@ -33,21 +24,20 @@ export class Polls {
     const subject = subjectOf(request);
     const seen: Seen = this.#seen.get(subject) ?? { answers: [], epoch, events: new Map() };
     if (seen.epoch !== epoch) Object.assign(seen, { answers: [], epoch });
-    seen.answers.push({ params: paramsOf(request), reply });
-    const events = isFrame(reply.result) && reply.result.events;
-    if (Array.isArray(events)) {
-      for (const event of events.filter(isFrame)) seen.events.set(JSON.stringify(event), event);
-    }
+    seen.answers.push({ params: request.params, reply });
+    for (const event of eventsIn(reply)) seen.events.set(JSON.stringify(event), event);
     this.#seen.set(subject, seen);
   }
 
   answer(request: Frame): Frame | undefined {
     const seen = this.#seen.get(subjectOf(request));
     if (!seen) return undefined;
-    const params = paramsOf(request);
+    const { params } = request;
     const latest = seen.answers.at(-1)?.reply;
-    if (request.method === "session/events" && isFrame(latest?.result)) {
-      const events = [...seen.events.values()].filter(({ seq }) => !(Number(seq) <= Number(params.afterSeq)));
+    if (request.method === "session/events" && isObject(latest?.result)) {
+      const events = [...seen.events.values()].filter(
+        ({ seq }) => !(Number(seq) <= Number(params?.afterSeq)),
+      );
       return { ...latest, result: { ...latest.result, events } };
     }
     return seen.answers.findLast((answer) => isDeepStrictEqual(answer.params, params))?.reply ?? latest;

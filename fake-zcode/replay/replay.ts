@@ -1,11 +1,13 @@
 // Stands in for the `zcode` program by playing a recording over this process's stdio.
+
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import { Bindings } from "./bindings.ts";
-import { lineOf, onTraffic } from "./frames.ts";
+import { Bindings } from "../traffic/bindings.ts";
+import { frameOf, isRequest, type Traffic } from "../traffic/frames.ts";
+import { lineOf, onTraffic } from "../traffic/lines.ts";
+import { type RecordedProcess, readRecording } from "../traffic/recording.ts";
 import { Journal } from "./journal.ts";
 import { Mismatch, type Output, Player } from "./player.ts";
-import { isFrame, type RecordedProcess, readRecording, type Traffic } from "./recording.ts";
 
 /** How long a frame that came early waits for the one recorded before it. */
 const HOLD_MS = 15_000;
@@ -68,8 +70,9 @@ function play({ process: recorded, bindings }: Found): Promise<number> {
       try {
         player.receive(traffic);
       } catch (error) {
-        if (isFrame(traffic) && "method" in traffic && "id" in traffic) {
-          writeTraffic({ error: { code: -32603, message: (error as Error).message }, id: traffic.id });
+        const frame = frameOf(traffic);
+        if (isRequest(frame)) {
+          writeTraffic({ error: { code: -32603, message: (error as Error).message }, id: frame.id });
         }
         fail(error);
       }

@@ -5,10 +5,18 @@ import type { Build, Quirk } from "../builds/index.ts";
 import type { ProcessFaults, Script } from "../script/script.ts";
 import { Output } from "./output.ts";
 
+/** Starts and cancels timers. A virtual clock lets its owner decide when time passes. */
+export interface Clock {
+  setTimeout(action: () => void, ms: number): unknown;
+  clearTimeout(timer: unknown): void;
+}
+
 export interface Launch {
   build: Build;
   script?: Script;
   timeScale?: number;
+  /** The real one, unless given. */
+  clock?: Clock;
   args: string[];
   env: Record<string, string | undefined>;
   cwd: string;
@@ -55,10 +63,12 @@ export class Host {
   /** What runs between a signal and the exit. */
   atExit?: () => Promise<void>;
   readonly #life = new AbortController();
-  readonly #timers = new Set<NodeJS.Timeout>();
+  readonly #timers = new Set<unknown>();
+  readonly #clock: Clock;
 
   constructor(launch: Launch) {
     this.launch = launch;
+    this.#clock = launch.clock ?? globalThis;
     this.build = launch.build;
     this.faults = launch.script?.faults ?? {};
     this.home = launch.env.HOME || launch.env.USERPROFILE || homedir();
@@ -86,14 +96,14 @@ export class Host {
   after(ms: number, action: () => void): () => void {
     if (this.signal.aborted) return () => {};
     const cancel = (): void => {
-      clearTimeout(timer);
+      this.#clock.clearTimeout(timer);
       this.#timers.delete(timer);
     };
     const fire = (): void => {
       cancel();
       action();
     };
-    const timer = setTimeout(fire, Math.min(ms, LONGEST_TIMER_MS));
+    const timer = this.#clock.setTimeout(fire, Math.min(ms, LONGEST_TIMER_MS));
     this.#timers.add(timer);
     return cancel;
   }
@@ -134,7 +144,7 @@ export class Host {
 
   end(exit: Exit): void {
     this.output.close();
-    for (const timer of this.#timers) clearTimeout(timer);
+    for (const timer of this.#timers) this.#clock.clearTimeout(timer);
     this.#life.abort(exit);
   }
 }

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { onTestFinished } from "vitest";
-import { type RunningFake, resolveBuild, type StartOptions, type Step, startFakeZCode } from "../index.ts";
+import { type RunningFake, resolveBuild, type StartOptions, type Step, startFakeZCode } from "../api.ts";
 import { type FakeProvider, writeProviderFiles } from "./install.ts";
 
 // biome-ignore lint/suspicious/noExplicitAny: tests reach freely into frames

@@ -2,13 +2,20 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
 import * as z from "zod";
-import { sourceOf } from "../../../fake-zcode/builds/index.ts";
-import { BUILDS, type Build, installFakeZCode, resolveBuild } from "../../../fake-zcode/index.ts";
-import { buildOfHeader } from "../../../fake-zcode/playback/nearest-build.ts";
-import { callsOf, fileOf } from "../../../fake-zcode/playback/summary.ts";
-import { tracksOf } from "../../../fake-zcode/playback/tracks.ts";
-import { type Header, type Recording, readRecording } from "../../../fake-zcode/replay/recording.ts";
-import { variablesOfInstall } from "../../../fake-zcode/server/install.ts";
+import {
+  type Build,
+  callsOf,
+  fileOf,
+  type Header,
+  installFakeZCode,
+  nearestBuilds,
+  type Recording,
+  readRecording,
+  resolveBuild,
+  sourceOf,
+  tracksOf,
+  variablesOfInstall,
+} from "../../../fake-zcode/index.ts";
 import { type Fingerprint, matrixSchema } from "../../model/matrix.ts";
 import type { Scenario } from "../scenario.ts";
 import { findBuiltinProviders } from "./find.ts";
@@ -67,7 +74,7 @@ function filesNamedIn({ processes }: Recording): string[] {
 function buildOfFolder(folder: string, header: Header, fingerprint: Fingerprint | undefined): Build {
   const learned = resolve(folder, BUILD_FILE);
   if (existsSync(learned)) return resolveBuild(learned);
-  return BUILDS.find(({ id }) => id === fingerprint?.nearestBuild) ?? buildOfHeader(header);
+  return nearestBuilds({ ...header, ...fingerprint })[0];
 }
 
 function readFingerprint(path: string): Fingerprint | undefined {

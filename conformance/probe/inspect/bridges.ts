@@ -1,9 +1,8 @@
 // Plays one turn of a log through each bundled bridge, and judges what the bridge makes of it.
+
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Build } from "../../../fake-zcode/index.ts";
-import { stepsOf } from "../../../fake-zcode/playback/summary.ts";
-import type { Turn } from "../../../fake-zcode/playback/tracks.ts";
+import { type Build, stepsOf, type Turn } from "../../../fake-zcode/index.ts";
 import { ALLOW, type Ask, launchAcp, REJECT } from "../../harness/drivers/acp.ts";
 import { connect } from "../../harness/drivers/mcp.ts";
 import type { Stage } from "../../harness/drivers/stage.ts";
@@ -32,9 +31,9 @@ function answerAs({ steps }: Turn, ask: Ask): void {
   const recorded = answers.find((step) => step.ask.params?.toolCallId === toolCallId);
   if (!recorded) return;
   const { decision, action } = recorded.frame.result ?? {};
-  if (recorded.ask.params.questions && recorded.ask.params.toolName !== "ExitPlanMode")
+  if (recorded.ask.params?.questions && recorded.ask.params.toolName !== "ExitPlanMode")
     ask.choose(action === "accept" ? /./ : /$./);
-  else ask.choose(/^(allow|modify|accept)$/.test(decision ?? action) ? ALLOW : REJECT);
+  else ask.choose(/^(allow|modify|accept)$/.test(String(decision ?? action)) ? ALLOW : REJECT);
 }
 
 const DRIVERS = {

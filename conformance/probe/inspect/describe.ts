@@ -1,6 +1,5 @@
 // An inspection as text for the terminal.
-import { callsOf, spokenIn } from "../../../fake-zcode/playback/summary.ts";
-import { LOG_SOURCE } from "../../../fake-zcode/replay/log-file.ts";
+import { callsOf, LOG_SOURCE, spokenIn } from "../../../fake-zcode/index.ts";
 import { clipped, indent, listed, logSafe, oneLine, plural } from "../../model/text.ts";
 import type { Inspection } from "./inspect.ts";
 import type { Difference } from "./shapes.ts";
@@ -39,15 +38,15 @@ function fakeLines({ log, compared: { build, agreement } }: Inspection): string[
   ];
 }
 
-function clientLines({ lapses, breaks }: Inspection): string[] {
-  if (!lapses || !breaks) return ["The file holds ZCode's side alone, so its client is not judged."];
+function clientLines({ violations, breaks }: Inspection): string[] {
+  if (!violations || !breaks) return ["The file holds ZCode's side alone, so its client is not judged."];
   const causes = grouped(
     [...breaks].flatMap(([{ id }, texts]) => texts.map((text): [string, string] => [text, id])),
   );
   const unharmed = [...breaks].flatMap(([{ id }, texts]) => (texts.length > 0 ? [] : id));
   return [
-    `The client's conduct:${lapses.length > 0 ? "" : " no lapse."}`,
-    ...nested(lapses.map(({ line, text }) => `line ${line}: ${text}`)),
+    `The client's conduct:${violations.length > 0 ? "" : " no lapse."}`,
+    ...nested(violations.map(({ line, text }) => `line ${line}: ${text}`)),
     causes.length > 0
       ? "The same traffic would break:"
       : "The same traffic meets nothing new on any other build.",

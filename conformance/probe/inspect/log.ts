@@ -1,17 +1,27 @@
 // Reads any file of ZCode's traffic as a recording: one of ours, headless `stream-json`, or another client's log.
-import { BUILDS } from "../../../fake-zcode/index.ts";
-import { type Tracks, tracksOf } from "../../../fake-zcode/playback/tracks.ts";
-import { isReply, isRequest, type Json, sessionIn } from "../../../fake-zcode/replay/frames.ts";
 import {
+  BUILDS,
+  callName,
+  type Frame,
   faultAt,
-  isFrame,
+  isObject,
+  isReply,
+  isRequest,
+  type JsonLine,
   jsonLines,
-  parseRecording,
   type RecordedProcess,
   type Recording,
   readLines,
-} from "../../../fake-zcode/replay/recording.ts";
-import { scrubber, secretsIn } from "../../../fake-zcode/replay/scrub.ts";
+  recordingOf,
+  saidByZCode,
+  scrubber,
+  secretsIn,
+  sessionIn,
+  type Tracks,
+  tracksOf,
+  versionIn,
+} from "../../../fake-zcode/index.ts";
+import { withJoinedDeltas } from "./deltas.ts";
 
 export interface Log extends Recording {
   tracks: Tracks;
@@ -32,25 +42,25 @@ const INDENTED_JSON = /^\s*[{[]\r?\n/;
 const APP_SERVER = ["app-server"];
 const HEADLESS = ["--prompt", "", "--output-format", "stream-json"];
 
-const isStreamLine = ({ type, sessionId, payload }: Json): boolean =>
-  typeof sessionId === "string" && (type === "result" || (typeof type === "string" && isFrame(payload)));
+const isStreamLine = ({ type, sessionId, payload }: Frame): boolean =>
+  typeof sessionId === "string" && (type === "result" || (typeof type === "string" && isObject(payload)));
 
-const isEnvelope = (frame: Json): boolean =>
-  typeof frame.method === "string" || (isReply(frame) && ("result" in frame || isFrame(frame.error)));
+const isEnvelope = (frame: Frame): boolean =>
+  typeof frame.method === "string" || (isReply(frame) && ("result" in frame || isObject(frame.error)));
 
 /** Logs disagree on which way `in` and `out` point, so the frames themselves say who sent them. */
-function foreignProcesses(text: string, name: string): Pick<Log, "processes" | "otherLines"> {
+function foreignProcesses(lines: Iterable<JsonLine>): Pick<Log, "processes" | "otherLines"> {
   const server: RecordedProcess = { args: APP_SERVER, entries: [] };
   const headless: RecordedProcess = { args: HEADLESS, entries: [] };
   const askedOfClient = new Set<unknown>();
   let otherLines = 0;
-  for (const [value, line] of jsonLines(text, name)) {
-    const frame: Json = isFrame(value.frame) ? value.frame : value;
-    const { id, method } = frame;
+  for (const [value, line] of lines) {
+    const frame: Frame = isObject(value.frame) ? value.frame : value;
+    const { id, method = "" } = frame;
     if (isStreamLine(frame)) headless.entries.push({ zcode: frame, line });
     else if (!isEnvelope(frame)) otherLines++;
     else {
-      const isServersId = /^server-/.test(id);
+      const isServersId = /^server-/.test(String(id));
       const isAsk =
         isRequest(frame) && (isServersId || REVERSE_REQUESTS.has(method) || /^interaction\//.test(method));
       const isAnswer = isReply(frame) && (askedOfClient.delete(id) || isServersId);
@@ -62,19 +72,18 @@ function foreignProcesses(text: string, name: string): Pick<Log, "processes" | "
   return { processes: [server, headless].filter(({ entries }) => entries.length > 0), otherLines };
 }
 
-export const saidByZCode = ({ entries }: RecordedProcess): Json[] =>
-  entries.flatMap((entry) => ("zcode" in entry ? [entry.zcode] : []));
-
 /** Other protocols have ids and methods too, so a frame must be one that only ZCode sends. */
-function holdsZCodeFrame(processes: RecordedProcess[], { exchanges, turns }: Tracks): boolean {
-  const isZCodes = (frame: Json): boolean =>
+function holdsZCodeFrame(processes: RecordedProcess[], { dialogues }: Tracks): boolean {
+  const isZCodes = (frame: Frame): boolean =>
     isStreamLine(frame) ||
-    OWN_NOTICE.test(frame.method) ||
-    REVERSE_REQUESTS.has(frame.method) ||
+    OWN_NOTICE.test(callName(frame)) ||
+    REVERSE_REQUESTS.has(callName(frame)) ||
     sessionIn(frame) !== undefined;
   return (
     processes.some((process) => saidByZCode(process).some(isZCodes)) ||
-    [...exchanges, ...turns].some(({ request, reply }) => reply && KNOWN_METHODS.has(request.method))
+    dialogues.some(({ exchanges }) =>
+      exchanges.some(({ request, reply }) => reply && KNOWN_METHODS.has(request.method ?? "")),
+    )
   );
 }
 
@@ -95,10 +104,11 @@ export function readLog(path: string): Log {
   const [first] = jsonLines(text, path);
   if (!first) throw new Error(`${path}:1: the file is empty.`);
   const header = { formatVersion: 1, build: "unknown", evidence: "captured", source: "a log" } as const;
+  const lines = withJoinedDeltas(jsonLines(text, path));
   const read =
     "formatVersion" in first[0]
-      ? { ...parseRecording(text, path), otherLines: 0 }
-      : { name: path, header, ...foreignProcesses(text, path) };
+      ? { ...recordingOf(lines, path), otherLines: 0 }
+      : { name: path, header, ...foreignProcesses(lines) };
   const processes = scrubber({ secrets: secretsIn(read.processes), paths: [], user: "" })(read.processes);
   const tracks = tracksOf(processes);
   if (!holdsZCodeFrame(processes, tracks)) {
@@ -110,6 +120,6 @@ export function readLog(path: string): Log {
     throw new Error(
       `${path}: past the limit of ${MAX_TURNS} turns or ${MAX_REQUESTS} requests. Split the file.`,
     );
-  const version = /^\d+\.\d+\.\d+/.exec(read.header.build)?.[0] ?? versionInUserAgent(text);
+  const version = versionIn(read.header.build) ?? versionInUserAgent(text);
   return { ...read, processes, tracks, version };
 }

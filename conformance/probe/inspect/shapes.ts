@@ -1,8 +1,20 @@
 // The shapes in ZCode's side of some traffic, and which of them other traffic lacks. Values do not count.
-import { repliesIn, tracksOf } from "../../../fake-zcode/playback/tracks.ts";
-import { eventsIn, isReply, isRequest, type Json, rowChangesIn } from "../../../fake-zcode/replay/frames.ts";
-import { isFrame, type RecordedProcess } from "../../../fake-zcode/replay/recording.ts";
-import { saidByZCode } from "./log.ts";
+import {
+  callName,
+  eventsIn,
+  type Frame,
+  isObject,
+  isReply,
+  isRequest,
+  type RecordedProcess,
+  type RowChange,
+  rowChangesIn,
+  type SessionEvent,
+  type StoredMessage,
+  saidByZCode,
+  textOf,
+  tracksOf,
+} from "../../../fake-zcode/index.ts";
 
 export interface Shapes {
   /** Each kind of frame, event or row change, with the types seen at each of its fields. */
@@ -34,10 +46,11 @@ const EVENT = "event ";
 const typeOf = (value: unknown): string =>
   value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
 const joined = (...parts: unknown[]): string => parts.filter((part) => typeof part === "string").join(":");
-const eventKind = ({ type, payload }: Json): string => EVENT + joined(type, payload?.kind ?? payload?.type);
-const changeKind = ({ op, row }: Json): string => `${EVENT}v4 ${joined(op, row?.kind)}`;
+const eventKind = ({ type, payload }: SessionEvent): string =>
+  EVENT + joined(type, payload?.kind ?? payload?.type);
+const changeKind = ({ op, row }: RowChange): string => `${EVENT}v4 ${joined(op, row?.kind)}`;
 
-function frameKind(frame: Json, request: Json): string {
+function frameKind(frame: Frame, request: Frame | undefined): string {
   if (!isReply(frame)) {
     const { kind, reason } = frame.params ?? {};
     return joined(
@@ -45,46 +58,47 @@ function frameKind(frame: Json, request: Json): string {
       frame.method === "state.updated" ? reason : isRequest(frame) || kind,
     );
   }
-  const subject =
-    request?.method === "v4/command" ? joined("v4/command", request.params?.type) : request?.method;
-  return `${frame.error ? `error ${frame.error.code}` : "reply"} to ${subject ?? "a bad line"}`;
+  const subject = request && callName(request);
+  return `${frame.error ? `error ${frame.error.code}` : "reply"} to ${subject || "a bad line"}`;
 }
 
-export function shapesOf(processes: RecordedProcess[]): Shapes {
+export function shapesOf(
+  processes: RecordedProcess[],
+  { dialogues, turns, exchanges } = tracksOf(processes),
+): Shapes {
   const shapes: Shapes = { kinds: new Map(), runs: [] };
-  const note = (kind: string, value: Json, inner = new Set<Json>()): void => {
+  const note = (kind: string, value: unknown, inner = new Set<unknown>()): void => {
     const fields = shapes.kinds.get(kind) ?? new Map<string, Set<string>>();
     shapes.kinds.set(kind, fields);
-    const walk = (item: Json, path: string, key: string): void => {
+    const walk = (item: unknown, path: string, key: string): void => {
       if (inner.has(item)) return;
       if (path) fields.set(path, (fields.get(path) ?? new Set()).add(typeOf(item)));
       if (Array.isArray(item)) for (const each of item) walk(each, `${path}[${itemKind(each)}]`, "");
-      else if (isFrame(item) && !OPAQUE.test(key))
+      else if (isObject(item) && !OPAQUE.test(key))
         for (const [name, child] of Object.entries(item)) walk(child, path ? `${path}.${name}` : name, name);
     };
     walk(value, "", "");
   };
 
-  for (const process of processes) {
-    const requests = new Map([...repliesIn(process)].map(([request, reply]) => [reply, request]));
-    for (const frame of saidByZCode(process).filter(isFrame)) {
-      const [events, changes] = [eventsIn(frame), rowChangesIn(frame)];
-      for (const event of events) note(eventKind(event), event);
-      for (const change of changes) note(changeKind(change), change);
-      // A reply to an unknown request cannot be asked for again.
-      if (events[0] === frame || (isReply(frame) && !requests.has(frame))) continue;
-      const { id: _, ...rest } = frame;
-      note(frameKind(frame, requests.get(frame)), rest, new Set([...events, ...changes]));
-    }
+  const requests = new Map(
+    dialogues.flatMap((dialogue) => dialogue.exchanges.map(({ request, reply }) => [reply, request])),
+  );
+  for (const frame of processes.flatMap(saidByZCode)) {
+    const [events, changes] = [eventsIn(frame), rowChangesIn(frame)];
+    for (const event of events) note(eventKind(event), event);
+    for (const change of changes) note(changeKind(change), change);
+    // A reply to an unknown request cannot be asked for again.
+    if (events[0] === frame || (isReply(frame) && !requests.has(frame))) continue;
+    const { id: _, ...rest } = frame;
+    note(frameKind(frame, requests.get(frame)), rest, new Set([...events, ...changes]));
   }
 
-  const { turns, exchanges } = tracksOf(processes);
   for (const { frames } of turns) {
     let lastSeq = Number.NaN;
     for (const event of frames.flatMap(eventsIn)) {
       if (event.seq !== lastSeq + 1) shapes.runs.push([]);
       shapes.runs.at(-1)?.push(eventKind(event));
-      lastSeq = event.seq;
+      lastSeq = Number(event.seq);
     }
     // How state patches are merged depends on timing.
     shapes.runs.push(
@@ -104,9 +118,8 @@ export function shapesOf(processes: RecordedProcess[]): Shapes {
 }
 
 /** Items of one list differ in shape by their role or type. */
-function itemKind(item: Json): string {
-  const kind = item?.info?.role ?? item?.type ?? item?.kind;
-  return typeof kind === "string" ? kind : "";
+function itemKind(item: StoredMessage | null): string {
+  return textOf(item?.info?.role ?? item?.type ?? item?.kind) ?? "";
 }
 
 /** Which kind directly follows which, among the kinds that the other traffic has too. */

@@ -1,19 +1,28 @@
 // One turn of a log as a recording that a bridge can play in a new session, whatever the log left out around it.
-import type { Turn } from "../../../fake-zcode/playback/tracks.ts";
 import {
   asksUser,
+  type EventPayload,
   endsTurn,
   eventsIn,
+  type Frame,
+  type Header,
   isRequest,
-  type Json,
   listOf,
-} from "../../../fake-zcode/replay/frames.ts";
-import type { Header } from "../../../fake-zcode/replay/recording.ts";
+  messageIdOf,
+  type SessionEvent,
+  startsTurn,
+  type Turn,
+} from "../../../fake-zcode/index.ts";
+
+type Line = { client: Frame } | { zcode: Frame };
+
+const pushed = (event: SessionEvent): Line => ({ zcode: { method: "session/event", params: event } });
+const framesIn = (lines: Line[]): Frame[] => lines.flatMap((line) => ("zcode" in line ? [line.zcode] : []));
 
 /** The turn's frames as an app-server sends them: headless output is the same events, unwrapped. */
-function linesOf(turn: Turn, asks: boolean): Json[] {
+function linesOf(turn: Turn, asks: boolean): Line[] {
   const own = new Set(turn.frames);
-  return turn.steps.flatMap((step, index): Json[] => {
+  return turn.steps.flatMap((step, index): Line[] => {
     const { kind, frame } = step;
     if (kind === "answer") return asks && own.has(step.ask) ? [{ client: frame }] : [];
     if (!own.has(frame) || (isRequest(frame) && asksUser(frame) && !asks)) return [];
@@ -21,26 +30,22 @@ function linesOf(turn: Turn, asks: boolean): Json[] {
       const id = `poll-${index}`;
       return [{ client: { ...step.request, id } }, { zcode: { ...frame, id } }];
     }
-    if (frame.method !== undefined) return [{ zcode: frame }];
-    return eventsIn(frame).map((params) => ({ zcode: { method: "session/event", params } }));
+    return frame.method === undefined ? eventsIn(frame).map(pushed) : [{ zcode: frame }];
   });
 }
 
 /** Gives an excerpt its turn's start and end. */
-function complete(lines: Json[], { sessionId, turnId, summary }: Turn, prompt: string): void {
-  const events = lines.flatMap(({ zcode }) => (zcode ? eventsIn(zcode) : []));
-  const line = (type: string, payload: Json): Json => {
-    const params = { eventId: `inspect-${type}`, seq: 0, sessionId, turnId, type, payload };
-    return { zcode: { method: "session/event", params } };
-  };
-  if (!events.some(({ type }) => type === "turn.started"))
-    lines.unshift(line("turn.started", { input: prompt }));
+function complete(lines: Line[], { sessionId, turnId, summary }: Turn, prompt: string): void {
+  const events = framesIn(lines).flatMap(eventsIn);
+  const line = (type: string, payload: EventPayload): Line =>
+    pushed({ eventId: `inspect-${type}`, seq: 0, sessionId, turnId, type, payload });
+  if (!events.some(startsTurn)) lines.unshift(line("turn.started", { input: prompt }));
   if (!events.some(endsTurn))
     lines.push(line("turn.completed", { response: summary.answer ?? "", resultType: "success" }));
 }
 
 /** Closes the gaps of an excerpt, on which a bridge would turn to snapshots that the log does not have. */
-function renumber(frames: Json[]): void {
+function renumber(frames: Frame[]): void {
   const numbers = new Map<unknown, number>();
   for (const event of frames.flatMap(eventsIn).filter(({ seq }) => seq !== undefined)) {
     const key = event.eventId ?? event;
@@ -50,12 +55,12 @@ function renumber(frames: Json[]): void {
 }
 
 /** The new session has no earlier turns, and nobody stops this one. */
-function detach({ result, params }: Json, { summary }: Turn): void {
+function detach({ result, params }: Frame, { summary }: Turn): void {
   if (params?.reason === "prompt_failed" && summary.outcome === "cancelled")
     params.reason = "prompt_cancelled";
   if (!result?.messages) return;
   const messages = listOf(result.messages);
-  const start = messages.findIndex(({ info }) => (info?.messageId ?? info?.id) === summary.messageId);
+  const start = messages.findIndex((message) => messageIdOf(message) === summary.messageId);
   result.messages = start < 0 ? [] : messages.slice(start);
 }
 
@@ -63,7 +68,7 @@ function detach({ result, params }: Json, { summary }: Turn): void {
 export function turnRecording(turn: Turn, header: Header, prompt: string, asks: boolean): string {
   const lines = structuredClone(linesOf(turn, asks));
   if (turn.summary.source === "events") complete(lines, turn, prompt);
-  const frames = lines.flatMap(({ zcode }) => zcode ?? []);
+  const frames = framesIn(lines);
   renumber(frames);
   for (const frame of frames) detach(frame, turn);
   const send = {

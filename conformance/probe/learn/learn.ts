@@ -3,9 +3,14 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Fact, Traits } from "../../../fake-zcode/builds/build.ts";
-import { NAME_FORMS } from "../../../fake-zcode/builds/read.ts";
-import { type BuildFile, installFakeZCode, resolveBuild } from "../../../fake-zcode/index.ts";
+import {
+  type BuildFile,
+  type Fact,
+  installFakeZCode,
+  NAME_FORMS,
+  resolveBuild,
+  type Traits,
+} from "../../../fake-zcode/index.ts";
 import manifest from "../../../package.json" with { type: "json" };
 import { AppServer } from "../../harness/drivers/zcode.ts";
 import { play } from "../../harness/runner/play.ts";

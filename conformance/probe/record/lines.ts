@@ -1,6 +1,5 @@
 // From a transcript to the lines of a recording.
-import { isPoll } from "../../../fake-zcode/replay/polls.ts";
-import type { Entry } from "../../../fake-zcode/replay/recording.ts";
+import { type Entry, isPoll } from "../../../fake-zcode/index.ts";
 import { exchanges } from "../../model/query.ts";
 import type { Frame, Json, Transcript } from "../../model/transcript.ts";
 

@@ -1,8 +1,7 @@
 // Plays scenarios on an installed ZCode and keeps its side of them.
 import { homedir, userInfo } from "node:os";
 import { dirname, join } from "node:path";
-import type { Header } from "../../../fake-zcode/replay/recording.ts";
-import { scrubber } from "../../../fake-zcode/replay/scrub.ts";
+import { type Header, scrubber } from "../../../fake-zcode/index.ts";
 import manifest from "../../../package.json" with { type: "json" };
 import { type Commands, play } from "../../harness/runner/play.ts";
 import type { Scenario } from "../../harness/scenario.ts";

@@ -1,5 +1,4 @@
 // Takes out of a recording what belongs to the person or the machine that made it.
-import type { Json } from "./frames.ts";
 
 export interface Private {
   secrets: string[];
@@ -23,7 +22,7 @@ function spellings(text: string): string[] {
 }
 
 /** The keys in a value, which may be quoted elsewhere in it. A short word such as `inline` is none. */
-export function secretsIn(value: Json, isKey = false): string[] {
+export function secretsIn(value: unknown, isKey = false): string[] {
   if (typeof value === "string") return isKey && value.length >= MIN_KEY_LENGTH ? [value] : [];
   if (typeof value !== "object" || value === null) return [];
   return [
@@ -45,7 +44,7 @@ export function scrubber({ secrets, paths, user }: Private): <T>(value: T) => T 
       .replace(MODEL_ADDRESS, REDACTED)
       .replace(userInPath, (found) => found && "<user>");
 
-  const scrub = (value: Json, isSecret: boolean): Json => {
+  const scrub = (value: unknown, isSecret: boolean): unknown => {
     if (typeof value === "string") return isSecret ? REDACTED : scrubText(value);
     if (Array.isArray(value)) return value.map((item) => scrub(item, isSecret));
     if (typeof value !== "object" || value === null) return value;
@@ -56,5 +55,5 @@ export function scrubber({ secrets, paths, user }: Private): <T>(value: T) => T 
       ]),
     );
   };
-  return (value) => scrub(value, false);
+  return <T>(value: T) => scrub(value, false) as T;
 }

@@ -1,34 +1,38 @@
 // Cuts a recording into tracks that can be played apart: one for each turn, and one for each other request.
+
+import { type Ask, type Dialogue, dialogueOf, type Exchange } from "./exchanges.ts";
 import {
-  askKey,
   asksUser,
   endsTurn,
   eventsIn,
+  type Frame,
+  frameOf,
   intervenes,
+  isPoll,
   isReply,
-  isRequest,
   isStop,
-  type Json,
   promptOf,
   refusalIn,
   releasesLock,
   rowChangesIn,
   sessionIn,
   sessionOf,
+  startsTurn,
+  type Traffic,
   textOf,
-} from "../replay/frames.ts";
-import { isPoll } from "../replay/polls.ts";
-import type { RecordedProcess } from "../replay/recording.ts";
+  workspaceOf,
+} from "./frames.ts";
+import { type RecordedProcess, saidByZCode } from "./recording.ts";
 import { type Summary, summarise } from "./summary.ts";
 
-export type TrackStep = { line: number } & (
-  | { kind: "say"; frame: Json }
+export type TrackStep = { line: number; frame: Frame } & (
+  | { kind: "say"; traffic: Traffic }
   /** ZCode's reply to the request of the track, or to one that intervened. */
-  | { kind: "reply" | "poll"; frame: Json; request: Json }
+  | { kind: "reply" | "poll"; request: Frame }
   /** The client's answer to a question for the user. */
-  | { kind: "answer"; frame: Json; ask: Json }
+  | { kind: "answer"; ask: Frame }
   /** A stop or further input while the turn runs. */
-  | { kind: "intervention"; frame: Json }
+  | { kind: "intervention"; reply?: Frame }
 );
 
 export interface Track {
@@ -36,8 +40,8 @@ export interface Track {
   process: number;
   line: number;
   /** Absent from what ZCode says at start-up, and from a turn that nobody is seen to start. */
-  request?: Json;
-  reply?: Json;
+  request?: Frame;
+  reply?: Frame;
   sessionId?: string;
   /** The session's last turn before this track. */
   after?: Turn;
@@ -48,61 +52,49 @@ export interface Track {
 
 export interface Turn extends Track {
   /** All that ZCode sent about it. */
-  frames: Json[];
+  frames: Frame[];
   summary: Summary;
   isOver: boolean;
   turnId?: string;
 }
 
+/** A request that starts no turn, with its reply. */
+export type ExchangeTrack = Track & Required<Exchange>;
+
 export interface Tracks {
+  /** For each process, all its requests with their replies. */
+  dialogues: Dialogue[];
   /** For each process, what it said before it was asked anything. */
   greetings: Track[];
-  exchanges: Track[];
+  exchanges: ExchangeTrack[];
   turns: Turn[];
   /** The workspace of each session. */
   workspaces: Map<string | undefined, string>;
 }
 
-export const workspaceOf = ({ params }: Json): string | undefined =>
-  textOf(params?.workspace?.workspacePath ?? params?.payload?.workspaceId);
-
-/** Each line of a client that ZCode replied to, with that reply. One that it cannot read gets a reply of another id. */
-export function repliesIn({ entries }: RecordedProcess): Map<Json, Json> {
-  const replies = new Map<Json, Json>();
-  const open = new Map<unknown, Json>();
-  const unreadable: Json[] = [];
-  for (const { client, zcode } of entries as Json[]) {
-    if (client !== undefined && isRequest(client) && !("jsonrpc" in client)) open.set(client.id, client);
-    else if (client !== undefined && (!isReply(client) || "jsonrpc" in client)) unreadable.push(client);
-    if (zcode === undefined || !isReply(zcode)) continue;
-    const request = open.get(zcode.id) ?? (zcode.error && unreadable.shift());
-    if (request !== undefined) replies.set(request, zcode);
-    open.delete(zcode.id);
-  }
-  return replies;
-}
+export const isTurn = (track: Track): track is Turn => "summary" in track;
 
 /** The id of a turn that this frame shows to have begun. */
-function turnBegunIn(frame: Json): string | undefined {
+function turnBegunIn(frame: Frame): string | undefined {
   const header = rowChangesIn(frame).find(
     ({ op, row }) => op === "row.appended" && row?.kind === "turnHeader",
   );
-  return header?.row.turnId ?? eventsIn(frame).find(({ type }) => type === "turn.started")?.turnId;
+  return header?.row?.turnId ?? eventsIn(frame).find(startsTurn)?.turnId;
 }
 
-class Cutter {
+class TrackCutter {
   readonly #tracks: Tracks;
   readonly #process: number;
   readonly #lastTurns: Map<string | undefined, Turn>;
-  readonly #replies: Map<Json, Json>;
-  readonly #requests: Map<Json, Json>;
+  readonly #dialogue: Dialogue;
+  /** Whether ZCode replied to any request. Headless output and some excerpts have no reply. */
+  readonly #hasReplies: boolean;
   /** How this process shows a turn's end. The prompt lock is the worst witness: one build frees it early. */
   readonly #witness: "events" | "rows" | "lock";
   readonly #greeting: Track;
-  /** The track of each request of the client's, until its reply. */
-  readonly #owners = new Map<Json, Track>();
-  readonly #asks = new Map<unknown, { ask: Json; track: Track }>();
-  readonly #answered = new Set<unknown>();
+  /** The track of each request, until its reply. */
+  readonly #owners = new Map<Exchange, Track>();
+  readonly #askers = new Map<Ask | undefined, Track>();
   /** For each session, the last turn of this process, and the last track of any kind. */
   readonly #turns = new Map<string | undefined, Turn>();
   readonly #latest = new Map<string | undefined, Track>();
@@ -113,22 +105,24 @@ class Cutter {
     this.#tracks = tracks;
     this.#lastTurns = lastTurns;
     this.#process = tracks.greetings.length;
-    this.#replies = repliesIn(process);
-    this.#requests = new Map([...this.#replies].map(([request, reply]) => [reply, request]));
-    const said = process.entries.flatMap((entry): Json[] => ("zcode" in entry ? [entry.zcode] : []));
-    const has = (find: (frame: Json) => Json[]): boolean =>
+    this.#dialogue = dialogueOf(process);
+    this.#hasReplies = this.#dialogue.exchanges.some(({ reply }) => reply);
+    tracks.dialogues.push(this.#dialogue);
+    const said = saidByZCode(process);
+    const has = (find: (frame: Frame) => unknown[]): boolean =>
       said.some((frame) => !isReply(frame) && find(frame).length > 0);
     this.#witness = has(eventsIn) ? "events" : has(rowChangesIn) ? "rows" : "lock";
     this.#greeting = this.#last = { process: this.#process, line: 0, promptsBefore: 0, steps: [] };
     tracks.greetings.push(this.#greeting);
   }
 
-  fromClient(frame: Json, line: number): void {
-    const reply = this.#replies.get(frame);
-    if (isReply(frame) && !reply) {
-      this.#answer(frame, line);
+  fromClient(line: number): void {
+    const exchange = this.#dialogue.exchangeAt.get(line);
+    if (!exchange) {
+      this.#answer(line);
       return;
     }
+    const { request: frame, reply } = exchange;
     const sessionId = sessionOf(frame) ?? (reply && sessionIn(reply));
     const workspace = workspaceOf(frame);
     if (workspace) this.#tracks.workspaces.set(sessionId, workspace);
@@ -137,42 +131,43 @@ class Cutter {
     if (turn && isPoll(frame) && (!turn.isOver || this.#latest.get(sessionId) === turn)) owner = turn;
     else if (turn && !turn.isOver && intervenes(frame)) {
       owner = turn;
-      turn.steps.push({ kind: "intervention", frame, line });
+      turn.steps.push({ kind: "intervention", frame, reply, line });
     } else {
-      const track = { ...this.#begin(sessionId, line), request: frame, reply };
+      const track = { ...this.#begin(sessionId, line), ...exchange };
       owner = promptOf(frame) === undefined || refusalIn(reply) ? track : this.#addTurn(track);
-      if (owner === track && reply) this.#tracks.exchanges.push(track);
+      if (owner === track && reply) this.#tracks.exchanges.push(Object.assign(track, { reply }));
       this.#last = owner;
       this.#latest.set(sessionId, owner);
     }
-    if (reply) this.#owners.set(frame, owner);
+    if (reply) this.#owners.set(exchange, owner);
   }
 
-  fromZCode(frame: Json, line: number): void {
-    const request = this.#requests.get(frame);
-    if (request !== undefined) {
-      const owner = this.#owners.get(request);
-      this.#owners.delete(request);
+  fromZCode(traffic: Traffic, line: number): void {
+    const frame = frameOf(traffic);
+    const exchange = this.#dialogue.exchangeAt.get(line);
+    if (exchange) {
+      const { request } = exchange;
+      const owner = this.#owners.get(exchange);
+      this.#owners.delete(exchange);
       if (!owner) return;
       const kind = owner.request !== request && isPoll(request) ? "poll" : "reply";
       owner.steps.push({ kind, frame, request, line });
-      if (kind === "poll") (owner as Turn).frames.push(frame);
+      if (kind === "poll" && isTurn(owner)) owner.frames.push(frame);
     } else if (!isReply(frame)) {
       const turn = this.#turnOf(frame, line);
       const track = turn ?? this.#trackOf(frame);
-      track.steps.push({ kind: "say", frame, line });
-      if (isRequest(frame)) this.#asks.set(frame.id, { ask: frame, track });
+      track.steps.push({ kind: "say", frame, traffic, line });
+      if (asksUser(frame)) this.#askers.set(this.#dialogue.askAt.get(line), track);
       if (!turn) return;
       turn.frames.push(frame);
       turn.isOver ||= this.#ends(turn, frame);
     }
   }
 
-  #answer(frame: Json, line: number): void {
-    const { ask, track } = this.#asks.get(frame.id) ?? {};
-    if (!track || !asksUser(ask) || this.#answered.has(askKey(ask))) return;
-    this.#answered.add(askKey(ask));
-    track.steps.push({ kind: "answer", frame, ask, line });
+  #answer(line: number): void {
+    const ask = this.#dialogue.askAt.get(line);
+    if (ask?.answer)
+      this.#askers.get(ask)?.steps.push({ kind: "answer", frame: ask.answer, ask: ask.request, line });
   }
 
   #begin(sessionId: string | undefined, line: number): Track {
@@ -193,7 +188,7 @@ class Cutter {
   }
 
   /** The turn that a frame belongs to, which may be one that begins with it. */
-  #turnOf(frame: Json, line: number): Turn | undefined {
+  #turnOf(frame: Frame, line: number): Turn | undefined {
     const sessionId = sessionOf(frame);
     const [event] = eventsIn(frame);
     const isWitness = this.#witness === (event ? "events" : "rows");
@@ -201,10 +196,10 @@ class Cutter {
     let turn = this.#turns.get(sessionId);
     const turnId = begun ?? (isWitness ? textOf(event?.turnId) : undefined);
     // An excerpt may lack a turn's start, or its end.
-    const isContent = /^(turn|model|tool|permission)\./.test(event?.type);
+    const isContent = /^(turn|model|tool|permission)\./.test(event?.type ?? "");
     const isNext =
       turn?.turnId !== undefined && turn.turnId !== turnId && (begun || (isContent && turn.isOver));
-    if (turnId !== undefined && (turn ? isNext : begun || isContent || this.#replies.size === 0)) {
+    if (turnId !== undefined && (turn ? isNext : begun || isContent || !this.#hasReplies)) {
       const earlier = turn;
       turn = this.#addTurn(this.#begin(sessionId, line));
       // A turn that ZCode starts by itself is played with the one before it.
@@ -218,17 +213,17 @@ class Cutter {
   }
 
   get #pending(): Track | undefined {
-    for (const track of this.#owners.values()) if (!("summary" in track)) return track;
+    for (const track of this.#owners.values()) if (!isTurn(track)) return track;
     return undefined;
   }
 
-  #trackOf(frame: Json): Track {
-    if (/^startup\//.test(frame.method)) return this.#greeting;
+  #trackOf(frame: Frame): Track {
+    if (/^startup\//.test(frame.method ?? "")) return this.#greeting;
     const sessionId = sessionOf(frame);
     return (sessionId !== undefined && this.#latest.get(sessionId)) || this.#pending || this.#last;
   }
 
-  #ends(turn: Turn, frame: Json): boolean {
+  #ends(turn: Turn, frame: Frame): boolean {
     if (this.#witness === "lock") return releasesLock(frame);
     if (this.#witness === "events")
       return eventsIn(frame).some((event) => endsTurn(event) && event.turnId === turn.turnId);
@@ -239,12 +234,12 @@ class Cutter {
 }
 
 export function tracksOf(processes: RecordedProcess[]): Tracks {
-  const tracks: Tracks = { greetings: [], exchanges: [], turns: [], workspaces: new Map() };
+  const tracks: Tracks = { dialogues: [], greetings: [], exchanges: [], turns: [], workspaces: new Map() };
   const lastTurns = new Map<string | undefined, Turn>();
   for (const process of processes) {
-    const cutter = new Cutter(tracks, process, lastTurns);
+    const cutter = new TrackCutter(tracks, process, lastTurns);
     for (const entry of process.entries) {
-      if ("client" in entry) cutter.fromClient(entry.client, entry.line);
+      if ("client" in entry) cutter.fromClient(entry.line);
       else if ("zcode" in entry) cutter.fromZCode(entry.zcode, entry.line);
     }
   }

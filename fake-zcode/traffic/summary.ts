@@ -1,16 +1,22 @@
 // What happened in a turn, read from whichever of events, v4 rows and snapshots its frames hold.
-import { win32 } from "node:path";
 import {
+  type EventPayload,
   endsTurn,
   eventsIn,
-  type Json,
+  type Failure,
+  type Frame,
+  isDelta,
+  isObject,
   listOf,
+  messageIdOf,
+  type Row,
+  type RowChange,
   releasesLock,
   rowChangesIn,
+  type SessionEvent,
+  startsTurn,
   textOf,
-} from "../replay/frames.ts";
-import { isFrame } from "../replay/recording.ts";
-import type { Step } from "../script/script.ts";
+} from "./frames.ts";
 
 export interface Call {
   id: string;
@@ -43,11 +49,15 @@ export interface Summary {
   error?: { message: string; status?: number; code?: string };
 }
 
-const ENDLESS_MS = 3_600_000;
 const ROW_OUTCOMES: Record<string, Summary["outcome"]> = {
   completedSuccess: "completed",
   completedInterrupted: "cancelled",
   failed: "failed",
+};
+const LOCK_OUTCOMES: Record<string, Summary["outcome"]> = {
+  prompt_completed: "completed",
+  prompt_cancelled: "cancelled",
+  prompt_failed: "failed",
 };
 const CALL_STATUSES: Record<string, Call["status"]> = {
   success: "completed",
@@ -56,7 +66,7 @@ const CALL_STATUSES: Record<string, Call["status"]> = {
   cancelled: "refused",
 };
 
-class Draft {
+class SummaryBuilder {
   readonly summary: Summary;
   readonly calls = new Map<unknown, Call>();
 
@@ -78,11 +88,11 @@ class Draft {
     if (!this.calls.has(id)) this.response(messageId).calls.push(call);
     this.calls.set(id, call);
     call.name = textOf(name) ?? call.name;
-    if (isFrame(input)) call.input = input;
+    if (isObject(input)) call.input = input;
     return call;
   }
 
-  fail(error: Json): void {
+  fail(error: Failure | undefined): void {
     const { statusCode, providerErrorCode } = error?.attribution ?? {};
     const message = textOf(error?.underlyingErrorMessage ?? error?.message ?? error?.data?.message) ?? "";
     const status = Number.isInteger(statusCode) ? statusCode : undefined;
@@ -90,35 +100,36 @@ class Draft {
   }
 }
 
-function noteTool(draft: Draft, type: string, payload: Json): void {
+function noteTool(builder: SummaryBuilder, type: string, payload: EventPayload): void {
   const { kind, toolCallId, result, error } = payload;
-  const call = draft.call(toolCallId, payload.assistantMessageId, payload.toolName, payload.input);
+  const call = builder.call(toolCallId, payload.assistantMessageId, payload.toolName, payload.input);
   if (type === "permission.resolved" && payload.decision === "deny") call.status = "refused";
   if (type !== "tool.updated" || call.status === "refused" || (kind !== "result" && kind !== "error")) return;
   call.status = kind === "result" && result?.success !== false ? "completed" : "failed";
   call.output = textOf(result?.content ?? error?.message ?? error);
 }
 
-function fromEvents(events: Json[]): Summary {
-  const draft = new Draft("events");
-  const { summary } = draft;
-  for (const { type, turnId, payload } of events) {
-    if (!isFrame(payload) || payload.parentToolCallId !== undefined) continue;
+function fromEvents(events: SessionEvent[]): Summary {
+  const builder = new SummaryBuilder("events");
+  const { summary } = builder;
+  for (const event of events) {
+    const { type = "", turnId, payload } = event;
+    if (!isObject(payload) || payload.parentToolCallId !== undefined) continue;
     const { kind, delta, assistantMessageId } = payload;
-    if (type === "turn.started" && summary.prompt === undefined) {
+    if (startsTurn(event) && summary.prompt === undefined) {
       Object.assign(summary, { prompt: textOf(payload.input), messageId: payload.messageId, turnId });
-    } else if (type === "model.streaming" && (kind === "text_delta" || kind === "reasoning_delta")) {
-      draft
+    } else if (isDelta(event)) {
+      builder
         .response(assistantMessageId)
         [kind === "text_delta" ? "text" : "reasoning"].push(textOf(delta) ?? "");
     } else if (/^(model\.streaming|tool\.updated|permission\.)/.test(type) && payload.toolCallId) {
-      noteTool(draft, type, payload);
-    } else if (endsTurn({ type }) && turnId === (summary.turnId ?? turnId)) {
+      noteTool(builder, type, payload);
+    } else if (endsTurn(event) && turnId === (summary.turnId ?? turnId)) {
       summary.outcome = payload.resultType === "cancelled" ? "cancelled" : "completed";
       summary.answer = textOf(payload.response);
       if (type === "turn.failed") {
         summary.outcome = "failed";
-        draft.fail(payload.error);
+        builder.fail(payload.error);
       }
       break;
     }
@@ -126,59 +137,56 @@ function fromEvents(events: Json[]): Summary {
   return summary;
 }
 
-function fromRows(changes: Json[]): Summary {
-  const draft = new Draft("rows");
-  const { summary } = draft;
-  const rows = new Map<unknown, Json>();
+function fromRows(changes: RowChange[]): Summary {
+  const builder = new SummaryBuilder("rows");
+  const { summary } = builder;
+  const rows = new Map<unknown, Row>();
   for (const { row, rowId, path, append, patch } of changes) {
-    if (isFrame(row)) rows.set(row.rowId, { ...row });
-    if (path === "text" && rows.has(rowId)) rows.get(rowId).text += append;
-    if (patch?.control?.lastError) draft.fail(patch.control.lastError);
+    if (isObject(row)) rows.set(row.rowId, { ...row });
+    const growing = path === "text" && rows.get(rowId);
+    if (growing) growing.text = `${growing.text ?? ""}${append}`;
+    if (patch?.control?.lastError) builder.fail(patch.control.lastError);
   }
   const header = [...rows.values()].findLast(({ kind }) => kind === "turnHeader");
-  summary.outcome = ROW_OUTCOMES[header?.state];
+  summary.outcome = ROW_OUTCOMES[header?.state ?? ""];
   for (const row of rows.values()) {
     if (header && row.turnId !== header.turnId) continue;
     const { kind, assistantResponseId } = row;
     const text = textOf(row.text) ?? "";
     if (kind === "userInput") summary.prompt ??= text;
-    else if (kind === "assistantText") draft.response(assistantResponseId).text.push(text);
-    else if (kind === "reasoning") draft.response(assistantResponseId).reasoning.push(text);
+    else if (kind === "assistantText") builder.response(assistantResponseId).text.push(text);
+    else if (kind === "reasoning") builder.response(assistantResponseId).reasoning.push(text);
     else if (kind === "toolCall") {
-      const call = draft.call(row.toolCallId, assistantResponseId, row.toolName, row.input);
-      call.status = CALL_STATUSES[row.status] ?? "open";
+      const call = builder.call(row.toolCallId, assistantResponseId, row.toolName, row.input);
+      call.status = CALL_STATUSES[row.status ?? ""] ?? "open";
       call.output = textOf(row.output?.text ?? row.error?.message);
     }
   }
   return summary;
 }
 
-function fromSnapshots(frames: Json[]): Summary {
-  const draft = new Draft("snapshots");
-  const { summary } = draft;
-  const byId = new Map<unknown, Json>();
-  for (const { result } of frames) {
-    for (const { info, parts } of listOf(result?.messages)) {
-      const id = info?.messageId ?? info?.id;
-      byId.set(id, { ...info, id, parts: listOf(parts) });
-    }
-  }
-  const messages = [...byId.values()];
-  const start = messages.findLastIndex(({ role, synthetic }) => role === "user" && !synthetic);
-  summary.messageId = messages[start]?.id;
-  for (const { id, role, parts, error } of messages.slice(start + 1)) {
-    if (error) draft.fail(error);
-    for (const { type, text, tool, state, callId, callID } of role === "assistant" ? parts : []) {
-      if (type === "text") draft.response(id).text.push(textOf(text) ?? "");
-      else if (type === "reasoning") draft.response(id).reasoning.push(textOf(text) ?? "");
+function fromSnapshots(frames: Frame[]): Summary {
+  const builder = new SummaryBuilder("snapshots");
+  const { summary } = builder;
+  const all = frames.flatMap(({ result }) => listOf(result?.messages));
+  const messages = [...new Map(all.map((message) => [messageIdOf(message), message]))];
+  const start = messages.findLastIndex(([, { info }]) => info?.role === "user" && !info.synthetic);
+  summary.messageId = textOf(messages[start]?.[0]);
+  for (const [id, { info, parts }] of messages.slice(start + 1)) {
+    if (info?.error) builder.fail(info.error);
+    for (const { type, text, tool, state, callId, callID } of info?.role === "assistant"
+      ? listOf(parts)
+      : []) {
+      if (type === "text") builder.response(id).text.push(textOf(text) ?? "");
+      else if (type === "reasoning") builder.response(id).reasoning.push(textOf(text) ?? "");
       else if (type === "tool") {
-        const call = draft.call(callId ?? callID, id, tool, state?.input);
-        call.status = CALL_STATUSES[state?.status] ?? "open";
+        const call = builder.call(callId ?? callID, id, tool, state?.input);
+        call.status = CALL_STATUSES[state?.status ?? ""] ?? "open";
         call.output = textOf(state?.output ?? state?.error);
       }
     }
   }
-  summary.outcome = frames.findLast(releasesLock)?.params.reason.replace("prompt_", "");
+  summary.outcome = LOCK_OUTCOMES[frames.findLast(releasesLock)?.params?.reason ?? ""];
   return summary;
 }
 
@@ -186,7 +194,7 @@ function fromSnapshots(frames: Json[]): Summary {
  * @param frames What ZCode sent during one turn.
  * @param wasStopped The client asked to stop it, which snapshots show only as a failure.
  */
-export function summarise(frames: Json[], wasStopped = false): Summary {
+export function summarise(frames: Frame[], wasStopped = false): Summary {
   // A poll may bring an event again.
   const events = new Map(frames.flatMap(eventsIn).map((event) => [event.eventId ?? event, event]));
   if (events.size > 0) return fromEvents([...events.values()]);
@@ -217,42 +225,4 @@ export function pairIds(from: Summary, to: Summary): [string, string][] {
     ]),
   ];
   return pairs.filter((pair): pair is [string, string] => pair.every((id) => typeof id === "string"));
-}
-
-/** A call's file, as a path inside any workspace. */
-export function fileOf({ input }: Call, workspace = "<workspace>"): string | undefined {
-  const path = textOf(input?.file_path);
-  const inside = path?.startsWith(workspace) ? path.slice(workspace.length + 1) : path;
-  return inside && (win32.isAbsolute(inside) || inside.includes("..") ? win32.basename(inside) : inside);
-}
-
-function toolStep(call: Call, workspace: string | undefined): Step {
-  const { name, status, output } = call;
-  const file = fileOf(call, workspace);
-  const input = { ...call.input, ...(file && { file_path: file }) };
-  return {
-    type: "tool",
-    name,
-    input,
-    ...(status === "failed" ? { error: output || "Failed." } : { output }),
-  };
-}
-
-/** The steps by which the scripted model makes the same turn. A turn that was stopped waits for its stop. */
-export function stepsOf(summary: Summary, workspace?: string): Step[] {
-  const { responses, outcome, answer, error } = summary;
-  const steps = responses.flatMap(({ reasoning, text, calls }): Step[] => [
-    ...(reasoning.length > 0 ? [{ type: "reasoning", text: reasoning } as const] : []),
-    ...(text.length > 0 ? [{ type: "text", text } as const] : []),
-    ...calls.map((call) => toolStep(call, workspace)),
-    // Keeps the calls of two responses apart.
-    { type: "delay", ms: 0 },
-  ]);
-  if (answer && responses.every(({ text }) => text.length === 0)) steps.push({ type: "text", text: answer });
-  if (outcome === "cancelled") steps.push({ type: "delay", ms: ENDLESS_MS });
-  if (outcome === "failed") {
-    const { status = 400, code, message } = error ?? {};
-    steps.push({ type: "error", status, code, message: message || "The turn failed." });
-  }
-  return steps;
 }

@@ -1,8 +1,10 @@
 // A recording is JSON Lines: a header, then what passed between a client and each ZCode process, in order.
+
 import { readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { nestsDeeper, oneLine, readText } from "../files.ts";
+import { type Frame, isObject, type Traffic } from "./frames.ts";
 
 const MAX_MEBIBYTES = 256;
 const MAX_NESTING = 200;
@@ -34,8 +36,6 @@ export const LINE_SCHEMAS = {
 };
 
 export type Header = z.infer<typeof headerSchema>;
-export type Traffic = z.infer<typeof trafficSchema>;
-export type Frame = Exclude<Traffic, string>;
 export type Entry = { client: Traffic } | { zcode: Traffic } | { stderr: string } | { exit: number };
 
 export interface RecordedProcess {
@@ -50,10 +50,16 @@ export interface Recording {
   processes: RecordedProcess[];
 }
 
+/** An object of a JSON Lines file, with the number of its line. */
+export type JsonLine = [value: Record<string, unknown>, line: number];
+
 export class RecordingError extends Error {}
 
-export function isFrame(value: unknown): value is Frame {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
+/** All the frames that ZCode sent. */
+export function saidByZCode({ entries }: RecordedProcess): Frame[] {
+  return entries.flatMap((entry) =>
+    "zcode" in entry && typeof entry.zcode !== "string" ? [entry.zcode] : [],
+  );
 }
 
 /** An error that names a line of a recording or a log. */
@@ -66,8 +72,8 @@ export function faultAt(
   return new RecordingError(`${name}:${line}: ${oneLine(cause)}. ${remedy}`);
 }
 
-/** The objects of a JSON Lines text, each with the number of its line. */
-export function* jsonLines(text: string, name: string): Generator<[Frame, number]> {
+/** Parses one line at a time. */
+export function* jsonLines(text: string, name: string): Generator<JsonLine> {
   for (const [index, content] of text.split("\n").entries()) {
     if (content.trim() === "") continue;
     const line = index + 1;
@@ -77,7 +83,7 @@ export function* jsonLines(text: string, name: string): Generator<[Frame, number
     } catch {
       throw faultAt(name, line, "not JSON (the file must be UTF-8, with one JSON object on each line)");
     }
-    if (!isFrame(value)) throw faultAt(name, line, "not a JSON object");
+    if (!isObject(value)) throw faultAt(name, line, "not a JSON object");
     if (nestsDeeper(value, MAX_NESTING))
       throw faultAt(name, line, `nested past the limit of ${MAX_NESTING} levels`);
     yield [value, line];
@@ -86,12 +92,16 @@ export function* jsonLines(text: string, name: string): Generator<[Frame, number
 
 /** @param name What errors call the recording. */
 export function parseRecording(text: string, name: string): Recording {
+  return recordingOf(jsonLines(text, name), name);
+}
+
+export function recordingOf(lines: Iterable<JsonLine>, name: string): Recording {
   let header: Header | undefined;
   const processes: RecordedProcess[] = [];
   /** The last launch of each `pid`. Lines have one only where several processes share a file. */
   const latest = new Map<unknown, RecordedProcess>();
 
-  for (const [value, line] of jsonLines(text, name)) {
+  for (const [value, line] of lines) {
     const refusal = (cause: string, remedy?: string): RecordingError => faultAt(name, line, cause, remedy);
     const check = <T>(schema: z.ZodType<T>, value: unknown, subject: string): T => {
       const { data, error } = schema.safeParse(value);

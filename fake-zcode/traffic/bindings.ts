@@ -1,5 +1,5 @@
 // Which values may differ between a recorded client and a live one, and what each has become.
-import { isFrame } from "./recording.ts";
+import { isObject } from "./frames.ts";
 
 /** Names that the client makes up and ZCode repeats. */
 const NAME_KEYS = new Set(["inputId", "queryId", "commandId", "clientId", "requestId", "operationId"]);
@@ -34,7 +34,7 @@ function isEqual(expected: unknown, actual: unknown): boolean {
       expected.every((item, index) => isEqual(item, actual[index]))
     );
   }
-  if (!isFrame(expected) || !isFrame(actual)) return expected === actual;
+  if (!isObject(expected) || !isObject(actual)) return expected === actual;
   return Object.keys({ ...expected, ...actual }).every(
     (key) => IGNORED_KEYS.has(key) || isEqual(expected[key], actual[key]),
   );
@@ -68,7 +68,7 @@ export class Bindings {
   apply<T>(recorded: T): T {
     if (typeof recorded === "string") return (this.#names.get(recorded) ?? this.#withPaths(recorded)) as T;
     if (Array.isArray(recorded)) return recorded.map((item) => this.apply(item)) as T;
-    if (!isFrame(recorded)) return recorded;
+    if (!isObject(recorded)) return recorded;
     return Object.fromEntries(Object.entries(recorded).map(([key, value]) => [key, this.apply(value)])) as T;
   }
 

@@ -2,7 +2,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { BUILDS, installFakeZCode, isFakeZCode } from "./index.ts";
+import { BUILDS, installFakeZCode, isFakeZCode } from "./api.ts";
 import { say, scratchFolder } from "./server/test-client.ts";
 
 const BIN = join(import.meta.dirname, "../dist/fake-zcode.js");
