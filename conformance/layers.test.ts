@@ -5,10 +5,10 @@ import { expect, test } from "vitest";
 
 const HELPERS = ["bridge/wire/json.ts", "bridge/wire/waiting.ts"];
 
-/** Each folder may import those before it, the fake and the SDKs. */
+/** Each folder may import those before it, the index of the fake and the SDKs. */
 function conformanceLayers(names) {
   const folders = names.map((name) => `conformance/${name}/`);
-  const outside = ["fake-zcode/", "@agentclientprotocol/", "@modelcontextprotocol/"];
+  const outside = ["fake-zcode/index.ts", "@agentclientprotocol/", "@modelcontextprotocol/"];
   return Object.fromEntries(
     folders.map((folder, index) => [folder, [...folders.slice(0, index), ...outside]]),
   );

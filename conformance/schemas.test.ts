@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { Ajv } from "ajv";
 import { expect, test } from "vitest";
-import { HISTORY } from "../fake-zcode/builds/history.ts";
+import { HISTORY } from "../fake-zcode/index.ts";
 import { SUITES } from "./suites/index.ts";
 
 const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));

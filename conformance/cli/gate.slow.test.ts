@@ -11,8 +11,7 @@ import {
 } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { installFakeZCode } from "../../fake-zcode/index.ts";
-import { serveModel } from "../../fake-zcode/model/serve.ts";
+import { installFakeZCode, serveModel } from "../../fake-zcode/index.ts";
 import manifest from "../../package.json" with { type: "json" };
 import { project } from "./project.test-support.ts";
 

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { setImmediate } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { BUILDS } from "../../fake-zcode/builds/index.ts";
+import { BUILDS } from "../../fake-zcode/index.ts";
 import manifest from "../../package.json" with { type: "json" };
 import { dropWaitingWork } from "../harness/runner/concurrency.ts";
 import { bridgeCommands, type RunOptions, runSuite } from "../harness/runner/run.ts";

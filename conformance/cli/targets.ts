@@ -1,7 +1,6 @@
 // From the words of `--against` to the columns of the matrix.
 import { existsSync, statSync } from "node:fs";
-import { namesBuildFile } from "../../fake-zcode/builds/index.ts";
-import { BUILDS, type Build, resolveBuild } from "../../fake-zcode/index.ts";
+import { BUILDS, type Build, namesBuildFile, resolveBuild } from "../../fake-zcode/index.ts";
 import { withSlot } from "../harness/runner/concurrency.ts";
 import { fakeTarget } from "../harness/targets/fake.ts";
 import { findZCode } from "../harness/targets/find.ts";

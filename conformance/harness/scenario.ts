@@ -1,6 +1,6 @@
 // A scenario scripts the model, not the wire, so the same one runs on every fake build and on a real ZCode.
 import type { Arbitrary } from "fast-check";
-import type { Script } from "../../fake-zcode/script/script.ts";
+import type { Script } from "../../fake-zcode/index.ts";
 import type { Check } from "../model/check.ts";
 import type { Stage } from "./drivers/stage.ts";
 

@@ -1,6 +1,6 @@
 // --expected: the failures that a project knows of. A result that the list holds is marked `known`.
 import * as z from "zod";
-import { checkFormat, readJson } from "../../fake-zcode/files.ts";
+import { checkFormat, readJson } from "../../fake-zcode/index.ts";
 import type { Column, Matrix, Result } from "../model/matrix.ts";
 import { symptomsOf } from "../model/symptoms.ts";
 import { clipped, oneLine } from "../model/text.ts";

@@ -1,6 +1,6 @@
 // --load: turns a user's scenarios and checks into parts of the suites.
 import { extname, resolve } from "node:path";
-import { checkFormat, readJson } from "../../fake-zcode/files.ts";
+import { checkFormat, readJson } from "../../fake-zcode/index.ts";
 import { jobsOf, type Scenario, type Suite } from "../harness/scenario.ts";
 import { type Check, suiteOf } from "../model/check.ts";
 import { SUITES } from "../suites/index.ts";

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { realpathSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import * as z from "zod";
-import { checkFormat, readText } from "../../fake-zcode/files.ts";
+import { checkFormat, readText } from "../../fake-zcode/index.ts";
 import { type Check, fail, holds, same, unsupported, type Verdict } from "../model/check.ts";
 import { exchanges, sent } from "../model/query.ts";
 import type { Frame } from "../model/transcript.ts";

@@ -1,6 +1,6 @@
 // The format of a user's scenario, in a JSON file or in a module.
 import * as z from "zod";
-import { scriptSchema } from "../../fake-zcode/script/read.ts";
+import { scriptSchema } from "../../fake-zcode/index.ts";
 import { suiteOf } from "../model/check.ts";
 import type { ClientStep, Scenario } from "./api.ts";
 

@@ -2,7 +2,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { scriptSchema } from "../../fake-zcode/script/read.ts";
+import { scriptSchema } from "../../fake-zcode/index.ts";
 import type { Transcript } from "../model/transcript.ts";
 import type { Transcript as PublicTranscript } from "./api.ts";
 import { partySchema } from "./scenario-format.ts";

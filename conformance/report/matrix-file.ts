@@ -1,4 +1,4 @@
-import { checkFormat, readJson } from "../../fake-zcode/files.ts";
+import { checkFormat, readJson } from "../../fake-zcode/index.ts";
 import { ANY_BUILD, type Matrix, matrixSchema } from "../model/matrix.ts";
 
 const MAX_MEBIBYTES = 64;

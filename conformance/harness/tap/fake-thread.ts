@@ -4,7 +4,7 @@ import { setMaxListeners } from "node:events";
 import { createServer, type Socket } from "node:net";
 import { addAbortSignal, PassThrough, Writable } from "node:stream";
 import { type MessagePort, parentPort } from "node:worker_threads";
-import { launchFake } from "../../../fake-zcode/launch.ts";
+import { launchFake } from "../../../fake-zcode/index.ts";
 import { packet, splitPackets } from "./packets.ts";
 import type { FromFake, ToFake } from "./remote-fake.ts";
 

@@ -5,7 +5,7 @@ import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { describe, expect, test, vi } from "vitest";
-import { resolveBuild } from "../../../fake-zcode/builds/index.ts";
+import { resolveBuild } from "../../../fake-zcode/index.ts";
 import { Recorder } from "../drivers/recorder.ts";
 import { inSandbox } from "../runner/sandbox.ts";
 import { fakeTarget } from "../targets/fake.ts";

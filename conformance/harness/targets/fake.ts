@@ -1,6 +1,11 @@
-import { sameTraits, sourceOf } from "../../../fake-zcode/builds/index.ts";
-import { BUILDS, type Build, installFakeZCode } from "../../../fake-zcode/index.ts";
-import { variablesOfInstall } from "../../../fake-zcode/server/install.ts";
+import {
+  BUILDS,
+  type Build,
+  installFakeZCode,
+  sameTraits,
+  sourceOf,
+  variablesOfInstall,
+} from "../../../fake-zcode/index.ts";
 import { PLANTED_KEY } from "./providers.ts";
 import { preparePlayback, shippedRecording } from "./recorded.ts";
 import type { Target } from "./target.ts";

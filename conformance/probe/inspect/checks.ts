@@ -1,5 +1,5 @@
 // What a bridge owes its client for a captured turn. The capture says what is right, where a scenario has a script.
-import { type Call, callsOf, type Summary } from "../../../fake-zcode/playback/summary.ts";
+import { type Call, callsOf, type Summary } from "../../../fake-zcode/index.ts";
 import { type Check, fail, holds, mentions, same, type Verdict } from "../../model/check.ts";
 import { exchanges } from "../../model/query.ts";
 import type { Transcript } from "../../model/transcript.ts";

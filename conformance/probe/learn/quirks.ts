@@ -2,8 +2,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Quirk, Script } from "../../../fake-zcode/index.ts";
-import { HARMLESS_CALLS } from "../../../fake-zcode/model/portable.ts";
+import { HARMLESS_CALLS, type Quirk, type Script } from "../../../fake-zcode/index.ts";
 import type { Stage } from "../../harness/drivers/stage.ts";
 import { AppServer } from "../../harness/drivers/zcode.ts";
 import { eventName } from "../../model/fields.ts";

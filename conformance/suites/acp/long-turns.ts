@@ -1,6 +1,6 @@
 // Turns that pause and then go on: after a compaction, a broken stream, the output limit or a Stop hook.
 
-import type { Step } from "../../../fake-zcode/script/script.ts";
+import type { Step } from "../../../fake-zcode/index.ts";
 import { launchAcp } from "../../harness/drivers/acp.ts";
 import type { Scenario } from "../../harness/scenario.ts";
 import { fail, holds, mentions, pass, same, type Verdict } from "../../model/check.ts";

@@ -1,6 +1,6 @@
 // Permission requests, questions and plan approvals reach the user, and the answers reach ZCode.
 
-import type { Step } from "../../../fake-zcode/script/script.ts";
+import type { Step } from "../../../fake-zcode/index.ts";
 import { type AcpClient, ALLOW, type Ask, launchAcp, REJECT } from "../../harness/drivers/acp.ts";
 import type { Scenario } from "../../harness/scenario.ts";
 import { fail, holds, type Judge, mentions, same, unsupported, type Verdict } from "../../model/check.ts";

@@ -1,6 +1,6 @@
 // How an error of the model's provider reaches the client.
 
-import type { ProviderErrorStep } from "../../../fake-zcode/script/script.ts";
+import type { ProviderErrorStep } from "../../../fake-zcode/index.ts";
 import {
   fail,
   holds,

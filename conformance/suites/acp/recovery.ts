@@ -1,6 +1,6 @@
 // The bridge survives a ZCode that misbehaves, stalls or crashes.
 
-import type { FaultStep, Step } from "../../../fake-zcode/script/script.ts";
+import type { FaultStep, Step } from "../../../fake-zcode/index.ts";
 import { type AcpClient, launchAcp } from "../../harness/drivers/acp.ts";
 import type { Stage } from "../../harness/drivers/stage.ts";
 import type { Scenario } from "../../harness/scenario.ts";

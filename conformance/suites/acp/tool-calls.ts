@@ -2,7 +2,7 @@
 
 import { isAbsolute, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import type { ToolStep } from "../../../fake-zcode/script/script.ts";
+import type { ToolStep } from "../../../fake-zcode/index.ts";
 import { fail, holds, type Judge, mentions, same, unsupported, type Verdict } from "../../model/check.ts";
 import { drop, repeat, rewrite, TO_CLIENT } from "../../model/defect.ts";
 import type { Json, Transcript } from "../../model/transcript.ts";

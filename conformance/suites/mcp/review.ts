@@ -2,7 +2,7 @@
 
 import { existsSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { cutResponses, DEFAULT_USAGE } from "../../../fake-zcode/script/responses.ts";
+import { cutResponses, DEFAULT_USAGE } from "../../../fake-zcode/index.ts";
 import { connect, type Host } from "../../harness/drivers/mcp.ts";
 import { Repository, writeFiles } from "../../harness/drivers/repository.ts";
 import type { Stage } from "../../harness/drivers/stage.ts";

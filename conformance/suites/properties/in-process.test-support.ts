@@ -10,9 +10,14 @@ import { Engine } from "../../../bridge/core/engine.ts";
 import { serveMcp } from "../../../bridge/mcp/server.ts";
 import { sessionMarks } from "../../../bridge/project/session-marks.ts";
 import { connect } from "../../../bridge/zcode/connect.ts";
-import { sourceOf } from "../../../fake-zcode/builds/index.ts";
-import { type Build, resolveBuild, type Script, startFakeZCode } from "../../../fake-zcode/index.ts";
-import { writeProviderFiles } from "../../../fake-zcode/server/install.ts";
+import {
+  type Build,
+  resolveBuild,
+  type Script,
+  sourceOf,
+  startFakeZCode,
+  writeProviderFiles,
+} from "../../../fake-zcode/index.ts";
 import { MAX_RETRIES } from "../../harness/drivers/mcp.ts";
 import type { Peer, Stage } from "../../harness/drivers/stage.ts";
 import { type Finding, judge } from "../../harness/runner/judge.ts";

@@ -2,8 +2,7 @@
 
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import type { Step } from "../../../fake-zcode/index.ts";
-import { FAILING_CALL } from "../../../fake-zcode/model/portable.ts";
+import { FAILING_CALL, type Step } from "../../../fake-zcode/index.ts";
 import { AppServer, Refused } from "../../harness/drivers/zcode.ts";
 import { V4Session } from "../../harness/drivers/zcode-v4.ts";
 import type { Scenario } from "../../harness/scenario.ts";

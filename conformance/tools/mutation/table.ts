@@ -1,9 +1,6 @@
 // The table of changed ZCodes, derived from what the bridges use of the protocol.
 import * as z from "zod";
-import { type Build, resolveBuild } from "../../../fake-zcode/index.ts";
-import { METHODS } from "../../../fake-zcode/server/app-server.ts";
-import { shapesOf } from "../../../fake-zcode/server/methods/method.ts";
-import { COMMANDS } from "../../../fake-zcode/server/methods/v4/inbox.ts";
+import { type Build, COMMANDS, METHODS, paramShapesOf, resolveBuild } from "../../../fake-zcode/index.ts";
 import { COMMAND, type Use } from "../../model/protocol.ts";
 import { REFUSED_CALLS } from "../../suites/zcode/shared/sessions.ts";
 
@@ -30,7 +27,7 @@ export function mutationNamed(name: string): Mutation {
 function isRequired(method: string, param: string): boolean {
   if (method === COMMAND) return !param.startsWith("base");
   const [name = "", type = ""] = method.split(":");
-  const shape = COMMANDS.get(type)?.payload(shapesOf(BASE)) ?? METHODS[name]?.shapeOn?.(BASE);
+  const shape = COMMANDS.get(type)?.payload(paramShapesOf(BASE)) ?? METHODS[name]?.shapeOn?.(BASE);
   const schema = shape?.[param.replace("payload.", "")];
   return schema !== undefined && !z.safeParse(schema, undefined).success;
 }

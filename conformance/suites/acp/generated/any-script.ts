@@ -1,6 +1,6 @@
 // For any script and any chunking, the client gets exactly the model's text, in order, once.
 import fc from "fast-check";
-import type { Step } from "../../../../fake-zcode/script/script.ts";
+import type { Step } from "../../../../fake-zcode/index.ts";
 import type { Property } from "../../../harness/scenario.ts";
 import { answering, read, say } from "../shared/steps.ts";
 import { type Action, editorCase } from "./editor.ts";

@@ -1,6 +1,6 @@
 // What an editor does in one generated run, as plain data, and the editor that carries it out.
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Script } from "../../../../fake-zcode/script/script.ts";
+import type { Script } from "../../../../fake-zcode/index.ts";
 import { type AcpClient, ALLOW, type Ask, launchAcp, REJECT } from "../../../harness/drivers/acp.ts";
 import type { Stage } from "../../../harness/drivers/stage.ts";
 import type { Case } from "../../../harness/scenario.ts";

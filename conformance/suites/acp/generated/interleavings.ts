@@ -1,6 +1,6 @@
 // Random interleavings of all that an editor does, over several sessions, as fast-check commands.
 import fc from "fast-check";
-import type { Step } from "../../../../fake-zcode/script/script.ts";
+import type { Step } from "../../../../fake-zcode/index.ts";
 import type { Case, Property } from "../../../harness/scenario.ts";
 import { answering, say } from "../shared/steps.ts";
 import { EDIT_TIMES } from "../undo.ts";

@@ -1,6 +1,6 @@
 // Random scripts: what the model does in a turn, and all that can go wrong around it.
 import fc from "fast-check";
-import type { FaultStep, ProcessFaults, Step } from "../../../../fake-zcode/script/script.ts";
+import type { FaultStep, ProcessFaults, Step } from "../../../../fake-zcode/index.ts";
 import { PLANTED_KEY } from "../../../harness/targets/fake.ts";
 import { delay, read, say, write } from "../shared/steps.ts";
 

@@ -1,6 +1,6 @@
 // The smallest run of each kind. These are what `record` captures and what a recording replays.
 
-import type { Step } from "../../../../fake-zcode/script/script.ts";
+import type { Step } from "../../../../fake-zcode/index.ts";
 import { launchAcp, REJECT } from "../../../harness/drivers/acp.ts";
 import type { Scenario } from "../../../harness/scenario.ts";
 import { answering, endless, NOTES, read, say, shown, think, write } from "./steps.ts";

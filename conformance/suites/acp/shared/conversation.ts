@@ -2,7 +2,7 @@
 
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { Step } from "../../../../fake-zcode/script/script.ts";
+import type { Step } from "../../../../fake-zcode/index.ts";
 import { type AcpClient, launchAcp } from "../../../harness/drivers/acp.ts";
 import type { Scenario } from "../../../harness/scenario.ts";
 import { PLANTED_KEY } from "../../../harness/targets/fake.ts";

@@ -1,6 +1,6 @@
 // Building blocks for the judges of ACP checks.
 
-import type { Step } from "../../../../fake-zcode/script/script.ts";
+import type { Step } from "../../../../fake-zcode/index.ts";
 import { fail, holds, type Judge, same, unsupported, type Verdict } from "../../../model/check.ts";
 import { type Exchange, exchanges, sent } from "../../../model/query.ts";
 import type { Frame, Json, Transcript } from "../../../model/transcript.ts";

@@ -1,7 +1,6 @@
 // What a turn's steps lead a client to expect.
 
-import { asToolStep, deltasOf } from "../../../../fake-zcode/script/responses.ts";
-import type { FaultStep, Step } from "../../../../fake-zcode/script/script.ts";
+import { asToolStep, deltasOf, type FaultStep, type Step } from "../../../../fake-zcode/index.ts";
 
 export type SpeechType = "text" | "reasoning";
 

@@ -1,6 +1,6 @@
 // Building blocks for ACP scenarios.
 
-import type { Script, Step } from "../../../../fake-zcode/script/script.ts";
+import type { Script, Step } from "../../../../fake-zcode/index.ts";
 import { type AcpClient, ALLOW } from "../../../harness/drivers/acp.ts";
 import { type Stage, Stopped } from "../../../harness/drivers/stage.ts";
 import type { Frame, Json } from "../../../model/transcript.ts";

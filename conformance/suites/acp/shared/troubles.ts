@@ -1,6 +1,6 @@
 // A scenario in which much goes wrong: retries, discarded text, a failed command and a failed goal.
 
-import type { Step } from "../../../../fake-zcode/script/script.ts";
+import type { Step } from "../../../../fake-zcode/index.ts";
 import { launchAcp } from "../../../harness/drivers/acp.ts";
 import type { Scenario } from "../../../harness/scenario.ts";
 import { answering, delay, SHORT_LOCKS, say, usage } from "./steps.ts";

@@ -1,8 +1,7 @@
 // Reads a transcript as turns: what the client asked, what the script said, and what the client was shown.
 // Several sessions may be interleaved.
 
-import { chooseTurn, groupOf } from "../../../../fake-zcode/script/responses.ts";
-import type { Step } from "../../../../fake-zcode/script/script.ts";
+import { chooseTurn, groupOf, type Step } from "../../../../fake-zcode/index.ts";
 import { type Exchange, exchanges } from "../../../model/query.ts";
 import type { Frame, Json, Transcript } from "../../../model/transcript.ts";
 import { isFault } from "./scripted.ts";

@@ -1,9 +1,7 @@
 // Explains the text that ZCode sends outside a prompt's turn: after background work, for a goal, or for late
 // steering. Each such text must have a cause, be shown once, and never be inside an answer.
 
-import { chooseTurn, groupOf } from "../../../../fake-zcode/script/responses.ts";
-import type { Step } from "../../../../fake-zcode/script/script.ts";
-import { PLAIN_REPLY } from "../../../../fake-zcode/script/scripted-model.ts";
+import { chooseTurn, groupOf, PLAIN_REPLY, type Step } from "../../../../fake-zcode/index.ts";
 import type { Frame, Transcript } from "../../../model/transcript.ts";
 import { followUpsOf, type SpeechType, spoken } from "./scripted.ts";
 import { readTurns, type Turn, textOf } from "./turns.ts";

@@ -1,6 +1,6 @@
 // Scenarios with sub-agents, background tasks and a compaction, for a plain client and for one that takes every update.
 
-import type { Step } from "../../../../fake-zcode/script/script.ts";
+import type { Step } from "../../../../fake-zcode/index.ts";
 import { type AcpClient, launchAcp } from "../../../harness/drivers/acp.ts";
 import type { Stage } from "../../../harness/drivers/stage.ts";
 import type { Scenario } from "../../../harness/scenario.ts";

@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import type { Step } from "../../../../fake-zcode/script/script.ts";
+import type { Step } from "../../../../fake-zcode/index.ts";
 import { REVISIONS, type Revision } from "../../../harness/drivers/mcp.ts";
 import type { Stage } from "../../../harness/drivers/stage.ts";
 import { Delegator } from "../../../harness/drivers/tasks.ts";

@@ -1,6 +1,6 @@
 // What an MCP host does in one generated run, as plain data, and the host that carries it out.
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Script } from "../../../../fake-zcode/script/script.ts";
+import type { Script } from "../../../../fake-zcode/index.ts";
 import { connect, finishJob, type Host, type Revision } from "../../../harness/drivers/mcp.ts";
 import type { Stage } from "../../../harness/drivers/stage.ts";
 import type { Case } from "../../../harness/scenario.ts";

@@ -1,8 +1,7 @@
 // Reads each review from a transcript, and computes from its script what the server must return. A server may
 // run ZCode as an app-server or headless; both are handled.
 
-import { cutResponses, deltasOf } from "../../../../fake-zcode/script/responses.ts";
-import type { ProviderErrorStep, Step } from "../../../../fake-zcode/script/script.ts";
+import { cutResponses, deltasOf, type ProviderErrorStep, type Step } from "../../../../fake-zcode/index.ts";
 import { MAX_RETRIES } from "../../../harness/drivers/mcp.ts";
 import { holds, type Judge, unsupported, type Verdict } from "../../../model/check.ts";
 import { type Exchange, exchanges, sent } from "../../../model/query.ts";

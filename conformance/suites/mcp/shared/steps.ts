@@ -1,6 +1,6 @@
 // Every review has a label such as "[quota]" as its focus, which selects its turns in the script.
 
-import type { ProviderErrorStep, ScriptedTurn, Step } from "../../../../fake-zcode/script/script.ts";
+import type { ProviderErrorStep, ScriptedTurn, Step } from "../../../../fake-zcode/index.ts";
 import { PLANTED_KEY } from "../../../harness/targets/fake.ts";
 
 export const endless = (when: string): ScriptedTurn[] => attempts(when, [say("Looking."), ENDLESS]);

@@ -1,6 +1,6 @@
 // Reads each task call from a transcript, with the files on disk before and after it.
 
-import { asToolStep } from "../../../../fake-zcode/script/responses.ts";
+import { asToolStep } from "../../../../fake-zcode/index.ts";
 import type { Tree } from "../../../harness/drivers/repository.ts";
 import type { DiskNote } from "../../../harness/drivers/tasks.ts";
 import { type Judge, unsupported, type Verdict } from "../../../model/check.ts";

@@ -2,7 +2,7 @@
 
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { ScriptedTurn, Step } from "../../../../fake-zcode/script/script.ts";
+import type { ScriptedTurn, Step } from "../../../../fake-zcode/index.ts";
 import type { HostOptions } from "../../../harness/drivers/mcp.ts";
 import { Delegator, PROJECT } from "../../../harness/drivers/tasks.ts";
 import type { Scenario } from "../../../harness/scenario.ts";

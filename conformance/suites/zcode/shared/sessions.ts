@@ -1,8 +1,6 @@
 // Calls each method and param that the bridges use directly, so that a failure can only be ZCode's.
 
-import type { Step } from "../../../../fake-zcode/index.ts";
-import { HARMLESS_CALLS } from "../../../../fake-zcode/model/portable.ts";
-import type { ToolStep } from "../../../../fake-zcode/script/script.ts";
+import { HARMLESS_CALLS, type Step, type ToolStep } from "../../../../fake-zcode/index.ts";
 import { AppServer, type OnAsk } from "../../../harness/drivers/zcode.ts";
 import type { Scenario } from "../../../harness/scenario.ts";
 import { refusedKeys } from "../../../model/protocol.ts";
