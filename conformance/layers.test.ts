@@ -25,7 +25,7 @@ const MAY_IMPORT = {
   "bridge/mcp/": ["bridge/core/", "bridge/project/", "bridge/wire/", "@modelcontextprotocol/"],
   "bridge/help/": ["bridge/core/"],
   "bridge/setup/": ["bridge/core/", "bridge/config/", "bridge/wire/atomic-write.ts"],
-  "bridge/zed/": ["bridge/core/", "bridge/wire/atomic-write.ts"],
+  "bridge/zed/": ["bridge/core/", "bridge/config/key-owner.ts", "bridge/wire/atomic-write.ts"],
   "bridge/recording/": ["bridge/core/", ...HELPERS],
   "bridge/bin/": ["bridge/"],
   "fake-zcode/": [],

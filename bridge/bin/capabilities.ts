@@ -32,6 +32,7 @@ export async function withZCode<T>(use: (zcode: Installed | Error) => Promise<T>
     enhanceTimeoutMs: 0,
   });
   engine.redactor.learn(plan.secrets);
+  engine.redactor.learnFrom(plan.providers);
   process.once("exit", plan.cleanup);
   try {
     return await use({ ...plan, engine });

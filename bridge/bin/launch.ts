@@ -35,6 +35,8 @@ export function createEngine(program: string, settings: Settings): Engine {
     const plan = planLaunch(systemHost());
     launchedKeys = plan.secrets;
     redactor.learn(plan.secrets);
+    // Headers can hold secrets too.
+    redactor.learnFrom(plan.providers);
     for (const warning of plan.warnings) engine.warn(warning);
     const zcode = spawnZCode(plan.command, [...plan.args, ...ARGUMENTS], plan.env);
     record("launch", ARGUMENTS);
@@ -75,12 +77,18 @@ export function createEngine(program: string, settings: Settings): Engine {
 }
 
 /** What a connection must know of a launch's providers. */
-export function providersOf(plan: LaunchPlan): Pick<Launch, "providers" | "pinnedProviderId"> {
+export function providersOf(plan: LaunchPlan): Pick<Launch, "providers" | "allowsProvider"> {
   if (plan.registry) return {};
   const byVariables = "ZCODE_MODEL" in plan.env;
+  const [first] = plan.providers;
+  // ZCode would send the default provider's key to those that have none.
+  const withheld =
+    "ANTHROPIC_API_KEY" in plan.env
+      ? plan.keylessIds.filter((id) => !plan.providers.some((each) => each.id === id))
+      : [];
   return {
     providers: plan.providers.map((provider) => ({ ...provider, byVariables })),
-    pinnedProviderId: plan.isPinned ? plan.providers[0]?.id : undefined,
+    allowsProvider: (id) => (first && plan.isPinned ? id === first.id : !withheld.includes(id)),
   };
 }
 

@@ -46,6 +46,10 @@ test("tries the key once, stores it for its owner alone, and prints each install
 test.for([
   [401, { error: { message: `Bad key ${KEY}` } }, 1, "Bad key"],
   [200, { code: 1000, msg: "Authentication failed" }, 1, "Authentication failed"],
+  [400, { error: { message: "API key not valid" } }, 1, "API key not valid"],
+  [400, { error: { message: "The model m does not exist" } }, 1, "does not exist"],
+  [400, { error: { message: "Only stream mode is supported for this model" } }, 0, "could not be tried"],
+  [422, "Unprocessable", 0, "could not be tried"],
   [200, "<html>", 1, "answered HTTP 200"],
   [429, { error: { code: "1113", message: "No balance" } }, 1, "No balance"],
   [429, { error: { code: "1308", message: "Usage limit reached" } }, 0, "cannot be used just now"],
@@ -82,6 +86,61 @@ test("keeps the other keys of a store of format 1, also one saved with a byte-or
   await setup(env, ["--no-verify"], "first");
   await setup(env, ["--no-verify"], "second");
   expect(stored(env).providers).toMatchObject([{ id: "zai-coding-plan", apiKey: "second" }, old]);
+});
+
+test.for([
+  ["openai", 400, (body) => "max_tokens" in body],
+  ["openai", 500, (body) => "max_tokens" in body || "max_completion_tokens" in body],
+  ["anthropic", 400, (body) => body.max_tokens < 1024],
+])(
+  "--preset %s judges the key though the gateway refuses a token limit with %s",
+  async ([preset, status, refuses]) => {
+    const url = await listen(async (request, response) => {
+      const reply = (code, body) => response.writeHead(code).end(JSON.stringify(body));
+      if (refuses(await json(request)))
+        reply(status, { error: { message: "Unsupported parameter: 'max_tokens'" } });
+      else if (request.headers.authorization === `Bearer ${KEY}`) reply(200, { choices: [], content: [] });
+      else reply(401, { error: { message: "Bad key" } });
+    });
+    const run = (key) =>
+      setup(machine("0.18.0"), ["--preset", preset, "--base-url", url, "--model", "m"], key);
+    expect(await run(KEY)).toMatchObject({ status: 0, stdout: expect.stringContaining("The key works") });
+    expect(await run("wrong.key")).toMatchObject({ status: 1, stderr: expect.stringContaining("Bad key") });
+  },
+);
+
+test("keeps a key for each API of one host, also when set-ups run at once, and replaces only the same API's", async () => {
+  const env = machine("0.18.0");
+  const store = ([preset, path, key]) =>
+    setup(
+      env,
+      ["--no-verify", "--preset", preset, "--base-url", `https://h.invalid${path}`, "--model", "m"],
+      key,
+    );
+  const apis = [
+    ["anthropic", "/a", "k1"],
+    ["anthropic", "/b", "k2"],
+    ["openai", "/a", "k3"],
+    ["zai-coding-plan", "/c", "k4"],
+    ["zai-coding-plan", "/d", "k5"],
+  ];
+  await Promise.all(apis.map(store));
+  await store(["anthropic", "/b/", "k6"]);
+  const values = (field) => stored(env).providers.map((each) => each[field]);
+  expect(values("apiKey").sort()).toEqual(["k1", "k3", "k4", "k5", "k6"]);
+  expect([new Set(values("id")).size, new Set(values("name")).size]).toEqual([5, 5]);
+});
+
+test("a store that 0.2.0 wrote opens whole, and a new key keeps its provider's id", async () => {
+  const sample = readFileSync(new URL("../config/samples/providers-1.json", import.meta.url), "utf8");
+  const [gateway, plan] = JSON.parse(sample).providers;
+  const env = machine("0.18.0", { [STORE]: sample });
+  expect(await agentHelp(env, ["doctor"])).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/Provider +gateway.invalid: .*\nAlso offered zai-coding-plan: /),
+  });
+  await setup(env, ["--no-verify", "--preset", "openai", "--base-url", gateway.baseUrl, "--model", "m"]);
+  expect(stored(env).providers).toEqual([{ ...gateway, apiKey: KEY }, plan]);
 });
 
 test.for(["{", '{"formatVersion": 2}'])("leaves the store %s as it is", async (text) => {

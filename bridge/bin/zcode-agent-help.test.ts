@@ -135,8 +135,9 @@ describe("the catalogue", () => {
     });
   });
 
-  it("gives way to ZCODE_AGENT_HELP_BIN in the MCP server", async () => {
-    const { HOME } = machine(undefined, { "help.mjs": "console.log(process.argv.slice(2).join())" });
+  it("gives way to ZCODE_AGENT_HELP_BIN in the MCP server, also if that reads its input", async () => {
+    const help = "process.stdin.resume().on('end', () => console.log(process.argv.slice(2).join()))";
+    const { HOME } = machine(undefined, { "help.mjs": help });
     const answer = (file) =>
       capabilities(readSettings({ ZCODE_AGENT_HELP_BIN: join(HOME, file) }), "overview");
     await expect(answer("help.mjs")).resolves.toBe("--section,overview");
@@ -146,22 +147,22 @@ describe("the catalogue", () => {
 
 describe("--print-injected-env", () => {
   it.each([
-    ["", "abcd...wxyz  (from HOME/.zcode/v2/config.json)"],
-    ["twelve-chars", "tw...rs  (from environment)"],
-    ["tiny", "...  (from environment)"],
-  ])("shows each origin, a stale URL, and the key %j masked", async (ANTHROPIC_API_KEY, shown) => {
+    ["", "ANTHROPIC_API_KEY: abcd...wxyz  (from HOME/.zcode/v2/config.json)"],
+    ["twelve-chars", "ZCODE_API_KEY: tw...rs  (from environment)"],
+    ["tiny", "ZCODE_API_KEY: ...  (from environment)"],
+  ])("shows each origin, a stale URL, and the key %j masked", async (ZCODE_API_KEY, shown) => {
     const env = {
       ...machine(undefined, OLD_CONFIG),
       ZCODE_MODEL: "m",
-      ZCODE_BASE_URL: "https://old.invalid",
-      ANTHROPIC_API_KEY,
+      ZCODE_BASE_URL: ZCODE_API_KEY ? "https://zcode.z.ai" : "https://old.invalid",
+      ZCODE_API_KEY,
     };
     const { stdout } = await run(env, "--section", "overview", "--print-injected-env");
     expect(stdout.replaceAll(env.HOME, "HOME").trimEnd().split("\n")).toEqual([
       "ZCODE_MODEL: m  (from environment)",
       "ZCODE_BASE_URL: https://now.invalid/api  (from HOME/.zcode/v2/config.json)",
-      expect.stringMatching(/https:\/\/old\.invalid.*🚫/),
-      `ANTHROPIC_API_KEY: ${shown}`,
+      expect.stringMatching(`${env.ZCODE_BASE_URL}.*🚫`),
+      shown,
     ]);
   });
 });

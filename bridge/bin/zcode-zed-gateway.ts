@@ -39,9 +39,9 @@ function log(line: string): void {
   console.error(`zcode-zed-gateway: ${line}`);
 }
 
-function offeredModels(options: string[], { providers, describe }: Providers): Model[] {
+function offeredModels(options: string[], { providers, keys, describe }: Providers): Model[] {
   const named = options
-    .map((option) => namedModel(option, (name) => variable(host.env, name), providers))
+    .map((option) => namedModel(option, (name) => variable(host.env, name), keys))
     .map((model) => ({ ...model, reasoningLevels: describe({ id: model.name }).reasoningLevels }));
   const models = [...named, ...providers.flatMap(zcodeModels)];
   if (models.length === 0) {

@@ -1,28 +1,48 @@
-// Which provider a launch uses: the environment's variables, laid over the user's files.
+// Which provider a launch uses. A key and its address come from one source: one file, or the environment.
 import { FALLBACK_MODEL } from "./config-format.ts";
 import { type Env, variable } from "./host.ts";
-import { isComplete, isUsable, needsCaptcha, type Provider, withDefaultModel } from "./provider.ts";
+import { isSameOrigin, issuerOf } from "./key-owner.ts";
+import { type GivenKey, PLATFORM_ORIGIN, readGivenKey } from "./key-variables.ts";
+import {
+  isComplete,
+  isSameAddress,
+  isUsable,
+  type Model,
+  needsCaptcha,
+  type Provider,
+  withDefaultModel,
+} from "./provider.ts";
 import { type Listed, listProviders, ownersOf, providersNamed } from "./provider-list.ts";
-import type { UserFiles } from "./user-files.ts";
+import { savedEntries, type UserFiles } from "./user-files.ts";
 
 export const ENVIRONMENT = "environment";
-/** The app exports this as ZCODE_BASE_URL to its shells. It serves no model. */
-const PLATFORM_ORIGIN = /^https:\/\/zcode\.z\.ai\/?$/;
 const MAX_CHOICES_SHOWN = 20;
 
+/** Why a variable was not used, and the fix. */
+const WARNINGS = {
+  stale:
+    "ZCODE_BASE_URL is stale (left over from another provider or plan), so it was passed over. " +
+    "Unset it, or switch to that provider in ZCode.",
+  unpaired:
+    "ZCODE_BASE_URL was passed over, since no key is known to be for it. Set ZCODE_API_KEY too to use it.",
+  pinned: "ZCODE_BASE_URL was passed over, since ZCODE_PROVIDER names a saved provider. Unset one of them.",
+  foreign:
+    "ANTHROPIC_API_KEY was passed over, since it may be another program's. To use it, set ZCODE_API_KEY.",
+};
+
 export interface Credential {
-  name: "ZCODE_MODEL" | "ZCODE_BASE_URL" | "ANTHROPIC_API_KEY";
+  name: "ZCODE_MODEL" | "ZCODE_BASE_URL" | "ZCODE_API_KEY" | "ANTHROPIC_API_KEY";
   /** Empty if nothing gives one. */
   value: string;
   origin?: string;
   /** The variable's own value, where that was passed over, and why. */
-  ignored?: { value: string; reason: keyof typeof URL_WARNINGS };
+  ignored?: { value: string; reason: keyof typeof WARNINGS };
 }
 
 export interface Choice {
   /** The default provider, with the default model first. */
   provider?: Provider;
-  /** The entry in the user's files that the variables were laid over. */
+  /** Its entry in the user's files. Absent if the environment gives an address that no file has. */
   base?: Listed;
   /** The entry that is the default when no variable is set. */
   usual?: Listed;
@@ -37,77 +57,137 @@ export interface Choice {
 export function chooseProvider(env: Env, files: UserFiles): Choice {
   const pin = variable(env, "ZCODE_PROVIDER");
   const ownModel = variable(env, "ZCODE_MODEL");
-  const ownUrl = variable(env, "ZCODE_BASE_URL");
-  const ownKey = variable(env, "ANTHROPIC_API_KEY");
+  const isPinned = pin !== undefined;
   const listed = listProviders(files);
   const usable = listed.filter(isUsable);
-  const isPinned = pin !== undefined;
-  const offered = isPinned ? providersNamed(pin, usable) : usable;
+  const inVariables = readGivenKey(env, savedEntries(files));
+  // A provider without a key can be used once the environment gives one.
+  const usableWithKey = listed.filter((each) =>
+    isUsable({ ...each, apiKey: inVariables?.apiKey ?? each.apiKey }),
+  );
+  const offered = isPinned ? providersNamed(pin, usableWithKey) : usable;
   // The old config.json files give the default only where no newer file has a key.
   const current = listed.filter(({ isCurrent, enabled, apiKey }) => isCurrent && enabled && apiKey);
-  const usual = isPinned ? offered[0] : bestEntry(current.length > 0 ? current : listed);
-  const owners = ownModel === undefined ? [] : ownersOf(ownModel, offered);
-  const [base, modelId] = (owners.length === 1 && owners[0]) || [usual, ownModel];
+  const usual = isPinned ? offered[0] : bestEntry(current.length > 0 ? current : listed, usableWithKey);
 
-  const neighbours = current.length > 0 ? files.personal : [...files.app, ...files.cli];
-  const isUrlStale = ownUrl !== undefined && isStale(ownUrl, base, neighbours);
-  // Beside a provider that works as it is, a lone key is most likely meant for another program.
-  const needsPair = base !== undefined && (current.length > 0 || base !== usual);
-  const isUnpaired = needsPair && (isUrlStale || ownUrl === undefined || ownKey === undefined);
-  const keyReason = isPinned && base ? "pinned" : isUnpaired ? "unpaired" : undefined;
-  const credential = (
-    name: Credential["name"],
-    own: string | undefined,
-    saved: string | undefined,
-    reason?: keyof typeof URL_WARNINGS,
-  ): Credential =>
-    own !== undefined && !reason
-      ? { name, value: own, origin: ENVIRONMENT }
-      : {
-          name,
-          value: saved ?? "",
-          origin: saved ? base?.origin : undefined,
-          ignored: own && reason && own !== saved ? { value: own, reason } : undefined,
-        };
-  const credentials: Choice["credentials"] = [
-    credential("ZCODE_MODEL", modelId, base?.models[0]?.id),
-    credential("ZCODE_BASE_URL", ownUrl, base?.baseUrl, isUrlStale ? "stale" : keyReason),
-    credential("ANTHROPIC_API_KEY", ownKey, base?.apiKey, keyReason),
-  ];
-  const [, url] = credentials;
-  const warnings = [...files.problems, ...(url.ignored ? [URL_WARNINGS[url.ignored.reason]] : [])];
+  const keyed = inVariables && entryFor(inVariables, isPinned ? offered : listed);
+  // A pin rules out any other address, and with it the key for that address.
+  const given = isPinned && usual && inVariables?.baseUrl && !keyed ? undefined : inVariables;
+  const owners = ownModel === undefined ? [] : ownersOf(ownModel, keyed ? [keyed] : offered);
+  const [entry, modelId] = (owners.length === 1 && owners[0]) || [keyed ?? usual, ownModel];
+  const base = given?.baseUrl ? keyed : entry;
+  const described = base
+    ? withKey(base, given)
+    : given?.baseUrl
+      ? fromVariables(given, entry?.models ?? [{ id: modelId ?? FALLBACK_MODEL }])
+      : undefined;
+  const provider = described && modelId ? withDefaultModel(described, modelId) : described;
+
+  const credentials = credentialsOf(env, files, { provider, base, given });
+  const warnings = [...files.problems, ...credentials.flatMap(warningOf)];
   const choice = { usual, offered, isPinned, credentials, warnings };
-
-  if (isPinned && offered.length !== 1 && !(pin === ENVIRONMENT && url.origin === ENVIRONMENT)) {
+  if (isPinned && offered.length !== 1 && !(pin === ENVIRONMENT && given?.baseUrl)) {
     return { ...choice, offered: [], problem: unclearProvider(pin, offered, usable) };
   }
   // A guess here would decide whose key is billed.
-  if (ownModel !== undefined && owners.length !== 1 && offered.length > 1 && url.origin !== ENVIRONMENT) {
+  const isNamed = isPinned || owners.length === 1 || keyed !== undefined || given?.baseUrl !== undefined;
+  if (!isNamed && ownModel !== undefined && offered.length > 1) {
     return { ...choice, problem: unclearModel(ownModel, owners, offered) };
   }
-  const provider = combine(env, base, credentials);
+  const unread = !isNamed && base && isUsable(base) && unreadBefore(base, files, offered);
+  if (unread)
+    return { ...choice, problem: `${unread} Until then, set ZCODE_PROVIDER to choose whose key is billed.` };
+
   if (provider && isComplete(provider) && !(files.registry && needsCaptcha(provider))) {
     // Older builds do not all ask for the captcha, so there ZCode gets to try.
     if (needsCaptcha(provider)) warnings.push(explain(provider, files));
-    return { ...choice, provider, base };
+    return { ...choice, provider, base, offered: base && given ? [...new Set([...offered, base])] : offered };
   }
   // ZCode may know more than these files show: a newer template, or the key of the CLI's own login.
-  const unsure = url.origin !== ENVIRONMENT && (files.registry ? current.length > 0 : files.cliHasModel);
+  const unsure = !given && (files.registry ? current.length > 0 : files.cliHasModel);
   return { ...choice, problem: unsure ? undefined : explain(provider, files) };
 }
 
-const URL_WARNINGS = {
-  stale:
-    "ZCODE_BASE_URL is stale (left over from another provider or plan), so it was passed over. " +
-    "Unset it, or switch to that provider in ZCode.",
-  unpaired:
-    "ZCODE_BASE_URL was passed over, since ZCode has a provider of its own. Set ANTHROPIC_API_KEY too to use it.",
-  pinned: "ZCODE_BASE_URL was passed over, since ZCODE_PROVIDER names a saved provider. Unset one of them.",
-};
-
-function bestEntry(entries: Listed[]): Listed | undefined {
+function bestEntry(entries: Listed[], usableWithKey: Listed[]): Listed | undefined {
   const enabled = entries.filter((entry) => entry.enabled);
-  return enabled.find(isUsable) ?? enabled.find(isComplete) ?? enabled[0];
+  const lacksOnlyKey = (entry: Listed): boolean => usableWithKey.includes(entry);
+  return enabled.find(isUsable) ?? enabled.find(lacksOnlyKey) ?? enabled.find(isComplete) ?? enabled[0];
+}
+
+/** The saved provider that has the given key, or else the given address. */
+function entryFor({ apiKey, baseUrl }: GivenKey, listed: Listed[]): Listed | undefined {
+  const there = listed.filter((each) => !baseUrl || isSameAddress(each.baseUrl, baseUrl));
+  const withThatKey = there.find(({ entries }) => entries.some((each) => each.apiKey === apiKey));
+  return withThatKey ?? (baseUrl ? (there.find(isUsable) ?? there[0]) : undefined);
+}
+
+function withKey(saved: Listed, given: GivenKey | undefined): Provider {
+  if (!given || given.apiKey === saved.apiKey) return saved;
+  return { ...saved, apiKey: given.apiKey, keyOrigin: ENVIRONMENT };
+}
+
+/** It takes only the models from a saved provider, since headers can hold that provider's secrets. */
+function fromVariables({ apiKey, baseUrl = "" }: GivenKey, models: Model[]): Provider {
+  // The variables have always meant Anthropic's format.
+  return {
+    id: ENVIRONMENT,
+    name: "Environment",
+    kind: "anthropic",
+    baseUrl,
+    apiKey,
+    models,
+    origin: ENVIRONMENT,
+  };
+}
+
+/** The problem of an unreadable file that may name another default than `base`. */
+function unreadBefore(
+  base: Listed,
+  { ranked, appSettings }: UserFiles,
+  offered: Listed[],
+): string | undefined {
+  const rank = ranked.findIndex(({ path }) => base.entries.some(({ origin }) => origin === path));
+  // The app's settings only choose among providers.
+  return ranked.slice(0, rank).find((file) => file.problem && (file !== appSettings || offered.length > 1))
+    ?.problem;
+}
+
+function credentialsOf(
+  env: Env,
+  files: UserFiles,
+  { provider, base, given }: { provider?: Provider; base?: Listed; given?: GivenKey },
+): Choice["credentials"] {
+  const credential = (name: Credential["name"], value = "", isGiven: unknown): Credential => ({
+    name,
+    value,
+    origin: isGiven ? ENVIRONMENT : value ? (base ?? provider)?.origin : undefined,
+  });
+  const unlessUsed = (used: Credential, reason: keyof typeof WARNINGS): Credential => {
+    const value = variable(env, used.name);
+    return !value || isSameAddress(value, used.value) ? used : { ...used, ignored: { value, reason } };
+  };
+  const [ownModel, ownUrl = ""] = [variable(env, "ZCODE_MODEL"), variable(env, "ZCODE_BASE_URL")];
+  // After a change of plan, the app's shells still export the old plan's address.
+  const isStale =
+    PLATFORM_ORIGIN.test(ownUrl) ||
+    (!isSameOrigin(ownUrl, provider?.baseUrl ?? "") &&
+      savedEntries(files).some(({ baseUrl }) => isSameOrigin(baseUrl, ownUrl)));
+  const refusal = base && variable(env, "ZCODE_PROVIDER") ? "pinned" : "unpaired";
+  const keyName = variable(env, "ZCODE_API_KEY") ? "ZCODE_API_KEY" : "ANTHROPIC_API_KEY";
+  return [
+    credential("ZCODE_MODEL", provider?.models[0]?.id ?? ownModel, ownModel),
+    unlessUsed(credential("ZCODE_BASE_URL", provider?.baseUrl, given?.baseUrl), isStale ? "stale" : refusal),
+    unlessUsed(
+      credential(keyName, provider?.apiKey ?? given?.apiKey, given),
+      keyName === "ZCODE_API_KEY" ? "pinned" : "foreign",
+    ),
+  ];
+}
+
+function warningOf({ name, ignored }: Credential): string[] {
+  // Claude Code passes its own key to every server that it starts, which needs no warning.
+  if (!ignored || name === "ZCODE_API_KEY" || issuerOf(ignored.value) === "Anthropic") return [];
+  return [WARNINGS[ignored.reason]];
 }
 
 function unclearProvider(pin: string, matches: Listed[], usable: Listed[]): string {
@@ -131,48 +211,14 @@ function some(names: string[]): string {
   return names.slice(0, MAX_CHOICES_SHOWN).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
 }
 
-/** After a change of plan, the app's shells still export the old plan's address. */
-function isStale(url: string, base: Provider | undefined, entries: Provider[]): boolean {
-  if (PLATFORM_ORIGIN.test(url)) return true;
-  const origin = originOf(url);
-  if (!base?.baseUrl || origin === undefined || origin === originOf(base.baseUrl)) return false;
-  return entries.some((entry) => originOf(entry.baseUrl) === origin);
-}
-
-function originOf(url: string): string | undefined {
-  return URL.canParse(url) ? new URL(url).origin : undefined;
-}
-
-function combine(
-  env: Env,
-  base: Provider | undefined,
-  [model, url, key]: Choice["credentials"],
-): Provider | undefined {
-  if (!base && !model.value && !url.value) return undefined;
-  const sameService = url.origin === ENVIRONMENT && url.value !== base?.baseUrl ? undefined : base;
-  const provider: Provider = {
-    id: sameService?.id ?? ENVIRONMENT,
-    name: sameService?.name ?? "Environment",
-    // The three variables have always meant Anthropic's format.
-    kind: sameService?.kind ?? "anthropic",
-    baseUrl:
-      base || url.value ? url.value : (variable(env, "ANTHROPIC_BASE_URL") ?? "https://api.anthropic.com"),
-    apiKey: key.value,
-    models: base?.models ?? [],
-    origin: base && url.origin !== ENVIRONMENT && key.origin !== ENVIRONMENT ? base.origin : ENVIRONMENT,
-    codingPlan: sameService?.codingPlan,
-  };
-  return model.value || !base ? withDefaultModel(provider, model.value || FALLBACK_MODEL) : provider;
-}
-
 function explain(provider: Provider | undefined, files: UserFiles): string {
   const fix =
-    "Run `zcode-agent-help setup` to add an API key, or set ZCODE_MODEL, ZCODE_BASE_URL and ANTHROPIC_API_KEY.";
+    "Run `zcode-agent-help setup` to add an API key, or set ZCODE_MODEL, ZCODE_BASE_URL and ZCODE_API_KEY.";
   if (provider && needsCaptcha(provider)) {
     return `The only provider is a Start Plan, which needs a captcha that only the desktop app can show. ${fix}`;
   }
   if (provider?.apiKey) {
-    return `The provider from ${provider.origin} has no http or https address. Correct it, or set ZCODE_BASE_URL.`;
+    return `The provider from ${provider.origin} has no http or https address. Correct it, or set ZCODE_BASE_URL and ZCODE_API_KEY.`;
   }
   if (files.problems.length > 0) return `No model provider could be read. ${files.problems.join(" ")}`;
   if (files.signedIn)

@@ -1,9 +1,9 @@
 // How the chosen providers reach ZCode, in each of its two eras.
 import { type Choice, type Credential, ENVIRONMENT } from "./credentials.ts";
-import { type Host, pathsOf, variable } from "./host.ts";
+import { type Host, pathsOf } from "./host.ts";
 import { at } from "./json-file.ts";
 import { writePrivateFolder } from "./private-folder.ts";
-import { claimId, type Provider, splitModelName } from "./provider.ts";
+import { claimId, isSameAddress, type Provider, splitModelName } from "./provider.ts";
 import { plainId } from "./provider-list.ts";
 import { withProviders } from "./registry-format.ts";
 import type { UserFiles } from "./user-files.ts";
@@ -33,15 +33,29 @@ export function throughVariables(
   const [first] = files.cli;
   const isCliDefault = files.cliHasModel && base?.entries[0] === first && base?.id === first?.id;
   if (!provider || (base && isCliDefault && !credentials.some(own))) {
-    const env = credentials.map((each) => [each.name, own(each) ? each.value : undefined]);
-    return { env: Object.fromEntries(env), providers: provider ? [provider, ...others] : [] };
+    const [model] = credentials;
+    const env = { ZCODE_MODEL: own(model) ? model.value : undefined };
+    return { env, providers: provider ? [provider, ...others] : [] };
   }
   const [model, ...rest] = provider.models;
-  const { providerId = "anthropic", modelId } = splitModelName(model?.id ?? "");
+  const name = model?.id ?? "";
+  // A slash in a saved model's id, as in `org/model`, does not end a provider's id.
+  const isSavedModel = base?.entries.some(({ models }) => models.some(({ id }) => id === name));
+  const { providerId: wanted = "anthropic", modelId } = isSavedModel
+    ? { modelId: name }
+    : splitModelName(name);
+  // Under an id that the CLI's file has too, ZCode would send that entry's key and headers to this address.
+  const isOthers = files.cli.some(
+    (each) =>
+      each.id === wanted &&
+      !(each.apiKey === provider.apiKey && isSameAddress(each.baseUrl, provider.baseUrl)),
+  );
+  const providerId = isOthers ? PRIVATE_PROVIDER_ID : wanted;
+  const ZCODE_MODEL = isOthers || name.includes("/") ? `${providerId}/${modelId}` : name;
   const described = rest.find(({ id }) => id === modelId) ?? { ...model, id: modelId };
   const taken = new Set([providerId]);
   return {
-    env: { ZCODE_MODEL: model?.id, ZCODE_BASE_URL: provider.baseUrl, ANTHROPIC_API_KEY: provider.apiKey },
+    env: { ZCODE_MODEL, ZCODE_BASE_URL: provider.baseUrl, ANTHROPIC_API_KEY: provider.apiKey },
     providers: [
       { ...provider, id: providerId, models: [described, ...rest.filter((each) => each !== described)] },
       ...others.map((each) => ({ ...each, id: claimId(each.id, taken) })),
@@ -53,8 +67,8 @@ export function throughVariables(
 export function throughRegistry(host: Host, files: UserFiles, choice: Choice): Handover {
   const { personalFile, personal, builtin } = files;
   const { provider, usual, offered, isPinned } = choice;
-  // Here ZCODE_BASE_URL would redirect ZCode's calls to its own platform.
-  const env = { ZCODE_BASE_URL: undefined, ZCODE_PERSONAL_PROVIDER_CONFIG_FILE: personalFile.path };
+  // ZCODE_BASE_URL is left out: here it would redirect ZCode's calls to its own platform.
+  const env = { ZCODE_PERSONAL_PROVIDER_CONFIG_FILE: personalFile.path };
   if (!provider) return { env, providers: [] };
 
   const isSaved = ({ origin }: Provider): boolean => origin === personalFile.path;
@@ -74,12 +88,12 @@ export function throughRegistry(host: Host, files: UserFiles, choice: Choice): H
   const providers = [chosen, ...others];
   const added = providers.filter((each) => !isSaved(each));
 
-  const hasVariable = isPinned || variable(host.env, "ZCODE_MODEL") !== undefined;
+  const hasVariable = isPinned || choice.credentials.some(({ origin }) => origin === ENVIRONMENT);
   // After a login the default is an account's model, which an app-server does not have.
   const savedDefault = at(personalFile.json, "config", "defaultModelSelection", "providerId");
   const asSaved = added.length === 0 && !hasVariable && provider.id === savedDefault;
   if (asSaved && !personalFile.marked) return { env, providers };
-  const saved = personal.some(({ apiKey }) => apiKey) ? personalFile.json : {};
+  const saved = isSaved(chosen) || personal.some(({ apiKey }) => apiKey) ? personalFile.json : {};
   const content = asSaved ? saved : withProviders(saved, builtin, { added, chosen, isPinned });
   const { path, remove } = writePrivateFolder(host, { [PRIVATE_FILE]: content });
   const file = pathsOf(host).join(path, PRIVATE_FILE);

@@ -24,7 +24,6 @@ export interface Host {
     | "readdirSync"
     | "readFileSync"
     | "realpathSync"
-    | "renameSync"
     | "rmSync"
     | "statSync"
     | "writeFileSync"

@@ -4,6 +4,7 @@ import { registeredFolders } from "./uninstall-keys.ts";
 const SCRIPT = /\.[cm]?js$/i;
 /** From the entry file: in the desktop app, in the CLI distribution, and in a source tree. */
 const BUILTIN_FOLDERS = ["../../config/provider", "../provider", "../../../../../../config/provider"];
+const CACHED_TABLE = /[\\/]runtime[\\/]provider([\\/][^\\/]+){4}$/;
 
 export interface Install {
   /** The file as it was named or found. */
@@ -101,9 +102,11 @@ function findBuiltinFile(host: Host, entries: string[]): Pick<Install, "builtinF
   const shipped = entries.flatMap((entry) =>
     BUILTIN_FOLDERS.map((folder) => join(entry, folder, "zcode-builtin.json")),
   );
-  // A shell opened by the app keeps the variable after an update has moved the file.
-  if (named && isFile(host, absolute(host, named))) {
-    return { builtinFile: absolute(host, named), isBuiltinNamed: true };
-  }
-  return { builtinFile: shipped.find((file) => isFile(host, file)), isBuiltinNamed: false };
+  const own = shipped.find((file) => isFile(host, file));
+  const path = named && absolute(host, named);
+  // A shell opened by an app keeps the variable after an update, and that app may be another version than this.
+  const isOutdated = !path || !isFile(host, path) || (own !== undefined && CACHED_TABLE.test(path));
+  return isOutdated
+    ? { builtinFile: own, isBuiltinNamed: false }
+    : { builtinFile: path, isBuiltinNamed: true };
 }

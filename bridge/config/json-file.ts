@@ -60,6 +60,23 @@ export function texts(value: unknown): string[] {
   return list(value).flatMap((item) => text(item) ?? []);
 }
 
+export function flag(value: unknown): boolean | undefined {
+  return typeof value === "boolean" ? value : undefined;
+}
+
+/** Undefined in place of an object with no values. */
+export function stated<T extends object>(values: T): T | undefined {
+  return Object.values(values).some((value) => value !== undefined) ? values : undefined;
+}
+
+/** Sets of HTTP headers as one. Later ones win. */
+export function headersOf(...sets: unknown[]): Record<string, string> | undefined {
+  const pairs = sets.flatMap((set) => Object.entries(object(set)));
+  return stated(
+    Object.fromEntries(pairs.filter((pair): pair is [string, string] => typeof pair[1] === "string")),
+  );
+}
+
 export function count(value: unknown): number | undefined {
   return typeof value === "number" && Number.isSafeInteger(value) && value > 0 ? value : undefined;
 }

@@ -1,17 +1,21 @@
 // The providers that `zcode-agent-help setup` saves: the one file of providers that is ours to write.
 import { type Host, pathsOf } from "./host.ts";
 import { at, count, type JsonFile, list, readJsonFile, text } from "./json-file.ts";
-import { isComplete, KINDS, type Provider, type ProviderEntry } from "./provider.ts";
+import { isComplete, KINDS, type ProviderEntry } from "./provider.ts";
 
-const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 1;
 
 export interface KeyStore extends JsonFile {
   /** The one saved last comes first. */
   entries: ProviderEntry[];
 }
 
+export function keyStorePath(host: Host): string {
+  return pathsOf(host).join(host.home, ".zcode-bridge", "providers.json");
+}
+
 export function readKeyStore(host: Host): KeyStore {
-  const file = readJsonFile(host, pathsOf(host).join(host.home, ".zcode-bridge", "providers.json"));
+  const file = readJsonFile(host, keyStorePath(host));
   const { formatVersion, providers } = file.json;
   const unusable = (cause: string): KeyStore => ({ ...file, entries: [], problem: `${file.path} ${cause}.` });
   if (Object.keys(file.json).length === 0) return { ...file, entries: [] };
@@ -50,24 +54,4 @@ function readEntry(provider: unknown, origin: string): ProviderEntry | undefined
     enabled: true,
   };
   return isComplete(entry) && entry.models.every((model) => model.id) ? entry : undefined;
-}
-
-/** Makes a provider the first in the store, in place of one with its id. Returns the file's path. */
-export function storeProvider(host: Host, provider: Omit<Provider, "origin">): string {
-  const { path, json, problem } = readKeyStore(host);
-  // Writing over a file that could not be read would lose its other keys.
-  if (problem) throw new Error(problem);
-  const others = list(json.providers).filter((each) => at(each, "id") !== provider.id);
-  const content = { ...json, formatVersion: FORMAT_VERSION, providers: [provider, ...others] };
-  const draft = `${path}.${host.pid}.tmp`;
-  try {
-    host.fs.mkdirSync(pathsOf(host).dirname(path), { recursive: true, mode: 0o700 });
-    host.fs.writeFileSync(draft, `${JSON.stringify(content, null, 2)}\n`, { mode: 0o600 });
-    host.fs.renameSync(draft, path);
-  } catch (error) {
-    throw new Error(
-      `${path} cannot be written (${(error as NodeJS.ErrnoException).code}). Check its folder.`,
-    );
-  }
-  return path;
 }

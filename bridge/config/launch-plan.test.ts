@@ -105,9 +105,15 @@ describe("before the registry", () => {
     });
   });
 
-  it.each(Object.entries(variables))("lets %s beat the file, unless it is empty", (name, value) => {
+  it.each([
+    ["ZCODE_MODEL", "ZCODE_MODEL"],
+    ["ZCODE_API_KEY", "ANTHROPIC_API_KEY"],
+  ])("lets %s beat the file, unless it is empty", (name, handedAs) => {
     const saved = planLaunch(configEra({ [APP]: app })).env;
-    expect(planLaunch(configEra({ [APP]: app }, { [name]: value })).env).toEqual({ ...saved, [name]: value });
+    expect(planLaunch(configEra({ [APP]: app }, { [name]: "own" })).env).toEqual({
+      ...saved,
+      [handedAs]: "own",
+    });
     expect(planLaunch(configEra({ [APP]: app }, { [name]: "" })).env).toEqual(saved);
   });
 
@@ -142,15 +148,14 @@ describe("before the registry", () => {
   });
 
   it.each([
-    ["https://open.bigmodel.cn", ZAI, 1],
-    [BIGMODEL, ZAI, 1],
-    ["https://zcode.z.ai", ZAI, 1],
-    ["https://api.z.ai/other", "https://api.z.ai/other", 0],
-    ["https://open.bigmodel.cn:8443", "https://open.bigmodel.cn:8443", 0],
-  ])("turns ZCODE_BASE_URL=%s into %s", (ZCODE_BASE_URL, used, warnings) => {
+    ["https://open.bigmodel.cn", "is stale"],
+    [BIGMODEL, "is stale"],
+    ["https://zcode.z.ai", "is stale"],
+    ["https://api.z.ai/other", "Set ZCODE_API_KEY"],
+    ["https://open.bigmodel.cn:8443", "Set ZCODE_API_KEY"],
+  ])("passes over a lone ZCODE_BASE_URL=%s", (ZCODE_BASE_URL, warning) => {
     const plan = planLaunch(configEra({ [APP]: app }, { ZCODE_BASE_URL }));
-    expect(plan.env.ZCODE_BASE_URL).toBe(used);
-    expect(plan.warnings).toEqual(Array(warnings).fill(expect.stringContaining("ZCODE_BASE_URL is stale")));
+    expect([plan.env.ZCODE_BASE_URL, plan.warnings]).toEqual([ZAI, [expect.stringContaining(warning)]]);
   });
 });
 
@@ -239,7 +244,7 @@ describe("with the registry", () => {
     expect(plan.providers[0]).toMatchObject({ baseUrl: ZAI, apiKey: "zai.key" });
     expect(plan.env.ZCODE_BASE_URL).toBeUndefined();
     expect(readCredentials(host).credentials.find((each) => each.name === name).ignored.reason).toBe(
-      "unpaired",
+      name === "ZCODE_BASE_URL" ? "unpaired" : "foreign",
     );
   });
 

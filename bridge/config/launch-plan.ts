@@ -2,11 +2,12 @@ import { chooseProvider } from "./credentials.ts";
 import { throughRegistry, throughVariables } from "./handover.ts";
 import { type Host, pathsOf, searchPath, variable } from "./host.ts";
 import { findInstall } from "./install.ts";
+import { KEY_VARIABLES, withoutFallbackVariables } from "./key-variables.ts";
 import { type Network, networkVariables, readNetwork } from "./network.ts";
 import { chooseNode } from "./node.ts";
 import { removeAbandonedFolders } from "./private-folder.ts";
 import { isCodingPlanUrl, type Provider } from "./provider.ts";
-import { readUserFiles } from "./user-files.ts";
+import { readUserFiles, savedEntries } from "./user-files.ts";
 
 export interface LaunchPlan {
   /** An absolute path, to start without a shell. */
@@ -20,6 +21,8 @@ export interface LaunchPlan {
   providers: Provider[];
   /** ZCODE_PROVIDER allows no provider but the one listed. */
   isPinned: boolean;
+  /** The ids in the CLI's file that have no key. */
+  keylessIds: string[];
   network: Network;
   /** This build takes its models from the provider registry. */
   registry: boolean;
@@ -45,13 +48,13 @@ export function planLaunch(host: Host): LaunchPlan {
   const { env, providers, cleanup } = files.registry
     ? throughRegistry(host, files, choice)
     : throughVariables(files, choice);
-  const keys = [...files.stored, ...files.personal, ...files.app, ...files.cli].map(({ apiKey }) => apiKey);
-  const secrets = [...keys, variable(host.env, "ANTHROPIC_API_KEY"), network.proxyPassword];
+  const keys = savedEntries(files).map(({ apiKey }) => apiKey);
+  const secrets = [...keys, ...KEY_VARIABLES.map((name) => variable(host.env, name)), network.proxyPassword];
   return {
     command: install.isScript ? node.path : install.entry,
     args: install.isScript ? [install.entry] : [],
     env: defined({
-      ...host.env,
+      ...withoutFallbackVariables(host.env),
       ...(install.isScript ? node.env : pathEndingWith(host, node.path)),
       ZCODE_BUILTIN_PROVIDER_CONFIG_FILE: files.builtinPath,
       ZCODE_DATA_BASE_DIR: files.dataBaseDir,
@@ -64,6 +67,7 @@ export function planLaunch(host: Host): LaunchPlan {
       codingPlan: each.codingPlan || isCodingPlanUrl(each.baseUrl),
     })),
     isPinned: choice.isPinned,
+    keylessIds: files.cli.filter(({ apiKey }) => !apiKey).map(({ id }) => id),
     network,
     registry: files.registry,
     credentialProblem: choice.problem,

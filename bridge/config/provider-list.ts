@@ -1,5 +1,5 @@
 // The providers of every file as one list, and the names that a user may call them by.
-import { claimId, isUsable, type ProviderEntry, splitModelName } from "./provider.ts";
+import { claimId, isUsable, type ProviderEntry, splitModelName, withDefaults } from "./provider.ts";
 import type { UserFiles } from "./user-files.ts";
 
 export interface Listed extends ProviderEntry {
@@ -26,12 +26,26 @@ export function listProviders({ stored, personal, app, cli, registry }: UserFile
       const isCopy = twin !== undefined && twin.origin !== entry.origin && isUsable(entry);
       const own = isCopy ? twin : { ...entry, id: claimId(entry.id, taken), isCurrent, entries: [] };
       own.entries.push(entry);
+      // `setup` saves only a key and its address, so the rest comes from the same provider in ZCode's files.
+      if (isCopy && stored.includes(own.entries[0] ?? entry)) addSettings(own, entry);
       listed.set(entry, own);
       if (!isCopy && isUsable(entry)) byIdentity.set(sameKey, own).set(sameId, own);
     }
   }
   const ranked = [...stored, ...registered, ...app, ...cli, ...unread];
   return [...new Set(ranked.flatMap((entry) => listed.get(entry) ?? []))];
+}
+
+function addSettings(own: Listed, { kind, headers, options, models }: ProviderEntry): void {
+  if (kind !== own.kind) return;
+  own.headers ??= headers;
+  own.options ??= options;
+  own.models = own.models.map((model) =>
+    withDefaults(
+      model,
+      models.find(({ id }) => id === model.id),
+    ),
+  );
 }
 
 /** An id that ZCode's registry takes for a user's provider. `builtin:` and `account:` are its own. */

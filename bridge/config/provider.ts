@@ -9,8 +9,15 @@ export interface Model {
   supportsImages?: boolean;
   supportsPdf?: boolean;
   supportsVideo?: boolean;
+  supportsTools?: boolean;
+  supportsStructuredOutput?: boolean;
   /** As ZCode's built-in table names them, the lowest first. */
   reasoningLevels?: string[];
+  /** The levels that the user set in a config.json, and the request options of each. */
+  reasoning?: { enabled: boolean; levels: string[]; defaultLevel?: string; providerOptionsByLevel?: object };
+  /** Request options that the user set in a config.json. */
+  options?: object;
+  headers?: Record<string, string>;
 }
 
 export interface Provider {
@@ -19,10 +26,16 @@ export interface Provider {
   kind: ProviderKind;
   baseUrl: string;
   apiKey: string;
+  /** Sent with each request. They can hold secrets, so they go only to `baseUrl`. */
+  headers?: Record<string, string>;
+  /** The other options that the user set in a config.json, such as time limits. */
+  options?: object;
   /** The default model comes first. */
   models: Model[];
   /** The file that it came from, or "environment". */
   origin: string;
+  /** Where the key came from, if not from `origin`. */
+  keyOrigin?: string;
   /** Its key spends a subscription to Z.AI's or BigModel's Coding Plan, and not a balance. */
   codingPlan?: boolean;
 }
@@ -34,6 +47,11 @@ export interface ProviderEntry extends Provider {
 
 export function isComplete({ apiKey, baseUrl, models }: Provider): boolean {
   return apiKey !== "" && /^https?:/i.test(baseUrl) && URL.canParse(baseUrl) && models.length > 0;
+}
+
+export function isSameAddress(a: string, b: string): boolean {
+  const normal = (url: string): string => (URL.parse(url)?.href ?? url).replace(/\/+$/, "");
+  return normal(a) === normal(b);
 }
 
 /** Start Plans are served from ZCode's own site, which wants a captcha that only the app can show. */
@@ -61,6 +79,12 @@ export function claimId(id: string, taken: Set<string>): string {
 export function withDefaultModel<T extends Provider>(provider: T, id: string): T {
   const model = provider.models.find((each) => each.id === id) ?? { id };
   return { ...provider, models: [model, ...provider.models.filter((each) => each !== model)] };
+}
+
+/** A model with the values of `defaults` where it states none. */
+export function withDefaults(model: Model, defaults: Model | undefined): Model {
+  const own = Object.entries(model).filter(([, value]) => value !== undefined);
+  return { ...defaults, ...Object.fromEntries(own), id: model.id };
 }
 
 /** Splits ZCode's `provider/model` notation at its first slash. */

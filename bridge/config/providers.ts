@@ -1,14 +1,17 @@
 import { type Choice, chooseProvider, ENVIRONMENT } from "./credentials.ts";
 import type { Host } from "./host.ts";
 import { tryFindInstall } from "./install.ts";
+import type { SavedKey } from "./key-owner.ts";
 import { type Network, readNetwork } from "./network.ts";
 import type { Model, Provider } from "./provider.ts";
 import { describedBy } from "./registry-format.ts";
-import { readUserFiles } from "./user-files.ts";
+import { readUserFiles, savedEntries } from "./user-files.ts";
 
 export interface Providers {
   /** Every provider that can be called with its key, the preferred one first. */
   providers: Provider[];
+  /** Every key of the user's files and of ZCode's variables, in use or not. */
+  keys: SavedKey[];
   /** Adds what ZCode's table of models knows of a name. */
   describe(model: Model): Model;
   network: Network;
@@ -20,17 +23,17 @@ export function readProviders(host: Host): Providers {
   const files = readUserFiles(host, tryFindInstall(host));
   const choice = chooseProvider(host.env, { ...files, registry: true });
   const { provider, offered, isPinned, problem } = choice;
-  // Only a whole pair from the environment counts, so that no key goes to another's address.
-  const [, url, key] = choice.credentials;
-  const own = provider && url.origin === ENVIRONMENT && key.origin === ENVIRONMENT ? [provider] : [];
+  const [, , key] = choice.credentials;
+  const own = provider && key.origin === ENVIRONMENT ? [provider] : [];
   const saved = offered.filter(({ id }) => id !== own[0]?.id);
   const describe = describedBy(files.builtin);
   const network = readNetwork(host, files.appSettings);
   return {
     providers: [...own, ...saved].map((each) => ({ ...each, models: each.models.map(describe) })),
+    keys: [...own, ...savedEntries(files)],
     describe,
     network,
-    warnings: [...files.problems, ...network.warnings, ...(isPinned && problem ? [problem] : [])],
+    warnings: [...choice.warnings, ...network.warnings, ...(isPinned && problem ? [problem] : [])],
   };
 }
 

@@ -1,5 +1,17 @@
 // The provider registry's two files: the user's providers, laid over ZCode's built-in templates and rules.
-import { at, count, type JsonFile, type JsonObject, list, object, text, texts } from "./json-file.ts";
+import { appChoiceFirst } from "./app-selection.ts";
+import {
+  at,
+  count,
+  headersOf,
+  type JsonFile,
+  type JsonObject,
+  list,
+  object,
+  stated,
+  text,
+  texts,
+} from "./json-file.ts";
 import {
   KINDS,
   type Model,
@@ -7,6 +19,7 @@ import {
   type ProviderEntry,
   type ProviderKind,
   selectedFirst,
+  withDefaults,
 } from "./provider.ts";
 
 const API_TYPES: Record<ProviderKind, string> = {
@@ -15,7 +28,11 @@ const API_TYPES: Record<ProviderKind, string> = {
   "openai-compatible": "openai-chat-completions",
 };
 
-export function registryEntries(personal: JsonFile, builtin: JsonObject): ProviderEntry[] {
+export function registryEntries(
+  personal: JsonFile,
+  builtin: JsonObject,
+  appSettings: JsonObject = {},
+): ProviderEntry[] {
   const config = personal.json.config;
   const templates = list(at(builtin, "config", "providerConfigRules", "templateRules"));
   const builtinRules = modelRulesOf(builtin);
@@ -43,6 +60,7 @@ export function registryEntries(personal: JsonFile, builtin: JsonObject): Provid
         kind: KINDS.find((kind) => API_TYPES[kind] === field("api", "type")) ?? "anthropic",
         baseUrl: text(field("api", "baseUrl")) ?? "",
         apiKey: text(field("access", "apiKey")) ?? "",
+        headers: headersOf(field("api", "headers")),
         models,
         origin: personal.path,
         codingPlan: field("access", "type") === "zhipu-coding-plan-api-key" || undefined,
@@ -58,17 +76,13 @@ export function registryEntries(personal: JsonFile, builtin: JsonObject): Provid
   const selected = entries.find(
     ({ id, models }) => id === selection.providerId && models.some((model) => model.id === modelId),
   );
-  return selectedFirst(entries, selected?.id, modelId);
+  return selectedFirst(appChoiceFirst(entries, appSettings), selected?.id, modelId);
 }
 
 /** Gives a model what the built-in table knows of its name, where its own file says nothing. */
 export function describedBy(builtin: JsonObject): (model: Model) => Model {
   const builtinRules = modelRulesOf(builtin);
-  return (model) => ({
-    ...readModel(model.id, builtinRules(model.id).slice(1))[0],
-    ...Object.fromEntries(Object.entries(model).filter(([, value]) => value !== undefined)),
-    id: model.id,
-  });
+  return (model) => withDefaults(model, readModel(model.id, builtinRules(model.id).slice(1))[0]);
 }
 
 export interface Additions {
@@ -94,7 +108,8 @@ export function withProviders(
     .filter(isKept)
     .map((rule) => {
       if (at(rule, "providerId") !== chosen.id) return isPinned ? { ...object(rule), enabled: false } : rule;
-      return withModels(object(rule), chosen, saved.find(({ id }) => id === chosen.id)?.models ?? []);
+      const known = saved.find(({ id }) => id === chosen.id)?.models ?? [];
+      return withModels(chosen.keyOrigin ? withKey(object(rule), chosen) : object(rule), chosen, known);
     });
   const modelRules = (key: string): unknown[] => list(at(config, "modelConfigRules", key)).filter(isKept);
   return {
@@ -105,7 +120,10 @@ export function withProviders(
       providerConfigRules: { providerRules: [...rules, ...added.map(newRule)] },
       modelConfigRules: {
         ...object(config.modelConfigRules),
-        providerModelRules: [...modelRules("providerModelRules"), ...added.flatMap(newModelRules)],
+        providerModelRules: [
+          ...modelRules("providerModelRules"),
+          ...added.flatMap((each) => newModelRules(each, builtin)),
+        ],
         manualProviderModelRules: modelRules("manualProviderModelRules"),
       },
       // Should ZCode refuse the level, it takes the first model in order, which is the same one.
@@ -122,8 +140,26 @@ function selectionOf(
 ): JsonObject {
   const modelId = models[0]?.id ?? "";
   if (saved.providerId === providerId && saved.modelId === modelId) return saved;
-  const levels = texts(last(modelRulesOf(builtin)(modelId), "optionSpecs", "reasoningLevel", "values"));
-  return { providerId, modelId, options: { reasoningLevel: levels.at(-1) ?? "enabled" } };
+  const own = models[0] && ownLevels(models[0], builtin);
+  const levels =
+    own?.levels ?? texts(last(modelRulesOf(builtin)(modelId), "optionSpecs", "reasoningLevel", "values"));
+  return {
+    providerId,
+    modelId,
+    options: { reasoningLevel: own?.defaultLevel ?? levels.at(-1) ?? "enabled" },
+  };
+}
+
+/** The user's levels for a model. The table's win if it knows the model, since its request mapping uses them. */
+function ownLevels(model: Model, builtin: JsonObject): Model["reasoning"] {
+  if (!model.reasoning?.enabled) return undefined;
+  return describedBy(builtin)(model).reasoningLevels ? undefined : model.reasoning;
+}
+
+function withKey(rule: JsonObject, { apiKey, codingPlan }: Provider): JsonObject {
+  const type = codingPlan ? "zhipu-coding-plan-api-key" : "api-key";
+  const access = { type, ...object(at(rule, "config", "access")), apiKey };
+  return { ...rule, config: { ...object(rule.config), access } };
 }
 
 /** A saved rule that also offers the provider's models that it did not know, in the provider's order. */
@@ -134,10 +170,14 @@ function withModels(rule: JsonObject, { models }: Provider, known: Model[]): Jso
     ...texts(at(rule, "config", "personalModelIds")),
     ...modelOrder.filter((id) => !knownIds.has(id)),
   ];
-  return { ...rule, config: { ...object(rule.config), personalModelIds: [...new Set(ids)], modelOrder } };
+  return {
+    ...rule,
+    enabled: true,
+    config: { ...object(rule.config), personalModelIds: [...new Set(ids)], modelOrder },
+  };
 }
 
-function newRule({ id, name, kind, baseUrl, apiKey, models }: Provider): JsonObject {
+function newRule({ id, name, kind, baseUrl, apiKey, headers, models }: Provider): JsonObject {
   const modelIds = models.map((model) => model.id);
   return {
     providerId: id,
@@ -146,7 +186,7 @@ function newRule({ id, name, kind, baseUrl, apiKey, models }: Provider): JsonObj
     config: {
       group: "standard-personal",
       access: { type: "api-key", apiKey },
-      api: { type: API_TYPES[kind], baseUrl },
+      api: { type: API_TYPES[kind], baseUrl, headers },
       personalModelIds: modelIds,
       modelOrder: modelIds,
     },
@@ -154,21 +194,21 @@ function newRule({ id, name, kind, baseUrl, apiKey, models }: Provider): JsonObj
 }
 
 /** A rule is laid over the built-in ones, so it names only what the model's own file stated. */
-function newModelRules({ id: providerId, models }: Provider): JsonObject[] {
-  return models.flatMap(({ id: modelId, contextWindow, maxOutputTokens: max, ...model }) => {
-    const { supportsImages: supportsImage, supportsPdf, supportsVideo } = model;
-    const inputFormat = stated({ supportsImage, supportsPdf, supportsVideo });
+function newModelRules({ id: providerId, models }: Provider, builtin: JsonObject): JsonObject[] {
+  return models.flatMap((model) => {
+    const { id: modelId, contextWindow, maxOutputTokens: max, supportsPdf, supportsVideo } = model;
+    const values = ownLevels(model, builtin)?.levels;
     const config = stated({
-      properties: stated({ contextWindow, inputFormat }),
-      optionSpecs: max && { maxOutputTokens: { max } },
+      properties: stated({
+        contextWindow,
+        inputFormat: stated({ supportsImage: model.supportsImages, supportsPdf, supportsVideo }),
+        supportsToolCall: model.supportsTools,
+        supportsJsonSchemaOutput: model.supportsStructuredOutput,
+      }),
+      optionSpecs: stated({ maxOutputTokens: max && { max }, reasoningLevel: values && { values } }),
     });
     return config ? [{ providerId, modelId, config }] : [];
   });
-}
-
-/** Undefined in place of an object with no values. */
-function stated(values: JsonObject): JsonObject | undefined {
-  return Object.values(values).some((value) => value !== undefined) ? values : undefined;
 }
 
 function providerRules(personal: JsonObject): unknown[] {

@@ -1,9 +1,10 @@
 import { configEntries, mainModel } from "./config-format.ts";
 import { absolute, type Host, isFile, listFolder, pathsOf, variable } from "./host.ts";
 import type { Install } from "./install.ts";
-import { count, type JsonFile, type JsonObject, readJsonFile, text } from "./json-file.ts";
+import { type JsonFile, type JsonObject, readJsonFile, text } from "./json-file.ts";
 import { readKeyStore } from "./key-store.ts";
 import type { ProviderEntry } from "./provider.ts";
+import { readProviderTable } from "./provider-table.ts";
 import { registryEntries } from "./registry-format.ts";
 
 /** What ZCode's files of both eras, and the key store, say about providers. */
@@ -22,6 +23,8 @@ export interface UserFiles {
   personal: ProviderEntry[];
   app: ProviderEntry[];
   cli: ProviderEntry[];
+  /** The files that can name the default provider, the one that wins first. */
+  ranked: JsonFile[];
   /** The CLI's own file names a model, and ZCode can read that file. */
   cliHasModel: boolean;
   signedIn: boolean;
@@ -41,7 +44,7 @@ export function readUserFiles(host: Host, install: Install | undefined): UserFil
   const app = readJsonFile(host, join(appFolder, "config.json"));
   const cli = readJsonFile(host, join(host.home, ".zcode", "cli", "config.json"));
   const store = readKeyStore(host);
-  const builtinFile = install && readBuiltinTable(host, install, appFolder);
+  const builtinFile = install && readProviderTable(host, install, appFolder);
   const builtin = builtinFile?.json ?? {};
   const problems = [appSettings, store, personal, app, cli, builtinFile].flatMap(
     (file) => file?.problem ?? [],
@@ -51,9 +54,11 @@ export function readUserFiles(host: Host, install: Install | undefined): UserFil
       `${appSettings.path} moves ZCode's data to ${appFolder}, which is missing: connect that drive.`,
     );
   }
+  // An executable may keep its built-in table out of sight, but only the registry writes a personal file.
+  const registry = builtinFile !== undefined || (!install?.isScript && isFile(host, personal.path));
   return {
-    // An executable may keep its built-in table out of sight, but only the registry writes a personal file.
-    registry: builtinFile !== undefined || (!install?.isScript && isFile(host, personal.path)),
+    registry,
+    ranked: [store, appSettings, ...(registry ? [personal, app, cli] : [app, cli, personal])],
     personalFile: personal,
     builtin,
     builtinPath: builtinFile?.path,
@@ -61,8 +66,8 @@ export function readUserFiles(host: Host, install: Install | undefined): UserFil
     appSettings,
     dataBaseDir,
     stored: store.entries,
-    personal: registryEntries(personal, builtin),
-    app: configEntries(app),
+    personal: registryEntries(personal, builtin, appSettings.json),
+    app: configEntries(app, appSettings.json),
     cli: configEntries(cli),
     cliHasModel: mainModel(cli) !== undefined && !cli.marked,
     // The login is the app's own: the file is never opened.
@@ -71,18 +76,7 @@ export function readUserFiles(host: Host, install: Install | undefined): UserFil
   };
 }
 
-/** The shipped table, or a later revision that the app keeps under `runtime/provider/PLATFORM/VERSION/ENDPOINT`. */
-function readBuiltinTable(host: Host, install: Install, appFolder: string): JsonFile | undefined {
-  if (install.builtinFile === undefined) return undefined;
-  const shipped = readJsonFile(host, install.builtinFile);
-  if (install.isBuiltinNamed) return shipped;
-  const { join } = pathsOf(host);
-  const inside = (folder: string): string[] => listFolder(host, folder).map((name) => join(folder, name));
-  const revision = ({ json }: JsonFile): number => count(json.revision) ?? 0;
-  return inside(join(appFolder, "runtime", "provider"))
-    .flatMap(inside)
-    .flatMap(inside)
-    .map((folder) => readJsonFile(host, join(folder, "zcode-builtin.json")))
-    .filter(({ json, marked }) => json.config && !marked && json.schemaVersion === shipped.json.schemaVersion)
-    .reduce((newest, table) => (revision(table) > revision(newest) ? table : newest), shipped);
+/** The providers of every file, in use or not. */
+export function savedEntries({ stored, personal, app, cli }: UserFiles): ProviderEntry[] {
+  return [...stored, ...personal, ...app, ...cli];
 }

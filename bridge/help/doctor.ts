@@ -51,8 +51,8 @@ async function installFacts(zcode: Installed): Promise<Diagnosis["facts"]> {
     ),
   ]);
   const described = providers.map(
-    ({ id, baseUrl, kind, apiKey, origin }) =>
-      `${id}: ${engine.redactor.text(baseUrl)} (${kind}), key ${maskKey(apiKey)}, from ${origin}`,
+    ({ id, baseUrl, kind, apiKey, origin, keyOrigin }) =>
+      `${id}: ${engine.redactor.text(baseUrl)} (${kind}), key ${maskKey(apiKey)}${keyOrigin ? ` (from ${keyOrigin})` : ""}, from ${origin}`,
   );
   const [provider = "none found", ...others] = described;
   return [

@@ -15,7 +15,14 @@ export interface Installed {
   folder: string;
   registry: boolean;
   /** The default first. */
-  providers: { id: string; kind: string; baseUrl: string; apiKey: string; origin: string }[];
+  providers: {
+    id: string;
+    kind: string;
+    baseUrl: string;
+    apiKey: string;
+    origin: string;
+    keyOrigin?: string;
+  }[];
   network: { proxy?: string; origin?: string };
   credentialProblem?: string;
   warnings: string[];
@@ -37,7 +44,10 @@ export async function output(
       killSignal: "SIGKILL",
       maxBuffer: MAX_OUTPUT_BYTES,
     } as const;
-    return (await promisify(execFile)(command, args, { env, windowsHide: true, ...limits })).stdout.trim();
+    const running = promisify(execFile)(command, args, { env, windowsHide: true, ...limits });
+    // Close its input, or a program that reads it would wait until the time limit.
+    running.child.stdin?.end();
+    return (await running).stdout.trim();
   } catch {
     return undefined;
   }

@@ -12,7 +12,8 @@ interface Credential {
 
 const IGNORED = {
   stale: "🚫 stale, from another provider or plan",
-  unpaired: "ZCODE_BASE_URL and ANTHROPIC_API_KEY replace a saved provider only together",
+  unpaired: "no key is known to be for it; set ZCODE_API_KEY too",
+  foreign: "it may be another program's; to use it, set ZCODE_API_KEY",
   pinned: "ZCODE_PROVIDER names a saved provider",
 };
 
@@ -40,8 +41,9 @@ export function credentialsText(
         : []),
     ];
   });
-  const warnings = fileProblems.filter((line) => !problem?.includes(line)).map((line) => `Warning: ${line}`);
-  return [...lines, ...warnings, ...(problem ? [problem] : [])].join("\n");
+  // A problem can quote the warnings, which are then not repeated.
+  const rest = fileProblems.reduce((text, line) => text.replace(line, "").trim(), problem ?? "");
+  return [...lines, ...fileProblems.map((line) => `Warning: ${line}`), ...(rest ? [rest] : [])].join("\n");
 }
 
 export function catalogueText(catalogue: Catalogue): string {

@@ -3,7 +3,7 @@ import * as prompts from "@clack/prompts";
 import { type Host, variable } from "../config/host.ts";
 import { createHttp } from "../config/http.ts";
 import { findInstall } from "../config/install.ts";
-import { readKeyStore, storeProvider } from "../config/key-store.ts";
+import { readKeyStore } from "../config/key-store.ts";
 import { readCredentials, readProviders } from "../config/providers.ts";
 import {
   askKey,
@@ -16,11 +16,12 @@ import {
 } from "./answers.ts";
 import { editorSettings, type Programs } from "./editors.ts";
 import { type NewProvider, PRESETS } from "./presets.ts";
+import { storeProvider } from "./store.ts";
 import { verify } from "./verify.ts";
 
 const HELP = `Usage: zcode-agent-help setup [options]
 
-Tries an API key with one tiny request, stores it for the bridges, and prints the settings for your editors.
+Tries an API key with a tiny request, stores it for the bridges, and prints the settings for your editors.
 
   --preset NAME   ${[...PRESETS.keys()].join(", ")}
   --base-url URL  The provider's address; needed by the last two presets
@@ -29,6 +30,12 @@ Tries an API key with one tiny request, stores it for the bridges, and prints th
   --no-verify     Store the key without trying it
 
 Exit codes: 0 stored, 1 not stored, 2 bad usage, 130 cancelled.`;
+
+const OUTCOMES = {
+  works: "The key works.",
+  limited: "The key is known, but cannot be used just now.",
+  untried: "The key could not be tried, since the provider refuses the form of the test request.",
+};
 
 /** Resolves to the exit code. */
 export async function setup(host: Host, args: string[], programs: Programs): Promise<number> {
@@ -66,17 +73,16 @@ async function obtainAndStore(host: Host, options: Options): Promise<NewProvider
     const provider = { ...chosen, apiKey: atTerminal ? await askKey() : await readKey(process.stdin) };
     if (!options["no-verify"]) {
       say(`Trying the key at ${provider.baseUrl}`);
-      const { isAccepted, problem } = await verify(provider, http);
-      if (!isAccepted) {
-        const outcome = `${problem}\nThe key was not stored. --no-verify stores it untried.`;
-        if (!atTerminal) throw new Error(outcome);
-        prompts.log.error(`${outcome} Try another, or press Ctrl+C.`);
+      const { outcome, problem } = await verify(provider, http);
+      if (outcome === "refused") {
+        const refusal = `${problem}\nThe key was not stored. --no-verify stores it untried.`;
+        if (!atTerminal) throw new Error(refusal);
+        prompts.log.error(`${refusal} Try another, or press Ctrl+C.`);
         continue;
       }
-      say(problem ? `The key is known, but cannot be used just now. ${problem}` : "The key works.");
+      say([OUTCOMES[outcome], problem].filter(Boolean).join(" "));
     }
-    const stored = `Stored the key for ${provider.name} in ${storeProvider(host, provider)}`;
-    (atTerminal ? prompts.outro : console.log)(stored);
+    (atTerminal ? prompts.outro : console.log)(await storeProvider(host, provider));
     return provider;
   }
 }
@@ -85,7 +91,7 @@ function nextSteps(host: Host, { baseUrl, apiKey }: NewProvider, programs: Progr
   const notes: string[] = [];
   const { provider, problem } = readCredentials(host);
   if (provider?.baseUrl !== baseUrl || provider.apiKey !== apiKey) {
-    const names = ["ZCODE_PROVIDER", "ZCODE_MODEL", "ZCODE_BASE_URL"].filter((name) =>
+    const names = ["ZCODE_PROVIDER", "ZCODE_MODEL", "ZCODE_BASE_URL", "ZCODE_API_KEY"].filter((name) =>
       variable(host.env, name),
     );
     notes.push(problem ?? `Another provider stays the default while these are set: ${names.join(", ")}.`);

@@ -10,32 +10,72 @@ const TIMEOUT_SECONDS = 30;
 const MAX_REPLY_CHARACTERS = 64 * 2 ** 10;
 const messages = [{ role: "user", content: "Hi" }];
 
-/** For each API: its path, a request, and the key that every reply has. */
-const PROBES: Record<ProviderKind, { path: string; body: object; replyKey: string }> = {
-  anthropic: { path: "/v1/messages", body: { messages, max_tokens: 1 }, replyKey: "content" },
-  openai: { path: "/responses", body: { input: "Hi", max_output_tokens: 16 }, replyKey: "output" },
-  "openai-compatible": { path: "/chat/completions", body: { messages, max_tokens: 1 }, replyKey: "choices" },
+const limited = (body: object, ...limits: object[]): object[] =>
+  limits.map((limit) => ({ ...body, ...limit }));
+
+/** For each API: its path, the requests to try in order, and the key that every reply has. */
+const PROBES: Record<ProviderKind, { path: string; bodies: object[]; replyKey: string }> = {
+  anthropic: {
+    path: "/v1/messages",
+    bodies: limited({ messages }, { max_tokens: 1 }, { max_tokens: 4096 }),
+    replyKey: "content",
+  },
+  openai: {
+    path: "/responses",
+    bodies: limited({ input: messages }, { max_output_tokens: 16 }, {}),
+    replyKey: "output",
+  },
+  "openai-compatible": {
+    path: "/chat/completions",
+    bodies: limited({ messages }, { max_tokens: 1 }, { max_completion_tokens: 16 }, {}),
+    replyKey: "choices",
+  },
 };
 
 /** A provider says these only to a key that it knows, and they pass with time. */
 const PASSING = new Set<FailureKind>(["rate_limit", "quota", "overload"]);
+const ABOUT_KEY = new Set<FailureKind>(["auth", "account", "billing", "plan"]);
+const NAMES_PARAMETER = /max_\w*tokens|\bstream|\bparam|参数/i;
+/** Some providers answer a wrong key or model with status 400. */
+const NAMES_KEY =
+  /api.?key|\bkey\b|credential|authenticat|unauthori[sz]ed|(invalid|expired|incorrect) token\b|密钥|令牌/i;
+const NAMES_MODEL = /\bmodel|模型/i;
 
 export interface Verdict {
-  isAccepted: boolean;
+  /** `untried`: the provider refused the request's parameters, which says nothing of the key. */
+  outcome: "works" | "limited" | "untried" | "refused";
   /** What went wrong, in one line that holds no key. */
   problem?: string;
 }
 
 export async function verify(provider: NewProvider, http: Http): Promise<Verdict> {
-  const { isAccepted, problem } = await ask(provider, http).catch((error: Error) => ({
-    isAccepted: false,
-    problem: error.message,
-  }));
-  return { isAccepted, problem: problem && safeLine(problem, new Redactor([provider.apiKey])) };
+  let verdict: Verdict = { outcome: "untried" };
+  for (const body of PROBES[provider.kind].bodies) {
+    verdict = await ask(provider, body, http).catch(
+      (error: Error): Verdict => ({ outcome: "refused", problem: error.message }),
+    );
+    if (verdict.outcome !== "untried") break;
+  }
+  return {
+    ...verdict,
+    problem: verdict.problem && safeLine(verdict.problem, new Redactor([provider.apiKey])),
+  };
 }
 
-async function ask({ kind, baseUrl, apiKey, models }: NewProvider, http: Http): Promise<Verdict> {
-  const { path, body, replyKey } = PROBES[kind];
+function outcomeOf(status: number, message: string, code: string): Verdict["outcome"] {
+  const { kind } = turnFailure({ message, status, code, providerCode: code });
+  if (PASSING.has(kind)) return "limited";
+  if (ABOUT_KEY.has(kind) || NAMES_KEY.test(`${message} ${code}`)) return "refused";
+  if (NAMES_PARAMETER.test(message)) return "untried";
+  return kind === "request" && !NAMES_MODEL.test(`${message} ${code}`) ? "untried" : "refused";
+}
+
+async function ask(
+  { kind, baseUrl, apiKey, models }: NewProvider,
+  body: object,
+  http: Http,
+): Promise<Verdict> {
+  const { path, replyKey } = PROBES[kind];
   const isAnthropic = kind === "anthropic";
   const url = (isAnthropic ? baseUrl.replace(/\/v1$/, "") : baseUrl) + path;
   const response = await http(url, {
@@ -51,22 +91,21 @@ async function ask({ kind, baseUrl, apiKey, models }: NewProvider, http: Http): 
   const { status } = response;
   const reply = await readJson(response);
   // Some providers refuse with status 200.
-  if (response.ok && Array.isArray(at(reply, replyKey))) return { isAccepted: true };
+  if (response.ok && Array.isArray(at(reply, replyKey))) return { outcome: "works" };
 
   const error = at(reply, "error") ?? reply;
-  const message = text(at(error, "message") ?? at(error, "msg") ?? error);
-  if (!message) {
-    const advice = status === 401 || status === 403 ? "Check the key." : "Check the base URL.";
-    return {
-      isAccepted: false,
-      problem: `${url} answered HTTP ${status}, and not as a model does. ${advice}`,
-    };
-  }
+  const message = text(at(error, "message") ?? at(error, "msg") ?? at(error, "detail") ?? error);
   const code = String(at(error, "code") ?? at(error, "type") ?? "");
-  const failure = turnFailure({ message, status, code, providerCode: code });
+  if (message) {
+    const problem = `${url} answered HTTP ${status}: ${message}${code && ` (${code})`}`;
+    return { outcome: outcomeOf(status, message, code), problem };
+  }
+  if (status === 400 || status === 422)
+    return { outcome: "untried", problem: `${url} answered HTTP ${status}.` };
+  const advice = status === 401 || status === 403 ? "Check the key." : "Check the base URL.";
   return {
-    isAccepted: PASSING.has(failure.kind),
-    problem: `${url} answered HTTP ${status}: ${message}${code && ` (${code})`}`,
+    outcome: "refused",
+    problem: `${url} answered HTTP ${status}, and not as a model does. ${advice}`,
   };
 }
 

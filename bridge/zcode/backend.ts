@@ -41,6 +41,8 @@ export interface Provider {
   kind: string;
   baseUrl: string;
   apiKey: string;
+  headers?: Record<string, string>;
+  options?: object;
   /** The default first. */
   models: {
     id: string;
@@ -49,6 +51,16 @@ export interface Provider {
     supportsImages?: boolean;
     supportsPdf?: boolean;
     supportsVideo?: boolean;
+    supportsTools?: boolean;
+    supportsStructuredOutput?: boolean;
+    reasoning?: {
+      enabled: boolean;
+      levels: string[];
+      defaultLevel?: string;
+      providerOptionsByLevel?: object;
+    };
+    options?: object;
+    headers?: Record<string, string>;
   }[];
   /** ZCode was told of it by variables, and not by its own configuration file. */
   byVariables?: boolean;
@@ -58,8 +70,8 @@ export interface Launch {
   process: ZCodeProcess;
   /** On builds without a provider registry, the providers that a session can be given. The default comes first. */
   providers?: Provider[];
-  /** No other provider may be used. */
-  pinnedProviderId?: string;
+  /** Whether a session may use a provider that ZCode lists. By default all may be used. */
+  allowsProvider?: (id: string) => boolean;
   /** The MCP servers that ZCode's configuration has for a folder. */
   configuredServers?(cwd: string): { user: McpServer[]; project: McpServer[] };
   /** Why the Node in use may be unfit. Said only if ZCode's last words point the same way. */
@@ -93,7 +105,7 @@ export interface CallOptions {
 /** One running `zcode app-server`, and what it has shown of its dialect so far. */
 export class Backend {
   readonly providers: Provider[];
-  readonly pinnedProviderId: string | undefined;
+  readonly allowsProvider: (id: string) => boolean;
   /** By session id. */
   readonly listeners = new Map<string, Listener>();
   /** Prompt enhancements that wait for their result, by request id. */
@@ -113,11 +125,11 @@ export class Backend {
   private storagePhase: string | undefined;
 
   constructor(launch: Launch) {
-    const { process, providers = [], pinnedProviderId, nodeProblem, observe, log } = launch;
+    const { process, providers = [], allowsProvider = () => true, nodeProblem, observe, log } = launch;
     this.configuredServers = launch.configuredServers ?? (() => ({ user: [], project: [] }));
     this.process = process;
     this.providers = providers;
-    this.pinnedProviderId = pinnedProviderId;
+    this.allowsProvider = allowsProvider;
     this.log = log;
     this.connection = new Connection(process.stdout, process.stdin, {
       request: (method, params) => this.serve(method, params),

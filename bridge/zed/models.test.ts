@@ -34,6 +34,9 @@ test.for([
   ["openai/m", {}, "Set OPENAI_API_KEY"],
   ["ollama/m", { OLLAMA_BASE_URL: "localhost:11434" }, "OLLAMA_BASE_URL is not an http or https URL"],
   ["anthropic/m", { ANTHROPIC_API_KEY: "zai-key" }, "holds ZCode's key for provider.invalid"],
+  ["anthropic/m", { ANTHROPIC_API_KEY: `${"0a".repeat(16)}.Unsaved` }, "holds a key from Z.AI"],
+  ["anthropic/m", { ANTHROPIC_API_KEY: "sk-ant-1", ANTHROPIC_BASE_URL: zai.baseUrl }, "a key from Anthropic"],
+  ["openai/m", { OPENAI_API_KEY: "sk-proj-1", OPENAI_BASE_URL: "https://api.x.ai/v1" }, "a key from OpenAI"],
 ])("refuses --model %s with %j", ([option, env, cause]) => {
   expect(() => named(option, env)).toThrow(cause);
 });
@@ -41,6 +44,16 @@ test.for([
 test("ZCode's key may go to the host that it belongs to", () => {
   const env = { ANTHROPIC_API_KEY: zai.apiKey, ANTHROPIC_BASE_URL: zai.baseUrl };
   expect(named("anthropic/m", env).upstream.headers["x-api-key"]).toBe(zai.apiKey);
+});
+
+test("a provider's and a model's own headers are sent, and replace the usual ones", () => {
+  const models = [{ id: "m", headers: { "X-Route": "fast" } }];
+  const [{ upstream }] = zcodeModels({ ...zai, headers: { Authorization: "Basic own" }, models });
+  expect(upstream.headers).toMatchObject({
+    authorization: "Basic own",
+    "x-route": "fast",
+    "x-api-key": "zai-key",
+  });
 });
 
 test("offers thinking only where Zed's budget fits the output, and leaves room for input", () => {

@@ -1,4 +1,5 @@
 // The models on offer: where each is served, with which key, and how Zed is told of it.
+import { describeForeignKey, type SavedKey } from "../config/key-owner.ts";
 import { FORMATS, type FormatName } from "./formats.ts";
 import { describeThinking } from "./thinking.ts";
 
@@ -31,7 +32,8 @@ interface Provider {
   kind: keyof typeof KINDS;
   baseUrl: string;
   apiKey: string;
-  models: ({ id: string } & Partial<
+  headers?: Record<string, string>;
+  models: ({ id: string; headers?: Record<string, string> } & Partial<
     Pick<Model, "contextWindow" | "maxOutputTokens" | "supportsImages" | "reasoningLevels">
   >)[];
 }
@@ -68,15 +70,21 @@ function upstreamAt(format: FormatName, url: string, key: string): Upstream {
   return { format, baseUrl: base.endsWith(version) ? base : base + version, key, headers: headers(key) };
 }
 
+/** Later ones win, whatever the case of a name. */
+function mergeHeaders(...sets: (Record<string, string> | undefined)[]): Record<string, string> {
+  const pairs = sets.flatMap((set) => Object.entries(set ?? {}));
+  return Object.fromEntries(pairs.map(([name, value]) => [name.toLowerCase(), value]));
+}
+
 export function zcodeModels(provider: Provider): Model[] {
   const upstream = upstreamAt(KINDS[provider.kind], provider.baseUrl, provider.apiKey);
   // ZCode sends the key both ways, as some Anthropic-compatible providers read only this one.
   upstream.headers.authorization = `Bearer ${provider.apiKey}`;
-  return provider.models.map(({ id: name, contextWindow = DEFAULT_CONTEXT, ...limits }) => ({
+  return provider.models.map(({ id: name, contextWindow = DEFAULT_CONTEXT, headers, ...limits }) => ({
     id: `${provider.id}/${name}`,
     name,
     label: `${name} (${provider.name})`,
-    upstream,
+    upstream: { ...upstream, headers: mergeHeaders(upstream.headers, provider.headers, headers) },
     contextWindow,
     ...limits,
   }));
@@ -86,7 +94,7 @@ export function zcodeModels(provider: Provider): Model[] {
 export function namedModel(
   option: string,
   variable: (name: string) => string | undefined,
-  providers: Provider[],
+  saved: SavedKey[],
 ): Model {
   const [, serviceName = "", name = "", context] =
     option.match(/^([^/]+)\/([^=]+)(?:=([1-9]\d{0,8}))?$/) ?? [];
@@ -102,10 +110,12 @@ export function namedModel(
   }
   const key = keyVariable ? variable(keyVariable) : "";
   if (key === undefined) throw new Error(`--model ${option} needs a key. Set ${keyVariable}.`);
-  // ZCode users keep another provider's key in ANTHROPIC_API_KEY.
-  const owners = providers.filter(({ apiKey }) => apiKey === key).map(({ baseUrl }) => new URL(baseUrl).host);
-  if (owners.length > 0 && !owners.includes(new URL(url).host)) {
-    throw new Error(`${keyVariable} holds ZCode's key for ${owners[0]}. Set it to your ${serviceName} key.`);
+  // These variables often hold the key of another provider with the same API.
+  const foreign = describeForeignKey(key, url, saved);
+  if (foreign) {
+    throw new Error(
+      `${keyVariable} holds ${foreign}, so it is not sent to ${new URL(url).host}. Correct it or ${urlVariable}.`,
+    );
   }
   return {
     id: `${serviceName}/${name}`,

@@ -116,8 +116,10 @@ export async function* relay(
     if (announceEnd) yield line({ status: "stream_ended" });
     return;
   }
+  const redactor = new Redactor([model.upstream.key]);
+  redactor.learnFrom({ headers: model.upstream.headers });
   // Zed's parser rejects half a character, which the cut to one line can leave.
-  const cause = safeLine(failure.message, new Redactor([model.upstream.key])).replace(/\p{Cs}/gu, "");
+  const cause = safeLine(failure.message, redactor).replace(/\p{Cs}/gu, "");
   // Zed names the format's maker, whoever serves the model. It knows some causes by their first words.
   const message = `${cause} (${model.id})`;
   // For several statuses Zed shows a text of its own, so the provider's goes to the terminal too.

@@ -1,5 +1,6 @@
 // The upgrade gate as its users run it, with installs of the fake where ZCode would be.
 import { execFile } from "node:child_process";
+import { once } from "node:events";
 import {
   existsSync,
   mkdirSync,
@@ -9,6 +10,7 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
+import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { afterAll, expect, onTestFinished, test } from "vitest";
@@ -104,6 +106,28 @@ test("--live warns, and uses the user's provider without touching their files", 
   expect(model.visits.turnCalls).toBe(1);
   expect(textsUnder(home)).toEqual(before);
   expect(textsUnder(cwd).join()).not.toContain(USERS_KEY);
+});
+
+test("--live bills the provider that the app has selected, with ZCODE_API_KEY and no other program's key", async () => {
+  const seen = [];
+  const server = createServer((request, response) => {
+    seen.push(`${request.url} ${request.headers["x-api-key"]}`);
+    response.writeHead(401).end(JSON.stringify({ error: { message: "Bad key explicit.key.1" } }));
+  }).listen(0, "127.0.0.1");
+  onTestFinished(() => server.close().closeAllConnections());
+  await once(server, "listening");
+  const { zob, home, cwd, env } = user({ build: "0.16.5" });
+  const entry = (id) => ({
+    options: { baseURL: `http://127.0.0.1:${server.address().port}/${id}`, apiKey: id },
+  });
+  const write = (name, value) => writeFileSync(join(home, ".zcode", name), JSON.stringify(value));
+  write("cli/config.json", {});
+  write("v2/config.json", { provider: { first: entry("first"), second: entry("second") } });
+  write("v2/setting.json", { modelProviderFamilySelectedKeys: { zai: "custom:second" } });
+  Object.assign(env, { ZCODE_API_KEY: "explicit.key.1", ANTHROPIC_API_KEY: "sk-ant-another-program" });
+  const { output } = await zob("--live", "--suite", "acp");
+  expect([...new Set(seen)]).toEqual(["/second/v1/messages explicit.key.1"]);
+  expect(output + textsUnder(cwd).join()).not.toContain("explicit.key.1");
 });
 
 test("--live goes through the proxy in the app's settings", async () => {

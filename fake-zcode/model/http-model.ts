@@ -20,6 +20,7 @@ import { postThrough, proxyFor } from "./proxy.ts";
 interface Endpoint {
   baseUrl: string;
   apiKey: string;
+  headers?: Record<string, string>;
   modelId: string;
   /** Holds the proxy and retry settings. */
   env?: Record<string, string | undefined>;
@@ -30,7 +31,10 @@ function isLoopback(baseUrl: string): boolean {
   return host === "localhost" || host === "[::1]" || (isIPv4(host) && host.startsWith("127."));
 }
 
-function post({ baseUrl, apiKey, modelId, env = {} }: Endpoint, request: ModelRequest): Promise<Response> {
+function post(
+  { baseUrl, apiKey, headers, modelId, env = {} }: Endpoint,
+  request: ModelRequest,
+): Promise<Response> {
   const body: MessagesRequest = {
     model: modelId,
     max_tokens: 32_000,
@@ -47,6 +51,7 @@ function post({ baseUrl, apiKey, modelId, env = {} }: Endpoint, request: ModelRe
       "content-type": "application/json",
       "user-agent": FAKE_USER_AGENT,
       "x-api-key": apiKey,
+      ...headers,
       [SOURCE_HEADER]: request.source,
     },
     body: JSON.stringify(body),

@@ -15,15 +15,41 @@ export interface ProviderTable {
 
 const FILE_NAME = "zcode-builtin.json";
 
-/** What the fake reads of a rule for a model, here and in the personal file. */
+/** What the fake reads of a rule for a model in the personal file. */
 export const modelConfig = z.lazy(() =>
   z.object({ properties: z.object({ contextWindow: z.number().optional() }).optional() }).optional(),
 );
 
+/** ZCode rejects a table with a key or an enum value that it does not know. The fake checks the outer levels. */
 const tableFile = z.lazy(() => {
-  const modelRules = z.array(z.object({ modelMatch: z.string(), config: modelConfig })).optional();
-  const config = z.object({ modelConfigRules: z.object({ modelRules }).optional() }).optional();
-  return z.object({ revision: z.number(), config });
+  const unchecked = z.unknown().optional();
+  const uncheckedKeys = (...keys: string[]) => Object.fromEntries(keys.map((key) => [key, unchecked]));
+  const api = z.strictObject({
+    type: z.enum(["anthropic-messages", "openai-chat-completions", "openai-responses"]).nullish(),
+    ...uncheckedKeys("baseUrl", "headers"),
+  });
+  const template = z.object({
+    config: z.strictObject({ api: api.nullish(), ...uncheckedKeys("logo", "access", "builtinModelIds") }),
+  });
+  const properties = z.strictObject({
+    contextWindow: z.number().optional(),
+    ...uncheckedKeys("inputFormat", "outputFormat", "requiresMfjsToolSchema", "supportsToolCall"),
+    ...uncheckedKeys("supportsJsonSchemaOutput", "supportsNativeWebSearch", "supportsMidConversationSystem"),
+  });
+  const modelRule = z.strictObject({
+    modelMatch: z.string(),
+    config: z.strictObject({ properties: properties.optional(), ...uncheckedKeys("enabled", "optionSpecs") }),
+  });
+  const providerConfigRules = z.strictObject({
+    templateRules: z.array(template).optional(),
+    providerRules: unchecked,
+  });
+  const modelConfigRules = z.strictObject({
+    modelRules: z.array(modelRule).optional(),
+    ...uncheckedKeys("modelApiRules", "providerSiteRules", "templateModelRules", "builtinProviderModelRules"),
+  });
+  const config = z.strictObject({ providerConfigRules, modelConfigRules }).partial().optional();
+  return z.strictObject({ schemaVersion: z.literal(1).optional(), revision: z.number(), config });
 });
 
 export const dataFolderOf = ({ launch, home }: Host): string =>
@@ -46,6 +72,8 @@ export function readProviderTable(host: Host): ProviderTable {
   };
   const named = env.ZCODE_BUILTIN_PROVIDER_CONFIG_FILE;
   const [shipped] = named ? read(named) : [];
+  if (!shipped && named && existsSync(named))
+    throw new Error(`Invalid ZCode Built-in Provider Config: ${named}`);
   if (!shipped)
     throw new Error(`无法定位 CLI ZCode Built-in Provider Config：${named || `provider/${FILE_NAME}`}`);
   const copies = env.ZCODE_PERSONAL_PROVIDER_CONFIG_FILE ? [] : refreshedCopies(host).flatMap(read);

@@ -40,6 +40,21 @@ test("the registry era exits without its built-in file", async () => {
   expect((await fake.exited).code).toBe(1);
 });
 
+test.each([
+  { modelConfigRules: { modelRules: [{ modelMatch: ".*", config: { properties: { newer: true } } }] } },
+  { providerConfigRules: { templateRules: [{ config: { api: { type: "newer" } } }] } },
+  { newerRules: {} },
+])("the registry era exits on a named table with %j", async (config) => {
+  const env = configuredHome("0.18.0");
+  writeFileSync(
+    env.ZCODE_BUILTIN_PROVIDER_CONFIG_FILE,
+    JSON.stringify({ schemaVersion: 1, revision: 2, config }),
+  );
+  const fake = startFakeZCode({ build: "0.18.0", env });
+  expect(await text(fake.stderr)).toContain("Invalid ZCode Built-in Provider Config");
+  expect((await fake.exited).code).toBe(1);
+});
+
 test("the registry era ignores the variables and a damaged personal file, without quoting it", async () => {
   const env = { ...configuredHome("0.18.0"), ...VARIABLES };
   writeFileSync(env.ZCODE_PERSONAL_PROVIDER_CONFIG_FILE, '{"apiKey":secret}');

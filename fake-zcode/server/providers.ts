@@ -21,6 +21,8 @@ export interface Provider {
   windows?: Map<string, number | undefined>;
   baseUrl?: string;
   apiKey?: string;
+  /** Sent with each model request. */
+  headers?: Record<string, string>;
   /** The client supplied it, rather than a file or the environment. */
   pushed?: boolean;
 }
@@ -41,13 +43,18 @@ export function factsOf(model: ModelRef | undefined): ModelFacts {
   return { contextWindow: 200_000, maxOutputTokens: 32_000, levels, defaultLevel: "enabled" };
 }
 
+const headers = () => z.record(z.string(), z.string());
+
 const cliConfig = () =>
   z.object({
     provider: z
       .record(
         z.string(),
         z.object({
-          options: z.object({ apiKey: z.string(), baseURL: z.string() }).partial().optional(),
+          options: z
+            .object({ apiKey: z.string(), baseURL: z.string(), headers: headers() })
+            .partial()
+            .optional(),
           models: z
             .record(z.string(), z.object({ limit: z.object({ context: z.number().optional() }).optional() }))
             .default({}),
@@ -65,7 +72,7 @@ const personalConfig = () => {
       type: z.enum(["api-key", "zhipu-coding-plan-api-key"]),
       apiKey: z.string().optional(),
     }),
-    api: z.object({ type: z.string(), baseUrl: z.string() }),
+    api: z.object({ type: z.string(), baseUrl: z.string(), headers: headers().optional() }),
     personalModelIds: z.array(z.string()),
   });
   const rule = z.object({
@@ -130,6 +137,7 @@ export class Providers {
         ),
         baseUrl: rule.api?.baseUrl,
         apiKey: rule.access?.apiKey,
+        headers: rule.api?.headers,
       };
       if (enabled && provider.apiKey) this.byId.set(id, provider);
       else this.byId.delete(id);
@@ -193,19 +201,20 @@ export class Providers {
         windows: new Map(Object.entries(models).map(([modelId, { limit }]) => [modelId, limit?.context])),
         baseUrl: options?.baseURL,
         apiKey: options?.apiKey,
+        headers: options?.headers,
       });
     }
     return config?.model && this.#name(config.model.main);
   }
 
   #applyVariables(configured: Selection | undefined): Selection | undefined {
-    const { ZCODE_MODEL, ZCODE_BASE_URL, ANTHROPIC_BASE_URL, ANTHROPIC_API_KEY } = this.#host.launch.env;
+    const { ZCODE_MODEL, ZCODE_BASE_URL, ANTHROPIC_BASE_URL, ANTHROPIC_API_KEY, ZCODE_API_KEY } =
+      this.#host.launch.env;
     const selection = ZCODE_MODEL ? this.#name(ZCODE_MODEL) : configured;
     const provider = selection && this.byId.get(selection.providerId);
-    if (provider) {
-      provider.baseUrl = ZCODE_BASE_URL || provider.baseUrl || ANTHROPIC_BASE_URL;
-      provider.apiKey ||= ANTHROPIC_API_KEY;
-    }
+    if (provider) provider.baseUrl = ZCODE_BASE_URL || provider.baseUrl || ANTHROPIC_BASE_URL;
+    // Every provider that has no key falls back on the variables, whatever its address.
+    for (const each of this.byId.values()) each.apiKey ||= ANTHROPIC_API_KEY || ZCODE_API_KEY;
     return selection;
   }
 

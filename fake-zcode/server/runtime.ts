@@ -73,12 +73,12 @@ export class Runtime implements SessionRuntime {
   model(ref: ModelRef | undefined): Model {
     const provider = ref && this.providers.byId.get(ref.providerId);
     if (!provider) throw new ModelError("provider_not_configured", "Select a model before continuing");
-    const { id, baseUrl, apiKey = "" } = provider;
+    const { id, baseUrl, apiKey = "", headers } = provider;
     if (!apiKey && !id.startsWith("account:")) {
       throw new ModelError("provider_not_configured", `Model provider is missing an API key: ${id}`);
     }
     const endpoint = baseUrl
-      ? httpModel({ baseUrl, apiKey, modelId: ref.modelId, env: this.host.launch.env })
+      ? httpModel({ baseUrl, apiKey, headers, modelId: ref.modelId, env: this.host.launch.env })
       : undefined;
     return this.#scripted ?? endpoint ?? scriptedModel({ formatVersion: 1, turns: [] });
   }

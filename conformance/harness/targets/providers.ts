@@ -19,7 +19,12 @@ const KEY_STORE = ".zcode-bridge/providers.json";
 /** Names that no built-in rule knows, so that every build gives them its defaults. */
 const MODELS = ["scripted-1", "scripted-2"] as const;
 const USERS_VARIABLES =
-  /^(ZCODE_(PROVIDER|MODEL|BASE_URL|ENDPOINT_ORIGIN)|ANTHROPIC_(API_KEY|BASE_URL)|(HTTPS?|NO)_PROXY|NODE_EXTRA_CA_CERTS)$/i;
+  /^(ZCODE_(PROVIDER|MODEL|BASE_URL|API_KEY|ENDPOINT_ORIGIN)|(HTTPS?|NO)_PROXY|NODE_EXTRA_CA_CERTS)$/i;
+/** These name ZCode's provider only beside ZCODE_MODEL. Otherwise they are another program's. */
+const SHARED_VARIABLES = /^ANTHROPIC_(API_KEY|BASE_URL)$/i;
+/** The app's settings that say which provider is selected. */
+const SELECTION_SETTING = /^(model)?providerFamily/i;
+const SECRET_NAME = /(key|token|secret|authorization|cookie)$/i;
 
 export function writeText(path: string, text: string): void {
   mkdirSync(dirname(path), { recursive: true });
@@ -96,7 +101,8 @@ function readUsersFile(path: string): Json {
 /** ZCode's model calls read only its own variables, so the app's proxy or the usual one is put there. */
 function proxyVariables({ httpProxy, httpProxyNoProxy, httpProxyCaCertPath }: Json): Record<string, string> {
   const { env } = process;
-  const usual = env.https_proxy || env.HTTPS_PROXY || env.http_proxy || env.HTTP_PROXY;
+  const usual =
+    env.https_proxy || env.HTTPS_PROXY || env.http_proxy || env.HTTP_PROXY || env.all_proxy || env.ALL_PROXY;
   const exempt = httpProxy ? httpProxyNoProxy : env.no_proxy || env.NO_PROXY;
   const variables = {
     ZCODE_HTTP_PROXY: env.ZCODE_HTTP_PROXY || httpProxy || usual,
@@ -108,7 +114,13 @@ function proxyVariables({ httpProxy, httpProxyNoProxy, httpProxyCaCertPath }: Js
 
 /** Copies providers and nothing else, so that the user's hooks and MCP servers stay out and their files stay shut. */
 export function useOwnProvider(home: string, builtin: string | undefined): Setting {
-  const { ZCODE_DATA_BASE_DIR, ZCODE_PERSONAL_PROVIDER_CONFIG_FILE, ANTHROPIC_API_KEY } = process.env;
+  const {
+    ZCODE_DATA_BASE_DIR,
+    ZCODE_PERSONAL_PROVIDER_CONFIG_FILE,
+    ZCODE_MODEL,
+    ZCODE_API_KEY,
+    ANTHROPIC_API_KEY,
+  } = process.env;
   const settings = readUsersFile(join(homedir(), APP_SETTINGS));
   const dataHome = ZCODE_DATA_BASE_DIR || settings.dataBaseDir || homedir();
   const originals = {
@@ -118,9 +130,9 @@ export function useOwnProvider(home: string, builtin: string | undefined): Setti
     [PERSONAL_PROVIDERS]: ZCODE_PERSONAL_PROVIDER_CONFIG_FILE || join(dataHome, PERSONAL_PROVIDERS),
   };
   const proxy = proxyVariables(settings);
-  const secrets = [ANTHROPIC_API_KEY, URL.parse(proxy.ZCODE_HTTP_PROXY ?? "")?.password];
+  const secrets = [ZCODE_API_KEY, ANTHROPIC_API_KEY, URL.parse(proxy.ZCODE_HTTP_PROXY ?? "")?.password];
   const noteKeys = (name: string, value: unknown): unknown => {
-    if (/api[-_]?key$|authorization|token$/i.test(name) && typeof value === "string") secrets.push(value);
+    if (SECRET_NAME.test(name) && typeof value === "string") secrets.push(value);
     return value;
   };
   for (const [name, original] of Object.entries(originals).filter(([, path]) => existsSync(path))) {
@@ -128,7 +140,11 @@ export function useOwnProvider(home: string, builtin: string | undefined): Setti
     const kept = { provider, model, schemaVersion, config, formatVersion, providers };
     writeText(join(home, name), JSON.stringify(kept, noteKeys));
   }
-  const variables = Object.entries(process.env).filter(([name]) => USERS_VARIABLES.test(name));
+  const selection = Object.entries(settings).filter(([name]) => SELECTION_SETTING.test(name));
+  writeText(join(home, APP_SETTINGS), JSON.stringify(Object.fromEntries(selection)));
+  const variables = Object.entries(process.env).filter(
+    ([name]) => USERS_VARIABLES.test(name) || (ZCODE_MODEL && SHARED_VARIABLES.test(name)),
+  );
   return {
     env: {
       ...Object.fromEntries(variables),

@@ -68,6 +68,7 @@ function shapesFor(build: Build) {
     kind: z.enum(["anthropic", "openai", "openai-compatible"]),
     baseURL: z.string().optional(),
     apiKey: apiKey.optional(),
+    headers: z.record(z.string(), z.string()).optional(),
     models: z.array(z.object({ modelId: id, contextWindow: count.optional() })).min(1),
   });
   return {
@@ -170,7 +171,7 @@ export function expectRevision(of: string, actualRevision: number, expectedRevis
 
 export function adoptProvider(
   { providers }: SessionRuntime,
-  { providerId: id, baseURL, apiKey, models }: Parsed<"provider">,
+  { providerId: id, baseURL, apiKey, headers, models }: Parsed<"provider">,
 ): void {
   // A key that is not inline comes from where ZCode already had it.
   const key = apiKey && (apiKey.value ?? providers.byId.get(id)?.apiKey);
@@ -178,6 +179,7 @@ export function adoptProvider(
     id,
     baseUrl: baseURL,
     apiKey: key,
+    headers,
     models: models.map(({ modelId }) => modelId),
     windows: new Map(models.map(({ modelId, contextWindow }) => [modelId, contextWindow])),
     pushed: true,
