@@ -4,7 +4,6 @@ import manifest from "../../package.json" with { type: "json" };
 import type { Engine } from "../core/engine.ts";
 import {
   type McpServer,
-  type PromptPart,
   promptText,
   type SessionHost,
   type SessionOptions,
@@ -15,7 +14,7 @@ import { Failure } from "../core/failure.ts";
 import type { PromptHooks, Session } from "../core/session.ts";
 import { count, type Fields, fields } from "../wire/json.ts";
 import { authMethods, RETRY_METHOD, SETUP_METHOD } from "./auth.ts";
-import { dispatch, listCommands } from "./commands/index.ts";
+import { dispatch, isForModel, listCommands } from "./commands/index.ts";
 import type { Installation } from "./commands/invocation.ts";
 import { Dialogs } from "./dialogs.ts";
 import { Outbox } from "./outbox.ts";
@@ -175,7 +174,7 @@ export class Agent {
   ): Promise<acp.PromptResponse> {
     const session = this.session(sessionId);
     let mayReply: Promise<void> | undefined;
-    const { stopReason, usage } = await this.run(session, promptParts(prompt), signal, () => {
+    const { stopReason, usage } = await this.run(session, prompt, signal, () => {
       mayReply = this.outbox.reserveReply(sessionId, requestId);
     }).finally(() => mayReply);
     if (!usage) return { stopReason };
@@ -202,7 +201,7 @@ export class Agent {
     if (isText && (await session.steer(promptText(parts)))) return { outcome: "injected" };
     if (fields(_meta?.steering).idleBehavior === "promptRequired")
       return { outcome: "promptRequired", reason: "noRunningTurn" };
-    this.run(session, parts).catch(({ message }: Failure) =>
+    this.run(session, prompt).catch(({ message }: Failure) =>
       session.notify({
         type: "notice",
         kind: "failure",
@@ -242,23 +241,34 @@ export class Agent {
     return { configOptions: configOptions(session.settings) };
   }
 
-  private run(
+  private async run(
     session: Session,
-    parts: PromptPart[],
+    prompt: acp.ContentBlock[],
     signal?: AbortSignal,
     ended?: () => void,
   ): Promise<TurnResult> {
     const { engine, installation, dialogs } = this;
+    const parts = promptParts(prompt);
+    let sentAt = Date.now();
     this.sendCommands(session);
     this.retryKeys();
     const send: PromptHooks["send"] = (conversation, turn) => {
       const confirm = dialogs.confirm.bind(dialogs, session.id, turn);
-      return dispatch(parts, { engine, installation, session, conversation, turn, confirm });
+      sentAt = Date.now();
+      return dispatch(prompt, { engine, installation, session, conversation, turn, confirm });
     };
-    return session.prompt(parts, signal, { send, ended }).catch((error) => {
+    let result: TurnResult | undefined;
+    try {
+      result = await session.prompt(parts, signal, { send, ended });
+      return result;
+    } catch (error) {
       this.wasKeyRefused ||= error instanceof Failure && error.kind === "auth";
       throw error;
-    });
+    } finally {
+      // `/retry` must not take the prompt before this one for the last.
+      const mayBeLost = !result || result.stopReason === "cancelled";
+      if (mayBeLost && isForModel(prompt)) session.markPrompt(sentAt);
+    }
   }
 
   /** After terminal auth a client simply tries again, and ZCode still has the key that was refused. */

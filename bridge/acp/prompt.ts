@@ -1,11 +1,14 @@
 import { posix } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { ContentBlock, EmbeddedResourceResource } from "@agentclientprotocol/sdk";
-import type { PromptPart } from "../core/events.ts";
+import { type PromptPart, promptText } from "../core/events.ts";
 import { Failure } from "../core/failure.ts";
 import { fenced } from "./markdown.ts";
 
 export const REVIEW_URI = "zcode:review";
+
+/** ZCode drops a larger text attachment without a word. */
+const MAX_TEXT_ATTACHMENT_BYTES = 65_536;
 
 /** What `enclose` and `mention` write. */
 const ENCLOSURE =
@@ -58,7 +61,44 @@ export function promptBlocks(stored: string): ContentBlock[] {
   return blocks.filter((block) => block.type !== "text" || block.text);
 }
 
-/** Text goes into the prompt itself, since ZCode drops a larger text attachment without a word. */
+/** New parts for a stored prompt, followed by the files that it mentioned or held and that they do not. */
+export function withAttachmentsOf(stored: string, parts: PromptPart[]): PromptPart[] {
+  const fresh = promptText(parts);
+  const mentions = promptBlocks(stored)
+    .filter((block) => block.type === "resource_link")
+    .filter(({ uri }) => !fresh.includes(`](${uri})`))
+    .map(({ uri, name }) => ` ${mention(uri, name)}`);
+  const contents = (text: string): Map<string | undefined, string> =>
+    new Map([...text.matchAll(ENCLOSURE)].map(([whole, uri, , binaryUri]) => [uri ?? binaryUri, whole]));
+  const renewed = contents(fresh);
+  const kept = [...contents(stored)].flatMap(([uri, whole]) => (renewed.has(uri) ? [] : whole));
+  const isContent = (part: PromptPart): boolean => part.type !== "text" || contents(part.text).size > 0;
+  return [
+    ...parts.filter((part) => !isContent(part)),
+    ...[...new Set(mentions)].map(say),
+    ...parts.filter(isContent),
+    ...kept.map(say),
+  ];
+}
+
+/**
+ * Attachments beside a prompt's text and not in it, where ZCode would take them for a command's arguments.
+ * Only a text that is too large for that follows the prompt's own.
+ */
+export function besideText(blocks: ContentBlock[]): PromptPart[] {
+  const media = promptParts(blocks).filter(({ type }) => type === "attachment");
+  const others = blocks.filter((block) => block.type !== "image" || !block.data);
+  const text = others.map((block) => promptText(promptParts([block]))).join("\n\n");
+  if (!text) return media;
+  if (Buffer.byteLength(text) > MAX_TEXT_ATTACHMENT_BYTES) return [say(`\n\n${text}`), ...media];
+  const base64 = Buffer.from(text).toString("base64");
+  return [
+    { type: "attachment", kind: "file", name: "attached.txt", mimeType: "text/plain", base64 },
+    ...media,
+  ];
+}
+
+/** Text goes into the prompt itself, which takes any size. */
 export function enclose(resource: EmbeddedResourceResource): PromptPart {
   const { uri } = resource;
   if ("text" in resource) return say(`\n\nContents of ${uri}:\n${fenced(resource.text)}`);

@@ -1,9 +1,8 @@
 // ZCode reports an edit as the tool's input and, on newer builds, hunks. Editors want old and new text.
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
-import { applyPatch, reversePatch } from "diff";
 import { text } from "../wire/json.ts";
-import { type Hunk, pathOf, type Undo } from "../zcode/conversation.ts";
+import { beforeHunks, type Hunk, pathOf, type Undo } from "../zcode/conversation.ts";
 import type { FileDiff, ToolCall } from "./events.ts";
 
 /** Past this, a diff shows the changed passage instead of the whole file. */
@@ -67,16 +66,6 @@ export function undoDiff({ path, isNew, hunks }: Undo["files"][number]): FileDif
   if (oldText === undefined) return undefined;
   const newText = isNew ? "" : hunks.length > 0 ? beforeHunks(oldText, hunks) : undefined;
   return newText === undefined ? undefined : { path, oldText, newText };
-}
-
-function beforeHunks(text: string, hunks: Hunk[]): string | undefined {
-  const names = { oldFileName: "", newFileName: "", oldHeader: undefined, newHeader: undefined };
-  try {
-    const before = applyPatch(text, reversePatch({ ...names, hunks }));
-    return before === false ? undefined : before;
-  } catch {
-    return undefined;
-  }
 }
 
 function readText(path: string): string | undefined {

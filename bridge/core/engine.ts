@@ -92,7 +92,11 @@ export class Engine {
 
   /** A second session with the same history and settings. The workspace's files stay as they are. */
   async fork(source: Session, options: SessionOptions): Promise<Session> {
-    const id = await source.use((conversation) => conversation.fork());
+    return this.openFork(source, await source.use((conversation) => conversation.fork()), options);
+  }
+
+  /** Opens a copy with its source's settings of today. ZCode would give it those of its last answer. */
+  async openFork(source: Session, id: string | undefined, options: SessionOptions): Promise<Session> {
     const fork = await this.open(id, { ...options, ...source.chosen }, source.host);
     fork.markChosen();
     return fork;

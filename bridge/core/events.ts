@@ -17,16 +17,20 @@ export type {
   Ask,
   Command,
   Compaction,
+  Conflict,
   Conversation,
   McpServer,
   Model,
   ModelRef,
   Notice,
+  PastTurn,
   PromptPart,
   Question,
+  Retry,
   SessionOptions,
   SessionSummary,
   Settings,
+  SideEffect,
   Task,
   TurnResult,
   Undo,
@@ -91,10 +95,21 @@ export interface SessionHost {
  * - `empty`: no model has answered in the session, so ZCode may not have stored it. The value is its folder.
  * - `planning`: it is in plan mode, which newer builds forget when they load it.
  * - `chosen`: the settings that the user last picked, which ZCode may forget until a prompt is answered.
+ * - `prompted`: when a prompt was sent that ZCode may not have stored, in milliseconds since 1970.
+ * - `title`: a title that waits until ZCode has stored the session.
  * - `delegated`: it is a review's or a task's.
  * - `stored-as`, `shown-as`: ZCode's id of a session that a client knows by another, and the reverse.
  */
-export const MARKS = ["empty", "planning", "chosen", "delegated", "stored-as", "shown-as"] as const;
+export const MARKS = [
+  "empty",
+  "planning",
+  "chosen",
+  "prompted",
+  "title",
+  "delegated",
+  "stored-as",
+  "shown-as",
+] as const;
 
 export type Mark = (typeof MARKS)[number];
 

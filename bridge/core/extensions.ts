@@ -32,6 +32,6 @@ async function dispatch(engine: Engine, call: ExtensionCall, signal: AbortSignal
   const session = engine.find(sessionId);
   if (!session) throw new Failure("not_found", `Session ${sessionId} is not open. Load or resume it first.`);
   const { reply, createdId } = await session.use((conversation) => conversation.extension(call, signal));
-  if (createdId) await engine.resume(createdId, { ...session.options, ...session.chosen }, session.host);
+  if (createdId) await engine.openFork(session, createdId, session.options);
   return reply;
 }

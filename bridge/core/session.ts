@@ -21,6 +21,7 @@ import {
 import { decodeChoice, encodeChoice, pickedIn } from "./choice.ts";
 import type { SessionHost, SessionMarks } from "./events.ts";
 import { Failure, safeLine, toFailure } from "./failure.ts";
+import { HeldTitle } from "./held-title.ts";
 import { showHistory } from "./history.ts";
 import type { Redactor } from "./redact.ts";
 import { type Display, ToolCalls } from "./tool-calls.ts";
@@ -67,7 +68,9 @@ export class Session {
   private readonly turns = new Map<TurnId, Turn>();
   /** The tool calls of work that belongs to no turn. */
   private readonly backgroundCalls: ToolCalls;
+  private readonly heldTitle: HeldTitle;
   private conversation: Conversation | undefined;
+  private promptedAt = 0;
   private isMarkedEmpty = false;
   private nextStart = deferred();
   /** Notices from before the session had an id. They wait for its first prompt. */
@@ -85,6 +88,7 @@ export class Session {
       emit: (event) => this.host.update(event, this.id),
     };
     this.backgroundCalls = new ToolCalls(this.display, "live");
+    this.heldTitle = new HeldTitle(context.marks);
   }
 
   get commands(): Command[] {
@@ -101,10 +105,22 @@ export class Session {
     if (!this.options.isDelegated) this.context.marks?.set("chosen", this.id, encodeChoice(this.settings));
   }
 
+  /** Notes the time of a prompt that ZCode may not have stored. */
+  markPrompt(sentAt: number): void {
+    this.promptedAt = sentAt;
+    this.context.marks?.set("prompted", this.id, String(sentAt));
+  }
+
+  /** Whether such a prompt was sent after this time, in this process or an earlier one. */
+  hasPromptAfter(time: number): boolean {
+    return (this.promptedAt || Number(this.context.marks?.get("prompted", this.id))) > time;
+  }
+
   /** Opens the stored session with that id, or else a new one. */
   async open(storedId: string | undefined): Promise<void> {
     this.id = storedId ?? "";
     await this.use(async () => {});
+    this.heldTitle.open(this.id);
   }
 
   /** Sends a prompt, after any earlier one. Rejects with a `Failure` if the turn fails. */
@@ -158,9 +174,17 @@ export class Session {
     return this.use((conversation) => conversation.configure({ thoughtLevel }));
   }
 
+  async rename(title: string): Promise<void> {
+    await this.use((conversation) => this.heldTitle.rename(conversation, title));
+    if (this.heldTitle.title) this.display.emit({ type: "title", title });
+  }
+
   /** Shows the conversation so far to the host. */
   replay(): Promise<void> {
-    return this.use(async (conversation) => showHistory(await conversation.history(), this.display));
+    return this.use(async (conversation) => {
+      const history = await conversation.history();
+      showHistory({ ...history, title: this.heldTitle.title ?? history.title }, this.display);
+    });
   }
 
   /** Takes another caller's options and host. ZCode reads servers and tools only as it loads a session. */
@@ -252,6 +276,12 @@ export class Session {
         break;
       case "turn-ended":
         this.turns.get(event.turn)?.end(event.outcome);
+        if (this.conversation) void this.heldTitle.send(this.conversation);
+        break;
+      case "title":
+        // ZCode titles a session once it has stored it, so the user's own title can be set now.
+        if (!this.heldTitle.title) this.display.emit(event);
+        else if (this.conversation) void this.heldTitle.send(this.conversation);
         break;
       case "settings":
         this.adopt(event.settings);

@@ -22,12 +22,13 @@ import type {
   Task,
   ToolChange,
   TurnResult,
-  Undo,
+  UndoPlan,
   Usage,
 } from "./vocabulary.ts";
 
 export * from "./errors.ts";
 export * from "./extensions.ts";
+export { beforeHunks } from "./hunks.ts";
 export * from "./vocabulary.ts";
 
 /** One running ZCode process. */
@@ -94,8 +95,7 @@ export interface Conversation {
   history(): Promise<History>;
   /** Stores a copy and gives its id, or undefined if there is nothing to copy. Touches no file. */
   fork(): Promise<string | undefined>;
-  /** Undefined if no turn has file changes to take back. */
-  planUndo(): Promise<Undo | undefined>;
+  planUndo(): Promise<UndoPlan>;
   /** Undefined if there has been no prompt. */
   planRetry(): Promise<Retry | undefined>;
   stopTask(taskId: string): Promise<void>;

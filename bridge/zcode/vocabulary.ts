@@ -100,7 +100,7 @@ export interface SessionOptions extends SettingsChange {
 
 export type PromptPart =
   | { type: "text"; text: string }
-  | { type: "attachment"; kind: "image" | "pdf"; name: string; mimeType: string; base64: string };
+  | { type: "attachment"; kind: "image" | "pdf" | "file"; name: string; mimeType: string; base64: string };
 
 export interface Hunk {
   oldStart: number;
@@ -146,29 +146,55 @@ export interface Compaction {
   tokensAfter?: number;
 }
 
-/** What taking back one turn's file changes would do. */
-export interface Undo {
-  /** The words that began the turn. */
-  prompt: string;
-  /** `hunks` are the turn's change to the file. Some builds give none. */
-  files: { path: string; isNew: boolean; hunks: Hunk[] }[];
-  /** Files that cannot be put back safely. While there is one, no file is. */
-  conflicts: { path: string; wasChanged: boolean }[];
-  /** Files that a command changed, which stay as they are. */
-  ignored: string[];
-  ranCommands: boolean;
-  /** Puts the files back, unless there are conflicts by now, which it gives. */
-  apply(): Promise<Undo["conflicts"]>;
+/** Work of a turn that ZCode keeps no saved copy for. It may have changed more than `files`. */
+export interface SideEffect {
+  by: "subagent" | "command" | "mcp" | "write";
+  files: string[];
 }
 
-/** The last turn, which can be cut out and run again. */
+export interface PastTurn {
+  /** The words that began the turn. Undefined if ZCode began it by itself. */
+  prompt: string | undefined;
+  effects: SideEffect[];
+}
+
+/** A file that cannot be put back safely: it was changed since, or nothing tells whether it was. */
+export interface Conflict {
+  path: string;
+  wasChanged: boolean;
+}
+
+/** What taking back one turn's file changes would do. */
+export interface Undo extends PastTurn {
+  /** No turn came after it. */
+  isLast: boolean;
+  /** `hunks` are the turn's change to the file. Some builds give none. */
+  files: { path: string; isNew: boolean; hunks: Hunk[] }[];
+  /** While there is one, no file is put back. */
+  conflicts: Conflict[];
+  /** Puts the files back, unless there are conflicts by now, which it gives. */
+  apply(): Promise<Conflict[]>;
+}
+
+export interface UndoPlan {
+  /** The latest turn with file changes that ZCode can take back. */
+  undo?: Undo;
+  /** The latest turn after it that may have changed files, none of which ZCode can take back. */
+  irreversible?: PastTurn;
+}
+
+/** The last prompt, which can be cut out with all that followed it, and run again. */
 export interface Retry {
-  /** It changed files, which stay as they are. */
+  text: string;
+  /** In milliseconds since 1970. */
+  sentAt: number;
+  /** Files were changed since, and stay as they are. */
   hasFileChanges: boolean;
-  /** The names of its attachments, which ZCode may not send again. */
-  attachments: string[];
-  /** As `Conversation.send`, with the turn's own words unless others are given. */
-  start(turn: string, words: string | undefined, signal: AbortSignal): Promise<boolean>;
+  effects: SideEffect[];
+  /** The names of the attachments that cannot be sent again. */
+  lostAttachments: string[];
+  /** As `Conversation.send`. The prompt's own attachments go before those among the parts. */
+  start(turn: string, parts: PromptPart[], signal: AbortSignal): Promise<boolean>;
 }
 
 export interface ToolChange {

@@ -1,12 +1,17 @@
 // The commands that the bridge answers. Any other is a prompt to ZCode.
-import { type Command, type Conversation, type PromptPart, promptText } from "../../core/events.ts";
+import type { ContentBlock } from "@agentclientprotocol/sdk";
+import type { Command, Conversation, PromptPart } from "../../core/events.ts";
 import { toFailure } from "../../core/failure.ts";
 import { bullets, inline, plain } from "../markdown.ts";
+import { besideText, promptParts } from "../prompt.ts";
 import type { Invocation, OwnCommand, Reply } from "./invocation.ts";
+import { parseCommand, wordsAndAttachments } from "./parse.ts";
+import { retry } from "./retry.ts";
 import { review, takeFindings } from "./review.ts";
 import { goal, plan, rename, tasks } from "./session.ts";
+import { refuseRestore } from "./side-effects.ts";
 import { mcp, status, usage } from "./status.ts";
-import { retry, undo } from "./undo.ts";
+import { undo } from "./undo.ts";
 
 const help: OwnCommand = {
   description: "List the commands",
@@ -20,7 +25,7 @@ const help: OwnCommand = {
 
 const OWN = new Map(Object.entries({ undo, retry, review, tasks, status, usage, mcp, rename, help }));
 
-/** ZCode lists these, but leaves them to its client. */
+/** ZCode leaves these to its client. */
 const DELEGATED = new Map(Object.entries({ goal, plan }));
 
 /** The bridge's commands among ZCode's. The user's own command of the same name wins. */
@@ -35,35 +40,52 @@ export function listCommands(ofZCode: Command[]): Command[] {
   return [...theirs.map((command) => ({ ...command, hint: withoutName(command) || undefined })), ...own];
 }
 
+/** Whether the prompt is one that ZCode would store as the user's. A retry sees to its own. */
+export function isForModel(blocks: ContentBlock[]): boolean {
+  const { name = "", words } = parseCommand(blocks) ?? {};
+  return !OWN.has(name) && name !== "goal" && name !== "compact" && (name !== "plan" || words !== "");
+}
+
 /** Runs the prompt's command, or sends the prompt. False if no turn of ZCode's was started. */
 export async function dispatch(
-  parts: PromptPart[],
-  context: Omit<Invocation, "words" | "rest">,
+  blocks: ContentBlock[],
+  context: Omit<Invocation, "command">,
 ): Promise<boolean> {
   const { session, conversation, turn } = context;
-  const [first, ...others] = parts;
-  const [, name = "", text = ""] = (first?.type === "text" && /^\s*\/(\S+)\s*(.*)$/s.exec(first.text)) || [];
-  const rest: PromptPart[] = [{ type: "text", text }, ...others];
-  const invocation = { ...context, rest, words: promptText(rest).trim() };
-  const listed = conversation.commands.find((command) => command.name === name);
-  const own = listed?.source === "custom" ? undefined : OWN.get(name);
-  const delegated = listed?.source === "builtin" ? DELEGATED.get(name) : undefined;
-  const send = (prompt: PromptPart[]): ReturnType<Conversation["send"]> =>
-    conversation.send(turn.id, prompt, turn.signal);
-
-  let reply: Reply;
-  if (own) reply = await runOwn(name, own, invocation);
-  else if (delegated) reply = await delegated(invocation);
-  else if (listed?.source === "skill") reply = await send([{ type: "text", text: useSkill(name) }, ...rest]);
-  else reply = await send(listed ? parts : [...parts, ...takeFindings(session)]);
+  const command = parseCommand(blocks);
+  const action = command && actionFor({ ...context, command });
+  const reply = await (action ??
+    conversation.send(turn.id, [...promptParts(blocks), ...takeFindings(session)], turn.signal));
   if (typeof reply === "string") turn.show({ type: "text", text: reply, messageId: turn.id });
   return reply === true;
 }
 
+/** Runs the command. Undefined if there is none of that name, as for a prompt that begins with a path. */
+function actionFor(invocation: Invocation): Promise<Reply> | Reply | undefined {
+  const { conversation, turn, command } = invocation;
+  const { name, words, sentence, attachments } = command;
+  const source = conversation.commands.find((listed) => listed.name === name)?.source;
+  const own = source === "custom" ? undefined : OWN.get(name);
+  const isUsers = source === "custom" || source === "skill";
+  const delegated = isUsers ? undefined : DELEGATED.get(name);
+  const refusal = isUsers ? undefined : refuseRestore(name);
+  const send = (text: string, ...more: PromptPart[]): ReturnType<Conversation["send"]> =>
+    conversation.send(turn.id, [{ type: "text", text }, ...more], turn.signal);
+  const start = words ? `/${name} ` : `/${name}`;
+
+  if (own) return runOwn(own, invocation);
+  if (delegated) return delegated(invocation);
+  if (refusal) return refusal;
+  if (source === "skill") return send(useSkill(name), ...promptParts(wordsAndAttachments(command)));
+  if (name === "compact" && source !== "custom") return send(start + words);
+  return source && send(start, ...promptParts(sentence), ...besideText(attachments));
+}
+
 /** What the user can mend is said as the command's answer, and not as a failed prompt. */
-async function runOwn(name: string, command: OwnCommand, invocation: Invocation): Promise<Reply> {
+async function runOwn(command: OwnCommand, invocation: Invocation): Promise<Reply> {
+  const { name, words } = invocation.command;
   const { hint, needs, accepts = hint ? /^/ : /^$/ } = command;
-  if (!accepts.test(invocation.words)) return `Usage: ${inline(usageOf(name, hint))}`;
+  if (!accepts.test(words)) return `Usage: ${inline(usageOf(name, hint))}`;
   try {
     return await command.run(invocation);
   } catch (error) {

@@ -1,8 +1,10 @@
 import type { ToolCall as AcpToolCall, PermissionOption } from "@agentclientprotocol/sdk";
 import type { Engine } from "../../core/engine.ts";
-import type { Conversation, PromptPart } from "../../core/events.ts";
+import type { Conversation } from "../../core/events.ts";
 import type { Session } from "../../core/session.ts";
 import type { Turn } from "../../core/turn.ts";
+import { promptParts } from "../prompt.ts";
+import type { TypedCommand } from "./parse.ts";
 
 /** What only the machine can tell. */
 export interface Installation {
@@ -18,10 +20,7 @@ export interface Invocation {
   session: Session;
   conversation: Conversation;
   turn: Turn;
-  /** All text after the command's name, trimmed. */
-  words: string;
-  /** The prompt without the command's name. */
-  rest: PromptPart[];
+  command: TypedCommand;
   /** Shows a card, asks about it, and does the work if the user allows it. The card ends as the work does. */
   confirm(
     card: Omit<AcpToolCall, "toolCallId">,
@@ -42,4 +41,12 @@ export interface OwnCommand {
   /** What it needs of ZCode, to finish "This ZCode cannot …". */
   needs?: string;
   run(invocation: Invocation): Promise<Reply>;
+}
+
+/** Says that the command's images and PDFs go nowhere. Other files get no word: editors attach those unasked. */
+export function noteUnsent({ session, command }: Invocation, reason: string): void {
+  const names = promptParts(command.attachments).flatMap((part) => (part.type === "text" ? [] : part.name));
+  if (names.length === 0) return;
+  const text = `${reason}, so this was not sent: ${names.join(", ")}.`;
+  session.notify({ type: "notice", kind: "command", severity: "info", text });
 }

@@ -13,7 +13,7 @@ export const review: OwnCommand = {
   description: "Review the uncommitted changes, or all since a base",
   hint: "[base]",
   accepts: /^\S*$/,
-  async run({ engine, session, conversation, turn, words: base }) {
+  async run({ engine, session, conversation, turn, command: { words: base } }) {
     // The conversation has loaded the project's configuration already, so it is trusted.
     const request = { cwd: session.options.cwd, scope: "working-tree", base: base || undefined } as const;
     const { cwd, prompt } = await prepareBrief(request, true, turn.signal);

@@ -1,12 +1,17 @@
 // Commands that change or steer the session itself.
-import type { Task } from "../../core/events.ts";
+import { promptText, type Task } from "../../core/events.ts";
 import { Failure, toFailure } from "../../core/failure.ts";
 import { inline, plain } from "../markdown.ts";
-import type { Invocation, OwnCommand, Reply } from "./invocation.ts";
+import { promptParts } from "../prompt.ts";
+import { type Invocation, noteUnsent, type OwnCommand, type Reply } from "./invocation.ts";
+import { wordsAndAttachments } from "./parse.ts";
 
 const GOAL_ACTIONS = /^(?:(show|pause|resume|clear)|(replace)\s+(.+))$/s;
 
-export async function goal({ engine, conversation, turn, words }: Invocation): Promise<Reply> {
+export async function goal(invocation: Invocation): Promise<Reply> {
+  const { engine, conversation, turn, command } = invocation;
+  const words = promptText(promptParts(command.sentence)).trim();
+  noteUnsent(invocation, "A goal takes no attachment");
   const [, bare, replace, objective = words] = GOAL_ACTIONS.exec(words || "show") ?? [];
   try {
     return (await conversation.goal({ action: bare ?? replace ?? "set", objective }, turn.signal)) || false;
@@ -16,9 +21,10 @@ export async function goal({ engine, conversation, turn, words }: Invocation): P
   }
 }
 
-export async function plan({ conversation, turn, words, rest }: Invocation): Promise<Reply> {
+export async function plan({ conversation, turn, command }: Invocation): Promise<Reply> {
   await conversation.configure({ mode: "plan" });
-  return (words !== "" || rest.length > 1) && conversation.send(turn.id, rest, turn.signal);
+  if (!command.words) return false;
+  return conversation.send(turn.id, promptParts(wordsAndAttachments(command)), turn.signal);
 }
 
 export const rename: OwnCommand = {
@@ -26,9 +32,9 @@ export const rename: OwnCommand = {
   hint: "<title>",
   accepts: /./,
   needs: "rename a conversation",
-  async run({ conversation, words }) {
-    const title = words.replace(/\s+/g, " ");
-    await conversation.rename(title);
+  async run({ session, command }) {
+    const title = command.words.replace(/\s+/g, " ");
+    await session.rename(title);
     return `Renamed to "${plain(title)}".`;
   },
 };
@@ -38,7 +44,7 @@ export const tasks: OwnCommand = {
   hint: "[stop <id>]",
   accepts: /^(stop\s+\S+)?$/,
   needs: "stop a background task",
-  async run({ conversation, words }) {
+  async run({ conversation, command: { words } }) {
     const running = conversation.tasks;
     if (running.length === 0) return "No task is running in the background.";
     const [, wanted = ""] = words.split(/\s+/);

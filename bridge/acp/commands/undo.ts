@@ -1,10 +1,11 @@
-// Commands that go back: in the files, or in the conversation.
+// Takes back the file changes of a turn.
 import type { PermissionOption, ToolCallContent } from "@agentclientprotocol/sdk";
 import { undoDiff } from "../../core/diffs.ts";
-import type { Undo } from "../../core/events.ts";
+import type { Conflict, PastTurn, Undo } from "../../core/events.ts";
 import { bullets, inline, markdown, plain } from "../markdown.ts";
 import { shortPath } from "../tool-calls.ts";
 import type { OwnCommand } from "./invocation.ts";
+import { describeEffects } from "./side-effects.ts";
 
 const MAX_QUOTED_PROMPT = 80;
 
@@ -13,22 +14,21 @@ const OPTIONS: PermissionOption[] = [
   { optionId: "keep", name: "Keep the changes", kind: "reject_once" },
 ];
 
-const RETRY_OPTIONS: PermissionOption[] = [
-  { optionId: "retry", name: "Retry", kind: "allow_once" },
-  { optionId: "stay", name: "Not yet", kind: "reject_once" },
-];
-const CHANGES_STAY =
-  "The turn is cut out of the conversation, and `/undo` can then no longer take its changes back.";
-
 export const undo: OwnCommand = {
   description: "Take back the last turn's file changes",
+  hint: "[earlier]",
+  accepts: /^(earlier)?$/,
   needs: "undo file changes",
-  async run({ session, conversation, confirm }) {
-    const plan = await conversation.planUndo();
-    if (!plan) return "There are no file changes to undo. What a command did cannot be undone.";
-    const name = (path: string): string => inline(shortPath(path, session.options.cwd));
+  async run({ session, conversation, command, confirm }) {
+    const { cwd } = session.options;
+    const { undo: plan, irreversible } = await conversation.planUndo();
+    // Some editors approve every dialog, so going past a turn takes a command of its own.
+    if (irreversible && !(plan && command.words)) return cannotUndo(irreversible, plan, cwd);
+    if (!plan) return "There are no file changes to undo.";
+    const name = (path: string): string => inline(shortPath(path, cwd));
+    const leftovers = describeEffects(plan.effects, cwd);
     if (plan.conflicts.length > 0) return refusal(plan.conflicts, name);
-    if (plan.files.length === 0) return ["Nothing can be undone.", ...leftovers(plan, name)].join(" ");
+    if (plan.files.length === 0) return ["Nothing can be undone.", ...leftovers].join(" ");
 
     const content = plan.files.flatMap((file): ToolCallContent[] => {
       const diff = undoDiff(file);
@@ -39,15 +39,15 @@ export const undo: OwnCommand = {
     let answer = "Nothing was undone.";
     await confirm(
       {
-        title: `Undo the file changes of "${plain(excerpt(plan.prompt))}"`,
+        title: `Undo the file changes of ${plan.isLast ? "" : "an earlier turn, "}${label(plan)}`,
         kind: "edit",
         locations: plan.files.map(({ path }) => ({ path })),
-        content: [...content, ...leftovers(plan, name).map(markdown)],
+        content: [...content, ...leftovers.map(markdown)],
       },
       OPTIONS,
       async () => {
         const conflicts = await plan.apply();
-        answer = conflicts.length > 0 ? refusal(conflicts, name) : report(plan, name);
+        answer = conflicts.length > 0 ? refusal(conflicts, name) : report(plan, name, leftovers);
         return conflicts.length === 0;
       },
     );
@@ -55,45 +55,21 @@ export const undo: OwnCommand = {
   },
 };
 
-export const retry: OwnCommand = {
-  description: "Run the last turn again, with other words if you like",
-  hint: "[new text]",
-  needs: "run a turn again",
-  async run({ session, conversation, turn, words, rest, confirm }) {
-    if (rest.some(({ type }) => type !== "text")) return "`/retry` takes words only, and no attachment.";
-    const plan = await conversation.planRetry();
-    if (!plan) return "There is no prompt to run again.";
-    let isWanted = !plan.hasFileChanges;
-    if (!isWanted) {
-      const card = {
-        title: "Retry, and keep the first try's file changes?",
-        content: [markdown(CHANGES_STAY)],
-      };
-      await confirm(card, RETRY_OPTIONS, async () => {
-        isWanted = true;
-        return true;
-      });
-    }
-    if (!isWanted)
-      return "Nothing was retried. To start without the first try's changes, `/undo` and then `/retry`.";
-    const caveats = [
-      plan.attachments.length > 0 &&
-        `ZCode does not send the attachments again: ${plan.attachments.join(", ")}.`,
-      conversation.tasks.length > 0 &&
-        "ZCode stops the first try's background tasks, and will not report on earlier ones.",
-    ];
-    for (const text of caveats)
-      if (text) session.notify({ type: "notice", kind: "command", severity: "info", text });
-    return plan.start(turn.id, words || undefined, turn.signal);
-  },
-};
-
-function report(plan: Undo, name: (path: string) => string): string {
-  const done = plan.files.map(({ path, isNew }) => `${isNew ? "Deleted" : "Put back"} ${name(path)}`);
-  return ["Undone:", bullets(done), ...leftovers(plan, name)].join("\n\n");
+function cannotUndo(turn: PastTurn, earlier: Undo | undefined, cwd: string): string {
+  const reasons = describeEffects(turn.effects, cwd).join(" ");
+  const offer =
+    earlier && `\`/undo earlier\` takes back the file changes of an earlier turn, ${label(earlier)}.`;
+  return [`Nothing was undone: ZCode has no saved copy for ${label(turn)}. ${reasons}`, offer ?? []]
+    .flat()
+    .join("\n\n");
 }
 
-function refusal(conflicts: Undo["conflicts"], name: (path: string) => string): string {
+function report(plan: Undo, name: (path: string) => string, leftovers: string[]): string {
+  const done = plan.files.map(({ path, isNew }) => `${isNew ? "Deleted" : "Put back"} ${name(path)}`);
+  return ["Undone:", bullets(done), ...leftovers].join("\n\n");
+}
+
+function refusal(conflicts: Conflict[], name: (path: string) => string): string {
   const lines = conflicts.map(
     ({ path, wasChanged }) =>
       `${name(path)} ${wasChanged ? "was changed or deleted since" : "has no usable saved copy"}`,
@@ -101,13 +77,9 @@ function refusal(conflicts: Undo["conflicts"], name: (path: string) => string): 
   return `Nothing was undone. ZCode puts back all of a turn's files or none, and:\n\n${bullets(lines)}`;
 }
 
-/** What an undo leaves as it is. */
-function leftovers({ ignored, ranCommands }: Undo, name: (path: string) => string): string[] {
-  const files = ignored.length > 0 ? `, such as the changes to ${ignored.map(name).join(", ")}` : "";
-  return ranCommands || files ? [`What the turn's commands did cannot be undone${files}.`] : [];
-}
-
-function excerpt(prompt: string): string {
+/** Names a turn by the start of its prompt. */
+function label({ prompt }: PastTurn): string {
+  if (prompt === undefined) return "the work that ZCode began by itself";
   const [line = ""] = prompt.trim().split("\n", 1);
-  return line.length > MAX_QUOTED_PROMPT ? `${line.slice(0, MAX_QUOTED_PROMPT)}…` : line;
+  return `"${plain(line.length > MAX_QUOTED_PROMPT ? `${line.slice(0, MAX_QUOTED_PROMPT)}…` : line)}"`;
 }

@@ -136,7 +136,7 @@ async function createNew(backend: Backend, request: OpenRequest): Promise<Opened
 async function resumeStored(backend: Backend, id: string, asked: OpenRequest): Promise<Opened | undefined> {
   try {
     const snapshot = await resumeSession(backend, id, asked);
-    const request = withChoice(asked, snapshot.messages);
+    const request = await withStoredModel(backend, snapshot, asked, withChoice(asked, snapshot.messages));
     const { model, lostModel } = modelToResume(snapshot, request.model);
     const wasPlanning = lastPrompt(snapshot.messages)?.wasPlanning;
     const mode = modeFor(backend, "session/resume", request) ?? (wasPlanning ? "plan" : undefined);
@@ -159,6 +159,27 @@ function withChoice(request: OpenRequest, messages: Message[]): OpenRequest {
   if (!choice || (lastPrompt(answered)?.createdAt ?? 0) > choice.at) return request;
   const { mode = choice.mode, model = choice.model, thoughtLevel = choice.thoughtLevel } = request;
   return { ...request, mode, model, thoughtLevel };
+}
+
+/**
+ * Builds with a plan flag store a choice of model or level at once, whichever client made it. That is
+ * then newer than the last prompt's, and than the one that was last seen here.
+ */
+async function withStoredModel(
+  backend: Backend,
+  snapshot: Snapshot,
+  asked: OpenRequest,
+  remembered: OpenRequest,
+): Promise<OpenRequest> {
+  const { model, thoughtLevel } = snapshot.settings;
+  const expected = modelToResume(snapshot, remembered.model);
+  const isAsExpected =
+    isDeepStrictEqual(expected.model, model) && (remembered.thoughtLevel ?? thoughtLevel) === thoughtLevel;
+  if (asked.model || !model || expected.lostModel || isAsExpected) return remembered;
+  const capabilities = await backend.callIfPresent("runtime/capabilities", {});
+  return capabilities?.independentPlanState === true
+    ? { ...remembered, model, thoughtLevel: asked.thoughtLevel }
+    : remembered;
 }
 
 /** A resumed session can come back with the default model, none, or one that is gone. */

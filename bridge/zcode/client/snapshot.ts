@@ -15,7 +15,16 @@ import { decodeTask, isActiveGoal } from "./events.ts";
 import { decodeResult, withStatedExit } from "./tool-changes.ts";
 import { decodeError } from "./turn-error.ts";
 
+/** A file of a prompt. `url` holds its bytes, or names it on the disk or in ZCode's store. */
+export interface StoredFile {
+  name: string;
+  mimeType: string;
+  url: string;
+  bytes?: number;
+}
+
 export interface Message extends HistoryMessage {
+  attachments: StoredFile[];
   model?: ModelRef;
   createdAt?: number;
   /** The session's folder when ZCode last saved this response. */
@@ -157,6 +166,7 @@ function decodeMessage(message: Fields): Message {
   const visible = hidden ? [] : parts.filter((part) => part.synthetic !== true && part.ignored !== true);
   const isCancelled = fields(fields(info.error).data).turnResult === "cancelled";
   const stepFinish = parts.findLast((part) => part.type === "step-finish");
+  const attachments = visible.filter((part) => part.type === "file").map(decodeFile);
   return {
     id,
     role: info.role === "user" ? "user" : "assistant",
@@ -164,7 +174,8 @@ function decodeMessage(message: Fields): Message {
     content: visible
       .filter((part) => kind !== "discarded" || part.type === "tool")
       .flatMap((part) => decodePart(part, id)),
-    files: visible.filter((part) => part.type === "file").map((part) => String(part.filename ?? part.mime)),
+    attachments,
+    files: attachments.map(({ name }) => name),
     model: decodeModelRef(info.model),
     createdAt: count(fields(info.time).created),
     cwd: text(fields(info.path).cwd),
@@ -174,6 +185,11 @@ function decodeMessage(message: Fields): Message {
     isCancelled,
     error: info.error && !isCancelled ? decodeError(info.error) : undefined,
   };
+}
+
+function decodeFile({ filename, mime, url, metadata }: Fields): StoredFile {
+  const bytes = count(fields(metadata).sizeBytes);
+  return { name: String(filename ?? mime), mimeType: String(mime), url: text(url) ?? "", bytes };
 }
 
 function kindOf({ role, source, finish, semantics, error }: Fields): Message["kind"] {

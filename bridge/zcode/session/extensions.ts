@@ -6,6 +6,7 @@ import type { ExtensionCall } from "../extensions.ts";
 import { rewindFiles } from "../v4/history.ts";
 import { fork } from "./history.ts";
 import type { SessionParts } from "./parts.ts";
+import { conflictsAt, conflictsOfCalls } from "./restore-guard.ts";
 
 export function callSessionExtension(
   session: SessionParts,
@@ -16,17 +17,8 @@ export function callSessionExtension(
   switch (method) {
     case "session/fork":
     case "session/rewind":
-    case "session/rewindCascade": {
-      const { checkpointId, target = { kind: "latestCheckpoint" }, ...rest } = params;
-      const at = checkpointId ? { kind: "checkpoint", checkpointId } : target;
-      const successor = (): Promise<Fields> =>
-        method === "session/fork"
-          ? forkAtEnd(session, fields(at))
-          : rewindFiles(link, fields(at), rest.scope);
-      return scheduler.betweenPrompts(() =>
-        link.call(method, { ...rest, target: at }).catch(link.ifRemoved(successor)),
-      );
-    }
+    case "session/rewindCascade":
+      return scheduler.betweenPrompts(() => goBack(session, method, params));
     case "session/cancelBackgroundTask":
       return link.cancelTask(String(params.taskId));
     case "session/goal":
@@ -36,17 +28,45 @@ export function callSessionExtension(
     case "session/steer":
       return steer(session, params.content);
     case "session/setMode":
-      return settings.setMode(String(params.mode));
+      return link.inputs.aroundChange(() => settings.setMode(String(params.mode)));
     case "session/setThoughtLevel":
-      return settings.setThoughtLevel(String(params.thoughtLevel));
+      return link.inputs.aroundChange(() => settings.setThoughtLevel(String(params.thoughtLevel)));
     case "session/setModel": {
       const model = fields(params.model);
       const wanted = decodeModelRef(model) ?? String(params.modelId ?? model.modelId ?? params.model);
-      return settings.setModel(wanted, text(fields(model.options).reasoningLevel));
+      const level = text(fields(model.options).reasoningLevel);
+      return link.inputs.aroundChange(() => settings.setModel(wanted, level));
     }
     default:
       return link.call(method, params);
   }
+}
+
+/** Forks or rewinds, unless that would overwrite a change that was made since. */
+async function goBack(session: SessionParts, method: string, params: Fields): Promise<Fields> {
+  const { link, cwd } = session;
+  const { checkpointId, target: named = { kind: "latestCheckpoint" }, ...rest } = params;
+  const target = checkpointId ? { kind: "checkpoint", checkpointId } : named;
+  const at = fields(target);
+  // A checkpoint restores files whatever the scope.
+  const keepsFiles = rest.scope === "conversation" && (at.kind === "message" || at.kind === "turn");
+  if (!keepsFiles && (await link.backend.has(method))) await requireNoConflicts(session, at);
+  const successor = (): Promise<Fields> =>
+    method === "session/fork"
+      ? forkAtEnd(session, at)
+      : rewindFiles(link, at, rest.scope, (callIds) => conflictsOfCalls(link, cwd, callIds));
+  return link.call(method, { ...rest, target }).catch(link.ifRemoved(successor));
+}
+
+async function requireNoConflicts({ link, cwd, turns }: SessionParts, target: Fields): Promise<void> {
+  // A turn could change the files between the check and the call.
+  if (turns.isRunning) throw new ZCodeError("busy", "ZCode is still working. Wait for it, or stop it.");
+  const reasons = (await conflictsAt(link, cwd, target)).map(({ path, wasChanged }) =>
+    wasChanged ? `${path} was changed or deleted since` : `nothing tells whether ${path} was changed since`,
+  );
+  if (reasons.length === 0) return;
+  const advice = "A fork with a cwd copies the conversation and touches no file.";
+  throw new ZCodeError("rejected", `No file was put back: ${reasons.join("; ")}. ${advice}`);
 }
 
 async function forkAtEnd(session: SessionParts, { kind }: Fields): Promise<Fields> {

@@ -1,9 +1,13 @@
 // Copies a session, or runs its last turn again.
+import { existsSync } from "node:fs";
+import { isAbsolute } from "node:path";
+import { fileURLToPath } from "node:url";
 import { type Fields, text } from "../../wire/json.ts";
-import type { TurnId } from "../conversation.ts";
+import type { StoredFile } from "../client/snapshot.ts";
 import { hasKind, ZCodeError } from "../errors.ts";
 import { forkPoint, lastPrompt } from "../v4/history.ts";
-import type { Retry } from "../vocabulary.ts";
+import type { Inputs } from "../v4/inputs.ts";
+import { promptText, type Retry, type Settings } from "../vocabulary.ts";
 import type { SessionParts } from "./parts.ts";
 
 export function forkedSessionId(reply: Fields): string | undefined {
@@ -32,40 +36,56 @@ export async function fork({ link, scheduler }: SessionParts): Promise<string | 
   }
 }
 
-export async function planRetry({
-  link,
-  scheduler,
-  settings,
-  turns,
-}: SessionParts): Promise<Retry | undefined> {
+export async function planRetry(session: SessionParts): Promise<Retry | undefined> {
+  const { link, scheduler, settings, turns, subagentWrites } = session;
   await turns.awaitOver();
   await scheduler.awaitRelease();
-  const prompt = await lastPrompt(link);
-  if (turns.isPromptLost)
-    throw new ZCodeError(
-      "invalid",
-      "The last prompt never started, so there is no turn to cut. Send it again.",
-    );
+  const prompt = await lastPrompt(link, subagentWrites.filesOf);
   if (!prompt) return undefined;
-  const { anchor, hasFileChanges, messageId } = prompt;
-  const { messages } = await link.read(messageId);
+  const { anchor, hasFileChanges, effects, messageId } = prompt;
+  const message = (await link.read(messageId)).messages.find(({ id }) => id === messageId);
+  const files = message?.attachments ?? [];
+  const references = files.map((file) => referenceTo(file, prompt.attachments, link.inputs));
   return {
-    attachments: messages.find(({ id }) => id === messageId)?.files ?? [],
+    text: prompt.text,
+    sentAt: message?.createdAt ?? 0,
     hasFileChanges,
-    start(turn: TurnId, words: string | undefined, signal: AbortSignal) {
-      const { mode, model, thoughtLevel } = settings.current;
-      if (!model) throw new ZCodeError("rejected", "The session has no model.");
-      // ZCode would otherwise bring back the mode and model that the prompt first had.
-      const options = thoughtLevel === undefined ? undefined : { reasoningLevel: thoughtLevel };
-      const text = words ?? prompt.text;
-      const replace = (modelSelection: object): Promise<unknown> =>
-        prompt.replace(turn, text, { mode, modelSelection });
+    effects,
+    lostAttachments: files.filter((_, index) => !references[index]).map(({ name }) => name),
+    start(turn, parts, signal) {
+      const newText = promptText(parts);
+      const added = parts.filter((part) => part.type === "attachment").map((part) => link.inputs.store(part));
+      const all = [...references.filter(Boolean), ...added];
+      // With no list ZCode keeps those that it has a reference for.
+      const attachments = files.length + added.length > 0 ? all : undefined;
+      const replace = (hasOptions: boolean): Promise<unknown> =>
+        prompt.replace(turn, { newText, attachments, ...replaySettings(settings.current, hasOptions) });
       // Before the provider registry a selection has no options.
       const call = (): Promise<unknown> =>
-        replace({ ...model, options }).catch((error) =>
-          /unrecognized.key/i.test(error.message) ? replace(model) : Promise.reject(error),
+        replace(true).catch((error) =>
+          /unrecognized.key/i.test(error.message) ? replace(false) : Promise.reject(error),
         );
-      return scheduler.start(turn, text, signal, call, { anchor });
+      return scheduler.start(turn, newText, signal, call, { anchor });
     },
   };
+}
+
+/** Names every setting. For one that is left out, ZCode brings back what the prompt first had. */
+function replaySettings({ mode, model, thoughtLevel }: Settings, hasOptions: boolean): Fields {
+  if (!model) throw new ZCodeError("rejected", "The session has no model.");
+  const options = hasOptions && thoughtLevel !== undefined ? { reasoningLevel: thoughtLevel } : undefined;
+  return { mode, planEnabled: mode === "plan", modelSelection: { ...model, options } };
+}
+
+/** A stored file as an attachment of v4. Undefined if its bytes are gone. `listed` are those of its row. */
+function referenceTo(file: StoredFile, listed: Fields[], inputs: Inputs): Fields | undefined {
+  const { name, mimeType, url, bytes = 0 } = file;
+  const header = /^data:[^,]*;base64,/.exec(url)?.[0];
+  if (header) return inputs.store({ name, mimeType, base64: url.slice(header.length) });
+  const own = url.startsWith("file:") ? fileURLToPath(url) : url;
+  const others = listed.filter(({ fileName }) => fileName === name).map(({ ref }) => text(ref) ?? "");
+  const ref = [own, ...others].find((each) =>
+    isAbsolute(each) ? existsSync(each) : each.startsWith("zcode-artifact://"),
+  );
+  return ref === undefined ? undefined : { ref, fileName: name, mime: mimeType, bytes };
 }

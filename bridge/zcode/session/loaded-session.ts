@@ -27,7 +27,7 @@ import {
   type SettingsChange,
   type Task,
   type TurnResult,
-  type Undo,
+  type UndoPlan,
   type Usage,
 } from "../vocabulary.ts";
 import { BackgroundWork } from "./background.ts";
@@ -37,6 +37,7 @@ import { fork, forkedSessionId, planRetry } from "./history.ts";
 import type { SessionParts } from "./parts.ts";
 import { Requests } from "./requests.ts";
 import { SessionSettings } from "./settings.ts";
+import { SubagentWrites } from "./subagent-writes.ts";
 import { placeStoredCalls, WorkingFolder } from "./working-folder.ts";
 
 type Emit = (event: ConversationEvent) => void;
@@ -87,7 +88,10 @@ export class LoadedSession implements Conversation {
   }
 
   private constructor(backend: Backend, request: OpenRequest, loaded: Snapshot, listener: Emit) {
+    const subagentWrites = new SubagentWrites();
     const emit: Emit = (event) => {
+      if (event.type === "content" && event.content.type === "tool")
+        subagentWrites.hear(event.content.change);
       if (event.type === "turn-ended") this.turnEnded(event.turn, event.outcome);
       if (!this.requests.withholds(event)) listener(folder.place(event));
     };
@@ -124,7 +128,15 @@ export class LoadedSession implements Conversation {
       },
       loaded,
     );
-    this.parts = { link, settings, meter, turns, scheduler: new Scheduler(link, turns) };
+    this.parts = {
+      cwd: request.cwd,
+      subagentWrites,
+      link,
+      settings,
+      meter,
+      turns,
+      scheduler: new Scheduler(link, turns),
+    };
     this.background = background;
     this.requests = new Requests(turns, background, folder, emit);
   }
@@ -176,10 +188,12 @@ export class LoadedSession implements Conversation {
   }
 
   async configure({ mode, model, thoughtLevel }: SettingsChange): Promise<void> {
-    const { settings } = this.parts;
-    if (mode !== undefined) await settings.setMode(mode);
-    if (model !== undefined) await settings.setModel(model);
-    if (thoughtLevel !== undefined) await settings.setThoughtLevel(thoughtLevel);
+    const { link, settings } = this.parts;
+    await link.inputs.aroundChange(async () => {
+      if (mode !== undefined) await settings.setMode(mode);
+      if (model !== undefined) await settings.setModel(model);
+      if (thoughtLevel !== undefined) await settings.setThoughtLevel(thoughtLevel);
+    });
   }
 
   async goal(request: GoalRequest, signal: AbortSignal): Promise<string | undefined> {
@@ -198,17 +212,16 @@ export class LoadedSession implements Conversation {
 
   async fork(): Promise<string | undefined> {
     const sessionId = await fork(this.parts);
-    // ZCode has loaded the copy, and would ignore the options that it is opened with.
-    if (sessionId) await this.parts.link.backend.callIfPresent("session/close", { sessionId });
+    await this.unloadCopy(sessionId);
     return sessionId;
   }
 
-  async planUndo(): Promise<Undo | undefined> {
+  async planUndo(): Promise<UndoPlan> {
     const { link, turns, scheduler } = this.parts;
     if (turns.isRunning) throw new ZCodeError("busy", "ZCode is still working. Wait for it, or stop it.");
     await scheduler.awaitRelease();
     await link.requireLoaded();
-    return planUndo(link);
+    return planUndo(link, this.parts.subagentWrites.filesOf);
   }
 
   async planRetry(): Promise<Retry | undefined> {
@@ -240,7 +253,9 @@ export class LoadedSession implements Conversation {
 
   async extension(call: ExtensionCall, signal: AbortSignal): Promise<{ reply: unknown; createdId?: string }> {
     const reply = await callSessionExtension(this.parts, call, signal);
-    return { reply, createdId: call.method === "session/fork" ? forkedSessionId(fields(reply)) : undefined };
+    const createdId = call.method === "session/fork" ? forkedSessionId(fields(reply)) : undefined;
+    await this.unloadCopy(createdId);
+    return { reply, createdId };
   }
 
   async unload(): Promise<void> {
@@ -339,6 +354,11 @@ export class LoadedSession implements Conversation {
     ]);
     settings.offerModes(modes);
     this.commands.push(...skills.filter((skill) => !this.commands.some(({ name }) => name === skill.name)));
+  }
+
+  /** ZCode loads the copy that a fork makes, and would then ignore the options that it is opened with. */
+  private async unloadCopy(sessionId: string | undefined): Promise<void> {
+    if (sessionId) await this.parts.link.backend.callIfPresent("session/close", { sessionId });
   }
 
   private retitle(title: string): void {

@@ -1,46 +1,79 @@
 // Going back by v4: in the files, in the conversation, or into a copy of it.
 import { type Fields, fields, rows, text } from "../../wire/json.ts";
 import { ZCodeError } from "../errors.ts";
+import { groupBy } from "../group-by.ts";
 import { decodeHunks } from "../hunks.ts";
-import type { Undo } from "../vocabulary.ts";
+import type { Conflict, PastTurn, SideEffect, Undo, UndoPlan } from "../vocabulary.ts";
 import { type Address, runCommand } from "./commands.ts";
+import { effectsOf, type SubagentFiles } from "./effects.ts";
 import { allows, type Rows, readRows, targetOf } from "./rows.ts";
 
 const hasChanges = ({ fileChanges }: Fields): boolean => fields(fileChanges).state === "active";
+const wasUndone = ({ fileChanges }: Fields): boolean => fields(fileChanges).state === "reverted";
+const isPrompt = ({ kind, origin, guided }: Fields): boolean =>
+  kind === "userInput" && origin === "realUser" && !guided;
+const turnsIn = (all: Fields[]): Fields[][] => groupBy(all, ({ turnId }) => turnId);
 
-/** What taking back the latest turn that changed files would do. Undefined if there is no such turn. */
-export async function planUndo(address: Address): Promise<Undo | undefined> {
+export async function planUndo(address: Address, subagentFiles: SubagentFiles): Promise<UndoPlan> {
   const { backend, sessionId } = address;
   const read = await readRows(address, hasChanges);
-  const header = read.rows.findLast(hasChanges);
-  if (!header) return undefined;
-  const ofTurn = read.rows.filter(({ turnId }) => turnId === header.turnId);
+  const describe = (turn: Fields[], ignored?: string[]): PastTurn => ({
+    prompt: text(turn.find(isPrompt)?.text),
+    effects: effectsOf(turn, subagentFiles, ignored),
+  });
+  const turns = turnsIn(read.rows);
+  const index = turns.findLastIndex((turn) => turn.some(hasChanges));
+  // The user was told what stays of a turn when they undid it.
+  const irreversible = turns
+    .slice(index + 1)
+    .filter((turn) => !turn.some(wasUndone))
+    .map((turn) => describe(turn))
+    .findLast(({ effects }) => effects.length > 0);
+  const turn = turns[index];
+  const header = turn?.find(hasChanges);
+  if (!turn || !header) return { irreversible };
+
   const params = { sessionId, target: targetOf(header), ...read.base };
   const preview = await backend.call("v4/conversation/fileRewindPreview", params);
   const changes = rows((await backend.callIfPresent("v4/conversation/fileChanges", params))?.items);
-  return {
-    prompt: text(ofTurn.find(({ kind }) => kind === "userInput")?.text) ?? "",
+  const ignored = rows(preview.ignoredFiles).map(({ path }) => String(path));
+  const undo: Undo = {
+    ...describe(turn, ignored),
+    isLast: index === turns.length - 1,
     files: rows(preview.safeFiles).map(({ path, action }) => ({
       path: String(path),
       isNew: action === "delete",
       hunks: decodeHunks(changes.find((change) => change.path === path)?.patches),
     })),
     conflicts: conflictsOf(preview),
-    ignored: rows(preview.ignoredFiles).map(({ path }) => String(path)),
-    ranCommands: ofTurn.some(({ toolName, status }) => toolName === "Bash" && status !== "cancelled"),
     async apply() {
       const { applied, preview: latest } = await rewindTurn(address, header, read);
       if (applied === true || conflictsOf(latest).length > 0) return conflictsOf(latest);
       throw new ZCodeError("unknown", "ZCode did not put the files back.");
     },
   };
+  return { undo, irreversible };
 }
 
-function conflictsOf(preview: unknown): Undo["conflicts"] {
+export function conflictsOf(preview: unknown): Conflict[] {
   return rows(fields(preview).unsafeFiles).map(({ path, reason }) => ({
     path: String(path),
     wasChanged: reason === "external_modified",
   }));
+}
+
+/** Previews the rewind of a tool call's turn. A turn that was undone has no preview. */
+export async function previewsByCall(
+  address: Address,
+): Promise<(callId: string) => Promise<Fields | undefined>> {
+  const { backend, sessionId } = address;
+  const { rows: all, base } = await readRows(address, () => false);
+  return async (callId) => {
+    const turnId = all.find(({ toolCallId }) => toolCallId === callId)?.turnId;
+    const header = all.find((row) => row.turnId === turnId && hasChanges(row));
+    const params = header && { sessionId, target: targetOf(header), ...base };
+    return params && backend.call("v4/conversation/fileRewindPreview", params);
+  };
 }
 
 /** ZCode restores every file or none, and judges anew whether that is safe. */
@@ -48,8 +81,16 @@ function rewindTurn(address: Address, header: Fields, { base }: Rows): Promise<F
   return runCommand(address, "applyFileRewind", { target: targetOf(header) }, base);
 }
 
-/** The part of `session/rewind` that v4 has: files, by whole turns, newest first. */
-export async function rewindFiles(address: Address, target: Fields, scope: unknown): Promise<Fields> {
+/**
+ * The part of `session/rewind` that v4 has: files, by whole turns, newest first. ZCode checks one
+ * turn at a time, so `findConflicts` checks the tool calls of several before any is taken back.
+ */
+export async function rewindFiles(
+  address: Address,
+  target: Fields,
+  scope: unknown,
+  findConflicts: (callIds: Set<string>) => Promise<Conflict[]>,
+): Promise<Fields> {
   if ((scope ?? "workspace") !== "workspace" || target.kind === "checkpoint") {
     const can =
       'This ZCode rewinds only files, by whole turns. Pass scope "workspace", and no checkpoint id.';
@@ -60,17 +101,37 @@ export async function rewindFiles(address: Address, target: Fields, scope: unkno
   const turns = isLatest
     ? read.rows.filter(hasChanges).slice(-1)
     : turnsAfter(read.rows, target).filter(hasChanges);
+  const turnIds = new Set(turns.map(({ turnId }) => turnId));
+  const callIds = read.rows.flatMap((row) => (turnIds.has(row.turnId) && text(row.toolCallId)) || []);
+  const conflicts = turns.length > 1 ? await findConflicts(new Set(callIds)) : [];
+  const changed = conflicts.filter(({ wasChanged }) => wasChanged);
+  if (changed.length > 0) return refusedRewind(changed);
+
   let result: Fields = { applied: false, response: "There are no file changes to rewind." };
+  let rewoundTurns = 0;
   for (const header of turns.toReversed()) {
     result = await rewindTurn(address, header, read);
     if (result.applied !== true) break;
+    rewoundTurns++;
   }
-  return { ...result, scope: "workspace" };
+  return { ...result, scope: "workspace", rewoundTurns };
+}
+
+/** The result that ZCode gives for one turn whose files were changed since. */
+function refusedRewind(changed: Conflict[]): Fields {
+  const unsafeFiles = changed.map(({ path }) => ({ path, reason: "external_modified" }));
+  return {
+    applied: false,
+    preview: { canApply: false, safeFiles: [], unsafeFiles, ignoredFiles: [] },
+    response: "No file was put back, because at least one was changed since.",
+    scope: "workspace",
+    rewoundTurns: 0,
+  };
 }
 
 /** The headers of the turns whose changes came after the target. A prompt precedes its own turn's. */
 function turnsAfter(all: Fields[], { kind, messageId, turnIndex }: Fields): Fields[] {
-  const prompts = all.filter((row) => row.kind === "userInput" && row.origin === "realUser" && !row.guided);
+  const prompts = all.filter(isPrompt);
   const row =
     kind === "turn" ? prompts[Number(turnIndex)] : all.findLast(({ entityId }) => entityId === messageId);
   if (!row) throw new ZCodeError("rejected", "The conversation has no such turn or message.");
@@ -85,12 +146,19 @@ export interface LastPrompt {
   messageId: string;
   /** The message before it. */
   anchor: string | undefined;
+  /** Of its turn, and of those that ZCode began by itself afterwards. */
   hasFileChanges: boolean;
-  /** Cuts it and its answer out, and starts a turn with these words and settings. */
-  replace(commandId: string, newText: string, settings: Fields): Promise<unknown>;
+  effects: SideEffect[];
+  /** Those that ZCode holds by reference, as v4 names them. */
+  attachments: Fields[];
+  /** Cuts it and all after it out, and starts a turn with this text, attachments and settings. */
+  replace(commandId: string, payload: Fields): Promise<unknown>;
 }
 
-export async function lastPrompt(address: Address): Promise<LastPrompt | undefined> {
+export async function lastPrompt(
+  address: Address,
+  subagentFiles: SubagentFiles,
+): Promise<LastPrompt | undefined> {
   const { rows: all, base } = await readRows(address, allows("canEdit"));
   const row = all.findLast(allows("canEdit"));
   if (!row) return undefined;
@@ -99,20 +167,23 @@ export async function lastPrompt(address: Address): Promise<LastPrompt | undefin
       "invalid",
       "The last turn was steered, and ZCode can run only a steer's words again. Send a new prompt.",
     );
+  const cut = all.slice(all.findIndex(({ turnId }) => turnId === row.turnId));
+  if (cut.some(({ origin }) => origin === "goalContinuation"))
+    throw new ZCodeError(
+      "invalid",
+      "A goal has run since the last prompt, and a retry would cut out its turns. Send a new prompt.",
+    );
   const isMessage = ({ kind }: Fields): boolean => kind === "userInput" || kind === "assistantText";
   return {
     text: text(row.text) ?? "",
     messageId: String(row.entityId),
     anchor: text(all.slice(0, all.indexOf(row)).findLast(isMessage)?.entityId),
-    hasFileChanges: all.some((each) => each.turnId === row.turnId && hasChanges(each)),
+    hasFileChanges: cut.some(hasChanges),
+    effects: turnsIn(cut).flatMap((turn) => effectsOf(turn, subagentFiles)),
+    attachments: rows(row.attachments),
     // `retryTurn` needs a finished answer, which a turn that failed lacks.
-    replace: (commandId, newText, settings) =>
-      runCommand(
-        address,
-        "editUserQuery",
-        { target: targetOf(row), newText, ...settings },
-        { ...base, commandId },
-      ),
+    replace: (commandId, payload) =>
+      runCommand(address, "editUserQuery", { target: targetOf(row), ...payload }, { ...base, commandId }),
   };
 }
 

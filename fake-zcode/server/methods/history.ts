@@ -1,12 +1,13 @@
 import * as z from "zod";
 import { RpcError } from "../errors.ts";
+import { previewFileRewind } from "../run/file-rewind.ts";
 import { restore } from "../run/file-tools.ts";
 import { runTurn } from "../run/turn.ts";
 import { copyTo } from "../state/messages.ts";
 import type { Session } from "../state/session.ts";
 import type { Checkpoint } from "../state/store.ts";
 import { newSessionState } from "../state/store.ts";
-import { isPrompt } from "../state/turns.ts";
+import { isPrompt, turnsOf } from "../state/turns.ts";
 import { snapshotOf } from "../wire/session-api/snapshot.ts";
 import { type Method, type Shapes, sessionMethod } from "./method.ts";
 import { requireUnlocked } from "./turns.ts";
@@ -125,23 +126,17 @@ function rewind(cascade: boolean): Method {
 function fileRewind(apply: boolean): Method {
   return sessionMethod(targeted, (session, { target }) => {
     const point = locate(session, target);
-    const changes = typeof point === "string" ? [] : point.changes;
-    const safeFiles = [...new Set(changes.map(({ path }) => path))].map((path) => ({ path }));
-    const preview = {
-      sessionId: session.id,
-      target,
-      canApply: changes.length > 0,
-      safeFiles,
-      unsafeFiles: [],
-      ignoredFiles: [],
-    };
+    // A checkpoint belongs to its turn's prompt, so a prompt as the target selects that one turn.
+    const turn = turnsOf(session).find(({ id }) => target.kind === "message" && id === target.messageId);
+    const changes = turn?.checkpoints ?? (typeof point === "string" ? [] : point.changes);
+    const preview = { sessionId: session.id, target, ...previewFileRewind({ checkpoints: changes }) };
     if (!apply) return preview;
     requireUnlocked(session, "Cannot rewind while a prompt is running");
-    restore(session, changes);
+    if (preview.canApply) restore(session, changes);
     return {
       applied: preview.canApply,
       preview,
-      response: `Restored ${safeFiles.length} files.`,
+      response: `Restored ${preview.canApply ? preview.safeFiles.length : 0} files.`,
       snapshot: snapshotOf(session),
     };
   });

@@ -1,10 +1,12 @@
 import { randomUUID } from "node:crypto";
+import { existsSync, readFileSync } from "node:fs";
 import { setImmediate as nextTick } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import * as z from "zod";
 import { RpcError } from "../errors.ts";
 import { changeGoal, describeGoal, newGoal, pursueGoal, stopLockedWork } from "../run/chores.ts";
 import { compactionTurn } from "../run/compaction.ts";
+import { typedRewind } from "../run/file-rewind.ts";
 import type { TurnInput } from "../run/running-turn.ts";
 import { queueInput, steer } from "../run/steering.ts";
 import { cancelTask } from "../run/tasks.ts";
@@ -24,7 +26,13 @@ export function filePartOf(attachment: Record<string, unknown>): PartBody[] {
   const filename = typeof attachment.filename === "string" ? attachment.filename : undefined;
   const part = (url: string): PartBody[] => [{ type: "file", mime, url, filename }];
   if (!["image", "pdf", "video", "file", "audio"].includes(String(kind))) return [];
-  if (typeof localPath === "string") return part(pathToFileURL(localPath).href);
+  if (typeof localPath === "string") {
+    // An image or a PDF is copied into the history, so its file may go afterwards.
+    const isCopied = (kind === "image" || kind === "pdf") && existsSync(localPath);
+    return part(
+      isCopied ? `data:${mime};base64,${readFileSync(localPath, "base64")}` : pathToFileURL(localPath).href,
+    );
+  }
   if (kind === "file" && typeof textContent === "string")
     return part(`data:${mime};base64,${Buffer.from(textContent).toString("base64")}`);
   if (typeof dataBase64 !== "string" || (kind === "file" && Number(sizeBytes) > INLINE_FILE_BYTES)) return [];
@@ -162,7 +170,7 @@ export const TURN_METHODS: Record<string, Method> = {
       const files = attachments.flatMap(filePartOf);
       const input = /^\/compact(\s|$)/.test(text)
         ? compactionTurn(text, inputId)
-        : { text, inputId, queryId, files, toolDenylist };
+        : (typedRewind(text, inputId) ?? { text, inputId, queryId, files, toolDenylist });
       return { accepted: true, sessionId: session.id, stateRevision: startPrompt(session, input) };
     },
   ),

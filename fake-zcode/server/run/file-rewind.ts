@@ -5,6 +5,7 @@ import type { Session } from "../state/session.ts";
 import type { Checkpoint } from "../state/store.ts";
 import { summaryOf, type TurnHistory } from "../state/turns.ts";
 import { contentOf, restore } from "./file-tools.ts";
+import type { TurnInput } from "./running-turn.ts";
 
 export interface RewindPreview {
   canApply: boolean;
@@ -32,7 +33,7 @@ function hazardOf(path: string, changes: Checkpoint[]): object | undefined {
   return undefined;
 }
 
-export function previewFileRewind({ checkpoints }: TurnHistory): RewindPreview {
+export function previewFileRewind({ checkpoints }: Pick<TurnHistory, "checkpoints">): RewindPreview {
   const safeFiles: object[] = [];
   const unsafeFiles: object[] = [];
   for (const { path, changes, toolNames } of summaryOf(checkpoints)) {
@@ -72,4 +73,17 @@ export function applyFileRewind(
     preview,
     response: `Rewound ${count} file${count === 1 ? "" : "s"} from summary checkpoints.`,
   };
+}
+
+/**
+ * The turn for a prompt that is `/rewind latest` or `/fork`. It restores the latest checkpoint, whoever
+ * has changed that file since. The fake makes no copy of the session for `/fork`.
+ */
+export function typedRewind(text: string, inputId: string | undefined): TurnInput | undefined {
+  if (!/^\/(rewind latest|fork( latest)?)$/.test(text.trim())) return undefined;
+  const work: TurnInput["work"] = async ({ session }) => {
+    restore(session, session.checkpoints.slice(-1));
+    return "Rewound to the latest checkpoint.";
+  };
+  return { text, inputId, kind: "rewind", work };
 }

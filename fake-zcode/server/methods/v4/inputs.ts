@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { stopLockedWork } from "../../run/chores.ts";
 import { compactionTurn } from "../../run/compaction.ts";
-import { queueInput } from "../../run/steering.ts";
+import { applySettings, queueInput } from "../../run/steering.ts";
 import { runTurn } from "../../run/turn.ts";
 import type { Attachment, InputSettings, NewInput } from "../../state/inputs.ts";
 import type { Session } from "../../state/session.ts";
@@ -36,30 +36,22 @@ export const heldQueueShape = ({ id }: Shapes) => ({
   expectedHeldQueueItemIds: z.array(id).optional(),
 });
 
-/** The settings that a payload names, over those of the input that it replaces or else the session's. */
+/**
+ * The settings that a payload names, over those of the input that it replaces or else the session's.
+ * The replaced input's plan flag counts as named, so it wins over a `mode` that came without one.
+ */
 export function settingsFor(
   session: Session,
   asked: Payload<typeof settingsShape>,
   replaced?: InputSettings,
 ): InputSettings {
-  const { mode, planEnabled, modelSelection } = replaced ?? {
-    ...session.state,
-    modelSelection: selectionOf(session),
-  };
-  return {
-    modelSelection: asked.modelSelection ?? modelSelection,
-    mode: !asked.mode || asked.mode === "plan" ? mode : asked.mode,
-    planEnabled: asked.planEnabled ?? (asked.mode ? asked.mode === "plan" : planEnabled),
-  };
-}
-
-export function applySettings(session: Session, { mode, planEnabled, modelSelection }: InputSettings): void {
   const { state } = session;
-  if (modelSelection && JSON.stringify(modelSelection) !== JSON.stringify(selectionOf(session)))
-    session.switchModel(modelSelection);
-  if (mode === state.mode && planEnabled === state.planEnabled) return;
-  state.mode = mode;
-  session.setMode(planEnabled ? "plan" : mode, "command");
+  const mode = asked.mode ?? replaced?.mode;
+  return {
+    modelSelection: asked.modelSelection ?? replaced?.modelSelection ?? selectionOf(session),
+    mode: !mode || mode === "plan" ? state.mode : mode,
+    planEnabled: asked.planEnabled ?? replaced?.planEnabled ?? (mode ? mode === "plan" : state.planEnabled),
+  };
 }
 
 export function requireText(text: string, attachments: Attachment[] = []): void {

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Question } from "../../client.ts";
 import { factsOf } from "../../providers.ts";
+import { applySettings } from "../../run/steering.ts";
 import { cancelTask } from "../../run/tasks.ts";
 import type { Session } from "../../state/session.ts";
 import { optionsOf } from "../../wire/v4/state.ts";
@@ -8,7 +9,7 @@ import type { Server, Shapes } from "../method.ts";
 import { createSession } from "../sessions.ts";
 import { chooseMode } from "../settings.ts";
 import { type Command, command, type Payload, Refusal, type Sender } from "./command.ts";
-import { applySettings, requireText, settingsFor, settingsShape } from "./inputs.ts";
+import { requireText, settingsFor, settingsShape } from "./inputs.ts";
 import { sendText, textShape } from "./turn-commands.ts";
 
 const GRANTED_MODES = new Map([
@@ -86,9 +87,11 @@ export const SESSION_COMMANDS: Record<string, Command> = {
     () => ({ title: z.string() }),
     (session, { title }) => {
       const { state, runtime } = session;
+      // A session is stored at its first prompt, and a title needs the stored row.
+      if (!runtime.store.state(session.id)) throw new Error(`Session not found: ${session.id}`);
       const previousTitle = state.title;
       Object.assign(state, { title, titleSource: "custom" });
-      if (runtime.store.state(session.id)) session.save();
+      session.save();
       session.report({ type: "titled", previousTitle });
     },
   ),

@@ -1,0 +1,77 @@
+// Finds a command in a prompt, apart from all that the editor has attached to it.
+import type { ContentBlock } from "@agentclientprotocol/sdk";
+
+export interface TypedCommand {
+  name: string;
+  /** All text that the user typed after the name, trimmed. No attachment is part of it. */
+  words: string;
+  /** The same text, with any mention that stands between two of its words. */
+  sentence: ContentBlock[];
+  /** What came before the name, or after the last word. */
+  attachments: ContentBlock[];
+}
+
+interface Piece {
+  block: ContentBlock;
+  /** `typed` is the user's text. `quoted` is a message of the user's inside the editor's tags. */
+  role: "typed" | "quoted" | "attached";
+}
+
+const ELEMENT = /\s*<([a-z][\w-]*)(?:\s[^<>]*)?>(.*?)<\/\1>\s*/gisy;
+const COMMAND = /^\s*\/(\S+)\s*(.*)$/s;
+
+/**
+ * A command begins the text that the user typed. Text that is wholly inside tags is the editor's.
+ * If the editor has put tags around everything, the user's text is the first message that it quotes.
+ */
+export function parseCommand(blocks: ContentBlock[]): TypedCommand | undefined {
+  const all = blocks.flatMap(toPieces);
+  const first = all.find(isTyped) ?? all.find(({ role }) => role === "quoted");
+  const [, name, text = ""] = COMMAND.exec(first ? textOf(first.block) : "") ?? [];
+  if (!first || name === undefined) return undefined;
+
+  // The other quoted messages are earlier prompts, which ZCode has already.
+  const pieces = all.filter((piece) => piece === first || piece.role !== "quoted");
+  const start = pieces.indexOf(first);
+  const end = Math.max(start, pieces.findLastIndex(isTyped)) + 1;
+  const sentence: Piece[] = [
+    { block: { type: "text", text }, role: "typed" },
+    ...pieces.slice(start + 1, end),
+  ];
+  const typed = sentence.filter(({ role }) => role === "typed").map(({ block }) => textOf(block));
+  const outside = [...pieces.slice(0, start), ...pieces.slice(end)];
+  return {
+    name,
+    words: typed.join("").trim(),
+    sentence: sentence.map(({ block }) => block),
+    attachments: outside.filter(({ role }) => role === "attached").map(({ block }) => block),
+  };
+}
+
+/** The command's sentence and then its attachments, as a prompt for the model. */
+export function wordsAndAttachments({ sentence, attachments }: TypedCommand): ContentBlock[] {
+  return [
+    ...sentence,
+    ...attachments.flatMap((block): ContentBlock[] => [{ type: "text", text: " " }, block]),
+  ];
+}
+
+function toPieces(block: ContentBlock): Piece[] {
+  if (block.type !== "text") return [{ block, role: "attached" }];
+  const elements = [...block.text.matchAll(ELEMENT)];
+  const taggedLength = elements.reduce((sum, [element]) => sum + element.length, 0);
+  if (taggedLength < block.text.length) return [{ block, role: "typed" }];
+  return elements.map(([element, tag = "", content = ""]) =>
+    /user/i.test(tag)
+      ? { block: { type: "text", text: content }, role: "quoted" }
+      : { block: { type: "text", text: element }, role: "attached" },
+  );
+}
+
+function isTyped({ block, role }: Piece): boolean {
+  return role === "typed" && textOf(block).trim() !== "";
+}
+
+function textOf(block: ContentBlock): string {
+  return block.type === "text" ? block.text : "";
+}

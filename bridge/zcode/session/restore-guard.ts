@@ -1,0 +1,144 @@
+// ZCode's fork and its older rewinds put files back without a look at what they hold now.
+// This finds the files in which that would overwrite somebody else's change.
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { type Fields, fields, rows, text } from "../../wire/json.ts";
+import type { Link } from "../client/link.ts";
+import type { Message } from "../client/snapshot.ts";
+import { groupBy } from "../group-by.ts";
+import { beforeHunks } from "../hunks.ts";
+import { conflictsOf, previewsByCall } from "../v4/history.ts";
+import type { Conflict, ToolChange } from "../vocabulary.ts";
+
+/** A finished Write or Edit. */
+interface Write {
+  call: ToolChange;
+  path: string;
+  /** The place of its message in the history. */
+  position: number;
+  /** The message that began its turn. */
+  promptId: string | undefined;
+}
+
+/** A file's text. Null if the file does not exist, and undefined if that is not known. */
+type Content = string | null | undefined;
+
+/** The conflicts of going back to a target of `session/fork` or `session/rewind`. */
+export async function conflictsAt(link: Link, cwd: string, target: Fields): Promise<Conflict[]> {
+  const { messages } = await link.readAll();
+  const all = writesIn(messages, cwd);
+  if (target.kind === "latestCheckpoint") return findConflicts(link, all, all.slice(-1));
+  const start = await firstUndone(link, messages, target);
+  const undone = all.filter(({ position }) => position >= start);
+  return findConflicts(link, all, undone);
+}
+
+/** The conflicts of taking back these tool calls. */
+export async function conflictsOfCalls(link: Link, cwd: string, callIds: Set<string>): Promise<Conflict[]> {
+  const all = writesIn((await link.readAll()).messages, cwd);
+  const undone = all.filter(({ call }) => callIds.has(call.id));
+  return findConflicts(link, all, undone);
+}
+
+const isPrompt = ({ role, content }: Message): boolean => role === "user" && content.length > 0;
+
+function writesIn(messages: Message[], cwd: string): Write[] {
+  let promptId: string | undefined;
+  return messages.flatMap((message, position) => {
+    if (isPrompt(message) || message.kind === "own-turn") promptId = message.id;
+    return message.content.flatMap((piece): Write[] => {
+      if (piece.type !== "tool" || piece.change.status !== "completed") return [];
+      const { change: call } = piece;
+      const file = call.name === "Write" || call.name === "Edit" ? text(call.input?.file_path) : undefined;
+      return file ? [{ call, path: resolve(message.cwd ?? cwd, file), position, promptId }] : [];
+    });
+  });
+}
+
+/** The place of the first message whose writes are taken back. For an unknown target, that is the start. */
+async function firstUndone(link: Link, messages: Message[], target: Fields): Promise<number> {
+  const positionOf = (messageId: unknown): number => messages.findIndex(({ id }) => id === messageId);
+  if (target.kind === "message") return positionOf(target.messageId) + 1;
+  if (target.kind === "turn") {
+    const next = messages.filter(isPrompt)[Number(target.turnIndex) + 1];
+    return next ? messages.indexOf(next) : messages.length;
+  }
+  const log = await link.backend.callIfPresent("session/events", { sessionId: link.sessionId });
+  const created = rows(log?.events)
+    .map(({ payload }) => fields(payload))
+    .find(({ checkpointId }) => checkpointId === target.checkpointId);
+  return positionOf(created?.toolMessageId ?? created?.messageId);
+}
+
+/** Takes the turns back in memory, newest first. Each must find its files as it left them. */
+async function findConflicts(link: Link, all: Write[], undone: Write[]): Promise<Conflict[]> {
+  if (undone.length === 0) return [];
+  const previewOf = await previewer(link);
+  const knownPaths = new Set(all.map(({ path }) => path));
+  const conflicts = new Map<string, Conflict>();
+  const contents = new Map<string, Content>();
+  for (const turn of groupBy(undone, ({ promptId }) => promptId).toReversed()) {
+    const preview = await previewOf(turn[0]);
+    // ZCode also knows the files of other tools, and where a relative path led after a `cd`.
+    for (const conflict of conflictsOf(preview))
+      if (!knownPaths.has(conflict.path)) conflicts.set(conflict.path, conflict);
+    for (const writes of groupBy(turn, ({ path }) => path)) {
+      const { path } = writes[0];
+      const onDisk = readContent(path);
+      // Deleting a file that is already gone loses nothing.
+      if (onDisk === null && undone.find((write) => write.path === path)?.call.createdFile) continue;
+      const content = contents.has(path) ? contents.get(path) : onDisk;
+      const [found, expected] = [hashOf(content), hashAfter(writes, preview, onDisk)];
+      if ((!found || found !== expected) && !conflicts.has(path))
+        conflicts.set(path, { path, wasChanged: Boolean(found && expected) });
+      contents.set(path, writes.reduceRight(takeBack, content));
+    }
+  }
+  return [...conflicts.values()];
+}
+
+/** Gives ZCode's own view of the files of a write's turn, on builds that have one. */
+async function previewer(link: Link): Promise<(write: Write) => Promise<Fields | undefined>> {
+  const { backend, sessionId } = link;
+  if (await backend.has("v4/command")) {
+    const previewOf = await previewsByCall(link);
+    return ({ call }) => previewOf(call.id);
+  }
+  return ({ promptId: messageId }) =>
+    backend.callIfPresent("session/previewFileRewind", { sessionId, target: { kind: "message", messageId } });
+}
+
+/** The hash of a file as one turn's writes left it. Undefined if nothing tells. */
+function hashAfter(writes: Write[], preview: Fields | undefined, onDisk: Content): string | undefined {
+  const { path, call } = writes.at(-1) ?? {};
+  const entryIn = (files: unknown): Fields | undefined => rows(files).find((file) => file.path === path);
+  if (entryIn(preview?.safeFiles)) return hashOf(onDisk);
+  const written = call?.name === "Write" ? text(call.input?.content) : undefined;
+  return text(entryIn(preview?.unsafeFiles)?.expectedHash) ?? hashOf(written);
+}
+
+/** The file as it was before the write. */
+function takeBack(after: Content, { call }: Write): Content {
+  if (call.createdFile) return null;
+  if (typeof after !== "string") return undefined;
+  if (call.hunks?.length) return beforeHunks(after, call.hunks);
+  const passage = text(call.input?.old_string);
+  const replacement = text(call.input?.new_string);
+  // A wrong guess here gives a hash that the turn before does not have, and so a refusal.
+  return passage && replacement ? after.split(replacement).join(passage) : undefined;
+}
+
+/** As ZCode's previews have it. */
+function hashOf(content: Content): string | undefined {
+  if (content === null) return "missing";
+  return content === undefined ? undefined : createHash("sha256").update(content).digest("hex");
+}
+
+function readContent(path: string): Content {
+  try {
+    return readFileSync(path, "utf8");
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "ENOENT" ? null : undefined;
+  }
+}

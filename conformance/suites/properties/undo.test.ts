@@ -1,0 +1,161 @@
+// Nothing that puts files back loses the user's work, or takes back another turn than the user means.
+import { setTimeout as sleep } from "node:timers/promises";
+import { describe, expect, test } from "vitest";
+import { read, say, write } from "../acp/shared/steps.ts";
+import { play } from "./going-back.test-support.ts";
+
+const tool = (name, input) => ({ type: "tool", name, input });
+const edit = (old_string, new_string) => [
+  read("old.txt"),
+  tool("Edit", { file_path: "old.txt", old_string, new_string }),
+];
+const agent = (background) => ({ type: "subagent", background, steps: [write("b.txt"), say("Done.")] });
+const OLD = "one\ntwo\nthree\n";
+const setup = {
+  files: { "old.txt": OLD },
+  turns: {
+    Hello: [read("old.txt"), say("Hello.")],
+    Create: [write("a.txt"), say("Done.")],
+    Overwrite: [read("old.txt"), write("old.txt"), say("Done.")],
+    "Edit one": [...edit("one", "1"), say("Done.")],
+    "Edit two": [...edit("two", "2"), say("Done.")],
+    Delegate: [agent(false), say("Done.")],
+    Background: [agent(true), say("Started.")],
+    Build: [tool("Bash", { command: "make" }), say("Done.")],
+    Mix: [write("c.txt"), agent(false), tool("Bash", { command: "make" }), say("Done.")],
+  },
+};
+
+describe.each(["0.15.2+app3.5.3", "0.18.0"])("/undo on %s", (build) => {
+  test.each([
+    ["Delegate", /sub-agent.*b\.txt/],
+    ["Background", /sub-agent.*b\.txt/],
+    ["Build", /command/],
+  ])("says that %s cannot be undone, and goes further back only when told to", async (prompt, reason) => {
+    await play({ ...setup, build }, async (user) => {
+      await user.pick("mode", "yolo");
+      for (const each of ["Create", prompt, "Hello"]) {
+        await user.say(each);
+        await sleep(1000);
+      }
+      const before = user.files;
+      const { said, dialogs } = await user.say("/undo");
+      expect([dialogs, user.files]).toEqual([[], before]);
+      expect(said).toMatch(reason);
+      expect(said).toMatch(/\/undo earlier.*"Create"/);
+      await user.restart();
+      expect((await user.say("/undo")).dialogs).toEqual([]);
+      expect((await user.say("/undo earlier")).dialogs).toMatchObject([{ title: /earlier.*Create/ }]);
+      expect(user.files).toEqual({ ...before, "a.txt": undefined });
+    });
+  });
+
+  test("says what stays of a turn that it can undo in part, then goes on to the one before", async () => {
+    await play({ ...setup, build }, async (user) => {
+      await user.say("Create");
+      await user.say("Mix");
+      const { said, dialogs } = await user.say("/undo");
+      for (const shown of [said, JSON.stringify(dialogs)])
+        expect(shown).toMatch(/sub-agent.*b\.txt.*command/s);
+      await user.say("/undo");
+      expect(Object.keys(user.files)).toEqual(["b.txt", "old.txt"]);
+    });
+  });
+
+  test("does not say that nothing changed when only a sub-agent wrote", async () => {
+    await play({ ...setup, build }, async (user) => {
+      await user.say("Delegate");
+      expect((await user.say("/undo")).said).toMatch(/sub-agent.*b\.txt/);
+    });
+  });
+});
+
+const FIRST_TURN = { target: { kind: "turn", turnIndex: 0 } };
+const BUILDS = ["0.14.8", "0.15.0", "0.15.2+app3.5.3", "0.18.0"];
+const CALLS = ["session/fork", "_zcode/session/fork", "session/rewind", "session/rewindCascade"];
+const call = (user, method, params = {}) =>
+  user.client.call(method, { sessionId: user.sessionId, ...params });
+
+describe.each(BUILDS)("on %s", (build) => {
+  const methods = CALLS.filter((method) => build !== "0.14.8" || method !== "session/rewindCascade");
+
+  test.each([
+    ["edited a new file", "Create", "a.txt", "mine\n"],
+    ["edited an overwritten file", "Overwrite", "old.txt", "mine\n"],
+    ["added to an edited file", "Edit one", "old.txt", "1\ntwo\nthree\nmine\n"],
+    ["deleted an edited file", "Edit one", "old.txt", null],
+  ])("nothing is put back once the user has %s", async (_, prompt, name, content) => {
+    await play({ ...setup, build }, async (user) => {
+      await user.say("Hello");
+      await user.say(prompt);
+      user.save(name, content);
+      const before = user.files;
+      const checkpointId = user.stage.frames.findLast(({ message }) => message.params?.payload?.checkpointId)
+        .message.params.payload.checkpointId;
+      for (const method of methods)
+        for (const params of [{}, FIRST_TURN, { checkpointId }]) {
+          const { error, result } = await call(user, method, params);
+          expect([method, params, user.files]).toEqual([method, params, before]);
+          if (error?.data.kind !== "unsupported")
+            expect(error?.message ?? JSON.stringify(result.preview.unsafeFiles)).toContain(name);
+        }
+      for (const typed of ["/rewind latest", " /fork", "/retry /rewind latest"])
+        expect([typed, (await user.say(typed)).sent, user.files]).toEqual([typed, [], before]);
+      await user.client.require("session/fork", user.client.place(user.sessionId));
+      expect(user.files).toEqual(before);
+    });
+  });
+
+  test.each(["session/fork", "session/rewind"])("%s keeps an edit made between two turns", async (method) => {
+    await play({ ...setup, build }, async (user) => {
+      await user.say("Hello");
+      await user.say("Edit one");
+      user.save("old.txt", "1\ntwo\nthree\nmine\n");
+      await user.say("Edit two");
+      await call(user, method, FIRST_TURN);
+      expect(user.files["old.txt"]).toBe("1\n2\nthree\nmine\n");
+    });
+  });
+
+  test.each(["session/fork", "session/rewind"])("%s goes back over untouched turns", async (method) => {
+    await play({ ...setup, build }, async (user) => {
+      // The first build has no way to tell whether an edited file was changed since.
+      const edits = build === "0.14.8" ? [] : ["Edit one", "Edit two"];
+      for (const prompt of ["Hello", "Create", ...edits]) await user.say(prompt);
+      user.save("mine.txt", "mine\n");
+      expect((await call(user, method, FIRST_TURN)).error).toBeUndefined();
+      expect(user.files).toEqual({ "mine.txt": "mine\n", "old.txt": OLD });
+    });
+  });
+
+  test("a rewind of several turns changes all of their files or none", async () => {
+    await play({ ...setup, build }, async (user) => {
+      for (const prompt of ["Hello", "Create", "Overwrite"]) await user.say(prompt);
+      user.save("a.txt", "mine\n");
+      await call(user, "session/rewind", FIRST_TURN);
+      expect(user.files).toEqual({ "a.txt": "mine\n", "old.txt": "written\n" });
+    });
+  });
+});
+
+test("a fork keeps a file that the user made in the place of one that was undone", async () => {
+  await play(setup, async (user) => {
+    await user.say("Create");
+    await user.say("/undo");
+    user.save("a.txt", "mine\n");
+    expect((await call(user, "session/fork")).error?.message).toContain("a.txt");
+    expect(user.files["a.txt"]).toBe("mine\n");
+  });
+});
+
+test("a rewind of the conversation alone does not look at the files", async () => {
+  await play({ ...setup, build: "0.15.0" }, async (user) => {
+    await user.say("Hello");
+    await user.say("Create");
+    user.save("a.txt", "mine\n");
+    expect(
+      (await call(user, "session/rewind", { ...FIRST_TURN, scope: "conversation" })).error,
+    ).toBeUndefined();
+    expect(user.files["a.txt"]).toBe("mine\n");
+  });
+});
