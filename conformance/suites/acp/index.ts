@@ -8,6 +8,7 @@ import { EXTENSION_METHODS } from "./extensions.ts";
 import { anyScript } from "./generated/any-script.ts";
 import { interleavings } from "./generated/interleavings.ts";
 import { LONG_TURNS } from "./long-turns.ts";
+import { LOSSES } from "./losses.ts";
 import { PERMISSIONS } from "./permissions.ts";
 import { PROMPT_CONTENT } from "./prompt-content.ts";
 import { PROTOCOL } from "./protocol.ts";
@@ -49,6 +50,7 @@ const FEATURES = [
   EXTENSION_METHODS,
   SUBAGENTS,
   UNDO,
+  LOSSES,
   COMMANDS,
 ];
 
