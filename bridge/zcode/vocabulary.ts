@@ -188,6 +188,8 @@ export interface Retry {
   text: string;
   /** In milliseconds since 1970. */
   sentAt: number;
+  /** A later prompt never started. This is known only of those sent since the session was loaded. */
+  precedesLostPrompt: boolean;
   /** Files were changed since, and stay as they are. */
   hasFileChanges: boolean;
   effects: SideEffect[];

@@ -25,7 +25,7 @@ export const retry: OwnCommand = {
     if (refusal) return refusal;
     const plan = await conversation.planRetry();
     if (!plan) return "There is no prompt to run again.";
-    if (session.hasPromptAfter(plan.sentAt)) return NEVER_STARTED;
+    if (plan.precedesLostPrompt || session.hasPromptAfter(plan.sentAt)) return NEVER_STARTED;
     if (!(await isWanted(plan, invocation))) {
       const advice = " To start without the first try's changes, `/undo` and then `/retry`.";
       return `Nothing was retried.${plan.hasFileChanges ? advice : ""}`;

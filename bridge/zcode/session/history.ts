@@ -49,6 +49,7 @@ export async function planRetry(session: SessionParts): Promise<Retry | undefine
   return {
     text: prompt.text,
     sentAt: message?.createdAt ?? 0,
+    precedesLostPrompt: turns.isPromptLost,
     hasFileChanges,
     effects,
     lostAttachments: files.filter((_, index) => !references[index]).map(({ name }) => name),

@@ -33,7 +33,7 @@ const LINK = { type: "resource_link", name: "open-file.js", uri: "file:///projec
 const ATTACHED_COMMANDS = [
   [text("/status"), LINK],
   [LINK, text("/status")],
-  ["/status", "Name a colour"].map((words) =>
+  ["/status", "An earlier prompt"].map((words) =>
     text(`<previous_user_message>${words}</previous_user_message>`),
   ),
 ];
