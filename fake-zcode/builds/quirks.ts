@@ -47,6 +47,10 @@ export const QUIRKS = {
     "A compaction, or a change of model or level, stores a finished assistant message that is no answer.",
   "wrapped-errors":
     "A failed turn's `detail` begins with a stock line, and its cause is in `underlyingErrorMessage`.",
+  "errors-in-cause":
+    "A `turn.failed` has only a stock message, and the provider's answer is in `error.cause`.",
+  "unknown-commands-fail":
+    "A prompt that begins with a slash and names no command fails before its turn starts.",
   "generates-titles": "A new session's first turn is followed by a model request for a title.",
   "lists-child-sessions": "`session/list` includes the sessions of sub-agents.",
   "background-subagents": "A sub-agent runs in the background unless its call says otherwise.",

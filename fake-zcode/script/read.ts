@@ -107,6 +107,7 @@ export function scriptSchema(): z.ZodObject<{ [Key in keyof Script]-?: z.ZodType
             "repeat-next-event",
             "delay-next-event",
             "lose-turn-end",
+            "lose-rest-of-turn",
             "unload-after-turn",
           ]),
         }),

@@ -142,6 +142,7 @@ export type FaultStep =
         | "repeat-next-event"
         | "delay-next-event"
         | "lose-turn-end"
+        | "lose-rest-of-turn"
         | "unload-after-turn";
     }
   | { type: "fault"; fault: "huge-frame"; bytes: number }

@@ -151,9 +151,23 @@ export const QUIRK_PROBES: Record<Quirk, Probe | string> = {
     ),
 
   "wrapped-errors": ({ fingerprint }) =>
-    ifSeen(fingerprint.events?.["turn.failed"], (fields) => fields.includes("error.underlyingErrorMessage")),
+    ifSeen(fingerprint.events?.["turn.failed"], (fields) =>
+      // With `errors-in-cause`, the event does not show it.
+      fields.some((field: string) => /^error\.(underlyingErrorMessage|cause)/.test(field)),
+    ),
+  "errors-in-cause": ({ fingerprint }) =>
+    ifSeen(fingerprint.events?.["turn.failed"], (fields) =>
+      fields.some((field: string) => field.startsWith("error.cause")),
+    ),
   "generates-titles": ({ sessions }) =>
     sessions.stopped ? undefined : JSON.stringify(sessions.frames).includes('"source":"generated"'),
+
+  async "unknown-commands-fail"({ server }) {
+    const sessionId = await server.open();
+    await server.call("session/send", { sessionId, content: "/no-such-command" });
+    const { params } = await server.hearState(sessionId, /^prompt_(completed|failed)$/, 0);
+    return params.reason === "prompt_failed";
+  },
 
   async "batches-deltas"({ server, fingerprint }) {
     if (!fingerprint.methods?.includes("session/subscribe")) return undefined;

@@ -163,6 +163,10 @@ export const TURN_METHODS: Record<string, Method> = {
       session,
       { content: text, attachments = [], inputId, queryId, runtimeModel, modelSelection, toolDenylist },
     ) => {
+      if (session.state.sessionKind === "subagent_child")
+        throw new RpcError(-32010, "Subagent sessions are read-only", {
+          reasonCode: "guard.subagentReadOnly",
+        });
       if (session.lock) throw new RpcError(-32010, "A prompt is already running for this session");
       adoptRuntimeModel(session, runtimeModel);
       if (modelSelection) session.switchModel(modelSelection);

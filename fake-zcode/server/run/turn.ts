@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setImmediate as nextTick } from "node:timers/promises";
 import type { Interruption } from "../../script/model.ts";
+import { slashCommands } from "../commands.ts";
 import { describeFailure } from "../state/failures.ts";
 import type { Session } from "../state/session.ts";
 import { compact } from "./compaction.ts";
@@ -53,6 +54,11 @@ async function prepare({ session, signal, input }: Turn): Promise<void> {
   if (slowTurnStartMs) await host.sleep(slowTurnStartMs, signal);
   signal.throwIfAborted();
   if (failBeforeStart && input.text.includes(failBeforeStart)) throw new Error("The turn could not start.");
+  const name = /^\s*\/(\S+)/.exec(input.text)?.[1];
+  if (name && !input.work && host.has("unknown-commands-fail")) {
+    const commands = slashCommands(host.home, session.state.workspace.workspacePath);
+    if (!commands.some((command) => command.name === name)) throw new Error(`Unknown command: /${name}`);
+  }
 }
 
 function begin(turn: Turn): void {

@@ -14,7 +14,8 @@ export interface SessionEvent {
   type: string;
 }
 
-export type DeliveryFault = "lose-next-event" | "repeat-next-event" | "delay-next-event" | "lose-turn-end";
+export type DeliveryFault =
+  "lose-next-event" | "repeat-next-event" | "delay-next-event" | "lose-turn-end" | "lose-rest-of-turn";
 
 /** How many pushed deltas stay for replay. Unbounded, memory would grow with a turn's length. */
 const PUSHED_DELTAS_KEPT = 1000;
@@ -179,6 +180,7 @@ export class EventLog {
     if (this.#deltas.length > 2 * PUSHED_DELTAS_KEPT) this.#deltas.splice(0, PUSHED_DELTAS_KEPT);
     const { faults } = this;
     const endsTurn = event.type === "turn.completed" || event.type === "turn.failed";
+    if (endsTurn ? faults.delete("lose-rest-of-turn") : faults.has("lose-rest-of-turn")) return;
     if ((endsTurn && faults.delete("lose-turn-end")) || faults.delete("lose-next-event")) return;
     if (faults.delete("delay-next-event")) {
       this.#holdBack(event);

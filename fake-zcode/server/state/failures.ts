@@ -128,6 +128,23 @@ export class OutputLimitFailure extends Error {
   override message = "The model kept reaching its output limit.";
 }
 
+/** A failed turn's error, as `turn.failed` holds it. */
+export function reportFailure(session: { host: Host; state: SessionState }, cause: Error): object {
+  if (!session.host.has("errors-in-cause") || !(cause instanceof ProviderFailure))
+    return describeFailure(session, cause);
+  const { code, reason, retryable, providerMessage, answer } = cause;
+  const providerCode = answer.status ? answer.code : undefined;
+  return {
+    code: "UNKNOWN_ERROR",
+    message: "Turn execution failed",
+    cause: {
+      code,
+      message: providerCode ? `[${providerCode}][${providerMessage}][request-1]` : providerMessage,
+      context: { reason, retryable, statusCode: answer.status || undefined, providerCode },
+    },
+  };
+}
+
 /** A failed turn's error, as events and snapshots hold it. */
 export function describeFailure(
   { host, state }: { host: Host; state: SessionState },

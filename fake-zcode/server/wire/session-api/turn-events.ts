@@ -1,4 +1,4 @@
-import { describeFailure } from "../../state/failures.ts";
+import { reportFailure } from "../../state/failures.ts";
 import type { SessionState } from "../../state/store.ts";
 import type { TurnState } from "../../state/turn-state.ts";
 import { type Draft, type Projections, updated } from "./draft.ts";
@@ -96,7 +96,7 @@ export const TURN_EVENTS: Projections = {
   "turn-failed": ({ turn, error }, session) => [
     [
       "turn.failed",
-      { error: describeFailure(session, error), turnPhase: "processing_input", inputId: turn.input.inputId },
+      { error: reportFailure(session, error), turnPhase: "processing_input", inputId: turn.input.inputId },
     ],
   ],
 
