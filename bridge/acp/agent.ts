@@ -198,7 +198,10 @@ export class Agent {
     const parts = promptParts(prompt);
     const isText = parts.every(({ type }) => type === "text");
     if (isText && !promptText(parts).trim()) throw new Failure("invalid", "The prompt is empty.");
+    const { untilCancel } = session;
     if (isText && (await session.steer(promptText(parts)))) return { outcome: "injected" };
+    // Nothing that was sent before a cancel may run after it.
+    if (untilCancel.aborted) return { outcome: "failed", reason: "cancelled" };
     if (fields(_meta?.steering).idleBehavior === "promptRequired")
       return { outcome: "promptRequired", reason: "noRunningTurn" };
     this.run(session, prompt).catch(({ message }: Failure) =>

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { deferred } from "../wire/waiting.ts";
+import { deferred, OVER } from "../wire/waiting.ts";
 import {
   type Command,
   type Conversation,
@@ -73,6 +73,7 @@ export class Session {
   private promptedAt = 0;
   private isMarkedEmpty = false;
   private nextStart = deferred();
+  private nextCancel: AbortController | undefined;
   /** Notices from before the session had an id. They wait for its first prompt. */
   private readonly earlyNotices: Notice[] = [];
   private loading: Promise<Conversation> | undefined;
@@ -98,6 +99,12 @@ export class Session {
   /** The settings to restore when the conversation is loaded again. */
   get chosen(): SettingsChange {
     return this.settings === NO_SETTINGS ? {} : pickedIn(this.settings);
+  }
+
+  /** Aborts at the next `cancel`. It marks work that was asked for before that, and has not begun. */
+  get untilCancel(): AbortSignal {
+    this.nextCancel ??= new AbortController();
+    return this.nextCancel.signal;
   }
 
   /** Keeps the settings for a load in a later process. */
@@ -143,6 +150,8 @@ export class Session {
 
   /** Cancels the running prompt, those that wait behind it, and any turn that ZCode started itself. */
   cancel(): void {
+    this.nextCancel?.abort(OVER);
+    this.nextCancel = undefined;
     for (const turn of [...this.turns.values()]) turn.cancel();
     this.conversation?.stopGoal();
   }
@@ -154,12 +163,16 @@ export class Session {
     await this.conversation?.awaitStopped().catch(() => {});
   }
 
-  /** Adds the user's words to the running turn. False if no turn can take them. */
+  /**
+   * Adds the user's words to the running turn. False if no turn can take them, or a cancel came first.
+   * If the turn ends before it reads them, its prompt goes on until they are answered.
+   */
   async steer(text: string): Promise<boolean> {
+    const { untilCancel } = this;
     const turns = [...this.turns.values()];
     if (turns[0] && turns.every(({ phase }) => phase.is === "waiting"))
       await Promise.race([this.nextStart.promise, turns[0].outcome]);
-    return this.use((conversation) => conversation.steer(text));
+    return this.use(async (conversation) => !untilCancel.aborted && conversation.steer(text));
   }
 
   setMode(mode: string): Promise<void> {
@@ -240,10 +253,10 @@ export class Session {
   }
 
   private addTurn(id: TurnId, onEnd?: (outcome: TurnOutcome) => void): Turn {
-    const turn = new Turn(id, this.display, {
-      stop: () => this.conversation?.stop(id),
+    const turn: Turn = new Turn(id, this.display, {
+      stop: (running) => this.conversation?.stop(running),
       ended: (outcome) => {
-        this.turns.delete(id);
+        this.turns.delete(turn.runsAs);
         onEnd?.(outcome);
       },
     });
@@ -275,7 +288,7 @@ export class Session {
         this.turns.get(event.turn)?.showCompaction(event.compaction);
         break;
       case "turn-ended":
-        this.turns.get(event.turn)?.end(event.outcome);
+        this.turnEnded(event);
         if (this.conversation) void this.heldTitle.send(this.conversation);
         break;
       case "title":
@@ -292,6 +305,19 @@ export class Session {
       default:
         this.display.emit(event);
     }
+  }
+
+  /** A steer that came too late for its turn runs as the next one. To the host, the two are one turn. */
+  private turnEnded({ turn: id, outcome, next }: Extract<ConversationEvent, { type: "turn-ended" }>): void {
+    const turn = this.turns.get(id);
+    if (next && turn && !turn.signal.aborted && !(outcome instanceof Error)) {
+      turn.continueAs(next, outcome);
+      this.turns.delete(id);
+      this.turns.set(next, turn);
+      return;
+    }
+    turn?.end(outcome);
+    if (next) this.conversation?.stop(next);
   }
 
   private async ask({ ask, tool, signal, answer }: Interaction, calls: ToolCalls | undefined): Promise<void> {

@@ -1,5 +1,12 @@
 import { deferred, OVER, within } from "../wire/waiting.ts";
-import type { Compaction, Content, TurnId, TurnResult } from "../zcode/conversation.ts";
+import {
+  addUsage,
+  type Compaction,
+  type Content,
+  type TurnId,
+  type TurnResult,
+  type Usage,
+} from "../zcode/conversation.ts";
 import { type Display, ToolCalls } from "./tool-calls.ts";
 
 /** How long a cancel waits to learn the true end of the tools that are running. */
@@ -14,7 +21,7 @@ export type TurnOutcome = TurnResult | Error;
 
 export interface TurnHooks {
   /** Tells ZCode to stop the turn, if it has it. */
-  stop(): void;
+  stop(id: TurnId): void;
   /** Called at the moment of its end, before any later event of the session. */
   ended(outcome: TurnOutcome): void;
 }
@@ -22,6 +29,8 @@ export interface TurnHooks {
 /** One turn as the host sees it, from the prompt to its one outcome. */
 export class Turn {
   readonly id: TurnId;
+  /** The conversation's turn that runs for it: `id`, or a later one that goes on with a steer's words. */
+  runsAs: TurnId;
   readonly calls: ToolCalls;
   phase: Phase = { is: "waiting" };
   private readonly display: Display;
@@ -30,9 +39,12 @@ export class Turn {
   private readonly result = deferred<TurnOutcome>();
   /** The id of a compaction that has not ended. */
   private compacting: string | undefined;
+  /** Of the conversation's turns before `runsAs`. */
+  private earlierUsage: Usage | undefined;
 
   constructor(id: TurnId, display: Display, hooks: TurnHooks) {
     this.id = id;
+    this.runsAs = id;
     this.display = display;
     this.hooks = hooks;
     this.calls = new ToolCalls(display, "live");
@@ -61,11 +73,17 @@ export class Turn {
     this.display.emit({ type: "compaction", compaction });
   }
 
+  /** The conversation's turn has ended before it read a steer, and `next` goes on with those words. */
+  continueAs(next: TurnId, { usage }: TurnResult): void {
+    this.runsAs = next;
+    this.earlierUsage = addUsage(this.earlierUsage, usage);
+  }
+
   /** Ends the turn for the host at once, or very soon. ZCode may need longer to stop. */
   cancel(): void {
     if (this.signal.aborted) return;
     this.phase = { is: "stopping" };
-    this.hooks.stop();
+    this.hooks.stop(this.runsAs);
     this.abandoned.abort(OVER);
     if (this.calls.hasOpen) void within(TOOL_END_MS, this.outcome).then(() => this.end(CANCELLED));
     else this.end(CANCELLED);
@@ -73,7 +91,7 @@ export class Turn {
 
   end(reported: TurnOutcome): void {
     if (this.phase.is === "over") return;
-    const outcome = this.phase.is === "stopping" ? CANCELLED : reported;
+    const outcome = this.phase.is === "stopping" ? CANCELLED : this.withEarlierUsage(reported);
     const isCancelled = "stopReason" in outcome && outcome.stopReason === "cancelled";
     this.calls.failOpen(isCancelled ? "Cancelled." : undefined);
     if (this.compacting) {
@@ -84,5 +102,10 @@ export class Turn {
     this.abandoned.abort(OVER);
     this.hooks.ended(outcome);
     this.result.resolve(outcome);
+  }
+
+  private withEarlierUsage(outcome: TurnOutcome): TurnOutcome {
+    if (!this.earlierUsage || outcome instanceof Error) return outcome;
+    return { ...outcome, usage: addUsage(this.earlierUsage, outcome.usage) };
   }
 }

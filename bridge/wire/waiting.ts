@@ -29,24 +29,6 @@ export function unlessAborted<T>(signal: AbortSignal, promise: Promise<T>): Prom
   });
 }
 
-/** A sleep that another task can cut short, even before it has begun. */
-export class Alarm {
-  private rung = deferred<true>();
-
-  ring(): void {
-    this.rung.resolve(true);
-  }
-
-  reset(): void {
-    this.rung = deferred();
-  }
-
-  async sleep(ms: number): Promise<void> {
-    await within(ms, this.rung.promise);
-    this.reset();
-  }
-}
-
 /** `Promise.all` that fails only once both have ended, so that nothing writes to a folder that is being removed. */
 export async function allOver<A, B>(first: Promise<A>, second: Promise<B>): Promise<[A, B]> {
   await Promise.allSettled([first, second]);

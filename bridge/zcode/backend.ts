@@ -275,6 +275,12 @@ function isStoredBulk(path: JsonPath): boolean {
 }
 
 function decodeRefusal({ code, message, data }: RpcError): ZCodeError {
+  // A sub-agent's session refuses prompts for good, with the same code as a busy one.
+  if (fields(data).reasonCode === "guard.subagentReadOnly")
+    return new ZCodeError(
+      "invalid",
+      "A sub-agent's session is read-only. Send the prompt to its parent session.",
+    );
   const kind = message.includes("session-lineage-invalid") ? "not_found" : ERROR_KINDS.get(code);
   // Older builds say only "Invalid params", and keep the reasons in `data`.
   const issues = message === "Invalid params" ? rows(parseLine(String(fields(data).message))) : [];

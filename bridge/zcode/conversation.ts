@@ -86,7 +86,7 @@ export interface Conversation {
   stopGoal(): void;
   /** Resolves once every turn that was told to stop, or that ZCode has dropped, is over. That may have unloaded the conversation. */
   awaitStopped(): Promise<void>;
-  /** Adds the user's words to the running turn. False if no turn can take them. */
+  /** Adds the user's words to the running turn. False if no turn can take them. A stop takes them back. */
   steer(text: string): Promise<boolean>;
   /** Applies the change and reads it back. Rejects if ZCode did not apply it. */
   configure(change: SettingsChange): Promise<void>;
@@ -122,7 +122,8 @@ export type ConversationEvent =
   | { type: "turn-started"; turn: TurnId; cause: TurnCause }
   | { type: "content"; turn?: TurnId; content: Content }
   | { type: "ask"; turn?: TurnId; interaction: Interaction }
-  | { type: "turn-ended"; turn: TurnId; outcome: TurnResult | Error }
+  /** With `next`, the turn ended before it read a steer, and that turn goes on with those words. */
+  | { type: "turn-ended"; turn: TurnId; outcome: TurnResult | Error; next?: TurnId }
   | { type: "task"; task: Task }
   | { type: "compaction"; turn: TurnId; compaction: Compaction }
   | { type: "settings"; settings: Settings }

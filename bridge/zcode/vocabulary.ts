@@ -232,6 +232,13 @@ export interface Usage {
   cacheWriteTokens: number;
 }
 
+export function addUsage(earlier: Usage | undefined, usage: Usage | undefined): Usage | undefined {
+  if (!earlier || !usage) return earlier ?? usage;
+  const total = { ...earlier };
+  for (const key of Object.keys(total) as (keyof Usage)[]) total[key] += usage[key];
+  return total;
+}
+
 /** Why a turn failed, as far as ZCode says. */
 export interface TurnError {
   message: string;

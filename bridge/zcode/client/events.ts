@@ -1,5 +1,6 @@
 // Decodes the events of a session's feed.
 import { count, type Fields, fields, isFields, text } from "../../wire/json.ts";
+import { inputIdOf } from "../v4/queue-items.ts";
 import type {
   Compaction,
   Content,
@@ -31,6 +32,8 @@ export type DecodedEvent =
   | { type: "goal"; isActive: boolean }
   /** An input waits in ZCode's queue, under `itemId`. */
   | { type: "queued"; inputId?: string; itemId: string }
+  /** The running turn has read these inputs from ZCode's queue. */
+  | { type: "drained"; inputIds: string[] }
   | TurnStart
   | TurnEnd;
 
@@ -102,12 +105,15 @@ const DECODERS: Record<string, Decoder> = {
     inputId: text(inputId),
     itemId: String(pendingInputId),
   }),
+  "turn.steerDrained": ({ pendingInputIds }) => ({
+    type: "drained",
+    inputIds: Array.isArray(pendingInputIds) ? pendingInputIds.map((id) => inputIdOf(String(id))) : [],
+  }),
   // A request to the bridge, or the reply to one of its own, says the same.
   "permission.requested": ignore,
   "session.created": ignore,
   "session.resumed": ignore,
   "session.closed": ignore,
-  "turn.steerDrained": ignore,
   "rewind.triggered": ignore,
   // ZCode's own bookkeeping.
   "checkpoint.created": ignore,

@@ -18,9 +18,11 @@ interface Stream {
   kind: unknown;
 }
 
+export type FeedSource = "pushed" | "events" | "snapshots";
+
 /** A session's events, in order and once each, from the best source that the build has. */
 export class Feed {
-  source: "pushed" | "events" | "snapshots" = "pushed";
+  source: FeedSource = "pushed";
   private readonly backend: Backend;
   private readonly sessionId: string;
   private readonly sink: FeedSink;
@@ -61,13 +63,19 @@ export class Feed {
     for (const event of rows(past?.events)) this.isNew(event);
   }
 
+  /** The number of the last event that has come. */
+  get position(): number | undefined {
+    return this.lastSeq;
+  }
+
   async poll(): Promise<void> {
-    const { events } = await this.backend.call(
-      "session/events",
-      { sessionId: this.sessionId, afterSeq: this.lastSeq },
-      { optional: ["afterSeq"] },
-    );
-    for (const event of rows(events)) this.accept(event);
+    for (const event of await this.list(this.lastSeq)) this.accept(event);
+  }
+
+  /** The events that ZCode has kept after that number. They are not passed on. */
+  async list(afterSeq: number | undefined): Promise<Fields[]> {
+    const params = { sessionId: this.sessionId, afterSeq };
+    return rows((await this.backend.call("session/events", params, { optional: ["afterSeq"] })).events);
   }
 
   /** Call with each reply, before any later event. */

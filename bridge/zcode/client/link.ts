@@ -1,10 +1,11 @@
-import { type Fields, fields } from "../../wire/json.ts";
+import { count, type Fields, fields } from "../../wire/json.ts";
 import type { Backend, CallOptions, Listener } from "../backend.ts";
 import { hasKind, Unloaded } from "../errors.ts";
 import { sendCommand } from "../v4/commands.ts";
 import { Inputs } from "../v4/inputs.ts";
+import { itemIdOf } from "../v4/queue-items.ts";
 import { type Model, type PromptPart, promptText, type Settings, type Usage } from "../vocabulary.ts";
-import { decodeUsage } from "./events.ts";
+import { decodeEvent, decodeUsage } from "./events.ts";
 import { Feed, type FeedSink } from "./feed.ts";
 import { RUNTIME_MODEL_EXTRAS, runtimeModel } from "./providers.ts";
 import { decodeSettings, decodeSnapshot, type Snapshot } from "./snapshot.ts";
@@ -13,14 +14,18 @@ export type LockChange = "taken" | "completed" | "failed" | "cancelled";
 /** A call is a compaction or a goal. */
 export type LockHolder = "prompt" | "call";
 
+/** A change of the session's state, of which every build tells without a subscription. */
+export interface Revision {
+  number: number | undefined;
+  /** Set if the prompt lock changed. */
+  lock?: { change: LockChange; holder: LockHolder };
+  /** ZCode has cut the history. */
+  isRewind?: boolean;
+}
+
 export interface LinkSink extends FeedSink, Omit<Listener, "notified"> {
-  /** ZCode's prompt lock, of which every build tells without a subscription. */
-  lock(change: LockChange, holder: LockHolder): void;
+  revised(revision: Revision): void;
   settings(settings: Settings): void;
-  /** ZCode has begun a turn, whoever asked for it. */
-  promptStarted(): void;
-  /** ZCode has cut the history. That is all that it says of a retry's start. */
-  rewound(): void;
   /** ZCode has accepted a turn whose end is still to be read. */
   isFollowing(): boolean;
 }
@@ -50,8 +55,8 @@ export class Link {
   isGone = false;
   private readonly sink: LinkSink;
   private droppedBy: Error | undefined;
-  /** The revision at which the latest prompt or retry began. */
-  private startRevision: unknown;
+  /** The feed's position when the latest prompt was sent. */
+  private sentAfter: number | undefined;
 
   constructor(backend: Backend, sessionId: string, sink: LinkSink) {
     this.backend = backend;
@@ -98,7 +103,9 @@ export class Link {
     }
   }
 
-  async send(parts: PromptPart[], inputId: string): Promise<void> {
+  /** Gives the prompt's id in ZCode's queue, if ZCode starts it from there. */
+  async send(parts: PromptPart[], inputId: string): Promise<string | undefined> {
+    this.sentAfter = this.feed.position;
     const attachments = parts
       .filter((part) => part.type === "attachment")
       .map(({ kind, name, mimeType, base64 }) => ({
@@ -108,12 +115,24 @@ export class Link {
         sizeBytes: Buffer.byteLength(base64, "base64"),
         dataBase64: base64,
       }));
-    const { accepted } = await this.call(
+    const accepted = (reply: Fields): undefined => {
+      if (reply.accepted === false) throw new Error("ZCode did not accept the prompt.");
+    };
+    return this.call(
       "session/send",
       { content: promptText(parts), attachments: attachments.length > 0 ? attachments : undefined, inputId },
       { optional: ["inputId"] },
-    ).catch(this.ifRemoved(() => this.inputs.send(parts, inputId).then((): Fields => ({}))));
-    if (accepted === false) throw new Error("ZCode did not accept the prompt.");
+    ).then(
+      accepted,
+      this.ifRemoved(() => this.inputs.send(parts, inputId)),
+    );
+  }
+
+  /** Removes the latest prompt from ZCode's queue, and says whether it did. With no `itemId`, it looks for one. */
+  async unpark(inputId: string, itemId: string | undefined): Promise<boolean> {
+    const parkedAs = itemId ?? (await this.findQueued(inputId));
+    // A prompt that came by v4 stays, since v4 starts it.
+    return parkedAs !== undefined && parkedAs !== itemIdOf(inputId) && this.inputs.remove(parkedAs);
   }
 
   /** Handles the error of a deprecated method: if it is gone and the build has v4, `successor` takes over. */
@@ -227,11 +246,19 @@ export class Link {
     return decodeSnapshot(await this.call("session/read", { messageLimit }, { optional: ["messageLimit"] }));
   }
 
+  private async findQueued(inputId: string): Promise<string | undefined> {
+    for (const { type, payload } of await this.feed.list(this.sentAfter)) {
+      const event = decodeEvent(type, fields(payload));
+      if (event?.type === "queued" && event.inputId === inputId) return event.itemId;
+    }
+    return undefined;
+  }
+
   private rethrow(error: unknown): never {
     if (!hasKind(error, "not_found")) throw error;
     const unloaded = new Unloaded("not_found", error.message);
     this.isGone = true;
-    // A turn's follower drops the link itself, once it has read how the turn ended.
+    // While a turn is open, the link is dropped only after that turn's end was read.
     if (this.sink.isFollowing()) this.sink.gap();
     else this.drop(unloaded);
     throw unloaded;
@@ -240,11 +267,8 @@ export class Link {
   private stateUpdated({ reason, patch, revision }: Fields): void {
     if (fields(patch).mode && fields(patch).model) this.sink.settings(decodeSettings(fields(patch)));
     const change = LOCK_CHANGES.get(reason);
-    if (reason === "prompt_started" || reason === "session_rewound") this.startRevision = revision;
-    // ZCode frees the lock before it says so. A turn's own end has a higher revision than its start.
-    else if (revision !== undefined && revision === this.startRevision) return;
-    if (reason === "prompt_started") this.sink.promptStarted();
-    if (reason === "session_rewound") this.sink.rewound();
-    if (change) this.sink.lock(change, String(reason).startsWith("prompt_") ? "prompt" : "call");
+    const holder = String(reason).startsWith("prompt_") ? "prompt" : "call";
+    const lock: Revision["lock"] = change && { change, holder };
+    this.sink.revised({ number: count(revision), lock, isRewind: reason === "session_rewound" });
   }
 }

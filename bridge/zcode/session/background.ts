@@ -1,17 +1,22 @@
 import type { Link } from "../client/link.ts";
-import type { ConversationEvent } from "../conversation.ts";
+import type { ConversationEvent, TurnId } from "../conversation.ts";
 import { ZCodeError } from "../errors.ts";
-import type { Follower } from "../turns/follower.ts";
 import { isOpen, type Subagent, type Task, type ToolChange } from "../vocabulary.ts";
 
 const ENDED_KEPT = 64;
+
+/** The turn that started a task. */
+export interface Owner {
+  id: TurnId;
+  wasStopped: boolean;
+}
 
 /** Sub-agents and background tasks, and the tool calls of those that outlive their turn. */
 export class BackgroundWork {
   private readonly link: Link;
   private readonly emit: (event: ConversationEvent) => void;
   /** Each with the turn that started it. */
-  private readonly running = new Map<string, { task: Task; owner: Follower | undefined }>();
+  private readonly running = new Map<string, { task: Task; owner: Owner | undefined }>();
   private ended: Task[] = [];
   /** The background tasks whose end has not yet started a turn, as ZCode reports each by one. */
   private unreported: Task[] = [];
@@ -53,7 +58,7 @@ export class BackgroundWork {
     return this.tasks.some((task) => !task.isCommand && (!task.sessionId || runs(task, agent)));
   }
 
-  taskChanged(report: Task, turn: Follower | undefined, isResumed = false): void {
+  taskChanged(report: Task, turn: Owner | undefined, isResumed = false): void {
     if (isResumed) {
       this.ended = this.ended.filter(({ id }) => id !== report.id);
       this.unreported = this.unreported.filter(({ id }) => id !== report.id);
@@ -88,8 +93,14 @@ export class BackgroundWork {
     this.stopUnwanted();
   }
 
+  turnStopped(id: TurnId): void {
+    for (const entry of this.running.values())
+      if (entry.owner?.id === id) entry.owner = { id, wasStopped: true };
+    this.stopUnwanted();
+  }
+
   /** Stops the sub-agents of turns that were told to stop. A command, such as a server, runs on. */
-  stopUnwanted(): void {
+  private stopUnwanted(): void {
     for (const { task, owner } of this.running.values()) {
       if (!owner?.wasStopped || task.isCommand || !task.isBackground || this.cancelled.has(task.id)) continue;
       this.stop(task.id).catch((error: Error) => {
@@ -115,10 +126,10 @@ export class BackgroundWork {
   }
 
   /** A sub-agent that its turn waited for cannot outlive that turn, whatever events were lost. */
-  turnEnded(turnId: string): void {
+  turnEnded(turnId: TurnId, hasSucceeded: boolean): void {
     for (const { task, owner } of [...this.running.values()]) {
       if (owner?.id !== turnId || task.isBackground) continue;
-      this.taskChanged({ ...task, status: owner.hasSucceeded ? "completed" : "cancelled" }, owner);
+      this.taskChanged({ ...task, status: hasSucceeded ? "completed" : "cancelled" }, owner);
     }
   }
 

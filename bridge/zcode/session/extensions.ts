@@ -1,4 +1,4 @@
-// The calls on a session that take more than one request: goals, compaction, steering and rewinds.
+// The calls on a session that take more than one request: goals, compaction and rewinds.
 import { type Fields, fields, text } from "../../wire/json.ts";
 import { decodeModelRef } from "../client/snapshot.ts";
 import { ZCodeError } from "../errors.ts";
@@ -7,18 +7,19 @@ import { rewindFiles } from "../v4/history.ts";
 import { fork } from "./history.ts";
 import type { SessionParts } from "./parts.ts";
 import { conflictsAt, conflictsOfCalls } from "./restore-guard.ts";
+import { changeSetting, steer } from "./steering.ts";
 
 export function callSessionExtension(
   session: SessionParts,
   { method, params }: ExtensionCall,
   signal: AbortSignal,
 ): Promise<unknown> {
-  const { link, scheduler, settings } = session;
+  const { link, turns, settings } = session;
   switch (method) {
     case "session/fork":
     case "session/rewind":
     case "session/rewindCascade":
-      return scheduler.betweenPrompts(() => goBack(session, method, params));
+      return turns.edit(() => goBack(session, method, params));
     case "session/cancelBackgroundTask":
       return link.cancelTask(String(params.taskId));
     case "session/goal":
@@ -28,14 +29,14 @@ export function callSessionExtension(
     case "session/steer":
       return steer(session, params.content);
     case "session/setMode":
-      return link.inputs.aroundChange(() => settings.setMode(String(params.mode)));
+      return changeSetting(session, () => settings.setMode(String(params.mode)));
     case "session/setThoughtLevel":
-      return link.inputs.aroundChange(() => settings.setThoughtLevel(String(params.thoughtLevel)));
+      return changeSetting(session, () => settings.setThoughtLevel(String(params.thoughtLevel)));
     case "session/setModel": {
       const model = fields(params.model);
       const wanted = decodeModelRef(model) ?? String(params.modelId ?? model.modelId ?? params.model);
       const level = text(fields(model.options).reasoningLevel);
-      return link.inputs.aroundChange(() => settings.setModel(wanted, level));
+      return changeSetting(session, () => settings.setModel(wanted, level));
     }
     default:
       return link.call(method, params);
@@ -78,52 +79,25 @@ async function forkAtEnd(session: SessionParts, { kind }: Fields): Promise<Field
 }
 
 export async function manageGoal(
-  { link, scheduler, turns }: SessionParts,
+  { link, turns }: SessionParts,
   params: Fields,
   signal: AbortSignal,
 ): Promise<Fields> {
   const { action = "show" } = params;
   const objective = action === "set" || action === "replace" ? params.objective : undefined;
   const call = (): Promise<Fields> => link.call("session/goal", { action, objective });
-  if (objective === undefined && action !== "resume") return scheduler.awaitRelease().then(call);
-  const start = async (): Promise<Fields> => {
-    if (link.feed.source !== "pushed") await turns.readAnchor();
-    const reply = await call();
-    if (reply.startedTurn === true) scheduler.followCall();
-    return reply;
-  };
-  return scheduler.runToIdle(start, ({ startedTurn }) => startedTurn === true, signal);
+  if (objective === undefined && action !== "resume") return turns.awaitRelease().then(call);
+  return (await turns.work("goal", call, ({ startedTurn }) => startedTurn === true, signal)) ?? {};
 }
 
 async function compact(
-  { link, scheduler, meter }: SessionParts,
+  { link, turns, meter }: SessionParts,
   params: Fields,
   signal: AbortSignal,
 ): Promise<Fields> {
   const call = (): Promise<Fields> => link.call("session/compact", params);
-  const reply = await scheduler.runToIdle(call, () => true, signal);
+  const reply = await turns.work("compaction", call, () => true, signal);
   // With pushed events, the compaction's own turn has shown the new fill.
   if (link.feed.source !== "pushed") meter.read((await link.readLast(1)).context);
-  return reply;
-}
-
-/** Answers as `session/steer` does, also on builds where only a v4 command can steer. */
-export async function steer({ link, turns }: SessionParts, content: unknown): Promise<Fields> {
-  const turn = turns.wanted;
-  // Words sent before the turn has started would miss it.
-  if (link.feed.source === "pushed") await turn?.startedOrOver;
-  return link.call("session/steer", { content }).catch(
-    link.ifRemoved(async () => {
-      // With no turn that it can steer, the command would start one.
-      if (!turn?.isWanted) return { kind: "rejected", reason: "no_active_turn" };
-      if (turn.input === "command" || turn.isCompaction)
-        return { kind: "rejected", reason: "turn_not_steerable" };
-      const { status, reasonCode, result } = await link.inputs.steer(String(content));
-      // The turn was stopped while the words were on their way.
-      if (turn.wasStopped) await link.inputs.withdraw();
-      return status === "accepted"
-        ? { ...fields(result), kind: "queued" }
-        : { kind: "rejected", reason: reasonCode ?? status };
-    }),
-  );
+  return reply ?? {};
 }

@@ -15,8 +15,8 @@ export function forkedSessionId(reply: Fields): string | undefined {
 }
 
 /** Stores a copy that ZCode has loaded, and gives its id. Undefined if there is nothing to copy. */
-export async function fork({ link, scheduler }: SessionParts): Promise<string | undefined> {
-  await scheduler.awaitRelease();
+export async function fork({ link, turns }: SessionParts): Promise<string | undefined> {
+  await turns.awaitRelease();
   // From any earlier point, `session/fork` would also put the workspace's files back.
   const messageId = await link.lastMessageId();
   if (messageId === undefined) return undefined;
@@ -37,9 +37,9 @@ export async function fork({ link, scheduler }: SessionParts): Promise<string | 
 }
 
 export async function planRetry(session: SessionParts): Promise<Retry | undefined> {
-  const { link, scheduler, settings, turns, subagentWrites } = session;
+  const { link, settings, turns, subagentWrites } = session;
   await turns.awaitOver();
-  await scheduler.awaitRelease();
+  await turns.awaitRelease();
   const prompt = await lastPrompt(link, subagentWrites.filesOf);
   if (!prompt) return undefined;
   const { anchor, hasFileChanges, effects, messageId } = prompt;
@@ -49,7 +49,7 @@ export async function planRetry(session: SessionParts): Promise<Retry | undefine
   return {
     text: prompt.text,
     sentAt: message?.createdAt ?? 0,
-    precedesLostPrompt: turns.isPromptLost,
+    precedesLostPrompt: turns.state.past.isPromptLost,
     hasFileChanges,
     effects,
     lostAttachments: files.filter((_, index) => !references[index]).map(({ name }) => name),
@@ -66,7 +66,9 @@ export async function planRetry(session: SessionParts): Promise<Retry | undefine
         replace(true).catch((error) =>
           /unrecognized.key/i.test(error.message) ? replace(false) : Promise.reject(error),
         );
-      return scheduler.start(turn, newText, signal, call, { anchor });
+      return turns.prompt({ id: turn, words: newText, cut: { anchor } }, signal, () =>
+        call().then(() => undefined),
+      );
     },
   };
 }

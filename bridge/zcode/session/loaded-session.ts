@@ -9,9 +9,9 @@ import type { Conversation, ConversationEvent, OpenRequest, TurnId } from "../co
 import { hasKind, Unloaded, ZCodeError } from "../errors.ts";
 import type { ExtensionCall } from "../extensions.ts";
 import { isSuccess } from "../turns/conclusion.ts";
-import { Meter } from "../turns/meter.ts";
-import { Scheduler } from "../turns/scheduler.ts";
-import { Turns } from "../turns/turns.ts";
+import { TurnDriver } from "../turns/driver.ts";
+import type { News } from "../turns/effect.ts";
+import { currentTurn, isAccepted, isWanted, openTurn, type Turn } from "../turns/state.ts";
 import { runCommand } from "../v4/commands.ts";
 import { planUndo } from "../v4/history.ts";
 import {
@@ -21,26 +21,35 @@ import {
   type History,
   modelName,
   type PromptPart,
+  promptText,
   type Retry,
   type ServerStatus,
   type Settings,
   type SettingsChange,
   type Task,
-  type TurnResult,
   type UndoPlan,
   type Usage,
 } from "../vocabulary.ts";
-import { BackgroundWork } from "./background.ts";
+import { BackgroundWork, type Owner } from "./background.ts";
 import { listModes, listServers, listSkills, serversFor } from "./catalogue.ts";
-import { callSessionExtension, manageGoal, steer } from "./extensions.ts";
+import { callSessionExtension, manageGoal } from "./extensions.ts";
 import { fork, forkedSessionId, planRetry } from "./history.ts";
+import { Meter } from "./meter.ts";
 import type { SessionParts } from "./parts.ts";
 import { Requests } from "./requests.ts";
 import { SessionSettings } from "./settings.ts";
+import { changeSetting, steer } from "./steering.ts";
 import { SubagentWrites } from "./subagent-writes.ts";
 import { placeStoredCalls, WorkingFolder } from "./working-folder.ts";
 
 type Emit = (event: ConversationEvent) => void;
+
+/** A zero-width space. ZCode trims any other space before it looks for a command's slash. */
+const SLASH_ESCAPE: PromptPart = { type: "text", text: "\u200b" };
+
+function ownerOf(turn: Turn | undefined): Owner | undefined {
+  return turn && { id: turn.id, wasStopped: !isWanted(turn) };
+}
 
 /** A conversation over the `session/*` methods. It joins the parts in this folder. */
 export class LoadedSession implements Conversation {
@@ -58,10 +67,11 @@ export class LoadedSession implements Conversation {
     const opened = await openSession(backend, request);
     const { snapshot, isNew, lostModel } = opened;
     const session = new LoadedSession(backend, request, snapshot, emit);
-    const { link, settings, meter } = session.parts;
+    const { link, turns, settings, meter } = session.parts;
     const warn = (text: string): void => emit({ type: "notice", kind: "option", severity: "warning", text });
     try {
       await Promise.all([link.feed.open(), request.isDelegated || session.readCatalogue()]);
+      turns.dispatch({ type: "opened", source: link.feed.source });
       // A user's conversation always opens again. A new one, or a program's, is as asked or fails.
       await settings.restore(opened, request.id && !request.isDelegated ? warn : undefined);
     } catch (error) {
@@ -92,7 +102,7 @@ export class LoadedSession implements Conversation {
     const emit: Emit = (event) => {
       if (event.type === "content" && event.content.type === "tool")
         subagentWrites.hear(event.content.change);
-      if (event.type === "turn-ended") this.turnEnded(event.turn, event.outcome);
+      if (event.type === "turn-ended") background.turnEnded(event.turn, isSuccess(event.outcome));
       if (!this.requests.withholds(event)) listener(folder.place(event));
     };
     this.request = request;
@@ -109,34 +119,20 @@ export class LoadedSession implements Conversation {
       loaded.context,
     );
     const background = new BackgroundWork(link, emit, loaded.tasks);
-    const turns = new Turns(
+    const turns: TurnDriver = new TurnDriver(
       {
         link,
         stallMs: request.stallMs,
         emit,
-        meter,
-        stopping: () => background.stopUnwanted(),
-        isAwaitingUser: () => this.requests.isAwaitingUser,
-        sawSnapshot: ({ tasks }, turn) => {
-          for (const task of tasks) background.taskChanged(task, turn);
-        },
-        sawLastSnapshot: (snapshot) => {
-          settings.reported(snapshot.settings);
-          if (snapshot.title) this.retitle(snapshot.title);
+        tell: (news) => this.hearNews(news),
+        sawSnapshot: ({ tasks }, id) => {
+          for (const task of tasks) background.taskChanged(task, ownerOf(openTurn(turns.state, id)));
         },
         reload: () => resumeSession(backend, this.id, { ...request, model: settings.current.model }),
       },
       loaded,
     );
-    this.parts = {
-      cwd: request.cwd,
-      subagentWrites,
-      link,
-      settings,
-      meter,
-      turns,
-      scheduler: new Scheduler(link, turns),
-    };
+    this.parts = { cwd: request.cwd, subagentWrites, link, settings, meter, turns };
     this.background = background;
     this.requests = new Requests(turns, background, folder, emit);
   }
@@ -146,7 +142,7 @@ export class LoadedSession implements Conversation {
   }
 
   get isEmpty(): boolean {
-    return !this.parts.turns.hasRun;
+    return !this.parts.turns.state.past.hasRun;
   }
 
   get settings(): Settings {
@@ -162,20 +158,25 @@ export class LoadedSession implements Conversation {
   }
 
   send(turn: TurnId, parts: PromptPart[], signal: AbortSignal): Promise<boolean> {
-    return this.parts.scheduler.send(turn, parts, signal);
+    const { link, turns } = this.parts;
+    const commands = this.commands.map(({ name }) => name);
+    return turns.prompt({ id: turn, words: promptText(parts), commands }, signal, (isEscaped) =>
+      link.send(isEscaped ? [SLASH_ESCAPE, ...parts] : parts, turn),
+    );
   }
 
   stop(turn: TurnId): void {
-    this.parts.turns.all.find(({ id }) => id === turn)?.stop();
+    this.parts.turns.dispatch({ type: "stop", id: turn });
   }
 
   stopGoal(): void {
-    this.parts.scheduler.stopGoal();
+    this.parts.turns.dispatch({ type: "stop-goal" });
   }
 
-  async awaitStopped(): Promise<void> {
+  awaitStopped(): Promise<void> {
     const { link, turns } = this.parts;
-    await Promise.all(turns.all.map(({ isWanted, over }) => (isWanted && !link.isGone) || over));
+    const ending = turns.state.turns.filter((turn) => !isWanted(turn) || link.isGone);
+    return turns.until((state) => !ending.some(({ id }) => openTurn(state, id)));
   }
 
   async steer(words: string): Promise<boolean> {
@@ -188,8 +189,8 @@ export class LoadedSession implements Conversation {
   }
 
   async configure({ mode, model, thoughtLevel }: SettingsChange): Promise<void> {
-    const { link, settings } = this.parts;
-    await link.inputs.aroundChange(async () => {
+    const { settings } = this.parts;
+    await changeSetting(this.parts, async () => {
       if (mode !== undefined) await settings.setMode(mode);
       if (model !== undefined) await settings.setModel(model);
       if (thoughtLevel !== undefined) await settings.setThoughtLevel(thoughtLevel);
@@ -217,9 +218,9 @@ export class LoadedSession implements Conversation {
   }
 
   async planUndo(): Promise<UndoPlan> {
-    const { link, turns, scheduler } = this.parts;
+    const { link, turns } = this.parts;
     if (turns.isRunning) throw new ZCodeError("busy", "ZCode is still working. Wait for it, or stop it.");
-    await scheduler.awaitRelease();
+    await turns.awaitRelease();
     await link.requireLoaded();
     return planUndo(link, this.parts.subagentWrites.filesOf);
   }
@@ -260,7 +261,7 @@ export class LoadedSession implements Conversation {
 
   async unload(): Promise<void> {
     const { link, turns } = this.parts;
-    for (const turn of turns.all) turn.stop();
+    for (const { id } of turns.state.turns) this.stop(id);
     await turns.awaitOver();
     if (!link.isOpen) return;
     link.drop(new Error("The session was closed."));
@@ -269,80 +270,67 @@ export class LoadedSession implements Conversation {
 
   /** Hands all that ZCode says of the session to the part that it concerns. */
   private sink(): LinkSink {
+    const dispatch: TurnDriver["dispatch"] = (input) => this.parts.turns.dispatch(input);
     return {
       event: (event, zcodeId) => {
-        for (const turn of this.parts.turns.all) turn.stall.touch();
-        if (event) this.hear(event, zcodeId);
+        dispatch({ type: "event", event: event && !this.takes(event) ? event : undefined, zcodeId });
+        if (event?.type === "turn-started" && event.reports) this.explainTurn(event.reports);
       },
-      gap: () => {
-        for (const turn of this.parts.turns.all) turn.loseEvents();
-      },
-      lock: (change, holder) => {
-        this.parts.scheduler.lockChanged(change, holder);
-        for (const turn of this.parts.turns.all) turn.lockChanged(change, holder);
-      },
-      rewound: () => {
-        // What a retry heard of the lock until now was of the turn before it.
-        for (const turn of this.parts.turns.all) if (!turn.isStarted) turn.lockChanged("taken", "call");
-      },
-      promptStarted: () => {
-        const { link, turns } = this.parts;
-        // Without pushed events, nothing else would make the bridge look.
-        if (!turns.isRunning && link.feed.source !== "pushed") turns.adopt();
-      },
+      gap: () => dispatch({ type: "gap" }),
+      revised: (revision) => dispatch({ type: "revision", ...revision }),
       settings: (settings) => this.parts.settings.reported(settings),
       asked: (request) => this.requests.reply(request),
-      needsDesktop: () => {
-        for (const turn of this.parts.turns.all) turn.needsDesktop = true;
-      },
-      isWorking: () => this.parts.turns.wanted !== undefined,
-      isFollowing: () => this.parts.turns.all.some(({ isAccepted }) => isAccepted),
+      needsDesktop: () => dispatch({ type: "needs-desktop" }),
+      isWorking: () => this.parts.turns.state.turns.some(isWanted),
+      isFollowing: () => this.parts.turns.state.turns.some(isAccepted),
       lost: (reason) => {
-        const error = hasKind(reason, "not_found")
-          ? new ZCodeError("crash", "ZCode unloaded the session in the middle of a turn.")
-          : reason;
-        for (const turn of this.parts.turns.all) turn.end(error);
+        dispatch({ type: "closed", reason });
         this.background.abandon();
         this.requests.refuseAll();
-        this.parts.scheduler.release();
       },
     };
   }
 
-  private hear(event: DecodedEvent, zcodeId: string | undefined): void {
+  /** Handles an event that belongs to no turn. False for any other. */
+  private takes(event: DecodedEvent): boolean {
     const { turns, settings } = this.parts;
     if (event.type === "title") this.retitle(event.title);
     else if (event.type === "mode") settings.modeChanged(event.mode);
-    else if (event.type === "task") this.background.taskChanged(event.task, turns.current, event.isResumed);
-    else if (event.type !== "tool" || !this.background.takeCall(event.change)) turns.route(event, zcodeId);
-    if (event.type === "turn-started" && event.reports) this.explainTurn(event.reports);
+    else if (event.type === "task")
+      this.background.taskChanged(event.task, ownerOf(currentTurn(turns.state)), event.isResumed);
+    else return event.type === "tool" && this.background.takeCall(event.change);
+    return true;
   }
 
-  /** Says why ZCode has begun a turn. It reports even a task that was stopped, which nobody wants. */
+  private hearNews(news: News): void {
+    const { settings, meter } = this.parts;
+    if (news.type === "stopping") this.background.turnStopped(news.turn);
+    if (news.type === "responded") meter.responded(news.used, news.size);
+    if (news.type !== "last-snapshot") return;
+    const { snapshot, hasSettings, hasContext } = news;
+    if (hasSettings) settings.reported(snapshot.settings);
+    if (hasSettings && snapshot.title) this.retitle(snapshot.title);
+    if (hasContext) meter.read(snapshot.context);
+  }
+
+  /** Says why ZCode has begun a turn. ZCode also reports a task that the user has stopped, and that is hidden. */
   private explainTurn({ taskIds, isReminder }: Required<TurnStart>["reports"]): void {
+    const { turns } = this.parts;
     const tasks = isReminder ? [] : this.background.takeReported(taskIds);
-    const { current, all } = this.parts.turns;
-    if (!current) return;
+    const turn = currentTurn(turns.state)?.id;
+    if (!turn) return;
     if (tasks.length >= (taskIds.length || 1) && tasks.every(({ wasStopped }) => wasStopped)) {
-      current.isMuted = true;
-      // A stop is for the whole session, and would also end a prompt that waits behind this turn.
-      if (all.length === 1) current.stop();
+      turns.dispatch({ type: "dismiss", turn });
       return;
     }
     const ends = tasks.map(({ title, status }) => `"${title}" has ${status === "failed" ? status : "ended"}`);
     const cause = ends.join(" and ") || (isReminder ? "A sub-agent makes no progress" : "A task has ended");
-    current.emit({
-      type: "notice",
-      kind: "background",
-      severity: "info",
-      text: `${cause} in the background, so ZCode goes on.`,
+    const text = `${cause} in the background, so ZCode goes on.`;
+    turns.dispatch({
+      type: "show",
+      turn,
+      content: { type: "notice", kind: "background", severity: "info", text },
     });
-  }
-
-  private turnEnded(turn: TurnId, outcome: TurnResult | Error): void {
-    const { link, scheduler } = this.parts;
-    this.background.turnEnded(turn);
-    if (!isSuccess(outcome) && link.isOpen) scheduler.holdPrompts(link.inputs.withdraw());
   }
 
   /** What ZCode would not tell is only missing from the lists. */

@@ -1,7 +1,6 @@
 import type { Link } from "../client/link.ts";
-import type { Meter } from "../turns/meter.ts";
-import type { Scheduler } from "../turns/scheduler.ts";
-import type { Turns } from "../turns/turns.ts";
+import type { TurnDriver } from "../turns/driver.ts";
+import type { Meter } from "./meter.ts";
 import type { SessionSettings } from "./settings.ts";
 import type { SubagentWrites } from "./subagent-writes.ts";
 
@@ -9,8 +8,7 @@ import type { SubagentWrites } from "./subagent-writes.ts";
 export interface SessionParts {
   cwd: string;
   link: Link;
-  turns: Turns;
-  scheduler: Scheduler;
+  turns: TurnDriver;
   settings: SessionSettings;
   meter: Meter;
   subagentWrites: SubagentWrites;

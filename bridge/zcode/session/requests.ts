@@ -1,8 +1,7 @@
 import { deferred, unlessAborted } from "../../wire/waiting.ts";
 import type { ConversationEvent } from "../conversation.ts";
 import type { UserRequest } from "../interactions.ts";
-import type { Follower } from "../turns/follower.ts";
-import type { Turns } from "../turns/turns.ts";
+import type { TurnDriver, TurnHandle } from "../turns/driver.ts";
 import { type Answer, isOpen, type ToolChange } from "../vocabulary.ts";
 import type { BackgroundWork } from "./background.ts";
 import type { WorkingFolder } from "./working-folder.ts";
@@ -20,7 +19,7 @@ interface HeldCall {
 
 /** ZCode's requests to the user. Each is put once, for the turn or background work that waits on it. */
 export class Requests {
-  private readonly turns: Turns;
+  private readonly turns: TurnDriver;
   private readonly background: BackgroundWork;
   private readonly folder: WorkingFolder;
   private readonly emit: (event: ConversationEvent) => void;
@@ -29,15 +28,11 @@ export class Requests {
   private readonly answered: string[] = [];
   private readonly held = new Map<string, HeldCall>();
 
-  constructor(turns: Turns, background: BackgroundWork, folder: WorkingFolder, emit: Requests["emit"]) {
+  constructor(turns: TurnDriver, background: BackgroundWork, folder: WorkingFolder, emit: Requests["emit"]) {
     this.turns = turns;
     this.background = background;
     this.folder = folder;
     this.emit = emit;
-  }
-
-  get isAwaitingUser(): boolean {
-    return this.held.size > 0;
   }
 
   /** Resolves with the reply to send to ZCode. */
@@ -84,39 +79,30 @@ export class Requests {
   }
 
   /** Undefined for work that belongs to no turn. */
-  private async ownerOf(tool: ToolChange): Promise<Follower | undefined> {
-    // What the model said before it asked comes first.
-    const [oldest] = this.turns.all;
-    await oldest?.poller.catchUp().catch(() => {});
-    if (this.background.owns(tool)) return undefined;
-    // The turn that asked may have been cut short meanwhile.
-    return this.turns.current ?? (oldest?.hasSucceeded ? undefined : oldest);
+  private async ownerOf(tool: ToolChange): Promise<TurnHandle | undefined> {
+    const turn = await this.turns.askingTurn();
+    return this.background.owns(tool) ? undefined : turn;
   }
 
   private async ask(
     { ask, tool }: UserRequest,
-    turn: Follower | undefined,
+    turn: TurnHandle | undefined,
     signal: AbortSignal,
   ): Promise<Answer | undefined> {
     const { promise, resolve: answer } = deferred<Answer | undefined>();
     const event = { type: "ask", turn: turn?.id, interaction: { ask, tool, signal, answer } } as const;
-    if (turn) {
-      turn.openRequests++;
-      turn.delivered.note(tool);
-    }
-    (turn ?? { emit: this.emit }).emit(event);
+    this.turns.dispatch({ type: "ask", event });
     const given = await unlessAborted(signal, promise);
-    if (turn) turn.openRequests--;
-    for (const { stall } of this.turns.all) stall.touch();
+    this.turns.dispatch({ type: "answered", turn: turn?.id });
     return given;
   }
 
   /** Ends a call of which ZCode will say nothing more. */
-  private endUnreported({ id }: ToolChange, turn: Follower | undefined, isRefused: boolean): void {
+  private endUnreported({ id }: ToolChange, turn: TurnHandle | undefined, isRefused: boolean): void {
     const change: ToolChange = isRefused
       ? { id, status: "failed" }
       : { id, status: "completed", output: "Allowed. ZCode does not report this call's result." };
-    if (turn) turn.delivered.add({ type: "tool", change });
+    if (turn) this.turns.dispatch({ type: "show", turn: turn.id, content: { type: "tool", change } });
     else this.emit({ type: "content", content: { type: "tool", change } });
   }
 }

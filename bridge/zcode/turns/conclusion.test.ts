@@ -31,7 +31,7 @@ test.each([
   ["prompt answer", {}, 0, "end_turn"],
   ["prompt failed", { release: "failed" }, 0, "Stored"],
   ["prompt cancelled", {}, 0, "cancelled"],
-  ["prompt answer", { release: "completed", stopping: true }, 0, "cancelled"],
+  ["prompt answer", { release: "completed", wasStopped: true }, 0, "cancelled"],
   ["prompt answer", { release: "failed", requestError: { message: "Refused" } }, 0, "Refused"],
   ["prompt unfinished", { release: "failed" }, 0, undefined],
   ["prompt unfinished", { release: "failed" }, 2000, "The turn failed"],
@@ -50,7 +50,7 @@ test.each([
 ])("with [%s] stored, %j and %i ms idle, the turn's end is %s", (names, evidence, idleForMs, expected) => {
   const outcome = conclude(
     { input: "words", started: true, ...evidence },
-    { messages: stored(names), idleForMs },
+    { messages: stored(names), idleForMs, wasStopped: evidence.wasStopped },
   );
   expect((outcome?.stopReason ?? outcome?.error.message)?.slice(0, expected?.length)).toBe(expected);
 });

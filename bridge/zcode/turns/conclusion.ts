@@ -3,7 +3,7 @@
 import { type Outcome, outcomeOf } from "../client/events.ts";
 import type { LockChange } from "../client/link.ts";
 import type { Message } from "../client/snapshot.ts";
-import type { TurnError, TurnResult, Usage } from "../vocabulary.ts";
+import { addUsage, type TurnError, type TurnResult, type Usage } from "../vocabulary.ts";
 
 /** How long stored messages may lag behind an idle status. */
 const LAG_MS = 2_000;
@@ -14,20 +14,34 @@ const START_MS = 30_000;
 export interface Evidence {
   /** What began it: the user's words, a slash command, or ZCode itself. */
   input: "words" | "command" | "none";
+  /** The words of the steer that it runs for. */
+  steeredBy?: string;
+  /** It makes a summary of the conversation, and says nothing. */
+  isCompaction?: boolean;
   /** An event of the turn was seen. */
   started: boolean;
+  /** Its start event was seen. Without that, it is a guess that the events are this turn's. */
+  sawStart?: boolean;
+  zcodeId?: string;
+  /** Its input waits in ZCode's queue under this id, and ZCode starts it from there. */
+  itemId?: string;
+  /** ZCode freed the lock before the turn started, as it does for a prompt that it will never start. */
+  mayBeParked?: boolean;
   /** A snapshot showed the session busy. */
   wasBusy: boolean;
-  /** It was told to stop. */
-  stopping: boolean;
+  /** An event told how full the context is. */
+  sawContext?: boolean;
+  sawCompaction?: boolean;
   /** Its events are absent or incomplete, so its content comes from snapshots. */
   fromSnapshots: boolean;
-  /** How ZCode let go of its prompt lock. */
+  /** How ZCode freed its prompt lock. */
   release?: Exclude<LockChange, "taken">;
   /** What its closing event said. */
   reported?: Outcome;
   /** The provider's answer to the last model request, if it refused. */
   requestError?: TurnError;
+  /** The provider asked for what only the desktop app can give. */
+  needsDesktop?: boolean;
 }
 
 /** What a snapshot shows of a turn that no longer runs. */
@@ -35,12 +49,14 @@ export interface IdleReading {
   messages: Message[];
   lastError?: TurnError;
   idleForMs: number;
+  /** The turn was told to stop. */
+  wasStopped?: boolean;
 }
 
 /** How the turn ended. Undefined if it may not have. */
 export function conclude(
   turn: Evidence,
-  { messages, lastError, idleForMs }: IdleReading,
+  { messages, lastError, idleForMs, wasStopped }: IdleReading,
 ): Outcome | undefined {
   const { release, reported, fromSnapshots, started } = turn;
   const stored = storedOutcome(messages);
@@ -49,7 +65,7 @@ export function conclude(
   const failure = (message: string): Outcome => outcomeOf(cause ?? { message });
 
   if (reported) return fromSnapshots && isSuccess(reported) && !stored && mayLag ? undefined : reported;
-  if (release === "cancelled" || (release && turn.stopping)) return { stopReason: "cancelled" };
+  if (release === "cancelled" || (release && wasStopped)) return { stopReason: "cancelled" };
   if (stored && (release !== "failed" || "error" in stored)) return stored;
   if (release === "failed") {
     const mayYetTellCause = !cause && started && mayLag;
@@ -67,7 +83,7 @@ export function conclude(
     : failure("The turn ended without an answer, and ZCode gave no reason.");
 }
 
-/** Nothing shows that the turn has run, or that ZCode has let it go. */
+/** Nothing shows that the turn has run, or that ZCode has freed its lock. */
 export function mayYetStart({ release, started, wasBusy, input }: Evidence, messages: Message[]): boolean {
   // Words are always stored, so without them it was another turn that kept the session busy.
   return !release && !started && messages.length === 0 && (!wasBusy || input === "words");
@@ -104,6 +120,8 @@ export interface Landmarks {
   first?: string;
   /** The last message of a snapshot in which ZCode named this turn as the running one. */
   latest?: string;
+  /** Its last message that is known. */
+  last?: string;
   /** The message that began the next turn. */
   next?: string;
   /** It began with the user's own words. */
@@ -150,7 +168,7 @@ function startOf(all: Message[], landmarks: Landmarks): number {
 export function messagesOfTurn(stored: Message[], landmarks: Landmarks): TurnMessages {
   const start = startOf(stored, landmarks);
   const messages = (start === -1 ? [] : stored.slice(start)).filter(({ kind }) => kind !== "marker");
-  const surelyOwn = messages.findIndex(({ id }) => id === landmarks.latest);
+  const surelyOwn = messages.findLastIndex(({ id }) => id === landmarks.latest || id === landmarks.last);
   const end = turnStarts(messages, landmarks).find((index) => index > surelyOwn);
   if (end === undefined) return { messages, overtaken: false };
   // Hidden reminders come before the message that begins a turn, and belong to that turn.
@@ -167,9 +185,5 @@ function storedOutcome(messages: Message[]): Outcome | undefined {
 }
 
 function usageOf(messages: Message[]): Usage | undefined {
-  const [first, ...rest] = messages.flatMap(({ usage }) => usage ?? []);
-  if (!first) return undefined;
-  const total = { ...first };
-  for (const usage of rest) for (const key of Object.keys(total) as (keyof Usage)[]) total[key] += usage[key];
-  return total;
+  return messages.map(({ usage }) => usage).reduce(addUsage, undefined);
 }

@@ -1,88 +1,121 @@
+// Events and snapshots both pass through here, so either can take over from the other without losing or
+// repeating anything.
 import type { Message } from "../client/snapshot.ts";
 import { withStatedExit } from "../client/tool-changes.ts";
-import { type Content, isOpen, type Notice, type ToolChange } from "../vocabulary.ts";
+import { type Content, isOpen, type Notice, type Speech, type ToolChange } from "../vocabulary.ts";
 
 const DISCARDED = "The connection to the model broke. Disregard its unfinished answer: it starts again.";
 
-/**
- * What has been passed on of one turn. Events and snapshots both go through it, so either can take
- * over from the other without losing or repeating anything. It keeps counts, not text.
- */
-export class Delivered {
-  private readonly pass: (content: Content | Notice) => void;
-  private readonly length = { text: 0, thought: 0 };
-  /** The same, by message. A discarded message has no entry. */
-  private readonly lengthOf = new Map<string | undefined, { text: number; thought: number }>();
-  private readonly calls = new Map<string, Pick<ToolChange, "name" | "status">>();
+/** How many characters were passed on. */
+interface Length {
+  readonly text: number;
+  readonly thought: number;
+}
 
-  constructor(pass: Delivered["pass"]) {
-    this.pass = pass;
+interface MessageLength extends Length {
+  readonly id: string | undefined;
+}
+
+/** What has been passed on of one turn. It holds counts and no text, and is never changed in place. */
+export interface Delivered {
+  /** The message that is being streamed. A delta changes only this. */
+  readonly latest: MessageLength | undefined;
+  /** The messages before it. A discarded message has no entry. */
+  readonly earlier: readonly MessageLength[];
+  readonly openCalls: readonly Pick<ToolChange, "id" | "name">[];
+  readonly endedCalls: readonly string[];
+}
+
+/** The new record, and what to pass on. */
+export type Delivery = [Delivered, (Content | Notice)[]];
+
+export const NOTHING: Delivered = { latest: undefined, earlier: [], openCalls: [], endedCalls: [] };
+
+export function hasText(delivered: Delivered): boolean {
+  return messagesOf(delivered).some(({ text }) => text > 0);
+}
+
+export function isEmpty({ latest, earlier, openCalls, endedCalls }: Delivered): boolean {
+  return !latest && earlier.length + openCalls.length + endedCalls.length === 0;
+}
+
+export function deliver(delivered: Delivered, content: Content): Delivery {
+  return content.type === "tool" ? deliverCall(delivered, content.change) : deliverSpeech(delivered, content);
+}
+
+/** Takes back what was passed on of a message that ZCode has thrown away. */
+export function discard(before: Delivered, messageId: string | undefined, callIds: string[] = []): Delivery {
+  const delivery: Delivery = [before, []];
+  for (const { id } of before.openCalls.filter(({ id }) => callIds.includes(id))) {
+    const output = "The connection to the model broke.";
+    extend(delivery, deliverCall(delivery[0], { id, status: "failed", output }));
   }
+  const messages = messagesOf(before);
+  const kept = messages.filter(({ id }) => id !== messageId);
+  if (kept.length === messages.length) return delivery;
+  const notice: Notice = {
+    type: "notice",
+    kind: "discarded",
+    severity: "warning",
+    text: DISCARDED,
+    messageId,
+  };
+  return [{ ...delivery[0], latest: undefined, earlier: kept }, [...delivery[1], notice]];
+}
 
-  get hasText(): boolean {
-    return this.length.text > 0;
+/** Passes on whatever the turn's stored messages hold beyond what was delivered. */
+export function catchUp(before: Delivered, messages: Message[]): Delivery {
+  const delivery: Delivery = [before, []];
+  for (const { id, kind } of messages) if (kind === "discarded") extend(delivery, discard(delivery[0], id));
+  const ended = new Set(before.endedCalls);
+  const toSkip = { text: 0, thought: 0 };
+  for (const { text, thought } of messagesOf(delivery[0])) {
+    toSkip.text += text;
+    toSkip.thought += thought;
   }
-
-  get isEmpty(): boolean {
-    return this.length.text + this.length.thought + this.calls.size === 0;
-  }
-
-  get hasOpenCalls(): boolean {
-    return [...this.calls.values()].some(({ status }) => isOpen(status));
-  }
-
-  add(content: Content): void {
+  for (const content of messages.flatMap(({ role, content }) => (role === "assistant" ? content : []))) {
     if (content.type === "tool") {
-      const { change } = content;
-      if (this.note(change))
-        this.pass({ type: "tool", change: withStatedExit(change, this.calls.get(change.id)?.name) });
-    } else if (content.text) {
-      const ofMessage = this.lengthOf.get(content.messageId) ?? { text: 0, thought: 0 };
-      this.lengthOf.set(content.messageId, ofMessage);
-      ofMessage[content.type] += content.text.length;
-      this.length[content.type] += content.text.length;
-      this.pass(content);
+      // A stored call has no input while the model is still writing it.
+      const { id, status, input = {} } = content.change;
+      const isWritten = status !== "pending" || Object.keys(input).length > 0;
+      if (isWritten && !ended.has(id)) extend(delivery, deliver(delivery[0], content));
+    } else {
+      const text = content.text.slice(toSkip[content.type]);
+      toSkip[content.type] -= content.text.length - text.length;
+      extend(delivery, deliver(delivery[0], { ...content, text }));
     }
   }
+  return delivery;
+}
 
-  /** Takes back what was delivered of a message that ZCode has thrown away. */
-  discard(messageId: string | undefined, callIds: string[] = []): void {
-    for (const id of callIds.filter((each) => this.calls.has(each))) {
-      this.add({
-        type: "tool",
-        change: { id, status: "failed", output: "The connection to the model broke." },
-      });
-    }
-    const delivered = this.lengthOf.get(messageId);
-    if (!delivered) return;
-    this.lengthOf.delete(messageId);
-    this.length.text -= delivered.text;
-    this.length.thought -= delivered.thought;
-    this.pass({ type: "notice", kind: "discarded", severity: "warning", text: DISCARDED, messageId });
-  }
+function deliverSpeech(delivered: Delivered, speech: Speech): Delivery {
+  const { type, text, messageId: id } = speech;
+  if (!text) return [delivered, []];
+  const { latest, openCalls, endedCalls } = delivered;
+  const goesOn = latest !== undefined && latest.id === id;
+  const length = { id, text: goesOn ? latest.text : 0, thought: goesOn ? latest.thought : 0 };
+  length[type] += text.length;
+  const earlier = goesOn ? delivered.earlier : messagesOf(delivered);
+  return [{ latest: length, earlier, openCalls, endedCalls }, [speech]];
+}
 
-  /** Records a call's status. False if the call has ended already. */
-  note({ id, name, status }: ToolChange): boolean {
-    const known = this.calls.get(id);
-    if (known && !isOpen(known.status)) return false;
-    this.calls.set(id, { name: name ?? known?.name, status });
-    return true;
-  }
+function deliverCall(delivered: Delivered, change: ToolChange): Delivery {
+  const { id, status } = change;
+  const known = delivered.openCalls.find((call) => call.id === id);
+  if (!known && delivered.endedCalls.includes(id)) return [delivered, []];
+  const name = change.name ?? known?.name;
+  const others = delivered.openCalls.filter((call) => call !== known);
+  const calls = isOpen(status)
+    ? { openCalls: [...others, { id, name }] }
+    : { openCalls: others, endedCalls: [...delivered.endedCalls, id] };
+  return [{ ...delivered, ...calls }, [{ type: "tool", change: withStatedExit(change, name) }]];
+}
 
-  /** Passes on whatever the turn's stored messages hold beyond what was delivered. */
-  catchUp(messages: Message[]): void {
-    for (const { id, kind } of messages) if (kind === "discarded") this.discard(id);
-    const read = { text: 0, thought: 0 };
-    for (const content of messages.flatMap(({ role, content }) => (role === "assistant" ? content : []))) {
-      if (content.type === "tool") {
-        // A stored call has no input while the model is still writing it.
-        const { status, input = {} } = content.change;
-        if (status !== "pending" || Object.keys(input).length > 0) this.add(content);
-        continue;
-      }
-      const alreadyDelivered = this.length[content.type] - read[content.type];
-      read[content.type] += content.text.length;
-      this.add({ ...content, text: content.text.slice(alreadyDelivered) });
-    }
-  }
+function messagesOf({ earlier, latest }: Delivered): readonly MessageLength[] {
+  return latest ? [...earlier, latest] : earlier;
+}
+
+function extend(delivery: Delivery, [delivered, output]: Delivery): void {
+  delivery[0] = delivered;
+  delivery[1].push(...output);
 }

@@ -6,19 +6,16 @@ import { type Fields, fields } from "../../wire/json.ts";
 import { ZCodeError } from "../errors.ts";
 import { type PromptPart, promptText } from "../vocabulary.ts";
 import { type Address, runCommand, sendCommand } from "./commands.ts";
+import { itemIdOf } from "./queue-items.ts";
 
 /** After a stop ZCode holds its queue, and refuses a send that does not say what becomes of it. */
 const CLEAR_HELD = { heldQueueDisposition: "clearQueueAndSend" };
 /** Any revision will do, since a stale one is answered with the right one. */
 const ANY_REVISION = { baseRevision: 0 };
 
-const itemIdOf = (commandId: string): string => `queue_${commandId}`;
-
 /** The user's words, sent by v4 to one loaded session. */
 export class Inputs {
   private readonly address: Address;
-  /** The commands whose words may still wait in ZCode's queue, with the text of each that steers. */
-  private queued: { id: string; steer?: string }[] = [];
   private guiding: Promise<unknown> | undefined;
   private folder: string | undefined;
 
@@ -26,8 +23,8 @@ export class Inputs {
     this.address = address;
   }
 
-  /** Starts a turn whose events carry `inputId`. */
-  async send(parts: PromptPart[], inputId: string): Promise<void> {
+  /** Starts a turn whose events carry `inputId`. Gives the prompt's id in ZCode's queue, if it waits there. */
+  async send(parts: PromptPart[], inputId: string): Promise<string | undefined> {
     const text = promptText(parts);
     const envelope = { commandId: inputId };
     if (/^\/compact\s+\S/.test(text))
@@ -37,49 +34,24 @@ export class Inputs {
     const attachments = files.length > 0 ? files : undefined;
     const payload = { text, attachments, requestedDelivery: "queue", ...CLEAR_HELD };
     const { delivery } = await runCommand(this.address, "sendText", payload, envelope);
-    if (delivery === "queue") this.queued.push({ id: inputId });
+    return delivery === "queue" ? itemIdOf(inputId) : undefined;
   }
 
-  /** Adds words to the running turn, and gives ZCode's acknowledgement. */
-  async steer(text: string): Promise<Fields> {
-    // Before 0.16.5 a send cannot ask for its delivery, and takes the session's.
+  /** Call before `steer`. Before 0.16.5 a send cannot ask for its delivery, and takes the session's. */
+  allowSteering(): Promise<unknown> {
     this.guiding ??= sendCommand(this.address, "setFollowupMode", { mode: "guide" }, ANY_REVISION);
-    await this.guiding;
-    const commandId = randomUUID();
-    this.queued.push({ id: commandId, steer: text });
+    return this.guiding;
+  }
+
+  /** Adds words to the running turn, and gives ZCode's acknowledgement. With no turn, they start one. */
+  async steer(text: string, inputId: string): Promise<Fields> {
     const payload = { text, requestedDelivery: "guide", ...CLEAR_HELD };
-    return fields(await sendCommand(this.address, "sendText", payload, { commandId }));
+    return fields(await sendCommand(this.address, "sendText", payload, { commandId: inputId }));
   }
 
-  /**
-   * Changes a setting. A steer keeps the settings that it was sent with, and restores them when the model
-   * reads it. So each that waits is taken back first, and sent again afterwards.
-   */
-  async aroundChange<T>(change: () => Promise<T>): Promise<T> {
-    const steers = this.queued.filter(({ steer }) => steer !== undefined);
-    if (steers.length === 0) return change();
-    const acks = await Promise.all(steers.map(({ id }) => this.remove(itemIdOf(id))));
-    try {
-      return await change();
-    } finally {
-      for (const [index, entry] of steers.entries()) {
-        // A stop may have withdrawn it meanwhile.
-        if (!this.queued.includes(entry)) continue;
-        this.queued = this.queued.filter((other) => other !== entry);
-        if (acks[index]?.status === "accepted") await this.steer(entry.steer ?? "");
-      }
-    }
-  }
-
-  /** Takes back what ZCode has not read. It would keep that past a stop or a failure, for a later turn. */
-  async withdraw(): Promise<void> {
-    await Promise.all(this.queued.splice(0).map(({ id }) => this.remove(itemIdOf(id))));
-  }
-
-  /** Takes back a queued prompt, and says whether it did. One that came by v4 stays, as v4 starts it. */
-  async unpark(inputId: string, itemId: string): Promise<boolean> {
-    if (itemId === itemIdOf(inputId)) return false;
-    const ack = await this.remove(itemId).catch(() => undefined);
+  /** Removes an item from ZCode's queue. False if it has left the queue already. */
+  async remove(queueItemId: string): Promise<boolean> {
+    const ack = await sendCommand(this.address, "deleteQueueItem", { queueItemId }, ANY_REVISION);
     // A session that is unloaded has lost its queue.
     return ack?.status === "accepted" || ack?.reasonCode === "proto.sessionNotFound";
   }
@@ -94,9 +66,5 @@ export class Inputs {
     const ref = join(this.folder, randomUUID() + extname(name).replace(/[^.\w]/g, ""));
     writeFileSync(ref, base64, "base64");
     return { ref, fileName: name, mime: mimeType, bytes: Buffer.byteLength(base64, "base64") };
-  }
-
-  private remove(queueItemId: string): Promise<Fields | undefined> {
-    return sendCommand(this.address, "deleteQueueItem", { queueItemId }, ANY_REVISION);
   }
 }

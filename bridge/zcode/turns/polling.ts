@@ -1,0 +1,141 @@
+// Asks ZCode about a turn: often if events may not tell all, and otherwise only after a silence.
+import type { Snapshot } from "../client/snapshot.ts";
+import { hasKind, TurnFailed, Unloaded } from "../errors.ts";
+import { conclude, mayYetStart, messagesOfTurn } from "./conclusion.ts";
+import { catchUp } from "./delivered.ts";
+import type { Draft } from "./draft.ts";
+import { doubtAnchor, end, identify, learn } from "./lifecycle.ts";
+import { show } from "./output.ts";
+import { retryEscaped, unpark } from "./prompts.ts";
+import { isAccepted, isWanted, NEVER, type State, type Turn } from "./state.ts";
+import { awaitsSteerTurn, steersStored } from "./steering.ts";
+import { giveUp } from "./stopping.ts";
+
+const FASTEST_POLL_MS = 100;
+const SLOWEST_POLL_MS = 500;
+/** Silence after which a snapshot is read, in case the turn's end was lost. */
+const QUIET_MS = 5_000;
+
+/** The turn's events have told all that they can. */
+export function needsSnapshot({ evidence: { fromSnapshots, release, reported } }: Turn): boolean {
+  return fromSnapshots || release !== undefined || reported !== undefined;
+}
+
+export function pollDeadline(state: State, turn: Turn): number {
+  if (turn.poll.isInFlight || !isAccepted(turn)) return NEVER;
+  return state.source !== "pushed" || needsSnapshot(turn) ? turn.poll.dueAt : quietDeadline(state, turn);
+}
+
+export function pollIfDue({ state, now, effects }: Draft, turn: Turn): void {
+  if (now < pollDeadline(state, turn)) return;
+  const wantsSnapshot = needsSnapshot(turn) || now >= quietDeadline(state, turn);
+  turn.poll = { ...turn.poll, isInFlight: true, dueAt: NEVER };
+  effects.push({ type: "poll", turn: turn.id, anchor: turn.landmarks.anchor, wantsSnapshot });
+}
+
+/** While the bridge does not read from ZCode, it does not poll, and silence is no stall. */
+export function postponePoll({ now }: Draft, turn: Turn): void {
+  turn.heardAt = now;
+  turn.poll = { ...turn.poll, dueAt: now + FASTEST_POLL_MS };
+}
+
+export function polled(draft: Draft, turn: Turn, error: Error | undefined): void {
+  const { state, now, effects } = draft;
+  const { poll, evidence } = turn;
+  if (hasKind(error, "not_found")) {
+    // ZCode unloaded the session before the turn's end was read. What it stored tells the rest.
+    effects.push({ type: "reload", turn: turn.id, reason: new Unloaded("not_found", error.message) });
+    return;
+  }
+  const pauseMs =
+    turn.heardAt > poll.answeredAt ? FASTEST_POLL_MS : Math.min(2 * poll.pauseMs, SLOWEST_POLL_MS);
+  // What happened during the poll may have made the next one due already.
+  const dueAt = Math.min(poll.dueAt, now + pauseMs);
+  turn.poll = {
+    ...poll,
+    isInFlight: false,
+    dueAt,
+    pauseMs,
+    answeredAt: now,
+    readAt: error ? now : poll.readAt,
+  };
+  if (!error) return;
+  if (evidence.reported && !evidence.fromSnapshots) end(draft, turn, evidence.reported);
+  else if (state.source !== "pushed" || evidence.fromSnapshots) giveUp(draft, turn, error);
+}
+
+/** Reads the turn's end from a session that was loaded again. Its settings are then only defaults. */
+export function reloaded(draft: Draft, turn: Turn, snapshot: Snapshot): void {
+  learn(turn, { fromSnapshots: true });
+  turn.poll = { ...turn.poll, idleSince: Number.NEGATIVE_INFINITY };
+  reconcile(draft, turn, snapshot, false);
+}
+
+/** Takes from a snapshot what events did not tell, the turn's end included. */
+export function reconcile(draft: Draft, turn: Turn, snapshot: Snapshot, hasSettings = true): void {
+  const { now, effects } = draft;
+  const { busy, activeTurnId, progressMark, lastError } = snapshot;
+  if (progressMark !== (turn.poll.progressMark ?? progressMark)) turn.heardAt = now;
+  if (busy) learn(turn, { wasBusy: true });
+  // The event that says that the prompt is parked may have been lost.
+  if (turn.evidence.mayBeParked) unpark(draft, turn);
+  if (activeTurnId && activeTurnId === turn.evidence.zcodeId) {
+    const latest = snapshot.messages.findLast(({ kind }) => kind !== "marker")?.id;
+    turn.landmarks = { ...turn.landmarks, latest };
+  }
+  const { messages, overtaken } = messagesOfTurn(snapshot.messages, turn.landmarks);
+  const isOthers = draft.state.turns.some(
+    (other) => other !== turn && activeTurnId && other.evidence.zcodeId === activeTurnId,
+  );
+  // The running turn has read the steer, which that turn's own snapshot will show.
+  if (isOthers && awaitsSteerTurn(turn) && !overtaken) {
+    turn.poll = { ...turn.poll, readAt: now };
+    return;
+  }
+  // The prompt's words are stored and nothing follows them, so the running turn is its own.
+  const isRunning =
+    activeTurnId !== undefined && turn.landmarks.prompted && messages.length > 0 && !overtaken;
+  if (isRunning && !turn.evidence.started && draft.state.source === "pushed")
+    identify(draft, turn, activeTurnId);
+  const { evidence } = turn;
+  const isIdle = !busy || overtaken || isFollowed(draft.state, turn);
+  const idleSince = isIdle ? (turn.poll.idleSince ?? now) : undefined;
+  turn.poll = { ...turn.poll, readAt: now, progressMark, idleSince };
+  const outcome =
+    idleSince === undefined
+      ? undefined
+      : conclude(evidence, { messages, lastError, idleForMs: now - idleSince, wasStopped: !isWanted(turn) });
+  // A compaction says nothing, and has no first message by which to tell it from a later turn.
+  if ((evidence.fromSnapshots || (outcome && !evidence.reported)) && !evidence.isCompaction) {
+    show(draft, turn, catchUp(turn.delivered, messages));
+    steersStored(draft, turn, messages);
+  }
+  // A prompt that has left no message may be parked. The answer of `unpark` tells.
+  if (!outcome || (turn.prompt && messages.length === 0 && draft.state.cleanups > 0)) return;
+  if ("error" in outcome && messages.length === 0) {
+    const error = new TurnFailed(outcome.error);
+    if (retryEscaped(draft, turn, error)) return;
+    // The turn may still start, so it must be stopped.
+    if (isWanted(turn) && mayYetStart(evidence, messages)) {
+      giveUp(draft, turn, error);
+      return;
+    }
+  }
+  effects.push({ type: "last-snapshot", snapshot, hasSettings, hasContext: isWanted(turn) });
+  turn.landmarks = { ...turn.landmarks, last: messages.at(-1)?.id };
+  end(draft, turn, outcome);
+  if (overtaken) doubtAnchor(draft.state);
+}
+
+/** The turn's end was heard and a later turn has started, so a busy session says nothing about this one. */
+function isFollowed({ turns }: State, turn: Turn): boolean {
+  const { reported, fromSnapshots } = turn.evidence;
+  return (
+    reported !== undefined && !fromSnapshots && turns.findLast(({ evidence }) => evidence.started) !== turn
+  );
+}
+
+function quietDeadline({ options, openRequests }: State, { id, heardAt, poll }: Turn): number {
+  if (openRequests.includes(id)) return NEVER;
+  return Math.max(heardAt, poll.readAt) + Math.min(QUIET_MS, options.stallMs / 4 || QUIET_MS);
+}

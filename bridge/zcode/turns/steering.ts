@@ -1,0 +1,145 @@
+// Follows the words that were added to a running turn, until a turn has read them or they are taken back.
+import type { Message } from "../client/snapshot.ts";
+import { isSuccess } from "./conclusion.ts";
+import { cleanUp, type Draft, without } from "./draft.ts";
+import type { SteerReceipt } from "./input.ts";
+import { accept, dropInput, end, learn, open } from "./lifecycle.ts";
+import { expectNotice } from "./lock.ts";
+import { isOpen, isWanted, type State, type Steer, type Turn } from "./state.ts";
+import { stop } from "./stopping.ts";
+
+const READ = { stopReason: "end_turn" } as const;
+
+export function addSteer({ state, effects }: Draft, id: string, words: string): void {
+  const turn = state.turns.find(isWanted);
+  if (turn) state.steers = [...state.steers, { id, words, turn: turn.id, phase: { is: "waiting" } }];
+  else effects.push({ type: "settle", id, result: false });
+}
+
+export function steerAnswered(draft: Draft, id: string, receipt: SteerReceipt | undefined): void {
+  const { state, effects } = draft;
+  const steer = state.steers.find((each) => each.id === id);
+  effects.push({ type: "settle", id, result: true });
+  if (!steer || steer.phase.is === "started") return;
+  if (receipt && steer.phase.is === "sent") {
+    steer.phase = { is: "queued", ...receipt };
+    return;
+  }
+  state.steers = without(state.steers, steer);
+  if (receipt) withdraw(draft, steer, receipt);
+}
+
+/** These inputs have left ZCode's queue, mostly because a running turn has read them. */
+export function steersRead(draft: Draft, inputIds: string[]): void {
+  const { state } = draft;
+  state.steers = state.steers.filter((steer) => !isWithZCode(steer) || !inputIds.includes(steer.id));
+  // A turn was expected for the words, but one that ZCode began by itself has read them.
+  for (const turn of state.turns)
+    if (awaitsSteerTurn(turn) && inputIds.includes(turn.id)) end(draft, turn, READ);
+}
+
+/** The same, from a turn's stored messages, for when events were lost. */
+export function steersStored(draft: Draft, reader: Turn, messages: Message[]): void {
+  const { steers, turns } = draft.state;
+  const texts = messages
+    .slice(1)
+    .filter(({ role }) => role === "user")
+    .map(({ content }) => content.map((part) => (part.type === "text" ? part.text : "")).join(""));
+  const expected = turns
+    .filter((turn) => turn !== reader)
+    .map(({ id, evidence }) => ({ id, words: evidence.steeredBy }));
+  const read = [...steers, ...expected].filter(({ words }) => words !== undefined && texts.includes(words));
+  steersRead(
+    draft,
+    read.map(({ id }) => id),
+  );
+}
+
+/** It is the turn of a steer, and ZCode has not started it. Another turn may yet read the words. */
+export function awaitsSteerTurn(turn: Turn): boolean {
+  return turn.origin === "steer" && isOpen(turn) && !turn.evidence.started;
+}
+
+/** Opens the turn that ZCode starts for a steer. Undefined if the id is no steer's. */
+export function openSteerTurn(draft: Draft, id: string | undefined): Turn | undefined {
+  const { state } = draft;
+  const steer = state.steers.find((each) => each.id === id && isWithZCode(each));
+  if (!steer) return undefined;
+  const { last, first } = targetOf(state, steer)?.landmarks ?? {};
+  const turn = open(
+    draft,
+    { id: steer.id, origin: "steer" },
+    "words",
+    last ?? first ?? state.anchor.messageId,
+  );
+  learn(turn, {
+    steeredBy: steer.words,
+    itemId: steer.phase.is === "queued" ? steer.phase.itemId : undefined,
+  });
+  steer.phase = { is: "started" };
+  expectNotice(draft);
+  accept(draft, turn);
+  return turn;
+}
+
+/** Sends each steer when its turn has started, and then does what the turn's fate calls for. */
+export function advanceSteers(draft: Draft): void {
+  const { state, effects } = draft;
+  for (const steer of state.steers) {
+    const { id, phase } = steer;
+    const turn = targetOf(state, steer);
+    if (phase.is === "waiting") {
+      if (!turn || !isWanted(turn)) {
+        state.steers = without(state.steers, steer);
+        effects.push({ type: "settle", id, result: false });
+      } else if (turn.evidence.started || state.source !== "pushed") {
+        // Words that are sent before the turn has started would miss it.
+        steer.phase = { is: "sent" };
+        effects.push({ type: "send", id });
+      }
+    } else if (!turn || !(turn.phase.is === "over" ? isSuccess(turn.phase.outcome) : isWanted(turn))) {
+      cancel(draft, steer);
+    } else if (phase.is === "queued" && !isOpen(turn)) {
+      // ZCode starts one turn at a time. The other steers then belong to that turn.
+      const isFirst = !state.steers.some((other) => other.turn === turn.id && other.phase.is === "started");
+      if (!phase.mayStartTurn) handOver(state, steer);
+      else if (isFirst) openSteerTurn(draft, id);
+    }
+  }
+}
+
+/** ZCode takes such a steer only into a running turn. If a later turn runs, that may be the one. */
+function handOver(state: State, steer: Steer): void {
+  const later = state.turns.find((turn) => isWanted(turn) && turn.evidence.started);
+  if (later) steer.turn = later.id;
+  else state.steers = without(state.steers, steer);
+}
+
+/** The steer's turn was stopped or has failed, so its words must not run. */
+function cancel(draft: Draft, steer: Steer): void {
+  const { state } = draft;
+  const { id, phase } = steer;
+  if (phase.is === "recalled") return;
+  if (phase.is === "sent") {
+    steer.phase = { is: "recalled" };
+    dropInput(draft, id, undefined);
+    return;
+  }
+  state.steers = without(state.steers, steer);
+  if (phase.is === "queued") withdraw(draft, steer, phase);
+  for (const turn of state.turns) if (turn.id === id) stop(draft, turn);
+}
+
+function withdraw(draft: Draft, { id }: Steer, { itemId, mayStartTurn }: SteerReceipt): void {
+  dropInput(draft, id, itemId);
+  // Words that wait in no queue are about to start their turn.
+  if (mayStartTurn && !itemId) cleanUp(draft, { type: "stop" });
+}
+
+function isWithZCode({ phase }: Steer): boolean {
+  return phase.is === "sent" || phase.is === "queued";
+}
+
+function targetOf({ turns }: State, steer: Steer): Turn | undefined {
+  return turns.find(({ id }) => id === steer.turn);
+}
