@@ -74,6 +74,18 @@ describe.each([configEra, registryEra].map((era) => [era.name, era]))("in the %s
     expect([pairOf(providers[0]), credentialProblem === undefined]).toEqual([pair, pair !== undefined]);
   });
 
+  it("does not guess whether ZCODE_API_KEY is for the default provider or for an old plan's URL", () => {
+    const files = { [APP]: config(entry("old", { enabled: false }), entry("a")) };
+    const env = { ZCODE_API_KEY: "own", ZCODE_BASE_URL: urlOf("old") };
+    expect(planLaunch(era(files, env))).toMatchObject({
+      providers: [],
+      credentialProblem: expect.stringContaining("ZCODE_PROVIDER=environment"),
+    });
+    const pinned = (ZCODE_PROVIDER) =>
+      pairOf(planLaunch(era(files, { ...env, ZCODE_PROVIDER })).providers[0]);
+    expect(pinned("environment")).toEqual([urlOf("old"), "own"]);
+  });
+
   it("says how to keep using a key in ANTHROPIC_API_KEY", () => {
     expect(planLaunch(era(saved, { ANTHROPIC_API_KEY: ZAI_KEY })).warnings).toEqual([
       expect.stringContaining("set ZCODE_API_KEY"),
@@ -169,6 +181,14 @@ describe.each([configEra, registryEra].map((era) => [era.name, era]))("in the %s
       { seed: 1, numRuns: 1000 },
     );
   });
+});
+
+it("a provider from the shell function's variables keeps the id that stored sessions have", () => {
+  const env = { ZCODE_MODEL: "m", ZCODE_BASE_URL: urlOf("a"), ANTHROPIC_API_KEY: "a.key" };
+  const { providers } = planLaunch(
+    registryEra({ [APP]: config(entry("a")), [PERSONAL]: personal("p") }, env),
+  );
+  expect(providers.map(({ id }) => id)).toEqual(["zcode-bridge", "p"]);
 });
 
 describe("what else the user set on a provider", () => {

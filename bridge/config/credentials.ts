@@ -30,6 +30,10 @@ const WARNINGS = {
     "ANTHROPIC_API_KEY was passed over, since it may be another program's. To use it, set ZCODE_API_KEY.",
 };
 
+const UNCLEAR_URL =
+  "ZCODE_BASE_URL is that of a provider which is switched off, so ZCODE_API_KEY may not be meant for it. " +
+  "Unset ZCODE_BASE_URL, or set ZCODE_PROVIDER=environment to use both.";
+
 export interface Credential {
   name: "ZCODE_MODEL" | "ZCODE_BASE_URL" | "ZCODE_API_KEY" | "ANTHROPIC_API_KEY";
   /** Empty if nothing gives one. */
@@ -76,11 +80,8 @@ export function chooseProvider(env: Env, files: UserFiles): Choice {
   const owners = ownModel === undefined ? [] : ownersOf(ownModel, keyed ? [keyed] : offered);
   const [entry, modelId] = (owners.length === 1 && owners[0]) || [keyed ?? usual, ownModel];
   const base = given?.baseUrl ? keyed : entry;
-  const described = base
-    ? withKey(base, given)
-    : given?.baseUrl
-      ? fromVariables(given, entry?.models ?? [{ id: modelId ?? FALLBACK_MODEL }])
-      : undefined;
+  const models = entry?.models ?? [{ id: modelId ?? FALLBACK_MODEL }];
+  const described = base ? withKey(base, given) : fromVariables(given, models);
   const provider = described && modelId ? withDefaultModel(described, modelId) : described;
 
   const credentials = credentialsOf(env, files, { provider, base, given });
@@ -93,6 +94,9 @@ export function chooseProvider(env: Env, files: UserFiles): Choice {
   const isNamed = isPinned || owners.length === 1 || keyed !== undefined || given?.baseUrl !== undefined;
   if (!isNamed && ownModel !== undefined && offered.length > 1) {
     return { ...choice, problem: unclearModel(ownModel, owners, offered) };
+  }
+  if (!isPinned && given && usable.length > 0 && isOldPlanUrl(given, listed)) {
+    return { ...choice, problem: UNCLEAR_URL };
   }
   const unread = !isNamed && base && isUsable(base) && unreadBefore(base, files, offered);
   if (unread)
@@ -121,13 +125,21 @@ function entryFor({ apiKey, baseUrl }: GivenKey, listed: Listed[]): Listed | und
   return withThatKey ?? (baseUrl ? (there.find(isUsable) ?? there[0]) : undefined);
 }
 
+/** Whether the URL's host has only switched-off providers, with another key. A shell may have kept that URL. */
+function isOldPlanUrl({ apiKey, baseUrl = "" }: GivenKey, listed: Listed[]): boolean {
+  const there = listed.filter((each) => each.apiKey && isSameOrigin(each.baseUrl, baseUrl));
+  return there.length > 0 && there.every((each) => !each.enabled && each.apiKey !== apiKey);
+}
+
 function withKey(saved: Listed, given: GivenKey | undefined): Provider {
   if (!given || given.apiKey === saved.apiKey) return saved;
   return { ...saved, apiKey: given.apiKey, keyOrigin: ENVIRONMENT };
 }
 
 /** It takes only the models from a saved provider, since headers can hold that provider's secrets. */
-function fromVariables({ apiKey, baseUrl = "" }: GivenKey, models: Model[]): Provider {
+function fromVariables(given: GivenKey | undefined, models: Model[]): Provider | undefined {
+  if (!given?.baseUrl) return undefined;
+  const { apiKey, baseUrl } = given;
   // The variables have always meant Anthropic's format.
   return {
     id: ENVIRONMENT,

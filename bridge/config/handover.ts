@@ -72,7 +72,8 @@ export function throughRegistry(host: Host, files: UserFiles, choice: Choice): H
   if (!provider) return { env, providers: [] };
 
   const isSaved = ({ origin }: Provider): boolean => origin === personalFile.path;
-  const isFromVariables = provider.origin === ENVIRONMENT;
+  const [, url] = choice.credentials;
+  const isFromVariables = url.origin === ENVIRONMENT && !isSaved(provider);
   const privateId = isFromVariables ? provider.id : !isPinned && !usual?.isCurrent && usual?.id;
   const taken = new Set([PRIVATE_PROVIDER_ID, ...personal.map(({ id }) => id)]);
   const idOf = (each: Provider): string => {
