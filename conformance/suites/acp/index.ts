@@ -2,6 +2,7 @@
 
 import type { Suite } from "../../harness/scenario.ts";
 import { bridgeInvariants } from "../shared/bridge-checks.ts";
+import { APPROVALS } from "./approvals.ts";
 import { CANCEL } from "./cancel.ts";
 import { COMMANDS } from "./commands.ts";
 import { EXTENSION_METHODS } from "./extensions.ts";
@@ -36,6 +37,7 @@ const FEATURES = [
   LONG_TURNS,
   TOOL_CALLS,
   PERMISSIONS,
+  APPROVALS,
   USAGE,
   CANCEL,
   PROMPT_CONTENT,

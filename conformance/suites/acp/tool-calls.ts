@@ -24,19 +24,27 @@ const STAGES = ["pending", "in_progress", "completed", "failed"];
 const SHOWN_OTHERWISE = ["TodoWrite", "AskUserQuestion", "ExitPlanMode"];
 const isFinal = (status: string): boolean => STAGES.indexOf(status) >= 2;
 
+/** A scripted call with the input that runs. `isAfterMove`: an earlier command of its turn changed the folder. */
+type RunStep = ToolStep & { isAfterMove: boolean };
+
+function asRun(step: ToolStep, index: number, steps: ToolStep[]): RunStep {
+  const isAfterMove = steps.slice(0, index).some(({ endsIn }) => endsIn);
+  return { ...step, input: step.hooks?.preToolUse ?? step.input, isAfterMove };
+}
+
 /**
  * Pairs each scripted tool call of a finished turn with the call that was shown: by input, or else by
  * position.
  */
 function eachScriptedCall(
-  judge: (step: ToolStep, call: Call, transcript: Transcript) => Verdict | Verdict[],
+  judge: (step: RunStep, call: Call, transcript: Transcript) => Verdict | Verdict[],
   when = "",
 ): Judge {
   return (transcript) => {
     const known = zcodeCalls(transcript);
     return eachTurn((turn) => {
       if (outcomeOf(turn) !== "end_turn" || turn.mixed) return [];
-      const steps = turn.steps.filter((step) => step.type === "tool");
+      const steps = turn.steps.filter((step) => step.type === "tool").map(asRun);
       const calls = callsIn(turn.updates).filter(
         ({ id }) => !SHOWN_OTHERWISE.includes(known.get(id)?.name ?? "") && !known.get(id)?.outlivesTurn,
       );
@@ -250,10 +258,11 @@ export const TOOL_CALLS = defineFeature({
     {
       id: "acp.tools.described",
       sentence: "A call carries its input, a title that names its file or command, and its file's location.",
-      judge: eachScriptedCall(({ input }, { state, last }, { workspace }) => [
+      judge: eachScriptedCall(({ input, isAfterMove }, { state, last }, { workspace }) => [
         same(input, state.rawInput, last),
         mentions(String(input.file_path ?? input.command ?? ""), state.title, last),
-        ...(input.file_path
+        // `acp.approval.folder` judges the location after a move.
+        ...(input.file_path && !isAfterMove
           ? [same(resolve(workspace, String(input.file_path)), state.locations?.[0]?.path, last)]
           : []),
       ]),

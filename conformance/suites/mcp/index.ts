@@ -10,6 +10,7 @@ import { PROTOCOL } from "./protocol.ts";
 import { READ_ONLY } from "./read-only.ts";
 import { REVIEWS } from "./review.ts";
 import { TASK, TASK_ACCESS, TASK_FORMS, TASK_KILL } from "./shared/task-scenarios.ts";
+import { TASK_APPROVALS } from "./task-approvals.ts";
 import { TASK_FILES } from "./task-files.ts";
 import { TASK_REQUESTS } from "./task-requests.ts";
 import { TASKS } from "./tasks.ts";
@@ -25,6 +26,7 @@ const FEATURES = [
   TASKS,
   TASK_FILES,
   TASK_REQUESTS,
+  TASK_APPROVALS,
 ];
 
 export const MCP_SUITE: Suite = {
