@@ -1,4 +1,12 @@
-import { fchmodSync, ftruncateSync, openSync, statSync, writeFileSync, writeSync } from "node:fs";
+import {
+  copyFileSync,
+  fchmodSync,
+  ftruncateSync,
+  openSync,
+  statSync,
+  writeFileSync,
+  writeSync,
+} from "node:fs";
 import { format, parse } from "node:path";
 import { lockSync } from "proper-lockfile";
 
@@ -18,6 +26,7 @@ export class RecordingFile {
     const isDevice = statSync(wanted, { throwIfNoEntry: false })?.isFile() === false;
     const { dir, name, ext } = parse(wanted);
     this.path = isDevice || tryLock(wanted) ? wanted : format({ dir, name: `${name}.${process.pid}`, ext });
+    keepEarlier(this.path);
     this.descriptor = openSync(this.path, "w", 0o600);
     if (!isDevice) fchmodSync(this.descriptor, 0o600);
   }
@@ -44,6 +53,15 @@ export class RecordingFile {
       // A device cannot be cut.
     }
   }
+}
+
+/** An editor restarts a bridge that has crashed, and the recording of that crash must survive. */
+function keepEarlier(path: string): void {
+  const earlier = statSync(path, { throwIfNoEntry: false });
+  if (!earlier?.isFile() || earlier.size === 0) return;
+  const { dir, name, ext } = parse(path);
+  const time = earlier.mtime.toISOString().replace(/[-:.]/g, "");
+  copyFileSync(path, format({ dir, name: `${name}.${time}`, ext }));
 }
 
 /** Holds the lock until this process ends. */

@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
@@ -79,6 +79,13 @@ test.skipIf(process.platform === "win32")("replaces a file that others could rea
   writeFileSync(path, "old\nlines\n", { mode: 0o644 });
   start(path).recorder.write("exit", 1);
   expect([statSync(path).mode & 0o777, entriesIn(path)]).toEqual([0o600, [{ exit: 1 }]]);
+});
+
+test("keeps the recording of an earlier start beside the new one", () => {
+  writeFileSync(join(folder, "crash.jsonl"), "the crash\n");
+  start(join(folder, "crash.jsonl"));
+  const kept = readdirSync(folder).filter((name) => /^crash\.\d+T\d+Z\.jsonl$/.test(name));
+  expect(kept.map((name) => readFileSync(join(folder, name), "utf8"))).toEqual(["the crash\n"]);
 });
 
 test("a second bridge that names the same file records beside it, and says so", () => {
