@@ -33,7 +33,9 @@ export function parseCommand(blocks: ContentBlock[]): TypedCommand | undefined {
   // The other quoted messages are earlier prompts, which ZCode has already.
   const pieces = all.filter((piece) => piece === first || piece.role !== "quoted");
   const start = pieces.indexOf(first);
-  const end = Math.max(start, pieces.findLastIndex(isTyped)) + 1;
+  const next = pieces.findIndex((piece, index) => index > start && isSeparate(piece, pieces[index - 1]));
+  const message = next < 0 ? pieces : pieces.slice(0, next);
+  const end = Math.max(start, message.findLastIndex(isTyped)) + 1;
   const sentence: Piece[] = [
     { block: { type: "text", text }, role: "typed" },
     ...pieces.slice(start + 1, end),
@@ -44,7 +46,9 @@ export function parseCommand(blocks: ContentBlock[]): TypedCommand | undefined {
     name,
     words: typed.join("").trim(),
     sentence: sentence.map(({ block }) => block),
-    attachments: outside.filter(({ role }) => role === "attached").map(({ block }) => block),
+    attachments: outside
+      .filter(({ block }) => block.type !== "text" || block.text.trim())
+      .map(({ block }) => block),
   };
 }
 
@@ -66,6 +70,11 @@ function toPieces(block: ContentBlock): Piece[] {
       ? { block: { type: "text", text: content }, role: "quoted" }
       : { block: { type: "text", text: element }, role: "attached" },
   );
+}
+
+/** An editor splits what the user typed only at a mention or a space. Any other text block is its own addition. */
+function isSeparate({ block }: Piece, previous: Piece | undefined): boolean {
+  return previous?.block.type === "text" && /^\S/.test(textOf(block));
 }
 
 function isTyped({ block, role }: Piece): boolean {

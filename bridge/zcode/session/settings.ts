@@ -19,6 +19,8 @@ export class SessionSettings {
   private last: Settings;
   /** On some builds plan is a flag over another mode, and settings show only that other mode. */
   private planFlag = false;
+  /** Resolves when every change that the client has asked for so far is over. */
+  changes: Promise<void> = Promise.resolve();
   /** Hears each report from ZCode, changed or not. */
   listener: (settings: Settings) => void = () => {};
 

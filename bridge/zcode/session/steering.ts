@@ -17,7 +17,7 @@ const rejected = (reason: unknown): Answer => ({ reply: { kind: "rejected", reas
 const NO_TURN = rejected("no_active_turn");
 
 /** Answers as `session/steer` does, also on builds where only a v4 command can steer. */
-export async function steer({ link, turns }: SessionParts, content: unknown): Promise<Fields> {
+export async function steer({ link, turns, settings }: SessionParts, content: unknown): Promise<Fields> {
   const words = String(content);
   const turn = turns.state.turns.find(isWanted);
   const bySessionApi = async (): Promise<Answer> => {
@@ -32,6 +32,7 @@ export async function steer({ link, turns }: SessionParts, content: unknown): Pr
     const { input, isCompaction } = turns.state.turns.find(isWanted)?.evidence ?? {};
     if (input === "command" || isCompaction) return rejected("turn_not_steerable");
     await link.inputs.allowSteering();
+    await settings.changes;
     return isStillWanted() ? sendByV4(link, id, words) : NO_TURN;
   };
   const answer = await turns.steer(words, (id, isStillWanted) =>
@@ -44,7 +45,16 @@ export async function steer({ link, turns }: SessionParts, content: unknown): Pr
  * Changes a setting. A v4 steer keeps the settings that it was sent with, and restores them when the model
  * reads it. So each unread one is replaced by a new steer, which is sent after the change.
  */
-export async function changeSetting<T>({ link, turns }: SessionParts, change: () => Promise<T>): Promise<T> {
+export function changeSetting<T>(session: SessionParts, change: () => Promise<T>): Promise<T> {
+  const { settings, turns } = session;
+  // One change at a time, or the new steer of the first would undo the second.
+  const done =
+    turns.state.steers.length > 0 ? settings.changes.then(() => replaceSteers(session, change)) : change();
+  settings.changes = Promise.allSettled([settings.changes, done]).then(() => {});
+  return done;
+}
+
+async function replaceSteers<T>({ link, turns }: SessionParts, change: () => Promise<T>): Promise<T> {
   const unread = turns.state.steers.filter(({ phase }) => phase.is === "sent" || phase.is === "queued");
   if (unread.length === 0) return change();
   const changed = deferred();

@@ -26,6 +26,7 @@ const FORMS = {
       [`before a ${name}`, (words) => [text(words), block]],
     ]),
   ),
+  "before a note of the editor's": (words) => [text(words), text("IMPORTANT: keep to these lines."), link],
   "wrapped, with earlier prompts": (words) => [link, past(words), past("/help"), past("Write"), CONTINUING],
   "wrapped in one block": (words) => [text(past(words).text + past("/help").text + CONTINUING.text)],
   "after wrapped earlier prompts": (words) => [past("/help"), CONTINUING, text(words)],

@@ -64,6 +64,27 @@ test.each([
   });
 });
 
+test.each(["before", "among"])(
+  "a steer sent %s two changes at once is read once, with both",
+  async (when) => {
+    await play(setup, async (user) => {
+      const { client, sessionId } = user;
+      await user.pick("mode", "yolo");
+      const turn = user.say("Slow");
+      await sleep(500);
+      const steer = () => client.require("_session/steering", { sessionId, prompt: [text("Write")] });
+      if (when === "before") await steer();
+      await Promise.all([
+        user.pick("mode", "plan"),
+        when === "among" && steer(),
+        user.pick("model", "GLM-5.3"),
+      ]);
+      expect((await turn).said).toBe("Working.Written.");
+      expect((await user.say("/status")).said).toMatch(/GLM-5\.3.*Mode:\*\* plan/s);
+    });
+  },
+);
+
 test("ZCode's own fork keeps today's mode through a restart", async () => {
   await play(setup, async (user) => {
     await user.pick("mode", "yolo");
