@@ -1,15 +1,13 @@
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { LOG_SOURCE } from "../../fake-zcode/index.ts";
-import { fold } from "../harness/runner/judge.ts";
-import { bridgeCommands } from "../harness/runner/run.ts";
 import { type Column, matrixSchema, type Result } from "../model/matrix.ts";
-import { BRIDGES } from "../probe/inspect/bridges.ts";
 import { capturedChecks } from "../probe/inspect/checks.ts";
 import { CONDUCT_CHECKS } from "../probe/inspect/conduct.ts";
 import { describe } from "../probe/inspect/describe.ts";
 import { type Inspection, inspectLog } from "../probe/inspect/inspect.ts";
 import { type Log, readLog } from "../probe/inspect/log.ts";
+import { BRIDGES } from "../probe/inspect/log-target.ts";
 import { assess } from "../report/assess.ts";
 import { inMatrixOrder } from "../report/shards.ts";
 import { writeReports } from "../report/write.ts";
@@ -26,15 +24,6 @@ const BRIDGE_CHECKS = BRIDGES.flatMap(capturedChecks);
 
 /** Only the fake's own log is sure to hold all that its client sent. In any other, a lapse is only printed. */
 const judgesClient = ({ header }: Log): boolean => header.source === LOG_SOURCE;
-
-function columnOf({ log, nearest: [build] }: Inspection): Column {
-  return {
-    id: log.name,
-    evidence: log.header.evidence,
-    description: `Inspection of ${log.header.source}`,
-    fingerprint: { version: log.version, nearestBuild: build?.id },
-  };
-}
 
 function conductResults({ log, violations }: Inspection): Result[] {
   return CONDUCT_CHECKS.map(({ id: check }): Result => {
@@ -60,16 +49,15 @@ export async function inspect(args: string[]): Promise<boolean> {
     [],
     [...BRIDGE_CHECKS, ...CONDUCT_CHECKS].map(({ id }) => id),
   );
-  const commands = bridgeCommands({ programs: fileURLToPath(new URL(".", import.meta.url)) });
+  const programs = fileURLToPath(new URL(".", import.meta.url));
   const hasClient = logs.some(judgesClient);
 
   const [targets, results]: [Column[], Result[]] = [[], []];
   for (const log of logs) {
-    const inspection = await inspectLog(log, against, commands);
+    const inspection = await inspectLog(log, against, programs);
     console.log(describe(inspection));
-    const findings = inspection.turns.flatMap((turn) => turn.findings ?? []);
-    targets.push(columnOf(inspection));
-    results.push(...BRIDGE_CHECKS.map((check) => fold(check, log.name, findings)));
+    targets.push(inspection.target);
+    results.push(...inspection.results);
     if (hasClient) results.push(...conductResults(inspection));
   }
 

@@ -4,14 +4,14 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import pLimit from "p-limit";
-import { type Build, installFakeZCode, sourceOf } from "../../fake-zcode/index.ts";
+import type { Build } from "../../fake-zcode/index.ts";
 import { bridgeCommands } from "../harness/runner/run.ts";
 import { findZCode } from "../harness/targets/find.ts";
 import { BUILD_FILE, FINGERPRINT_FILE, recordingPath } from "../harness/targets/recorded.ts";
 import { abridged, logSafe, oneLine } from "../model/text.ts";
 import { learnBuild } from "../probe/learn/learn.ts";
-import { hermeticTarget, realTarget } from "../probe/real.ts";
-import { recordScenario, type Subject } from "../probe/record/record.ts";
+import { installedFake, realTarget } from "../probe/real.ts";
+import { type NamedInstall, recordScenario } from "../probe/record/record.ts";
 import { selectSuites } from "./selection.ts";
 import { buildNamed, namesIn } from "./targets.ts";
 
@@ -21,7 +21,7 @@ const OPTIONS = {
   out: { type: "string", default: "recordings" },
 } as const;
 
-async function installedSubject(): Promise<Subject> {
+async function namedReal(): Promise<NamedInstall> {
   const entry = findZCode();
   const target = await realTarget(entry);
   // One version number has covered several protocols, so the name has the start of the entry's hash.
@@ -29,24 +29,22 @@ async function installedSubject(): Promise<Subject> {
   return { build: `${version}+${sha256.slice(0, 8)}`, entry, target };
 }
 
-/** A fake build is installed too, so that it is recorded just as a real one is. */
-function fakeSubject(build: Build, scratch: string): Subject {
-  const { entry } = installFakeZCode({ dir: join(scratch, build.id), build: sourceOf(build) });
-  return { build: build.id, entry, target: { ...hermeticTarget(entry), evidence: "reconstructed" } };
+function namedFake(build: Build, scratch: string): NamedInstall {
+  return { build: build.id, ...installedFake(build, join(scratch, build.id)) };
 }
 
 /** Writes the fingerprint and the build file. False if the build could not be learned. */
-async function describeBuild(subject: Subject, folder: string): Promise<boolean> {
+async function describeBuild(install: NamedInstall, folder: string): Promise<boolean> {
   const write = (name: string, value: object): void =>
     writeFileSync(join(folder, name), `${JSON.stringify(value, null, 2)}\n`);
   mkdirSync(folder, { recursive: true });
-  write(FINGERPRINT_FILE, { formatVersion: 1, fingerprint: subject.target.fingerprint });
-  const lesson = await learnBuild(subject);
-  if (!lesson) {
+  write(FINGERPRINT_FILE, { formatVersion: 1, fingerprint: install.target.fingerprint });
+  const learned = await learnBuild(install);
+  if (!learned) {
     console.error(`${BUILD_FILE} was not written, since ZCode never called the scripted model.`);
     return false;
   }
-  const { file, inherited, unlearned } = lesson;
+  const { file, inherited, unlearned } = learned;
   write(BUILD_FILE, file);
   console.log(
     `${join(folder, BUILD_FILE)} extends ${file.extends}. Inherited without a probe: ${inherited.join(", ")}.`,
@@ -75,26 +73,26 @@ export async function record(args: string[]): Promise<boolean> {
   let isComplete = true;
   try {
     for (const name of namesIn(values.against)) {
-      const subject = name === "real" ? await installedSubject() : fakeSubject(buildNamed(name), scratch);
-      const folder = join(values.out, subject.build);
+      const install = name === "real" ? await namedReal() : namedFake(buildNamed(name), scratch);
+      const folder = join(values.out, install.build);
       const kept: string[] = [];
       await limit.map(scenarios, async (scenario) => {
-        const take = await recordScenario(scenario, subject, commands);
+        const result = await recordScenario(scenario, install, commands);
         const path = recordingPath(folder, scenario.id);
-        if ("problem" in take) {
-          console.error(`${scenario.id} was not recorded on ${subject.build}: ${take.problem}`);
+        if ("problem" in result) {
+          console.error(`${scenario.id} was not recorded on ${install.build}: ${result.problem}`);
           isComplete = false;
-        } else if (take.shape === shapes.get(scenario.id)) {
+        } else if (result.shape === shapes.get(scenario.id)) {
           rmSync(path, { force: true });
         } else {
-          shapes.set(scenario.id, take.shape);
+          shapes.set(scenario.id, result.shape);
           mkdirSync(folder, { recursive: true });
-          writeFileSync(path, take.text);
+          writeFileSync(path, result.text);
           kept.push(scenario.id);
         }
       });
-      console.log(`${subject.build}: ${kept.sort().join(", ") || "nothing new"}`);
-      if (name === "real" && !(await describeBuild(subject, folder))) isComplete = false;
+      console.log(`${install.build}: ${kept.sort().join(", ") || "nothing new"}`);
+      if (name === "real" && !(await describeBuild(install, folder))) isComplete = false;
     }
   } finally {
     rmSync(scratch, { recursive: true, force: true });

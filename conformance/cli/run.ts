@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { BUILDS } from "../../fake-zcode/index.ts";
 import manifest from "../../package.json" with { type: "json" };
-import { dropWaitingWork } from "../harness/runner/concurrency.ts";
+import { dropWaitingWork, withSlot } from "../harness/runner/concurrency.ts";
 import { bridgeCommands, type RunOptions, runSuite } from "../harness/runner/run.ts";
 import type { Suite } from "../harness/scenario.ts";
 import type { Target } from "../harness/targets/target.ts";
@@ -13,6 +13,7 @@ import { readExpected, withKnown } from "../kit/expected.ts";
 import { load } from "../kit/load.ts";
 import { transcriptWriter } from "../kit/transcripts.ts";
 import { type Matrix, matrixSchema, type Result } from "../model/matrix.ts";
+import { withFingerprint } from "../probe/fingerprint.ts";
 import { inMatrixOrder } from "../report/shards.ts";
 import { editionOf } from "../suites/edition.ts";
 import { SUITES } from "../suites/index.ts";
@@ -119,7 +120,13 @@ export async function run(args: string[]): Promise<boolean> {
   const plan = createHash("sha256").update(JSON.stringify([manifest.version, ...setting]));
   // Each build's folder of transcripts must have every scenario.
   const shared = writeTranscript ? undefined : { targets: builtInAmong(targets), findings: new Map() };
-  const probed = new Map(targets.map((target) => [target, target.probe?.() ?? target]));
+  const unprobed = scenario ? [] : builtInAmong(targets);
+  const probed = new Map(
+    targets.map((target) => [
+      target,
+      unprobed.includes(target) ? withSlot(() => withFingerprint(target)) : target,
+    ]),
+  );
   const [columns, found] = await Promise.all([
     Promise.all(probed.values()),
     runJobs(jobs, probed, { ...options, shared }),
@@ -150,7 +157,7 @@ export async function run(args: string[]): Promise<boolean> {
 
 /** The oldest first. */
 function builtInAmong(targets: Target[]): Target[] {
-  return BUILDS.flatMap((build) => targets.filter(({ id, isBuiltIn }) => isBuiltIn && id === build.id));
+  return BUILDS.flatMap((build) => targets.filter((target) => target.build === build));
 }
 
 async function runJobs(

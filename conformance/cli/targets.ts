@@ -6,7 +6,7 @@ import { fakeTarget } from "../harness/targets/fake.ts";
 import { findZCode } from "../harness/targets/find.ts";
 import { recordedTargets } from "../harness/targets/recorded.ts";
 import type { Target } from "../harness/targets/target.ts";
-import { nearestBuild, probeProtocol, sorted } from "../probe/fingerprint.ts";
+import { withFingerprint } from "../probe/fingerprint.ts";
 import { realTarget } from "../probe/real.ts";
 
 export function namesIn(against: string): string[] {
@@ -27,25 +27,10 @@ export function buildNamed(name: string): Build {
   return build;
 }
 
-/** The protocol is probed as on a real build. The rest is the build's record, at no cost in launches. */
-async function fingerprintedFake(build: Build): Promise<Target> {
-  const target = fakeTarget(build);
-  const { fingerprint: protocol, played } = await probeProtocol(
-    target,
-    build.quirks.includes("provider-registry"),
-  );
-  const { version, flags, tools } = build;
-  const nearest = BUILDS.includes(build)
-    ? build.id
-    : nearestBuild({ ...protocol, version, flags: [...flags] });
-  return {
-    ...target,
-    played,
-    fingerprint: { version, nearestBuild: nearest, ...protocol, flags: sorted(flags), tools: sorted(tools) },
-  };
-}
-
-/** @param isBrief Leaves out the fingerprint of a fake build, which takes longer than most scenarios. */
+/**
+ * A built-in build comes without its fingerprint, which a run takes while its suites are already playing.
+ * @param isBrief Leaves out the fingerprint of a build file too, since it takes longer than most scenarios.
+ */
 export async function resolveTargets(
   against: string,
   { live = false, isBrief = false } = {},
@@ -63,12 +48,9 @@ export async function resolveTargets(
     if (/[/\\]/.test(name) && !existsSync(name))
       throw new Error(`${name} is not a folder or a file. Give a folder of recordings, or a build file.`);
     const build = buildNamed(name);
-    const source: Pick<Target, "against"> = namesBuildFile(name) ? { against: name } : {};
-    if (isBrief) return [() => ({ ...fakeTarget(build), ...source })];
-    // Nothing depends on a built-in build's fingerprint until its own suite, so the run need not wait for it.
-    if (!source.against)
-      return [() => ({ ...fakeTarget(build), probe: () => withSlot(() => fingerprintedFake(build)) })];
-    return [async () => ({ ...(await fingerprintedFake(build)), ...source })];
+    if (!namesBuildFile(name)) return [() => fakeTarget(build)];
+    const target = { ...fakeTarget(build), against: name };
+    return [() => (isBrief ? target : withFingerprint(target))];
   });
   const targets = await Promise.all(makers.map((make) => withSlot(async () => make())));
   // A build file that shares its id with another column goes by its path.

@@ -1,5 +1,5 @@
 // What a ZCode does, as opposed to what its version says. Every probe runs in a sandbox.
-import { BUILDS, type Build } from "../../fake-zcode/index.ts";
+import { BUILDS, isObject, nearestBuilds } from "../../fake-zcode/index.ts";
 import { AppServer, runZCode } from "../harness/drivers/zcode.ts";
 import { play } from "../harness/runner/play.ts";
 import type { Scenario } from "../harness/scenario.ts";
@@ -7,7 +7,7 @@ import type { Target } from "../harness/targets/target.ts";
 import { type Body, bodiesIn, type Holder, pathsIn } from "../model/fields.ts";
 import type { Fingerprint } from "../model/matrix.ts";
 import { exchanges } from "../model/query.ts";
-import type { Json, Transcript } from "../model/transcript.ts";
+import type { Transcript } from "../model/transcript.ts";
 import { groupBy } from "../report/results.ts";
 import { runOf } from "../suites/zcode/headless.ts";
 import { sessions, useSessions } from "../suites/zcode/shared/sessions.ts";
@@ -18,14 +18,14 @@ import { probeParams } from "./params.ts";
 
 export const PROVIDER_REGISTRY = "providers come from the provider registry";
 
-export const NO_BRIDGES = { acp: [], mcp: [], zed: [] };
 const KNOWN_FLAGS = BUILDS.flatMap(({ flags, helpOnlyFlags }) => [...flags, ...helpOnlyFlags]);
 const NO_SUCH_FLAG = "--no-such-flag";
 
-export interface Probed {
-  fingerprint: Fingerprint;
-  /** The transcripts that it was read from, by scenario. */
-  played: Record<string, Transcript>;
+export type ProbedTarget = Target & Required<Pick<Target, "fingerprint" | "played">>;
+
+/** Plays a scenario in which the harness itself is ZCode's client. */
+export function playDirectly(scenario: Scenario, target: Target): Promise<Transcript> {
+  return play(scenario, target, { acp: [], mcp: [], zed: [] });
 }
 
 export function sorted(names: Iterable<string>): string[] {
@@ -59,7 +59,8 @@ function constantFields(transcripts: Transcript[]): Record<string, string[]> {
   );
 }
 
-const holdsSnapshot = (result: Json): boolean => Boolean(result?.protocol ?? result?.snapshot);
+const holdsSnapshot = (result: unknown): boolean =>
+  isObject(result) && Boolean(result.protocol ?? result.snapshot);
 
 function traitsOf(transcript: Transcript, hasRegistry: boolean): string[] {
   const stop = turnOf(transcript, PROMPT.stop);
@@ -81,11 +82,13 @@ const probingSessions: Scenario = {
   },
 };
 
-/** @throws If the app-server does not start at all. */
-export async function probeProtocol(target: Target, hasRegistry: boolean): Promise<Probed> {
+async function probeProtocol(
+  target: Target,
+  hasRegistry: boolean,
+): Promise<Pick<ProbedTarget, "fingerprint" | "played">> {
   const [transcript, second] = await Promise.all([
-    play(turns, target, NO_BRIDGES),
-    play(probingSessions, target, NO_BRIDGES),
+    playDirectly(turns, target),
+    playDirectly(probingSessions, target),
   ]);
   const both = [transcript, second];
   if (!both.flatMap(probes).some(({ reply }) => reply)) {
@@ -125,7 +128,7 @@ export async function runOnce(target: Target, args: string[]): Promise<{ stdout:
     script: { formatVersion: 1, turns: [] },
     drive: async (stage) => void (await runZCode(stage, ...args)),
   };
-  return runOf(await play(scenario, target, NO_BRIDGES), 0) ?? { stdout: "", stderr: "" };
+  return runOf(await playDirectly(scenario, target), 0) ?? { stdout: "", stderr: "" };
 }
 
 /**
@@ -143,7 +146,7 @@ async function acceptedFlags(target: Target, untried: string[]): Promise<string[
 
 export const flagsIn = (help: string): string[] => help.match(/--[a-z][\w-]*\w/g) ?? [];
 
-export async function probeCommandLine(target: Target): Promise<Fingerprint> {
+async function probeCommandLine(target: Target): Promise<Fingerprint> {
   const [version, help] = await Promise.all([runOnce(target, ["--version"]), runOnce(target, ["--help"])]);
   return {
     version: /\d+\.\d+\.\d+[\w.+-]*/.exec(version.stdout)?.[0],
@@ -151,13 +154,26 @@ export async function probeCommandLine(target: Target): Promise<Fingerprint> {
   };
 }
 
-/** The build with the fewest differences in methods and flags. The version only breaks ties. */
-export function nearestBuild({ methods, flags, version }: Fingerprint): string | undefined {
-  const differences = (known: readonly string[], seen = known): number =>
-    2 * new Set([...known, ...seen]).size - known.length - seen.length;
-  const distance = (build: Build): number =>
-    differences(build.methods, methods) +
-    differences(build.flags, flags) +
-    (build.version === version ? 0 : 0.5);
-  return BUILDS.toReversed().sort((a, b) => distance(a) - distance(b))[0]?.id;
+/**
+ * The target with its fingerprint. The protocol is always probed. A fake build's version, flags and tools are
+ * taken from its record, which saves the launches.
+ * @throws If the app-server does not start at all.
+ */
+export async function withFingerprint(
+  target: Target,
+  hasRegistry = target.build?.quirks.includes("provider-registry") ?? false,
+): Promise<ProbedTarget> {
+  const { build } = target;
+  const [{ fingerprint: protocol, played }, program] = await Promise.all([
+    probeProtocol(target, hasRegistry),
+    build
+      ? { version: build.version, flags: sorted(build.flags), tools: sorted(build.tools) }
+      : probeCommandLine(target),
+  ]);
+  const [nearest] = nearestBuilds({
+    ...protocol,
+    ...program,
+    build: BUILDS.find((one) => one === build)?.id,
+  });
+  return { ...target, played, fingerprint: { ...protocol, ...program, nearestBuild: nearest.id } };
 }

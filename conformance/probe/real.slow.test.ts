@@ -18,6 +18,7 @@ import { installFakeZCode, serveModel } from "../../fake-zcode/index.ts";
 import { resolveTargets } from "../cli/targets.ts";
 import { PLANTED_KEY } from "../harness/targets/fake.ts";
 import { ZCODE_SUITE } from "../suites/zcode/index.ts";
+import { withFingerprint } from "./fingerprint.ts";
 
 const USERS_KEY = "0f9e8d7c6b5a49382716f5e4d3c2b1a0.TheUsersOwnKey01";
 const root = mkdtempSync(join(tmpdir(), "gate-"));
@@ -81,7 +82,7 @@ test("passes on the registry era, leaves the home alone, and sees what the build
   expect(await zob("--against", "real", "--suite", "zcode")).toEqual(passed);
   expect(textsUnder(home)).toEqual(before);
   const [{ evidence, fingerprint }] = matrix().targets;
-  const fake = await (await resolveTargets("0.18.0"))[0].probe();
+  const fake = await withFingerprint((await resolveTargets("0.18.0"))[0]);
   expect(evidence).toBe("reconstructed");
   expect(fingerprint).toEqual({ ...fake.fingerprint, sha256: expect.stringMatching(/^[0-9a-f]{64}$/) });
 });

@@ -1,13 +1,22 @@
 // An installed ZCode as a target: on the scripted model in a sandbox, or with `live` on the user's provider.
+
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { isFakeZCode, serveModel, type Visits, whyUnservable } from "../../fake-zcode/index.ts";
+import {
+  type Build,
+  installFakeZCode,
+  isFakeZCode,
+  serveModel,
+  sourceOf,
+  type Visits,
+  whyUnservable,
+} from "../../fake-zcode/index.ts";
 import type { Pace } from "../harness/drivers/silence.ts";
 import { findBuiltinProviders } from "../harness/targets/find.ts";
 import { useOwnProvider, useScriptedProvider } from "../harness/targets/providers.ts";
 import type { Target } from "../harness/targets/target.ts";
 import { turns } from "../suites/zcode/shared/turns.ts";
-import { nearestBuild, probeCommandLine, probeProtocol, sorted } from "./fingerprint.ts";
+import { sorted, withFingerprint } from "./fingerprint.ts";
 
 const NEVER_CALLED =
   "ZCode never called the scripted model. If ZCODE_BIN is a launcher, name the zcode.cjs behind it. Otherwise this build may take its provider from somewhere new: try --live.";
@@ -42,14 +51,20 @@ export function hermeticTarget(entry: string, onClose?: (visits: Visits) => void
   };
 }
 
+/** Installs a fake build in `dir`, so that it is probed and recorded just as a real ZCode is. */
+export function installedFake(build: Build, dir: string): { entry: string; target: Target } {
+  const { entry } = installFakeZCode({ dir, build: sourceOf(build) });
+  return {
+    entry,
+    target: { ...hermeticTarget(entry), build, evidence: "reconstructed", methods: [...build.methods] },
+  };
+}
+
 export async function realTarget(entry: string, live = false): Promise<Target> {
   const builtin = findBuiltinProviders(entry);
   const seen: Visits[] = [];
   const probed = hermeticTarget(entry, (visits) => seen.push(visits));
-  const [{ fingerprint: protocol, played }, commandLine] = await Promise.all([
-    probeProtocol(probed, Boolean(builtin)),
-    probeCommandLine(probed),
-  ]);
+  const { fingerprint, played } = await withFingerprint(probed, Boolean(builtin));
   const calledModel = seen.some(({ turnCalls }) => turnCalls > 0);
   const isFake = isFakeZCode(entry) || seen.some(({ byFake }) => byFake);
   const provider = live ? "the user's provider" : "the scripted model";
@@ -60,10 +75,8 @@ export async function realTarget(entry: string, live = false): Promise<Target> {
     description: `${isFake ? "An install of the fake" : "The installed"} ZCode, on ${provider}`,
     methods: played[turns.id]?.methods ?? [],
     fingerprint: {
-      ...protocol,
-      ...commandLine,
+      ...fingerprint,
       sha256: createHash("sha256").update(readFileSync(entry)).digest("hex"),
-      nearestBuild: nearestBuild({ ...protocol, ...commandLine }),
       tools: calledModel
         ? sorted(seen.flatMap(({ tools }) => [...tools].filter((name) => !name.startsWith("mcp__"))))
         : undefined,
@@ -78,7 +91,7 @@ export async function realTarget(entry: string, live = false): Promise<Target> {
     };
   }
   // If no turn began, the checks name the refusal or silence that kept it from beginning.
-  if (calledModel || Object.keys(protocol.events ?? {}).length === 0) return { ...target, played };
+  if (calledModel || Object.keys(fingerprint.events ?? {}).length === 0) return { ...target, played };
   // The scenarios still run, since their failures say more about the cause than this does.
   console.error(NEVER_CALLED);
   const { prepare } = hermeticTarget(entry, () => {

@@ -72,7 +72,16 @@ export type Params = SessionEvent &
     frame: Fields<{ payload: Fields<{ deltas: RowChange[] }> }>;
   }>;
 
+/** What a session is set to, as its snapshot shows it. */
+export type Settings = Fields<{
+  mode: Fields<{ current: string }>;
+  model: Fields<{ current: unknown }>;
+  thoughtLevel: Fields<{ current: string; available: Fields<{ value: string }>[] }>;
+}>;
+
 export type Result = Fields<{
+  settings: Settings;
+  snapshot: Fields<{ settings: Settings }>;
   session: Fields<{ sessionId: string }>;
   runtime: Fields<{ eventSeq: number }>;
   events: SessionEvent[];

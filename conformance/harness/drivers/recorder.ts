@@ -1,8 +1,9 @@
 // Puts the frames of both sides of a bridge in one order, and knows which of their processes still run.
+import { splitLines } from "../../../fake-zcode/index.ts";
 
 import type { Exit, Frame, Launch, Party } from "../../model/transcript.ts";
 import type { TapEvent } from "../tap/tap.ts";
-import { type Line, parseLine, splitLines } from "./lines.ts";
+import { type Line, parseLine } from "./lines.ts";
 import { installTap, type Tap, type Tapped } from "./tap.ts";
 
 interface TappedProcess {

@@ -1,10 +1,18 @@
 // A plain client of ZCode itself. It shares nothing with the bridges, and assumes no particular build.
+
 import { setTimeout as sleep } from "node:timers/promises";
+import {
+  asksUser,
+  endsTurn,
+  eventsIn,
+  isRequest,
+  plainAnswer,
+  releasesLock,
+} from "../../../fake-zcode/index.ts";
 import type { Json, Message } from "../../model/transcript.ts";
+import { RpcClient } from "./rpc.ts";
 import { type Peer, type Stage, Stopped } from "./stage.ts";
 
-const PREFERENCES = { nativeSearchEnhancementsEnabled: false, memoryEnabled: false };
-const FOR_THE_USER = ["interaction/requestPermission", "interaction/requestUserInput"];
 const UNLOCKED = /^prompt_(completed|failed|cancelled)$/;
 const SETTLE_POLLS = 100;
 const SETTLE_POLL_MS = 50;
@@ -33,18 +41,17 @@ export class AppServer {
   readonly #stage: Stage;
   readonly #polled = new Set<string>();
   readonly #waiting = new Set<(message: Message) => void>();
-  #lastId = 0;
+  readonly #rpc = new RpcClient<Message>((request) => this.send(request));
+  #promptCount = 0;
 
   constructor(stage: Stage, env?: Record<string, string>) {
     this.#stage = stage;
     this.peer = stage.launch([...stage.commands.zcode, "app-server"], { party: "zcode", env });
     this.peer.onMessage((message) => {
-      const { id, method } = message;
       this.heard.push(message);
+      this.#rpc.receive(message);
       for (const listener of this.#waiting) listener(message);
-      if (id === undefined || !method || FOR_THE_USER.includes(method)) return;
-      if (method === "session/requestRuntimePreferences") this.send({ id, result: PREFERENCES });
-      else this.send({ id, error: { code: -32601, message: `Method not found: ${method}` } });
+      if (isRequest(message) && !asksUser(message)) this.send(plainAnswer(message) as Message);
     });
   }
 
@@ -59,20 +66,16 @@ export class AppServer {
   /** The first matching message from ZCode, past or future, from number `since` on. */
   async hear(what: string, matches: (message: Message) => boolean, since = 0): Promise<Message> {
     let listener = (_: Message): void => {};
-    const heard = new Promise<Message>((resolve, reject) => {
+    const heard = new Promise<Message>((resolve) => {
       listener = (message) => matches(message) && resolve(message);
       this.heard.slice(since).forEach(listener);
-      void this.peer.exited.then(() => reject(new Stopped(`ZCode exited with no ${what}`)));
     });
     this.#waiting.add(listener);
-    return this.#stage.wait(what, heard).finally(() => this.#waiting.delete(listener));
+    return this.#wait(what, heard).finally(() => this.#waiting.delete(listener));
   }
 
   call(method: string, params: Json): Promise<Message> {
-    const id = ++this.#lastId;
-    const since = this.heard.length;
-    this.send({ id, method, params });
-    return this.hear(`reply to ${method}`, (message) => message.id === id && !message.method, since);
+    return this.#wait(`reply to ${method}`, this.#rpc.request({ method, params }));
   }
 
   /** Creates a session, and subscribes to it where the build can. */
@@ -108,20 +111,16 @@ export class AppServer {
   async playTurn(sessionId: string, content: string, onAsk?: OnAsk, more: Json = {}): Promise<Message> {
     const isPolled = this.#polled.has(sessionId);
     const isOwn = ({ params }: Message): boolean => params?.sessionId === sessionId;
-    const isEnd = isPolled
-      ? isState(sessionId, UNLOCKED)
-      : (message: Message): boolean =>
-          isOwn(message) &&
-          message.method === "session/event" &&
-          /^turn\.(completed|failed)$/.test(message.params.type);
+    const isEnd = (message: Message): boolean =>
+      isOwn(message) && (isPolled ? releasesLock(message) : eventsIn(message).some(endsTurn));
     // ZCode repeats an open request under new ids.
     const answered = new Set<unknown>();
     const keyOf = ({ id, params }: Message): unknown => params.requestId ?? params.toolCallId ?? id;
     const isNewAsk = (message: Message): boolean =>
-      FOR_THE_USER.includes(message.method ?? "") && isOwn(message) && !answered.has(keyOf(message));
+      asksUser(message) && isOwn(message) && !answered.has(keyOf(message));
 
     const since = this.heard.length;
-    const inputId = `input-${this.#lastId}`;
+    const inputId = `input-${++this.#promptCount}`;
     const { error } = await this.call("session/send", { sessionId, content, inputId, ...more });
     if (error) throw new Refused(`session/send gave ${JSON.stringify(error)}`);
     const next = (): Promise<Message> =>
@@ -168,5 +167,10 @@ export class AppServer {
       if (isSettled || polls === SETTLE_POLLS) return result;
       await sleep(SETTLE_POLL_MS);
     }
+  }
+
+  #wait(what: string, message: Promise<Message>): Promise<Message> {
+    const exited = this.peer.exited.then(() => Promise.reject(new Stopped(`ZCode exited with no ${what}`)));
+    return this.#stage.wait(what, Promise.race([message, exited]));
   }
 }

@@ -1,10 +1,10 @@
 // Finds in a transcript what ZCode did to bring a failure about, and the frames that prove it.
+import { callName, METHOD_NOT_FOUND } from "../../../fake-zcode/index.ts";
 import type { Incident } from "../../model/matrix.ts";
-import { callName, isRejected } from "../../model/protocol.ts";
+import { isRejected } from "../../model/protocol.ts";
 import { type Exchange, exchanges } from "../../model/query.ts";
 import type { Frame, Json, Launch, Transcript } from "../../model/transcript.ts";
 
-const METHOD_NOT_FOUND = -32601;
 const MAX_FRAMES = 10;
 const ASKS = /request_?permission|requestUserInput|elicitation\/create/i;
 

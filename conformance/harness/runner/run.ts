@@ -38,6 +38,7 @@ export interface RunOptions {
   runs?: number;
   shared?: SharedPlays;
   onTranscript?: (transcript: Transcript, target: string) => void;
+  onFindings?: (findings: Finding[], scenario: string) => void;
   onProgress?: (done: number, total: number) => void;
 }
 
@@ -128,7 +129,11 @@ export async function runSuite(
   };
 
   const runScenario = async (scenario: Scenario): Promise<Finding[]> => {
-    const judgeOn = async (on?: Target): Promise<Finding[]> => judgeRun(checks, await playOn(on, scenario));
+    const judgeOn = async (on?: Target): Promise<Finding[]> => {
+      const found = judgeRun(checks, await playOn(on, scenario));
+      options.onFindings?.(found, scenario.id);
+      return found;
+    };
     const { shared } = options;
     // Another's bridge may do anything differently on each build.
     if (!scenario.buildIndependent || isForeign || !shared?.targets.some(({ id }) => id === targetId))

@@ -17,7 +17,7 @@ export function fakeTarget(build: Build): Target {
     id: build.id,
     evidence: "reconstructed",
     description: build.summary,
-    isBuiltIn: BUILDS.includes(build),
+    build,
     methods: [...build.methods],
     skips: ({ live }) => (live ? "runs only with --live" : undefined),
     async prepare({ script }, { home, scratch }) {

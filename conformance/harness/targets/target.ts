@@ -1,3 +1,4 @@
+import type { Build } from "../../../fake-zcode/index.ts";
 import type { Column } from "../../model/matrix.ts";
 import type { Transcript } from "../../model/transcript.ts";
 import type { Pace } from "../drivers/silence.ts";
@@ -28,8 +29,8 @@ export interface Prepared {
 export interface Target extends Column {
   /** What `--against` takes for it, where that is not its id. */
   against?: string;
-  /** It is one of the fake's own builds: not a build file, a recording or an install. */
-  isBuiltIn?: boolean;
+  /** The build that the fake plays. Absent for a real ZCode, a recording and a log. */
+  build?: Build;
   /** The app-server methods that it has. A bridge may answer "unsupported" only where one is missing. */
   methods: string[];
   /** How long one wait may last, if this ZCode needs longer than the fake. */
@@ -38,8 +39,6 @@ export interface Target extends Column {
   pace?: Pace;
   /** The scenarios that its fingerprint has played already, by id. */
   played?: Record<string, Transcript>;
-  /** Gives it with its fingerprint, if that is still to be taken. */
-  probe?(): Promise<Target>;
   /** Why the scenario cannot run here, if it cannot. */
   skips(scenario: Pick<Scenario, "id"> & Partial<Scenario>): string | undefined;
   prepare(scenario: Scenario, sandbox: Sandbox): Promise<Prepared>;

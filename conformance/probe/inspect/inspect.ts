@@ -1,8 +1,6 @@
 // All that can be learned from one log: its build, how the fake differs, its client's conduct, how the bridges fare.
 
-import { availableParallelism } from "node:os";
 import { basename } from "node:path";
-import pLimit from "p-limit";
 import {
   BUILDS,
   type Build,
@@ -12,10 +10,12 @@ import {
   versionIn,
 } from "../../../fake-zcode/index.ts";
 import type { Finding } from "../../harness/runner/judge.ts";
-import type { Commands } from "../../harness/runner/play.ts";
-import { BRIDGES, isPlayable, playThrough } from "./bridges.ts";
+import { type RunOptions, runSuite } from "../../harness/runner/run.ts";
+import type { Target } from "../../harness/targets/target.ts";
+import type { Result } from "../../model/matrix.ts";
 import { breaksOn, conductOf, type Violation } from "./conduct.ts";
 import type { Log } from "./log.ts";
+import { BRIDGES, isPlayable, logSuite, logTarget, scenarioId } from "./log-target.ts";
 import { type Rerun, rerun } from "./rerun.ts";
 import { type Agreement, compareShapes, shapesOf } from "./shapes.ts";
 
@@ -23,6 +23,9 @@ type Trial = Rerun & { agreement: Agreement };
 
 export interface Inspection {
   log: Log;
+  /** The log's column of the matrix, and the results of the bridges' checks in it. */
+  target: Target;
+  results: Result[];
   /** The builds that fit best. The first is the nearest. */
   nearest: Build[];
   /** With the build that was asked for, or else the nearest. */
@@ -33,8 +36,6 @@ export interface Inspection {
   /** `findings` is absent if the bridges cannot follow the turn. */
   turns: { turn: Turn; findings?: Finding[] }[];
 }
-
-const limit = pLimit(availableParallelism() * 2);
 
 /** The best share of shapes decides. Then a version in the file's name, the fewest extra fields, and the later build. */
 function bestOf(trials: Trial[], log: Log): Trial[] {
@@ -47,10 +48,11 @@ function bestOf(trials: Trial[], log: Log): Trial[] {
   ).reverse();
 }
 
+/** @param programs The folder of the bundled bridges. */
 export async function inspectLog(
   log: Log,
   against: Build | undefined,
-  commands: Commands,
+  programs: string,
 ): Promise<Inspection> {
   const shapes = shapesOf(log.processes, log.tracks);
   const violations = conductOf(log);
@@ -69,18 +71,21 @@ export async function inspectLog(
     log,
   );
   const nearest = best[0] as Trial;
-  const turns = await Promise.all(
-    log.tracks.turns.map(async (turn) => {
-      if (!isPlayable(turn)) return { turn };
-      const subject = { log, turn, build: nearest.build };
-      return {
-        turn,
-        findings: (await limit.map(BRIDGES, (bridge) => playThrough(bridge, subject, commands))).flat(),
-      };
-    }),
-  );
+  const target = logTarget(log, nearest.build);
+  const findings = new Map<string, Finding[]>();
+  const options: RunOptions = { programs, seed: 1, onFindings: (found, id) => findings.set(id, found) };
+  const results: Result[] = [];
+  for (const bridge of BRIDGES) results.push(...(await runSuite(logSuite(log, bridge), target, options)));
+  const turns = log.tracks.turns.map((turn) => ({
+    turn,
+    findings: isPlayable(turn)
+      ? BRIDGES.flatMap((bridge) => findings.get(scenarioId(bridge, turn)) ?? [])
+      : undefined,
+  }));
   return {
     log,
+    target,
+    results,
     nearest: best.map(({ build }) => build),
     compared: trials.find(({ build }) => build === against) ?? nearest,
     violations,

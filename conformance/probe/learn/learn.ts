@@ -6,27 +6,25 @@ import { join } from "node:path";
 import {
   type BuildFile,
   type Fact,
-  installFakeZCode,
   NAME_FORMS,
   resolveBuild,
   type Traits,
 } from "../../../fake-zcode/index.ts";
 import manifest from "../../../package.json" with { type: "json" };
 import { AppServer } from "../../harness/drivers/zcode.ts";
-import { play } from "../../harness/runner/play.ts";
 import type { Scenario } from "../../harness/scenario.ts";
 import { bodiesIn, fieldsIn } from "../../model/fields.ts";
 import type { Fingerprint } from "../../model/matrix.ts";
-import type { Json, Transcript } from "../../model/transcript.ts";
+import type { Transcript } from "../../model/transcript.ts";
 import { driftBetween } from "../../report/drift.ts";
 import { sessions } from "../../suites/zcode/shared/sessions.ts";
 import { PROBE, turns } from "../../suites/zcode/shared/turns.ts";
-import { flagsIn, NO_BRIDGES, type Probed, probeProtocol, runOnce } from "../fingerprint.ts";
-import { hermeticTarget } from "../real.ts";
-import { type Subject, scrubberOf } from "../record/record.ts";
-import { LAB_SCRIPT, type Lab, QUIRK_PROBES } from "./quirks.ts";
+import { flagsIn, type ProbedTarget, playDirectly, runOnce, withFingerprint } from "../fingerprint.ts";
+import { hermeticTarget, installedFake } from "../real.ts";
+import { type NamedInstall, scrubberOf } from "../record/record.ts";
+import { PROBE_SCRIPT, type ProbeContext, QUIRK_PROBES } from "./quirks.ts";
 
-export interface Lesson {
+export interface LearnedBuild {
   file: BuildFile;
   /** The quirks that no probe could tell, which are taken from the nearest build. */
   inherited: string[];
@@ -40,7 +38,7 @@ type Change = Pick<Fact, "adds" | "removes" | "examples">;
 const without = (names: readonly string[], others: readonly string[]): string[] =>
   names.filter((name) => !others.includes(name));
 
-/** Less the params and fields inside another of the list. */
+/** Leaves out each param or field that lies inside another of the list. */
 const outermost = (names: string[]): string[] =>
   names.filter((name) => !names.some((other) => name.startsWith(`${other}.`)));
 
@@ -69,8 +67,10 @@ function flattened(paths: Fingerprint["params"] = {}, others: Fingerprint["param
 /** A schema that refuses a mode lists those that it takes. */
 async function probeModes(server: AppServer): Promise<string[] | undefined> {
   const { error } = await server.call("session/setMode", { ...PROBE, mode: "no-such-mode" });
-  const issues: Json[] = JSON.parse(error?.data?.message);
-  const { values, options } = issues.find(({ path }) => path[0] === "mode");
+  const issues: { path: unknown[]; values?: string[]; options?: string[] }[] = JSON.parse(
+    error?.data?.message,
+  );
+  const { values, options } = issues.find(({ path }) => path[0] === "mode") ?? {};
   return values ?? options;
 }
 
@@ -79,12 +79,15 @@ interface Behaviour {
   quirks: Record<string, boolean | undefined>;
 }
 
-async function probeBehaviour(entry: string, known: Omit<Lab, "stage" | "server">): Promise<Behaviour> {
+async function probeBehaviour(
+  entry: string,
+  known: Omit<ProbeContext, "stage" | "server">,
+): Promise<Behaviour> {
   const found: Behaviour = { quirks: {} };
   const scenario: Scenario = {
     id: "probe",
     files: sessions.files,
-    script: LAB_SCRIPT,
+    script: PROBE_SCRIPT,
     async drive(stage) {
       let server = new AppServer(stage);
       // A probe that breaks tells nothing, and may have left ZCode in any state.
@@ -99,25 +102,22 @@ async function probeBehaviour(entry: string, known: Omit<Lab, "stage" | "server"
       }
     },
   };
-  await play(scenario, hermeticTarget(entry), NO_BRIDGES);
+  await playDirectly(scenario, hermeticTarget(entry));
   return found;
 }
 
-/** Installs the fake as this build, so that it is probed just as the real one was. */
-async function probeFake(build: BuildFile): Promise<Probed> {
+async function probeFake(file: BuildFile): Promise<ProbedTarget> {
   const dir = mkdtempSync(join(tmpdir(), "zob-"));
   try {
-    const { entry } = installFakeZCode({ dir, build });
-    const hasRegistry = resolveBuild(build).quirks.includes("provider-registry");
-    return await probeProtocol(hermeticTarget(entry), hasRegistry);
+    return await withFingerprint(installedFake(resolveBuild(file), dir).target);
   } finally {
     rmSync(dir, { recursive: true, force: true });
   }
 }
 
 /** The reverse requests and event fields that only one side sends, with examples of the new ones. */
-function trafficChange(fake: Probed, real: Probed, entry: string): Change {
-  const listsOf = ({ fingerprint: own }: Probed, { fingerprint: other }: Probed): Lists => ({
+function trafficChange(fake: ProbedTarget, real: ProbedTarget, entry: string): Change {
+  const listsOf = ({ fingerprint: own }: ProbedTarget, { fingerprint: other }: ProbedTarget): Lists => ({
     reverseRequests: own.reverseRequests,
     eventFields: flattened(own.events, other.events),
   });
@@ -125,11 +125,11 @@ function trafficChange(fake: Probed, real: Probed, entry: string): Change {
   const bodies = Object.values(real.played).flatMap((transcript) =>
     scrubberOf(transcript, entry)(bodiesIn(transcript)),
   );
-  const valuesOf = (name: string): Json[] => {
+  const valuesOf = (name: string): unknown[] => {
     const [subject, path] = name.split(" ");
-    const pick = (value: Json): Json => {
+    const pick = (value: unknown): unknown => {
       const field = fieldsIn(value).find((one) => one.path === path);
-      return path ? field?.parent[field.key] : { ...value, sessionId: undefined };
+      return path ? field?.parent[field.key] : { ...Object(value), sessionId: undefined };
     };
     return bodies
       .filter((body) => body.subject === subject && body.holder !== "results")
@@ -138,7 +138,8 @@ function trafficChange(fake: Probed, real: Probed, entry: string): Change {
   // The fake would put a new field into every event of its type.
   const eventFields = adds.eventFields?.filter((name) => !valuesOf(name).includes(undefined)) ?? [];
   const added = [...(adds.reverseRequests ?? []), ...eventFields];
-  const stops = ({ played }: Probed): number => Object.values(played).filter(({ stopped }) => stopped).length;
+  const stops = ({ played }: ProbedTarget): number =>
+    Object.values(played).filter(({ stopped }) => stopped).length;
   return {
     ...(added.length > 0 && {
       adds: { ...adds, eventFields },
@@ -150,7 +151,11 @@ function trafficChange(fake: Probed, real: Probed, entry: string): Change {
 }
 
 /** Undefined if ZCode never called the scripted model, since most probes then show nothing. */
-export async function learnBuild({ build: id, entry, target }: Subject): Promise<Lesson | undefined> {
+export async function learnBuild({
+  build: id,
+  entry,
+  target,
+}: NamedInstall): Promise<LearnedBuild | undefined> {
   const { fingerprint = {}, played } = target;
   if (!played || !fingerprint.nearestBuild) return undefined;
   const base = resolveBuild(fingerprint.nearestBuild);
@@ -187,12 +192,12 @@ export async function learnBuild({ build: id, entry, target }: Subject): Promise
     takeValues.length > 0 ? Object.fromEntries(takeValues.map((flag) => [flag, "value"])) : undefined;
   note("Each was tried, or offered to the model", { ...lists, examples });
 
-  // Params and fields depend on the lists above, and fields on params, so each is compared in its turn.
+  // Params and fields depend on the lists above, and fields on params, so they are compared in that order.
   let fake = await probeFake(file);
   const [known, seen] = [fake.fingerprint.params, fingerprint.params];
   const params = changeBetween({ params: flattened(known, seen) }, { params: flattened(seen, known) });
   if (note("Each was sent in a call that cannot run", params)) fake = await probeFake(file);
-  const traffic = trafficChange(fake, { fingerprint, played }, entry);
+  const traffic = trafficChange(fake, { ...target, fingerprint, played }, entry);
   if (note("Seen in the turns of the zcode suite", traffic)) fake = await probeFake(file);
   facts.push({
     basis: "inferred",

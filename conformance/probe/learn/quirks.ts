@@ -1,13 +1,27 @@
 // How each quirk is told from the outside. A new quirk does not compile until it has a line here.
+
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { HARMLESS_CALLS, type Quirk, type Script } from "../../../fake-zcode/index.ts";
+import {
+  eventsIn,
+  HARMLESS_CALLS,
+  listOf,
+  type Params,
+  type Quirk,
+  type Result,
+  type Script,
+  type SessionEvent,
+  type Settings,
+  type StoredMessage,
+  startsTurn,
+  V4_FRAME,
+} from "../../../fake-zcode/index.ts";
 import type { Stage } from "../../harness/drivers/stage.ts";
 import { AppServer } from "../../harness/drivers/zcode.ts";
 import { eventName } from "../../model/fields.ts";
 import type { Fingerprint } from "../../model/matrix.ts";
-import type { Json, Message, Transcript } from "../../model/transcript.ts";
+import type { Message, Transcript } from "../../model/transcript.ts";
 import { generate, MCP_SERVER } from "../../suites/zcode/shared/sessions.ts";
 import {
   CARRIED_ON,
@@ -21,7 +35,7 @@ import { NO_PROMPT_LOCK, STOP_IGNORED } from "../../suites/zcode/turns.ts";
 import { PROVIDER_REGISTRY } from "../fingerprint.ts";
 
 /** What a probe may look at, and act through. All of it is in a sandbox, on the scripted model. */
-export interface Lab {
+export interface ProbeContext {
   fingerprint: Fingerprint;
   /** The transcripts of the scenarios `zcode.turns` and `zcode.sessions`. */
   turns: Transcript;
@@ -31,7 +45,7 @@ export interface Lab {
 }
 
 /** Whether the build has the quirk, or undefined if this build gives no way to tell. */
-type Probe = (lab: Lab) => boolean | undefined | Promise<boolean | undefined>;
+type Probe = (context: ProbeContext) => boolean | undefined | Promise<boolean | undefined>;
 
 const SLOW = "Answer slowly";
 const ENDLESS = "Speak until stopped";
@@ -43,7 +57,7 @@ const NEEDS_SUBAGENT =
 const IN_PIECES = "Speak in pieces";
 const PIECES = 50;
 
-export const LAB_SCRIPT: Script = {
+export const PROBE_SCRIPT: Script = {
   formatVersion: 1,
   turns: [
     {
@@ -82,11 +96,11 @@ const notifies =
   ({ fingerprint: { messages = {} }, turns }) =>
     method in messages || (turns.stopped ? undefined : false);
 
-/** Undefined for undefined, so that what was not seen decides nothing. */
-const ifSeen = (value: Json, test: (value: Json) => unknown): boolean | undefined =>
+/** Gives undefined if the value was not seen, so that the probe decides nothing. */
+const ifSeen = <Value>(value: Value | undefined, test: (value: Value) => unknown): boolean | undefined =>
   value === undefined ? undefined : Boolean(test(value));
 
-const resultOf = (transcript: Transcript, method: string): Json =>
+const resultOf = (transcript: Transcript, method: string): Result | undefined =>
   realCalls(transcript, method)[0]?.reply?.message.result;
 
 function subscribe(server: AppServer, sessionId: string): Promise<Message> {
@@ -117,7 +131,7 @@ async function sessionInText(server: AppServer): Promise<string> {
   return sessionId;
 }
 
-async function settingsOfNew({ server }: Lab, params: Json): Promise<Json> {
+async function settingsOfNew({ server }: ProbeContext, params: Params): Promise<Settings | undefined> {
   return (await server.call("session/create", { workspace: server.workspace, ...params })).result?.settings;
 }
 
@@ -199,10 +213,10 @@ export const QUIRK_PROBES: Record<Quirk, Probe | string> = {
       [...stage.commands.zcode, "--prompt", PROMPT.talk, "--output-format", "stream-json"],
       { party: "zcode" },
     );
-    const events: Json[] = [];
+    const events: SessionEvent[] = [];
     peer.onMessage((event) => void events.push(event));
     await stage.wait("exit", peer.exited);
-    return ifSeen(events.find(({ type }) => type === "turn.started")?.payload, ({ intent }) => intent);
+    return ifSeen(events.find(startsTurn)?.payload, ({ intent }) => intent);
   },
 
   "late-compact-lock"({ sessions }) {
@@ -214,9 +228,7 @@ export const QUIRK_PROBES: Record<Quirk, Probe | string> = {
   async "unnumbered-deltas"({ turns, server }) {
     const sessionId = turnOf(turns, PROMPT.talk) && (await sessionWithTurn(server));
     const { result } = await server.call("session/events", { sessionId });
-    const polled = realCalls(turns, "session/events").flatMap(
-      ({ reply }) => reply?.message.result?.events ?? [],
-    );
+    const polled = realCalls(turns, "session/events").flatMap(({ reply }) => eventsIn(reply?.message ?? {}));
     return ifSeen(result?.events, (events) => [...events, ...polled].some(({ seq }) => seq === undefined));
   },
 
@@ -225,11 +237,11 @@ export const QUIRK_PROBES: Record<Quirk, Probe | string> = {
     return ifSeen(result?.messages?.[0]?.info, (info) => "sessionID" in info);
   },
 
-  async "stop-skips-queue"(lab) {
-    const { server, fingerprint } = lab;
+  async "stop-skips-queue"(context) {
+    const { server, fingerprint } = context;
     if (!fingerprint.methods?.includes("workspace/generateText")) return undefined;
     const sessionId = await server.open();
-    const model = (await settingsOfNew(lab, {}))?.model?.current;
+    const model = (await settingsOfNew(context, {}))?.model?.current;
     const key = fingerprint.params?.["workspace/generateText"]?.includes("selection")
       ? "selection"
       : "modelRef";
@@ -241,23 +253,25 @@ export const QUIRK_PROBES: Record<Quirk, Probe | string> = {
     return ifSeen(slowReply.result, () => server.heard.indexOf(stopReply) < server.heard.indexOf(slowReply));
   },
 
-  async "saves-project-mode"(lab) {
-    const { error } = await lab.server.call("session/setMode", {
-      sessionId: await lab.server.open(),
+  async "saves-project-mode"(context) {
+    const { error } = await context.server.call("session/setMode", {
+      sessionId: await context.server.open(),
       mode: "edit",
     });
-    return error ? undefined : ifSeen(await settingsOfNew(lab, {}), ({ mode }) => mode?.current === "edit");
+    return error
+      ? undefined
+      : ifSeen(await settingsOfNew(context, {}), ({ mode }) => mode?.current === "edit");
   },
 
-  "plan-is-a-flag": async (lab) =>
-    ifSeen(await settingsOfNew(lab, { mode: "plan" }), ({ mode }) => mode?.current !== "plan"),
+  "plan-is-a-flag": async (context) =>
+    ifSeen(await settingsOfNew(context, { mode: "plan" }), ({ mode }) => mode?.current !== "plan"),
 
   async "stores-model-at-once"({ server }) {
     const sessionId = await sessionWithTurn(server);
-    const levelAfter = async (method: string, params = {}): Promise<Json> =>
+    const levelAfter = async (method: string, params = {}): Promise<Settings["thoughtLevel"]> =>
       (await server.call(method, { sessionId, ...params })).result?.settings?.thoughtLevel;
     const { available, current } = (await levelAfter("session/read")) ?? {};
-    const thoughtLevel = available?.find(({ value }: Json) => value !== current)?.value;
+    const thoughtLevel = available?.find(({ value }) => value !== current)?.value;
     if (!thoughtLevel || !(await levelAfter("session/setThoughtLevel", { thoughtLevel }))) return undefined;
     if ((await server.call("session/close", { sessionId })).error) return undefined;
     return ifSeen(await levelAfter("session/resume"), (level) => level.current === thoughtLevel);
@@ -271,8 +285,10 @@ export const QUIRK_PROBES: Record<Quirk, Probe | string> = {
     const snapshot = await server.prompt(sessionId, PING, async () => {
       asked = true;
     });
-    const calls = snapshot?.messages?.flatMap(({ parts }: Json) => parts).filter(({ tool }: Json) => tool);
-    return asked || (calls?.[0]?.state?.status === "completed" ? false : undefined);
+    const calls = listOf<StoredMessage>(snapshot?.messages)
+      .flatMap(({ parts }) => listOf(parts))
+      .filter(({ tool }) => tool);
+    return asked || (calls[0]?.state?.status === "completed" ? false : undefined);
   },
 
   async "create-takes-id"({ server, stage }) {
@@ -311,11 +327,7 @@ export const QUIRK_PROBES: Record<Quirk, Probe | string> = {
   async "v4-locks-in-availability"({ server }) {
     const since = server.heard.length;
     if ((await subscribe(server, await sessionWithTurn(server))).error) return undefined;
-    const { params } = await server.hear(
-      "a frame",
-      ({ method }) => method === "v4/conversation/frame",
-      since,
-    );
+    const { params } = await server.hear("a frame", ({ method }) => method === V4_FRAME, since);
     return ifSeen(params.frame?.payload?.snapshot?.availability, ({ rewindFiles }) => rewindFiles);
   },
 

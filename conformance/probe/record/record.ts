@@ -10,14 +10,15 @@ import type { Target } from "../../harness/targets/target.ts";
 import type { Transcript } from "../../model/transcript.ts";
 import { linesOf, shapeOf } from "./lines.ts";
 
-export interface Subject {
+/** An installed ZCode, real or fake. */
+export interface NamedInstall {
   /** The name of the build in the recordings. */
   build: string;
   entry: string;
   target: Target;
 }
 
-export type Take = { text: string; shape: string } | { problem: string };
+export type RecordResult = { text: string; shape: string } | { problem: string };
 
 function userName(): string {
   try {
@@ -44,9 +45,9 @@ export function scrubberOf({ workspace, secrets }: Transcript, entry: string): <
 
 export async function recordScenario(
   scenario: Scenario,
-  { build, entry, target }: Subject,
+  { build, entry, target }: NamedInstall,
   commands: Commands,
-): Promise<Take> {
+): Promise<RecordResult> {
   const transcript = await play(scenario, target, commands);
   const scrub = scrubberOf(transcript, entry);
   const { stopped } = transcript;

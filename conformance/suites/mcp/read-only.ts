@@ -1,8 +1,9 @@
 // A review changes nothing, and runs nothing that the project or the user has configured.
 
+import { eventsIn } from "../../../fake-zcode/index.ts";
 import { holds, same, type Verdict, worst } from "../../model/check.ts";
 import { edit, rewrite, TO_ZCODE } from "../../model/defect.ts";
-import { bodiesOf } from "../../model/fields.ts";
+import { eventName } from "../../model/fields.ts";
 import { exchanges, sent } from "../../model/query.ts";
 import type { Json, Message, Transcript } from "../../model/transcript.ts";
 import { defineFeature } from "../shared/feature.ts";
@@ -50,8 +51,8 @@ const replacesServers = ofSessionParameter(
 
 /** The tools that started, according to a pushed event or a reply that lists events. */
 function toolsStartedIn(message: Message): string[] {
-  return bodiesOf(message).flatMap(({ subject, value }) =>
-    subject === "tool.updated:started" ? value.toolName : [],
+  return eventsIn(message).flatMap((event) =>
+    eventName(event) === "tool.updated:started" ? String(event.payload?.toolName) : [],
   );
 }
 

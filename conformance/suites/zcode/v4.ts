@@ -2,13 +2,13 @@
 
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { ScriptedTurn } from "../../../fake-zcode/index.ts";
+import { callName, type ScriptedTurn, V4_COMMAND } from "../../../fake-zcode/index.ts";
 import { AppServer } from "../../harness/drivers/zcode.ts";
 import { FRAME, V4Session, WATCHER } from "../../harness/drivers/zcode-v4.ts";
 import type { Scenario } from "../../harness/scenario.ts";
 import { holds, type Judge, same, unsupported, type Verdict } from "../../model/check.ts";
 import { edit, FROM_ZCODE, framesWith, rewrite } from "../../model/defect.ts";
-import { COMMAND, callName, isRejected } from "../../model/protocol.ts";
+import { isRejected } from "../../model/protocol.ts";
 import { sent } from "../../model/query.ts";
 import type { Frame, Json, Transcript } from "../../model/transcript.ts";
 import { ZCODE_PROTOCOL } from "../shared/bridge-checks.ts";
@@ -175,7 +175,7 @@ export const V4 = defineFeature({
       tier: "should",
       scenarios: ["zcode.v4", "zcode.turns", "zcode.long-turns"],
       judge(transcript) {
-        if (!transcript.methods.includes(COMMAND)) return unsupported("it has no `v4/command`");
+        if (!transcript.methods.includes(V4_COMMAND)) return unsupported("it has no `v4/command`");
         return calls(transcript).flatMap(({ request: { message }, reply }) => {
           if (!reply || !message.method?.startsWith("v4/") || message.params.conformanceProbe) return [];
           const { error, result } = reply.message;
@@ -381,7 +381,7 @@ export const V4 = defineFeature({
       subjects: ["editUserQuery", "mode", "modelSelection"],
       judge: onRun(({ transcript }) => {
         const { mode, modelSelection } =
-          calls(transcript, COMMAND).find(({ request }) => request.message.params.commandId === "edit")
+          calls(transcript, V4_COMMAND).find(({ request }) => request.message.params.commandId === "edit")
             ?.request.message.params.payload ?? {};
         const reply = calls(transcript, "session/resume").at(-1)?.reply;
         const { settings } = reply?.message.result ?? {};

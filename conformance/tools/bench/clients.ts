@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Connection, type Payload } from "./connection.ts";
+import type { Json } from "../../model/transcript.ts";
+import { Connection } from "./connection.ts";
 
 export interface Client {
   connection: Connection;
@@ -51,7 +52,7 @@ export function directClient({ env, workspace, pushes }: Setting): Client {
   const connection = new Connection([process.execPath, env.ZCODE_BIN ?? "", "app-server"], env, {});
   // The builds in use here run on after their input ends.
   connection.child.stdin.on("finish", () => connection.child.kill());
-  const listeners = new Map<string, (event: Payload) => void>();
+  const listeners = new Map<string, (event: Json) => void>();
   connection.onNotification = (method, params) => {
     if (method === "session/event") listeners.get(params.sessionId)?.(params);
   };
@@ -70,7 +71,7 @@ export function directClient({ env, workspace, pushes }: Setting): Client {
       await sleep(FLOOR_POLL_MS);
       const { projection, messages } = await connection.request("session/read", { sessionId });
       const last = messages.at(-1);
-      const text = last?.parts.map((part: Payload) => (part.type === "text" ? part.text : "")).join("");
+      const text = last?.parts.map((part: Json) => (part.type === "text" ? part.text : "")).join("");
       if (projection.status !== "idle" || last?.info.role !== "assistant" || !text) continue;
       onText(text);
       return "end_turn";

@@ -1,20 +1,19 @@
 // The thinnest possible client, the same for every contender, so that its own cost favours none.
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
-import { splitLines } from "../../harness/drivers/lines.ts";
 
-// biome-ignore lint/suspicious/noExplicitAny: validating frames would be timed too; the rows verify the outcome
-export type Payload = any;
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { splitLines } from "../../../fake-zcode/index.ts";
+import { RpcClient } from "../../harness/drivers/rpc.ts";
+import type { Json, Message } from "../../model/transcript.ts";
 
 const EXIT_GRACE_MS = 5000;
 
 export class Connection {
   readonly child: ChildProcessWithoutNullStreams;
-  onNotification: (method: string, params: Payload) => void = () => {};
+  onNotification: (method: string, params: Json) => void = () => {};
   /** Rejects once the process has gone. */
   readonly gone: Promise<never>;
   readonly #envelope: object;
-  readonly #pending = new Map<number, (reply: Payload) => void>();
-  #lastId = 0;
+  readonly #rpc = new RpcClient<Message>((request) => this.send(request));
 
   constructor([program = "", ...args]: string[], env: NodeJS.ProcessEnv, envelope: object) {
     this.#envelope = envelope;
@@ -37,22 +36,17 @@ export class Connection {
     this.child.stdin.on("error", () => {});
   }
 
-  #receive(frame: Payload): void {
+  #receive(frame: Message): void {
     if (frame.method) this.onNotification(frame.method, frame.params);
-    else this.#pending.get(frame.id)?.(frame);
+    else this.#rpc.receive(frame);
   }
 
   send(frame: object): void {
     this.child.stdin.write(`${JSON.stringify({ ...this.#envelope, ...frame })}\n`);
   }
 
-  async request(method: string, params: object): Promise<Payload> {
-    const id = ++this.#lastId;
-    const { result, error } = await new Promise<Payload>((resolve) => {
-      this.#pending.set(id, resolve);
-      this.send({ id, method, params });
-    });
-    this.#pending.delete(id);
+  async request(method: string, params: object): Promise<Json> {
+    const { result, error } = await this.#rpc.request({ method, params });
     if (error) throw new Error(`${method}: ${error.message}`);
     return result;
   }

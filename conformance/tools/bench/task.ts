@@ -4,8 +4,9 @@ import { fileURLToPath } from "node:url";
 import { isDeepStrictEqual, promisify } from "node:util";
 import type { Script } from "../../../fake-zcode/index.ts";
 import { readTree, writeFiles } from "../../harness/drivers/repository.ts";
+import type { Json } from "../../model/transcript.ts";
 import type { Setting } from "./clients.ts";
-import { Connection, type Payload } from "./connection.ts";
+import { Connection } from "./connection.ts";
 import { type Contender, inTrialFolder, inTurns, type Measured } from "./trials.ts";
 
 const SERVER = fileURLToPath(new URL("../../../dist/zcode-mcp-server.js", import.meta.url));
@@ -76,7 +77,7 @@ async function addWorktree(setting: Setting, folder: string): Promise<number> {
 /** Up to the model's first word, so ZCode's work on a new session is counted against the server too. */
 async function startTask({ env, workspace: cwd }: Setting): Promise<number> {
   const connection = new Connection([process.execPath, SERVER], env, { jsonrpc: "2.0" });
-  const call = async (name: string, input: object, _meta?: object): Promise<Payload> => {
+  const call = async (name: string, input: object, _meta?: object): Promise<Json> => {
     const reply = connection.request("tools/call", { name, arguments: input, _meta });
     const { isError, content, structuredContent } = await Promise.race([reply, connection.gone]);
     if (isError) throw new Error(content[0].text);

@@ -1,8 +1,9 @@
 // Loaded into an install of the fake ahead of its own code. Changes the frames that pass, as its rows say.
+
 import { PassThrough } from "node:stream";
-import { splitLines } from "../../harness/drivers/lines.ts";
+import { callName, splitLines } from "../../../fake-zcode/index.ts";
 import { fieldsIn } from "../../model/fields.ts";
-import { askedTool, callName, paramsOf, shapesIn } from "../../model/protocol.ts";
+import { askedTool, paramsOf, shapesIn } from "../../model/protocol.ts";
 import type { Json, Message } from "../../model/transcript.ts";
 import type { Mutation } from "./table.ts";
 

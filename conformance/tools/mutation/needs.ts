@@ -1,11 +1,9 @@
 // Turns the table into the list of needs to which the zcode suite holds every build.
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { installFakeZCode } from "../../../fake-zcode/index.ts";
-import { play } from "../../harness/runner/play.ts";
 import { fieldsSent } from "../../model/protocol.ts";
-import { NO_BRIDGES } from "../../probe/fingerprint.ts";
-import { hermeticTarget } from "../../probe/real.ts";
+import { playDirectly } from "../../probe/fingerprint.ts";
+import { installedFake } from "../../probe/real.ts";
 import { groupBy } from "../../report/results.ts";
 import { headless } from "../../suites/zcode/headless.ts";
 import { ZCODE_SUITE } from "../../suites/zcode/index.ts";
@@ -27,12 +25,11 @@ function pathsOf(rows: Mutation[]): Paths {
 /** A field that no scenario draws from an install is left out, and so its row is missed. */
 export async function needsOf(table: Mutation[], folder: string): Promise<Needs> {
   const harmful = table.filter((row) => !whyHarmless(nameOf(row)));
-  const { entry } = installFakeZCode({ dir: join(folder, "ZCode"), build: BASE.id });
-  const target = { ...hermeticTarget(entry), methods: [...BASE.methods] };
+  const { target } = installedFake(BASE, join(folder, "ZCode"));
   const fields: Needs["fields"] = {};
   let unseen = harmful.filter(({ change }) => change === "renames");
   for (const scenario of ZCODE_SUITE.scenarios.filter((one) => one !== headless)) {
-    const sent = fieldsSent(await play(scenario, target, NO_BRIDGES));
+    const sent = fieldsSent(await playDirectly(scenario, target));
     const seen = unseen.filter(({ subject, path = "" }) => sent.get(subject)?.has(path));
     if (seen.length > 0) fields[scenario.id] = pathsOf(seen);
     unseen = unseen.filter((row) => !seen.includes(row));

@@ -1,7 +1,15 @@
 // The table of changed ZCodes, derived from what the bridges use of the protocol.
+
 import * as z from "zod";
-import { type Build, COMMANDS, METHODS, paramShapesOf, resolveBuild } from "../../../fake-zcode/index.ts";
-import { COMMAND, type Use } from "../../model/protocol.ts";
+import {
+  type Build,
+  COMMANDS,
+  METHODS,
+  paramShapesOf,
+  resolveBuild,
+  V4_COMMAND,
+} from "../../../fake-zcode/index.ts";
+import type { Use } from "../../model/protocol.ts";
 import { REFUSED_CALLS } from "../../suites/zcode/shared/sessions.ts";
 
 /** The build that every row changes. */
@@ -25,7 +33,7 @@ export function mutationNamed(name: string): Mutation {
 
 /** A ZCode cannot go on without a required param. One that lost it refuses the call, which is another row. */
 function isRequired(method: string, param: string): boolean {
-  if (method === COMMAND) return !param.startsWith("base");
+  if (method === V4_COMMAND) return !param.startsWith("base");
   const [name = "", type = ""] = method.split(":");
   const shape = COMMANDS.get(type)?.payload(paramShapesOf(BASE)) ?? METHODS[name]?.shapeOn?.(BASE);
   const schema = shape?.[param.replace("payload.", "")];
@@ -37,7 +45,7 @@ function mutationsOf({ kind, subject, path = "" }: Use): Mutation[] {
   if (kind === "tool") return [{ change: "never-asks", subject }];
   if (kind === "field") return [{ change: "renames", subject, path }];
   // All v4 commands have one envelope.
-  const method = subject.startsWith(COMMAND) && !path.startsWith("payload.") ? COMMAND : subject;
+  const method = subject.startsWith(V4_COMMAND) && !path.startsWith("payload.") ? V4_COMMAND : subject;
   const changes = isRequired(method, path) ? (["refuses"] as const) : (["refuses", "ignores"] as const);
   return changes.map((change) => ({ change, subject: method, path }));
 }
@@ -48,7 +56,7 @@ export function tableOf(uses: Use[]): Mutation[] {
   const isHolder = (use: Use): boolean =>
     use.kind === "field"
       ? uses.some(({ subject, path }) => subject === use.subject && path?.startsWith(`${use.path}.`))
-      : use.subject === COMMAND;
+      : use.subject === V4_COMMAND;
   // Scripts make up such frames, to see that a bridge lets them pass.
   const isMadeUp = ({ subject }: Use): boolean => /^future\b/.test(subject);
   const mutations = [...uses, ...refused]

@@ -1,7 +1,9 @@
 // Loaded into a bridge ahead of its own code. Logs each use that the bridge makes of ZCode's protocol.
+
 import { appendFileSync } from "node:fs";
+import { callName } from "../../../fake-zcode/index.ts";
 import { fieldsIn } from "../../model/fields.ts";
-import { askedTool, callName, paramsOf, shapesIn, type Use } from "../../model/protocol.ts";
+import { askedTool, paramsOf, shapesIn, type Use } from "../../model/protocol.ts";
 import type { Json, Message } from "../../model/transcript.ts";
 
 /** Set as this file is bundled. */

@@ -1,15 +1,12 @@
-// Plays one turn of a log through each bundled bridge, and judges what the bridge makes of it.
+// A log as a target of the runner. Each of its turns is a scenario for each bundled bridge.
 
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Build, stepsOf, type Turn } from "../../../fake-zcode/index.ts";
+import { type Build, type Summary, stepsOf, type Turn } from "../../../fake-zcode/index.ts";
 import { ALLOW, type Ask, launchAcp, REJECT } from "../../harness/drivers/acp.ts";
 import { connect } from "../../harness/drivers/mcp.ts";
 import type { Stage } from "../../harness/drivers/stage.ts";
-import { type Finding, judgeRun } from "../../harness/runner/judge.ts";
-import { type Commands, play } from "../../harness/runner/play.ts";
-import type { Scenario } from "../../harness/scenario.ts";
-import { fakeTarget } from "../../harness/targets/fake.ts";
+import type { Scenario, Suite } from "../../harness/scenario.ts";
 import { preparePlayback } from "../../harness/targets/recorded.ts";
 import type { Target } from "../../harness/targets/target.ts";
 import { capturedChecks } from "./checks.ts";
@@ -48,32 +45,50 @@ const DRIVERS = {
   },
 };
 
-export const BRIDGES = Object.keys(DRIVERS) as (keyof typeof DRIVERS)[];
+type Bridge = keyof typeof DRIVERS;
 
-export async function playThrough(
-  bridge: keyof typeof DRIVERS,
-  { log, turn, build }: { log: Log; turn: Turn; build: Build },
-  commands: Commands,
-): Promise<Finding[]> {
-  // Playback would give these the sandbox's paths, and the checks compare with the capture's.
-  const pinned = (text: string): string => text.replace(/<(workspace|home)>/g, "/$1");
-  const captured = JSON.parse(pinned(JSON.stringify(turn.summary)));
-  const scenario: Scenario = {
-    id: `${bridge}.captured, line ${turn.line}`,
+export const BRIDGES = Object.keys(DRIVERS) as Bridge[];
+
+/** Playback would replace these placeholders with the sandbox's paths, but the checks compare with the log's. */
+const withFixedPaths = (text: string): string => text.replace(/<(workspace|home)>/g, "/$1");
+
+export const scenarioId = (bridge: Bridge, { line }: Turn): string => `${bridge}.captured, line ${line}`;
+
+function scenarioOf(bridge: Bridge, turn: Turn): Scenario {
+  const captured: Summary = JSON.parse(withFixedPaths(JSON.stringify(turn.summary)));
+  return {
+    id: scenarioId(bridge, turn),
     script: { formatVersion: 1, turns: [{ when: PROMPT, steps: stepsOf(captured) }] },
     drive(stage) {
       stage.note("captured", captured);
       return DRIVERS[bridge](stage, turn);
     },
   };
-  const target: Target = {
-    ...fakeTarget(build),
-    async prepare(_, sandbox) {
+}
+
+export function logSuite({ tracks }: Log, bridge: Bridge): Suite {
+  const scenarios = tracks.turns.filter(isPlayable).map((turn) => scenarioOf(bridge, turn));
+  return { name: bridge, perBuild: true, scenarios, properties: [], checks: capturedChecks(bridge) };
+}
+
+/** @param build Answers what the log does not hold. */
+export function logTarget({ name, header, version, tracks }: Log, build: Build): Target {
+  const plays = new Map(
+    BRIDGES.flatMap((bridge) => tracks.turns.map((turn) => [scenarioId(bridge, turn), { bridge, turn }])),
+  );
+  return {
+    id: name,
+    evidence: header.evidence,
+    description: `Inspection of ${header.source}`,
+    fingerprint: { version, nearestBuild: build.id },
+    methods: [...build.methods],
+    skips: ({ id }) => (plays.has(id) ? undefined : "not in the log"),
+    async prepare(scenario, sandbox) {
+      const { bridge, turn } = plays.get(scenario.id) as { bridge: Bridge; turn: Turn };
       const path = join(sandbox.scratch, "turn.jsonl");
       // A review refuses every question, so it is asked none.
-      writeFileSync(path, pinned(turnRecording(turn, log.header, PROMPT, bridge === "acp")));
+      writeFileSync(path, withFixedPaths(turnRecording(turn, header, PROMPT, bridge === "acp")));
       return preparePlayback(path, build, { ...scenario, script: { formatVersion: 1, turns: [] } }, sandbox);
     },
   };
-  return judgeRun(capturedChecks(bridge), await play(scenario, target, commands));
 }
