@@ -16,7 +16,7 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { after, test } from "node:test";
-import { spawnZCode } from "../bridge/zcode/process.ts";
+import { spawnTree } from "../bridge/wire/process-tree.ts";
 import { BUILDS, installFakeZCode } from "../dist/index.js";
 
 const build = BUILDS.at(-1).id;
@@ -98,7 +98,7 @@ test("a review never runs a git.exe that lies in the project", async (t) => {
 test("ZCode gets the time to end by itself", async () => {
   const saved = join(root, "saved");
   const source = `process.stdin.resume().on("end", () => fs.writeFileSync(process.argv[1], ""))`;
-  const zcode = spawnZCode(process.execPath, ["-e", source, saved], {});
+  const zcode = spawnTree(process.execPath, ["-e", source, saved], { env: {} });
   zcode.stdin.end();
   zcode.kill("SIGTERM");
   assert.equal((await zcode.exited).code, 0);
@@ -111,8 +111,8 @@ async function endsWithBridge(t, wrap) {
   t.after(() => server.close());
   await once(server, "listening");
   const holder = `net.connect(${server.address().port}, "127.0.0.1").on("close", () => process.exit())`;
-  const source = `import { spawnZCode } from "${new URL("../bridge/zcode/process.ts", import.meta.url)}";
-    spawnZCode(process.execPath, ["-e", ${JSON.stringify(wrap(holder))}], {});
+  const source = `import { spawnTree } from "${new URL("../bridge/wire/process-tree.ts", import.meta.url)}";
+    spawnTree(process.execPath, ["-e", ${JSON.stringify(wrap(holder))}], { env: {} });
     console.log("started");`;
   const bridge = spawn(process.execPath, ["--input-type=module", "-e", source]);
   // On a busy machine ZCode connects before the bridge has started its reaper.

@@ -7,8 +7,8 @@ import { Engine } from "../core/engine.ts";
 import { catalogue, type Sources, section } from "../help/catalogue.ts";
 import { type Installed, output } from "../help/installed.ts";
 import { TOOLS } from "../mcp/tools.ts";
+import { spawnTree } from "../wire/process-tree.ts";
 import { connect } from "../zcode/connect.ts";
-import { spawnZCode } from "../zcode/process.ts";
 import { providersOf } from "./launch.ts";
 
 /** Lends `use` the installed ZCode, or the reason that there is none, and leaves nothing behind. */
@@ -22,7 +22,7 @@ export async function withZCode<T>(use: (zcode: Installed | Error) => Promise<T>
   const engine = new Engine({
     launch: (_, log) =>
       connect({
-        process: spawnZCode(plan.command, [...plan.args, "app-server", "--stdio"], plan.env),
+        process: spawnTree(plan.command, [...plan.args, "app-server", "--stdio"], { env: plan.env }),
         ...providersOf(plan),
         nodeProblem: plan.nodeProblem,
         log,

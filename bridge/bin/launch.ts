@@ -9,9 +9,9 @@ import { Engine, type EngineOptions } from "../core/engine.ts";
 import { sessionMarks } from "../project/session-marks.ts";
 import { configFiles } from "../project/workspace.ts";
 import type { EntryKind, Recorder } from "../recording/recorder.ts";
+import { spawnTree } from "../wire/process-tree.ts";
 import type { Launch } from "../zcode/backend.ts";
 import { connect } from "../zcode/connect.ts";
-import { spawnZCode } from "../zcode/process.ts";
 
 const ARGUMENTS = ["app-server", "--stdio"];
 
@@ -38,7 +38,7 @@ export function createEngine(program: string, settings: Settings): Engine {
     // Headers can hold secrets too.
     redactor.learnFrom(plan.providers);
     for (const warning of plan.warnings) engine.warn(warning);
-    const zcode = spawnZCode(plan.command, [...plan.args, ...ARGUMENTS], plan.env);
+    const zcode = spawnTree(plan.command, [...plan.args, ...ARGUMENTS], { env: plan.env });
     record("launch", ARGUMENTS);
     const exited = zcode.exited.then((exit) => {
       plan.cleanup();

@@ -2,9 +2,9 @@ import { Connection, INVALID_PARAMS, METHOD_NOT_FOUND, type Peer, RpcError } fro
 import { type Fields, fields, parseLine, rows, text } from "../wire/json.ts";
 import type { JsonPath } from "../wire/large-frame.ts";
 import { LineReader } from "../wire/lines.ts";
+import type { Exit, ProcessTree } from "../wire/process-tree.ts";
 import { type ErrorKind, hasKind, ZCodeError } from "./errors.ts";
 import { decodeRequest, type UserRequest } from "./interactions.ts";
-import type { Exit, ZCodeProcess } from "./process.ts";
 import type { McpServer } from "./vocabulary.ts";
 
 const REQUEST_TIMEOUT_MS = 60_000;
@@ -67,7 +67,7 @@ export interface Provider {
 }
 
 export interface Launch {
-  process: ZCodeProcess;
+  process: ProcessTree;
   /** On builds without a provider registry, the providers that a session can be given. The default comes first. */
   providers?: Provider[];
   /** Whether a session may use a provider that ZCode lists. By default all may be used. */
@@ -116,7 +116,7 @@ export class Backend {
   readonly exited: Promise<void>;
   readonly log: (line: string) => void;
   endedBy: Error | undefined;
-  private readonly process: ZCodeProcess;
+  private readonly process: ProcessTree;
   private readonly connection: Connection;
   private readonly missingMethods = new Set<string>();
   private readonly rejectedParams = new Set<string>();

@@ -10,8 +10,8 @@ test("a ZCode that ignores its input's end and SIGTERM still ends when the bridg
   await once(server, "listening");
   const zcode = `process.on("SIGTERM", () => {});
     require("node:net").connect(${server.address().port}, "127.0.0.1").on("close", () => process.exit());`;
-  const source = `import { spawnZCode } from ${JSON.stringify(new URL("./process.ts", import.meta.url))};
-    spawnZCode(process.execPath, ["-e", ${JSON.stringify(zcode)}], {});`;
+  const source = `import { spawnTree } from ${JSON.stringify(new URL("./process-tree.ts", import.meta.url))};
+    spawnTree(process.execPath, ["-e", ${JSON.stringify(zcode)}], { env: {} });`;
   const bridge = spawn(process.execPath, ["--import", "tsx", "--input-type=module", "-e", source]);
   const [socket] = await once(server, "connection");
   onTestFinished(() => void socket.destroy());

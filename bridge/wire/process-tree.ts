@@ -1,4 +1,5 @@
-import { type ChildProcess, spawn } from "node:child_process";
+// Starts a program so that neither it nor anything that it starts outlives the bridge.
+import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process";
 import type { Readable, Writable } from "node:stream";
 
 export interface Exit {
@@ -8,7 +9,7 @@ export interface Exit {
   error?: Error;
 }
 
-export interface ZCodeProcess {
+export interface ProcessTree {
   stdin: Writable;
   stdout: Readable;
   stderr: Readable;
@@ -16,10 +17,10 @@ export interface ZCodeProcess {
   kill(signal: "SIGTERM" | "SIGKILL"): void;
 }
 
-// Builds before 0.16 outlive their stdin, and tools outlive a ZCode that is killed. So a reaper waits on a pipe
-// that closes when the bridge dies, however it dies, and then ends ZCode with all that it started.
+// ZCode before 0.16 outlives its stdin, and children outlive a program that is killed. So a reaper waits on a pipe
+// that closes when the bridge dies, however it dies, and then ends the program with all that it started.
 const REAPER = 'read -r _; kill -s TERM -- "-$1" && sleep 2; kill -s KILL -- "-$1"';
-// A shell would open a console window. A policy may forbid taskkill, and then at least ZCode must end.
+// A shell would open a console window. A policy may forbid taskkill, and then at least the program must end.
 const WINDOWS_REAPER = `process.stdin.resume().on("close", () => {
   const [, pid] = process.argv;
   const taskkill = process.env.SystemRoot + "/System32/taskkill.exe";
@@ -40,10 +41,13 @@ function spawnReaper(pid: number): ChildProcess {
   }).on("error", () => {});
 }
 
-/** Starts ZCode so that neither it nor its tools outlive the bridge. */
-export function spawnZCode(command: string, args: string[], env: Record<string, string>): ZCodeProcess {
-  // Detached, it leads a process group. On Windows it then outlives the bridge until the reaper has found its tools.
-  const child = spawn(command, args, { env, detached: true, windowsHide: true });
+export function spawnTree(
+  command: string,
+  args: string[],
+  options: Pick<SpawnOptions, "cwd" | "env" | "shell">,
+): ProcessTree {
+  // Detached, it leads a process group. On Windows it then outlives the bridge until the reaper has found its children.
+  const child = spawn(command, args, { ...options, detached: true, windowsHide: true });
   const { pid } = child;
   const reaper = pid === undefined ? undefined : spawnReaper(pid);
 
@@ -58,7 +62,7 @@ export function spawnZCode(command: string, args: string[], env: Record<string, 
       // The group is empty already.
     }
   };
-  // Tools that ZCode left behind hold its pipes open, which would hide its end.
+  // Children that it left behind hold its pipes open, which would hide its end.
   child.once("exit", () => {
     reaper?.kill("SIGKILL");
     kill("SIGKILL");
