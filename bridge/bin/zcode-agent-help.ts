@@ -10,12 +10,13 @@ import { diagnose, diagnosisText } from "../help/doctor.ts";
 import { catalogueText, credentialsText } from "../help/text.ts";
 import { describeZCode, withSources, withZCode } from "./capabilities.ts";
 
-const HELP = `Usage: zcode-agent-help [setup | doctor | --print-injected-env | --section NAME | --pretty]
+const HELP = `Usage: zcode-agent-help [setup | doctor | tasks | --print-injected-env | --section NAME | --pretty]
 
 Describes the installed ZCode and the bridges to it, as JSON. Only setup spends quota, a few tokens.
 
   setup                 Add an API key, and print the settings for your editors; see setup --help
   doctor                Check the set-up and name each fix; exit 1 if a prompt could not run
+  tasks                 List, show, apply or discard the tasks of the MCP server; see tasks --help
   --print-injected-env  Show the model, URL and key (masked) that ZCode would get, and their origins
   --section NAME        Only one of ${SECTION_NAMES.join(", ")}
   --pretty              Text instead of JSON
@@ -48,7 +49,9 @@ async function answer(): Promise<string> {
   const [command, ...extra] = positionals;
   if (command === "doctor" && extra.length === 0) return doctor();
   if (command !== undefined)
-    throw new UsageError(`Unknown command "${positionals.join(" ")}". The commands are doctor and setup.`);
+    throw new UsageError(
+      `Unknown command "${positionals.join(" ")}". The commands are doctor, setup and tasks.`,
+    );
   if (values["print-injected-env"]) return credentialsText(readCredentials(systemHost()), new Redactor());
   if (typeof values.section === "string") return describeZCode(values.section);
   return values.pretty ? catalogueText(await withSources(catalogue)) : describeZCode();
@@ -61,6 +64,8 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
 
 if (process.argv[2] === "setup") {
   void import("./setup.ts").then(({ runSetup }) => runSetup(process.argv.slice(3)));
+} else if (process.argv[2] === "tasks") {
+  void import("./tasks.ts").then(({ runTasks }) => runTasks(process.argv.slice(3)));
 } else {
   answer().then(console.log, (error: Error) => {
     console.error(`zcode-agent-help: ${error.message}`);

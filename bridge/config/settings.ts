@@ -30,6 +30,8 @@ export const VARIABLES = {
     "ask",
     "Tasks ask before a command (ask), run it unasked (yolo), or are not offered (off)",
   ],
+  ZCODE_BRIDGE_ALLOW: ["", "Commands that a task may run unasked, one pattern a line or comma-separated"],
+  ZCODE_BRIDGE_CHECK_TIMEOUT: ["900", "Seconds that a task's check or setup command may take"],
   ZCODE_BRIDGE_TASK_DIR: ["~/.zcode-bridge/tasks", "Folder of the tasks' records and worktrees"],
   ZCODE_AGENT_HELP_BIN: ["", "Program that answers get_zcode_capabilities, instead of the built-in help"],
 } as const;
@@ -48,6 +50,8 @@ export interface Settings {
   maxRetries: number;
   tasks: (typeof TASK_POLICIES)[number];
   taskDir: string;
+  allowedCommands: string[];
+  checkTimeoutMs: number;
   agentHelpBin?: string;
   /** One line for each value that was replaced by its default. */
   warnings: string[];
@@ -85,9 +89,17 @@ export function readSettings(env: Env): Settings {
     maxRetries: Math.max(0, Number(retries)),
     tasks: oneOf("ZCODE_BRIDGE_TASKS", TASK_POLICIES),
     taskDir: path("ZCODE_BRIDGE_TASK_DIR"),
+    allowedCommands: patternsIn(variable(env, "ZCODE_BRIDGE_ALLOW") ?? ""),
+    checkTimeoutMs: milliseconds("ZCODE_BRIDGE_CHECK_TIMEOUT", 1),
     agentHelpBin: path("ZCODE_AGENT_HELP_BIN") || undefined,
     warnings,
   };
+}
+
+/** Splits at line ends and commas, except at a comma inside quotes. */
+function patternsIn(list: string): string[] {
+  const patterns = list.match(/(?:"[^"\n]*"|'[^'\n]*'|[^,\n])+/g) ?? [];
+  return patterns.map((pattern) => pattern.trim()).filter(Boolean);
 }
 
 /** The variables as lines for a program's `--help`. */

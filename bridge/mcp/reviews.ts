@@ -1,14 +1,20 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { Failure } from "../core/failure.ts";
 import type { Brief } from "../project/brief.ts";
 import type { Review } from "./review-result.ts";
 import { type Assignment, runPrompt, type Services } from "./runner.ts";
 import { createQueue, type Run, type Wrapper, withLock, withRetries } from "./wrappers.ts";
 
+/** No known host cuts a result of this size. */
+const MAX_UNCUT_BYTES = 10_000;
+
 /** Reviews run one at a time across servers, unless the lock is off. Each has a read-only session of its own. */
 export class Reviews {
   private readonly services: Services;
   private readonly queued: Wrapper;
-  private readonly finished: (review: Review, cwd: string) => Promise<void>;
+  /** Gives the folder in which it has kept the review, if it has. */
+  private readonly finished: (review: Review, cwd: string) => Promise<{ folder: string } | undefined>;
 
   constructor(services: Services, finished: Reviews["finished"]) {
     this.services = services;
@@ -40,8 +46,13 @@ export class Reviews {
       }
       if (!text) throw new Failure("unknown", "ZCode ended its turn without a word. Try again.");
       const review = { review: text, sessionId, model, usage };
-      await this.finished(review, brief.cwd);
-      return review;
+      const kept = await this.finished(review, brief.cwd);
+      if (!kept || Buffer.byteLength(text) <= MAX_UNCUT_BYTES) return review;
+      const reviewFile = join(kept.folder, "review.md");
+      return writeFile(reviewFile, text).then(
+        () => ({ reviewFile, ...review }),
+        () => review,
+      );
     };
   }
 }

@@ -22,6 +22,9 @@ export interface McpSettings {
   maxRetries: number;
   tasks: "ask" | "yolo" | "off";
   taskDir: string;
+  /** The patterns of the commands that a task may run unasked. */
+  allowedCommands: string[];
+  checkTimeoutMs: number;
 }
 
 export interface Services {

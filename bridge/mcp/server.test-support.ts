@@ -22,8 +22,9 @@ export const RATE_LIMIT: Step = {
 interface Options extends Partial<McpSettings> {
   /** The host speaks revision 2026-07-28. */
   isModern?: boolean;
+  hostName?: string;
   /** Answers the server's forms. */
-  user?(message: string): Promise<ElicitResult> | ElicitResult;
+  user?(message: string, form: object): Promise<ElicitResult> | ElicitResult;
 }
 
 export interface TestServer {
@@ -38,7 +39,7 @@ export interface TestServer {
 /** A client of a server in this process, whose ZCode plays these turns in order. */
 export async function startServer(
   turns: Step[][],
-  { user, isModern, ...overrides }: Options = {},
+  { user, isModern, hostName = "test", ...overrides }: Options = {},
 ): Promise<TestServer> {
   const script = { formatVersion: 1, turns: turns.map((steps) => ({ steps })) } as const;
   const sent: string[] = [];
@@ -53,7 +54,7 @@ export async function startServer(
   });
   const settings: McpSettings = {
     ...{ reviewLock: true, lockDir: folderWith(), maxRetries: 3, trustProjectConfig: false },
-    ...{ tasks: "ask", taskDir: folderWith(), ...overrides },
+    ...{ tasks: "ask", taskDir: folderWith(), allowedCommands: [], checkTimeoutMs: 60_000, ...overrides },
   };
   const [input, output] = [new PassThrough(), new PassThrough()];
   const served = serveMcp({ engine, input, output, settings, capabilities: async () => "{}" });
@@ -64,13 +65,13 @@ export async function startServer(
   };
   onTestFinished(stop);
   const client = new Client(
-    { name: "test", version: "1" },
+    { name: hostName, version: "1" },
     {
       capabilities: user ? { elicitation: {} } : {},
       ...(isModern && { versionNegotiation: { mode: "auto" } }),
     },
   );
-  if (user) client.setRequestHandler("elicitation/create", ({ params }) => user(params.message));
+  if (user) client.setRequestHandler("elicitation/create", ({ params }) => user(params.message, params));
   await client.connect(new StdioServerTransport(output, input));
   const call: TestServer["call"] = (name, input, options) =>
     client.callTool({ name, arguments: input }, options);

@@ -29,7 +29,7 @@ test("keeps what the model says between tool calls, as paragraphs, and reports e
   ]);
   const steps = [];
   const { content } = await review({ onprogress: ({ message }) => steps.push(message) });
-  expect(content).toEqual([{ type: "text", text: "One\n\nTwo" }]);
+  expect(content[0]).toEqual({ type: "text", text: "One\n\nTwo" });
   expect(steps.join(", ")).toBe(
     "Starting ZCode, Reviewing, Thinking, Writing the review, Using Read, Writing the review",
   );
@@ -100,7 +100,10 @@ test("keeps a job's result through a late cancel, until a hundred newer jobs pus
   const { call, startJob } = await start([[say("Done")], [ENDLESS]]);
   const { jobId } = (await startJob()).structuredContent;
   const polled = await call("zcode_review_poll", { jobId, waitSeconds: 50 });
-  expect(polled).toMatchObject({ content: [{ text: "Done" }], structuredContent: { status: "completed" } });
+  expect(polled).toMatchObject({
+    content: [{ text: "Done" }, { text: expect.stringContaining("sess_") }],
+    structuredContent: { status: "completed" },
+  });
   expect(await call("zcode_review_cancel", { jobId })).toEqual(polled);
   for (let count = 0; count < 100; count++) {
     await call("zcode_review_cancel", { jobId: (await startJob()).structuredContent.jobId });

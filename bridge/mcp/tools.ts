@@ -19,6 +19,7 @@ const reviewRequest = parameters({
     .enum(SCOPES)
     .optional()
     .describe("Reviews uncommitted work: all of it, new files included, or only what is staged."),
+  taskId: z.string().optional().describe("Reviews only the changes of this task, in its own copy."),
   base: z.string().optional().describe("A git revision. Reviews what head changed since it left base."),
   head: z.string().optional().describe("The git revision to review against base. Default: HEAD."),
   focus: z
@@ -49,7 +50,7 @@ export const TOOLS = {
   zcode_review: {
     title: "Review code with ZCode",
     description:
-      "Has ZCode review uncommitted work, a git range, files or source text, and returns its findings by severity. " +
+      "Has ZCode review uncommitted work, a git range, a task's changes, files or source text, and returns its findings by severity. " +
       "With none of them it reviews the project in cwd. It changes nothing and can take minutes: " +
       "if your calls time out, use zcode_review_start.",
     inputSchema: reviewRequest,

@@ -17,6 +17,8 @@ export interface ReviewRequest {
   scope?: Scope;
   base?: string;
   head?: string;
+  /** A diff that the caller makes, such as a task's changes. It throws `OutputTooLarge` past the size. */
+  changes?(maxBytes: number): Promise<string>;
   focus?: string;
   language?: string;
 }
@@ -71,10 +73,11 @@ async function fileSection(path: string, maxBytes: number): Promise<string> {
 }
 
 async function diffSection(
-  { scope, base, head }: ReviewRequest,
+  { scope, base, head, changes }: ReviewRequest,
   cwd: string,
   bounds: { maxBytes: number; signal: AbortSignal },
 ): Promise<string | undefined> {
+  if (changes) return quoted("These changes, which the files on disk have", await changes(bounds.maxBytes));
   if (scope) {
     const diff = await diffScope(cwd, scope, base, bounds);
     if (!diff) throw new Failure("invalid", `There are no ${scope} changes in ${cwd}.`);
@@ -104,7 +107,7 @@ export async function prepareBrief(
   if (head && !base) throw new Failure("invalid", "head needs base. Pass the revision to compare it with.");
   const cwd = await realFolder(request.cwd);
   const files = new Set(request.files?.map((file) => resolve(cwd, file)));
-  const isWhole = !code && !scope && !base && files.size === 0;
+  const isWhole = !code && !scope && !base && !request.changes && files.size === 0;
   const coversCwd = [...files].some((path) => isWithin(path, cwd));
   if (isWhole || scope === "working-tree" || coversCwd) refuseUnnamedHome(request.cwd, cwd);
   if (!trustProjectConfig) refuseProjectConfig(cwd);

@@ -8,7 +8,7 @@ import { isHomeOrRoot } from "./workspace.ts";
 const MAX_OUTPUT_BYTES = 2 ** 28;
 
 /** A server that a git hook started inherits these, and they would point git at the wrong files. */
-const LOCATING_VARIABLES =
+export const LOCATING_VARIABLES =
   /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|PREFIX|OBJECT_DIRECTORY|DIFF_OPTS|\w+_PATHSPECS)$/i;
 
 const SETTINGS = [

@@ -1,61 +1,48 @@
-// A call that waits for a task. Where the host can ask the user, the task's requests go to them and not to the caller.
+// A call that waits for tasks. Where the host can ask the user, their requests go to the user and not to the caller.
+import { randomBytes } from "node:crypto";
 import {
+  createRequestStateCodec,
   type ElicitRequestFormParams,
-  type ElicitResult,
   type InputRequiredResult,
   inputRequired,
   inputResponse,
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import { Failure } from "../../core/failure.ts";
-import { within } from "../../wire/waiting.ts";
+import { unlessAborted, within } from "../../wire/waiting.ts";
+import type { Host } from "../hosts.ts";
 import { withProgress } from "../progress.ts";
-import { callText } from "./permissions.ts";
+import { decisionOf, formFor } from "./forms.ts";
 import type { Request } from "./record.ts";
 import { ANSWER_WITHIN_MS, type Decision, noSuchRequest } from "./requests.ts";
 import type { Tasks } from "./tasks.ts";
-import type { TaskState } from "./tools.ts";
+import type { AnswerInput } from "./tools.ts";
 
 /** The official client gives up on a call after ten rounds of input, and the caller would lose the task's id. */
 const MAX_ROUNDS = 5;
 
-/** How the host asks its user: by a request of the server's, or in 2026-07-28 by repeating the call with the answer. */
-export type Elicitation = "request" | "repeat" | undefined;
-
-export type TaskReply = TaskState | InputRequiredResult;
-
-/** What a repeated call carries. The host could answer the request anyway, so it needs no protection. */
-type Round = [taskId: string, requestId: string, round: number];
-
-/** Shows characters that could hide part of a command as their codes. */
-function visible(text = ""): string {
-  return text.replace(
-    /(?![\n\t])[\p{Cc}\p{Cf}]/gu,
-    (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`,
-  );
+/** What a repeated call carries, in revision 2026-07-28. */
+interface Round {
+  taskIds: string[];
+  /** The task and the request that the form was for. */
+  asked: [taskId: string, requestId: string];
+  count: number;
 }
 
-function formFor(
-  request: Request,
-  { taskId, folder }: { taskId: string; folder: string },
-): ElicitRequestFormParams {
-  const { type, tool, command, question, options = [] } = request;
-  if (type === "question") {
-    const description = options.length > 0 ? `For example: ${options.join("; ")}` : undefined;
-    const properties = { answer: { type: "string", title: "Answer", description } } as const;
-    const message = `ZCode's task ${taskId} asks:\n\n${visible(question)}`;
-    return { message, requestedSchema: { type: "object", properties, required: ["answer"] } };
-  }
-  const wish = command === undefined ? `use ${tool}` : "run this command, in no sandbox";
-  const properties = { allow: { type: "boolean", title: "Allow it this once" } } as const;
-  const message = `ZCode's task ${taskId} in ${folder} wants to ${wish}:\n\n${visible(callText(request))}`;
-  return { message, requestedSchema: { type: "object", properties, required: ["allow"] } };
-}
+/** Signs each round. The key lives as long as the server, and so do the requests. */
+export const ROUNDS = createRequestStateCodec<Round>({
+  key: randomBytes(32),
+  ttlSeconds: 24 * 60 * 60,
+});
 
-/** Anything but a clear yes, or an answer, is a no. */
-function decisionOf({ action, content }: { action?: ElicitResult["action"]; content?: object }): Decision {
-  const { allow, answer } = (action === "accept" ? { ...content } : {}) as Record<string, unknown>;
-  return (typeof answer === "string" && answer) || allow === true;
+export interface Call {
+  context: ServerContext;
+  host: Host;
+  waitSeconds: number | undefined;
+  /** The call starts its task, so nobody knows the id before the reply. */
+  isStart?: boolean;
+  /** Does what the call asks, and gives the tasks to wait for. */
+  act(waitMs: number): Promise<string[]>;
 }
 
 export class TaskCalls {
@@ -67,68 +54,75 @@ export class TaskCalls {
     this.tasks = tasks;
   }
 
-  /** Does what the call asks, which gives a task's id, and then waits for that task. */
-  async follow(
-    context: ServerContext,
-    elicitation: Elicitation,
-    waitSeconds: number,
-    act: () => Promise<string> | string,
-  ): Promise<TaskReply> {
+  /** Waits until one of the call's tasks has ended or needs the caller, and then makes the reply from their ids. */
+  follow<Reply>(
+    call: Call,
+    reply: (taskIds: string[]) => Promise<Reply>,
+  ): Promise<Reply | InputRequiredResult> {
+    const { context, host, waitSeconds = host.waitSeconds } = call;
     const { signal } = context.mcpReq;
     const deadline = Date.now() + waitSeconds * 1000;
     return withProgress(context, async (report) => {
-      const [taskId, , round] = this.takeRepeat(context) ?? [await act(), "", 0];
-      while (round < MAX_ROUNDS) {
-        await this.tasks.wait(taskId, deadline, { signal, report });
-        const { request, cwd } = this.tasks.find(taskId).record;
-        if (!request || !elicitation || signal.aborted || !this.tasks.runsHere(taskId)) break;
-        const form = formFor(request, { taskId, folder: cwd });
-        if (elicitation === "repeat") {
-          const requestState = JSON.stringify([taskId, request.requestId, round + 1] satisfies Round);
-          return inputRequired({ inputRequests: { form: inputRequired.elicit(form) }, requestState });
+      const { taskIds, count } = this.takeRepeat(context) ?? {
+        taskIds: await call.act(waitSeconds * 1000),
+        count: 0,
+      };
+      try {
+        while (count < MAX_ROUNDS) {
+          await this.tasks.wait(taskIds, deadline, { signal, report });
+          const task = taskIds
+            .map((id) => this.tasks.find(id))
+            .find(({ id }) => this.tasks.requestsOf(id)?.first);
+          const request = task?.record.request;
+          if (!request || !host.elicitation || signal.aborted) break;
+          const form = formFor(request, task);
+          if (host.elicitation === "repeat") {
+            const round: Round = { taskIds, asked: [task.id, request.requestId], count: count + 1 };
+            const requestState = await ROUNDS.mint(round);
+            return inputRequired({ inputRequests: { form: inputRequired.elicit(form) }, requestState });
+          }
+          report("Waiting for the user");
+          const answered = unlessAborted(signal, this.show(context, task.id, request, form));
+          if (!(await within(Math.max(0, deadline - Date.now()), answered))) break;
         }
-        report("Waiting for the user");
-        if (!(await within(Math.max(0, deadline - Date.now()), this.show(context, taskId, request, form))))
-          break;
+        return await reply(taskIds);
+      } finally {
+        // A cancelled call gets no reply.
+        if (call.isStart && signal.aborted) for (const id of taskIds) await this.tasks.abandon(id);
       }
-      return this.tasks.state(taskId);
     });
   }
 
   /** The caller's own answer. */
-  answer(
-    {
-      taskId,
-      requestId,
-      allow,
-      answer,
-    }: { taskId: string; requestId: string; allow?: boolean; answer?: string },
-    elicitation: Elicitation,
-  ): string {
+  answer({ taskId, requestId, allow, forTask, answer }: AnswerInput, host: Host): void {
     const requests = this.tasks.requestsOf(taskId);
+    if (!requests) this.tasks.stored.idle(taskId);
     const request = requests?.find(requestId);
     if (!requests || !request) throw noSuchRequest(requestId, requests?.first);
-    const decision = allow === false ? false : request.type === "question" ? answer : allow;
-    if (decision === undefined) {
-      const needed = request.type === "question" ? "answer, or allow: false" : "allow: true or false";
+    const isQuestion = request.type === "question";
+    if (allow !== false && !(isQuestion ? answer : allow)) {
+      const needed = isQuestion ? "answer, or allow: false" : "allow: true or false";
       throw new Failure("invalid", `Request ${requestId} is a ${request.type}. Pass ${needed}.`);
     }
-    if (decision === true && elicitation)
+    if (allow && !isQuestion && host.elicitation)
       throw new Failure(
         "rejected",
         "In this host only the user can allow a call. Poll the task: that asks them.",
       );
-    requests.settle(requestId, decision);
-    return taskId;
+    const yes: Decision = isQuestion ? { answer: answer ?? "" } : forTask ? "task" : "once";
+    requests.settle(requestId, allow === false ? "denied" : yes);
   }
 
+  /** A repeat that brings no answer settles nothing, so the form is put again. */
   private takeRepeat({ mcpReq }: ServerContext): Round | undefined {
-    const state = mcpReq.requestState<string>();
-    if (state === undefined) return undefined;
-    const [taskId, requestId, round]: Round = JSON.parse(state);
+    const round = mcpReq.requestState<Round>();
+    if (!round) return undefined;
+    const [taskId, requestId] = round.asked;
+    const requests = this.tasks.requestsOf(taskId);
+    const request = requests?.find(requestId);
     const response = inputResponse(mcpReq.inputResponses, "form");
-    this.tasks.requestsOf(taskId)?.settle(requestId, response.kind === "elicit" && decisionOf(response));
-    return [taskId, requestId, round];
+    if (request && response.kind === "elicit") requests?.settle(requestId, decisionOf(request, response));
+    return round;
   }
 
   /** The form stays open when the call returns, and closes once the request is settled in any way. */
@@ -146,9 +140,9 @@ export class TaskCalls {
           { method: "elicitation/create", params },
           { timeout: ANSWER_WITHIN_MS, signal: requests?.settled(request) },
         )
-        .then(decisionOf, () => false)
-        .then((decision) => {
-          requests?.settle(request.requestId, decision);
+        .catch(() => ({}))
+        .then((reply) => {
+          requests?.settle(request.requestId, decisionOf(request, reply));
           return true as const;
         });
     this.forms.set(request, shown);

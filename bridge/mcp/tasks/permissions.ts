@@ -1,8 +1,9 @@
-// Which calls of a task need nobody's approval, and how the others are shown.
+// Where a task's call would act, and how it is shown.
 import { lstatSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { pathOf, type ToolCall } from "../../core/events.ts";
 import { isWithin } from "../../project/workspace.ts";
+import type { Area } from "./files/area.ts";
 import type { Request } from "./record.ts";
 
 /** The parts of a command's input that change nothing about what it can do. */
@@ -13,13 +14,6 @@ const UNKNOWN_FOLDER = "not known, since an earlier command may have changed it"
 /** Also as Windows and macOS read a name: in any case, and with dots, blanks or a stream after it. */
 const GIT_FOLDER = /^(\.git|git~1)[. ]*(:.*)?$/i;
 
-export interface Area {
-  /** The real path of the tree that the task may edit. */
-  root: string;
-  /** Where in it ZCode starts. */
-  cwd: string;
-}
-
 /** Where a path leads, whether or not it exists yet. A link to nothing throws. */
 function realLocation(path: string): string {
   return lstatSync(path, { throwIfNoEntry: false }) || path === dirname(path)
@@ -27,28 +21,23 @@ function realLocation(path: string): string {
     : join(realLocation(dirname(path)), basename(path));
 }
 
-/** Whether a write is known to stay among the area's files. Git's own are not among them. */
-function staysInside({ input: { file_path: path }, cwd }: ToolCall, { root }: Area): boolean {
-  if (typeof path !== "string" || /^~|^\s|\s$/.test(path)) return false;
-  if (cwd === undefined && !isAbsolute(path)) return false;
+/** The real paths that `path` may mean, if it is known to stay among the area's files. Git's own are not among them. */
+export function placesInside({ root }: Area, cwd: string | undefined, path: unknown): string[] | undefined {
+  if (typeof path !== "string" || /^~|^\s|\s$/.test(path)) return undefined;
+  if (cwd === undefined && !isAbsolute(path)) return undefined;
   // After a link, `..` leads to one place if ZCode tidies the path first, and to another if it does not.
   const untidied = isAbsolute(path) ? path : cwd + sep + path;
-  const readings = [resolve(untidied), untidied];
+  const isInside = (real: string): boolean =>
+    isWithin(root, real) &&
+    !relative(root, real)
+      .split(sep)
+      .some((name) => GIT_FOLDER.test(name));
   try {
-    return readings.map(realLocation).every(
-      (real) =>
-        isWithin(root, real) &&
-        !relative(root, real)
-          .split(sep)
-          .some((name) => GIT_FOLDER.test(name)),
-    );
+    const places = [...new Set([resolve(untidied), untidied].map(realLocation))];
+    return places.every(isInside) ? places : undefined;
   } catch {
-    return false;
+    return undefined;
   }
-}
-
-export function needsApproval(call: ToolCall, area: Area, isYolo: boolean): boolean {
-  return call.name === "Write" || call.name === "Edit" ? !staysInside(call, area) : !isYolo;
 }
 
 export function cut(text: string, length: number): string {
@@ -72,9 +61,4 @@ export function describeCall(
     input: isPlainCommand ? undefined : mask(JSON.stringify(input)),
     cwd: needsFolder ? (cwd ?? UNKNOWN_FOLDER) : undefined,
   };
-}
-
-/** A request's call as text for the user's form. */
-export function callText({ command, input, cwd }: Request): string {
-  return [command, input, cwd && `Working folder: ${cwd}`].filter(Boolean).join("\n\n");
 }

@@ -6,8 +6,8 @@ import type { Request } from "./record.ts";
 
 export const ANSWER_WITHIN_MS = 600_000;
 
-/** True allows a call, false refuses a call or a question, and text answers a question. */
-export type Decision = boolean | string;
+/** A call is allowed `once` or for the whole `task`. A form that is closed or runs out of time is `unanswered`. */
+export type Decision = "once" | "task" | "denied" | "unanswered" | { answer: string };
 
 export function noSuchRequest(requestId: string, waiting?: Request): Failure {
   return new Failure(
@@ -29,7 +29,7 @@ export class Requests {
     return this.open.keys().next().value;
   }
 
-  /** Undefined if nobody answered in time, or the signal says that no answer is needed. */
+  /** Undefined if the signal says that no answer is needed any more. */
   async put(subject: Omit<Request, "requestId">, signal: AbortSignal): Promise<Decision | undefined> {
     const request = { requestId: `req_${randomUUID().slice(-12)}`, ...subject };
     const { promise, resolve } = deferred<Decision>();
@@ -39,7 +39,7 @@ export class Requests {
     const decision = await within(ANSWER_WITHIN_MS, unlessAborted(signal, promise));
     if (this.open.delete(request)) this.changed();
     settled.abort();
-    return decision;
+    return decision ?? (signal.aborted ? undefined : "unanswered");
   }
 
   /** Aborts once the request needs no answer any more. */

@@ -1,22 +1,30 @@
 // A task while this server runs it: from a prompt to its outcome, with all of it kept in the task's record.
-import type { Answer, Ask, Question, ToolCall, Usage } from "../../core/events.ts";
+import type { ToolCall, Usage } from "../../core/events.ts";
 import { Failure, toFailure } from "../../core/failure.ts";
 import type { Session } from "../../core/session.ts";
 import { READ_TOOLS } from "../../project/policies.ts";
 import { deferred } from "../../wire/waiting.ts";
 import { type Assignment, modelOf, type Reply, runPrompt, type Services } from "../runner.ts";
 import { type Caller, type Wrapper, withRetries } from "../wrappers.ts";
+import { Approvals } from "./approvals.ts";
+import type { TaskEnvironment } from "./environment.ts";
 import { areaOf } from "./files/area.ts";
-import { InPlaceFiles } from "./files/in-place.ts";
+import { resultOf } from "./files/changes.ts";
+import { IgnoredFiles } from "./files/ignored.ts";
+import { editableWarning, firstPrompt, worded } from "./notes.ts";
 import { HEARTBEAT_MS, THIS_SERVER } from "./owner.ts";
-import { cut, describeCall, needsApproval } from "./permissions.ts";
-import { isActive, type Task, type TaskRecord } from "./record.ts";
+import { cut } from "./permissions.ts";
+import { ProjectCommands } from "./project-commands.ts";
+import { isActive, lastOf, type Task, type TaskRecord } from "./record.ts";
 import { Requests } from "./requests.ts";
 import type { TaskStore } from "./store.ts";
 
-const MAX_REFUSALS_KEPT = 50;
-const MAX_REFUSAL_LENGTH = 200;
-const MAX_TEXT_LENGTH = 12_000;
+const MAX_COMMANDS_KEPT = 50;
+const MAX_COMMAND_LENGTH = 500;
+/** How much of the end of a command's output is kept. */
+const OUTPUT_LENGTH = { passed: 200, failed: 800 };
+/** Far above what a model writes in a turn, and below what makes the record too large to read. */
+const MAX_TEXT_LENGTH = 4_000_000;
 
 /** ZCode's words for a denial that no event marks: by the tool list, or on a build that has only snapshots. */
 const DENIED_BY_ZCODE =
@@ -28,29 +36,28 @@ export interface Instruction {
   thoughtLevel?: string;
 }
 
-/** A host's limit leaves room for the end, where the model sums up. */
-export function lastWords(text: string): string {
-  return text.length > MAX_TEXT_LENGTH ? `…${text.slice(-MAX_TEXT_LENGTH)}` : text;
-}
-
 export class TaskRun {
   readonly task: Task;
   readonly requests = new Requests(() => this.publish());
   /** Resolves once the outcome is stored. */
   readonly ended: Promise<void>;
-  /** Resolves as the first prompt goes out, or with the reason that none will. */
+  /** Resolves as the first prompt goes out or a request waits, or with the reason that neither will happen. */
   readonly launched: Promise<Failure | undefined>;
   private readonly services: Services;
   private readonly store: TaskStore;
+  private readonly approvals: Approvals;
+  private readonly project: ProjectCommands;
+  private readonly editable: TaskEnvironment["editable"];
   private readonly controller = new AbortController();
   private readonly launch = deferred<Failure | undefined>();
   private change = deferred();
   /** Words that no running turn could take. They make the next prompt. */
   private readonly followUps: string[] = [];
   private readonly steers = new Set<Promise<void>>();
-  private readonly refusedCalls = new Set<string>();
   private session: Session | undefined;
   private said = (): string => "";
+  /** What the model said in this run's earlier turns, such as the one before a failed check. */
+  private readonly earlierWords: string[] = [];
   /** The present turn has begun a call that may have changed something. */
   private hasActed = false;
   private isEnding = false;
@@ -60,8 +67,19 @@ export class TaskRun {
     this.services = services;
     this.store = store;
     this.launched = this.launch.promise;
-    const fresh = { status: "running", owner: THIS_SERVER, error: undefined, result: undefined } as const;
+    const fresh = {
+      status: "running",
+      owner: THIS_SERVER,
+      error: undefined,
+      result: undefined,
+      check: undefined,
+    } as const;
     this.task = { ...task, record: { prompt: instruction.prompt, ...task.record, ...fresh } };
+    const publish = (changes: Partial<TaskRecord>): void => this.publish(changes);
+    const context = { services, task: this.task, requests: this.requests, publish };
+    this.project = new ProjectCommands(context);
+    this.editable = this.project.environment.editable;
+    this.approvals = new Approvals(context, this.editable && `PYTHONPATH=${this.editable.pythonPath}`);
     const report = (activity: string): void => {
       if (activity !== this.task.record.activity) this.publish({ activity });
     };
@@ -78,7 +96,8 @@ export class TaskRun {
   steer(words: string): boolean {
     if (this.isEnding || this.controller.signal.aborted) return false;
     const steer = async (): Promise<void> => {
-      if (!(await this.session?.steer(this.worded(words)).catch(() => false))) this.followUps.push(words);
+      if (!(await this.session?.steer(worded(this.task, words)).catch(() => false)))
+        this.followUps.push(words);
       // A retry would lose the words.
       else this.hasActed = true;
     };
@@ -93,15 +112,24 @@ export class TaskRun {
 
   private async converse(first: Instruction, caller: Caller): Promise<Reply> {
     const { maxRetries } = this.services.settings;
+    await this.project.prepare(this.approvals, caller);
     for (let instruction = first; ; instruction = { prompt: this.followUps.splice(0).join("\n\n") }) {
       // Read once, so that a first turn is retried in a new conversation.
       const { sessionId } = this.task.record;
-      const attempt = (): Promise<Reply> => this.attempt(instruction, sessionId, caller);
+      const attempt = (): Promise<Reply> =>
+        this.attempt(instruction, sessionId, instruction === first, caller);
       const isRepeatable = (): boolean => !this.hasActed;
       const reply = await withRetries(attempt, { noun: "task", maxRetries, isRepeatable })(caller);
       this.publish({ usage: sum(this.task.record.usage, reply.usage) });
+      this.earlierWords.push(reply.text);
+      this.session = undefined;
       for (const steer of this.steers) await steer;
-      this.isEnding = reply.stopReason !== "end_turn" || this.followUps.length === 0;
+      const isDone = reply.stopReason === "end_turn";
+      const failedCheck = isDone && this.followUps.length === 0 && (await this.project.check(caller));
+      // Words that come while the check runs are follow-ups at once, since there is no session.
+      for (const steer of this.steers) await steer;
+      if (failedCheck) this.followUps.unshift(failedCheck);
+      this.isEnding = !isDone || this.followUps.length === 0;
       if (this.isEnding) return reply;
     }
   }
@@ -109,6 +137,7 @@ export class TaskRun {
   private async attempt(
     instruction: Instruction,
     sessionId: string | undefined,
+    isFirst: boolean,
     caller: Caller,
   ): Promise<Reply> {
     const { record } = this.task;
@@ -116,12 +145,17 @@ export class TaskRun {
       instruction;
     // A new conversation must be told the task, if an earlier run ended before ZCode had stored it.
     const prompts = new Set(sessionId ? [instruction.prompt] : [record.prompt, instruction.prompt]);
+    const words = [...prompts].join("\n\n");
     const assignment: Assignment = {
       ...{ sessionId, model, thoughtLevel, cwd: areaOf(this.task).cwd },
-      prompt: this.worded([...prompts].join("\n\n")),
+      prompt: isFirst ? firstPrompt(this.task, words, this.editable) : worded(this.task, words),
       isReadOnly: record.access === "read",
       activities: ["Working", "Writing"],
-      ask: (ask, call, _, signal) => this.answer(ask, call, signal),
+      ask: async (ask, call, _, signal) => {
+        const answer = await this.approvals.answer(ask, call, signal);
+        this.hasActed ||= answer?.type === "permission";
+        return answer;
+      },
       usedTool: (call) => this.sawTool(call),
       opened: (session, said) => {
         this.session = session;
@@ -137,82 +171,29 @@ export class TaskRun {
     } catch (error) {
       const isUnstored = error instanceof Failure && error.kind === "not_found" && !this.session;
       if (!isUnstored || !sessionId || record.text || record.usage) throw error;
-      return this.attempt(instruction, undefined, caller);
+      return this.attempt(instruction, undefined, isFirst, caller);
     }
-  }
-
-  private worded(prompt: string): string {
-    const { root } = this.task.record;
-    const copy = areaOf(this.task).root;
-    const note =
-      copy !== root && prompt.includes(root)
-        ? `You work in ${copy}, a copy of ${root}. Edit only the copy.`
-        : "";
-    // ZCode would take a leading slash for a command of its own, such as /rewind.
-    const opening = note || (prompt.trimStart().startsWith("/") ? "Instruction:" : "");
-    return opening ? `${opening}\n\n${prompt}` : prompt;
-  }
-
-  private async answer(ask: Ask, call: ToolCall, signal: AbortSignal): Promise<Answer | undefined> {
-    if (this.task.record.access === "read") return this.refuse(call, "A read task may only read.");
-    // Only a ZCode that takes no tool list can enter plan mode. Leaving it grants nothing.
-    if (ask.type === "plan") return { type: "plan", approved: true };
-    if (ask.type === "questions") return this.askEach(ask.questions, call, signal);
-    if (needsApproval(call, areaOf(this.task), this.services.settings.tasks === "yolo")) {
-      const decision = await this.requests.put({ type: "permission", ...this.describe(call) }, signal);
-      if (decision !== true) return this.refuse(call, decision === false ? "Denied." : "Nobody answered.");
-    }
-    const once = ask.options.find(({ kind }) => kind === "allow_once");
-    if (!once) return this.refuse(call, "ZCode offered no way to allow it only once.");
-    this.hasActed = true;
-    return { type: "permission", optionId: once.id };
-  }
-
-  private async askEach(
-    questions: Question[],
-    call: ToolCall,
-    signal: AbortSignal,
-  ): Promise<Answer | undefined> {
-    const answers: string[][] = [];
-    for (const { question, options } of questions) {
-      const asked = { question: this.mask(question), options: options.map(({ label }) => this.mask(label)) };
-      const decision = await this.requests.put({ type: "question", tool: call.name, ...asked }, signal);
-      if (typeof decision !== "string") return this.refuse(call, "Nobody answered.");
-      answers.push([decision]);
-    }
-    return { type: "questions", answers };
   }
 
   private sawTool(call: ToolCall): void {
+    const { name, input, isDenied, status, exitCode, output } = call;
     // The user's rules can let a call run unasked.
-    if (call.status !== "pending" && !READ_TOOLS.includes(call.name)) this.hasActed = true;
-    const { isDenied, status, output = "Denied by ZCode." } = call;
-    if (isDenied || (status === "failed" && !call.exitCode && DENIED_BY_ZCODE.test(output)))
-      this.refuse(call, output);
-  }
-
-  private refuse(call: ToolCall, reason: string): undefined {
-    const { tool, command, path, input } = this.describe(call);
-    // After a hook has changed its input, one call can be refused again.
-    const key = JSON.stringify([call.id, command, path]);
-    if (this.refusedCalls.has(key) || !isActive(this.task.record)) return;
-    this.refusedCalls.add(key);
-    const short = (text?: string): string | undefined => text && cut(text, MAX_REFUSAL_LENGTH);
-    const subject = {
-      command: short(command),
-      path: short(path),
-      input: (path ?? command) ? undefined : short(input),
-    };
-    const refusal = { tool, ...subject, reason: cut(reason, MAX_REFUSAL_LENGTH) };
-    this.publish({ refused: [...this.task.record.refused, refusal].slice(-MAX_REFUSALS_KEPT) });
-  }
-
-  private describe(call: ToolCall): ReturnType<typeof describeCall> {
-    return describeCall(call, (text) => this.mask(text));
-  }
-
-  private mask(text: string): string {
-    return this.services.engine.redactor.known(text);
+    if (status !== "pending" && !READ_TOOLS.includes(name)) this.hasActed = true;
+    if (isDenied || (status === "failed" && !exitCode && DENIED_BY_ZCODE.test(output ?? "")))
+      this.approvals.refuse(call, output ?? "Denied by ZCode.");
+    else if (
+      name === "Bash" &&
+      (status === "completed" || status === "failed") &&
+      !this.approvals.wasRefused(call)
+    ) {
+      const command = cut(this.services.engine.redactor.known(String(input.command)), MAX_COMMAND_LENGTH);
+      const length = exitCode === 0 ? OUTPUT_LENGTH.passed : OUTPUT_LENGTH.failed;
+      const commands = [
+        ...(this.task.record.commands ?? []),
+        { command, exitCode, output: lastOf(output ?? "", length) },
+      ];
+      this.publish({ commands: commands.slice(-MAX_COMMANDS_KEPT) });
+    }
   }
 
   private async conclude(replied: Promise<Reply>): Promise<void> {
@@ -220,21 +201,37 @@ export class TaskRun {
     const heartbeat = setInterval(() => this.publish(), HEARTBEAT_MS);
     const outcome = await replied.catch((error) => toFailure(error, this.services.engine.redactor));
     this.isEnding = true;
-    const { access, base } = this.task.record;
-    // What the user changes from here on is not the task's doing.
-    const files =
-      access === "in-place" && base
-        ? await new InPlaceFiles(this.task).outcome(base).catch(() => undefined)
-        : undefined;
+    const files = await this.filesAtEnd().catch(() => undefined);
     clearInterval(heartbeat);
     const ending = this.ending(outcome);
+    const { warnings = [] } = this.task.record;
+    const warning = editableWarning(this.task.record, this.editable);
+    if (warning && !warnings.includes(warning)) this.publish({ warnings: [...warnings, warning] });
     this.publish({ ...ending, ...files, owner: undefined, activity: undefined, request: undefined });
     this.launch.resolve(outcome instanceof Failure && ending.status === "failed" ? outcome : undefined);
   }
 
+  private async filesAtEnd(): Promise<Pick<TaskRecord, "result" | "ignored">> {
+    const { access } = this.task.record;
+    if (access === "read") return {};
+    // What the user changes from here on is not the task's doing.
+    if (access === "in-place")
+      return {
+        result: await resultOf(this.task),
+        ignored: await new IgnoredFiles(this.task).changed("deep"),
+      };
+    return { ignored: await new IgnoredFiles(this.task).changedInBaseline() };
+  }
+
   private ending(outcome: Reply | Failure): Pick<TaskRecord, "status" | "error"> {
     if (this.controller.signal.aborted) return { status: "cancelled" };
-    if (!(outcome instanceof Failure) && outcome.stopReason === "end_turn") return { status: "completed" };
+    if (!(outcome instanceof Failure) && outcome.stopReason === "end_turn") {
+      const { check } = this.task.record;
+      const failedCheck = check && `The check still fails after ${check.rounds} rounds. See check.output.`;
+      // A check that passes shows that the work is done, whatever was refused.
+      const error = check?.passed ? undefined : (failedCheck ?? this.approvals.unanswered);
+      return error ? { status: "failed", error } : { status: "completed" };
+    }
     if (this.services.engine.isClosed) return { status: "interrupted" };
     const cause =
       outcome instanceof Failure ? outcome.message : `ZCode stopped early (${outcome.stopReason}).`;
@@ -247,13 +244,15 @@ export class TaskRun {
     const { record } = this.task;
     if (!isActive(record)) return;
     const request = this.requests.first;
-    const text = this.session ? lastWords(this.said()) : record.text;
+    const words = (): string => [...this.earlierWords, this.said()].filter(Boolean).join("\n\n");
+    const text = this.session ? lastOf(words(), MAX_TEXT_LENGTH) : record.text;
     Object.assign(record, { status: request ? "waiting" : "running", request, text }, changes);
     try {
       this.store.save(this.task);
     } catch (error) {
       this.services.engine.log(`Cannot store task ${this.task.id}: ${(error as Error).message}`);
     }
+    if (request) this.launch.resolve(undefined);
     this.change.resolve();
     this.change = deferred();
   }

@@ -18,6 +18,8 @@ const LOCK = { realpath: false, stale: 5000, update: 1000 };
 const LOCK_RETRIES = { retries: 3000, factor: 1, minTimeout: 100 };
 
 export class TaskStore {
+  /** The tasks that this server prepares or runs. Their records here are newer than their files. */
+  readonly own = new Map<string, Task>();
   private folder: string;
   private readonly inOrder = pLimit(1);
 
@@ -38,9 +40,13 @@ export class TaskStore {
     });
   }
 
+  folderOf(id: string): string {
+    return join(this.folder, id);
+  }
+
   add(id: string, record: TaskRecord): Task {
     if (!ID.test(id)) throw new Error(`${JSON.stringify(id)} cannot name a folder`);
-    const task = { id, folder: join(this.folder, id), record };
+    const task = { id, folder: this.folderOf(id), record };
     mkdirSync(task.folder, { mode: 0o700 });
     this.save(task);
     return task;
@@ -50,9 +56,11 @@ export class TaskStore {
     writeAtomically(join(folder, RECORD_FILE), `${JSON.stringify(record, null, 2)}\n`);
   }
 
-  /** A task that this server is not running. If no other server runs it either, it was interrupted. */
+  /** A task whose record says that it runs was interrupted, unless this server or another one runs it. */
   read(id: string): Task {
-    const folder = join(this.folder, id);
+    const own = this.own.get(id);
+    if (own) return own;
+    const folder = this.folderOf(id);
     if (!ID.test(id) || !existsSync(folder)) {
       throw new Failure(
         "not_found",
@@ -78,7 +86,7 @@ export class TaskStore {
 
   /** Whether the test holds for the folder of any task. No record is read. */
   hasAny(test: (task: Pick<Task, "folder">) => boolean): boolean {
-    return this.ids().some((id) => test({ folder: join(this.folder, id) }));
+    return this.ids().some((id) => test({ folder: this.folderOf(id) }));
   }
 
   /** Every task, oldest first, and why the others cannot be read. */

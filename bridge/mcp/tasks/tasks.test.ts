@@ -5,47 +5,19 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { folderWith } from "../../project/folder.test-support.ts";
 import { filesIn, git, repositoryWith } from "../../project/repository.test-support.ts";
-import { ENDLESS, RATE_LIMIT, say, startServer } from "../server.test-support.ts";
+import { ENDLESS, RATE_LIMIT, say } from "../server.test-support.ts";
 import { stampOf } from "./files/disk.ts";
 import { Transaction } from "./files/transaction.ts";
+import { QUESTION, read, run, start, write } from "./tasks.test-support.ts";
 
-const write = (file_path, content = "new\n") => ({
-  type: "tool",
-  name: "Write",
-  input: { file_path, content },
-});
-const read = (file_path) => ({ type: "tool", name: "Read", input: { file_path } });
-const run = (command) => ({ type: "tool", name: "Bash", input: { command } });
-const QUESTION = {
-  type: "question",
-  questions: [{ question: "Which?", header: "H", options: [{ label: "A" }, { label: "B" }] }],
-};
 const BRIEF_LIMIT = { ...RATE_LIMIT, retryAfterSeconds: 1 };
+const DENIED = { status: "completed", refused: [{ command: "make", reason: "Denied." }] };
+const UNANSWERED = {
+  status: "failed",
+  error: expect.stringMatching(/^Nobody answered.*"make".*ZCODE_BRIDGE_ALLOW/),
+  refused: [{ command: "make", reason: expect.stringMatching(/^Nobody answered.*ZCODE_BRIDGE_ALLOW/) }],
+};
 const SAMPLE = fs.readFileSync(new URL("samples/task-1.json", import.meta.url), "utf8");
-
-async function start(turns, { cwd = repositoryWith({ "a.txt": "a\n" }), ...options } = {}) {
-  const server = await startServer(turns, options);
-  /** Gives the state, or throws the error's text. */
-  const tool = (name) => async (input) => {
-    const { isError, content, structuredContent } = await server.call(name, input);
-    if (isError) throw new Error(content[0].text);
-    return structuredContent;
-  };
-  const [poll, answer, cancel, apply] = ["poll", "answer", "cancel", "apply"].map((name) =>
-    tool(`zcode_task_${name}`),
-  );
-  return {
-    ...{ ...server, cwd, poll, answer, cancel, apply, review: tool("zcode_review") },
-    task: (input) => tool("zcode_task")({ cwd, prompt: "Do it", ...input }),
-    list: async () => (await poll({ cwd })).tasks,
-    prompts: () =>
-      server.sent
-        .map(JSON.parse)
-        .flatMap(({ method, params }) => (method === "session/send" ? params.content : [])),
-    reaches: ({ taskId }, state) =>
-      expect.poll(() => poll({ taskId, waitSeconds: 0 }), { timeout: 60_000 }).toMatchObject(state),
-  };
-}
 
 describe("requests", () => {
   test.runIf(process.platform !== "win32")("a write asks if it leaves the copy, even in yolo", async () => {
@@ -75,6 +47,30 @@ describe("requests", () => {
     expect(state.refused).toEqual(paths.map((path) => ({ tool: "Write", path, reason: "Denied." })));
   });
 
+  test("a task in place asks before it writes an ignored file, even in yolo, and reports the write", async () => {
+    const cwd = repositoryWith({ ".gitignore": ".env*\n" });
+    fs.writeFileSync(join(cwd, ".env"), "KEY=secret\n");
+    const steps = [
+      write(".env.local"),
+      read(".gitignore"),
+      write(".gitignore", "\n"),
+      read(".env"),
+      write(".env"),
+    ];
+    const { task, answer } = await start([steps], { cwd, tasks: "yolo" });
+    let state = await task({ access: "in-place" });
+    for (const path of [".env.local", ".env"]) {
+      expect(state.request).toMatchObject({ tool: "Write", path });
+      state = await answer({
+        taskId: state.taskId,
+        requestId: state.request.requestId,
+        allow: path === ".env",
+      });
+    }
+    expect(state.changes).toMatchObject({ files: [".gitignore"], ignored: [".env"] });
+    expect(JSON.stringify(state)).not.toContain("secret");
+  });
+
   test("an answer must fit its request, and counts once", async () => {
     const { task, answer } = await start([[run("make"), QUESTION]]);
     const { taskId, request } = await task();
@@ -94,7 +90,10 @@ describe("requests", () => {
     const { task, reaches } = await start([[run("make"), say("Built.")]]);
     const state = await task();
     await vi.advanceTimersByTimeAsync(600_000);
-    await reaches(state, { status: "completed", refused: [{ command: "make", reason: "Nobody answered." }] });
+    await reaches(state, {
+      status: "failed",
+      refused: [{ command: "make", reason: expect.stringMatching(/^Nobody/) }],
+    });
   });
 
   test("a tool that the task lacks is listed as refused, and a command that fails is not", async () => {
@@ -110,7 +109,7 @@ describe("requests", () => {
     const { taskId } = await task({ waitSeconds: 0 });
     await reaches({ taskId }, { status: "waiting" });
     const { request } = await poll({ taskId, waitSeconds: 0.1 });
-    expect(forms.map(({ message }) => message.split("\n").at(-1))).toEqual(["make\\u{202e}\\u{d} all"]);
+    expect(forms.map(({ message }) => message.split("\n")[2])).toEqual(["make\\u{202e}\\u{d} all"]);
     await expect(answer({ taskId, requestId: request.requestId, allow: true })).rejects.toThrow(
       "only the user",
     );
@@ -119,13 +118,13 @@ describe("requests", () => {
   });
 
   test.each([
-    ["declines", () => ({ action: "decline" })],
-    ["closes the form", () => ({ action: "cancel" })],
-    ["leaves the box empty", () => ({ action: "accept", content: { allow: false } })],
-    ["cannot be asked", () => Promise.reject(new Error("no window"))],
-  ])("it is a no if the user %s", async (_, user) => {
+    ["declines", () => ({ action: "decline" }), DENIED],
+    ["closes the form", () => ({ action: "cancel" }), UNANSWERED],
+    ["leaves the box empty", () => ({ action: "accept", content: { allow: false } }), DENIED],
+    ["cannot be asked", () => Promise.reject(new Error("no window")), UNANSWERED],
+  ])("it is a no if the user %s", async (_, user, state) => {
     const { task } = await start([[run("make")]], { user });
-    expect(await task()).toMatchObject({ status: "completed", refused: [{ command: "make" }] });
+    expect(await task()).toMatchObject(state);
   });
 
   test("a host that repeats calls gets the task's id before its client runs out of rounds", async () => {
@@ -144,7 +143,7 @@ describe("requests", () => {
     engine.redactor.learn([key]);
     const waiting = await task();
     const done = await answer({ taskId: waiting.taskId, requestId: waiting.request.requestId, allow: false });
-    expect(JSON.stringify([waiting, done]).match(/abcdef|redacted/g)).toEqual(Array(5).fill("redacted"));
+    expect(JSON.stringify([waiting, done]).match(/abcdef|redacted/g)).toEqual(Array(4).fill("redacted"));
   });
 });
 
@@ -409,6 +408,8 @@ describe("the folder of tasks", () => {
     git(join(taskDir, "copy_1", "worktree"), "stash", "--include-untracked");
     await expect(task()).rejects.toThrow("limit of 32 tasks");
     await apply({ taskId });
+    fs.writeFileSync(join(taskDir, taskId, "snapshots/info/exclude"), "*.pyc\n");
+    fs.writeFileSync(join(taskDir, taskId, "worktree/left.pyc"), "");
     await task();
     const ids = (await list()).map((each) => each.taskId);
     expect([ids.length, ids.includes(taskId)]).toEqual([32, false]);

@@ -1,8 +1,10 @@
 import * as z from "zod";
 import { cwd, model, parameters, usage } from "../parameters.ts";
-import { ACCESS, refusal, request, STATUSES } from "./record.ts";
+import { ACCESS, checkResult, commandRun, refusal, request, STATUSES } from "./record.ts";
 
 const MAX_PROMPT_LENGTH = 1_000_000;
+const MAX_COMMAND_LENGTH = 10_000;
+const MAX_TASKS_POLLED = 16;
 // Under the 300 seconds after which Codex gives up on a call.
 const MAX_WAIT_SECONDS = 280;
 
@@ -12,12 +14,15 @@ const waitSeconds = z
   .number()
   .min(0)
   .max(MAX_WAIT_SECONDS)
-  .default(25)
-  .describe("How long to wait for the task to end, or to need an answer. It runs on afterwards.");
+  .optional()
+  .describe(
+    "How long to wait for the task to end, or to need an answer. Default: as long as this host allows.",
+  );
+const command = z.string().trim().max(MAX_COMMAND_LENGTH).optional();
 
 const changes = z.object({
   files: z.array(z.string()).describe("The changed paths, from the top of the repository."),
-  patch: z.string().describe("A git patch, read from the disk."),
+  patch: z.string().optional().describe("A git patch, read from the disk. Absent while the task runs."),
   patchFile: z.string().optional().describe("The file that holds the whole patch."),
   truncated: z.boolean().optional().describe("files or patch was cut: read patchFile."),
   ignored: z
@@ -32,15 +37,27 @@ const state = z.object({
   status: z.enum(STATUSES),
   access: z.enum(ACCESS),
   worktree: z.string().optional().describe("The folder of the task's own copy."),
-  text: z.string().describe("What the model said in its last turn. It is a claim: see changes and refused."),
+  check: checkResult
+    .extend({ stale: z.boolean().optional().describe("The files have changed since it ran.") })
+    .optional()
+    .describe("The last result of the check command, which the server ran itself."),
+  warnings: z.array(z.string()).optional(),
+  text: z
+    .string()
+    .describe("What the model said since your last prompt. It is a claim: see check, changes and refused."),
   model: z.string().optional(),
   activity: z.string(),
   request: request.optional().describe("What a waiting task needs from zcode_task_answer."),
   error: z.string().optional().describe("Why it failed. Its changes are kept, and it can be continued."),
-  changes: changes.describe("In a worktree: what has not been applied yet."),
+  changes: changes.optional().describe("In a worktree: what has not been applied yet."),
   refused: z.array(refusal).describe("The calls that were denied, so work that was not done."),
+  commands: z.array(commandRun).optional().describe("The commands that ZCode ran."),
   usage,
+  truncated: z.boolean().optional().describe("This state was cut to fit: read wholeFile."),
+  wholeFile: z.string().optional(),
 });
+
+const applied = z.array(z.string()).describe("The paths that this call brought in.");
 
 const listing = z.object({
   tasks: z
@@ -50,6 +67,7 @@ const listing = z.object({
         prompt,
         cwd,
         createdAt: z.string(),
+        unapplied: z.int().optional().describe("How many changed files are not applied yet."),
         projectGone: z.boolean().optional().describe("Its cwd no longer exists, so every project lists it."),
       }),
     )
@@ -71,6 +89,13 @@ const taskInput = parameters({
       "worktree (default): edits a copy, until zcode_task_apply. read: only reads, to answer a question. " +
         "in-place: edits the user's own files at once.",
     ),
+  check: command.describe(
+    "A shell command that proves the work, such as npm test. The server runs it when ZCode ends its turn, and " +
+      "sends a failure back for up to three rounds. It needs the user's approval, like any command.",
+  ),
+  setup: command.describe(
+    "A shell command that runs once in the new copy, such as uv sync. node_modules is there already.",
+  ),
   model,
   thoughtLevel: z
     .string()
@@ -80,9 +105,19 @@ const taskInput = parameters({
   waitSeconds,
 });
 
+const answerInput = parameters({
+  taskId,
+  requestId: z.string().describe("From the state's request."),
+  allow: z.boolean().optional().describe("For a permission: whether the call may run, this once."),
+  forTask: z.boolean().optional().describe("With allow: the same command may run again in this task."),
+  answer: z.string().min(1).max(MAX_PROMPT_LENGTH).optional().describe("For a question: the answer."),
+  waitSeconds,
+});
+
 export type TaskInput = z.infer<typeof taskInput>;
 export type Changes = z.infer<typeof changes>;
-export type TaskState = z.infer<typeof state>;
+export type AnswerInput = z.infer<typeof answerInput>;
+export type TaskState = z.infer<typeof state> & { applied?: string[] };
 export type TaskListing = z.infer<typeof listing>;
 
 export const TASK_TOOLS = {
@@ -91,7 +126,7 @@ export const TASK_TOOLS = {
     description:
       "Starts a coding task, or continues or steers one, and returns its state. By default it works in a copy " +
       "of the project, uncommitted files included, and changes nothing of the user's until zcode_task_apply. " +
-      "While status is running, call zcode_task_poll. While it is waiting, call zcode_task_answer.",
+      "Pass check to get a tested patch. While status is running, call zcode_task_poll. While it is waiting, call zcode_task_answer.",
     inputSchema: taskInput,
     outputSchema: state,
     // In place it overwrites the user's files, and an approved command can do anything.
@@ -100,9 +135,28 @@ export const TASK_TOOLS = {
   zcode_task_poll: {
     title: "Wait for a ZCode task",
     description:
-      "Waits for a task and returns its state, with its patch. With no taskId, lists the project's tasks.",
-    inputSchema: parameters({ taskId: taskId.optional(), cwd, waitSeconds }),
-    outputSchema: z.object({ ...state.partial().shape, ...listing.partial().shape }),
+      "Waits for a task and returns its state. While it runs, the state has only what is new since the last one. " +
+      "With no taskId, lists the project's tasks.",
+    inputSchema: parameters({
+      taskId: taskId.optional(),
+      taskIds: z
+        .array(z.string())
+        .min(1)
+        .max(MAX_TASKS_POLLED)
+        .optional()
+        .describe("Waits until one of these tasks has ended or needs an answer, and returns all as states."),
+      patch: z
+        .boolean()
+        .optional()
+        .describe("true gives the whole state and the patch also while it runs. false leaves the patch out."),
+      cwd,
+      waitSeconds,
+    }),
+    outputSchema: z.object({
+      ...state.partial().shape,
+      ...listing.partial().shape,
+      states: z.array(z.looseObject({ taskId })).optional(),
+    }),
     annotations: { readOnlyHint: true, openWorldHint: false },
   },
   zcode_task_answer: {
@@ -110,13 +164,7 @@ export const TASK_TOOLS = {
     description:
       "Settles the request of a waiting task, and returns its state. An allowed command runs with the user's " +
       "rights, in no sandbox: allow only what you could run yourself without asking.",
-    inputSchema: parameters({
-      taskId,
-      requestId: z.string().describe("From the state's request."),
-      allow: z.boolean().optional().describe("For a permission: whether the call may run, this once."),
-      answer: z.string().min(1).max(MAX_PROMPT_LENGTH).optional().describe("For a question: the answer."),
-      waitSeconds,
-    }),
+    inputSchema: answerInput,
     outputSchema: state,
     annotations: { readOnlyHint: false, destructiveHint: true, idempotentHint: true, openWorldHint: true },
   },
@@ -142,9 +190,7 @@ export const TASK_TOOLS = {
       taskId,
       cwd: z.string().optional().describe("Where the project is now, if it has moved since the task began."),
     }),
-    outputSchema: state.extend({
-      applied: z.array(z.string()).describe("The paths that this call brought in."),
-    }),
+    outputSchema: state.extend({ applied }),
     annotations: { readOnlyHint: false, destructiveHint: true, idempotentHint: true, openWorldHint: false },
   },
 };

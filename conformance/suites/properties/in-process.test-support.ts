@@ -7,6 +7,7 @@ import { PassThrough, Transform } from "node:stream";
 import FakeTimers from "@sinonjs/fake-timers";
 import { serveAcp } from "../../../bridge/acp/serve.ts";
 import { Engine } from "../../../bridge/core/engine.ts";
+import type { McpSettings } from "../../../bridge/mcp/runner.ts";
 import { serveMcp } from "../../../bridge/mcp/server.ts";
 import { sessionMarks } from "../../../bridge/project/session-marks.ts";
 import { connect } from "../../../bridge/zcode/connect.ts";
@@ -89,7 +90,9 @@ class Machine {
       trustProjectConfig: false,
       tasks: "ask",
       taskDir: `${stage.home}/tasks`,
-    } as const;
+      allowedCommands: [],
+      checkTimeoutMs: 60_000,
+    } satisfies McpSettings;
     const installation = { version: async () => this.build.version, quota: async () => undefined };
     const served =
       command === stage.commands.acp

@@ -1,47 +1,42 @@
 // Brings a task's changes into the user's files: all of them, or none.
 import { existsSync, rmdirSync } from "node:fs";
-import { rm } from "node:fs/promises";
-import { join } from "node:path";
 import { Failure } from "../../../core/failure.ts";
 import { readable } from "../../../project/git.ts";
 import type { Task } from "../record.ts";
+import { nameAll, refuseConflicts, refuseMarkers } from "./conflicts.ts";
 import { childrenOf, entryAt, onDisk, parentsOf } from "./disk.ts";
-import { idOf, type Merge, mergeChanges, type Sides } from "./merge.ts";
-import { Snapshots } from "./snapshots.ts";
+import { IgnoredFiles } from "./ignored.ts";
+import { idOf, type Merge, mergeChanges, type Sides, withSides } from "./merge.ts";
 import { journalOf, Transaction } from "./transaction.ts";
-import { commitBase, worktreeOf } from "./worktree.ts";
-
-const MAX_PATHS_NAMED = 50;
+import { commitBase } from "./worktree.ts";
 
 /**
  * Gives the paths that the task changed. `save` stores the task with its new base, and that is the commit: an apply
  * that ends before it, in any way, is rolled back.
  */
-export async function applyTask(task: Task, save: (task: Task) => void): Promise<string[]> {
+export function applyTask(task: Task, save: (task: Task) => void): Promise<string[]> {
   const { folder, record } = task;
   const { root, base = "" } = record;
-  const snapshots = new Snapshots(folder);
-  const sides = { snapshots, root, copy: worktreeOf(folder), scratch: join(folder, "merge") };
-  try {
-    const result = await snapshots.take(sides.copy, base);
-    const changes = await snapshots.changesBetween(base, result);
+  const apply = async (sides: Sides): Promise<string[]> => {
+    const result = await new IgnoredFiles(task).recordOthers(base);
+    const changes = await sides.snapshots.changesBetween(base, result);
     if (changes.length === 0) return [];
+    await refuseMarkers(task, result, changes);
     const merge = await mergeChanges(sides, changes);
-    refuseConflicts(root, merge.conflicts);
-    const transaction = Transaction.create(folder, root, result);
-    await transact(transaction, sides, merge, () => save({ ...task, record: { ...record, base: result } }));
+    await refuseConflicts(sides, merge.conflicts);
+    const applied = { ...task, record: { ...record, base: result, conflicts: undefined } };
+    await transact(Transaction.create(folder, root, result), sides, merge, () => save(applied));
     // The next turn repeats this if it fails.
     await commitBase(task, result).catch(() => {});
     return changes.map(({ path }) => readable(path));
-  } catch (error) {
+  };
+  return withSides(task, apply).catch((error) => {
     if (error instanceof Failure) throw error;
     throw new Failure(
       "rejected",
-      `Nothing was applied in ${root}, and the task is intact. The cause: ${(error as Error).message}`,
+      `Nothing was applied in ${root}, and the task is intact. The cause: ${error.message}`,
     );
-  } finally {
-    await rm(sides.scratch, { recursive: true, force: true }).catch(() => {});
-  }
+  });
 }
 
 export function hasUnfinishedApply({ folder }: Pick<Task, "folder">): boolean {
@@ -117,18 +112,4 @@ function removeEmptiedFolders({ root, copy }: Sides, { writes }: Merge): void {
     const isEmptied = !entryAt(copy, folder) && entryAt(root, folder)?.isDirectory();
     if (isEmptied && childrenOf(root, folder).length === 0) rmdirSync(onDisk(root, folder));
   }
-}
-
-function refuseConflicts(root: string, conflicts: string[]): void {
-  if (conflicts.length === 0) return;
-  throw new Failure(
-    "rejected",
-    `Nothing was applied. The task's changes conflict with changes made since in ${root}: ${nameAll(conflicts)}. ` +
-      "Make the two sides agree there, by an edit or by continuing the task, and apply again.",
-  );
-}
-
-function nameAll(paths: string[]): string {
-  const more = paths.length - MAX_PATHS_NAMED;
-  return paths.slice(0, MAX_PATHS_NAMED).map(readable).join(", ") + (more > 0 ? ` and ${more} more` : "");
 }

@@ -5,9 +5,10 @@ import type { Task, TaskRecord } from "../record.ts";
 import { TaskStore } from "../store.ts";
 import type { Changes } from "../tools.ts";
 import { applyTask } from "./apply.ts";
-import { areaOf, prepareFiles, repositoryFor, resumeFiles } from "./area.ts";
-import { changesOf } from "./changes.ts";
-import { InPlaceFiles } from "./in-place.ts";
+import { areaOf } from "./area.ts";
+import { changesOf, resultOf } from "./changes.ts";
+import { IgnoredFiles } from "./ignored.ts";
+import { prepareFiles, repositoryFor, resumeFiles } from "./prepare.ts";
 
 /** `null` removes a file or a folder. */
 export function write(root: string, files: Record<string, string | Buffer | null>): void {
@@ -48,9 +49,14 @@ export async function taskIn(cwd: string, access: TaskRecord["access"] = "worktr
     copy: areaOf(task).root,
     cwd: areaOf(task).cwd,
     stored,
-    changes: (mask = (text) => text) => changesOf(stored(), mask),
+    changes: async (mask = (text) => text) => changesOf(stored(), await resultOf(stored()), mask),
     apply: () => applyTask(stored(), (applied) => store.save(applied)),
-    endTurn: async () => update(await new InPlaceFiles(stored()).outcome(stored().record.base ?? "")),
-    resume: async () => update({ base: await resumeFiles(stored()), result: undefined }),
+    endTurn: async () =>
+      update({ result: await resultOf(stored()), ignored: await new IgnoredFiles(stored()).changed("deep") }),
+    resume: async () =>
+      update({
+        ...(await resumeFiles(stored(), (changed) => store.save(changed))).record,
+        result: undefined,
+      }),
   };
 }

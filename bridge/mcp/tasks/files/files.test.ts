@@ -324,9 +324,48 @@ describe("apply", () => {
     write(root, users);
     write(task.copy, { "0-first.txt": "fine\n", ...tasks });
     const before = filesIn(root);
-    await expect(task.apply()).rejects.toThrow(`${root}: ${named}. Make`);
+    await expect(task.apply()).rejects.toThrow(`${root}: ${named}. Continue`);
     expect(filesIn(root)).toEqual(before);
     expect((await task.changes()).files).toContain("0-first.txt");
+
+    // A further turn gets the user's side, and can still read the task's.
+    await task.resume();
+    const [{ savedAt = join(task.copy, named) }] = task.stored().record.conflicts;
+    if (tasks[named])
+      expect(fs.readFileSync(savedAt, "latin1")).toContain(named === "x.bin" ? "\0\x02" : "task");
+    if (tasks[named] && named === "a.txt" && users[named]) write(task.copy, users);
+    await task.apply();
+    expect(filesIn(root)).toEqual({ ...before, "0-first.txt": "fine\n" });
+  });
+
+  test("shows a conflict's lines, and lets a further turn resolve it, but never applies a marker", async () => {
+    const root = repositoryWith({ "a.txt": LINES, "b.txt": LINES, "c.txt": "c\n" });
+    const task = await taskIn(root);
+    write(root, { "a.txt": LINES.replace("5", "user"), "b.txt": LINES.replace("1", "user"), "c.txt": null });
+    write(task.copy, { "a.txt": LINES.replace("5", "task"), "b.txt": LINES.replace("9", "task") });
+    await expect(task.apply()).rejects.toThrow(
+      /a.txt, at line 5:\n<{7} the user's version\nuser\n={7}\ntask\n>{7}/,
+    );
+
+    await task.resume();
+    const merged = LINES.replace("1", "user").replace("9", "task");
+    expect(filesIn(task.copy)).toEqual({
+      "a.txt": expect.stringContaining("user\n=======\ntask"),
+      "b.txt": merged,
+    });
+    expect(git(task.copy, "status", "--short")).toBe(" M a.txt\n M b.txt\n");
+    await expect(task.apply()).rejects.toThrow("left conflict markers in a.txt");
+    write(task.copy, { "a.txt": LINES.replace("5", "user\n=======\ntask") });
+    await expect(task.apply()).rejects.toThrow("left conflict markers in a.txt");
+    write(task.copy, { "a.txt": LINES.replace("5", "both") });
+    await task.apply();
+    expect(filesIn(root)).toEqual({ "a.txt": LINES.replace("5", "both"), "b.txt": merged });
+  });
+
+  test("applies a file that holds conflict markers on purpose", async () => {
+    const task = await taskIn(repositoryWith({}));
+    write(task.copy, { "fixture.txt": "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> side\n" });
+    expect(await task.apply()).toEqual(["fixture.txt"]);
   });
 
   test("keeps a file that the user added to a folder which the task made a file", async () => {

@@ -1,20 +1,30 @@
 // Works out what an apply must write: a three-way merge of the task's changes with the user's files as they are now.
-import { copyFile, mkdir, writeFile } from "node:fs/promises";
+import { copyFile, mkdir, open, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import pLimit from "p-limit";
 import { GitFailed } from "../../../project/git.ts";
+import type { Task } from "../record.ts";
+import { worktreeOf } from "./area.ts";
 import { entryAt, filesAt, onDisk, parentsOf, stampOf } from "./disk.ts";
-import type { Change, Snapshots, Version } from "./snapshots.ts";
+import { type Change, Snapshots, type Version } from "./snapshots.ts";
 import type { Write } from "./transaction.ts";
 
 /** The merges of single files that run at once. */
 const MAX_MERGES = 4;
 
+/** The labels on conflict markers. */
+export const LABELS = { user: "the user's version", task: "the task's version" };
+
 export interface Merge {
   writes: Write[];
   /** What each changed path must hold afterwards. */
   outcome: Map<string, Version>;
-  conflicts: string[];
+  conflicts: Conflict[];
+}
+
+export interface Conflict extends Change {
+  /** Of a text file that both sides edited: its version with conflict markers. */
+  marked?: Version;
 }
 
 export interface Sides {
@@ -47,9 +57,11 @@ export async function mergeChanges(sides: Sides, changes: Change[]): Promise<Mer
     const users = versions.get(path);
     const isPlain = users === before || users === after;
     const mergedFile = join(scratch, String(index));
-    const version = isPlain ? after : await mergeFile(sides, change, users, mergedFile);
+    const { version, marked } = isPlain
+      ? { version: after, marked: undefined }
+      : await mergeFile(sides, change, users, mergedFile);
     if ((!isPlain && !version) || (version && !users && isBlocked(path)))
-      return void merge.conflicts.push(path);
+      return void merge.conflicts.push({ ...change, marked });
     merge.outcome.set(path, version);
     if (version === users) return;
     merge.writes.push({
@@ -59,7 +71,7 @@ export async function mergeChanges(sides: Sides, changes: Change[]): Promise<Mer
       isExecutable: modeOf(version) === modeOf(users) ? undefined : modeOf(version) === "100755",
     });
   });
-  merge.conflicts.sort();
+  merge.conflicts.sort((a, b) => (a.path < b.path ? -1 : 1));
   return merge;
 }
 
@@ -72,31 +84,50 @@ function blockedPaths(root: string, changes: Change[]): (path: string) => boolea
   };
 }
 
-/** Merges a text file that both sides changed into `mergedFile`, and gives its version. Undefined is a conflict. */
+/** Merges a text file that both sides changed into `mergedFile`. With neither field, it cannot be merged as text. */
 async function mergeFile(
   { snapshots: { git }, root, copy, scratch }: Sides,
   { path, before, after }: Change,
   users: Version,
   mergedFile: string,
-): Promise<Version> {
-  if (![users, before, after].every((version) => version?.startsWith("100"))) return undefined;
-  const [baseFile, tasksFile] = [`${mergedFile}.base`, `${mergedFile}.task`];
+): Promise<{ version?: Version; marked?: Version }> {
+  if (![users, before, after].every((version) => version?.startsWith("100"))) return {};
+  const [usersFile, baseFile, tasksFile] = [`${mergedFile}.user`, `${mergedFile}.base`, `${mergedFile}.task`];
   const encoding = "latin1";
   await mkdir(scratch, { recursive: true });
-  await copyFile(onDisk(root, path), `${mergedFile}.user`);
+  await copyFile(onDisk(root, path), usersFile);
   await copyFile(onDisk(copy, path), tasksFile);
   await writeFile(baseFile, await git(["cat-file", "blob", idOf(before) ?? ""], { encoding }), encoding);
-  const command = ["merge-file", "--stdout", `${mergedFile}.user`, baseFile, tasksFile];
-  const merged = await git(command, { encoding, env: { LC_ALL: "C" } }).catch(ifConflict);
-  if (merged === undefined) return undefined;
-  await writeFile(mergedFile, merged, encoding);
-  const id = await git(["hash-object", "--no-filters", mergedFile]);
-  return `${modeOf(modeOf(after) === modeOf(before) ? users : after)} ${id.trim()}`;
+  const labels = [LABELS.user, "base", LABELS.task].flatMap((label) => ["-L", label]);
+  const output = await open(mergedFile, "w");
+  const options = { outputFd: output.fd, env: { LC_ALL: "C" } };
+  const outcome = await git(["merge-file", "--stdout", ...labels, usersFile, baseFile, tasksFile], options)
+    .then(() => "clean", kindOfConflict)
+    .finally(() => output.close());
+  if (outcome === "binary") return {};
+  const id = await git(["hash-object", "-w", "--no-filters", mergedFile]);
+  const version = `${modeOf(modeOf(after) === modeOf(before) ? users : after)} ${id.trim()}`;
+  return outcome === "clean" ? { version } : { marked: version };
 }
 
 /** `git merge-file` exits with the number of conflicts, up to 127. Any other failure is not the user's doing. */
-function ifConflict(error: unknown): undefined {
-  const isConflict =
-    error instanceof GitFailed && (Number(error.exitCode) < 128 || error.message.includes("binary files"));
-  if (!isConflict) throw error;
+function kindOfConflict(error: unknown): "text" | "binary" {
+  if (error instanceof GitFailed && Number(error.exitCode) < 128) return "text";
+  if (error instanceof GitFailed && error.message.includes("binary files")) return "binary";
+  throw error;
+}
+
+/** Lends the two sides of a worktree task, with a scratch folder that is removed afterwards. */
+export async function withSides<T>({ folder, record }: Task, work: (sides: Sides) => Promise<T>): Promise<T> {
+  const scratch = join(folder, "merge");
+  try {
+    return await work({
+      snapshots: new Snapshots(folder),
+      root: record.root,
+      copy: worktreeOf(folder),
+      scratch,
+    });
+  } finally {
+    await rm(scratch, { recursive: true, force: true }).catch(() => {});
+  }
 }

@@ -8,12 +8,12 @@ import { Failure } from "../../../core/failure.ts";
 import { copyIndex } from "../../../project/diff.ts";
 import { type Git, gitIn, ifGitFailed, listing, type Repository, track } from "../../../project/git.ts";
 import { allOver } from "../../../wire/waiting.ts";
-import { entryAt, type IndexedFile, presentFiles, storedFiles, untouchedFiles } from "./disk.ts";
+import { entryAt, type IndexedFile, onDisk, presentFiles, storedFiles, untouchedFiles } from "./disk.ts";
 
 const MAX_FILES = 200_000;
 const MAX_GIB = 2;
 /** Left free on the disk at a task's start, beside a copy of the files and a record of them. */
-const RESERVE_BYTES = 2 ** 28;
+export const RESERVE_BYTES = 2 ** 28;
 
 const RAW_ATTRIBUTES = "* -text !eol !crlf !filter !ident !working-tree-encoding !diff\n";
 const UNTRACKED = ["ls-files", "-z", "--others", "--exclude-standard"];
@@ -92,6 +92,20 @@ export class Snapshots {
       await git(["read-tree", tree]);
       await setVersions(git, changes);
       return (await git(["write-tree"])).trim();
+    });
+  }
+
+  /** Changes a folder that holds the tree `from` so that it holds `to`. After a failure it can be repeated. */
+  async checkOut(root: string, from: string, to: string): Promise<void> {
+    const changes = await this.changesBetween(from, to);
+    const removed = changes.filter(({ after }) => !after).map(({ path }) => path);
+    for (const path of presentFiles(root, removed)) await rm(onDisk(root, path));
+    await this.withIndex(root, async (git) => {
+      await setVersions(
+        git,
+        changes.filter(({ after }) => after),
+      );
+      await git(["checkout-index", "--all", "--force"]);
     });
   }
 
@@ -193,7 +207,7 @@ export class Snapshots {
     return join(this.gitDir, "objects", "info", "alternates");
   }
 
-  private gitAt(root: string): Git {
+  gitAt(root: string): Git {
     return gitIn(root, this.variables(root));
   }
 

@@ -5,8 +5,9 @@ import { join, resolve } from "node:path";
 import { Failure } from "../../../core/failure.ts";
 import { ifGitFailed } from "../../../project/git.ts";
 import type { Task } from "../record.ts";
+import { worktreeOf } from "./area.ts";
 import { Snapshots } from "./snapshots.ts";
-import { commitBase, worktreeOf } from "./worktree.ts";
+import { commitBase } from "./worktree.ts";
 
 export function needsUpgrade({ folder, record }: Task): boolean {
   return record.base !== undefined && new Snapshots(folder).lender !== undefined;

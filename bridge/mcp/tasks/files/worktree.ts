@@ -5,6 +5,7 @@ import { appendFile, mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type Git, gitIn, type Repository } from "../../../project/git.ts";
 import type { Task } from "../record.ts";
+import { worktreeOf } from "./area.ts";
 import { entryAt, onDisk, parentsOf } from "./disk.ts";
 import { Snapshots } from "./snapshots.ts";
 
@@ -15,10 +16,6 @@ const CONFIG = `[user]
 [commit]
 \tgpgSign = false
 `;
-
-export function worktreeOf(taskFolder: string): string {
-  return join(taskFolder, "worktree");
-}
 
 /** Gives the id of the tree that the task starts from. */
 export async function createWorktree(task: Task, repository: Repository): Promise<string> {
