@@ -9,6 +9,7 @@ import { atEndOf, inState, onCall, succeed } from "./shared/damages.ts";
 import { isFailure, listedTool, reviewsOf, SERVER_CONTRACT, textOf } from "./shared/reviews.ts";
 import {
   ifTasks,
+  isIdle,
   ofTurns,
   TASK_SCENARIOS,
   TASK_TOOLS,
@@ -18,7 +19,7 @@ import {
   turnOf,
 } from "./shared/task-calls.ts";
 
-const STATE_KEYS = ["taskId", "status", "text", "activity", "changes", "refused"];
+const STATE_KEYS = ["taskId", "status", "text", "activity", "refused"];
 const STATUS = /^(running|waiting|completed|failed|cancelled|interrupted)$/;
 
 /** Each prompt that continues a task, and the prompt that started that task. */
@@ -38,7 +39,12 @@ const listed = ({ state }: TaskCall, taskId?: string): Json =>
 function hasState(transcript: Transcript): Verdict[] {
   return taskCallsOf(transcript).flatMap(({ state, reply }) => {
     if (!reply || isFailure(reply) || state.tasks) return [];
-    const keys = state.status === "completed" ? [...STATE_KEYS, "model", "usage"] : STATE_KEYS;
+    // A running task's state leaves out the changes that an earlier one has told.
+    const keys = [
+      ...STATE_KEYS,
+      ...(isIdle(state) ? ["changes"] : []),
+      ...(state.status === "completed" ? ["model", "usage"] : []),
+    ];
     return [
       same(
         [],
@@ -167,7 +173,8 @@ export const TASKS = defineFeature({
   checks: [
     {
       id: "mcp.task.state",
-      sentence: "Each task call gives the whole state, and a completed task names its model and usage.",
+      sentence:
+        "Each task call gives the state. An ended task names its changes, and a completed one its model and usage.",
       scenarios: TASK_SCENARIOS,
       judge: ifTasks(hasState),
       defects: [
