@@ -19,10 +19,14 @@ export const RATE_LIMIT: Step = {
   retryAfterSeconds: 200,
 };
 
+type FakeProcess = ReturnType<typeof startFakeZCode>;
+
 interface Options extends Partial<McpSettings> {
   /** The host speaks revision 2026-07-28. */
   isModern?: boolean;
   hostName?: string;
+  /** Stands between the server and its ZCode. */
+  through?(zcode: FakeProcess): FakeProcess;
   /** Answers the server's forms. */
   user?(message: string, form: object): Promise<ElicitResult> | ElicitResult;
 }
@@ -39,14 +43,14 @@ export interface TestServer {
 /** A client of a server in this process, whose ZCode plays these turns in order. */
 export async function startServer(
   turns: Step[][],
-  { user, isModern, hostName = "test", ...overrides }: Options = {},
+  { user, isModern, hostName = "test", through = (zcode) => zcode, ...overrides }: Options = {},
 ): Promise<TestServer> {
   const script = { formatVersion: 1, turns: turns.map((steps) => ({ steps })) } as const;
   const sent: string[] = [];
   const engine = new Engine({
     launch: (_, log) =>
       connect({
-        process: startFakeZCode({ build: "0.18.0", script }),
+        process: through(startFakeZCode({ build: "0.18.0", script })),
         observe: (direction, frame) => void (direction === "sent" && sent.push(JSON.stringify(frame))),
         log,
       }),

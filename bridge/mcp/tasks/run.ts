@@ -1,5 +1,5 @@
 // A task while this server runs it: from a prompt to its outcome, with all of it kept in the task's record.
-import type { ToolCall, Usage } from "../../core/events.ts";
+import { addUsage, type ToolCall } from "../../core/events.ts";
 import { Failure, toFailure } from "../../core/failure.ts";
 import type { Session } from "../../core/session.ts";
 import { READ_TOOLS } from "../../project/policies.ts";
@@ -120,7 +120,7 @@ export class TaskRun {
         this.attempt(instruction, sessionId, instruction === first, caller);
       const isRepeatable = (): boolean => !this.hasActed;
       const reply = await withRetries(attempt, { noun: "task", maxRetries, isRepeatable })(caller);
-      this.publish({ usage: sum(this.task.record.usage, reply.usage) });
+      this.publish({ usage: addUsage(this.task.record.usage, reply.usage) });
       this.earlierWords.push(reply.text);
       this.session = undefined;
       for (const steer of this.steers) await steer;
@@ -256,11 +256,4 @@ export class TaskRun {
     this.change.resolve();
     this.change = deferred();
   }
-}
-
-function sum(earlier: Usage | undefined, usage: Usage | undefined): Usage | undefined {
-  if (!earlier || !usage) return earlier ?? usage;
-  const total = { ...earlier };
-  for (const key of Object.keys(total) as (keyof Usage)[]) total[key] += usage[key];
-  return total;
 }
