@@ -1,5 +1,6 @@
 import { count, type Fields, fields, rows, text } from "../../wire/json.ts";
 import type { Backend } from "../backend.ts";
+import { DeltaJoiner } from "./delta-joiner.ts";
 import { type DecodedEvent, decodeEvent } from "./events.ts";
 
 export interface FeedSink {
@@ -23,6 +24,7 @@ export type FeedSource = "pushed" | "events" | "snapshots";
 /** A session's events, in order and once each, from the best source that the build has. */
 export class Feed {
   source: FeedSource = "pushed";
+  readonly deltas: DeltaJoiner;
   private readonly backend: Backend;
   private readonly sessionId: string;
   private readonly sink: FeedSink;
@@ -45,6 +47,7 @@ export class Feed {
     this.backend = backend;
     this.sessionId = sessionId;
     this.sink = sink;
+    this.deltas = new DeltaJoiner(sink.event);
   }
 
   async open(): Promise<void> {
@@ -100,8 +103,11 @@ export class Feed {
     const skippedUpTo = (this.lastSeq ?? 0) - 1;
     // A snapshot numbers the deltas that wait unsent. If another joins them, they come under the next number.
     const explainedUpTo = continuesStream ? this.snapshotSeq : this.usedUpSeq;
-    if (before !== undefined && skippedUpTo > before && skippedUpTo > explainedUpTo) this.sink.gap();
-    this.sink.event(decodeEvent(event.type, payload), text(event.turnId));
+    if (before !== undefined && skippedUpTo > before && skippedUpTo > explainedUpTo) {
+      this.deltas.flush();
+      this.sink.gap();
+    }
+    this.deltas.add(decodeEvent(event.type, payload), text(event.turnId));
   }
 
   private interruptStream(payload: Fields): void {

@@ -68,7 +68,10 @@ export class Link {
         if (method === "session/event") this.feed.accept(params);
         else if (method === "state.updated") this.stateUpdated(params);
       },
-      asked: (request) => sink.asked(request),
+      asked: (request) => {
+        this.feed.deltas.flush();
+        return sink.asked(request);
+      },
       needsDesktop: () => sink.needsDesktop(),
       isWorking: () => sink.isWorking(),
       lost: (reason) => this.drop(reason),
@@ -82,6 +85,7 @@ export class Link {
   /** Stops listening. Whatever ZCode still asks about this session is refused. */
   drop(reason: Error): void {
     if (!this.isOpen) return;
+    this.feed.deltas.flush();
     this.droppedBy = reason;
     this.backend.listeners.delete(this.sessionId);
     this.inputs.removeFiles();
@@ -265,6 +269,7 @@ export class Link {
   }
 
   private stateUpdated({ reason, patch, revision }: Fields): void {
+    this.feed.deltas.flush();
     if (fields(patch).mode && fields(patch).model) this.sink.settings(decodeSettings(fields(patch)));
     const change = LOCK_CHANGES.get(reason);
     const holder = String(reason).startsWith("prompt_") ? "prompt" : "call";
