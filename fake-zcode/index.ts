@@ -2,8 +2,8 @@
 export * from "./api.ts";
 export type { Fact, Traits } from "./builds/build.ts";
 export { HISTORY } from "./builds/history.ts";
-export { isEarlier, namesBuildFile, sameTraits, sourceOf } from "./builds/index.ts";
-export { type BuildClues, closest, nearestBuilds, versionIn } from "./builds/nearest.ts";
+export { namesBuildFile, sameTraits, sourceOf } from "./builds/index.ts";
+export { closest, nearestBuilds, versionIn } from "./builds/nearest.ts";
 export { NAME_FORMS } from "./builds/read.ts";
 export { checkFormat, readJson, readText } from "./files.ts";
 export { launchFake } from "./launch.ts";

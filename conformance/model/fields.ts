@@ -48,7 +48,7 @@ export function bodiesIn(transcript: Transcript): Body[] {
   return framesToClient(transcript).flatMap(({ frame, request }) => bodiesOf(frame, request?.method));
 }
 
-export interface Field {
+interface Field {
   path: string;
   parent: Record<string, unknown>;
   key: string;

@@ -6,7 +6,7 @@ type Trait = "params" | "eventFields";
 type Tree = Record<string, unknown>;
 
 /** That a build has, or lacks, one key of a method's params or of an event's payload. */
-export interface KeyRule {
+interface KeyRule {
   /** A method, or an event's `type` or `type:kind`. Empty for every method. */
   subject: string;
   /** Dotted, for a key inside another. */

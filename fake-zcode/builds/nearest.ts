@@ -4,7 +4,7 @@ import { BUILDS } from "./history.ts";
 import { isEarlier } from "./index.ts";
 
 /** Any of these may be missing. A fingerprint has some of them, and a recording's header has others. */
-export interface BuildClues {
+interface BuildClues {
   /** A build's id, or a name that begins with a version. */
   build?: string;
   version?: string;

@@ -7,7 +7,7 @@ export type Block =
   | { type: "tool_use"; id: string; name: string; input: Record<string, unknown> }
   | { type: "tool_result"; tool_use_id: string; content?: string | Block[]; is_error?: boolean };
 
-export interface WireMessage {
+interface WireMessage {
   role: string;
   content: string | Block[];
 }

@@ -9,7 +9,7 @@ import type { Script } from "../script/script.ts";
 import { refusal } from "./answer.ts";
 import { modelHandlers, type Visits } from "./handlers.ts";
 
-export interface ServedModel {
+interface ServedModel {
   url: string;
   visits: Visits;
   close(): Promise<void>;

@@ -31,7 +31,7 @@ const CATCH_UP_MS = 10_000;
 const WRITING_TOOL = /^(Write|Edit)$/;
 
 /** What a turn is played through. */
-export interface Outlet {
+interface Outlet {
   fake: InnerFake;
   /** Runs work in its place among the client's frames. */
   enqueue(work: () => Promise<void>): void;

@@ -152,7 +152,7 @@ export type FaultStep =
   | { type: "fault"; fault: "request"; method: string; params?: Record<string, unknown> };
 
 /** The app-server answers a method with this error: every call, or the first `times` in each process. */
-export interface MethodFailure {
+interface MethodFailure {
   method: string;
   code?: number;
   message?: string;

@@ -13,7 +13,7 @@ import {
 import type { Script, Step } from "./script.ts";
 
 /** Counts a play of a group of turns, and returns how many came before it. */
-export type PlayCounter = (group: string | undefined) => number;
+type PlayCounter = (group: string | undefined) => number;
 
 interface Place {
   turn: number;

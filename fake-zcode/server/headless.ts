@@ -16,7 +16,7 @@ import { newSessionState } from "./state/store.ts";
 import { usageOf } from "./wire/session-api/turn-events.ts";
 import { streamJson } from "./wire/stream-json.ts";
 
-export interface HeadlessOptions {
+interface HeadlessOptions {
   prompt: string;
   format: string;
   cwd: string;

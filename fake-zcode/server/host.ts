@@ -6,7 +6,7 @@ import type { ProcessFaults, Script } from "../script/script.ts";
 import { Output } from "./output.ts";
 
 /** Starts and cancels timers. A virtual clock lets its owner decide when time passes. */
-export interface Clock {
+interface Clock {
   setTimeout(action: () => void, ms: number): unknown;
   clearTimeout(timer: unknown): void;
 }

@@ -19,7 +19,7 @@ interface Lifecycle {
   lastError: object | null;
 }
 
-export interface LoadOptions extends SessionOptions {
+interface LoadOptions extends SessionOptions {
   mcpServers?: NamedServer[];
   titleGenerationEnabled?: boolean;
 }

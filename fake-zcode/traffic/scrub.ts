@@ -1,6 +1,6 @@
 // Takes out of a recording what belongs to the person or the machine that made it.
 
-export interface Private {
+interface Private {
   secrets: string[];
   /** Paths by the placeholder that stands for them. */
   paths: [placeholder: string, path: string][];

@@ -28,7 +28,7 @@ export interface Call {
   output?: string;
 }
 
-export interface ModelResponse {
+interface ModelResponse {
   messageId?: string;
   reasoning: string[];
   text: string[];

@@ -12,6 +12,7 @@ import {
   type Recording,
   readRecording,
   resolveBuild,
+  type Script,
   sourceOf,
   tracksOf,
   variablesOfInstall,
@@ -39,17 +40,32 @@ export function shippedRecording(build: string, scenario: string, programs: stri
   return [recordingPath(join(programs, "../recordings", build), scenario)].find(existsSync);
 }
 
-/** @param build Answers what the recording does not hold, with the scenario's script. */
-export function preparePlayback(path: string, build: Build, scenario: Scenario, sandbox: Sandbox): Prepared {
-  const { home, workspace, scratch } = sandbox;
-  const recording = readRecording(path);
-  const { entry } = installFakeZCode({ dir: scratch, build: sourceOf(build), script: scenario.script });
+/**
+ * Installs a fake that plays the recording back.
+ * @param build Answers what the recording does not hold, with the script.
+ */
+export function installPlayback(
+  path: string,
+  build: Build,
+  { home, scratch }: Sandbox,
+  script: Script,
+): Prepared {
+  const { entry } = installFakeZCode({ dir: scratch, build: sourceOf(build), script });
   const { env, secrets } = useScriptedProvider(home, "https://provider.invalid", findBuiltinProviders(entry));
   return {
     entry,
     fakeVariables: variablesOfInstall(entry, build),
     env: { ...env, FAKE_ZCODE_PLAYBACK: path },
     secrets,
+  };
+}
+
+/** A playback of the scenario, which also leaves the workspace as the recorded ZCode left it. */
+export function preparePlayback(path: string, build: Build, scenario: Scenario, sandbox: Sandbox): Prepared {
+  const { workspace } = sandbox;
+  const recording = readRecording(path);
+  return {
+    ...installPlayback(path, build, sandbox, scenario.script),
     // The checks must see what the recorded ZCode wrote, and not what the fake did in its place.
     async close(): Promise<void> {
       const files = { ...scenario.files, ...recording.header.files };

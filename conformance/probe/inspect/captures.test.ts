@@ -92,6 +92,17 @@ test("a v4 session's requests are sent to the fake, and its turn is compared wit
   expect(code).toBe(0);
 });
 
+test("a very long text is read whole but in few frames, and an answer's two texts stay apart", () => {
+  const pieces = Array.from({ length: 5000 }, (_, index) => `好 ${index} `);
+  const deltas = (kind) =>
+    pieces.map((delta) => ["model.streaming", { kind, assistantMessageId: "msg_1", delta }]);
+  write("long.ndjson", jsonLines(events(started, ...deltas("reasoning_delta"), ...deltas("text_delta"))));
+  const [{ summary, frames }] = readLog(join(cwd, "long.ndjson")).tracks.turns;
+  const [{ reasoning, text }] = summary.responses;
+  expect([reasoning.join(""), text.join("")]).toEqual([pieces.join(""), pieces.join("")]);
+  expect(frames.length).toBeLessThan(2020);
+});
+
 test.for([
   ["0.16.5", "0.16.5"],
   ["3.18.2", "0.17.1"],

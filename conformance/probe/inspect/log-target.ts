@@ -7,7 +7,7 @@ import { ALLOW, type Ask, launchAcp, REJECT } from "../../harness/drivers/acp.ts
 import { connect } from "../../harness/drivers/mcp.ts";
 import type { Stage } from "../../harness/drivers/stage.ts";
 import type { Scenario, Suite } from "../../harness/scenario.ts";
-import { preparePlayback } from "../../harness/targets/recorded.ts";
+import { installPlayback } from "../../harness/targets/recorded.ts";
 import type { Target } from "../../harness/targets/target.ts";
 import { capturedChecks } from "./checks.ts";
 import type { Log } from "./log.ts";
@@ -88,7 +88,7 @@ export function logTarget({ name, header, version, tracks }: Log, build: Build):
       const path = join(sandbox.scratch, "turn.jsonl");
       // A review refuses every question, so it is asked none.
       writeFileSync(path, withFixedPaths(turnRecording(turn, header, PROMPT, bridge === "acp")));
-      return preparePlayback(path, build, { ...scenario, script: { formatVersion: 1, turns: [] } }, sandbox);
+      return installPlayback(path, build, sandbox, { formatVersion: 1, turns: [] });
     },
   };
 }

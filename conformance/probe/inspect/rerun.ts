@@ -18,6 +18,7 @@ import {
   type RecordedProcess,
   type ReplyError,
   refusalIn,
+  type Step,
   scriptedTurns,
   sessionIn,
   sessionOf,
@@ -41,6 +42,8 @@ export interface Rerun {
   refusals: Map<Frame, ReplyError>;
 }
 
+const MAX_DELTAS = 200;
+const MAX_DELTA_LENGTH = 500;
 const WORKSPACE_KEY = /^(workspace(Path|Key|Id)|cwd)$/;
 const ID_KEY = /(Id|Epoch)$/;
 
@@ -262,9 +265,24 @@ function providerOf({ tracks: { exchanges, turns } }: Log): { id?: string; model
   return id && models.length > 0 ? { id, models } : {};
 }
 
+/** Only shapes are compared, so the fake need not repeat a long text in full. */
+function shortened(step: Step): Step {
+  if (step.type !== "text" && step.type !== "reasoning") return step;
+  return {
+    ...step,
+    text: [step.text]
+      .flat()
+      .slice(0, MAX_DELTAS)
+      .map((delta) => delta.slice(0, MAX_DELTA_LENGTH)),
+  };
+}
+
 export function rerun(log: Log, build: Build): Promise<Rerun> {
   return inSandbox({}, async ({ home, workspace }) => {
-    const turns = [...scriptedTurns(log.tracks, promptFor).keys()];
+    const turns = [...scriptedTurns(log.tracks, promptFor).keys()].map(({ when, steps }) => ({
+      when,
+      steps: steps.map(shortened),
+    }));
     const env = writeProviderFiles(home, { build, provider: providerOf(log) });
     return new Rerunner(log, { build, script: { formatVersion: 1, turns }, env, cwd: workspace }).run();
   });

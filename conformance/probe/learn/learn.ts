@@ -24,7 +24,7 @@ import { hermeticTarget, installedFake } from "../real.ts";
 import { type NamedInstall, scrubberOf } from "../record/record.ts";
 import { PROBE_SCRIPT, type ProbeContext, QUIRK_PROBES } from "./quirks.ts";
 
-export interface LearnedBuild {
+interface LearnedBuild {
   file: BuildFile;
   /** The quirks that no probe could tell, which are taken from the nearest build. */
   inherited: string[];

@@ -18,7 +18,7 @@ export interface NamedInstall {
   target: Target;
 }
 
-export type RecordResult = { text: string; shape: string } | { problem: string };
+type RecordResult = { text: string; shape: string } | { problem: string };
 
 function userName(): string {
   try {

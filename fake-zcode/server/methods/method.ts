@@ -121,7 +121,7 @@ function shapesFor(build: Build) {
 }
 
 export type Shapes = ReturnType<typeof shapesFor>;
-export type Parsed<Shape extends keyof Shapes> = z.infer<Shapes[Shape]>;
+type Parsed<Shape extends keyof Shapes> = z.infer<Shapes[Shape]>;
 
 const shapesByBuild = new Map<Build, Shapes>();
 

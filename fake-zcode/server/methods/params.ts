@@ -7,7 +7,7 @@ import { RpcError } from "../errors.ts";
 
 const ISSUES_LISTED = 5;
 
-export function invalidParams(build: Build, { issues, message }: z.ZodError): RpcError {
+function invalidParams(build: Build, { issues, message }: z.ZodError): RpcError {
   const listed = issues
     .slice(0, ISSUES_LISTED)
     .map((issue) => `${issue.path.join(".") || "(root)"}: ${issue.message}`);

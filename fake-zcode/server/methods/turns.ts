@@ -55,7 +55,7 @@ export function requireModel({ modelUnavailable, state, runtime }: Session): voi
 }
 
 /** The running turn, if it can be steered. */
-export function steerableTurn({ turn, projection }: Session): TurnState | undefined {
+function steerableTurn({ turn, projection }: Session): TurnState | undefined {
   return projection.status === "running" && turn?.kind === "regular" && !turn.signal.aborted
     ? turn
     : undefined;

@@ -7,7 +7,7 @@ import { summaryOf, type TurnHistory } from "../state/turns.ts";
 import { contentOf, restore } from "./file-tools.ts";
 import type { TurnInput } from "./running-turn.ts";
 
-export interface RewindPreview {
+interface RewindPreview {
   canApply: boolean;
   ignoredFiles: object[];
   safeFiles: object[];

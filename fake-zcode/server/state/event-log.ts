@@ -14,7 +14,7 @@ export interface SessionEvent {
   type: string;
 }
 
-export type DeliveryFault =
+type DeliveryFault =
   "lose-next-event" | "repeat-next-event" | "delay-next-event" | "lose-turn-end" | "lose-rest-of-turn";
 
 /** How many pushed deltas stay for replay. Unbounded, memory would grow with a turn's length. */

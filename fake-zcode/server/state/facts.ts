@@ -8,7 +8,7 @@ import type { Call, SpeechKind, Task, TurnState } from "./turn-state.ts";
 
 export type Fact = SessionFact | TurnFact | RequestFact | ToolFact | TaskFact;
 
-export type SessionFact =
+type SessionFact =
   | { type: "resumed" }
   | { type: "titled"; previousTitle: string }
   | { type: "mode-changed"; previousMode: string; source: string }
@@ -23,7 +23,7 @@ export type SessionFact =
   /** A kind of event that no build has. */
   | { type: "unknown" };
 
-export type TurnFact = { turn: TurnState } & (
+type TurnFact = { turn: TurnState } & (
   | { type: "turn-started" }
   | { type: "turn-ended"; result: "success" | "cancelled" }
   | { type: "turn-failed"; error: Error }
@@ -32,7 +32,7 @@ export type TurnFact = { turn: TurnState } & (
   | { type: "compaction"; compaction: Compaction }
 );
 
-export type RequestFact = { turn: TurnState; request: Request } & (
+type RequestFact = { turn: TurnState; request: Request } & (
   | { type: "request-prepared" | "attempt-started" | "stream-started" | "stream-ended" }
   | { type: "attempt-failed"; failure: ProviderFailure }
   | { type: "retry-scheduled"; failure: ProviderFailure; delayMs: number }
@@ -44,13 +44,13 @@ export type RequestFact = { turn: TurnState; request: Request } & (
   | { type: "responded"; response: Response }
 );
 
-export type ToolFact = { turn: TurnState } & (
+type ToolFact = { turn: TurnState } & (
   | { type: "tools-scheduled"; groups: Call[][] }
   | { type: "group-started" | "group-ended"; calls: Call[] }
   | CallFact
 );
 
-export type CallFact = { turn: TurnState; call: Call } & (
+type CallFact = { turn: TurnState; call: Call } & (
   | { type: "tool-called" | "tool-started" }
   | { type: "permission-asked"; permission: Permission }
   /** Without a request, the mode or a rule denied the call. A denied call has no `tool-ended`. */
@@ -64,9 +64,9 @@ export type CallFact = { turn: TurnState; call: Call } & (
 );
 
 /** Reported in the session that started the task. A sub-agent's own facts are reported in its own session. */
-export type TaskFact = { type: "subagent-changed" | "task-changed"; task: Task };
+type TaskFact = { type: "subagent-changed" | "task-changed"; task: Task };
 
-export interface RewindTarget {
+interface RewindTarget {
   targetMessageId: string;
   targetCheckpointId?: string;
 }

@@ -32,7 +32,7 @@ export const PROVIDERS = {
   "zcode-chat": { format: "x_ai", path: "/chat/completions", keyHeader: "authorization" },
 } satisfies Record<string, Provider>;
 
-export type ProviderName = keyof typeof PROVIDERS;
+type ProviderName = keyof typeof PROVIDERS;
 export const PROVIDER_NAMES = Object.keys(PROVIDERS) as ProviderName[];
 
 /** Of no known shape, so that only a gateway that knows the key can mask it. */

@@ -21,7 +21,7 @@ export interface Topic {
   deltasAfter(seq: number): Delta[] | undefined;
 }
 
-export interface Base {
+interface Base {
   logEpoch: string;
   seq: number;
 }
