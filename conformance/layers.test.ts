@@ -5,13 +5,10 @@ import { expect, test } from "vitest";
 
 const HELPERS = ["bridge/wire/json.ts", "bridge/wire/waiting.ts"];
 
-/** Each folder may import those before it, the index of the fake and the SDKs. */
-function conformanceLayers(names) {
-  const folders = names.map((name) => `conformance/${name}/`);
-  const outside = ["fake-zcode/index.ts", "@agentclientprotocol/", "@modelcontextprotocol/"];
-  return Object.fromEntries(
-    folders.map((folder, index) => [folder, [...folders.slice(0, index), ...outside]]),
-  );
+/** Each of these parts of a top folder may import those before it, and what is `outside`. */
+function inOrder(top, names, outside = []) {
+  const parts = names.split(" ").map((name) => `${top}/${name}`);
+  return Object.fromEntries(parts.map((part, index) => [part, [...parts.slice(0, index), ...outside]]));
 }
 
 /** A folder, with all that is nested in it, may import itself and these. */
@@ -28,8 +25,15 @@ const MAY_IMPORT = {
   "bridge/zed/": ["bridge/core/", "bridge/config/key-owner.ts", "bridge/wire/atomic-write.ts"],
   "bridge/recording/": ["bridge/core/", ...HELPERS],
   "bridge/bin/": ["bridge/"],
-  "fake-zcode/": [],
-  ...conformanceLayers(["model", "harness", "suites", "report", "probe", "kit", "cli", "tools"]),
+  ...inOrder(
+    "fake-zcode",
+    "files.ts builds/ script/ traffic/ model/ server/ replay/ playback/ launch.ts api.ts index.ts bin.ts",
+  ),
+  ...inOrder("conformance", "model/ harness/ suites/ report/ probe/ kit/ cli/ tools/", [
+    "fake-zcode/index.ts",
+    "@agentclientprotocol/",
+    "@modelcontextprotocol/",
+  ]),
 };
 
 /** Any other import is a library that all may use. */
