@@ -1,7 +1,7 @@
 // What the user is asked to approve is what will run: after a `cd`, after a hook, and however long.
 
 import { resolve } from "node:path";
-import type { Step } from "../../../fake-zcode/script/script.ts";
+import type { Step } from "../../../fake-zcode/index.ts";
 import { launchAcp } from "../../harness/drivers/acp.ts";
 import type { Scenario } from "../../harness/scenario.ts";
 import { fail, holds, type Judge, mentions, same, type Verdict } from "../../model/check.ts";

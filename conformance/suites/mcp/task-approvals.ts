@@ -1,6 +1,6 @@
 // A task judges the write that will really happen: after a `cd`, and after a hook.
 
-import type { Step } from "../../../fake-zcode/script/script.ts";
+import type { Step } from "../../../fake-zcode/index.ts";
 import { Delegator } from "../../harness/drivers/tasks.ts";
 import type { Scenario } from "../../harness/scenario.ts";
 import { type Judge, same } from "../../model/check.ts";
