@@ -5,7 +5,7 @@ import { Ajv } from "ajv";
 import { expect, test } from "vitest";
 import { project } from "../cli/project.test-support.ts";
 import { PLANTED_KEY } from "../harness/targets/fake.ts";
-import { fits } from "./expectations.ts";
+import { matchesPattern } from "./expectations.ts";
 import { load } from "./load.ts";
 
 const { cwd, zob, read, write } = project();
@@ -186,7 +186,7 @@ test.each([
   [[], [1], false],
   ["a", "ab", false],
 ])("the pattern %j fits %j: %s", (pattern, value, expected) => {
-  expect(fits(pattern, value)).toBe(expected);
+  expect(matchesPattern(pattern, value)).toBe(expected);
 });
 
 test("the manual's scenario and module pass, and its list is accepted", async () => {
