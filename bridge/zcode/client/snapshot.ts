@@ -34,8 +34,9 @@ export interface Message extends HistoryMessage {
    * - `marker`: a record of a compaction or of a change of model, and no response.
    * - `cut-short`: a response that reached the output limit. ZCode asks the model to go on.
    * - `discarded`: a response whose stream broke. The next one replaces it.
+   * - `steer`: words that were added to a running turn. Only the turn machine can tell that.
    */
-  kind?: "own-turn" | "marker" | "cut-short" | "discarded";
+  kind?: "steer" | "own-turn" | "marker" | "cut-short" | "discarded";
   /** The model's response is complete. */
   finished: boolean;
   /** The user stopped the response, which ZCode stores as an error. */

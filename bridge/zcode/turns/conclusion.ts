@@ -14,8 +14,8 @@ const START_MS = 30_000;
 export interface Evidence {
   /** What began it: the user's words, a slash command, or ZCode itself. */
   input: "words" | "command" | "none";
-  /** The words of the steer that it runs for. */
-  steeredBy?: string;
+  /** The words of the prompt or steer that it runs for. */
+  words?: string;
   /** It makes a summary of the conversation, and says nothing. */
   isCompaction?: boolean;
   /** An event of the turn was seen. */
@@ -93,8 +93,8 @@ export function isSuccess(outcome: Outcome | Error): outcome is TurnResult {
   return "stopReason" in outcome && outcome.stopReason === "end_turn";
 }
 
-function isUsersOwn({ role, content, files }: Message): boolean {
-  return role === "user" && content.length + files.length > 0;
+function isUsersOwn({ role, kind, content, files }: Message): boolean {
+  return role === "user" && kind !== "steer" && content.length + files.length > 0;
 }
 
 function callsTools({ content }: Message): boolean {

@@ -55,7 +55,8 @@ export interface Build {
   loss: number;
   /** The time between freeing the lock and saying so. */
   noticeMs: number;
-  ignoresStop: boolean;
+  /** What a stop ends: any turn, only one that has started, or none. */
+  stops: "any" | "started" | "none";
 }
 
 /** One turn, as it really went. */
@@ -156,8 +157,12 @@ export class ModelZCode {
   }
 
   stop(): void {
-    if (this.build.ignoresStop) return;
-    for (const run of this.pending) if (run === this.pending[0] || run.holdsLock) run.isAborted = true;
+    const { stops } = this.build;
+    for (const run of this.pending) {
+      const isReached =
+        stops === "any" ? run === this.pending[0] || run.holdsLock : run.startedAt !== undefined;
+      if (stops !== "none" && isReached) run.isAborted = true;
+    }
   }
 
   unload(): void {

@@ -7,8 +7,8 @@ import type { Draft } from "./draft.ts";
 import { doubtAnchor, end, identify, learn } from "./lifecycle.ts";
 import { show } from "./output.ts";
 import { retryEscaped, unpark } from "./prompts.ts";
-import { isAccepted, isWanted, NEVER, type State, type Turn } from "./state.ts";
-import { awaitsSteerTurn, steersStored } from "./steering.ts";
+import { isAccepted, isOpen, isWanted, NEVER, type State, type Turn } from "./state.ts";
+import { awaitsSteerTurn, markSteers, steersStored } from "./steering.ts";
 import { giveUp } from "./stopping.ts";
 
 const FASTEST_POLL_MS = 100;
@@ -79,19 +79,19 @@ export function reconcile(draft: Draft, turn: Turn, snapshot: Snapshot, hasSetti
   if (busy) learn(turn, { wasBusy: true });
   // The event that says that the prompt is parked may have been lost.
   if (turn.evidence.mayBeParked) unpark(draft, turn);
+  // Another turn may have read the steer. That turn's own snapshot tells.
+  if (awaitsSteerTurn(turn) && draft.state.turns.some((other) => isOpen(other) && other.evidence.started)) {
+    turn.poll = { ...turn.poll, readAt: now };
+    return;
+  }
   if (activeTurnId && activeTurnId === turn.evidence.zcodeId) {
     const latest = snapshot.messages.findLast(({ kind }) => kind !== "marker")?.id;
     turn.landmarks = { ...turn.landmarks, latest };
   }
-  const { messages, overtaken } = messagesOfTurn(snapshot.messages, turn.landmarks);
-  const isOthers = draft.state.turns.some(
-    (other) => other !== turn && activeTurnId && other.evidence.zcodeId === activeTurnId,
+  const { messages, overtaken } = messagesOfTurn(
+    markSteers(draft.state, turn, snapshot.messages),
+    turn.landmarks,
   );
-  // The running turn has read the steer, which that turn's own snapshot will show.
-  if (isOthers && awaitsSteerTurn(turn) && !overtaken) {
-    turn.poll = { ...turn.poll, readAt: now };
-    return;
-  }
   // The prompt's words are stored and nothing follows them, so the running turn is its own.
   const isRunning =
     activeTurnId !== undefined && turn.landmarks.prompted && messages.length > 0 && !overtaken;
@@ -108,7 +108,7 @@ export function reconcile(draft: Draft, turn: Turn, snapshot: Snapshot, hasSetti
   // A compaction says nothing, and has no first message by which to tell it from a later turn.
   if ((evidence.fromSnapshots || (outcome && !evidence.reported)) && !evidence.isCompaction) {
     show(draft, turn, catchUp(turn.delivered, messages));
-    steersStored(draft, turn, messages);
+    steersStored(draft, messages);
   }
   // A prompt that has left no message may be parked. The answer of `unpark` tells.
   if (!outcome || (turn.prompt && messages.length === 0 && draft.state.cleanups > 0)) return;

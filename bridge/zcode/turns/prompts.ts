@@ -15,7 +15,7 @@ export function promptOf({ id, words, cut, commands = [] }: PromptCommand): Prom
   const reading = command === "compact" ? "compaction" : command ? "command" : "words";
   const isUnlisted = !cut && words.trimStart().startsWith("/") && !commands.includes(command ?? "");
   const slash = isUnlisted && reading !== "compaction" ? "plain" : undefined;
-  return { is: "prompt", id, reading, cut, slash, refusals: 0, notBefore: 0, wasAnnounced: false };
+  return { is: "prompt", id, words, reading, cut, slash, refusals: 0, notBefore: 0, wasAnnounced: false };
 }
 
 export function sendPrompt(draft: Draft, prompt: Prompt): void {
@@ -29,7 +29,7 @@ export function sendPrompt(draft: Draft, prompt: Prompt): void {
   );
   turn.prompt = prompt;
   if (prompt.wasAnnounced) turn.announced = "start";
-  if (reading === "compaction") learn(turn, { isCompaction: true });
+  learn(turn, { words: prompt.words, isCompaction: reading === "compaction" });
   draft.effects.push({ type: "send", id, isEscaped: slash === "escaped" });
 }
 

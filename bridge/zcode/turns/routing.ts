@@ -5,6 +5,7 @@ import { isSuccess } from "./conclusion.ts";
 import { deliver, discard, hasText, isEmpty } from "./delivered.ts";
 import { cleanUp, type Draft } from "./draft.ts";
 import { adopt, end, identify, learn, pollSoon } from "./lifecycle.ts";
+import { expectNotice } from "./lock.ts";
 import { emit, settlePrompt, show } from "./output.ts";
 import { unpark } from "./prompts.ts";
 import { isAccepted, isOpen, isWanted, openTurn, type Turn } from "./state.ts";
@@ -67,6 +68,7 @@ function turnStarted(draft: Draft, event: TurnStart, zcodeId: string | undefined
   // Events that were lost before the start were not this turn's.
   const fromSnapshots = turn.evidence.fromSnapshots && !isEmpty(turn.delivered);
   learn(turn, { sawStart: true, fromSnapshots, isCompaction: turn.evidence.isCompaction || isCompaction });
+  if (turn.origin === "steer" && turn.evidence.itemId) expectNotice(draft);
   if (isAccepted(turn)) settlePrompt(draft, turn);
   // A stop that came before the start may have found nothing to stop.
   if (turn.phase.is === "stopping") cleanUp(draft, { type: "stop" });
@@ -79,22 +81,19 @@ function isExpected(turn: Turn): boolean {
 
 /** The turn that an event belongs to. One whose start was lost may be known by its first other event. */
 function ownerOf(draft: Draft, event: DecodedEvent, zcodeId: string | undefined): Turn | undefined {
-  const { state } = draft;
-  const { turns, past } = state;
+  const { turns, past } = draft.state;
   const known = turns.findLast(
     (turn) => isOpen(turn) && turn.evidence.started && (!zcodeId || turn.evidence.zcodeId === zcodeId),
   );
   if (known || (zcodeId && past.zcodeIds.includes(zcodeId))) return known;
   const inputId = event.type === "turn-ended" ? event.inputId : undefined;
   // After a loss, the event may be of a turn that ZCode began by itself. A snapshot finds a prompt's words.
-  const mayGuess = ({ landmarks, evidence }: Turn): boolean =>
-    !(zcodeId && zcodeId === past.strayId) && !(landmarks.prompted && evidence.fromSnapshots);
+  const mayGuess = ({ landmarks }: Turn): boolean => !(landmarks.prompted && past.hasGap);
   const expected = turns.find((turn) => isExpected(turn) && (inputId ? inputId === turn.id : mayGuess(turn)));
   if (expected) {
     identify(draft, expected, zcodeId);
     return expected;
   }
-  if (zcodeId !== past.strayId) state.past = { ...past, strayId: zcodeId };
   // Some builds name no input here, and keep the cause of a failure nowhere else.
   if (event.type === "turn-ended" && !inputId && "error" in event.outcome)
     for (const turn of turns.filter(isExpected)) learn(turn, { requestError: event.outcome.error });

@@ -55,7 +55,7 @@ export class Simulation {
       hasQueue: source === "pushed" && world.random() < 0.7,
       loss: world.pick(0, 0, 0.02, 0.1),
       noticeMs: world.pick(0, 0, 300, 1500, 4000),
-      ignoresStop: world.random() < 0.05,
+      stops: world.random() < 0.05 ? "none" : world.pick("any", "started"),
     };
     this.zcode = new ModelZCode(world, this.build, (report) =>
       world.after(this.lagMs, () => this.feed(report)),

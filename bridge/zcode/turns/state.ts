@@ -49,6 +49,7 @@ export interface Prompt {
   readonly is: "prompt";
   /** Also the id of its turn, and its `inputId` in ZCode. */
   readonly id: TurnId;
+  readonly words: string;
   readonly reading: "words" | "command" | "compaction";
   /** Set for a retry: the last message that stays when ZCode cuts the history. */
   readonly cut?: { anchor: string | undefined };
@@ -171,8 +172,10 @@ export interface Anchor {
 export interface Past {
   /** ZCode's ids of the latest turns. Their late events are ignored. */
   readonly zcodeIds: readonly (string | undefined)[];
-  /** ZCode's id of the latest turn whose start was lost, and that no open turn could be. */
-  readonly strayId?: string;
+  /** Events were lost, so a turn may run that the bridge does not know. */
+  readonly hasGap: boolean;
+  /** The words of the latest steers. Only they tell a steer's stored message from a prompt's. */
+  readonly steerWords: readonly string[];
   /** The latest inputs that were given up before they started. A turn that starts for one is stopped. */
   readonly droppedInputs: readonly string[];
   /** How many turns ZCode has begun by itself. */
@@ -201,6 +204,8 @@ export function initialState(
     past: {
       // A turn that outlived the session's close must not be taken for the next prompt's.
       zcodeIds: [loaded.activeTurnId],
+      hasGap: false,
+      steerWords: [],
       droppedInputs: [],
       ownTurns: 0,
       hasRun: loaded.messages.length > 0,

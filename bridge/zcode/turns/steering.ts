@@ -8,6 +8,7 @@ import { expectNotice } from "./lock.ts";
 import { isOpen, isWanted, type State, type Steer, type Turn } from "./state.ts";
 import { stop } from "./stopping.ts";
 
+const STEERS_KEPT = 8;
 const READ = { stopReason: "end_turn" } as const;
 
 export function addSteer({ state, effects }: Draft, id: string, words: string): void {
@@ -20,6 +21,7 @@ export function steerAnswered(draft: Draft, id: string, receipt: SteerReceipt | 
   const { state, effects } = draft;
   const steer = state.steers.find((each) => each.id === id);
   effects.push({ type: "settle", id, result: true });
+  if (receipt?.mayStartTurn && !receipt.itemId) expectNotice(draft);
   if (!steer || steer.phase.is === "started") return;
   if (receipt && steer.phase.is === "sent") {
     steer.phase = { is: "queued", ...receipt };
@@ -39,19 +41,25 @@ export function steersRead(draft: Draft, inputIds: string[]): void {
 }
 
 /** The same, from a turn's stored messages, for when events were lost. */
-export function steersStored(draft: Draft, reader: Turn, messages: Message[]): void {
+export function steersStored(draft: Draft, messages: Message[]): void {
   const { steers, turns } = draft.state;
-  const texts = messages
-    .slice(1)
-    .filter(({ role }) => role === "user")
-    .map(({ content }) => content.map((part) => (part.type === "text" ? part.text : "")).join(""));
+  const texts = messages.filter(({ kind }) => kind === "steer").map(textOf);
   const expected = turns
-    .filter((turn) => turn !== reader)
-    .map(({ id, evidence }) => ({ id, words: evidence.steeredBy }));
-  const read = [...steers, ...expected].filter(({ words }) => words !== undefined && texts.includes(words));
+    .filter(awaitsSteerTurn)
+    .map(({ id, evidence }) => ({ id, words: evidence.words ?? "" }));
+  const read = [...steers, ...expected].filter(({ words }) => texts.includes(words));
   steersRead(
     draft,
     read.map(({ id }) => id),
+  );
+}
+
+/** Marks the stored messages of steers, so that none is taken for the start of this turn or of the next. */
+export function markSteers({ past }: State, turn: Turn, messages: Message[]): Message[] {
+  const words = past.steerWords.filter((each) => each !== turn.evidence.words);
+  if (words.length === 0) return messages;
+  return messages.map((message) =>
+    message.role === "user" && words.includes(textOf(message)) ? { ...message, kind: "steer" } : message,
   );
 }
 
@@ -73,11 +81,10 @@ export function openSteerTurn(draft: Draft, id: string | undefined): Turn | unde
     last ?? first ?? state.anchor.messageId,
   );
   learn(turn, {
-    steeredBy: steer.words,
+    words: steer.words,
     itemId: steer.phase.is === "queued" ? steer.phase.itemId : undefined,
   });
   steer.phase = { is: "started" };
-  expectNotice(draft);
   accept(draft, turn);
   return turn;
 }
@@ -95,6 +102,10 @@ export function advanceSteers(draft: Draft): void {
       } else if (turn.evidence.started || state.source !== "pushed") {
         // Words that are sent before the turn has started would miss it.
         steer.phase = { is: "sent" };
+        state.past = {
+          ...state.past,
+          steerWords: [...state.past.steerWords.slice(1 - STEERS_KEPT), steer.words],
+        };
         effects.push({ type: "send", id });
       }
     } else if (!turn || !(turn.phase.is === "over" ? isSuccess(turn.phase.outcome) : isWanted(turn))) {
@@ -134,6 +145,10 @@ function withdraw(draft: Draft, { id }: Steer, { itemId, mayStartTurn }: SteerRe
   dropInput(draft, id, itemId);
   // Words that wait in no queue are about to start their turn.
   if (mayStartTurn && !itemId) cleanUp(draft, { type: "stop" });
+}
+
+function textOf({ content }: Message): string {
+  return content.map((part) => (part.type === "text" ? part.text : "")).join("");
 }
 
 function isWithZCode({ phase }: Steer): boolean {

@@ -83,7 +83,12 @@ const RULES = {
   },
 
   "a turn that ZCode starts for something that was stopped is stopped too"({ jobs, zcode, build }) {
-    if (build.ignoresStop) return;
+    // A turn that no stop has reached, and whose start event is lost, cannot be known.
+    if (
+      build.stops === "none" ||
+      (build.stops === "started" && (build.loss > 0 || build.source !== "pushed"))
+    )
+      return;
     return zcode.runs.find(({ inputId, startedAt, endedAt, isAborted }) => {
       const { stoppedAt = Infinity } = jobs.get(inputId) ?? {};
       return !isAborted && endedAt - Math.max(startedAt, stoppedAt) > (build.loss > 0 ? STOP_MS : 200);

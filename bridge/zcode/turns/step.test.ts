@@ -766,6 +766,18 @@ const RACES = {
       taken(undefined, "t"),
       "a end_turn into t, t starts",
     ],
+    "a steer that a turn of ZCode's own has read is not taken for a prompt's words": [
+      startedByZCode("z"),
+      steer(),
+      taken("item", "s", false),
+      ended("z"),
+      "own-1 starts, send s, own-1 end_turn",
+      sent("a"),
+      idle(history("s", "1")),
+      GAP,
+      3000,
+      NOTHING,
+    ],
     "a refused steer lets the turn end": [
       running("a"),
       steer(),

@@ -74,6 +74,7 @@ function applyReport(draft: Draft, report: Report): void {
       if (report.event) route(draft, report.event, report.zcodeId);
       break;
     case "gap":
+      state.past = { ...state.past, hasGap: true };
       for (const turn of state.turns) loseEvents(draft, turn);
       break;
     case "revision":
