@@ -3,7 +3,8 @@ import * as z from "zod";
 import { BUILDS, METHODS } from "../../fake-zcode/index.ts";
 import type { AppServer } from "../harness/drivers/zcode.ts";
 import { refusedKeys } from "../model/protocol.ts";
-import type { Json, Message } from "../model/transcript.ts";
+import type { Message } from "../model/transcript.ts";
+import { paramsWith } from "../suites/zcode/shared/needs.ts";
 import { PROBE } from "../suites/zcode/shared/turns.ts";
 
 function keysOf(shape: z.ZodRawShape): string[] {
@@ -35,13 +36,6 @@ function knownParams(): Map<string, string[]> {
 function refusesOnlyTheProbe(reply: Message): boolean {
   const keys = refusedKeys(reply);
   return keys.length > 0 && keys.every((key) => key in PROBE);
-}
-
-function paramsWith(paths: string[]): Json {
-  const params: Json = { ...PROBE };
-  for (const [key = "", nested] of paths.map((path) => path.split(".")))
-    params[key] = nested ? { ...params[key], [nested]: true } : true;
-  return params;
 }
 
 /** Halves the list until each refusal is pinned to one key, so it does not matter how ZCode words one. */

@@ -1,5 +1,5 @@
 // `inspect` on small logs in the shapes of real captures.
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { project } from "../../cli/project.test-support.ts";
@@ -90,6 +90,15 @@ test("a v4 session's requests are sent to the fake, and its turn is compared wit
   const { code, stdout } = await zob("inspect v4.jsonl --out out");
   expect(stdout).toMatch(/\(100%\).*text +"好的".*outcome +completed.*compared with the fake alone/s);
   expect(code).toBe(0);
+});
+
+test("a polled turn whose last snapshot has only its last message is played whole", async () => {
+  write("polled.jsonl", readFileSync("recordings/0.14.5/acp.cancel.jsonl", "utf8"));
+  const { code, stdout } = await zob("inspect polled.jsonl --out out");
+  expect([code, stdout]).toEqual([
+    0,
+    expect.stringMatching(/Read completed\s+outcome +cancelled\s+bridges +held/),
+  ]);
 });
 
 test("a very long text is read whole but in few frames, and an answer's two texts stay apart", () => {

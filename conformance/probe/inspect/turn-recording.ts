@@ -55,13 +55,18 @@ function renumber(frames: Frame[]): void {
 }
 
 /** The new session has no earlier turns, and nobody stops this one. */
-function detach({ result, params }: Frame, { summary }: Turn): void {
-  if (params?.reason === "prompt_failed" && summary.outcome === "cancelled")
-    params.reason = "prompt_cancelled";
-  if (!result?.messages) return;
-  const messages = listOf(result.messages);
-  const start = messages.findIndex((message) => messageIdOf(message) === summary.messageId);
-  result.messages = start < 0 ? [] : messages.slice(start);
+function detach(frames: Frame[], { summary }: Turn): void {
+  let hasStarted = false;
+  for (const { result, params } of frames) {
+    if (params?.reason === "prompt_failed" && summary.outcome === "cancelled")
+      params.reason = "prompt_cancelled";
+    if (!result?.messages) continue;
+    const messages = listOf(result.messages);
+    const start = messages.findIndex((message) => messageIdOf(message) === summary.messageId);
+    hasStarted ||= start >= 0;
+    // A later snapshot without the prompt holds only the turn's last messages.
+    result.messages = hasStarted ? messages.slice(Math.max(start, 0)) : [];
+  }
 }
 
 /** @param asks Whether to keep the questions for the user, and their answers. */
@@ -70,7 +75,7 @@ export function turnRecording(turn: Turn, header: Header, prompt: string, asks: 
   if (turn.summary.source === "events") complete(lines, turn, prompt);
   const frames = framesIn(lines);
   renumber(frames);
-  for (const frame of frames) detach(frame, turn);
+  detach(frames, turn);
   const send = {
     id: "prompt",
     method: "session/send",

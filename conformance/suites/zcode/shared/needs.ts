@@ -22,11 +22,18 @@ export function pairsOf(paths: Paths = {}): { subject: string; path: string }[] 
   );
 }
 
+/** Params that have these paths, and a key that no method takes, so that the call cannot run. */
+export function paramsWith(paths: string[]): Json {
+  const params: Json = { ...PROBE };
+  for (const [key = "", nested] of paths.map((path) => path.split(".")))
+    params[key] = nested ? { ...params[key], [nested]: true } : true;
+  return params;
+}
+
 /** A call that has this param and cannot run. A subject such as `v4/command:stop` names a command's type too. */
 export function probeOf(subject: string, path: string): { method: string; params: Json } {
   const [method = "", type] = subject.split(":");
-  const [key = "", nested] = path.split(".");
-  return { method, params: { ...PROBE, ...(type && { type }), [key]: nested ? { [nested]: true } : true } };
+  return { method, params: { ...(type && { type }), ...paramsWith([path]) } };
 }
 
 /** Probes one param at a time, so that a crash can be traced to one call. */
