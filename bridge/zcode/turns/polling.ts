@@ -67,7 +67,7 @@ export function polled(draft: Draft, turn: Turn, error: Error | undefined): void
 /** Reads the turn's end from a session that was loaded again. Its settings are then only defaults. */
 export function reloaded(draft: Draft, turn: Turn, snapshot: Snapshot): void {
   learn(turn, { fromSnapshots: true });
-  turn.poll = { ...turn.poll, idleSince: Number.NEGATIVE_INFINITY };
+  turn.poll = { ...turn.poll, hadMessages: true, idleSince: Number.NEGATIVE_INFINITY };
   reconcile(draft, turn, snapshot, false);
 }
 
@@ -99,8 +99,11 @@ export function reconcile(draft: Draft, turn: Turn, snapshot: Snapshot, hasSetti
     identify(draft, turn, activeTurnId);
   const { evidence } = turn;
   const isIdle = !busy || overtaken || isFollowed(draft.state, turn);
-  const idleSince = isIdle ? (turn.poll.idleSince ?? now) : undefined;
-  turn.poll = { ...turn.poll, readAt: now, progressMark, idleSince };
+  // The idle time before the turn's start does not count. The status can lag behind its first message.
+  const hadMessages = messages.length > 0;
+  const earlier = hadMessages && !turn.poll.hadMessages ? undefined : turn.poll.idleSince;
+  const idleSince = isIdle ? (earlier ?? now) : undefined;
+  turn.poll = { ...turn.poll, readAt: now, progressMark, hadMessages, idleSince };
   const outcome =
     idleSince === undefined
       ? undefined

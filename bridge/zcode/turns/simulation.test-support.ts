@@ -88,6 +88,9 @@ export class Simulation {
     else if (roll < 0.95) zcode.changeSetting();
     else if (roll < 0.99) give("call", { type: "call", id, kind: "compaction" });
     else this.close(new ZCodeError("crash", "ZCode exited."));
+    // A cancel that follows closely meets the job on its way.
+    if (this.jobs.has(id) && world.random() < 0.15)
+      world.after(world.pick(0, this.lagMs, 3 * this.lagMs), () => this.cancel());
   }
 
   /** As the core does, it stops each job that waits and each turn that it knows. */

@@ -105,6 +105,8 @@ export interface Poll {
   /** When a snapshot was last read. */
   readonly readAt: number;
   readonly progressMark?: string;
+  /** The last snapshot had a message of the turn. */
+  readonly hadMessages?: boolean;
   /** Since when snapshots show that ZCode does not work on the turn. */
   readonly idleSince?: number;
 }

@@ -91,7 +91,7 @@ const RULES = {
       return;
     return zcode.runs.find(({ inputId, startedAt, endedAt, isAborted }) => {
       const { stoppedAt = Infinity } = jobs.get(inputId) ?? {};
-      return !isAborted && endedAt - Math.max(startedAt, stoppedAt) > (build.loss > 0 ? STOP_MS : 200);
+      return !isAborted && endedAt - Math.max(startedAt, stoppedAt) > (build.loss > 0 ? STOP_MS : 100);
     });
   },
 };
@@ -116,7 +116,6 @@ test("step never changes its arguments", () => {
   expect(firstFault((state, input) => step(freeze(state), freeze(input)), 30_000)).toBeUndefined();
 });
 
-const changing = (change) => (state, input) => step(state, change(input, state));
 const deafTo = (isMissed) => (state, input) =>
   step(state, isMissed(input) ? { type: "event", at: input.at } : input);
 const without = (type) => (state, input) => {
@@ -128,7 +127,10 @@ test.each([
   ["ignores a gap in the events", deafTo(({ type }) => type === "gap")],
   ["ignores a stop", deafTo(({ type }) => type === "stop")],
   ["does not hear that a steer was read", deafTo(({ event }) => event?.type === "drained")],
-  ["takes a late lock notice for the present turn's", changing((input) => ({ ...input, number: undefined }))],
+  [
+    "takes a late lock notice for the present turn's",
+    (state, input) => step({ ...state, lockNotices: { owed: 0, owedAt: 0 } }, input),
+  ],
   [
     "forgets the inputs that it has dropped",
     (state, input) => step({ ...state, past: { ...state.past, droppedInputs: [] } }, input),

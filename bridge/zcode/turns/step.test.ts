@@ -244,6 +244,17 @@ const RACES = {
       500,
       "a: 1, a end_turn",
     ],
+    "nor does it where only a snapshot shows the start": [
+      source("snapshots"),
+      sent("a"),
+      7000,
+      idle(history("a")),
+      1000,
+      NOTHING,
+      idle(history("a", "1")),
+      500,
+      "a: 1, a end_turn",
+    ],
     "events that were lost before a turn's start are not its own": [
       sent("a"),
       GAP,

@@ -68,6 +68,12 @@ test.each(
       actions: [A],
       faults: { slowTurnStartMs: 6980 },
     },
+    "nor does it on a build that has only snapshots": {
+      build: "0.14.5",
+      lagMs: [30, 0, 1],
+      actions: [["load", 0], A],
+      faults: { slowTurnStartMs: 11_430 },
+    },
     "a turn that ZCode runs first does not end a prompt that is slow to start": {
       build: "0.14.5+events",
       a: [say("(first)"), task(0, 5207)],
