@@ -1,7 +1,7 @@
 // Follows a call that changes the history or leaves ZCode working, such as a goal or a compaction.
 import { Unloaded, ZCodeError } from "../errors.ts";
 import { cleanUp, type Draft, without } from "./draft.ts";
-import { adopt, doubtAnchor, learn } from "./lifecycle.ts";
+import { addEvidence, adopt, markAnchorStale } from "./lifecycle.ts";
 import { type Call, isOpen, NEVER, type State, type WaitingCall } from "./state.ts";
 import { stop } from "./stopping.ts";
 
@@ -11,7 +11,7 @@ const PROBE_MS = 250;
 
 export function sendCall({ state, effects }: Draft, { id, kind }: WaitingCall): void {
   state.calls = [...state.calls, { id, kind, phase: { is: "sent" }, turns: [] }];
-  doubtAnchor(state);
+  markAnchorStale(state);
   effects.push({ type: "send", id });
 }
 
@@ -24,7 +24,7 @@ export function callAnswered(draft: Draft, call: Call, startsWork: boolean): voi
   // Without pushed events, nothing else would announce a goal's turn.
   if (call.kind === "goal" && startsWork && state.source !== "pushed" && !state.turns.some(isOpen)) {
     const turn = adopt(draft);
-    if (call.lockChange !== "taken") learn(turn, { release: call.lockChange });
+    if (call.lockChange !== "taken") addEvidence(turn, { release: call.lockChange });
   }
   const isRecalled = call.phase.is === "recalled";
   call.phase = { is: "working", startBy: now + (startsWork ? LATE_START_MS : 0), probeAt: now };
@@ -79,7 +79,7 @@ export function advanceCalls(draft: Draft): void {
 export function finishCall({ state, effects }: Draft, call: Call, refusal?: Error): void {
   const { id, failure } = call;
   state.calls = without(state.calls, call);
-  doubtAnchor(state);
+  markAnchorStale(state);
   // The call has had its effect, so the core must not repeat it, as it would after `Unloaded`.
   const error = failure instanceof Unloaded ? new ZCodeError("crash", failure.message) : failure;
   effects.push({ type: "settle", id, result: refusal ?? error ?? true });

@@ -16,6 +16,8 @@ export interface Evidence {
   input: "words" | "command" | "none";
   /** The words of the prompt or steer that it runs for. */
   words?: string;
+  /** The words of the steers that it is known to have read. */
+  readSteers?: readonly string[];
   /** It makes a summary of the conversation, and says nothing. */
   isCompaction?: boolean;
   /** An event of the turn was seen. */

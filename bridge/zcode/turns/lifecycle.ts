@@ -72,11 +72,11 @@ export function adopt(draft: Draft): Turn {
 /** The turn has started, after all others that have. A prompt can be sent before, and start after, another. */
 export function identify({ state }: Draft, turn: Turn, zcodeId: string | undefined): void {
   state.turns = [...without(state.turns, turn), turn];
-  learn(turn, { zcodeId, started: true, mayBeParked: false });
+  addEvidence(turn, { zcodeId, started: true, mayBeParked: false });
   turn.poll = { ...turn.poll, idleSince: undefined };
 }
 
-export function learn(turn: Turn, facts: Partial<Evidence>): void {
+export function addEvidence(turn: Turn, facts: Partial<Evidence>): void {
   turn.evidence = { ...turn.evidence, ...facts };
 }
 
@@ -93,12 +93,12 @@ export function end(draft: Draft, turn: Turn, reported: Outcome | Error): void {
     emit(draft, turn, { type: "compaction", turn: id, compaction: { id, status: "completed" } });
   if (!isSuccess(outcome) && !evidence.started && evidence.input !== "none")
     dropInput(draft, id, evidence.itemId);
-  leaveBehind(draft, turn, outcome);
+  recordInPast(draft, turn, outcome);
   turn.phase = { is: "over", outcome };
 }
 
 /** Notes what a turn that ends, or is taken back, means for later ones. */
-export function leaveBehind({ state, effects }: Draft, turn: Turn, outcome: TurnResult | Error): void {
+export function recordInPast({ state, effects }: Draft, turn: Turn, outcome: TurnResult | Error): void {
   const { origin, evidence, landmarks } = turn;
   const { past } = state;
   const succeeded = isSuccess(outcome);
@@ -112,7 +112,7 @@ export function leaveBehind({ state, effects }: Draft, turn: Turn, outcome: Turn
   state.anchor = { ...state.anchor, messageId: landmarks.last ?? state.anchor.messageId };
   // The ends of two turns can be read in either order.
   const isAlone = !state.turns.some((other) => other !== turn && isOpen(other));
-  if (!succeeded || !landmarks.last || !isAlone) doubtAnchor(state);
+  if (!succeeded || !landmarks.last || !isAlone) markAnchorStale(state);
   effects.push({ type: "over", turn: turn.id, outcome });
 }
 
@@ -124,7 +124,7 @@ export function dropInput(draft: Draft, id: string, itemId: string | undefined):
 }
 
 /** ZCode may have stored messages after the anchor. */
-export function doubtAnchor(state: State): void {
+export function markAnchorStale(state: State): void {
   const { is, messageId } = state.anchor;
   state.anchor = { is: is === "known" || is === "stale" ? "stale" : "outdated", messageId };
 }

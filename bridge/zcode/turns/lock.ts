@@ -1,7 +1,7 @@
 // Follows ZCode's prompt lock, of which every build tells without a subscription.
 import type { LockChange, LockHolder, Revision } from "../client/link.ts";
 import type { Draft } from "./draft.ts";
-import { adopt, learn, pollSoon } from "./lifecycle.ts";
+import { addEvidence, adopt, pollSoon } from "./lifecycle.ts";
 import { isOpen, type Turn } from "./state.ts";
 
 /** ZCode frees its lock only after a turn's last event and some storage work. */
@@ -33,7 +33,7 @@ export function revised(draft: Draft, { number, lock, isRewind }: Revision): voi
   if (isPrompts) expectNotice(draft);
   // A cut in the history is all that ZCode says of a retry's start. Earlier notices were about the last turn.
   if (isRewind)
-    for (const turn of state.turns) if (!turn.evidence.started) learn(turn, { release: undefined });
+    for (const turn of state.turns) if (!turn.evidence.started) addEvidence(turn, { release: undefined });
   if (!lock) return;
   // Without pushed events, nothing else would announce a turn that the bridge did not ask for.
   if (isPrompts && state.source !== "pushed" && !state.turns.some(isOpen)) adopt(draft);
@@ -73,7 +73,7 @@ function lockChanged(draft: Draft, change: LockChange, holder: LockHolder): void
 function suspectParking({ state }: Draft): void {
   for (const turn of state.turns)
     if (turn.prompt && !turn.evidence.started && state.source === "pushed")
-      learn(turn, { mayBeParked: true });
+      addEvidence(turn, { mayBeParked: true });
 }
 
 function tellTurn(draft: Draft, turn: Turn, change: LockChange): void {
@@ -81,6 +81,6 @@ function tellTurn(draft: Draft, turn: Turn, change: LockChange): void {
   // One build frees the lock before every turn's start. A command, though, may have no turn at all.
   const isEarly = change === "completed" && !started && draft.state.source === "pushed";
   const release = change === "taken" || (isEarly && input !== "command") ? undefined : change;
-  learn(turn, { release });
+  addEvidence(turn, { release });
   if (release) pollSoon(draft, turn);
 }

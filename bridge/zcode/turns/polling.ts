@@ -1,10 +1,11 @@
 // Asks ZCode about a turn: often if events may not tell all, and otherwise only after a silence.
-import type { Snapshot } from "../client/snapshot.ts";
+import type { Outcome } from "../client/events.ts";
+import type { Message, Snapshot } from "../client/snapshot.ts";
 import { hasKind, TurnFailed, Unloaded } from "../errors.ts";
-import { conclude, mayYetStart, messagesOfTurn } from "./conclusion.ts";
+import { conclude, mayYetStart, messagesOfTurn, type TurnMessages } from "./conclusion.ts";
 import { catchUp } from "./delivered.ts";
 import type { Draft } from "./draft.ts";
-import { doubtAnchor, end, identify, learn } from "./lifecycle.ts";
+import { addEvidence, end, identify, markAnchorStale } from "./lifecycle.ts";
 import { show } from "./output.ts";
 import { retryEscaped, unpark } from "./prompts.ts";
 import { isAccepted, isOpen, isWanted, NEVER, type State, type Turn } from "./state.ts";
@@ -66,68 +67,76 @@ export function polled(draft: Draft, turn: Turn, error: Error | undefined): void
 
 /** Reads the turn's end from a session that was loaded again. Its settings are then only defaults. */
 export function reloaded(draft: Draft, turn: Turn, snapshot: Snapshot): void {
-  learn(turn, { fromSnapshots: true });
+  addEvidence(turn, { fromSnapshots: true });
   turn.poll = { ...turn.poll, hadMessages: true, idleSince: Number.NEGATIVE_INFINITY };
   reconcile(draft, turn, snapshot, false);
 }
 
 /** Takes from a snapshot what events did not tell, the turn's end included. */
 export function reconcile(draft: Draft, turn: Turn, snapshot: Snapshot, hasSettings = true): void {
-  const { now, effects } = draft;
-  const { busy, activeTurnId, progressMark, lastError } = snapshot;
+  const { state, now } = draft;
+  const { busy, progressMark, lastError } = snapshot;
   if (progressMark !== (turn.poll.progressMark ?? progressMark)) turn.heardAt = now;
-  if (busy) learn(turn, { wasBusy: true });
+  turn.poll = { ...turn.poll, readAt: now, progressMark };
+  if (busy) addEvidence(turn, { wasBusy: true });
   // The event that says that the prompt is parked may have been lost.
   if (turn.evidence.mayBeParked) unpark(draft, turn);
   // Another turn may have read the steer. That turn's own snapshot tells.
-  if (awaitsSteerTurn(turn) && draft.state.turns.some((other) => isOpen(other) && other.evidence.started)) {
-    turn.poll = { ...turn.poll, readAt: now };
-    return;
-  }
-  if (activeTurnId && activeTurnId === turn.evidence.zcodeId) {
-    const latest = snapshot.messages.findLast(({ kind }) => kind !== "marker")?.id;
-    turn.landmarks = { ...turn.landmarks, latest };
-  }
-  const { messages, overtaken } = messagesOfTurn(
-    markSteers(draft.state, turn, snapshot.messages),
-    turn.landmarks,
-  );
-  // The prompt's words are stored and nothing follows them, so the running turn is its own.
-  const isRunning =
-    activeTurnId !== undefined && turn.landmarks.prompted && messages.length > 0 && !overtaken;
-  if (isRunning && !turn.evidence.started && draft.state.source === "pushed")
-    identify(draft, turn, activeTurnId);
+  if (awaitsSteerTurn(turn) && state.turns.some((other) => isOpen(other) && other.evidence.started)) return;
+
+  const { messages, overtaken } = findTurn(draft, turn, snapshot);
+  const idleForMs = idleTime(draft, turn, !busy || overtaken || isFollowed(state, turn), messages);
   const { evidence } = turn;
-  const isIdle = !busy || overtaken || isFollowed(draft.state, turn);
+  const outcome =
+    idleForMs === undefined
+      ? undefined
+      : conclude(evidence, { messages, lastError, idleForMs, wasStopped: !isWanted(turn) });
+  // A compaction says nothing, and has no first message by which to tell it from a later turn.
+  if ((evidence.fromSnapshots || (outcome && !evidence.reported)) && !evidence.isCompaction) {
+    show(draft, turn, catchUp(turn.delivered, messages));
+    steersStored(draft, turn, messages);
+  }
+  if (!outcome || (messages.length === 0 && staysOpen(draft, turn, outcome))) return;
+  draft.effects.push({ type: "last-snapshot", snapshot, hasSettings, hasContext: isWanted(turn) });
+  turn.landmarks = { ...turn.landmarks, last: messages.at(-1)?.id };
+  end(draft, turn, outcome);
+  if (overtaken) markAnchorStale(state);
+}
+
+/** Finds the turn's messages in a snapshot, and the turn's id in ZCode if its start event was lost. */
+function findTurn(draft: Draft, turn: Turn, { messages, activeTurnId }: Snapshot): TurnMessages {
+  const { state } = draft;
+  if (activeTurnId && activeTurnId === turn.evidence.zcodeId)
+    turn.landmarks = { ...turn.landmarks, latest: messages.findLast(({ kind }) => kind !== "marker")?.id };
+  const found = messagesOfTurn(markSteers(state, turn, messages), turn.landmarks);
+  // The prompt's words are stored and no later turn follows them, so the running turn is its own.
+  const isLatest = turn.landmarks.prompted && found.messages.length > 0 && !found.overtaken;
+  if (activeTurnId && isLatest && !turn.evidence.started && state.source === "pushed")
+    identify(draft, turn, activeTurnId);
+  return found;
+}
+
+/** For how long snapshots have shown that ZCode does not work on the turn. Undefined if it does. */
+function idleTime({ now }: Draft, turn: Turn, isIdle: boolean, messages: Message[]): number | undefined {
   // The idle time before the turn's start does not count. The status can lag behind its first message.
   const hadMessages = messages.length > 0;
   const earlier = hadMessages && !turn.poll.hadMessages ? undefined : turn.poll.idleSince;
   const idleSince = isIdle ? (earlier ?? now) : undefined;
-  turn.poll = { ...turn.poll, readAt: now, progressMark, hadMessages, idleSince };
-  const outcome =
-    idleSince === undefined
-      ? undefined
-      : conclude(evidence, { messages, lastError, idleForMs: now - idleSince, wasStopped: !isWanted(turn) });
-  // A compaction says nothing, and has no first message by which to tell it from a later turn.
-  if ((evidence.fromSnapshots || (outcome && !evidence.reported)) && !evidence.isCompaction) {
-    show(draft, turn, catchUp(turn.delivered, messages));
-    steersStored(draft, messages);
-  }
-  // A prompt that has left no message may be parked. The answer of `unpark` tells.
-  if (!outcome || (turn.prompt && messages.length === 0 && draft.state.cleanups > 0)) return;
-  if ("error" in outcome && messages.length === 0) {
-    const error = new TurnFailed(outcome.error);
-    if (retryEscaped(draft, turn, error)) return;
-    // The turn may still start, so it must be stopped.
-    if (isWanted(turn) && mayYetStart(evidence, messages)) {
-      giveUp(draft, turn, error);
-      return;
-    }
-  }
-  effects.push({ type: "last-snapshot", snapshot, hasSettings, hasContext: isWanted(turn) });
-  turn.landmarks = { ...turn.landmarks, last: messages.at(-1)?.id };
-  end(draft, turn, outcome);
-  if (overtaken) doubtAnchor(draft.state);
+  turn.poll = { ...turn.poll, hadMessages, idleSince };
+  return idleSince === undefined ? undefined : now - idleSince;
+}
+
+/** Handles a turn that seems to have ended with no message. False if it simply ends. */
+function staysOpen(draft: Draft, turn: Turn, outcome: Outcome): boolean {
+  // The prompt may be parked. The answer to `unpark` tells.
+  if (turn.prompt && draft.state.cleanups > 0) return true;
+  if (!("error" in outcome)) return false;
+  const error = new TurnFailed(outcome.error);
+  if (retryEscaped(draft, turn, error)) return true;
+  if (!isWanted(turn) || !mayYetStart(turn.evidence, [])) return false;
+  // The turn may still start, so it must be stopped.
+  giveUp(draft, turn, error);
+  return true;
 }
 
 /** The turn's end was heard and a later turn has started, so a busy session says nothing about this one. */

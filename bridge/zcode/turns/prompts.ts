@@ -2,7 +2,7 @@
 import { hasKind, ZCodeError } from "../errors.ts";
 import { cleanUp, type Draft, without } from "./draft.ts";
 import type { PromptCommand } from "./input.ts";
-import { accept, learn, leaveBehind, open } from "./lifecycle.ts";
+import { accept, addEvidence, open, recordInPast } from "./lifecycle.ts";
 import { settlePrompt } from "./output.ts";
 import { isAccepted, isOpen, isWanted, type Prompt, type Turn } from "./state.ts";
 import { sendStop } from "./stopping.ts";
@@ -29,13 +29,13 @@ export function sendPrompt(draft: Draft, prompt: Prompt): void {
   );
   turn.prompt = prompt;
   if (prompt.wasAnnounced) turn.announced = "start";
-  learn(turn, { words: prompt.words, isCompaction: reading === "compaction" });
+  addEvidence(turn, { words: prompt.words, isCompaction: reading === "compaction" });
   draft.effects.push({ type: "send", id, isEscaped: slash === "escaped" });
 }
 
 export function promptAccepted(draft: Draft, turn: Turn, itemId: string | undefined): void {
   const isRecalled = !isWanted(turn);
-  if (itemId) learn(turn, { itemId });
+  if (itemId) addEvidence(turn, { itemId });
   accept(draft, turn);
   if (isRecalled && isOpen(turn)) sendStop(draft, turn);
   if (turn.evidence.sawStart) settlePrompt(draft, turn);
@@ -53,7 +53,7 @@ export function promptRefused(draft: Draft, turn: Turn, error: Error): void {
  * one is accepted, queued and never started. With no `itemId`, the driver first looks for it there.
  */
 export function unpark(draft: Draft, turn: Turn, itemId?: string): void {
-  learn(turn, { mayBeParked: false });
+  addEvidence(turn, { mayBeParked: false });
   cleanUp(draft, { type: "unpark", turn: turn.id, itemId });
 }
 
@@ -77,7 +77,7 @@ export function retryEscaped(draft: Draft, turn: Turn, error: Error): boolean {
 function takeBack(draft: Draft, turn: Turn, error: Error, retry: Partial<Prompt> | undefined): void {
   const { state, effects } = draft;
   const { id, prompt } = turn;
-  leaveBehind(draft, turn, error);
+  recordInPast(draft, turn, error);
   state.turns = without(state.turns, turn);
   if (!prompt) return;
   // A start that is still held was never shown.

@@ -4,7 +4,7 @@ import type { Content } from "../vocabulary.ts";
 import { isSuccess } from "./conclusion.ts";
 import { deliver, discard, hasText, isEmpty } from "./delivered.ts";
 import { cleanUp, type Draft } from "./draft.ts";
-import { adopt, end, identify, learn, pollSoon } from "./lifecycle.ts";
+import { addEvidence, adopt, end, identify, pollSoon } from "./lifecycle.ts";
 import { expectNotice } from "./lock.ts";
 import { emit, settlePrompt, show } from "./output.ts";
 import { unpark } from "./prompts.ts";
@@ -30,7 +30,7 @@ export function route(draft: Draft, event: DecodedEvent, zcodeId: string | undef
       steersRead(draft, event.inputIds);
       break;
     case "request-failed":
-      for (const turn of state.turns) learn(turn, { requestError: event.error });
+      for (const turn of state.turns) addEvidence(turn, { requestError: event.error });
       break;
     default: {
       const turn = ownerOf(draft, event, zcodeId);
@@ -41,7 +41,7 @@ export function route(draft: Draft, event: DecodedEvent, zcodeId: string | undef
 
 /** Events are missing, so snapshots take over. A turn whose end was heard has missed nothing. */
 export function loseEvents(draft: Draft, turn: Turn): void {
-  if (!turn.evidence.reported) learn(turn, { fromSnapshots: true });
+  if (!turn.evidence.reported) addEvidence(turn, { fromSnapshots: true });
   pollSoon(draft, turn);
 }
 
@@ -67,7 +67,11 @@ function turnStarted(draft: Draft, event: TurnStart, zcodeId: string | undefined
   turn.landmarks = { ...turn.landmarks, first: messageId };
   // Events that were lost before the start were not this turn's.
   const fromSnapshots = turn.evidence.fromSnapshots && !isEmpty(turn.delivered);
-  learn(turn, { sawStart: true, fromSnapshots, isCompaction: turn.evidence.isCompaction || isCompaction });
+  addEvidence(turn, {
+    sawStart: true,
+    fromSnapshots,
+    isCompaction: turn.evidence.isCompaction || isCompaction,
+  });
   if (turn.origin === "steer" && turn.evidence.itemId) expectNotice(draft);
   if (isAccepted(turn)) settlePrompt(draft, turn);
   // A stop that came before the start may have found nothing to stop.
@@ -96,7 +100,7 @@ function ownerOf(draft: Draft, event: DecodedEvent, zcodeId: string | undefined)
   }
   // Some builds name no input here, and keep the cause of a failure nowhere else.
   if (event.type === "turn-ended" && !inputId && "error" in event.outcome)
-    for (const turn of turns.filter(isExpected)) learn(turn, { requestError: event.outcome.error });
+    for (const turn of turns.filter(isExpected)) addEvidence(turn, { requestError: event.outcome.error });
   return undefined;
 }
 
@@ -108,14 +112,14 @@ function hear(draft: Draft, turn: Turn, event: DecodedEvent): void {
       stream(draft, turn, event);
       break;
     case "responded":
-      learn(turn, { requestError: undefined });
+      addEvidence(turn, { requestError: undefined });
       measure(draft, turn, event.used, event.size);
       break;
     case "notice":
       show(draft, turn, [turn.delivered, [event]]);
       break;
     case "compaction":
-      learn(turn, { sawCompaction: true });
+      addEvidence(turn, { sawCompaction: true });
       emit(draft, turn, { ...event, turn: turn.id });
       break;
     case "discarded":
@@ -136,13 +140,13 @@ function stream(draft: Draft, turn: Turn, content: Content): void {
 /** A compaction's requests are for the summary, so their tokens say nothing of the context's fill. */
 function measure({ effects }: Draft, turn: Turn, used: number, size?: number): void {
   if (turn.evidence.isCompaction) return;
-  learn(turn, { sawContext: true });
+  addEvidence(turn, { sawContext: true });
   if (isWanted(turn)) effects.push({ type: "responded", used, size });
 }
 
 /** Ends the turn, unless a snapshot must first tell what the events did not. */
 function turnEnded(draft: Draft, turn: Turn, { outcome, response, modelRequests = 1 }: TurnEnd): void {
-  learn(turn, { reported: outcome });
+  addEvidence(turn, { reported: outcome });
   const hasOpenCalls = turn.delivered.openCalls.length > 0;
   if (isSuccess(outcome)) {
     // Some answers are not streamed, such as a command's.
@@ -151,7 +155,7 @@ function turnEnded(draft: Draft, turn: Turn, { outcome, response, modelRequests 
     // The usage is a sum, so it is the context's fill only if there was one request.
     if (outcome.usage && modelRequests === 1 && !turn.evidence.sawContext)
       measure(draft, turn, outcome.usage.inputTokens + outcome.usage.outputTokens);
-    if (hasOpenCalls) learn(turn, { fromSnapshots: true });
+    if (hasOpenCalls) addEvidence(turn, { fromSnapshots: true });
   }
   const { fromSnapshots, isCompaction, sawContext } = turn.evidence;
   const lacksContext = isSuccess(outcome) && (modelRequests > 1 || isCompaction) && !sawContext;

@@ -3,13 +3,12 @@ import type { Message } from "../client/snapshot.ts";
 import { isSuccess } from "./conclusion.ts";
 import { cleanUp, type Draft, without } from "./draft.ts";
 import type { SteerReceipt } from "./input.ts";
-import { accept, dropInput, end, learn, open } from "./lifecycle.ts";
+import { accept, addEvidence, dropInput, end, open } from "./lifecycle.ts";
 import { expectNotice } from "./lock.ts";
 import { isOpen, isWanted, type State, type Steer, type Turn } from "./state.ts";
 import { stop } from "./stopping.ts";
 
 const STEERS_KEPT = 8;
-const READ = { stopReason: "end_turn" } as const;
 
 export function addSteer({ state, effects }: Draft, id: string, words: string): void {
   const turn = state.turns.find(isWanted);
@@ -31,27 +30,37 @@ export function steerAnswered(draft: Draft, id: string, receipt: SteerReceipt | 
   if (receipt) withdraw(draft, steer, receipt);
 }
 
-/** These inputs have left ZCode's queue, mostly because a running turn has read them. */
+/** A running turn has read these inputs from ZCode's queue. */
 export function steersRead(draft: Draft, inputIds: string[]): void {
   const { state } = draft;
-  state.steers = state.steers.filter((steer) => !isWithZCode(steer) || !inputIds.includes(steer.id));
-  // A turn was expected for the words, but one that ZCode began by itself has read them.
-  for (const turn of state.turns)
-    if (awaitsSteerTurn(turn) && inputIds.includes(turn.id)) end(draft, turn, READ);
+  for (const steer of state.steers.filter(({ id }) => inputIds.includes(id))) {
+    const turn = targetOf(state, steer);
+    if (turn) addEvidence(turn, { readSteers: [...(turn.evidence.readSteers ?? []), steer.words] });
+  }
+  for (const id of inputIds) forgetSteer(draft, id);
 }
 
 /** The same, from a turn's stored messages, for when events were lost. */
-export function steersStored(draft: Draft, messages: Message[]): void {
+export function steersStored(draft: Draft, reader: Turn, messages: Message[]): void {
   const { steers, turns } = draft.state;
   const texts = messages.filter(({ kind }) => kind === "steer").map(textOf);
-  const expected = turns
-    .filter(awaitsSteerTurn)
-    .map(({ id, evidence }) => ({ id, words: evidence.words ?? "" }));
-  const read = [...steers, ...expected].filter(({ words }) => texts.includes(words));
-  steersRead(
-    draft,
-    read.map(({ id }) => id),
-  );
+  // The user may say the same words twice, so each message stands for one steer only.
+  const claim = (words: string | undefined): boolean => {
+    const index = words === undefined ? -1 : texts.indexOf(words);
+    return index !== -1 && texts.splice(index, 1).length > 0;
+  };
+  for (const words of reader.evidence.readSteers ?? []) claim(words);
+  const expected = turns.filter(awaitsSteerTurn).map(({ id, evidence }) => ({ id, words: evidence.words }));
+  for (const { id, words } of [...expected, ...steers.filter(isWithZCode)])
+    if (claim(words)) steersRead(draft, [id]);
+}
+
+/** The steer has left ZCode's queue, so it starts no turn. */
+export function forgetSteer(draft: Draft, id: string): void {
+  const { state } = draft;
+  state.steers = state.steers.filter((steer) => steer.id !== id || !isWithZCode(steer));
+  for (const turn of state.turns)
+    if (turn.id === id && awaitsSteerTurn(turn)) end(draft, turn, { stopReason: "end_turn" });
 }
 
 /** Marks the stored messages of steers, so that none is taken for the start of this turn or of the next. */
@@ -80,7 +89,7 @@ export function openSteerTurn(draft: Draft, id: string | undefined): Turn | unde
     "words",
     last ?? first ?? state.anchor.messageId,
   );
-  learn(turn, {
+  addEvidence(turn, {
     words: steer.words,
     itemId: steer.phase.is === "queued" ? steer.phase.itemId : undefined,
   });

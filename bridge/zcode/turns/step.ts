@@ -6,7 +6,7 @@ import { deliver } from "./delivered.ts";
 import { type Draft, draftOf } from "./draft.ts";
 import type { Effect } from "./effect.ts";
 import type { Command, Input, Reply, Report, Timer } from "./input.ts";
-import { end, interruption, learn } from "./lifecycle.ts";
+import { addEvidence, end, interruption } from "./lifecycle.ts";
 import { advanceLock, revised } from "./lock.ts";
 import { emit, flush, show } from "./output.ts";
 import { pollDeadline, polled, pollIfDue, postponePoll, reconcile, reloaded } from "./polling.ts";
@@ -14,8 +14,8 @@ import { promptAccepted, promptOf, promptRefused, unparked } from "./prompts.ts"
 import { advanceQueue, anchorFailed, anchorRead, dropJob, retryDeadline } from "./queue.ts";
 import { loseEvents, route } from "./routing.ts";
 import { isAccepted, isOpen, NEVER, openTurn, type State } from "./state.ts";
-import { addSteer, advanceSteers, steerAnswered, steersRead } from "./steering.ts";
-import { dismiss, meansFailed, stop, stopDeadline, stopGoal, stopIfDue } from "./stopping.ts";
+import { addSteer, advanceSteers, forgetSteer, steerAnswered } from "./steering.ts";
+import { dismiss, escalateNow, stop, stopDeadline, stopGoal, stopIfDue } from "./stopping.ts";
 
 export interface Step {
   state: State;
@@ -81,7 +81,7 @@ function applyReport(draft: Draft, report: Report): void {
       revised(draft, report);
       break;
     case "needs-desktop":
-      for (const turn of state.turns) learn(turn, { needsDesktop: true });
+      for (const turn of state.turns) addEvidence(turn, { needsDesktop: true });
       break;
     case "opened":
       state.source = report.source;
@@ -173,7 +173,7 @@ function applyReply(draft: Draft, reply: Reply): void {
       steerAnswered(draft, reply.id, reply.receipt);
       break;
     case "steer-removed":
-      steersRead(draft, [reply.id]);
+      forgetSteer(draft, reply.id);
       break;
     case "snapshot":
       if (turn && isAccepted(turn)) reconcile(draft, turn, reply.snapshot);
@@ -192,10 +192,10 @@ function applyReply(draft: Draft, reply: Reply): void {
       break;
     case "stop-answered":
       state.cleanups--;
-      if (!reply.canStop) meansFailed(draft, "stop");
+      if (!reply.canStop) escalateNow(draft, "stop");
       break;
     case "unload-refused":
-      meansFailed(draft, "unload");
+      escalateNow(draft, "unload");
       break;
     case "unparked":
       state.cleanups--;

@@ -52,7 +52,7 @@ export function giveUp(draft: Draft, turn: Turn, error: Error): void {
 }
 
 /** ZCode lacks or refused this means, so the next one is due at once. */
-export function meansFailed({ state, now }: Draft, by: "stop" | "unload"): void {
+export function escalateNow({ state, now }: Draft, by: "stop" | "unload"): void {
   for (const turn of state.turns)
     if (turn.phase.is === "stopping" && turn.phase.by === by) turn.phase = { ...turn.phase, until: now };
 }
