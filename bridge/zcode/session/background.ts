@@ -1,4 +1,4 @@
-import type { Link } from "../client/link.ts";
+import type { SessionClient } from "../client/session-client.ts";
 import type { ConversationEvent, TurnId } from "../conversation.ts";
 import { ZCodeError } from "../errors.ts";
 import { isOpen, type Subagent, type Task, type ToolChange } from "../vocabulary.ts";
@@ -13,7 +13,7 @@ export interface Owner {
 
 /** Sub-agents and background tasks, and the tool calls of those that outlive their turn. */
 export class BackgroundWork {
-  private readonly link: Link;
+  private readonly client: SessionClient;
   private readonly emit: (event: ConversationEvent) => void;
   /** Each with the turn that started it. */
   private readonly running = new Map<string, { task: Task; owner: Owner | undefined }>();
@@ -24,8 +24,8 @@ export class BackgroundWork {
   /** The open calls of all sub-agents, by id. */
   private readonly calls = new Map<string, Subagent>();
 
-  constructor(link: Link, emit: BackgroundWork["emit"], loaded: Task[]) {
-    this.link = link;
+  constructor(client: SessionClient, emit: BackgroundWork["emit"], loaded: Task[]) {
+    this.client = client;
     this.emit = emit;
     for (const task of loaded)
       if (task.status === "running") this.running.set(task.id, { task, owner: undefined });
@@ -104,14 +104,14 @@ export class BackgroundWork {
     for (const { task, owner } of this.running.values()) {
       if (!owner?.wasStopped || task.isCommand || !task.isBackground || this.cancelled.has(task.id)) continue;
       this.stop(task.id).catch((error: Error) => {
-        if (this.link.isOpen) this.link.backend.log(`A sub-agent could not be stopped: ${error.message}`);
+        if (this.client.isOpen) this.client.backend.log(`A sub-agent could not be stopped: ${error.message}`);
       });
     }
   }
 
   async stop(taskId: string): Promise<void> {
     this.cancelled.add(taskId);
-    const { cancelled, reason } = await this.link.cancelTask(taskId);
+    const { cancelled, reason } = await this.client.cancelTask(taskId);
     if (cancelled === false)
       throw new ZCodeError("busy", `ZCode did not stop the task: ${reason ?? "it gave no reason"}.`);
   }

@@ -14,14 +14,14 @@ export function callSessionExtension(
   { method, params }: ExtensionCall,
   signal: AbortSignal,
 ): Promise<unknown> {
-  const { link, turns, settings } = session;
+  const { client, turns, settings } = session;
   switch (method) {
     case "session/fork":
     case "session/rewind":
     case "session/rewindCascade":
       return turns.edit(() => goBack(session, method, params));
     case "session/cancelBackgroundTask":
-      return link.cancelTask(String(params.taskId));
+      return client.cancelTask(String(params.taskId));
     case "session/goal":
       return manageGoal(session, params, signal);
     case "session/compact":
@@ -39,30 +39,30 @@ export function callSessionExtension(
       return changeSetting(session, () => settings.setModel(wanted, level));
     }
     default:
-      return link.call(method, params);
+      return client.call(method, params);
   }
 }
 
 /** Forks or rewinds, unless that would overwrite a change that was made since. */
 async function goBack(session: SessionParts, method: string, params: Fields): Promise<Fields> {
-  const { link, cwd } = session;
+  const { client, cwd } = session;
   const { checkpointId, target: named = { kind: "latestCheckpoint" }, ...rest } = params;
   const target = checkpointId ? { kind: "checkpoint", checkpointId } : named;
   const at = fields(target);
   // A checkpoint restores files whatever the scope.
   const keepsFiles = rest.scope === "conversation" && (at.kind === "message" || at.kind === "turn");
-  if (!keepsFiles && (await link.backend.has(method))) await requireNoConflicts(session, at);
+  if (!keepsFiles && (await client.backend.has(method))) await requireNoConflicts(session, at);
   const successor = (): Promise<Fields> =>
     method === "session/fork"
       ? forkAtEnd(session, at)
-      : rewindFiles(link, at, rest.scope, (callIds) => conflictsOfCalls(link, cwd, callIds));
-  return link.call(method, { ...rest, target }).catch(link.ifRemoved(successor));
+      : rewindFiles(client, at, rest.scope, (callIds) => conflictsOfCalls(client, cwd, callIds));
+  return client.call(method, { ...rest, target }).catch(client.ifRemoved(successor));
 }
 
-async function requireNoConflicts({ link, cwd, turns }: SessionParts, target: Fields): Promise<void> {
+async function requireNoConflicts({ client, cwd, turns }: SessionParts, target: Fields): Promise<void> {
   // A turn could change the files between the check and the call.
   if (turns.isRunning) throw new ZCodeError("busy", "ZCode is still working. Wait for it, or stop it.");
-  const reasons = (await conflictsAt(link, cwd, target)).map(({ path, wasChanged }) =>
+  const reasons = (await conflictsAt(client, cwd, target)).map(({ path, wasChanged }) =>
     wasChanged ? `${path} was changed or deleted since` : `nothing tells whether ${path} was changed since`,
   );
   if (reasons.length === 0) return;
@@ -75,29 +75,29 @@ async function forkAtEnd(session: SessionParts, { kind }: Fields): Promise<Field
     throw new ZCodeError("unsupported", "This ZCode forks only at the end. Pass no target.");
   const forkedSessionId = await fork(session);
   if (!forkedSessionId) throw new ZCodeError("rejected", "The session has no finished turn to fork at.");
-  return { forkedSessionId, parentSessionId: session.link.sessionId };
+  return { forkedSessionId, parentSessionId: session.client.sessionId };
 }
 
 export async function manageGoal(
-  { link, turns }: SessionParts,
+  { client, turns }: SessionParts,
   params: Fields,
   signal: AbortSignal,
 ): Promise<Fields> {
   const { action = "show" } = params;
   const objective = action === "set" || action === "replace" ? params.objective : undefined;
-  const call = (): Promise<Fields> => link.call("session/goal", { action, objective });
+  const call = (): Promise<Fields> => client.call("session/goal", { action, objective });
   if (objective === undefined && action !== "resume") return turns.awaitRelease().then(call);
   return (await turns.work("goal", call, ({ startedTurn }) => startedTurn === true, signal)) ?? {};
 }
 
 async function compact(
-  { link, turns, meter }: SessionParts,
+  { client, turns, meter }: SessionParts,
   params: Fields,
   signal: AbortSignal,
 ): Promise<Fields> {
-  const call = (): Promise<Fields> => link.call("session/compact", params);
+  const call = (): Promise<Fields> => client.call("session/compact", params);
   const reply = await turns.work("compaction", call, () => true, signal);
   // With pushed events, the compaction's own turn has shown the new fill.
-  if (link.feed.source !== "pushed") meter.read((await link.readLast(1)).context);
+  if (client.feed.source !== "pushed") meter.read((await client.readLast(1)).context);
   return reply ?? {};
 }

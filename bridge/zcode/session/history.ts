@@ -15,19 +15,19 @@ export function forkedSessionId(reply: Fields): string | undefined {
 }
 
 /** Stores a copy that ZCode has loaded, and gives its id. Undefined if there is nothing to copy. */
-export async function fork({ link, turns }: SessionParts): Promise<string | undefined> {
+export async function fork({ client, turns }: SessionParts): Promise<string | undefined> {
   await turns.awaitRelease();
   // From any earlier point, `session/fork` would also put the workspace's files back.
-  const messageId = await link.lastMessageId();
+  const messageId = await client.lastMessageId();
   if (messageId === undefined) return undefined;
   let hasV4 = true;
-  const point = await forkPoint(link).catch((error) => {
+  const point = await forkPoint(client).catch((error) => {
     if (!hasKind(error, "unsupported")) throw error;
     hasV4 = false;
   });
   if (point?.isWhole) return point.fork();
   try {
-    const id = forkedSessionId(await link.call("session/fork", { target: { kind: "message", messageId } }));
+    const id = forkedSessionId(await client.call("session/fork", { target: { kind: "message", messageId } }));
     if (!id) throw new Error("ZCode answered session/fork without a session id.");
     return id;
   } catch (error) {
@@ -37,15 +37,15 @@ export async function fork({ link, turns }: SessionParts): Promise<string | unde
 }
 
 export async function planRetry(session: SessionParts): Promise<Retry | undefined> {
-  const { link, settings, turns, subagentWrites } = session;
+  const { client, settings, turns, subagentWrites } = session;
   await turns.awaitOver();
   await turns.awaitRelease();
-  const prompt = await lastPrompt(link, subagentWrites.filesOf);
+  const prompt = await lastPrompt(client, subagentWrites.filesOf);
   if (!prompt) return undefined;
   const { anchor, hasFileChanges, effects, messageId } = prompt;
-  const message = (await link.read(messageId)).messages.find(({ id }) => id === messageId);
+  const message = (await client.read(messageId)).messages.find(({ id }) => id === messageId);
   const files = message?.attachments ?? [];
-  const references = files.map((file) => referenceTo(file, prompt.attachments, link.inputs));
+  const references = files.map((file) => referenceTo(file, prompt.attachments, client.inputs));
   return {
     text: prompt.text,
     sentAt: message?.createdAt ?? 0,
@@ -55,7 +55,9 @@ export async function planRetry(session: SessionParts): Promise<Retry | undefine
     lostAttachments: files.filter((_, index) => !references[index]).map(({ name }) => name),
     start(turn, parts, signal) {
       const newText = promptText(parts);
-      const added = parts.filter((part) => part.type === "attachment").map((part) => link.inputs.store(part));
+      const added = parts
+        .filter((part) => part.type === "attachment")
+        .map((part) => client.inputs.store(part));
       const all = [...references.filter(Boolean), ...added];
       // With no list ZCode keeps those that it has a reference for.
       const attachments = files.length + added.length > 0 ? all : undefined;

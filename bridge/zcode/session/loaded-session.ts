@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { fields, text } from "../../wire/json.ts";
 import type { Backend } from "../backend.ts";
 import type { DecodedEvent, TurnStart } from "../client/events.ts";
-import { Link, type LinkSink } from "../client/link.ts";
+import { SessionClient, type SessionSink } from "../client/session-client.ts";
 import { openSession, resumeSession } from "../client/sessions.ts";
 import type { Snapshot } from "../client/snapshot.ts";
 import type { Conversation, ConversationEvent, OpenRequest, TurnId } from "../conversation.ts";
@@ -67,15 +67,15 @@ export class LoadedSession implements Conversation {
     const opened = await openSession(backend, request);
     const { snapshot, isNew, lostModel } = opened;
     const session = new LoadedSession(backend, request, snapshot, emit);
-    const { link, turns, settings, meter } = session.parts;
+    const { client, turns, settings, meter } = session.parts;
     const warn = (text: string): void => emit({ type: "notice", kind: "option", severity: "warning", text });
     try {
-      await Promise.all([link.feed.open(), request.isDelegated || session.readCatalogue()]);
-      turns.dispatch({ type: "opened", source: link.feed.source });
+      await Promise.all([client.feed.open(), request.isDelegated || session.readCatalogue()]);
+      turns.dispatch({ type: "opened", source: client.feed.source });
       // A user's conversation always opens again. A new one, or a program's, is as asked or fails.
       await settings.restore(opened, request.id && !request.isDelegated ? warn : undefined);
     } catch (error) {
-      link.drop(error as Error);
+      client.drop(error as Error);
       // ZCode had it a moment ago.
       throw hasKind(error, "not_found") ? new Unloaded("not_found", error.message) : error;
     }
@@ -110,18 +110,18 @@ export class LoadedSession implements Conversation {
     this.commands = loaded.commands;
     this.title = loaded.title;
     this.emit = emit;
-    const link = new Link(backend, this.id, this.sink());
-    const folder = new WorkingFolder(link, request.cwd, loaded.messages);
-    const settings = new SessionSettings(link, loaded.settings, request.isDelegated);
+    const client = new SessionClient(backend, this.id, this.sink());
+    const folder = new WorkingFolder(client, request.cwd, loaded.messages);
+    const settings = new SessionSettings(client, loaded.settings, request.isDelegated);
     const meter = new Meter(
       () => settings.current,
       (fill) => emit({ type: "context", ...fill }),
       loaded.context,
     );
-    const background = new BackgroundWork(link, emit, loaded.tasks);
+    const background = new BackgroundWork(client, emit, loaded.tasks);
     const turns: TurnDriver = new TurnDriver(
       {
-        link,
+        client,
         stallMs: request.stallMs,
         emit,
         tell: (news) => this.hearNews(news),
@@ -132,13 +132,13 @@ export class LoadedSession implements Conversation {
       },
       loaded,
     );
-    this.parts = { cwd: request.cwd, subagentWrites, link, settings, meter, turns };
+    this.parts = { cwd: request.cwd, subagentWrites, client, settings, meter, turns };
     this.background = background;
     this.requests = new Requests(turns, background, folder, emit);
   }
 
   get isOpen(): boolean {
-    return this.parts.link.isOpen;
+    return this.parts.client.isOpen;
   }
 
   get isEmpty(): boolean {
@@ -158,10 +158,10 @@ export class LoadedSession implements Conversation {
   }
 
   send(turn: TurnId, parts: PromptPart[], signal: AbortSignal): Promise<boolean> {
-    const { link, turns } = this.parts;
+    const { client, turns } = this.parts;
     const commands = this.commands.map(({ name }) => name);
     return turns.prompt({ id: turn, words: promptText(parts), commands }, signal, (isEscaped) =>
-      link.send(isEscaped ? [SLASH_ESCAPE, ...parts] : parts, turn),
+      client.send(isEscaped ? [SLASH_ESCAPE, ...parts] : parts, turn),
     );
   }
 
@@ -174,8 +174,8 @@ export class LoadedSession implements Conversation {
   }
 
   awaitStopped(): Promise<void> {
-    const { link, turns } = this.parts;
-    const ending = turns.state.turns.filter((turn) => !isWanted(turn) || link.isGone);
+    const { client, turns } = this.parts;
+    const ending = turns.state.turns.filter((turn) => !isWanted(turn) || client.isGone);
     return turns.until((state) => !ending.some(({ id }) => openTurn(state, id)));
   }
 
@@ -203,7 +203,7 @@ export class LoadedSession implements Conversation {
   }
 
   async history(): Promise<History> {
-    const { messages, busy, title, context, lastError } = await this.parts.link.readAll();
+    const { messages, busy, title, context, lastError } = await this.parts.client.readAll();
     placeStoredCalls(messages);
     // Older builds store no error with a message, and keep only the latest one.
     const last = messages.at(-1);
@@ -218,15 +218,15 @@ export class LoadedSession implements Conversation {
   }
 
   async planUndo(): Promise<UndoPlan> {
-    const { link, turns } = this.parts;
+    const { client, turns } = this.parts;
     if (turns.isRunning) throw new ZCodeError("busy", "ZCode is still working. Wait for it, or stop it.");
     await turns.awaitRelease();
-    await link.requireLoaded();
-    return planUndo(link, this.parts.subagentWrites.filesOf);
+    await client.requireLoaded();
+    return planUndo(client, this.parts.subagentWrites.filesOf);
   }
 
   async planRetry(): Promise<Retry | undefined> {
-    await this.parts.link.requireLoaded();
+    await this.parts.client.requireLoaded();
     return planRetry(this.parts);
   }
 
@@ -235,18 +235,18 @@ export class LoadedSession implements Conversation {
   }
 
   async rename(title: string): Promise<void> {
-    await this.parts.link.requireLoaded();
-    await runCommand(this.parts.link, "renameSession", { title });
+    await this.parts.client.requireLoaded();
+    await runCommand(this.parts.client, "renameSession", { title });
     this.retitle(title);
   }
 
   usage(): Promise<Usage> {
-    return this.parts.link.usage();
+    return this.parts.client.usage();
   }
 
   /** ZCode tells the state only of connections that it makes for the asking, so these are closed again. */
   async servers(): Promise<ServerStatus[]> {
-    const { backend } = this.parts.link;
+    const { backend } = this.parts.client;
     const servers = await listServers(backend, this.request.cwd, "connect", this.request.mcpServers);
     await listServers(backend, this.request.cwd, "connect", []);
     return servers;
@@ -260,16 +260,16 @@ export class LoadedSession implements Conversation {
   }
 
   async unload(): Promise<void> {
-    const { link, turns } = this.parts;
+    const { client, turns } = this.parts;
     for (const { id } of turns.state.turns) this.stop(id);
     await turns.awaitOver();
-    if (!link.isOpen) return;
-    link.drop(new Error("The session was closed."));
-    await link.unload().catch(() => {});
+    if (!client.isOpen) return;
+    client.drop(new Error("The session was closed."));
+    await client.unload().catch(() => {});
   }
 
   /** Hands all that ZCode says of the session to the part that it concerns. */
-  private sink(): LinkSink {
+  private sink(): SessionSink {
     const dispatch: TurnDriver["dispatch"] = (input) => this.parts.turns.dispatch(input);
     return {
       event: (event, zcodeId) => {
@@ -335,10 +335,10 @@ export class LoadedSession implements Conversation {
 
   /** What ZCode would not tell is only missing from the lists. */
   private async readCatalogue(): Promise<void> {
-    const { link, settings } = this.parts;
+    const { client, settings } = this.parts;
     const [modes, skills] = await Promise.all([
-      listModes(link.backend),
-      listSkills(link.backend, this.request.cwd).catch(() => []),
+      listModes(client.backend),
+      listSkills(client.backend, this.request.cwd).catch(() => []),
     ]);
     settings.offerModes(modes);
     this.commands.push(...skills.filter((skill) => !this.commands.some(({ name }) => name === skill.name)));
@@ -346,7 +346,7 @@ export class LoadedSession implements Conversation {
 
   /** ZCode loads the copy that a fork makes, and would then ignore the options that it is opened with. */
   private async unloadCopy(sessionId: string | undefined): Promise<void> {
-    if (sessionId) await this.parts.link.backend.callIfPresent("session/close", { sessionId });
+    if (sessionId) await this.parts.client.backend.callIfPresent("session/close", { sessionId });
   }
 
   private retitle(title: string): void {

@@ -1,4 +1,4 @@
-import type { Link } from "../client/link.ts";
+import type { SessionClient } from "../client/session-client.ts";
 import type { TurnDriver } from "../turns/driver.ts";
 import type { Meter } from "./meter.ts";
 import type { SessionSettings } from "./settings.ts";
@@ -7,7 +7,7 @@ import type { SubagentWrites } from "./subagent-writes.ts";
 /** What the calls on a loaded session work with. */
 export interface SessionParts {
   cwd: string;
-  link: Link;
+  client: SessionClient;
   turns: TurnDriver;
   settings: SessionSettings;
   meter: Meter;

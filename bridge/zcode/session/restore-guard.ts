@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Fields, fields, rows, text } from "../../wire/json.ts";
-import type { Link } from "../client/link.ts";
+import type { SessionClient } from "../client/session-client.ts";
 import type { Message } from "../client/snapshot.ts";
 import { groupBy } from "../group-by.ts";
 import { beforeHunks } from "../hunks.ts";
@@ -25,20 +25,24 @@ interface Write {
 type Content = string | null | undefined;
 
 /** The conflicts of going back to a target of `session/fork` or `session/rewind`. */
-export async function conflictsAt(link: Link, cwd: string, target: Fields): Promise<Conflict[]> {
-  const { messages } = await link.readAll();
+export async function conflictsAt(client: SessionClient, cwd: string, target: Fields): Promise<Conflict[]> {
+  const { messages } = await client.readAll();
   const all = writesIn(messages, cwd);
-  if (target.kind === "latestCheckpoint") return findConflicts(link, all, all.slice(-1));
-  const start = await firstUndone(link, messages, target);
+  if (target.kind === "latestCheckpoint") return findConflicts(client, all, all.slice(-1));
+  const start = await firstUndone(client, messages, target);
   const undone = all.filter(({ position }) => position >= start);
-  return findConflicts(link, all, undone);
+  return findConflicts(client, all, undone);
 }
 
 /** The conflicts of taking back these tool calls. */
-export async function conflictsOfCalls(link: Link, cwd: string, callIds: Set<string>): Promise<Conflict[]> {
-  const all = writesIn((await link.readAll()).messages, cwd);
+export async function conflictsOfCalls(
+  client: SessionClient,
+  cwd: string,
+  callIds: Set<string>,
+): Promise<Conflict[]> {
+  const all = writesIn((await client.readAll()).messages, cwd);
   const undone = all.filter(({ call }) => callIds.has(call.id));
-  return findConflicts(link, all, undone);
+  return findConflicts(client, all, undone);
 }
 
 const isPrompt = ({ role, content }: Message): boolean => role === "user" && content.length > 0;
@@ -57,14 +61,14 @@ function writesIn(messages: Message[], cwd: string): Write[] {
 }
 
 /** The place of the first message whose writes are taken back. For an unknown target, that is the start. */
-async function firstUndone(link: Link, messages: Message[], target: Fields): Promise<number> {
+async function firstUndone(client: SessionClient, messages: Message[], target: Fields): Promise<number> {
   const positionOf = (messageId: unknown): number => messages.findIndex(({ id }) => id === messageId);
   if (target.kind === "message") return positionOf(target.messageId) + 1;
   if (target.kind === "turn") {
     const next = messages.filter(isPrompt)[Number(target.turnIndex) + 1];
     return next ? messages.indexOf(next) : messages.length;
   }
-  const log = await link.backend.callIfPresent("session/events", { sessionId: link.sessionId });
+  const log = await client.backend.callIfPresent("session/events", { sessionId: client.sessionId });
   const created = rows(log?.events)
     .map(({ payload }) => fields(payload))
     .find(({ checkpointId }) => checkpointId === target.checkpointId);
@@ -72,9 +76,9 @@ async function firstUndone(link: Link, messages: Message[], target: Fields): Pro
 }
 
 /** Takes the turns back in memory, newest first. Each must find its files as it left them. */
-async function findConflicts(link: Link, all: Write[], undone: Write[]): Promise<Conflict[]> {
+async function findConflicts(client: SessionClient, all: Write[], undone: Write[]): Promise<Conflict[]> {
   if (undone.length === 0) return [];
-  const previewOf = await previewer(link);
+  const previewOf = await previewer(client);
   const knownPaths = new Set(all.map(({ path }) => path));
   const conflicts = new Map<string, Conflict>();
   const contents = new Map<string, Content>();
@@ -99,10 +103,10 @@ async function findConflicts(link: Link, all: Write[], undone: Write[]): Promise
 }
 
 /** Gives ZCode's own view of the files of a write's turn, on builds that have one. */
-async function previewer(link: Link): Promise<(write: Write) => Promise<Fields | undefined>> {
-  const { backend, sessionId } = link;
+async function previewer(client: SessionClient): Promise<(write: Write) => Promise<Fields | undefined>> {
+  const { backend, sessionId } = client;
   if (await backend.has("v4/command")) {
-    const previewOf = await previewsByCall(link);
+    const previewOf = await previewsByCall(client);
     return ({ call }) => previewOf(call.id);
   }
   return ({ promptId: messageId }) =>

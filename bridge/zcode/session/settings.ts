@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Link } from "../client/link.ts";
 import { withOffered } from "../client/providers.ts";
+import type { SessionClient } from "../client/session-client.ts";
 import type { Opened } from "../client/sessions.ts";
 import { type ErrorKind, hasKind, ZCodeError } from "../errors.ts";
 import { type Model, type ModelRef, modelName, type Settings } from "../vocabulary.ts";
@@ -12,7 +12,7 @@ const REFUSALS: ErrorKind[] = ["rejected", "unsupported", "busy", "unknown"];
 
 /** A loaded session's mode, model and thought level. Each change is read back. */
 export class SessionSettings {
-  private readonly link: Link;
+  private readonly client: SessionClient;
   /** Added to each change of model or level. */
   private readonly saving: { persistAsWorkspaceLastUsed?: false };
   private readonly isDelegated: boolean;
@@ -24,10 +24,10 @@ export class SessionSettings {
   /** Hears each report from ZCode, changed or not. */
   listener: (settings: Settings) => void = () => {};
 
-  constructor(link: Link, loaded: Settings, isDelegated = false) {
+  constructor(client: SessionClient, loaded: Settings, isDelegated = false) {
     this.saving = isDelegated ? { persistAsWorkspaceLastUsed: false } : {};
     this.isDelegated = isDelegated;
-    this.link = link;
+    this.client = client;
     this.last = loaded;
   }
 
@@ -38,7 +38,7 @@ export class SessionSettings {
   reported(settings: Settings): void {
     // Only the reply that opens a session lists every model.
     const known = new Set(this.last.models.map(({ ref }) => modelName(ref)));
-    const added = withOffered(this.link.backend, settings).models.filter(
+    const added = withOffered(this.client.backend, settings).models.filter(
       ({ ref }) => !known.has(modelName(ref)),
     );
     // The same list if it can be, which makes the comparison after every turn quick.
@@ -69,10 +69,11 @@ export class SessionSettings {
         if (!warn || !REFUSALS.some((kind) => hasKind(error, kind))) throw error;
         warn(`This conversation's ${setting} could not be restored: ${error.message}`);
       });
-    if (isNew && mode === "plan" && this.last.mode !== "plan") this.planFlag = await this.link.hasPlanFlag();
+    if (isNew && mode === "plan" && this.last.mode !== "plan")
+      this.planFlag = await this.client.hasPlanFlag();
     // A resume keeps the plan flag only if there is no answer. No read shows it, so the mode is then set either way.
     const isAnswered = snapshot.messages.some(({ role }) => role === "assistant");
-    const isUncertain = !isNew && !isAnswered && !this.isDelegated && (await this.link.hasPlanFlag());
+    const isUncertain = !isNew && !isAnswered && !this.isDelegated && (await this.client.hasPlanFlag());
     if (isUncertain || (mode && mode !== this.current.mode))
       await attempt("mode", () => this.restoreMode(mode ?? this.last.mode, warn));
     if (model && !isDeepStrictEqual(this.findModel(model).ref, this.last.model))
@@ -84,8 +85,8 @@ export class SessionSettings {
   async setMode(mode: string): Promise<unknown> {
     // Over a mode that asks nothing, plan would let MCP tools run unasked.
     if (mode === "plan" && UNASKING_MODES.includes(this.last.mode)) await this.setMode("build");
-    const reply = await this.link.call("session/setMode", { mode });
-    const settings = await this.link.settingsAfter(reply);
+    const reply = await this.client.call("session/setMode", { mode });
+    const settings = await this.client.settingsAfter(reply);
     this.planFlag = mode === "plan";
     this.reported(settings);
     assertApplied("mode", mode, this.current.mode);
@@ -95,17 +96,17 @@ export class SessionSettings {
   /** Takes `provider/model`, a bare model id, or a reference. */
   async setModel(wanted: string | ModelRef, level?: string): Promise<unknown> {
     const model = this.findModel(wanted);
-    const reply = await this.link.setModel(
+    const reply = await this.client.setModel(
       { ...model, defaultLevel: level ?? model.defaultLevel },
       this.saving,
     );
-    this.reported(await this.link.settingsAfter(reply));
+    this.reported(await this.client.settingsAfter(reply));
     assertApplied("model", modelName(model.ref), this.last.model && modelName(this.last.model));
     return reply;
   }
 
   async setThoughtLevel(thoughtLevel: string): Promise<unknown> {
-    const reply = await this.link
+    const reply = await this.client
       .call(
         "session/setThoughtLevel",
         { thoughtLevel, ...this.saving },
@@ -120,7 +121,7 @@ export class SessionSettings {
           `The model has no thought level ${JSON.stringify(thoughtLevel)}. It has: ${levels}.`,
         );
       });
-    this.reported(await this.link.settingsAfter(reply));
+    this.reported(await this.client.settingsAfter(reply));
     assertApplied("thought level", thoughtLevel, this.last.thoughtLevel);
     return reply;
   }
@@ -131,7 +132,7 @@ export class SessionSettings {
       await this.setMode(mode);
     } catch (error) {
       if (!/plan and goal/i.test(String(error))) throw error;
-      await this.link.call("session/goal", { action: "pause" });
+      await this.client.call("session/goal", { action: "pause" });
       warn?.(
         "The goal is paused, so that plan mode can go on. To pursue it, leave plan mode and send /goal resume.",
       );

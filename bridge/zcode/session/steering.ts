@@ -1,7 +1,7 @@
 // Adds words to a running turn, by `session/steer` or else by a v4 command.
 import { type Fields, fields, text } from "../../wire/json.ts";
 import { deferred } from "../../wire/waiting.ts";
-import type { Link } from "../client/link.ts";
+import type { SessionClient } from "../client/session-client.ts";
 import type { SteerReceipt } from "../turns/input.ts";
 import { isWanted } from "../turns/state.ts";
 import { itemIdOf } from "../v4/queue-items.ts";
@@ -17,26 +17,26 @@ const rejected = (reason: unknown): Answer => ({ reply: { kind: "rejected", reas
 const NO_TURN = rejected("no_active_turn");
 
 /** Answers as `session/steer` does, also on builds where only a v4 command can steer. */
-export async function steer({ link, turns, settings }: SessionParts, content: unknown): Promise<Fields> {
+export async function steer({ client, turns, settings }: SessionParts, content: unknown): Promise<Fields> {
   const words = String(content);
   const turn = turns.state.turns.find(isWanted);
   const bySessionApi = async (): Promise<Answer> => {
-    const reply = await link.call("session/steer", { content });
+    const reply = await client.call("session/steer", { content });
     const receipt = { itemId: text(reply.pendingInputId), mayStartTurn: false };
     return reply.kind === "queued" ? { reply, receipt } : { reply };
   };
   // With no turn, the v4 command would start one. `session/steer` only refuses.
-  if (!turn) return (await bySessionApi().catch(link.ifRemoved(async () => NO_TURN))).reply;
+  if (!turn) return (await bySessionApi().catch(client.ifRemoved(async () => NO_TURN))).reply;
 
   const byV4 = async (id: string, isStillWanted: () => boolean): Promise<Answer> => {
     const { input, isCompaction } = turns.state.turns.find(isWanted)?.evidence ?? {};
     if (input === "command" || isCompaction) return rejected("turn_not_steerable");
-    await link.inputs.allowSteering();
+    await client.inputs.allowSteering();
     await settings.changes;
-    return isStillWanted() ? sendByV4(link, id, words) : NO_TURN;
+    return isStillWanted() ? sendByV4(client, id, words) : NO_TURN;
   };
   const answer = await turns.steer(words, (id, isStillWanted) =>
-    bySessionApi().catch(link.ifRemoved(() => byV4(id, isStillWanted))),
+    bySessionApi().catch(client.ifRemoved(() => byV4(id, isStillWanted))),
   );
   return (answer ?? NO_TURN).reply;
 }
@@ -54,19 +54,19 @@ export function changeSetting<T>(session: SessionParts, change: () => Promise<T>
   return done;
 }
 
-async function replaceSteers<T>({ link, turns }: SessionParts, change: () => Promise<T>): Promise<T> {
+async function replaceSteers<T>({ client, turns }: SessionParts, change: () => Promise<T>): Promise<T> {
   const unread = turns.state.steers.filter(({ phase }) => phase.is === "sent" || phase.is === "queued");
   if (unread.length === 0) return change();
   const changed = deferred();
   const removals: Promise<boolean>[] = [];
   const replacements = unread.map(({ id: oldId, words }) =>
     turns.steer(words, async (id, isStillWanted) => {
-      const removal = link.inputs.remove(itemIdOf(oldId));
+      const removal = client.inputs.remove(itemIdOf(oldId));
       removals.push(removal);
       if (!(await removal)) return NO_TURN;
       turns.dispatch({ type: "steer-removed", id: oldId });
       await changed.promise;
-      return isStillWanted() ? sendByV4(link, id, words) : NO_TURN;
+      return isStillWanted() ? sendByV4(client, id, words) : NO_TURN;
     }),
   );
   const replaced = Promise.allSettled(replacements);
@@ -79,8 +79,8 @@ async function replaceSteers<T>({ link, turns }: SessionParts, change: () => Pro
   }
 }
 
-async function sendByV4(link: Link, id: string, words: string): Promise<Answer> {
-  const { status, reasonCode, result } = await link.inputs.steer(words, id);
+async function sendByV4(client: SessionClient, id: string, words: string): Promise<Answer> {
+  const { status, reasonCode, result } = await client.inputs.steer(words, id);
   if (status !== "accepted") return rejected(reasonCode ?? status);
   const itemId = fields(result).delivery === "startNow" ? undefined : itemIdOf(id);
   return { reply: { ...fields(result), kind: "queued" }, receipt: { itemId, mayStartTurn: true } };

@@ -4,7 +4,7 @@
 // No event tells of such a move, but each stored response names the folder at the time it was saved.
 import { isAbsolute } from "node:path";
 import { text } from "../../wire/json.ts";
-import type { Link } from "../client/link.ts";
+import type { SessionClient } from "../client/session-client.ts";
 import type { Message } from "../client/snapshot.ts";
 import type { ConversationEvent } from "../conversation.ts";
 import { isOpen, pathOf, type ToolChange } from "../vocabulary.ts";
@@ -31,7 +31,7 @@ export function placeStoredCalls(messages: Message[]): void {
 }
 
 export class WorkingFolder {
-  private readonly link: Link;
+  private readonly client: SessionClient;
   private readonly workspace: string;
   /** The folder once all calls so far have run. Undefined if it is not known. */
   private latest: string | undefined;
@@ -43,8 +43,8 @@ export class WorkingFolder {
   private readonly moves = new Set<string>();
 
   /** A load resets the folder, unless ZCode still had the session. So only the workspace is certain. */
-  constructor(link: Link, workspace: string, history: Message[]) {
-    this.link = link;
+  constructor(client: SessionClient, workspace: string, history: Message[]) {
+    this.client = client;
     this.workspace = workspace;
     const last = history.findLast(({ role }) => role === "assistant");
     this.mayHaveMoved = last !== undefined && (last.cwd !== workspace || callsIn(last).some(mayMove));
@@ -94,7 +94,7 @@ export class WorkingFolder {
 
   /** Takes the folders from the stored response that made the call. If that fails, they stay as assumed. */
   private async readFolders(callId: string): Promise<void> {
-    const snapshot = await this.link.readLast(LAST_MESSAGES).catch(() => undefined);
+    const snapshot = await this.client.readLast(LAST_MESSAGES).catch(() => undefined);
     const response = snapshot?.messages.findLast((message) =>
       callsIn(message).some(({ id }) => id === callId),
     );

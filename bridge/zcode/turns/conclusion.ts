@@ -1,7 +1,7 @@
 // Snapshots do not say where a turn begins, or how it ended. These pure functions work it out.
 
 import { type Outcome, outcomeOf } from "../client/events.ts";
-import type { LockChange } from "../client/link.ts";
+import type { LockChange } from "../client/session-client.ts";
 import type { Message } from "../client/snapshot.ts";
 import { addUsage, type TurnError, type TurnResult, type Usage } from "../vocabulary.ts";
 

@@ -1,7 +1,7 @@
 // Feeds `step` with inputs, and runs its effects. Every decision about a turn is made in `step`.
 import { randomUUID } from "node:crypto";
 import { OVER } from "../../wire/waiting.ts";
-import type { Link } from "../client/link.ts";
+import type { SessionClient } from "../client/session-client.ts";
 import type { Snapshot } from "../client/snapshot.ts";
 import type { ConversationEvent, TurnId } from "../conversation.ts";
 import { isSuccess } from "./conclusion.ts";
@@ -47,7 +47,7 @@ const SUCCEEDED = new DOMException("The turn has succeeded.", "AbortError");
 
 export class TurnDriver {
   state: State;
-  private readonly link: Link;
+  private readonly client: SessionClient;
   private readonly context: DriverContext;
   private readonly requests: RequestContext;
   /** The input that is being handled, then those that its effects and events have caused. */
@@ -60,7 +60,7 @@ export class TurnDriver {
 
   constructor(context: DriverContext, loaded: Snapshot) {
     this.context = context;
-    this.link = context.link;
+    this.client = context.client;
     this.state = initialState({ stallMs: context.stallMs, idPrefix: randomUUID() }, loaded);
     this.requests = {
       ...context,
@@ -259,7 +259,7 @@ export class TurnDriver {
     clearTimeout(this.timer);
     if (at === NEVER) return;
     const fire = (): void => {
-      const { paused, listeners } = this.link.backend;
+      const { paused, listeners } = this.client.backend;
       const othersWork = [...listeners.values()].some((listener) => listener.isWorking());
       clearTimeout(this.timer);
       this.dispatch({ type: "timer", isPaused: paused, othersWork });

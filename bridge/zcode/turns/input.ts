@@ -1,7 +1,7 @@
 // What `step` is told.
 import type { DecodedEvent } from "../client/events.ts";
 import type { FeedSource } from "../client/feed.ts";
-import type { Revision } from "../client/link.ts";
+import type { Revision } from "../client/session-client.ts";
 import type { Snapshot } from "../client/snapshot.ts";
 import type { ConversationEvent, TurnId } from "../conversation.ts";
 import type { Content, Notice } from "../vocabulary.ts";

@@ -1,5 +1,5 @@
 // Follows ZCode's prompt lock, of which every build tells without a subscription.
-import type { LockChange, LockHolder, Revision } from "../client/link.ts";
+import type { LockChange, LockHolder, Revision } from "../client/session-client.ts";
 import type { Draft } from "./draft.ts";
 import { addEvidence, adopt, pollSoon } from "./lifecycle.ts";
 import { isOpen, type Turn } from "./state.ts";

@@ -2,7 +2,7 @@
 // simulated clock, and keeps what really happened so that the property can compare.
 import type { DecodedEvent } from "../client/events.ts";
 import type { FeedSource } from "../client/feed.ts";
-import type { LockChange, LockHolder } from "../client/link.ts";
+import type { LockChange, LockHolder } from "../client/session-client.ts";
 import type { Message, Snapshot } from "../client/snapshot.ts";
 import type { Speech } from "../vocabulary.ts";
 import type { Report, SteerReceipt } from "./input.ts";

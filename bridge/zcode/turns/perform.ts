@@ -1,12 +1,12 @@
 // Makes the requests to ZCode that `step` asks for, and turns their answers into inputs.
-import type { Link } from "../client/link.ts";
+import type { SessionClient } from "../client/session-client.ts";
 import type { Snapshot } from "../client/snapshot.ts";
 import type { TurnId } from "../conversation.ts";
 import type { Request } from "./effect.ts";
 import type { Reply } from "./input.ts";
 
 export interface RequestContext {
-  link: Link;
+  client: SessionClient;
   dispatch(reply: Reply): void;
   isOpen(turn: TurnId): boolean;
   /** Sees each snapshot that is read while the turn runs, before `step` does. */
@@ -17,7 +17,7 @@ export interface RequestContext {
 
 /** Never rejects: a failure is an input too. */
 export async function perform(context: RequestContext, request: Request): Promise<void> {
-  const { link, dispatch } = context;
+  const { client, dispatch } = context;
   switch (request.type) {
     case "poll": {
       const error = await poll(context, request).catch((failure: Error) => failure);
@@ -26,30 +26,30 @@ export async function perform(context: RequestContext, request: Request): Promis
     case "reload": {
       const snapshot = await context.reload().catch(() => undefined);
       if (snapshot) pass(context, { type: "reloaded", turn: request.turn, snapshot });
-      return link.drop(request.reason);
+      return client.drop(request.reason);
     }
     case "read-anchor":
-      return link.lastMessageId().then(
+      return client.lastMessageId().then(
         (messageId) => dispatch({ type: "anchor-read", messageId }),
         (error) => dispatch({ type: "anchor-failed", error }),
       );
     case "probe-lock":
-      return dispatch({ type: "lock-probed", id: request.id, isLocked: await link.isLocked() });
+      return dispatch({ type: "lock-probed", id: request.id, isLocked: await client.isLocked() });
     case "stop":
-      return dispatch({ type: "stop-answered", canStop: await link.stop().catch(() => false) });
+      return dispatch({ type: "stop-answered", canStop: await client.stop().catch(() => false) });
     case "unload":
-      return (await link.unload().catch(() => false))
-        ? link.drop(request.reason)
+      return (await client.unload().catch(() => false))
+        ? client.drop(request.reason)
         : dispatch({ type: "unload-refused" });
     case "restart":
-      link.backend.log(request.reason.message);
-      return link.backend.end(request.reason);
+      client.backend.log(request.reason.message);
+      return client.backend.end(request.reason);
     case "unpark": {
-      const isRemoved = await link.unpark(request.turn, request.itemId).catch(() => false);
+      const isRemoved = await client.unpark(request.turn, request.itemId).catch(() => false);
       return dispatch({ type: "unparked", turn: request.turn, isRemoved });
     }
     case "withdraw":
-      await link.inputs.remove(request.itemId).catch(() => {});
+      await client.inputs.remove(request.itemId).catch(() => {});
       return dispatch({ type: "withdrawn" });
   }
 }
@@ -59,13 +59,13 @@ export async function poll(
   context: RequestContext,
   { turn, anchor, wantsSnapshot }: Omit<Extract<Request, { type: "poll" }>, "type">,
 ): Promise<undefined> {
-  const { link, isOpen } = context;
-  const isPolled = link.feed.source === "events";
-  if (isPolled) await link.feed.poll();
+  const { client, isOpen } = context;
+  const isPolled = client.feed.source === "events";
+  if (isPolled) await client.feed.poll();
   if (!wantsSnapshot || !isOpen(turn)) return;
-  const snapshot = await link.read(anchor);
+  const snapshot = await client.read(anchor);
   // Events are the better source, so those that came before the snapshot go first.
-  if (isPolled) await link.feed.poll();
+  if (isPolled) await client.feed.poll();
   pass(context, { type: "snapshot", turn, snapshot });
 }
 

@@ -2,7 +2,7 @@
 // at once, from what the row says that ZCode has stored.
 import type { DecodedEvent, Outcome, TurnStart } from "../client/events.ts";
 import type { FeedSource } from "../client/feed.ts";
-import type { LockChange, LockHolder } from "../client/link.ts";
+import type { LockChange, LockHolder } from "../client/session-client.ts";
 import type { Message, Snapshot } from "../client/snapshot.ts";
 import type { ConversationEvent } from "../conversation.ts";
 import type { Effect } from "./effect.ts";

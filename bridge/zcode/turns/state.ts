@@ -1,7 +1,7 @@
 // All that is known of a session's turns and its prompt lock. Only `step` makes a new state.
 // Every time is in milliseconds, on the clock that stamps the inputs.
 import type { FeedSource } from "../client/feed.ts";
-import type { LockChange } from "../client/link.ts";
+import type { LockChange } from "../client/session-client.ts";
 import type { Snapshot } from "../client/snapshot.ts";
 import type { ConversationEvent, TurnCause, TurnId } from "../conversation.ts";
 import type { TurnResult } from "../vocabulary.ts";

@@ -23,7 +23,7 @@ export interface Revision {
   isRewind?: boolean;
 }
 
-export interface LinkSink extends FeedSink, Omit<Listener, "notified"> {
+export interface SessionSink extends FeedSink, Omit<Listener, "notified"> {
   revised(revision: Revision): void;
   settings(settings: Settings): void;
   /** ZCode has accepted a turn whose end is still to be read. */
@@ -46,19 +46,19 @@ const LOCK_CHANGES = new Map<unknown, LockChange>([
 const FIRST_READ_MESSAGES = 8;
 
 /** One session as it is loaded in one process: its typed calls and all that ZCode says of it. */
-export class Link {
+export class SessionClient {
   readonly backend: Backend;
   readonly sessionId: string;
   readonly feed: Feed;
   readonly inputs = new Inputs(this);
   /** ZCode has said that the session is not loaded. */
   isGone = false;
-  private readonly sink: LinkSink;
+  private readonly sink: SessionSink;
   private droppedBy: Error | undefined;
   /** The feed's position when the latest prompt was sent. */
   private sentAfter: number | undefined;
 
-  constructor(backend: Backend, sessionId: string, sink: LinkSink) {
+  constructor(backend: Backend, sessionId: string, sink: SessionSink) {
     this.backend = backend;
     this.sessionId = sessionId;
     this.sink = sink;
@@ -93,7 +93,7 @@ export class Link {
   }
 
   async call(method: string, params: Fields = {}, options?: CallOptions): Promise<Fields> {
-    // The session may be loaded again by now, and what follows from the call would go to that link.
+    // The session may be loaded again by now, and what follows from the call would go to its new `SessionClient`.
     if (this.droppedBy) throw this.droppedBy;
     try {
       const onReply = (reply: Fields): void => this.feed.sawReply(reply);
@@ -262,7 +262,7 @@ export class Link {
     if (!hasKind(error, "not_found")) throw error;
     const unloaded = new Unloaded("not_found", error.message);
     this.isGone = true;
-    // While a turn is open, the link is dropped only after that turn's end was read.
+    // While a turn is open, the session is dropped only after that turn's end was read.
     if (this.sink.isFollowing()) this.sink.gap();
     else this.drop(unloaded);
     throw unloaded;
