@@ -42,5 +42,7 @@ function reviewTexts({ review, sessionId, reviewFile }: Review, canContinue: boo
     reviewFile && `If this review was cut, read it in ${reviewFile}.`,
     canContinue && `To ask more about this review, call zcode_task with taskId "${sessionId}".`,
   ];
-  return [review, notes.filter(Boolean).join(" ")].filter(Boolean);
+  const note = notes.filter(Boolean).join(" ");
+  // Some hosts join the blocks with nothing between them.
+  return note ? [review, `\n\n${note}`] : [review];
 }

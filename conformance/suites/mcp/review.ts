@@ -181,7 +181,8 @@ function structured(transcript: Transcript): Verdict | Verdict[] {
           outcome,
         );
       return [
-        same(textOf(outcome), review, outcome),
+        // A later block of text may name the review's id.
+        same(outcome.message.result.content?.[0]?.text, review, outcome),
         same(attempts.at(-1)?.send?.message.params.sessionId ?? sessionId, sessionId, outcome),
         tokens("inputTokens"),
         tokens("outputTokens"),
