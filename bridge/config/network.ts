@@ -10,6 +10,15 @@ const STANDARD_VARIABLES = [
   "all_proxy",
   "ALL_PROXY",
 ];
+/** Every variable that `readNetwork` reads. */
+export const NETWORK_VARIABLES = [
+  "ZCODE_HTTP_PROXY",
+  "ZCODE_NO_PROXY",
+  "ZCODE_AGENT_CA_CERT",
+  ...STANDARD_VARIABLES,
+  "no_proxy",
+  "NO_PROXY",
+];
 const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
 
 export interface Network {

@@ -1,18 +1,11 @@
 // The settings that start the bridges, for each editor and MCP host on this machine.
 import { absolute, type Host, pathsOf, variable } from "../config/host.ts";
+import { ABOUT_ALLOW_LIST, type Client, mcpHosts, type Start } from "./hosts.ts";
 
 /** The bundled programs, by absolute path. */
 export interface Programs {
   acp: string;
   mcp: string;
-}
-
-interface Editor {
-  name: string;
-  /** It counts as installed if one of these exists. */
-  folders: string[];
-  file: string;
-  settings: string;
 }
 
 /** Paths are absolute and name Node, since an editor started from the desktop has neither on its PATH. */
@@ -31,12 +24,11 @@ export function editorSettings(host: Host, programs: Programs): string {
     platform === "win32"
       ? join(roaming, "Zed")
       : join(platform === "darwin" ? join(home, ".config") : xdg, "zed");
-  const codex = variable(env, "CODEX_HOME") ?? join(home, ".codex");
 
   // An editor does not have this shell's variables either.
   const named = variable(env, "ZCODE_BIN");
   const ZCODE_BIN = named && (/[\\/]/.test(named) ? absolute(host, named) : named);
-  const start = (program: string): object => ({
+  const start = (program: string): Start => ({
     command: host.execPath,
     args: [program],
     env: ZCODE_BIN ? { ZCODE_BIN } : {},
@@ -45,27 +37,25 @@ export function editorSettings(host: Host, programs: Programs): string {
     `{ "${section}": { "${name}": ${JSON.stringify(entry)} } }`;
   const acp = json("agent_servers", "ZCode", { type: "custom", ...start(programs.acp) });
   const mcp = json("mcpServers", "zcode", start(programs.mcp));
-  const toml = [
-    "[mcp_servers.zcode]",
-    `command = ${JSON.stringify(host.execPath)}`,
-    `args = [${JSON.stringify(programs.mcp)}]`,
-    // Codex ends a call after 300 s, and a review can take longer.
-    "tool_timeout_sec = 1800",
-    ...(ZCODE_BIN ? [`env = { ZCODE_BIN = ${JSON.stringify(ZCODE_BIN)} }`] : []),
-  ].join("\n");
+  const editor = (name: string, folders: string[], file: string, settings: string): Client => ({
+    folders,
+    instructions: `${name}: add this to ${file}\n${settings}`,
+  });
 
   // biome-ignore format: a table
-  const editors: Editor[] = [
-    { name: "Zed", folders: [zed], file: join(zed, "settings.json"), settings: acp },
-    { name: "JetBrains IDEs", folders: [join(apps, "JetBrains"), join(home, ".jetbrains")], file: join(home, ".jetbrains", "acp.json"), settings: json("agent_servers", "ZCode", start(programs.acp)) },
-    { name: "Claude Code", folders: [join(home, ".claude")], file: "a project's .mcp.json", settings: mcp },
-    { name: "Cursor", folders: [join(home, ".cursor")], file: join(home, ".cursor", "mcp.json"), settings: mcp },
-    { name: "Codex", folders: [codex], file: join(codex, "config.toml"), settings: toml },
-    { name: "VS Code", folders: [join(apps, "Code", "User")], file: join(apps, "Code", "User", "mcp.json"), settings: json("servers", "zcode", { type: "stdio", ...start(programs.mcp) }) },
+  const editors = [
+    editor("Zed", [zed], join(zed, "settings.json"), acp),
+    editor("JetBrains IDEs", [join(apps, "JetBrains"), join(home, ".jetbrains")], join(home, ".jetbrains", "acp.json"), json("agent_servers", "ZCode", start(programs.acp))),
+    editor("Cursor", [join(home, ".cursor")], join(home, ".cursor", "mcp.json"), mcp),
+    editor("VS Code", [join(apps, "Code", "User")], join(apps, "Code", "User", "mcp.json"), json("servers", "zcode", { type: "stdio", ...start(programs.mcp) })),
   ];
-  const found = editors.filter(({ folders }) => folders.some((folder) => isFolder(host, folder)));
-  if (found.length > 0)
-    return found.map(({ name, file, settings }) => `${name}: add this to ${file}\n${settings}`).join("\n\n");
+  const installed = (clients: Client[]): string[] =>
+    clients
+      .filter(({ folders }) => folders.some((folder) => isFolder(host, folder)))
+      .map(({ instructions }) => instructions);
+  const hosts = installed(mcpHosts(host, start(programs.mcp)));
+  const found = [...installed(editors), ...hosts, ...(hosts.length > 0 ? [ABOUT_ALLOW_LIST] : [])];
+  if (found.length > 0) return found.join("\n\n");
   return `No editor was found. For one that speaks ACP, such as Zed:\n${acp}\n\nFor an MCP host:\n${mcp}`;
 }
 
