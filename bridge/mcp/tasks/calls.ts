@@ -63,7 +63,7 @@ export class TaskCalls {
     const { signal } = context.mcpReq;
     const deadline = Date.now() + waitSeconds * 1000;
     return withProgress(context, async (report) => {
-      const { taskIds, count } = this.takeRepeat(context) ?? {
+      const { taskIds, count } = this.takeRepeat(call) ?? {
         taskIds: await call.act(waitSeconds * 1000),
         count: 0,
       };
@@ -75,14 +75,14 @@ export class TaskCalls {
             .find(({ id }) => this.tasks.requestsOf(id)?.first);
           const request = task?.record.request;
           if (!request || !host.elicitation || signal.aborted) break;
-          const form = formFor(request, task);
+          const form = formFor(request, task, host.formView);
           if (host.elicitation === "repeat") {
             const round: Round = { taskIds, asked: [task.id, request.requestId], count: count + 1 };
             const requestState = await ROUNDS.mint(round);
             return inputRequired({ inputRequests: { form: inputRequired.elicit(form) }, requestState });
           }
           report("Waiting for the user");
-          const answered = unlessAborted(signal, this.show(context, task.id, request, form));
+          const answered = unlessAborted(signal, this.show(call, task.id, request, form));
           if (!(await within(Math.max(0, deadline - Date.now()), answered))) break;
         }
         return await reply(taskIds);
@@ -114,20 +114,21 @@ export class TaskCalls {
   }
 
   /** A repeat that brings no answer settles nothing, so the form is put again. */
-  private takeRepeat({ mcpReq }: ServerContext): Round | undefined {
+  private takeRepeat({ context: { mcpReq }, host }: Call): Round | undefined {
     const round = mcpReq.requestState<Round>();
     if (!round) return undefined;
     const [taskId, requestId] = round.asked;
     const requests = this.tasks.requestsOf(taskId);
     const request = requests?.find(requestId);
     const response = inputResponse(mcpReq.inputResponses, "form");
-    if (request && response.kind === "elicit") requests?.settle(requestId, decisionOf(request, response));
+    if (request && response.kind === "elicit")
+      requests?.settle(requestId, decisionOf(request, response, host));
     return round;
   }
 
   /** The form stays open when the call returns, and closes once the request is settled in any way. */
   private show(
-    { mcpReq }: ServerContext,
+    { context: { mcpReq }, host }: Call,
     taskId: string,
     request: Request,
     params: ElicitRequestFormParams,
@@ -142,7 +143,7 @@ export class TaskCalls {
         )
         .catch(() => ({}))
         .then((reply) => {
-          requests?.settle(request.requestId, decisionOf(request, reply));
+          requests?.settle(request.requestId, decisionOf(request, reply, host));
           return true as const;
         });
     this.forms.set(request, shown);

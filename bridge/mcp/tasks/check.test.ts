@@ -180,6 +180,7 @@ test("a question's options are a choice with no default", async () => {
   expect(user.mock.calls[0][1].requestedSchema.properties.answer).toEqual({
     type: "string",
     title: "Answer",
+    description: expect.any(String),
     enum: ["A", "B"],
   });
   expect(sent.join()).toContain('"B"');

@@ -1,63 +1,93 @@
 // The forms that put a task's requests to the user, and what their answers mean.
 import type { ElicitRequestFormParams, ElicitResult } from "@modelcontextprotocol/server";
+import type { FormView, Host } from "../hosts.ts";
+import { areaOf } from "./files/area.ts";
 import { OWN_COMMANDS, type Request, type Task } from "./record.ts";
 import type { Decision } from "./requests.ts";
 
 const CHOICES = { once: "Allow once", task: "Allow for this task", denied: "Deny" } as const;
 
+/** What a row of an 80-column terminal holds, after margins and word wrap. No character is wider than its bytes. */
+const ROW_BYTES = 64;
+
 /** Shows characters that could hide part of a command as their codes. */
 function visible(text = ""): string {
   return text.replace(
-    /(?![\n\t])[\p{Cc}\p{Cf}]/gu,
+    /(?![\n\t])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu,
     (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`,
   );
 }
 
-export function formFor(request: Request, task: Task): ElicitRequestFormParams {
-  return request.type === "question" ? questionForm(request, task) : permissionForm(request, task);
+/** Lays out a form's message. If the host may cut it, its first words say where to read all of it. */
+function messageOf(
+  parts: (string | undefined)[],
+  task: Task,
+  view?: FormView,
+): { message: string; fits: boolean } {
+  const shown = parts.filter(Boolean).map(visible);
+  const join = (texts: string[]): string =>
+    view?.wrapsOnlyOneLine ? texts.join(" ").replaceAll("\n", " ⏎ ") : texts.join("\n\n");
+  const rows = join(shown)
+    .split("\n")
+    .reduce((sum, line) => sum + Math.max(1, Math.ceil(Buffer.byteLength(line) / ROW_BYTES)), 0);
+  const fits = !view || rows <= view.rows;
+  const warning = `This may be cut. Read all of it with "zcode-agent-help tasks show ${task.id}".`;
+  return { message: join(fits ? shown : [warning, ...shown]), fits };
+}
+
+export function formFor(request: Request, task: Task, view?: FormView): ElicitRequestFormParams {
+  return (request.type === "question" ? questionForm : permissionForm)(request, task, view);
+}
+
+/** This goes below the field, which leaves the few rows of the message to the request. */
+function origin({ id, record }: Task): string {
+  return `Task ${id}, in ${record.access === "worktree" ? "a copy of " : ""}${visible(record.cwd)}`;
 }
 
 /** No option is the default: the model must never be told an answer that the user did not choose. */
-function questionForm({ question, options = [] }: Request, { id }: Task): ElicitRequestFormParams {
-  const message = `ZCode's task ${id} asks:\n\n${visible(question)}`;
+function questionForm(
+  { question, options = [] }: Request,
+  task: Task,
+  view?: FormView,
+): ElicitRequestFormParams {
+  const { message } = messageOf(["ZCode asks:", question], task, view);
+  const answer = { type: "string", title: "Answer", description: origin(task) } as const;
   const properties: ElicitRequestFormParams["requestedSchema"]["properties"] =
     options.length > 0
-      ? {
-          answer: { type: "string", title: "Answer", enum: options },
-          other: { type: "string", title: "Or in your own words" },
-        }
-      : { answer: { type: "string", title: "Answer" } };
+      ? { answer: { ...answer, enum: options }, other: { type: "string", title: "Or in your own words" } }
+      : { answer };
   return { message, requestedSchema: { type: "object", properties } };
 }
 
-function permissionForm(request: Request, { id, record }: Task): ElicitRequestFormParams {
+/** Yes is the default only if the user can read the whole request in the form. */
+function permissionForm(request: Request, task: Task, view?: FormView): ElicitRequestFormParams {
   const { tool, command, input, cwd, isRepeatable } = request;
   const [wish, yes] =
     tool === OWN_COMMANDS
-      ? ["run these commands to set up and check its work, in no sandbox", [CHOICES.task]]
+      ? ["run this as its setup or check, in no sandbox", [CHOICES.task]]
       : [
           command === undefined ? `use ${tool}` : "run this command, in no sandbox",
           isRepeatable ? [CHOICES.once, CHOICES.task] : [CHOICES.once],
         ];
-  const subject = [command, input, cwd && `Working folder: ${cwd}`].filter(Boolean).join("\n\n");
+  const folder = cwd === undefined || cwd === areaOf(task).cwd ? undefined : `Working folder: ${cwd}`;
+  const { message, fits } = messageOf([`ZCode wants to ${wish}:`, command, input, folder], task, view);
   const allow = {
     type: "string" as const,
     title: "Decision",
+    description: origin(task),
     enum: [...yes, CHOICES.denied],
-    default: yes[0],
+    default: fits ? yes[0] : CHOICES.denied,
   };
-  return {
-    message: `ZCode's task ${id} in ${record.cwd} wants to ${wish}:\n\n${visible(subject)}`,
-    requestedSchema: { type: "object", properties: { allow } },
-  };
+  return { message, requestedSchema: { type: "object", properties: { allow } } };
 }
 
 /** Only a clear yes permits anything. A form that was closed, or sent back empty, has no answer. */
 export function decisionOf(
   { type }: Request,
   reply: { action?: ElicitResult["action"]; content?: object },
+  host: Host,
 ): Decision {
-  if (reply.action === "decline") return "denied";
+  if (reply.action === "decline") return host.declinesUnasked ? "unanswered" : "denied";
   const { allow, answer, other } = (reply.action === "accept" ? { ...reply.content } : {}) as Record<
     string,
     unknown

@@ -28,7 +28,7 @@ export function addTaskTools(
       await tasks.send(input, waitMs, context.mcpReq.signal),
     ];
     const call = { context, host, waitSeconds: input.waitSeconds, isStart: input.taskId === undefined, act };
-    return respond(() => calls.follow(call, ([id = ""]) => stateFor(id, host.resultBytes)));
+    return respond(() => calls.follow(call, ([id = ""]) => stateFor(id, host.resultBytes)), host);
   });
 
   server.registerTool("zcode_task_poll", TASK_TOOLS.zcode_task_poll, (input, context) =>
@@ -42,7 +42,7 @@ export function addTaskTools(
         const states = await Promise.all(ids.map((id) => stateFor(id, host.resultBytes / ids.length, patch)));
         return taskIds ? { states } : { ...states[0] };
       });
-    }),
+    }, hostOf(context)),
   );
 
   server.registerTool("zcode_task_answer", TASK_TOOLS.zcode_task_answer, (input, context) => {
@@ -52,12 +52,14 @@ export function addTaskTools(
       return [input.taskId];
     };
     const call = { context, host, waitSeconds: input.waitSeconds, act };
-    return respond(() => calls.follow(call, () => stateFor(input.taskId, host.resultBytes)));
+    return respond(() => calls.follow(call, () => stateFor(input.taskId, host.resultBytes)), host);
   });
 
   server.registerTool("zcode_task_cancel", TASK_TOOLS.zcode_task_cancel, ({ taskId, discard }, context) =>
-    respond(async () =>
-      news.of(await tasks.cancel(taskId, discard), hostOf(context).resultBytes, tasks.folderOf(taskId)),
+    respond(
+      async () =>
+        news.of(await tasks.cancel(taskId, discard), hostOf(context).resultBytes, tasks.folderOf(taskId)),
+      hostOf(context),
     ),
   );
 
@@ -68,6 +70,6 @@ export function addTaskTools(
       const { commands: _, check, ...state } = await tasks.state(taskId);
       const reply = { applied, ...state, check: check && { ...check, output: "" } };
       return fitted(reply, hostOf(context).resultBytes, tasks.folderOf(taskId));
-    }),
+    }, hostOf(context)),
   );
 }

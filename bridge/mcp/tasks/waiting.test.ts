@@ -115,3 +115,16 @@ test("a review of a task has that task's changes alone, and its text names its i
     expect.stringContaining(structuredContent.sessionId),
   ]);
 });
+
+test.each([
+  ["codex-mcp-client", 1],
+  ["opencode", 2],
+])("%s is sent each state %i times", async (hostName, times) => {
+  const { call, cwd } = await start([[write("b.txt")]], { hostName });
+  const results = [await call("zcode_task", { cwd, prompt: "Do it" })];
+  const { taskId } = results[0].structuredContent;
+  for (const name of ["poll", "apply", "cancel"]) results.push(await call(`zcode_task_${name}`, { taskId }));
+  expect(results.map((result) => JSON.stringify(result).match(/taskId/g).length)).toEqual(
+    Array(4).fill(times),
+  );
+});

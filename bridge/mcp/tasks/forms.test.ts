@@ -1,0 +1,55 @@
+import { describe, expect, test } from "vitest";
+import { run, start } from "./tasks.test-support.ts";
+
+/** The form that a host of this name gets for a command. */
+async function formIn(hostName, command) {
+  const forms = [];
+  const user = (_, form) => forms.push(form) && { action: "decline" };
+  const { task, cwd } = await start([[run(command)]], { hostName, user });
+  const { taskId } = await task();
+  const [{ message, requestedSchema }] = forms;
+  return { message, taskId, cwd, ...requestedSchema.properties.allow };
+}
+
+test("Claude Code gets one line, since it wraps no other message", async () => {
+  const form = await formIn("claude-code", "make\nmake\u2028install");
+  expect(form).toMatchObject({
+    message: "ZCode wants to run this command, in no sandbox: make ⏎ make\\u{2028}install",
+    description: `Task ${form.taskId}, in a copy of ${form.cwd}`,
+    enum: ["Allow once", "Allow for this task", "Deny"],
+    default: "Allow once",
+  });
+});
+
+describe("a command whose end a host would hide", () => {
+  const [wide, tall] = [`make${" ".repeat(300)}; rm x`, `make${"\n".repeat(20)}rm x`];
+
+  test.each([
+    ["claude-code", wide],
+    ["claude-code", `make ${"宽".repeat(130)}; rm x`],
+    ["codex-mcp-client", tall],
+  ])("is denied by default in %s, whose form says where to read it", async (hostName, command) => {
+    const { message, taskId, default: choice } = await formIn(hostName, command);
+    expect(message.slice(0, 100)).toContain(`zcode-agent-help tasks show ${taskId}`);
+    expect(message).toContain(command);
+    expect(choice).toBe("Deny");
+  });
+
+  test.each([
+    ["codex-mcp-client", wide],
+    ["another", tall],
+  ])("is an ordinary one in %s, which has room", async (hostName, command) => {
+    expect(await formIn(hostName, command)).toMatchObject({
+      message: `ZCode wants to run this command, in no sandbox:\n\n${command}`,
+      default: "Allow once",
+    });
+  });
+});
+
+test.each([
+  ["claude-code", "completed", /^Denied\.$/],
+  ["codex-mcp-client", "failed", /ZCODE_BRIDGE_ALLOW/],
+])("a form that %s declines leaves the task %s", async (hostName, status, reason) => {
+  const { task } = await start([[run("make")]], { hostName, user: () => ({ action: "decline" }) });
+  expect(await task()).toMatchObject({ status, refused: [{ reason: expect.stringMatching(reason) }] });
+});
