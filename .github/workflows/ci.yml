@@ -31,6 +31,8 @@ jobs:
           cache: npm
       # It fetches the node.exe that runs under Wine.
       - uses: mamba-org/setup-micromamba@v2
+      # The MCP hosts run in a user namespace, which Ubuntu restricts by default.
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 
   suites:

@@ -22,6 +22,8 @@ jobs:
       - name: The tag names the package's version
         run: test "$GITHUB_REF_NAME" = "v$(node -p 'require("./package.json").version')"
       - uses: mamba-org/setup-micromamba@v2
+      # The MCP hosts run in a user namespace, which Ubuntu restricts by default.
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
       - name: Pack, with the repository that npm's provenance must match
         run: |
