@@ -31,6 +31,7 @@ const MAY_IMPORT = {
   ),
   ...inOrder("conformance", "model/ harness/ suites/ report/ probe/ kit/ cli/ tools/", [
     "fake-zcode/index.ts",
+    "fake-zcode/api.ts",
     "@agentclientprotocol/",
     "@modelcontextprotocol/",
   ]),

@@ -1,5 +1,5 @@
 // The types of `zob-conformance/kit`: all that a module given to --load may rely on.
-import type { Script } from "../../fake-zcode/index.ts";
+import type { Script } from "../../fake-zcode/api.ts";
 import type { Exchange } from "../model/query.ts";
 import type { Frame, Launch, Party } from "../model/transcript.ts";
 

@@ -1,5 +1,5 @@
 // Everything that one scenario left behind, as plain data. Checks see nothing else.
-import type { Script } from "../../fake-zcode/index.ts";
+import type { Script } from "../../fake-zcode/api.ts";
 
 /** Parsed JSON of any shape: a check must be able to look into frames that break their schema. */
 // biome-ignore lint/suspicious/noExplicitAny: see above

@@ -10,6 +10,8 @@ export async function preloadOf(module: string, setting: object): Promise<string
     platform: "node",
     format: "iife",
     write: false,
+    // Only the frame readers of the fake are bundled, and they do not use `import.meta`.
+    logOverride: { "empty-import-meta": "silent" },
   });
   return outputFiles.map(({ text }) => text).join("");
 }
