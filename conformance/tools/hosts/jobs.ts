@@ -25,7 +25,8 @@ export interface Job {
 
 export const TOKENIZER: Package = { package: "gpt-tokenizer", version: "4.1.2" };
 
-const MENDED_SUM = "b + a";
+/** It differs in length: Python reuses its bytecode for an edit of the same size within the same second. */
+const MENDED_SUM = "0 + b + a";
 const LONG_TASK_MS = 600_000;
 const MAX_TOKENS = 8000;
 
