@@ -5,8 +5,10 @@ const FOLDERS = ["bridge", "fake-zcode", "conformance"];
 const SLOW_FILES = FOLDERS.map((folder) => `${folder}/**/*.slow.test.ts`);
 
 function project(name: string, include: string[], exclude: string[] = []): TestProjectInlineConfiguration {
+  // Programs that inherit the environment speak English on every machine.
+  const env = { ZCODE_BRIDGE_LANGUAGE: "en" };
   // The time-out only catches hangs: many tests start real processes on a busy machine.
-  return { test: { name, include, exclude, testTimeout: 120_000, hookTimeout: 120_000 } };
+  return { test: { name, include, exclude, env, testTimeout: 120_000, hookTimeout: 120_000 } };
 }
 
 export default [

@@ -3,6 +3,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { expect, test } from "vitest";
 
+/** All of the bridge may import these. */
+const MESSAGES = "bridge/messages/";
 const HELPERS = ["bridge/wire/json.ts", "bridge/wire/waiting.ts"];
 
 /** Each of these parts of a top folder may import those before it, and what is `outside`. */
@@ -13,6 +15,7 @@ function inOrder(top, names, outside = []) {
 
 /** A folder, with all that is nested in it, may import itself and these. */
 const MAY_IMPORT = {
+  [MESSAGES]: [],
   "bridge/wire/": [],
   "bridge/config/": [],
   "bridge/zcode/": ["bridge/wire/"],
@@ -65,6 +68,7 @@ test("imports point one way", () => {
     const allowed = Object.entries(MAY_IMPORT).find(([folder]) => file.startsWith(folder));
     if (!allowed) return `${file} is in no layer`;
     return imports
+      .filter((name) => !(file.startsWith("bridge/") && name.startsWith(MESSAGES)))
       .filter((name) => RULED.test(name) && !allowed.flat().some((start) => name.startsWith(start)))
       .map((name) => `${file} imports ${name}`);
   });

@@ -30,7 +30,7 @@ export function machine(build: string, files: Parameters<typeof save>[1] = {}, s
   const HOME = join(dir, "home");
   mkdirSync(HOME);
   save(HOME, files);
-  return { HOME, USERPROFILE: HOME, ZCODE_BIN: installFakeZCode({ dir, build, script }).entry };
+  return { HOME, USERPROFILE: HOME, LANG: "C", ZCODE_BIN: installFakeZCode({ dir, build, script }).entry };
 }
 
 export function agentHelp(env: Env, args: string[], input = ""): Promise<Reply> {

@@ -1,6 +1,9 @@
 import "./compile-cache.ts";
 import manifest from "../../package.json" with { type: "json" };
+import { systemHost } from "../config/host.ts";
+import { findLanguage } from "../config/language.ts";
 import { describeVariables, readSettings } from "../config/settings.ts";
+import { setLanguage } from "../messages/message.ts";
 import { installation } from "./installation.ts";
 import { createEngine, exitAfter } from "./launch.ts";
 
@@ -14,6 +17,8 @@ If it does not work, run \`zcode-agent-help doctor\`.
 
 Variables:
 ${describeVariables()}`;
+
+setLanguage(findLanguage(systemHost()));
 
 // Other arguments are ignored, as zcode-open-bridge ignored them.
 const flags = process.argv.slice(2);

@@ -2,12 +2,14 @@ import { constants } from "node:os";
 import { parseArgs } from "node:util";
 import manifest from "../../package.json" with { type: "json" };
 import { systemHost } from "../config/host.ts";
+import { findLanguage } from "../config/language.ts";
 import { readCredentials } from "../config/providers.ts";
 import { describeVariables, readSettings } from "../config/settings.ts";
 import { Redactor } from "../core/redact.ts";
 import { catalogue, SECTION_NAMES } from "../help/catalogue.ts";
 import { diagnose, diagnosisText } from "../help/doctor.ts";
 import { catalogueText, credentialsText } from "../help/text.ts";
+import { setLanguage } from "../messages/message.ts";
 import { describeZCode, withSources, withZCode } from "./capabilities.ts";
 
 const HELP = `Usage: zcode-agent-help [setup | doctor | tasks | --print-injected-env | --section NAME | --pretty]
@@ -56,6 +58,9 @@ async function answer(): Promise<string> {
   if (typeof values.section === "string") return describeZCode(values.section);
   return values.pretty ? catalogueText(await withSources(catalogue)) : describeZCode();
 }
+
+// JSON, and the other descriptions that models read, stay in English.
+if (["setup", "doctor"].includes(process.argv[2] ?? "")) setLanguage(findLanguage(systemHost()));
 
 // An orderly exit removes the copies of the user's keys.
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {

@@ -1,6 +1,9 @@
 import "./compile-cache.ts";
 import manifest from "../../package.json" with { type: "json" };
+import { systemHost } from "../config/host.ts";
+import { findLanguage } from "../config/language.ts";
 import { describeVariables, readSettings } from "../config/settings.ts";
+import { setLanguage } from "../messages/message.ts";
 import { createEngine, exitAfter } from "./launch.ts";
 
 async function help(): Promise<string> {
@@ -20,6 +23,8 @@ ${Object.entries(TOOLS)
 Variables:
 ${describeVariables()}`;
 }
+
+setLanguage(findLanguage(systemHost()));
 
 // Other arguments are ignored, as zcode-open-bridge ignored them.
 const flags = process.argv.slice(2);

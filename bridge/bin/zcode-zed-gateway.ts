@@ -6,7 +6,9 @@ import { serve } from "@hono/node-server";
 import manifest from "../../package.json" with { type: "json" };
 import { systemHost, variable } from "../config/host.ts";
 import { createHttp } from "../config/http.ts";
+import { findLanguage } from "../config/language.ts";
 import { type Providers, readProviders } from "../config/providers.ts";
+import { setLanguage } from "../messages/message.ts";
 import { createGateway } from "../zed/gateway.ts";
 import { type Model, namedModel, SERVICES, zcodeModels } from "../zed/models.ts";
 import { accessTokens, llmTokens, signInCodes } from "../zed/tokens.ts";
@@ -34,6 +36,7 @@ ${Object.entries(SERVICES)
   .join("\n")}`;
 
 const host = systemHost();
+setLanguage(findLanguage(host));
 
 function log(line: string): void {
   console.error(`zcode-zed-gateway: ${line}`);

@@ -33,6 +33,8 @@ export interface Host {
   isRunning(pid: number): boolean;
   /** A key of Windows' registry and all below it, as the text of a .reg file. Empty if there is none. */
   exportRegistryKey(key: string): string;
+  /** Such as `zh-CN`. */
+  systemLocale(): string;
 }
 
 export function systemHost(): Host {
@@ -57,6 +59,7 @@ export function systemHost(): Host {
       }
     },
     exportRegistryKey,
+    systemLocale: () => new Intl.Collator().resolvedOptions().locale,
   };
 }
 

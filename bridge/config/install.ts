@@ -1,3 +1,4 @@
+import { INSTALL } from "../messages/install.ts";
 import { absolute, type Host, isFile, pathsOf, searchPath, variable } from "./host.ts";
 import { registeredFolders } from "./uninstall-keys.ts";
 
@@ -30,16 +31,8 @@ export function findInstall(host: Host): Install {
     entry = place;
     break;
   }
-  if (entry === undefined) {
-    throw new Error(
-      `ZCode was not found${named === undefined ? "" : ` at ZCODE_BIN=${named}`}. ` +
-        "Install the ZCode app, or set ZCODE_BIN to the zcode.cjs inside it. " +
-        `Searched: ${[...places].join(", ") || "an empty PATH"}`,
-    );
-  }
-  if (/\.(cmd|bat|ps1)$/i.test(entry)) {
-    throw new Error(`${entry} needs a shell to run. Set ZCODE_BIN to the zcode.cjs that it starts.`);
-  }
+  if (entry === undefined) throw new Error(INSTALL.notFound(named, [...places]));
+  if (/\.(cmd|bat|ps1)$/i.test(entry)) throw new Error(INSTALL.needsShell(entry));
   const realEntry = host.fs.realpathSync(entry);
   const isScript = SCRIPT.test(entry) || SCRIPT.test(realEntry);
   return { entry, realEntry, isScript, ...findBuiltinFile(host, [entry, realEntry]) };

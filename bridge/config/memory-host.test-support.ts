@@ -35,6 +35,7 @@ export function memoryHost(files: Files, overrides: Partial<Host> = {}): Host & 
     probeSqlite: () => false,
     isRunning: () => true,
     exportRegistryKey: () => "",
+    systemLocale: () => "en-US",
     volume,
     ...overrides,
   };

@@ -42,6 +42,7 @@ it.each([
 
 it.each([
   ["ZCODE_ACP_DEFAULT_MODE", "auto"],
+  ["ZCODE_BRIDGE_LANGUAGE", "fr"],
   ["ZCODE_BRIDGE_STALL_TIMEOUT", "15m"],
   ["ZCODE_BRIDGE_STALL_TIMEOUT", "-1"],
   ["ZCODE_ENHANCE_TIMEOUT", "0"],

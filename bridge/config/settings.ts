@@ -1,6 +1,9 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { INSTALL } from "../messages/install.ts";
+import { LANGUAGES } from "../messages/message.ts";
 import { type Env, variable } from "./host.ts";
+import { namedLanguage } from "./language.ts";
 
 const MODES = ["build", "edit", "plan", "yolo", "guarded"] as const;
 const TASK_POLICIES = ["ask", "yolo", "off"] as const;
@@ -16,6 +19,7 @@ export const VARIABLES = {
   ZCODE_API_KEY: ["", "The key for ZCODE_BASE_URL, or else for the default provider"],
   ANTHROPIC_API_KEY: ["", "Used only with ZCODE_MODEL and ZCODE_BASE_URL, if it is that provider's key"],
   ZCODE_ACP_DEFAULT_MODE: ["build", `Mode of a new session: ${MODES.join(", ")}`],
+  ZCODE_BRIDGE_LANGUAGE: ["", "Language of messages, en or zh; the App's if unset, else the locale's"],
   ZCODE_BRIDGE_STALL_TIMEOUT: ["900", "Seconds that a turn may show no sign of life; 0 is no limit"],
   ZCODE_ENHANCE_TIMEOUT: ["120", "Seconds to wait for prompt/enhance/start"],
   ZCODE_BRIDGE_RECORD: ["", "File to write a scrubbed recording to, for a bug report"],
@@ -63,12 +67,19 @@ export function readSettings(env: Env): Settings {
     const [fallback] = VARIABLES[name];
     const value = variable(env, name) ?? fallback;
     if (accepts(value)) return value;
-    warnings.push(`${name}=${JSON.stringify(value)} is not ${expected}, so ${fallback} is used.`);
+    warnings.push(
+      INSTALL.badVariable(
+        `${name}=${JSON.stringify(value)}`,
+        expected,
+        fallback || INSTALL.defaultLanguage(),
+      ),
+    );
     return fallback;
   };
-  const flag = (name: Name): boolean => read(name, "0 or 1", (value) => /^[01]$/.test(value)) === "1";
+  const flag = (name: Name): boolean =>
+    read(name, INSTALL.zeroOrOne(), (value) => /^[01]$/.test(value)) === "1";
   const milliseconds = (name: Name, least: number): number => {
-    const seconds = read(name, "a number of seconds", (value) => Number(value) * 1000 >= least);
+    const seconds = read(name, INSTALL.seconds(), (value) => Number(value) * 1000 >= least);
     return Math.min(Math.ceil(Number(seconds) * 1000), MAX_TIMER_MS);
   };
   const path = (name: Name): string =>
@@ -76,8 +87,11 @@ export function readSettings(env: Env): Settings {
       join(homedir(), rest.slice(1)),
     );
   const oneOf = <Value extends string>(name: Name, values: readonly Value[]): Value =>
-    read(name, `one of ${values.join(", ")}`, (value) => values.some((each) => each === value)) as Value;
-  const retries = read("ZCODE_BRIDGE_MAX_RETRIES", "a whole number", (value) => /^[+-]?\d+$/.test(value));
+    read(name, INSTALL.oneOf(values), (value) => values.some((each) => each === value)) as Value;
+  read("ZCODE_BRIDGE_LANGUAGE", INSTALL.oneOf(LANGUAGES), (value) => !value || !!namedLanguage(env));
+  const retries = read("ZCODE_BRIDGE_MAX_RETRIES", INSTALL.wholeNumber(), (value) =>
+    /^[+-]?\d+$/.test(value),
+  );
   return {
     defaultMode: oneOf("ZCODE_ACP_DEFAULT_MODE", MODES),
     stallMs: milliseconds("ZCODE_BRIDGE_STALL_TIMEOUT", 0),

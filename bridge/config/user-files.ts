@@ -1,3 +1,4 @@
+import { readAppSettings } from "./app-settings.ts";
 import { configEntries, mainModel } from "./config-format.ts";
 import { absolute, type Host, isFile, listFolder, pathsOf, variable } from "./host.ts";
 import type { Install } from "./install.ts";
@@ -33,8 +34,7 @@ export interface UserFiles {
 
 export function readUserFiles(host: Host, install: Install | undefined): UserFiles {
   const { join } = pathsOf(host);
-  // The app moves its data by a copy. This file stays in the home folder, beside keys that go stale.
-  const appSettings = readJsonFile(host, join(host.home, ".zcode", "v2", "setting.json"));
+  const appSettings = readAppSettings(host);
   const ownFolder = variable(host.env, "ZCODE_DATA_BASE_DIR");
   const moved = ownFolder ?? text(appSettings.json.dataBaseDir);
   const dataBaseDir = moved && absolute(host, moved);

@@ -80,6 +80,8 @@ export function play(
       env: {
         ...{ PATH, HOME: home, USERPROFILE: home, TMPDIR: temp, TMP: temp, TEMP: temp },
         ...(SystemRoot && { SystemRoot, ComSpec, PATHEXT }),
+        // Checks read English, whatever the language of this machine or of its App.
+        ZCODE_BRIDGE_LANGUAGE: "en",
         ...prepared?.env,
         ...(recorder.tap && { ZCODE_BIN: recorder.tap.entry }),
       },
