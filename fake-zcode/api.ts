@@ -7,6 +7,7 @@ import { type BuildFile, resolveBuild } from "./builds/index.ts";
 import { parseScript } from "./script/read.ts";
 import type { Script } from "./script/script.ts";
 import { type FakeProvider, layOutInstall, writeProviderFiles } from "./server/install.ts";
+import type { Latency } from "./server/latency.ts";
 import { runProgram } from "./server/program.ts";
 
 export { BUILDS, type Build, type BuildFile, type Quirk, resolveBuild } from "./builds/index.ts";
@@ -19,6 +20,8 @@ interface FakeOptions {
   script?: Script;
   /** Multiplies ZCode's own waits, such as its 15 s for preferences. A script's waits are not scaled. */
   timeScale?: number;
+  /** Makes the fake slow or uneven, as a real ZCode can be. */
+  latency?: Latency;
 }
 
 export interface InstallOptions extends FakeOptions {
@@ -35,7 +38,7 @@ export interface FakeInstall {
   env: Record<string, string>;
 }
 
-/** Lays out a desktop-like install whose entry knows its build, script and time scale. */
+/** Lays out a desktop-like install whose entry knows its build, script, time scale and latency. */
 export function installFakeZCode({
   dir,
   home,
@@ -49,6 +52,7 @@ export function installFakeZCode({
     build,
     script: script && parseScript(script),
     timeScale,
+    latency: options.latency,
     // The same place from the sources and from a bundle.
     bundle: new URL("../dist/fake-zcode.js", import.meta.url),
   });
@@ -94,6 +98,7 @@ export function startFakeZCode({
     build,
     script,
     timeScale: options.timeScale,
+    latency: options.latency,
     args,
     env: { ...env, ...(ownHome && writeProviderFiles(ownHome, { build })) },
     cwd: resolve(cwd),

@@ -28,6 +28,7 @@ Environment:
   FAKE_ZCODE_RECORDING     a recording to replay strictly, to the client that made it
   FAKE_ZCODE_LOG           a file to add the traffic to, for zob-conformance inspect
   FAKE_ZCODE_TIME_SCALE    multiplies ZCode's own waits; by default 1
+  FAKE_ZCODE_LATENCY       makes it slow or uneven, such as {"jitterMs":500}
   FAKE_ZCODE_RUN_COMMANDS  1 really runs the Bash commands that are permitted
 
 A BUILD is the path of a build file, or one of: ${BUILDS.map(({ id }) => id).join(", ")}

@@ -6,6 +6,7 @@ import { runPlayback } from "./playback/playback.ts";
 import { withLog } from "./replay/log-file.ts";
 import { readScript } from "./script/read.ts";
 import type { Launch } from "./server/host.ts";
+import { parseLatency } from "./server/latency.ts";
 import { runProgram } from "./server/program.ts";
 import { readRecording } from "./traffic/recording.ts";
 
@@ -17,7 +18,7 @@ export function buildNamed(id: string, stderr: Launch["stderr"]): Build {
 }
 
 /** Throws if a variable, or a file that one names, is wrong. */
-export function launchFake(given: Omit<Launch, "build" | "script" | "timeScale">): {
+export function launchFake(given: Omit<Launch, "build" | "script" | "timeScale" | "latency">): {
   exitCode: Promise<number>;
   kill(signal: NodeJS.Signals): void;
 } {
@@ -28,7 +29,8 @@ export function launchFake(given: Omit<Launch, "build" | "script" | "timeScale">
   const usual = recording ? nearestBuilds(recording.header)[0] : BUILDS.at(-1);
   const build = buildNamed(env.FAKE_ZCODE_BUILD || (usual?.id ?? ""), given.stderr);
   const script = env.FAKE_ZCODE_SCRIPT ? readScript(env.FAKE_ZCODE_SCRIPT) : undefined;
-  const plain = { ...given, build, script, timeScale };
+  const latency = env.FAKE_ZCODE_LATENCY ? parseLatency(env.FAKE_ZCODE_LATENCY) : undefined;
+  const plain = { ...given, build, script, timeScale, latency };
   const log = env.FAKE_ZCODE_LOG ? withLog(env.FAKE_ZCODE_LOG, plain) : undefined;
   const launch = log?.launch ?? plain;
   const { exited, kill } = recording ? runPlayback(recording, launch) : runProgram(launch);

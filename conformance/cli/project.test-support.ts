@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgsStringToArgv } from "string-argv";
 import { afterAll } from "vitest";
-import { installFakeZCode } from "../../fake-zcode/index.ts";
+import { type InstallOptions, installFakeZCode } from "../../fake-zcode/index.ts";
 
 export const BIN: string = fileURLToPath(new URL("../../dist/zob-conformance.js", import.meta.url));
 
@@ -23,7 +23,7 @@ export interface Project {
   write(path: string, text: string): void;
   zob(line: string, env?: Record<string, string>): Promise<Ended> & { child: ChildProcess };
   /** The environment that names a new install of the fake. */
-  install(build: string): { ZCODE_BIN: string };
+  install(build: string, latency?: InstallOptions["latency"]): { ZCODE_BIN: string };
 }
 
 /** It is removed after the tests of the calling file. */
@@ -34,8 +34,8 @@ export function project(): Project {
     cwd,
     read: (path) => readFileSync(join(cwd, path), "utf8"),
     write: (path, text) => writeFileSync(join(cwd, path), text),
-    install: (build) => ({
-      ZCODE_BIN: installFakeZCode({ dir: mkdtempSync(join(cwd, "ZCode-")), build }).entry,
+    install: (build, latency) => ({
+      ZCODE_BIN: installFakeZCode({ dir: mkdtempSync(join(cwd, "ZCode-")), build, latency }).entry,
     }),
     zob(line, env) {
       const options = { cwd, env: { PATH: process.env.PATH, HOME: cwd, ...env } };

@@ -33,7 +33,7 @@ function partsOf(event: ModelEvent): [start: Block, delta: Delta] | undefined {
       ];
     case "reasoning":
       return [
-        { type: "thinking", thinking: "", signature: SIGNATURE },
+        { type: "thinking", thinking: "", signature: "" },
         { type: "thinking_delta", thinking: event.delta },
       ];
     case "tool":
@@ -44,6 +44,12 @@ function partsOf(event: ModelEvent): [start: Block, delta: Delta] | undefined {
     default:
       return undefined;
   }
+}
+
+function* endOfBlock(type: Block["type"] | undefined, index: number): Generator<StreamEvent> {
+  if (type === "thinking")
+    yield { type: "content_block_delta", index, delta: { type: "signature_delta", signature: SIGNATURE } };
+  if (type) yield { type: "content_block_stop", index };
 }
 
 async function* streamEvents(events: AsyncIterable<ModelEvent>, model: string): AsyncGenerator<StreamEvent> {
@@ -60,14 +66,14 @@ async function* streamEvents(events: AsyncIterable<ModelEvent>, model: string): 
     const [block, delta] = partsOf(event) ?? [];
     if (!block || !delta) continue;
     if (block.type !== open || open === "tool_use") {
-      if (open) yield { type: "content_block_stop", index };
+      yield* endOfBlock(open, index);
       open = block.type;
       yield { type: "content_block_start", index: ++index, content_block: block };
     }
     yield { type: "content_block_delta", index, delta };
     if (open === "tool_use") stopReason = "tool_use";
   }
-  if (open) yield { type: "content_block_stop", index };
+  yield* endOfBlock(open, index);
   yield { type: "message_delta", delta: { stop_reason: stopReason, stop_sequence: null }, usage };
   yield { type: "message_stop" };
 }

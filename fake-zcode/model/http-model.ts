@@ -124,7 +124,7 @@ async function* readStream(body: ReadableStream<Uint8Array>): AsyncGenerator<Mod
         const { delta } = event;
         if (delta.type === "text_delta") yield { type: "text", delta: delta.text };
         else if (delta.type === "thinking_delta") yield { type: "reasoning", delta: delta.thinking };
-        else if (call) call.json += delta.partial_json;
+        else if (call && delta.type === "input_json_delta") call.json += delta.partial_json;
       }
     }
   }

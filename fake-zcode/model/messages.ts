@@ -1,8 +1,9 @@
 // Anthropic's Messages API, as far as both ends of the scripted model need it.
-import type { ModelMessage } from "../script/model.ts";
+import type { Image, ModelMessage } from "../script/model.ts";
 
 export type Block =
   | { type: "text"; text: string }
+  | { type: "image"; source: { type: "base64"; media_type: string; data: string } }
   | { type: "thinking"; thinking: string; signature: string }
   | { type: "tool_use"; id: string; name: string; input: Record<string, unknown> }
   | { type: "tool_result"; tool_use_id: string; content?: string | Block[]; is_error?: boolean };
@@ -24,6 +25,7 @@ export interface MessagesRequest {
 export type Delta =
   | { type: "text_delta"; text: string }
   | { type: "thinking_delta"; thinking: string }
+  | { type: "signature_delta"; signature: string }
   | { type: "input_json_delta"; partial_json: string };
 
 export interface WireUsage {
@@ -66,6 +68,9 @@ export const FAKE_USER_AGENT = "fake-zcode";
 /** ZCode passes steering as a reminder: in a block of its own, a system message or the last tool result. */
 const STEERING_OPENER = "The user sent a new message while you were working:\n";
 
+/** A block that ZCode adds to a prompt: where an attachment is stored, or that the model cannot take it. */
+const ATTACHMENT_NOTE = /^\[(Image|Video|PDF|Attached)\b.*\]$/s;
+
 function blocksOf(content: string | Block[] = []): Block[] {
   return typeof content === "string" ? [{ type: "text", text: content }] : content;
 }
@@ -81,7 +86,7 @@ function steeringIn(text: string): ModelMessage[] {
   return rest.map((words) => ({ role: "user", text: words, steering: true }));
 }
 
-/** Leaves out what ZCode adds by itself: reminders, and system messages within the conversation. */
+/** Leaves out what ZCode adds by itself: reminders, notes on attachments, and system messages within the conversation. */
 export function fromWire({ role, content }: WireMessage): ModelMessage[] {
   const blocks = blocksOf(content);
   if (role === "assistant") {
@@ -97,10 +102,20 @@ export function fromWire({ role, content }: WireMessage): ModelMessage[] {
         ...steeringIn(output),
       ];
     }
-    if (block.type !== "text") return [];
+    if (block.type !== "text" || ATTACHMENT_NOTE.test(block.text)) return [];
     const isUsers = role === "user" && !/^\s*<system-reminder/.test(block.text);
     return isUsers ? [{ role, text: block.text }] : steeringIn(block.text);
   });
+}
+
+/** ZCode puts the images after the prompt, and then names each one's file. */
+function imageBlocks(images: Image[] = []): Block[] {
+  return [
+    ...images.map(
+      ({ mime, data }): Block => ({ type: "image", source: { type: "base64", media_type: mime, data } }),
+    ),
+    ...images.flatMap(({ path }) => blocksOf(`[Image: source: ${path}]`)),
+  ];
 }
 
 function toBlocks(message: ModelMessage): Block[] {
@@ -114,6 +129,7 @@ function toBlocks(message: ModelMessage): Block[] {
   const calls = message.role === "assistant" ? message.toolCalls : [];
   return [
     ...(message.text ? blocksOf(message.text) : []),
+    ...(message.role === "user" ? imageBlocks(message.images) : []),
     ...calls.map(({ id, name, input }): Block => ({ type: "tool_use", id, name, input })),
   ];
 }

@@ -28,6 +28,8 @@ export async function serveModel(script: Script): Promise<ServedModel> {
   const server = createServer(
     getRequestListener(
       async (request, { outgoing }) => {
+        // Read every body, also where no handler needs it. An unread one gets its connection closed later.
+        await request.clone().arrayBuffer();
         const response = await getResponse(handlers, request);
         await send(response ?? refusal({ status: 404, message: "Not found" }), outgoing as ServerResponse);
         return RESPONSE_ALREADY_SENT;

@@ -20,9 +20,16 @@ export interface ModelRequest {
 
 export type ModelMessage =
   /** `steering` marks words that arrived while a turn was running. */
-  | { role: "user"; text: string; steering?: boolean }
+  | { role: "user"; text: string; steering?: boolean; images?: Image[] }
   | { role: "assistant"; text: string; toolCalls: ToolCall[] }
   | { role: "tool"; callId: string; output: string; isError: boolean };
+
+export interface Image {
+  mime: string;
+  /** Base64. */
+  data: string;
+  path: string;
+}
 
 export interface ToolCall {
   id: string;

@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import type { Readable, Writable } from "node:stream";
 import type { Build, Quirk } from "../builds/index.ts";
 import type { ProcessFaults, Script } from "../script/script.ts";
+import { type Latency, randomPauseMs } from "./latency.ts";
 import { Output } from "./output.ts";
 
 /** Starts and cancels timers. A virtual clock lets its owner decide when time passes. */
@@ -15,6 +16,7 @@ export interface Launch {
   build: Build;
   script?: Script;
   timeScale?: number;
+  latency?: Latency;
   /** The real one, unless given. */
   clock?: Clock;
   args: string[];
@@ -65,6 +67,7 @@ export class Host {
   readonly #life = new AbortController();
   readonly #timers = new Set<unknown>();
   readonly #clock: Clock;
+  #hasCalledModel = false;
 
   constructor(launch: Launch) {
     this.launch = launch;
@@ -72,7 +75,7 @@ export class Host {
     this.build = launch.build;
     this.faults = launch.script?.faults ?? {};
     this.home = launch.env.HOME || launch.env.USERPROFILE || homedir();
-    this.output = new Output(launch.stdout, this.faults.chunkBytes);
+    this.output = new Output(launch.stdout, this.faults.chunkBytes, () => this.lag("write"));
     setMaxListeners(0, this.signal);
     this.exited = new Promise((resolve) =>
       this.signal.addEventListener("abort", () => resolve(this.signal.reason)),
@@ -122,6 +125,21 @@ export class Host {
       });
       signal?.addEventListener("abort", abort, { once: true });
     });
+  }
+
+  /** The pause that the launch's latency puts before some work, if any. */
+  lag(work: "model" | "command" | "tool" | "write", signal?: AbortSignal): Promise<void> | undefined {
+    const { latency = {} } = this.launch;
+    const { firstModelCallMs = 0, commandMs = 0 } = latency;
+    const fixedMs = {
+      model: this.#hasCalledModel ? 0 : firstModelCallMs,
+      command: commandMs,
+      tool: 0,
+      write: 0,
+    };
+    this.#hasCalledModel ||= work === "model";
+    const ms = Math.floor(fixedMs[work] + randomPauseMs(latency));
+    return ms > 0 ? this.sleep(ms, signal) : undefined;
   }
 
   /** Lets work go on unawaited. If it throws, the fake itself is at fault, and says so. */

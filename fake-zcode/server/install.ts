@@ -2,6 +2,7 @@ import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSyn
 import { dirname, join } from "node:path";
 import { type Build, sourceOf } from "../builds/index.ts";
 import type { Script } from "../script/script.ts";
+import type { Latency } from "./latency.ts";
 
 export interface FakeProvider {
   id: string;
@@ -44,11 +45,12 @@ interface Install {
   build: Build;
   script?: Script;
   timeScale?: number;
+  latency?: Latency;
   bundle: URL;
 }
 
 /** Returns the entry file. */
-export function layOutInstall(dir: string, { build, script, timeScale, bundle }: Install): string {
+export function layOutInstall(dir: string, { build, script, timeScale, latency, bundle }: Install): string {
   const entry = join(dir, "resources", "glm", "zcode.cjs");
   if (existsSync(entry) && !isFakeZCode(entry)) {
     throw new Error(`${entry} is not a fake, and is left as it is. Install into another folder.`);
@@ -66,6 +68,7 @@ export function layOutInstall(dir: string, { build, script, timeScale, bundle }:
     `process.env.FAKE_ZCODE_BUILD = ${typeof source === "string" ? `"${source}"` : '__dirname + "/build.json"'};`,
     script && 'process.env.FAKE_ZCODE_SCRIPT ||= __dirname + "/script.json";',
     timeScale && `process.env.FAKE_ZCODE_TIME_SCALE ||= "${timeScale}";`,
+    latency && `process.env.FAKE_ZCODE_LATENCY ||= ${JSON.stringify(JSON.stringify(latency))};`,
     `import("./${INSTALLED_BUNDLE}");\n`,
   ];
   writeFileSync(entry, lines.filter(Boolean).join("\n"), { mode: 0o755 });

@@ -7,6 +7,7 @@ const BATCH_SIZE = 64 * 1024;
 export class Output {
   readonly #stream: Writable;
   readonly #chunkBytes: readonly number[];
+  readonly #pause?: () => Promise<void> | undefined;
   #chunksWritten = 0;
   #batches: Buffer[] = [];
   #text = "";
@@ -14,7 +15,13 @@ export class Output {
   #finished = false;
   #closed = false;
 
-  constructor(stream: Writable, chunkBytes: readonly number[] = [Infinity]) {
+  /** @param pause Awaited before the first of a run of writes. */
+  constructor(
+    stream: Writable,
+    chunkBytes: readonly number[] = [Infinity],
+    pause?: () => Promise<void> | undefined,
+  ) {
+    this.#pause = pause;
     this.#stream = stream;
     this.#chunkBytes = chunkBytes;
   }
@@ -58,7 +65,7 @@ export class Output {
   }
 
   async #writeAll(): Promise<void> {
-    await nextTick();
+    await (this.#pause?.() ?? nextTick());
     while (!this.#closed && (this.#text || this.#batches.length > 0)) {
       let rest = this.#batches.shift() ?? this.#takeText();
       while (rest.length > 0 && !this.#closed) {

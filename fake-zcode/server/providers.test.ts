@@ -1,5 +1,7 @@
 import { createHash } from "node:crypto";
+import { once } from "node:events";
 import { writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { startFakeZCode } from "../index.ts";
@@ -188,3 +190,25 @@ test.each(["0.15.0", "0.18.0"])(
     expect(await repliesFrom("https://provider.invalid")).toEqual([expect.stringContaining("fake ZCode")]);
   },
 );
+
+test("the provider is sent a prompt's image, and after it a block that names the image's file", async () => {
+  const bodies = [];
+  const server = createServer(async (request, response) => {
+    bodies.push(JSON.parse(await text(request)));
+    response.writeHead(400).end();
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => server.close().closeAllConnections());
+  const env = configuredHome("0.18.0", { baseUrl: `http://127.0.0.1:${server.address().port}` });
+  const client = new TestClient("0.18.0", [], { script: undefined, env });
+  await client.open();
+  await client.prompt("Look", {
+    attachments: [{ kind: "image", mimeType: "image/png", dataBase64: "b25l" }],
+  });
+  expect(bodies.find(({ tools }) => tools.length > 0).messages[0].content).toEqual([
+    { type: "text", text: expect.stringContaining("<system-reminder>") },
+    { type: "text", text: "Look" },
+    { type: "image", source: { type: "base64", media_type: "image/png", data: "b25l" } },
+    { type: "text", text: expect.stringMatching(/^\[Image: source: \/.+\]$/) },
+  ]);
+});

@@ -86,6 +86,7 @@ async function stream(turn: Turn, request: Request, message: Message, tools: str
   const streamed: Streamed = { calls: [], usage: { inputTokens: 0, outputTokens: 0 } };
   let deltaCount = 0;
   turn.scriptPlace = undefined;
+  await session.host.lag("model", signal);
   session.report({ type: "stream-started", turn, request });
   for await (const event of model.respond({
     messages: session.conversation,

@@ -159,6 +159,7 @@ async function runCall(turn: Turn, pending: PendingCall): Promise<void> {
   session.report({ type: "tool-started", turn, call });
   try {
     await reportProgress(turn, pending);
+    await session.host.lag(call.name === "Bash" ? "command" : "tool", signal);
     signal.throwIfAborted();
     const result = await perform(turn, pending, input);
     pending.changed = result.changed;

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { ModelMessage, Usage } from "../../script/model.ts";
+import type { Image, ModelMessage, Usage } from "../../script/model.ts";
 
 export interface ToolState {
   status: "pending" | "running" | "completed" | "error";
@@ -70,10 +70,17 @@ export const isSummary = ({ info, parts }: Message): boolean =>
 
 export const DISCARDED = "stream_recovery_discarded";
 
+/** The fake keeps an image in its history alone, so no file has this path. */
+function imageIn(part: Part): Image[] {
+  if (part.type !== "file" || !part.url.startsWith("data:image/")) return [];
+  const { mime, url, sessionId, partId } = part;
+  return [{ mime, data: url.slice(url.indexOf(",") + 1), path: `/artifacts/${sessionId}/${partId}` }];
+}
+
 /** What the model is shown of a stored message. */
 export function forModel(message: Message): ModelMessage[] {
   const text = textOf(message);
-  if (message.info.role === "user") return [{ role: "user", text }];
+  if (message.info.role === "user") return [{ role: "user", text, images: message.parts.flatMap(imageIn) }];
   const tools = toolPartsOf(message);
   if ((!text && tools.length === 0) || message.info.finish === DISCARDED) return [];
   const toolCalls = tools.map(({ callId, tool, state }) => ({ id: callId, name: tool, input: state.input }));
