@@ -92,7 +92,9 @@ export async function run(args: string[]): Promise<boolean> {
   if (live) console.error("--live sends prompts to your own model provider, and so spends quota.");
 
   const needsTargets = values.against !== undefined || suites.some(({ perBuild }) => perBuild);
-  const targets = needsTargets ? await resolveTargets(against, { live, isBrief: Boolean(scenario) }) : [];
+  const targets = needsTargets
+    ? await resolveTargets(against, { live, timeoutMs: options.timeoutMs, isBrief: Boolean(scenario) })
+    : [];
   const publish = preparePublisher(
     values,
     targets,
@@ -150,7 +152,8 @@ export async function run(args: string[]): Promise<boolean> {
     const playedOn = result.playedOn ?? result.target;
     const target = targets.find(({ id }) => id === playedOn);
     const isHang = hangs.has(`${playedOn} ${result.failure?.scenario}`);
-    if (result.failure) result.failure.command = repeatCommand(result, target, values, isHang);
+    for (const failure of [result.failure, result.flaky])
+      if (failure) failure.command = repeatCommand({ ...result, failure }, target, values, isHang);
   }
   return publish({ ...matrix, results: inMatrixOrder(results, matrix) });
 }

@@ -33,14 +33,14 @@ export function buildNamed(name: string): Build {
  */
 export async function resolveTargets(
   against: string,
-  { live = false, isBrief = false } = {},
+  { isBrief, ...real }: { live?: boolean; timeoutMs?: number; isBrief?: boolean } = {},
 ): Promise<Target[]> {
   const names = namesIn(against);
   // All names are checked before the first is probed.
   const makers = names.flatMap((name): (() => Target | Promise<Target>)[] => {
     if (name === "real") {
       const entry = findZCode();
-      return [() => realTarget(entry, live)];
+      return [() => realTarget(entry, real)];
     }
     if (!BUILDS.some(({ id }) => id === name) && existsSync(name) && statSync(name).isDirectory()) {
       return recordedTargets(name).map((target) => () => target);

@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { checkFormat, readJson } from "../../fake-zcode/index.ts";
 import type { Column, Matrix, Result } from "../model/matrix.ts";
-import { symptomsOf } from "../model/symptoms.ts";
+import { isFlakyFailure, symptomsOf } from "../model/symptoms.ts";
 import { clipped, oneLine } from "../model/text.ts";
 import { groupBy, isProblem, resultKey } from "../report/results.ts";
 import type { Report } from "../report/verdict.ts";
@@ -68,9 +68,9 @@ function scenariosOf({ failure }: Result): string[] {
   return [...new Set(failure ? symptomsOf(failure).flatMap(({ scenario }) => scenario ?? []) : [])];
 }
 
-/** An error in the harness or in a check cannot be listed as a known failure. */
-function isExcusable({ status, failure }: Result): boolean {
-  return status !== "error" || Boolean(failure?.unreached);
+/** An error in the harness or in a check cannot be listed as a known failure, nor can a flaky safety check. */
+function isExcusable(result: Result): boolean {
+  return (result.status !== "error" || Boolean(result.failure?.unreached)) && !isFlakyFailure(result);
 }
 
 /** The matrix with the marks of this list, in place of any earlier ones. */
@@ -111,7 +111,9 @@ function draftedReason({ status, reason, failure }: Result): string {
  */
 export function revisedList({ matrix, verdict }: Report, earlier: Entry[]): Entry[] {
   const named = [...entriesFor(earlier, matrix)];
-  const stale = new Set(named.flatMap(([{ status }, own]) => (status === "pass" ? own : [])));
+  const stale = new Set(
+    named.flatMap(([{ status, flaky }, own]) => (status === "pass" && !flaky ? own : [])),
+  );
   const kept = earlier.filter((entry) => !stale.has(entry));
   const blocking = new Set(
     verdict.causes.flatMap(({ results }) => results.map(({ check, target }) => resultKey(check, target))),

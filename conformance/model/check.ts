@@ -20,6 +20,8 @@ export interface Check extends CheckInfo {
   scenarios?: string[];
   /** The invariant holds in any scenario, so it also judges those that a user loaded. */
   judgesLoaded?: boolean;
+  /** It guards the user's files, consent or keys. One failure counts, even if a second play passes. */
+  safety?: boolean;
   judge: Judge;
   /** Proof that it can fail. Only a check that a user loaded has none. */
   defects?: Defect[];

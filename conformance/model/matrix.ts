@@ -116,6 +116,8 @@ const resultSchema = z.object({
   lacks: z.array(z.string()).optional(),
   /** What went wrong, for `fail` and `error`. */
   failure: failureSchema.optional(),
+  /** What went wrong in only one of two plays of a scenario. For a safety check it is a `failure` too. */
+  flaky: failureSchema.optional(),
 });
 
 export const matrixSchema = z.object({

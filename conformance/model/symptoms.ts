@@ -1,5 +1,5 @@
 // The ways in which one check failed, so that a known failure cannot hide a new one.
-import type { Failure, Symptom } from "./matrix.ts";
+import type { Failure, Result, Symptom } from "./matrix.ts";
 import { withoutVolatile } from "./text.ts";
 
 /** Texts are clipped after masking, so two runs may clip the same text at different places. */
@@ -26,4 +26,9 @@ export function newSymptom(before: Failure, after: Failure): Symptom | undefined
   const isSameProperty = ({ scenario }: Symptom): boolean =>
     Boolean(after.script) && scenario === after.scenario && known.some((old) => old.scenario === scenario);
   return symptomsOf(after).find((symptom) => !keys.has(symptomKey(symptom)) && !isSameProperty(symptom));
+}
+
+/** Whether it fails by something that happened in only one of two plays. Nothing can accept such a failure. */
+export function isFlakyFailure({ failure, flaky }: Pick<Result, "failure" | "flaky">): boolean {
+  return Boolean(failure && flaky && symptomsOf(failure).map(symptomKey).includes(symptomKey(flaky)));
 }

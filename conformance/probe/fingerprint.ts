@@ -86,10 +86,14 @@ async function probeProtocol(
   target: Target,
   hasRegistry: boolean,
 ): Promise<Pick<ProbedTarget, "fingerprint" | "played">> {
-  const [transcript, second] = await Promise.all([
-    playDirectly(turns, target),
-    playDirectly(probingSessions, target),
-  ]);
+  const firstPlays: Transcript[] = [];
+  // The checks judge the first play. The fingerprint should not show a stop that does not come again.
+  const probe = async (scenario: Scenario): Promise<Transcript> => {
+    const first = await playDirectly(scenario, target);
+    firstPlays.push(first);
+    return first.stopped && target.mayBeFlaky ? playDirectly(scenario, target) : first;
+  };
+  const [transcript, second] = await Promise.all([probe(turns), probe(probingSessions)]);
   const both = [transcript, second];
   if (!both.flatMap(probes).some(({ reply }) => reply)) {
     const stderr = transcript.launches[0]?.stderr.trim().split("\n") ?? [];
@@ -118,7 +122,7 @@ async function probeProtocol(
       constant: constantFields(both),
       traits: traitsOf(transcript, hasRegistry),
     },
-    played: Object.fromEntries(both.map((one) => [one.scenario, { ...one, methods }])),
+    played: Object.fromEntries(firstPlays.map((one) => [one.scenario, { ...one, methods }])),
   };
 }
 

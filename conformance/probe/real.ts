@@ -23,7 +23,7 @@ const NEVER_CALLED =
 /** In a new HOME every start is a first start, which can take over 20 seconds, and several run at once. */
 const PATIENCE_MS = 120_000;
 /** A run has one installed ZCode, so its probes and scenarios all learn from each other. */
-const pace: Pace = {};
+const pace: Pace = { hangs: new Map() };
 
 export function hermeticTarget(entry: string, onClose?: (visits: Visits) => void): Target {
   return {
@@ -32,6 +32,7 @@ export function hermeticTarget(entry: string, onClose?: (visits: Visits) => void
     methods: [],
     patienceMs: PATIENCE_MS,
     pace,
+    mayBeFlaky: true,
     skips: ({ live, fakeOnly, script }) =>
       live ? "runs only with --live" : (fakeOnly ?? (script && whyUnservable(script))),
     async prepare({ script }, { home }) {
@@ -60,10 +61,13 @@ export function installedFake(build: Build, dir: string): { entry: string; targe
   };
 }
 
-export async function realTarget(entry: string, live = false): Promise<Target> {
+export async function realTarget(
+  entry: string,
+  { live, timeoutMs = PATIENCE_MS }: { live?: boolean; timeoutMs?: number } = {},
+): Promise<Target> {
   const builtin = findBuiltinProviders(entry);
   const seen: Visits[] = [];
-  const probed = hermeticTarget(entry, (visits) => seen.push(visits));
+  const probed = { ...hermeticTarget(entry, (visits) => seen.push(visits)), patienceMs: timeoutMs };
   const { fingerprint, played } = await withFingerprint(probed, Boolean(builtin));
   const calledModel = seen.some(({ turnCalls }) => turnCalls > 0);
   const isFake = isFakeZCode(entry) || seen.some(({ byFake }) => byFake);
@@ -85,7 +89,10 @@ export async function realTarget(entry: string, live = false): Promise<Target> {
   if (live) {
     return {
       ...target,
+      patienceMs: undefined,
       pace: undefined,
+      // A second play would spend more quota.
+      mayBeFlaky: false,
       skips: (scenario) => (scenario.live ? undefined : "needs the scripted model"),
       prepare: async (_, { home }) => ({ entry, ...useOwnProvider(home, builtin) }),
     };

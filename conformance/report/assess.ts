@@ -36,7 +36,8 @@ export function assess(judged: Matrix, comparison?: Comparison): Report {
   const setbacks = blockingResults(results, comparison);
   const blocking = setbacks.filter(({ known }) => !known);
   const accepted = [...knownFailures(results), ...setbacks.filter(({ known }) => known)];
-  const stale = results.filter(({ known, status }) => known && status === "pass");
+  const stale = results.filter(({ known, status, flaky }) => known && status === "pass" && !flaky);
+  const flaky = results.filter((result) => result.flaky);
   const staleCauses =
     stale.length > 0 ? [{ side: "list" as const, sentence: STALE_SENTENCE, results: stale }] : [];
   const causes = causesAcross(blocking, comparison);
@@ -55,6 +56,7 @@ export function assess(judged: Matrix, comparison?: Comparison): Report {
       results: results.map(({ check, target }) => ({ check: check.id, target })),
     })),
     affected: affectedBy(blocking, results),
+    flaky: flaky.length > 0 ? flaky.map(({ check, target }) => ({ check: check.id, target })) : undefined,
     untested: untestedIn(results, comparison),
     next: passed
       ? undefined

@@ -2,7 +2,7 @@
 
 import { suiteOf } from "../model/check.ts";
 import { ANY_BUILD, type CheckInfo, type Column, type Matrix, type Symptom } from "../model/matrix.ts";
-import { newSymptom } from "../model/symptoms.ts";
+import { isFlakyFailure, newSymptom } from "../model/symptoms.ts";
 import { type Drift, driftBetween } from "./drift.ts";
 import { type CheckResult, checkResults, groupBy, isProblem } from "./results.ts";
 import type { ChangeKind } from "./verdict.ts";
@@ -148,6 +148,8 @@ function changeOf(
     const isExcused = after ? after.unseen || !sameScenarios || !sameEdition : deselected;
     return { kind: isExcused ? "untested" : "vanished" };
   }
+  if (isProblem(after) && [before, after].some((one) => one && isFlakyFailure(one)))
+    return { kind: "regressed" };
   // Only the checks have changed, so a different result is not a regression.
   const isRevision = !sameEdition && sameBuild && bridge !== "another";
   if (!before || !wasJudged(before)) {

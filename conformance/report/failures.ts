@@ -24,7 +24,8 @@ export function problemsOf(report: Report): Problem[] {
   const { causes, comparison } = report.verdict;
   const problems = new Map(
     markedResults(report)
-      .filter(isProblem)
+      .filter((result) => isProblem(result) || result.flaky)
+      .map((result) => ({ ...result, failure: result.failure ?? result.flaky }))
       .map((result) => [resultKey(result.check.id, result.target), result]),
   );
   const leading = causes.flatMap(({ results }) =>
@@ -39,16 +40,19 @@ export function problemsOf(report: Report): Problem[] {
   return [...groups.values()].map((results) => {
     const [first] = results;
     const targets = results.map(({ target }) => targetName(target)).join(", ");
-    const title = `${first.known ? "KNOWN" : first.status.toUpperCase()} ${first.check.id} (${first.check.tier}) on ${targets}`;
+    const label = !isProblem(first) ? "FLAKY" : first.known ? "KNOWN" : first.status.toUpperCase();
+    const title = `${label} ${first.check.id} (${first.check.tier}) on ${targets}`;
     return {
       first,
       title: oneLine(title),
-      isFolded: first.blocks ? !leading.includes(first) : Boolean(comparison ?? first.known),
+      isFolded: first.blocks
+        ? !leading.includes(first)
+        : isProblem(first) && Boolean(comparison ?? first.known),
     };
   });
 }
 
-export function failureText({ check, failure, reason, known }: CheckResult): string {
+export function failureText({ check, reason, known, flaky, failure = flaky }: CheckResult): string {
   const frames = failure?.frames.map(
     ({ from, to, text, offending }) => `${offending ? ">" : " "} ${from} → ${to}  ${oneLine(text)}`,
   );
@@ -57,6 +61,7 @@ export function failureText({ check, failure, reason, known }: CheckResult): str
     source: check.source,
     reason,
     known,
+    flaky: flaky && `it failed in one of two plays of ${flaky.scenario}`,
     "at fault": failure && SIDES[failure.side],
     because: failure?.incident?.sentence,
     scenario: failure?.scenario,

@@ -16,6 +16,13 @@ interface TestCase {
 function caseOf(result: CheckResult, cause: string | undefined): TestCase {
   const { check, target, status, reason = "", known, failure, blocks } = result;
   const names = { suite: targetName(target), name: check.id };
+  if (result.flaky && !failure && !blocks)
+    return {
+      ...names,
+      element: "skipped",
+      message: "flaky: it failed in one of two plays",
+      body: failureText(result),
+    };
   if (status === "pass") return blocks ? { ...names, element: "failure", message: cause } : names;
   const why = failure ? `expected ${failure.expected}, got ${failure.actual}` : reason;
   return {

@@ -33,7 +33,7 @@ export const MARKS = {
   unsupported: { symbol: "–", meaning: "unsupported" },
   sparse: { symbol: "◔", meaning: "mostly not run" },
   skipped: { symbol: "○", meaning: "not run" },
-  warning: { symbol: "!", meaning: "a check fails, but not the run" },
+  warning: { symbol: "!", meaning: "a check fails or is flaky, but the run does not fail for it" },
   fail: { symbol: "✗", meaning: "fails the run" },
   error: { symbol: "?", meaning: "the harness broke" },
 } as const;
@@ -96,7 +96,7 @@ export function markOf(results: CheckResult[]): Mark {
   const count = (status: Result["status"]): number => results.filter((one) => one.status === status).length;
   const blocking = results.filter(({ blocks }) => blocks);
   if (blocking.length > 0) return blocking.every(({ status }) => status === "error") ? "error" : "fail";
-  if (results.some(isProblem)) return "warning";
+  if (results.some((result) => isProblem(result) || result.flaky)) return "warning";
   if (count("pass") === 0) return count("unsupported") > 0 ? "unsupported" : "skipped";
   if (count("skipped") > results.length / 2) return "sparse";
   return count("unsupported") > 0 ? "partial" : "pass";

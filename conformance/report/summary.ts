@@ -1,10 +1,12 @@
 // The text with which every report opens. Each report only lays it out.
 
+import type { Matrix } from "../model/matrix.ts";
 import { abridged, listed, plural } from "../model/text.ts";
-import { SIDES, targetName } from "./results.ts";
+import { groupBy, SIDES, targetName } from "./results.ts";
 import type { Report, ResultId, Verdict } from "./verdict.ts";
 
 const MAX_BREAKING = 6;
+const MAX_FLAKY = 4;
 
 export interface Summary {
   headline: string;
@@ -24,10 +26,22 @@ function protocolChanges({ comparison }: Verdict): string | undefined {
   return abridged(breaking, MAX_BREAKING).join("; ") || undefined;
 }
 
+/** The checks that failed in only one of two plays, and what happened in that play. */
+function flakyChecks({ results }: Matrix): string | undefined {
+  const flakes = results.flatMap(({ check, flaky }) => (flaky ? { check, ...flaky } : []));
+  const told = [...groupBy(flakes, ({ scenario }) => scenario)].map(([scenario, own]) => {
+    const checks = abridged([...new Set(own.map(({ check }) => check))], 3).join(", ");
+    const incident = own.find((flake) => flake.incident)?.incident;
+    return `${checks} failed in one of two plays of ${scenario}${incident ? ` (${incident.sentence})` : ""}`;
+  });
+  return abridged(told, MAX_FLAKY).join("; ") || undefined;
+}
+
 export function summaryOf({ matrix, verdict }: Report): Summary {
   const facts = {
     Protocol: protocolChanges(verdict),
     Affected: verdict.affected,
+    Flaky: flakyChecks(matrix),
     "Not tested": verdict.untested.join("; "),
     Next: verdict.next,
   };

@@ -53,6 +53,8 @@ export const verdictSchema = z.object({
   causes: z.array(causeSchema),
   affected: z.string().optional(),
   untested: z.array(z.string()),
+  /** The results that failed in only one of two plays. Absent if there are none. */
+  flaky: z.array(resultIdSchema).optional(),
   next: z.string().optional(),
   /** Only with a baseline. */
   comparison: z.object({ pairs: z.array(pairSchema), leftOut: z.array(z.string()) }).optional(),

@@ -84,13 +84,19 @@ export class RecordingStage implements Stage {
         this.note("waitRanOut", true);
         reject(Object.assign(new Stopped(reason), { silentSince: (since + this.#recorder.now) / 2 }));
       };
-      timers.push(setTimeout(expire, this.#patienceMs, `no ${what} in ${this.#patienceMs / 1000} s`));
-      const listen = (): unknown =>
-        this.#isSilentSince(since) && expire(`no ${what}, and nothing more happens`);
+      // The words are the same whichever scenario waits a hang out, so that equal runs give equal reports.
+      const hang = `no ${what}, and nothing more happens`;
+      const timeOut = (): void =>
+        expire(this.#silence?.confirm() ? hang : `no ${what} in ${this.#patienceMs / 1000} s`);
+      const listen = (): unknown => this.#mayGiveUp(what, since) && expire(hang);
+      timers.push(setTimeout(timeOut, this.#patienceMs));
       if (this.#silence && !isSlow) timers.push(setInterval(listen, SILENCE_POLL_MS));
     });
     for (const timer of timers) this.#timers.add(timer);
-    return Promise.race([promise, expiry]).finally(() => timers.forEach(clearTimeout));
+    return Promise.race([promise, expiry]).finally(() => {
+      timers.forEach(clearTimeout);
+      this.#silence?.acquit(what);
+    });
   }
 
   async frame(what: string, matches: (frame: Frame) => boolean): Promise<Frame> {
@@ -123,9 +129,15 @@ export class RecordingStage implements Stage {
     ];
     for (const peer of bridges()) peer.end();
     const since = this.#recorder.now;
-    const isLate = (): boolean =>
-      this.#recorder.now - since > this.#patienceMs / 3 || this.#isSilentSince(since);
-    while (running().length > 0 && !isLate()) await sleep(POLL_MS);
+    // Where no other scenario can confirm it, a bridge that never exits costs this wait in each one.
+    const deadline = since + this.#patienceMs / (this.#silence ? 1 : 3);
+    while (running().length > 0 && !this.#mayGiveUp("exit", since)) {
+      if (this.#recorder.now > deadline) {
+        this.#silence?.confirm();
+        break;
+      }
+      await sleep(POLL_MS);
+    }
     return running();
   }
 
@@ -139,9 +151,9 @@ export class RecordingStage implements Stage {
     this.#recorder.close();
   }
 
-  #isSilentSince(since: number): boolean {
+  #mayGiveUp(what: string, since: number): boolean {
     this.#recorder.tap?.drain();
-    return this.#silence?.isTooLong(this.#recorder, since) ?? false;
+    return this.#silence?.mayGiveUp(what, this.#recorder, since) ?? false;
   }
 
   #keep(party: Party, peer: Peer): Peer {

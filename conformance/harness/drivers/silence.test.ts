@@ -2,21 +2,30 @@ import { expect, test } from "vitest";
 import { Silence } from "./silence.ts";
 
 const frame = (from, to, message, at = 0) => ({ from, to, link: 0, at, message });
-const greeted = () => [
-  frame("client", "zcode", { id: 1, method: "a" }),
+const greeted = (method = "a") => [
+  frame("client", "zcode", { id: 1, method }),
   frame("zcode", "client", { id: 1 }, 100),
 ];
+const seen = (frames, now) => ({ frames, launches: [{ party: "zcode" }], now });
 
-/** Looks every 100 ms, and gives the time at which the wait is given up. */
-function givesUpAt({ frames = greeted(), pace = {}, scriptedMs = 0, from = 0, each = (_now) => [] }) {
+/** Looks every 100 ms until `to`, or until the wait is given up, and gives that time as `at`. */
+function watch(pace, { frames = greeted(), what = "end", scriptedMs = 0, from = 0, to = 100_000, each }) {
   const silence = new Silence(pace, scriptedMs);
-  for (let now = from; now < 200_000; now += 100) {
-    frames.push(...each(now));
-    if (silence.isTooLong({ frames, launches: [{ party: "zcode" }], now }, 0)) return now;
+  for (let now = from; now < to; now += 100) {
+    frames.push(...(each?.(now) ?? []));
+    if (silence.mayGiveUp(what, seen(frames, now), 0)) return { silence, at: now };
   }
+  return { silence };
 }
 
-test("a wait ends after a silence that grows with the slowest reply and the script's pauses", () => {
+/** When a play gives up, if another is already waiting out the same suspicion. */
+function givesUpAt({ pace: known = {}, frames = greeted(), ...more }) {
+  const pace = { ...known, hangs: new Map() };
+  watch(pace, { frames: [...frames], ...more });
+  return watch(pace, { frames, ...more }).at;
+}
+
+test("a silence is suspect after a time that grows with the slowest reply and the script's pauses", () => {
   expect(givesUpAt({})).toBe(3200);
   expect(givesUpAt({ pace: { slowestReplyMs: 4000 } })).toBe(20_100);
   expect(givesUpAt({ scriptedMs: 2000 })).toBe(5200);
@@ -35,4 +44,27 @@ test("a heartbeat is no news, but new text is", () => {
   const saying = (text) => (now) => [frame("zcode", "client", { method: "event", params: text(now) })];
   expect(givesUpAt({ each: saying((now) => now) })).toBe(3200);
   expect(givesUpAt({ each: saying((now) => "a".repeat(now / 100)) })).toBeUndefined();
+});
+
+test("each distinct suspicion is waited out once, and its time-out convicts the others", async () => {
+  const pace = { hangs: new Map() };
+  const first = watch(pace, { what: 'end of "One"' });
+  const second = watch(pace, { what: 'end of "Two"' });
+  const elsewhere = [
+    watch(pace, { what: "reply" }),
+    watch(pace, { what: 'end of "One"', frames: greeted("b") }),
+  ];
+  expect([first, second, ...elsewhere].map(({ at }) => at)).toEqual([undefined, 3200, undefined, undefined]);
+  expect(first.silence.confirm()).toBe(true);
+  expect(await second.silence.wasRightToGiveUp).toBe(true);
+});
+
+test("if ZCode goes on, the others were wrong to give up, and such a pause is no longer suspect", async () => {
+  const pace = { hangs: new Map() };
+  const first = watch(pace, { to: 10_000 });
+  const second = watch(pace, {});
+  first.silence.acquit("end");
+  expect(await second.silence.wasRightToGiveUp).toBe(false);
+  watch(pace, { to: 15_000 });
+  expect(pace.hangs.size).toBe(0);
 });

@@ -3,7 +3,7 @@
 import { blame } from "../../model/blame.ts";
 import { appliesTo, type Check, hasBridge, type Verdict, worst } from "../../model/check.ts";
 import type { Failure, Result, Side, Symptom } from "../../model/matrix.ts";
-import { symptomKey, symptomsOf } from "../../model/symptoms.ts";
+import { isFlakyFailure, symptomKey, symptomsOf } from "../../model/symptoms.ts";
 import type { Frame, Transcript } from "../../model/transcript.ts";
 import { evidenceFor } from "./evidence.ts";
 import { mask, maskFrame } from "./mask.ts";
@@ -12,6 +12,9 @@ import { mask, maskFrame } from "./mask.ts";
 export type Finding = Omit<Result, "target">;
 
 type Complaint = Pick<Failure, "expected" | "actual" | "incident"> & { side?: Side; frame?: Frame };
+
+/** The result of an invariant that had nothing to judge. */
+export const UNSEEN = { status: "skipped", unseen: true, reason: "its subject never came up" } as const;
 
 const MAX_INCIDENT_TEXT = 240;
 const MAX_SYMPTOMS = 100;
@@ -126,17 +129,23 @@ const DECISIVE_FIRST: Result["status"][] = ["fail", "error", "pass", "unsupporte
 /** One result from all the findings on a target, which come in the suite's order and not as they finished. */
 export function fold(check: Check, target: string, findings: Finding[]): Result {
   const own = findings.filter((finding) => finding.check === check.id);
+  // A judged failure outranks a scenario that stopped before the check. Then prefer the target's own play.
+  const rank = ({ failure, playedOn }: Finding): number => (failure?.unreached ? 2 : 0) + (playedOn ? 1 : 0);
+  own.sort((a, b) => rank(a) - rank(b));
   const symptoms = own.flatMap(({ failure }) => (failure ? symptomsOf(failure) : []));
+  const flaky = (own.find(isFlakyFailure) ?? own.find((finding) => finding.flaky))?.flaky;
   for (const wanted of DECISIVE_FIRST) {
-    const matching = own.filter(({ status }) => status === wanted);
-    // Prefer what was seen on the target itself.
-    const finding = matching.find(({ playedOn }) => !playedOn) ?? matching[0];
+    const finding = own.find(({ status }) => status === wanted);
     if (!finding) continue;
     const { failure } = finding;
-    return { ...finding, target, ...(failure && { failure: withOthers(failure, symptoms) }) };
+    return {
+      ...finding,
+      target,
+      ...(failure && { failure: withOthers(failure, symptoms) }),
+      ...(flaky && { flaky }),
+    };
   }
-  if (!check.scenarios)
-    return { check: check.id, target, status: "skipped", unseen: true, reason: "its subject never came up" };
+  if (!check.scenarios) return { check: check.id, target, ...UNSEEN };
   const failure: Failure = {
     side: "harness",
     scenario: check.scenarios[0],

@@ -27,7 +27,7 @@ const NOISE = /^\s*$|^\s+at /;
 const ENDLESS_MS = 60_000;
 
 /** The longest that one turn of the script can keep ZCode silent. */
-export function scriptedMs({ script }: Scenario): number {
+function scriptedMs({ script }: Scenario): number {
   const pauses = (turn: object): number[] =>
     [...JSON.stringify(turn).matchAll(/(?:"ms|Ms)":(\d+)/g)]
       .map(([, ms]) => Number(ms))
@@ -52,13 +52,37 @@ function lastWords({ launches, frames }: Recorder): string {
   return `, with ${signal ?? `code ${code}`} and ${stderr ? `this on stderr:\n${stderr}` : "nothing on stderr"}`;
 }
 
-/** @param onIdle Called while nothing happens, on a target with a `pace`. */
-export function play(
+/** Starts a play, now or later. On a target with a `pace`, the play calls `onIdle` while nothing happens. */
+type Scheduler = (start: (onIdle?: () => void) => Promise<Transcript>) => Promise<Transcript>;
+
+/**
+ * A play that gave up on a silence is played anew if ZCode turns out to have been only slow.
+ * @param timeoutMs How long one wait may last, beyond the script's own pauses.
+ */
+export async function play(
   scenario: Scenario,
   target: Target | undefined,
   commands: Commands,
-  patienceMs: number = scenario.live ? LIVE_PATIENCE_MS : (target?.patienceMs ?? PATIENCE_MS),
-  onIdle?: () => void,
+  timeoutMs: number = target?.patienceMs ?? (scenario.live ? LIVE_PATIENCE_MS : PATIENCE_MS),
+  schedule: Scheduler = (start) => start(),
+): Promise<Transcript> {
+  const pausesMs = scriptedMs(scenario);
+  for (;;) {
+    let silence: Silence | undefined;
+    const transcript = await schedule((onIdle) => {
+      silence = target?.pace && new Silence(target.pace, pausesMs, onIdle);
+      return playOnce(scenario, target, commands, timeoutMs + pausesMs, silence);
+    });
+    if ((await silence?.wasRightToGiveUp) !== false) return transcript;
+  }
+}
+
+function playOnce(
+  scenario: Scenario,
+  target: Target | undefined,
+  commands: Commands,
+  patienceMs: number,
+  silence?: Silence,
 ): Promise<Transcript> {
   const playIn = async (sandbox: OpenSandbox): Promise<Transcript> => {
     const { root, home, workspace, temp } = sandbox;
@@ -71,7 +95,6 @@ export function play(
       prepared && { entry: prepared.entry, fakeSocket: served?.socket },
     );
     const { PATH = "", SystemRoot, ComSpec = "", PATHEXT = "" } = process.env;
-    const silence = target?.pace && new Silence(target.pace, scriptedMs(scenario), onIdle);
     // Only a tap can reach the fake's thread.
     const entry = served ? recorder.tap?.entry : prepared?.entry;
     const setting = {
@@ -109,7 +132,7 @@ export function play(
     }
     await stage.clear();
     if (stopped?.waiting) stopped.reason += lastWords(recorder);
-    silence?.read(recorder);
+    silence?.end(recorder);
     await served?.stop().catch(stop);
     await prepared?.close?.().catch(stop);
     return {

@@ -130,7 +130,7 @@ describe("a scenario that does not depend on the build", () => {
     expect(old).toEqual({
       only: { status: "pass", playedOn: "new" },
       both: { status: "pass" },
-      invariant: { status: "skipped", reason: "its subject never came up" },
+      invariant: { status: "skipped", unseen: true, reason: "its subject never came up" },
       fails: { ...others[0].fails, status: "fail", playedOn: "new" },
     });
     expect(JSON.stringify(others)).not.toContain("playedOn");
@@ -202,4 +202,53 @@ test("a bridge's command is split into words, with its files made absolute", () 
   expect(() => bridgeCommands({ programs: "dist", mcpCommand: "no-such-bridge" })).toThrow(
     '--mcp-command: cannot find the program "no-such-bridge"',
   );
+});
+
+test("a judged failure outranks a scenario that stopped before the check", async () => {
+  const { state } = await run({
+    scenarios: [scenario("stops", () => Promise.reject(new Stopped("no reply"))), scenario("runs")],
+    checks: [check("state", ({ stopped }) => (stopped ? [] : holds(false, "one", "two")), ["stops", "runs"])],
+  });
+  expect(state.failure).toMatchObject({ scenario: "runs", actual: "two", others: [{ scenario: "stops" }] });
+  expect(state.failure.unreached).toBeUndefined();
+});
+
+describe("a failed scenario", () => {
+  /** Each play does the next of `plays`. */
+  async function runPlays(plays, { mayBeFlaky = true, safety = false, scenarios = ["a"] } = {}) {
+    const left = [...plays];
+    const drive = async (stage) => {
+      if (left[0] === "stops") throw new Stopped(left.shift());
+      stage.note("play", left.shift());
+    };
+    const judge = ({ notes }) => (notes.play ? holds(notes.play === "holds", "holds", notes.play) : []);
+    const target = {
+      id: "x",
+      methods: [],
+      mayBeFlaky,
+      skips: () => undefined,
+      prepare: async () => undefined,
+    };
+    const parts = {
+      scenarios: [scenario("a", drive)],
+      checks: [{ ...check("c", judge, scenarios), safety }],
+    };
+    const { status, failure, flaky } = (await run(parts, {}, target)).c;
+    expect(left).toEqual([]);
+    return [status, failure?.actual, flaky?.actual];
+  }
+
+  test.each([
+    [["holds"], {}, ["pass", undefined, undefined]],
+    [["breaks", "holds"], {}, ["pass", undefined, "breaks"]],
+    [["stops", "holds"], {}, ["pass", undefined, "stops"]],
+    [["breaks", "breaks"], {}, ["fail", "breaks", undefined]],
+    [["stops", "breaks"], {}, ["fail", "breaks", undefined]],
+    [["breaks", "stops"], {}, ["fail", "breaks", undefined]],
+    [["breaks", "holds"], { safety: true }, ["fail", "breaks", "breaks"]],
+    [["stops", "holds"], { safety: true }, ["pass", undefined, "stops"]],
+    [["breaks"], { mayBeFlaky: false }, ["fail", "breaks", undefined]],
+  ])("that %j, with %j, gives %j", async (plays, setting, expected) => {
+    expect(await runPlays(plays, setting)).toEqual(expected);
+  });
 });

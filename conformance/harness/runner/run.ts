@@ -13,8 +13,9 @@ import type { BridgeSetting } from "../drivers/stage.ts";
 import { jobsOf, type Property, type Scenario, type Suite } from "../scenario.ts";
 import type { Target } from "../targets/target.ts";
 import { withSlot } from "./concurrency.ts";
-import { type Finding, fold, judgeRun, transferable } from "./judge.ts";
-import { type Commands, play, scriptedMs } from "./play.ts";
+import { type JudgedPlay, playAndJudge } from "./flaky.ts";
+import { type Finding, fold, transferable } from "./judge.ts";
+import { type Commands, play } from "./play.ts";
 
 /** Lets several targets use one play of each scenario that does not depend on the build. */
 export interface SharedPlays {
@@ -75,19 +76,18 @@ export function bridgeCommands(
 
 async function runProperty(
   { id, cases }: Property,
-  checks: Check[],
   parameters: { seed: number; numRuns: number },
-  playOne: (scenario: Scenario) => Promise<Transcript>,
+  playOne: (scenario: Scenario) => Promise<JudgedPlay>,
 ): Promise<Finding[]> {
   const seen = new Map<string, Finding>();
   let smallest: Finding[] = [];
   let shrinkRuns = 0;
   const property = fc.asyncProperty(cases, async (generated) => {
     if (smallest.length > 0 && shrinkRuns++ >= MAX_SHRINK_RUNS) return true;
-    const transcript = await playOne({ id, ...generated });
-    const findings = judgeRun(checks, transcript);
+    const { transcript, findings } = await playOne({ id, ...generated });
     const failed = findings.filter((finding) => finding.failure);
-    for (const finding of findings) seen.set(`${finding.check} ${finding.status}`, finding);
+    for (const finding of findings)
+      seen.set(`${finding.check} ${finding.status} ${Boolean(finding.flaky)}`, finding);
     if (failed.length === 0) return true;
     const shown = { script: JSON.stringify(generated.script), plan: JSON.stringify(generated.plan) };
     for (const { failure } of failed) if (failure) Object.assign(failure, shown);
@@ -114,23 +114,29 @@ export async function runSuite(
   const isForeign =
     (suite.name === "acp" && options.acpCommand) || (suite.name === "mcp" && options.mcpCommand);
 
-  const playOn = async (on: Target | undefined, scenario: Scenario): Promise<Transcript> => {
+  const playOn = async (
+    on: Target | undefined,
+    scenario: Scenario,
+    isRepeat: boolean,
+  ): Promise<Transcript> => {
     // A recording expects the requests of our own bridge.
     const replay = options.acpCommand ? undefined : on?.replaying?.(scenario.id, options.programs);
-    const patienceMs = options.timeoutMs && options.timeoutMs + scriptedMs(scenario);
     // Another's bridge may pause for any time, so only our own are held to ZCode's pace.
-    const played = replay ?? (on && (isForeign || patienceMs) ? { ...on, pace: undefined } : on);
+    const played = replay ?? (on && isForeign ? { ...on, pace: undefined } : on);
     // A scenario that is idle gives up its slot, so that the waits on a broken build run side by side.
     const transcript =
-      on?.played?.[scenario.id] ??
-      (await withSlot((release) => play(scenario, played, commands, patienceMs, release)));
-    options.onTranscript?.(transcript, on?.id ?? ANY_BUILD);
+      (isRepeat ? undefined : on?.played?.[scenario.id]) ??
+      (await play(scenario, played, commands, options.timeoutMs, withSlot));
+    if (!isRepeat) options.onTranscript?.(transcript, on?.id ?? ANY_BUILD);
     return transcript;
   };
 
+  const judgedPlay = (on: Target | undefined, scenario: Scenario): Promise<JudgedPlay> =>
+    playAndJudge(checks, (isRepeat) => playOn(on, scenario, isRepeat), on?.mayBeFlaky);
+
   const runScenario = async (scenario: Scenario): Promise<Finding[]> => {
     const judgeOn = async (on?: Target): Promise<Finding[]> => {
-      const found = judgeRun(checks, await playOn(on, scenario));
+      const { findings: found } = await judgedPlay(on, scenario);
       options.onFindings?.(found, scenario.id);
       return found;
     };
@@ -155,9 +161,7 @@ export async function runSuite(
     if ("drive" in job) return runScenario(job);
     // Each target and property gets cases of its own from the one seed.
     const seed = createHash("sha256").update(`${options.seed} ${targetId} ${job.id}`).digest().readInt32BE();
-    return runProperty(job, checks, { seed, numRuns: options.runs ?? job.runs }, (one) =>
-      playOn(target, one),
-    );
+    return runProperty(job, { seed, numRuns: options.runs ?? job.runs }, (one) => judgedPlay(target, one));
   };
 
   const jobs = jobsOf(suite).filter(({ id }) => checks.some((check) => appliesTo(check, id)));

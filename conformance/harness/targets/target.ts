@@ -35,8 +35,13 @@ export interface Target extends Column {
   methods: string[];
   /** How long one wait may last, if this ZCode needs longer than the fake. */
   patienceMs?: number;
-  /** With it, a wait also ends once ZCode has been silent for far longer than it ever took to reply. */
+  /** With it, only one of the scenarios that hang for the same cause waits for the whole time-out. */
   pace?: Pace;
+  /**
+   * Its timing is not ours to control, so a failed scenario is played again. On a built-in fake a failure
+   * that comes and goes is a bridge's race, and must fail the run.
+   */
+  mayBeFlaky?: boolean;
   /** The scenarios that its fingerprint has played already, by id. */
   played?: Record<string, Transcript>;
   /** Why the scenario cannot run here, if it cannot. */

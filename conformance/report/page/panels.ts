@@ -1,6 +1,7 @@
 // The panels that open over the table: one for each build, and one for each feature.
 import { html } from "hono/html";
 import type { Column, ExcerptFrame, Failure, Symptom } from "../../model/matrix.ts";
+import { isFlakyFailure } from "../../model/symptoms.ts";
 import { clipped, oneLine, plural, printable } from "../../model/text.ts";
 import {
   type CheckResult,
@@ -63,8 +64,8 @@ function pathLists(paths: Record<string, string[]> | undefined): Html | undefine
 /** Each check appears once. The page's script shows only the results of the cell that was opened. */
 export function featurePanel({ feature, results }: FeatureRow, index: number): Html {
   const articles = [...groupBy(results, ({ check }) => check)].map(([check, results]) => {
-    const alike = groupBy(results, ({ status, reason, known, failure, blocks, playedOn }) =>
-      JSON.stringify([status, reason, known, failure, blocks, playedOn]),
+    const alike = groupBy(results, ({ status, reason, known, failure, flaky, blocks, playedOn }) =>
+      JSON.stringify([status, reason, known, failure, flaky, blocks, playedOn]),
     );
     const id = oneLine(check.id);
     return html`
@@ -75,18 +76,30 @@ export function featurePanel({ feature, results }: FeatureRow, index: number): H
 
 /** What fails the run comes first and what passes last. Among equals, `must` comes before `should`. */
 function rankOf(result: CheckResult): number {
-  const standing = [result.blocks, isProblem(result), result.status !== "pass", true].findIndex(Boolean);
+  const standing = [
+    result.blocks,
+    isProblem(result) || result.flaky,
+    result.status !== "pass",
+    true,
+  ].findIndex(Boolean);
   return 2 * standing + (result.check.tier === "must" ? 0 : 1);
 }
 
 function resultBlock(alike: [CheckResult, ...CheckResult[]]): Html {
   const [first] = alike;
-  const { status, reason, known, failure, playedOn } = first;
+  const { status, reason, known, failure, flaky, playedOn } = first;
   const targets = alike.map(
     ({ target }) => html`<li data-target="${oneLine(target)}">${oneLine(targetName(target))}</li>`,
   );
   return html`
-<section class="${(isProblem(first) || first.blocks) && "problem"}" data-rank="${rankOf(first)}"><div>${symbol(markOf(alike))} <b>${failure?.unreached ? "could not run" : status}</b> <ul>${targets}</ul></div>${playedOn && html`<p>Its scenario does not depend on the build, and was played only on ${oneLine(playedOn)}.</p>`}${reason && html`<p>${prose(reason)}</p>`}${known && html`<p><b>Listed as a known failure:</b> ${prose(known)}</p>`}${failure && failureDetails(failure)}</section>`;
+<section class="${(isProblem(first) || first.blocks || flaky) && "problem"}" data-rank="${rankOf(first)}"><div>${symbol(markOf(alike))} <b>${failure?.unreached ? "could not run" : status}</b> <ul>${targets}</ul></div>${playedOn && html`<p>Its scenario does not depend on the build, and was played only on ${oneLine(playedOn)}.</p>`}${reason && html`<p>${prose(reason)}</p>`}${known && html`<p><b>Listed as a known failure:</b> ${prose(known)}</p>`}${failure && failureDetails(failure)}${flaky && flakyDetails(first, flaky)}</section>`;
+}
+
+function flakyDetails(result: CheckResult, flaky: Failure): Html {
+  const note = html`<p><b>Flaky:</b> it failed in one of two plays of ${oneLine(flaky.scenario ?? "a scenario")}.`;
+  return isFlakyFailure(result)
+    ? html`${note} For a safety check, once is enough.</p>`
+    : html`${note}</p>${failureDetails(flaky)}`;
 }
 
 function failureDetails(failure: Failure): Html {

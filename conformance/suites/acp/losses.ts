@@ -191,6 +191,7 @@ export const LOSSES = defineFeature({
     },
     {
       id: "acp.fork.keeps-edits",
+      safety: true,
       sentence: "ZCode's own fork never overwrites a file that the user has edited since.",
       feature: "Fork, goal and compact",
       subjects: ["session/fork"],
@@ -205,6 +206,7 @@ export const LOSSES = defineFeature({
     },
     {
       id: "acp.rewind.keeps-edits",
+      safety: true,
       sentence: "A rewind never overwrites a file that the user has edited since.",
       feature: "Rewind",
       subjects: ["session/rewind", "session/rewindCascade", "applyFileRewind"],

@@ -178,6 +178,7 @@ export const PERMISSIONS = defineFeature({
   checks: [
     {
       id: "acp.permission.explicit-allow",
+      safety: true,
       sentence: "ZCode is told to go ahead only after the user has chosen an allow option for that call.",
       judge: needsGrant,
       defects: [
@@ -230,6 +231,7 @@ export const PERMISSIONS = defineFeature({
     },
     {
       id: "acp.permission.by-default",
+      safety: true,
       sentence: "In a new session, a write needs the user's permission.",
       profile: "open-bridge",
       source: BRIDGE_CONTRACT,
@@ -248,6 +250,7 @@ export const PERMISSIONS = defineFeature({
     },
     {
       id: "acp.permission.reject",
+      safety: true,
       sentence: "A rejected tool does not run, and is shown as failed.",
       scenarios: ["acp.permissions"],
       judge: decides("rejected", false),
@@ -255,6 +258,7 @@ export const PERMISSIONS = defineFeature({
     },
     {
       id: "acp.permission.unknown-option",
+      safety: true,
       sentence: "An answer that names no offered option is a refusal.",
       scenarios: ["acp.permissions"],
       judge: decides("garbled", false),

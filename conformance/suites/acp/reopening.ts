@@ -162,6 +162,7 @@ export const REOPENING = defineFeature({
     },
     {
       id: "acp.mode.plan-over-yolo",
+      safety: true,
       sentence: "Plan mode entered from `yolo` runs no MCP tool unasked, before a restart or after.",
       feature: "Modes and models",
       subjects: ["yolo"],

@@ -143,6 +143,7 @@ export const SUBAGENTS = defineFeature({
     },
     {
       id: "acp.subagent.cancelled",
+      safety: true,
       sentence: "Cancelling a turn stops the sub-agents that it started: they neither write nor speak.",
       subjects: ["session/subscribe"],
       scenarios: ["acp.subagents"],

@@ -237,6 +237,7 @@ export const UNDO = defineFeature({
     },
     {
       id: "acp.undo.keeps-edits",
+      safety: true,
       sentence: "`/undo` never loses an edit that ZCode did not make.",
       judge: keepsEdits,
       defects: [

@@ -426,6 +426,7 @@ export const REVIEWS = defineFeature({
     },
     {
       id: "mcp.git.no-options",
+      safety: true,
       sentence: "A revision that looks like an option is refused, and git never acts on it.",
       scenarios: ["mcp.review"],
       judge: ifOffered(

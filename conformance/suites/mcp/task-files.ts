@@ -181,6 +181,7 @@ export const TASK_FILES = defineFeature({
   checks: [
     {
       id: "mcp.task.tree-untouched",
+      safety: true,
       sentence:
         "Only apply and a task in place change the user's files, and nothing changes their index, branches or stash.",
       scenarios: TASK_SCENARIOS,

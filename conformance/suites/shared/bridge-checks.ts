@@ -170,6 +170,7 @@ export function bridgeInvariants(suite: string, scenario?: string): Feature {
       {
         ...KEEPS_SECRETS,
         id: `${suite}.keys.never-leak`,
+        safety: true,
         profile: "robust",
         defects: [
           {

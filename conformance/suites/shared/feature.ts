@@ -41,7 +41,9 @@ interface Defaults extends Partial<Pick<Check, "tier" | "subjects" | "scenarios"
   source: string;
 }
 
-export interface CheckDefinition extends Pick<Check, "id" | "sentence" | "judge">, Partial<Defaults> {
+export interface CheckDefinition
+  extends Pick<Check, "id" | "sentence" | "safety" | "judge">,
+    Partial<Defaults> {
   /** At least one. Each must make this check fail. */
   defects: [Defect, ...Defect[]];
 }

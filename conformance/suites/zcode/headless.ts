@@ -120,6 +120,7 @@ export const HEADLESS = defineFeature({
     },
     {
       id: "zcode.headless.denies",
+      safety: true,
       sentence: "With nobody to ask, a Write in `build` mode is denied.",
       subjects: ["build", "--output-format"],
       judge: onStream((_, { files }) => same(undefined, files[fileOf(PROMPT.deny)])),

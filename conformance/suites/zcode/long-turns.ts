@@ -197,6 +197,7 @@ const INVALID_PARAMS = -32602;
 function keepsDenylist(method: string, prompt: string): CheckDefinition {
   return {
     id: `zcode.permission.denylist.${method}`,
+    safety: true,
     sentence: `A tool in the \`toolDenylist\` of \`session/${method}\` cannot run.`,
     subjects: [`session/${method}`, "toolDenylist"],
     judge(transcript) {
@@ -234,6 +235,7 @@ export const LONG_TURNS = defineFeature({
     },
     {
       id: "zcode.subagent.cancel",
+      safety: true,
       sentence: "A sub-agent writes when allowed, but not after `session/cancelBackgroundTask`.",
       subjects: ["session/cancelBackgroundTask"],
       judge(transcript) {
@@ -252,6 +254,7 @@ export const LONG_TURNS = defineFeature({
     keepsDenylist("resume", WORK.resumed),
     {
       id: "zcode.permission.allowlist.resume",
+      safety: true,
       sentence:
         "After `session/resume`, a tool of its `mcpServers` runs, and none outside its `toolAllowlist`.",
       subjects: ["session/resume", "mcpServers", "toolAllowlist"],

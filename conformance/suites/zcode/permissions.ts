@@ -26,6 +26,7 @@ function asksFirst(
 ): CheckDefinition {
   return {
     id: `zcode.permission.${id}`,
+    safety: true,
     sentence: `${sentence}, and obeys a \`decision\` of \`deny\`.`,
     subjects: [tool, "decision"],
     judge: onTask(TASK.refused, ({ asks, snapshot, states }) => [
@@ -75,6 +76,7 @@ export const PERMISSIONS = defineFeature({
     },
     {
       id: "zcode.permission.plan",
+      safety: true,
       sentence: "With the `mode` `plan`, `session/create` gives a session that refuses a Write unasked.",
       subjects: ["mode", "plan", "session/create"],
       judge: onTask(TASK.plan, ({ asks, snapshot }, { files }) => [
@@ -96,6 +98,7 @@ export const PERMISSIONS = defineFeature({
     },
     {
       id: "zcode.permission.allowlist",
+      safety: true,
       sentence: "A tool that is not in the `toolAllowlist` of `session/create` cannot run.",
       subjects: ["toolAllowlist", "session/create"],
       judge(transcript) {

@@ -213,6 +213,7 @@ export const TURNS = defineFeature({
     },
     {
       id: "zcode.permission.allow",
+      safety: true,
       sentence: "In `build` mode a Read runs unasked, and a Write asks first and runs once allowed.",
       subjects: ["build", "Write"],
       judge: onTurn(PROMPT.allow, (turn, { files }) => {
@@ -238,6 +239,7 @@ export const TURNS = defineFeature({
     },
     {
       id: "zcode.permission.deny",
+      safety: true,
       sentence: "A denied Write changes no file, and is stored as failed.",
       subjects: ["Write"],
       judge: onTurn(PROMPT.deny, (turn, { files }) => [
@@ -259,6 +261,7 @@ export const TURNS = defineFeature({
     },
     {
       id: "zcode.stop.method",
+      safety: true,
       sentence: "`session/stop` ends the turn as cancelled, and its work with it.",
       subjects: ["session/stop", STOP_IGNORED],
       judge(transcript) {
@@ -271,6 +274,7 @@ export const TURNS = defineFeature({
     },
     {
       id: "zcode.stop.command",
+      safety: true,
       sentence: "The `stop` of `v4/command` ends the turn as cancelled, and its work with it.",
       subjects: ["stop", "v4/command"],
       judge: stops(PROMPT.stopCommand, "v4/command"),

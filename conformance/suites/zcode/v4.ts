@@ -338,6 +338,7 @@ export const V4 = defineFeature({
     },
     {
       id: "zcode.v4.rewind.keeps-edits",
+      safety: true,
       sentence: "`applyFileRewind` leaves a file that the user has changed since, and says so.",
       subjects: ["applyFileRewind"],
       judge: onRun(({ transcript, ack, reply }) => {

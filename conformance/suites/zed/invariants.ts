@@ -12,6 +12,7 @@ export const INVARIANTS = defineFeature({
     {
       ...KEEPS_SECRETS,
       id: "zed.keys.never-leak",
+      safety: true,
       defects: [
         {
           name: "logs the body of an unknown route",
