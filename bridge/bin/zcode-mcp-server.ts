@@ -2,6 +2,7 @@ import "./compile-cache.ts";
 import manifest from "../../package.json" with { type: "json" };
 import { systemHost } from "../config/host.ts";
 import { findLanguage } from "../config/language.ts";
+import { withoutProjectPermissions } from "../config/project-variables.ts";
 import { describeVariables, readSettings } from "../config/settings.ts";
 import { setLanguage } from "../messages/message.ts";
 import { createEngine, exitAfter } from "./launch.ts";
@@ -33,7 +34,9 @@ if (flags.includes("--help") || flags.includes("-h")) {
 } else if (flags.includes("--version")) {
   console.log(manifest.version);
 } else {
-  const settings = readSettings(process.env);
+  const { env, warnings } = withoutProjectPermissions(systemHost());
+  const settings = readSettings(env);
+  settings.warnings.push(...warnings);
   // Hosts start every server that they know of, so ZCode waits for the first call that needs it.
   const engine = createEngine("zcode-mcp-server", settings);
   const { stdin: input, stdout: output } = process;
