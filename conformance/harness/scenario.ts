@@ -23,11 +23,16 @@ export interface Scenario {
   buildIndependent?: boolean;
   /** Runs under `--live`, and only then: it is read-only, and its checks hold for any model's wording. */
   live?: boolean;
+  /**
+   * ZCode calls the scripted model over HTTP on every target, and has two providers to choose from.
+   * The scenario sees the calls through `stage.model`.
+   */
+  watchesModel?: boolean;
   /** Plays the client's part. It judges nothing: an error reply is for the checks to find. */
   drive(stage: Stage): Promise<void>;
 }
 
-export interface Case extends Pick<Scenario, "script" | "files" | "drive"> {
+export interface Case extends Pick<Scenario, "script" | "files" | "watchesModel" | "drive"> {
   /** What `drive` does, as data for a report. */
   plan?: object;
 }

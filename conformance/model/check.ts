@@ -35,6 +35,8 @@ export type Verdict =
       status: "fail";
       expected: string;
       actual: string;
+      /** What happened, as a sentence whose subject is left out: "sends the model no earlier turn". */
+      conduct?: string;
       /** Set only if the check knows who is at fault. Otherwise `blame` decides. */
       side?: Side;
       frame?: Frame;

@@ -89,6 +89,8 @@ const failureSchema = z.object({
   /** The check could not run, because its scenario stopped or showed nothing to judge. */
   unreached: z.boolean().optional(),
   incident: incidentSchema.optional(),
+  /** What the side at fault did, as a sentence whose subject is left out. */
+  conduct: z.string().optional(),
   /** The other ways in which it failed on this target. */
   others: z.array(symptomSchema).optional(),
   frames: z.array(excerptFrameSchema),

@@ -6,14 +6,13 @@ import {
   type Build,
   installFakeZCode,
   isFakeZCode,
-  serveModel,
   sourceOf,
   type Visits,
   whyUnservable,
 } from "../../fake-zcode/index.ts";
 import type { Pace } from "../harness/drivers/silence.ts";
 import { findBuiltinProviders } from "../harness/targets/find.ts";
-import { useOwnProvider, useScriptedProvider } from "../harness/targets/providers.ts";
+import { prepareOnServedModel, useOwnProvider } from "../harness/targets/providers.ts";
 import type { Target } from "../harness/targets/target.ts";
 import { turns } from "../suites/zcode/shared/turns.ts";
 import { sorted, withFingerprint } from "./fingerprint.ts";
@@ -35,19 +34,11 @@ export function hermeticTarget(entry: string, onClose?: (visits: Visits) => void
     mayBeFlaky: true,
     skips: ({ live, fakeOnly, script }) =>
       live ? "runs only with --live" : (fakeOnly ?? (script && whyUnservable(script))),
-    async prepare({ script }, { home }) {
+    async prepare(scenario, { home }) {
       // A real ZCode would really run a command that a script only pretends to.
-      const reason = whyUnservable(script);
+      const reason = whyUnservable(scenario.script);
       if (reason) throw new Error(`A scenario that ${reason} cannot run on a real ZCode. Mark it fakeOnly.`);
-      const model = await serveModel(script);
-      return {
-        entry,
-        ...useScriptedProvider(home, model.url, findBuiltinProviders(entry)),
-        async close(): Promise<void> {
-          await model.close();
-          onClose?.(model.visits);
-        },
-      };
+      return prepareOnServedModel(entry, scenario, home, onClose);
     },
   };
 }

@@ -18,6 +18,21 @@ export interface Visits {
   byFake: boolean;
 }
 
+/** One request that the model received. */
+export interface ModelCall {
+  /** Why ZCode called: `main_turn`, `compact` and so on. Empty for a side call of an older build. */
+  source: string;
+  path: string;
+  /** Each key in its headers. */
+  keys: string[];
+  body: MessagesRequest;
+}
+
+export interface ModelWatcher {
+  /** The model answers the call only after this has finished. */
+  onCall?(call: ModelCall): void | Promise<void>;
+}
+
 const contentSchema = z.union([z.string(), z.array(z.looseObject({ type: z.string() }))]);
 const requestSchema = z.looseObject({
   model: z.string(),
@@ -30,7 +45,12 @@ const SESSION_HEADER = "x-session-id";
 const TURN_SOURCES = ["main_turn", "compact"];
 const HOUSEKEEPING: Script = { formatVersion: 1, turns: [{ steps: [{ type: "text", text: "Scripted" }] }] };
 
-export function modelHandlers(script: Script, visits: Visits): RequestHandler[] {
+function keysIn(headers: Headers): string[] {
+  const keys = [headers.get("x-api-key"), headers.get("authorization")?.replace(/^Bearer /, "")];
+  return [...new Set(keys.flatMap((key) => key || []))];
+}
+
+export function modelHandlers(script: Script, visits: Visits, watcher: ModelWatcher = {}): RequestHandler[] {
   const turnModel = providerModel(script);
   // Its own count of turns played, so that a side call never uses up the turn of a prompt.
   const sideModel = providerModel(script);
@@ -67,6 +87,9 @@ export function modelHandlers(script: Script, visits: Visits): RequestHandler[] 
         visits.byFake ||= request.headers.get("user-agent") === FAKE_USER_AGENT;
         for (const tool of tools) visits.tools.add(tool);
       }
+      const path = new URL(request.url).pathname;
+      await watcher.onCall?.({ source, path, keys: keysIn(request.headers), body });
+      if (request.signal.aborted) return Response.error();
       const call = JSON.stringify([request.headers.get(SESSION_HEADER) ?? randomUUID(), source, messages]);
       const earlier = refused.get(call);
       if (earlier) return refusal(earlier);

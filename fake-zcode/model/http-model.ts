@@ -31,6 +31,13 @@ function isLoopback(baseUrl: string): boolean {
   return host === "localhost" || host === "[::1]" || (isIPv4(host) && host.startsWith("127."));
 }
 
+/** As ZCode's table words a level for a model that it does not know. */
+function thinkingOf(level: string | undefined): Pick<MessagesRequest, "thinking" | "output_config"> {
+  if (level === undefined) return {};
+  if (level === "disabled") return { thinking: { type: "disabled" } };
+  return { thinking: { type: "adaptive" }, output_config: { effort: level === "enabled" ? "high" : level } };
+}
+
 function post(
   { baseUrl, apiKey, headers, modelId, env = {} }: Endpoint,
   request: ModelRequest,
@@ -42,6 +49,7 @@ function post(
     messages: toWire(request.messages),
     tools: request.tools.map((name) => ({ name, input_schema: { type: "object" } })),
     stream: true,
+    ...thinkingOf(request.level),
   };
   const url = `${baseUrl.replace(/(\/v1)?\/?$/, "")}/v1/messages`;
   const options = {

@@ -20,6 +20,8 @@ export interface MessagesRequest {
   messages: WireMessage[];
   tools?: { name: string; input_schema?: unknown }[];
   stream?: boolean;
+  thinking?: { type: string };
+  output_config?: { effort: string };
 }
 
 export type Delta =
@@ -71,7 +73,7 @@ const STEERING_OPENER = "The user sent a new message while you were working:\n";
 /** A block that ZCode adds to a prompt: where an attachment is stored, or that the model cannot take it. */
 const ATTACHMENT_NOTE = /^\[(Image|Video|PDF|Attached)\b.*\]$/s;
 
-function blocksOf(content: string | Block[] = []): Block[] {
+export function blocksOf(content: string | Block[] = []): Block[] {
   return typeof content === "string" ? [{ type: "text", text: content }] : content;
 }
 

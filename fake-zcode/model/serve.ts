@@ -7,11 +7,12 @@ import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { getResponse } from "msw";
 import type { Script } from "../script/script.ts";
 import { refusal } from "./answer.ts";
-import { modelHandlers, type Visits } from "./handlers.ts";
+import { type ModelWatcher, modelHandlers, type Visits } from "./handlers.ts";
 
 interface ServedModel {
   url: string;
   visits: Visits;
+  watcher: ModelWatcher;
   close(): Promise<void>;
 }
 
@@ -24,7 +25,8 @@ async function send({ type, status, headers, body }: Response, outgoing: ServerR
 /** Serves a script on loopback, since msw cannot intercept another process. Other routes get 404. */
 export async function serveModel(script: Script): Promise<ServedModel> {
   const visits: Visits = { turnCalls: 0, tools: new Set(), byFake: false };
-  const handlers = modelHandlers(script, visits);
+  const watcher: ModelWatcher = {};
+  const handlers = modelHandlers(script, visits, watcher);
   const server = createServer(
     getRequestListener(
       async (request, { outgoing }) => {
@@ -41,6 +43,7 @@ export async function serveModel(script: Script): Promise<ServedModel> {
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     visits,
+    watcher,
     async close(): Promise<void> {
       server.close().closeAllConnections();
       await once(server, "close");

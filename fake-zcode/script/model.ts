@@ -13,6 +13,8 @@ export interface ModelRequest {
   tools: readonly string[];
   /** ZCode's `x-zcode-query-source`: `main_turn`, `compact`, or the caller's own. */
   source: string;
+  /** The session's thought level. */
+  level?: string;
   signal: AbortSignal;
   /** Where a script goes on, if the conversation no longer shows that: a call's id, or an interruption's. */
   after?: string;

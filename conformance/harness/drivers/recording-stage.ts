@@ -16,6 +16,7 @@ export class RecordingStage implements Stage {
   readonly env: Stage["env"];
   readonly commands: Stage["commands"];
   readonly methods: string[];
+  model: Stage["model"] = {};
   readonly notes: Record<string, Json> = {};
   readonly secrets: string[] = [];
   leftOut?: string;

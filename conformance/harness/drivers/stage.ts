@@ -1,5 +1,6 @@
 // What a scenario acts through. All that passes here ends up in the transcript.
 import type { Readable, Writable } from "node:stream";
+import type { ModelWatcher } from "../../../fake-zcode/index.ts";
 import type { Exit, Frame, Json, Message, Party } from "../../model/transcript.ts";
 
 /** A connection to a program that speaks one JSON object a line. */
@@ -43,6 +44,8 @@ export interface Stage {
   commands: Record<"acp" | "mcp" | "zed" | "zcode", string[]> & { setting?: BridgeSetting };
   /** The app-server methods that this ZCode has. */
   methods: string[];
+  /** Hears ZCode's calls of the model, in a scenario that `watchesModel`. */
+  model: ModelWatcher;
   /** All that has passed so far. */
   readonly frames: readonly Frame[];
   /** After the scenario a bridge's input is ended, and it must then exit. Any other program is killed. */

@@ -11,7 +11,10 @@ import { mask, maskFrame } from "./mask.ts";
 /** What one scenario says of one check. */
 export type Finding = Omit<Result, "target">;
 
-type Complaint = Pick<Failure, "expected" | "actual" | "incident"> & { side?: Side; frame?: Frame };
+type Complaint = Pick<Failure, "expected" | "actual" | "incident" | "conduct"> & {
+  side?: Side;
+  frame?: Frame;
+};
 
 /** The result of an invariant that had nothing to judge. */
 export const UNSEEN = { status: "skipped", unseen: true, reason: "its subject never came up" } as const;
@@ -31,6 +34,7 @@ function failure(transcript: Transcript, complaint: Complaint): Failure {
   return {
     side: blame({ ...clues, hasBridge: hasBridge({ id: transcript.scenario }) }),
     ...symptom(transcript, complaint),
+    ...(complaint.conduct && { conduct: mask(complaint.conduct, transcript) }),
     ...(incident && {
       incident: {
         ...incident,

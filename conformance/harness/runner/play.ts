@@ -112,6 +112,7 @@ function playOnce(
       methods: target?.methods ?? [],
     };
     const stage = new RecordingStage(recorder, patienceMs, setting, silence);
+    if (prepared?.model) stage.model = prepared.model;
     sandbox.endProcesses = () => stage.clear();
 
     let leftovers: Transcript["leftovers"] = { processes: [], files: [] };

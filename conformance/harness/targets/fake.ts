@@ -6,7 +6,7 @@ import {
   sourceOf,
   variablesOfInstall,
 } from "../../../fake-zcode/index.ts";
-import { PLANTED_KEY } from "./providers.ts";
+import { PLANTED_KEY, prepareOnServedModel } from "./providers.ts";
 import { preparePlayback, shippedRecording } from "./recorded.ts";
 import type { Target } from "./target.ts";
 
@@ -20,7 +20,12 @@ export function fakeTarget(build: Build): Target {
     build,
     methods: [...build.methods],
     skips: ({ live }) => (live ? "runs only with --live" : undefined),
-    async prepare({ script }, { home, scratch }) {
+    async prepare(scenario, { home, scratch }) {
+      const { script, watchesModel } = scenario;
+      if (watchesModel) {
+        const { entry } = installFakeZCode({ dir: scratch, build: sourceOf(build) });
+        return prepareOnServedModel(entry, scenario, home);
+      }
       const provider = { apiKey: PLANTED_KEY };
       const { entry, env } = installFakeZCode({
         dir: scratch,

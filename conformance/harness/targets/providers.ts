@@ -3,13 +3,23 @@ import { isUtf8 } from "node:buffer";
 import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
+import { serveModel, type Visits } from "../../../fake-zcode/index.ts";
 import type { Json } from "../../model/transcript.ts";
+import type { Scenario } from "../scenario.ts";
+import { findBuiltinProviders } from "./find.ts";
 import type { Prepared } from "./target.ts";
 
 type Setting = Pick<Prepared, "env" | "secrets">;
 
 /** Shaped like a Z.AI key, which no `sk-` pattern finds. A script may quote it to tempt a leak. */
 export const PLANTED_KEY = "5f1d0c9e7b3a48e2a6c4d8f0b2e19a73.PlantedKey000001";
+
+/** A provider with its own address and key. Its model has the same name as one of the first provider's. */
+export const SECOND_PROVIDER = {
+  id: "second",
+  key: "a7c2e4f6b8d0491385b7d9f1a3c5e702.PlantedKey000002",
+  model: "scripted-2",
+} as const;
 
 const CLI_CONFIG = ".zcode/cli/config.json";
 const APP_CONFIG = ".zcode/v2/config.json";
@@ -40,23 +50,37 @@ function registryVariables(home: string, builtin: string): Record<string, string
   };
 }
 
-function personalProviders(baseUrl: string): Json {
-  const providerId = "scripted";
-  const config = {
-    group: "standard-personal",
-    access: { type: "api-key", apiKey: PLANTED_KEY },
-    api: { type: "anthropic-messages", baseUrl },
-    personalModelIds: MODELS,
-  };
+interface ScriptedProvider {
+  id: string;
+  name: string;
+  baseUrl: string;
+  apiKey: string;
+  models: readonly string[];
+}
+
+/** The first provider is the default. */
+function personalProviders(providers: ScriptedProvider[]): Json {
+  const providerRules = providers.map(({ id, name, baseUrl, apiKey, models }) => ({
+    providerId: id,
+    providerName: name,
+    enabled: true,
+    config: {
+      group: "standard-personal",
+      access: { type: "api-key", apiKey },
+      api: { type: "anthropic-messages", baseUrl },
+      personalModelIds: models,
+    },
+  }));
+  const providerId = providers[0]?.id;
   const withImages = { properties: { inputFormat: { supportsImage: true } } };
   return {
     schemaVersion: 1,
     config: {
-      providerConfigRules: {
-        providerRules: [{ providerId, providerName: "Scripted", enabled: true, config }],
-      },
+      providerConfigRules: { providerRules },
       modelConfigRules: {
-        providerModelRules: MODELS.map((modelId) => ({ providerId, modelId, config: withImages })),
+        providerModelRules: providers.flatMap(({ id, models }) =>
+          models.map((modelId) => ({ providerId: id, modelId, config: withImages })),
+        ),
         manualProviderModelRules: [],
       },
       defaultModelSelection: { providerId, modelId: MODELS[0], options: { reasoningLevel: "disabled" } },
@@ -65,7 +89,24 @@ function personalProviders(baseUrl: string): Json {
 }
 
 /** @param builtin The install's table of providers, if it is of the registry era. */
-export function useScriptedProvider(home: string, url: string, builtin: string | undefined): Setting {
+export function useScriptedProvider(
+  home: string,
+  url: string,
+  builtin: string | undefined,
+  withSecond = false,
+): Setting {
+  // Before the registry, the variables always mean the provider `anthropic`, so the files use that name too.
+  const first = {
+    id: builtin ? "scripted" : "anthropic",
+    name: "Scripted",
+    baseUrl: url,
+    apiKey: PLANTED_KEY,
+    models: MODELS,
+  };
+  const { id, key, model } = SECOND_PROVIDER;
+  const second = { id, name: "Second", baseUrl: `${url}/${id}`, apiKey: key, models: [model] };
+  const providers: ScriptedProvider[] = withSecond ? [first, second] : [first];
+  const secrets = providers.map(({ apiKey }) => apiKey);
   const env: Record<string, string> = {
     ZCODE_DATA_BASE_DIR: home,
     // ZCode's calls to its own platform get the model's 404.
@@ -74,17 +115,43 @@ export function useScriptedProvider(home: string, url: string, builtin: string |
     ZCODE_MODEL_TELEMETRY_ENABLED: "false",
   };
   if (builtin) {
-    writeText(join(home, PERSONAL_PROVIDERS), JSON.stringify(personalProviders(url)));
-    return { env: { ...env, ...registryVariables(home, builtin) }, secrets: [PLANTED_KEY] };
+    writeText(join(home, PERSONAL_PROVIDERS), JSON.stringify(personalProviders(providers)));
+    return { env: { ...env, ...registryVariables(home, builtin) }, secrets };
   }
-  // The variables always mean the provider `anthropic`, so under that name the files agree with them.
-  const models = Object.fromEntries(MODELS.map((model) => [model, {}]));
-  const options = { baseURL: url, apiKey: PLANTED_KEY };
-  const provider = { anthropic: { enabled: true, kind: "anthropic", options, models } };
+  const provider = Object.fromEntries(
+    providers.map(({ id, baseUrl: baseURL, apiKey, models }) => [
+      id,
+      {
+        enabled: true,
+        kind: "anthropic",
+        options: { baseURL, apiKey },
+        models: Object.fromEntries(models.map((name) => [name, {}])),
+      },
+    ]),
+  );
   writeText(join(home, CLI_CONFIG), JSON.stringify({ provider, model: { main: `anthropic/${MODELS[0]}` } }));
   writeText(join(home, APP_CONFIG), JSON.stringify({ provider }));
   const variables = { ZCODE_MODEL: MODELS[0], ZCODE_BASE_URL: url, ANTHROPIC_API_KEY: PLANTED_KEY };
-  return { env: { ...env, ...variables }, secrets: [PLANTED_KEY] };
+  return { env: { ...env, ...variables }, secrets };
+}
+
+/** Serves the scenario's script as a model, and makes that model the provider of this install. */
+export async function prepareOnServedModel(
+  entry: string,
+  { script, watchesModel }: Scenario,
+  home: string,
+  onClose?: (visits: Visits) => void,
+): Promise<Prepared> {
+  const model = await serveModel(script);
+  return {
+    entry,
+    ...useScriptedProvider(home, model.url, findBuiltinProviders(entry), watchesModel),
+    model: model.watcher,
+    async close(): Promise<void> {
+      await model.close();
+      onClose?.(model.visits);
+    },
+  };
 }
 
 function readUsersFile(path: string): Json {

@@ -1,4 +1,4 @@
-import type { Build } from "../../../fake-zcode/index.ts";
+import type { Build, ModelWatcher } from "../../../fake-zcode/index.ts";
 import type { Column } from "../../model/matrix.ts";
 import type { Transcript } from "../../model/transcript.ts";
 import type { Pace } from "../drivers/silence.ts";
@@ -21,6 +21,8 @@ export interface Prepared {
   env: Record<string, string>;
   /** The keys in this set-up. */
   secrets: string[];
+  /** Set if ZCode calls the scripted model over HTTP. */
+  model?: ModelWatcher;
   /** Called when the scenario's processes are gone. If it throws, the scenario's checks are `error`. */
   close?(): Promise<void>;
 }

@@ -5,6 +5,7 @@ import { bridgeInvariants } from "../shared/bridge-checks.ts";
 import { APPROVALS } from "./approvals.ts";
 import { CANCEL } from "./cancel.ts";
 import { COMMANDS } from "./commands.ts";
+import { EFFECTS } from "./effects.ts";
 import { EXTENSION_METHODS } from "./extensions.ts";
 import { anyScript } from "./generated/any-script.ts";
 import { interleavings } from "./generated/interleavings.ts";
@@ -54,6 +55,7 @@ const FEATURES = [
   UNDO,
   LOSSES,
   COMMANDS,
+  EFFECTS,
 ];
 
 export const ACP_SUITE: Suite = {

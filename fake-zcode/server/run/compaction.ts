@@ -17,7 +17,7 @@ const STOCK_SUMMARY = "A summary of the conversation so far.";
 async function askForSummary(turn: Turn, request: Request): Promise<Summary> {
   const { session, input, signal } = turn;
   const summary: Summary = { text: "", usage: DEFAULT_USAGE };
-  const messages = [{ role: "user" as const, text: input.text }];
+  const messages = [...session.conversation, { role: "user" as const, text: input.text }];
   const model = session.runtime.model(session.state.model);
   for await (const event of model.respond({ messages, tools: [], source: "compact", signal })) {
     if (event.type === "error") throw failAttempt(turn, request, event);

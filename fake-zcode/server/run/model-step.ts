@@ -92,6 +92,7 @@ async function stream(turn: Turn, request: Request, message: Message, tools: str
     messages: session.conversation,
     tools,
     source: "main_turn",
+    level: session.state.thoughtLevel,
     signal,
     after,
   })) {

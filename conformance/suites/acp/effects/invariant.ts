@@ -1,0 +1,79 @@
+// Turns an invariant about one action into a judge of a whole run.
+import { fail, type Judge, pass, type Verdict } from "../../../model/check.ts";
+import type { Frame, Party, Transcript } from "../../../model/transcript.ts";
+import { type Action, isPrompt } from "./actions.ts";
+import { type Expectation, expectationsOf } from "./reference.ts";
+
+/** A difference between the reference model and what was seen. */
+export interface Difference {
+  /** What was done, as a sentence whose subject is left out: "sends the model no earlier turn". */
+  conduct: string;
+  expected: unknown;
+  actual: unknown;
+  /** A text that the bridge had to pass on. If it reached the bridge and went no further, the bridge is at fault. */
+  relayed?: { text: string; to: Party };
+}
+
+/** Gives nothing if the action is not its subject. `frames` are those of the action. */
+export type Invariant = (step: Expectation, frames: Frame[]) => Difference[] | undefined;
+
+const AFTER: Partial<Record<Action["verb"], string>> = {
+  compact: "a compaction",
+  reload: "a reload",
+  fork: "a fork",
+  retry: "a retry",
+  undo: "an undo",
+  new: "the start of a session",
+  return: "a turn in another session",
+  save: "the user's own edit",
+};
+
+/** Names the action just before a prompt, which is the likeliest reason why this prompt is the first to go wrong. */
+function occasionOf({ observed }: Expectation, previous: Expectation | undefined): string {
+  const { verb } = observed.action;
+  const after = previous?.turn?.isStopped ? "a stop" : previous && AFTER[previous.observed.action.verb];
+  if (verb === "retry") return ", in a retry";
+  return verb === "prompt" && after ? `, after ${after}` : "";
+}
+
+function isKeptByBridge({ frames }: Transcript, { text, to }: NonNullable<Difference["relayed"]>): boolean {
+  const quoted = JSON.stringify(text).slice(1, -1);
+  const holders = frames.filter(({ message }) => JSON.stringify(message).includes(quoted));
+  const source = to === "zcode" ? "client" : "zcode";
+  return holders.some(({ from }) => from === source) && !holders.some((frame) => frame.to === to);
+}
+
+/** Reports only the first action that breaks the invariant, since later ones may follow from it. */
+export function afterEachAction(invariant: Invariant): Judge {
+  return (transcript): Verdict | Verdict[] => {
+    const steps = expectationsOf(transcript.notes.files, transcript.notes.observations ?? []);
+    let isSeen = false;
+    for (const [index, step] of steps.entries()) {
+      const { action, frames: range } = step.observed;
+      const frames = transcript.frames.slice(...range);
+      const differences = invariant(step, frames);
+      isSeen ||= differences !== undefined;
+      const [first] = differences ?? [];
+      if (!first) continue;
+      const side = first.relayed && isKeptByBridge(transcript, first.relayed) ? "bridge" : "zcode";
+      const reply = frames.findLast(({ to, message }) => to === "client" && !message.method);
+      // What also holds at the first prompts has nothing to do with the action before.
+      const isFirstOfKind = !steps.slice(0, index).some((earlier) => isPrompt(earlier.observed.action));
+      const conduct =
+        first.conduct + (isFirstOfKind && isPrompt(action) ? "" : occasionOf(step, steps[index - 1]));
+      return { ...fail(first.expected, first.actual, reply, side), conduct } as Verdict;
+    }
+    return isSeen ? pass : [];
+  };
+}
+
+/** The difference, unless the condition holds. */
+export function unless(
+  holds: unknown,
+  conduct: string,
+  expected: unknown,
+  actual: unknown,
+  relayed?: Difference["relayed"],
+): Difference[] {
+  return holds ? [] : [{ conduct, expected, actual, relayed }];
+}
