@@ -5,6 +5,7 @@ import { hasBridge, suiteOf } from "../model/check.ts";
 import { ANY_BUILD, type Incident, type Matrix, type Result } from "../model/matrix.ts";
 import { lacking } from "../model/parts.ts";
 import { abridged, listed, plural } from "../model/text.ts";
+import { isUsedByBridges } from "../suites/zcode/shared/needs.ts";
 import { type BlockingResult, type Cause, causesOf, reliableDrift } from "./causes.ts";
 import type { Change, Comparison, Pair } from "./compare.ts";
 import {
@@ -227,11 +228,33 @@ function affectedBy(blocking: BlockingResult[], results: CheckResult[]): string 
   const unknown = ["acp", "mcp"].flatMap((suite) => (run.has(suite) ? [] : (USERS[suite] ?? [])));
   if (!hit.has("zcode")) return listed(users) || undefined;
   if (users.length > 0) return listed([...users, "direct clients of ZCode"]);
+  // A bridge's checks may pass only because none of them reaches the use.
+  const used = [...new Set(blocking.flatMap(({ check }) => check.subjects ?? []))].filter(isUsedByBridges);
+  if (used.length > 0) {
+    const names = listed(
+      abridged(
+        used.map((name) => `\`${name}\``),
+        3,
+      ),
+    );
+    return `direct clients of ZCode, and editor or MCP users, since the bridges use ${names}`;
+  }
   if (blocking.some(({ lacks }) => lacks))
     return "direct clients of ZCode, and perhaps editor and MCP users, since the bridges use what is gone";
   if (unknown.length > 0)
     return `direct clients of ZCode, and perhaps ${listed(unknown)}, whose checks were not run`;
-  return "only direct clients of ZCode, since the bridges cope";
+  return "direct clients of ZCode, and no user of the bridges as far as their checks show";
+}
+
+/** Names each feature with a check that could not run here. An invariant that had nothing to judge did run. */
+function untestedFeatures(results: CheckResult[], skipped: CheckResult[]): string[] {
+  const featureOf = ({ check }: CheckResult): string => check.feature;
+  const all = groupBy(results, featureOf);
+  const notRun = skipped.filter(({ unseen }) => !unseen);
+  return [...groupBy(notRun, featureOf)].map(
+    ([feature, own]) =>
+      `${feature} (${checkCount(own)} of ${plural(checkCount(all.get(feature) ?? []), "check")})`,
+  );
 }
 
 function untestedIn(results: CheckResult[], comparison: Comparison | undefined): string[] {
@@ -253,6 +276,7 @@ function untestedIn(results: CheckResult[], comparison: Comparison | undefined):
     [unmatched, "not compared, which the baseline lacks"],
   ];
   return [
+    ...untestedFeatures(results, skipped),
     ...counted.flatMap(([some, what]) =>
       some.length > 0 ? `${plural(checkCount(some), "check")} ${what}` : [],
     ),

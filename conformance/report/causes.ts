@@ -1,5 +1,6 @@
 // Groups the results that fail a run under a few causes. The evidence, strongest first, is what ZCode did in a
-// failing scenario, what changed in its fingerprint, and which of ZCode's own checks failed.
+// failing scenario, what changed in its fingerprint, what it did at the model, the disk or the client, and
+// which of ZCode's own checks failed.
 // Sentences are only written here, never read.
 
 import { sharedBlame } from "../model/blame.ts";
@@ -9,7 +10,7 @@ import { namesInPart } from "../model/parts.ts";
 import { symptomsOf } from "../model/symptoms.ts";
 import { abridged, clipped, listed } from "../model/text.ts";
 import type { Drift } from "./drift.ts";
-import { type CheckResult, groupBy } from "./results.ts";
+import { type CheckResult, groupBy, SIDES } from "./results.ts";
 
 /** A result that fails the run. For a check that has no result, `status` is `skipped`. */
 export interface BlockingResult extends CheckResult {
@@ -29,6 +30,7 @@ interface Candidate extends Cause {
   names: string[];
   incident?: Incident;
   drift?: Drift;
+  isConduct?: boolean;
   /** Only where a check is its own cause. Results with the same key share the cause. */
   mergeKey?: string;
 }
@@ -42,6 +44,9 @@ const largestFirst = (a: Cause, b: Cause): number => b.results.length - a.result
 /** Whether the check judges ZCode with no bridge in between. */
 const isDirect = ({ check }: CheckResult): boolean => !hasBridge(check);
 
+/** Whether the result says what was done wrong at an edge, and not only that a check failed. */
+const hasConduct = ({ failure }: CheckResult): boolean => Boolean(failure?.conduct && !failure.incident);
+
 const isFinishesCheck = ({ check }: CheckResult): boolean => check.id === `${suiteOf(check)}.finishes`;
 
 /** Whether the result only says that its scenario stopped. */
@@ -53,9 +58,12 @@ export function causesOf(results: BlockingResult[], drift: Drift[]): Cause[] {
   const incidents = incidentCauses(results);
   const explained = new Set(incidents.flatMap((cause) => cause.results));
   const causes = [...incidents, ...driftCauses(reliableDrift(drift, results), incidents)];
-  // ZCode's own checks come first, because they can explain the bridges'. In each, a stopped scenario comes first.
+  // Results that can explain others come first: those that say what was done, and then ZCode's own checks.
+  // Among checks of one kind, a stopped scenario comes first.
   const rank = (result: BlockingResult): number =>
-    (isDirect(result) ? 0 : 3) + (isFinishesCheck(result) ? 0 : result.failure ? 1 : 2);
+    hasConduct(result)
+      ? -1
+      : (isDirect(result) ? 0 : 3) + (isFinishesCheck(result) ? 0 : result.failure ? 1 : 2);
   for (const result of results.filter((one) => !explained.has(one)).sort((a, b) => rank(a) - rank(b))) {
     const own = ownCause(result);
     const deeper = result.side === "zcode" ? deeperCause(result, causes) : undefined;
@@ -82,10 +90,14 @@ function rootsFirst(causes: Candidate[]): Candidate[] {
     root?.results.push(...results);
     return !root;
   });
-  // Other missing fields come last: ZCode may only have taken another path.
-  const rank = (cause: Candidate): number =>
-    isLostNeed(cause) ? 0 : cause.results.every(({ lacks }) => lacks) ? 2 : 1;
-  return roots.sort((a, b) => rank(a) - rank(b) || largestFirst(a, b));
+  const rank = (cause: Candidate): number => {
+    if (isLostNeed(cause)) return 0;
+    // Wrong conduct comes before a refusal, which may only follow from what ZCode told its client earlier.
+    if (cause.isConduct) return 1;
+    // Other missing fields come last: ZCode may only have taken another path.
+    return cause.results.every(({ lacks }) => lacks) ? 3 : 2;
+  };
+  return roots.sort((a, b) => rank(a) - rank(b) || (a.isConduct ? 0 : largestFirst(a, b)));
 }
 
 /** If a scenario stopped early, drops the changes that only say that something was not seen. */
@@ -166,6 +178,7 @@ function driftCauses(drift: Drift[], incidents: Candidate[]): Candidate[] {
 
 /** The change in ZCode that most likely led to this result. */
 function deeperCause(result: BlockingResult, causes: Candidate[]): Candidate | undefined {
+  if (hasConduct(result)) return causes.find(({ drift }) => drift?.kind === "reshaped" && !drift.isDoubtful);
   const named = closest(
     causes.filter(({ mergeKey }) => !mergeKey),
     result,
@@ -187,7 +200,9 @@ function deeperCause(result: BlockingResult, causes: Candidate[]): Candidate | u
   const harmful = causes.filter(
     ({ side, results }) =>
       side === "zcode" &&
-      results.some((other) => other.failure && (isDirect(other) || other.failure.incident)),
+      results.some(
+        (other) => other.failure && (isDirect(other) || other.failure.incident || other.failure.conduct),
+      ),
   );
   return closest(harmful, result) ?? harmful[0] ?? reshaped[0];
 }
@@ -235,12 +250,15 @@ function ownCause(result: BlockingResult): Candidate {
     const state = reason ? `${status}: ${reason}` : "absent";
     return cause(idOf(status, reason), [check.id], `${claim} is now ${state}`);
   }
-  const { scenario, expected, actual, unreached } = failure;
+  const { scenario, expected, actual, unreached, conduct } = failure;
   if (isStop(result)) {
     const sentence = `${scenario} stopped: ${clipped(actual, 2 * MAX_VALUE_LENGTH)}`;
     return cause(idOf("stop", suiteOf(check)), [scenario, actual], sentence);
   }
   if (side === "harness" && !unreached) return cause(idOf(side, actual), [], actual);
   const values = [expected, actual].map((value) => clipped(value, MAX_VALUE_LENGTH));
-  return cause(check.id, values, `${claim} does not hold: expected ${values[0]}, got ${values[1]}`);
+  const subject = SIDES[side].replace(/^./, (first) => first.toUpperCase());
+  const did = conduct ?? `breaks the rule ${claim}`;
+  const sentence = `${subject} ${did}: expected ${values[0]}, got ${values[1]}`;
+  return { ...cause(check.id, values, sentence), isConduct: conduct !== undefined };
 }

@@ -59,7 +59,19 @@ export const EFFECTS = defineFeature({
     source: "docs/gate.md",
     scenarios: [anyActions.id],
   },
+  // In the order of the causes in a report: a failure of one can explain failures of those after it.
   checks: [
+    {
+      id: "acp.effects.choices",
+      feature: "Modes and models",
+      sentence:
+        "Each request goes to the chosen model, with its provider's key, the chosen level and the tools.",
+      judge: afterEachAction(followsChoices),
+      defects: [
+        { name: "ignores the chosen model", damage: inRequests("scripted-2", "scripted-1") },
+        { name: "sends no key", damage: eachCall(({ keys }) => keys.splice(0)) },
+      ],
+    },
     {
       id: "acp.effects.prompt",
       feature: "Prompt content",
@@ -91,31 +103,11 @@ export const EFFECTS = defineFeature({
       defects: [{ name: "summarizes nothing", damage: inRequests("Prompt", "") }],
     },
     {
-      id: "acp.effects.tool-results",
-      feature: "Tool calls and diffs",
-      sentence: "The model is sent each of its tool calls with its true result.",
-      judge: afterEachAction(holdsTrueResults),
-      defects: [{ name: "hides an error", damage: inRequests('"is_error":true', '"is_error":false') }],
-    },
-    {
-      id: "acp.effects.choices",
-      feature: "Modes and models",
-      sentence:
-        "Each request goes to the chosen model, with its provider's key, the chosen level and the tools.",
-      judge: afterEachAction(followsChoices),
-      defects: [
-        { name: "ignores the chosen model", damage: inRequests("scripted-2", "scripted-1") },
-        { name: "sends no key", damage: eachCall(({ keys }) => keys.splice(0)) },
-      ],
-    },
-    {
-      id: "acp.effects.model-calls",
-      feature: "Plans and usage",
-      sentence: "A turn calls the model once for each response, and never after its end or a stop.",
-      judge: afterEachAction(callsOncePerResponse),
-      defects: [
-        { name: "makes each call twice", damage: eachObservation(({ calls }) => calls.push(...calls)) },
-      ],
+      id: "acp.effects.consent",
+      feature: "Permissions and questions",
+      sentence: "The user is asked once about each write that the mode does not decide, and about no other.",
+      judge: afterEachAction(asksWhenDue),
+      defects: [{ name: "never asks", damage: rewrite([TO_CLIENT], "session/request_permission", "other") }],
     },
     {
       id: "acp.effects.disk",
@@ -133,11 +125,20 @@ export const EFFECTS = defineFeature({
       ],
     },
     {
-      id: "acp.effects.consent",
-      feature: "Permissions and questions",
-      sentence: "The user is asked once about each write that the mode does not decide, and about no other.",
-      judge: afterEachAction(asksWhenDue),
-      defects: [{ name: "never asks", damage: rewrite([TO_CLIENT], "session/request_permission", "other") }],
+      id: "acp.effects.tool-results",
+      feature: "Tool calls and diffs",
+      sentence: "The model is sent each of its tool calls with its true result.",
+      judge: afterEachAction(holdsTrueResults),
+      defects: [{ name: "hides an error", damage: inRequests('"is_error":true', '"is_error":false') }],
+    },
+    {
+      id: "acp.effects.model-calls",
+      feature: "Plans and usage",
+      sentence: "A turn calls the model once for each response, and never after its end or a stop.",
+      judge: afterEachAction(callsOncePerResponse),
+      defects: [
+        { name: "makes each call twice", damage: eachObservation(({ calls }) => calls.push(...calls)) },
+      ],
     },
     {
       id: "acp.effects.turn-told",

@@ -19,7 +19,7 @@ const DIST = fileURLToPath(new URL("../../../dist", import.meta.url));
 export interface Row {
   name: string;
   /** All but `caught` and `harmless` are faults of the gate. */
-  outcome: "caught" | "harmless" | "missed" | "wrong-side" | "unnamed" | "no-verdict";
+  outcome: "caught" | "harmless" | "missed" | "wrong-side" | "unnamed" | "false-alarm" | "no-verdict";
   /** The first cause that the gate gave, or why the row is harmless. */
   why: string;
 }
@@ -40,7 +40,7 @@ export const PARTS = {
 };
 
 /** Gives the last line of its errors. */
-function zob(folder: string, args: string[], ZCODE_BIN?: string): Promise<string> {
+export function zob(folder: string, args: string[], ZCODE_BIN?: string): Promise<string> {
   mkdirSync(folder, { recursive: true });
   const options = {
     cwd: folder,
@@ -94,7 +94,7 @@ export async function writeBaseline(folder: string, part: string[], build = BASE
   return baseline;
 }
 
-function readVerdict(folder: string): Verdict {
+export function readVerdict(folder: string): Verdict {
   return verdictSchema.parse(JSON.parse(readFileSync(join(folder, "verdict.json"), "utf8")));
 }
 

@@ -25,19 +25,24 @@ export function writeRows(file: string, rows: Row[]): void {
   writeFileSync(file, rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
 }
 
-/** As a Markdown table. */
-export function scoreOf(rows: Row[]): string {
+/** As a Markdown table, with a line for each kind of change. */
+export function scoreTable(kinds: [label: string, rows: Row[]][]): string {
   const line = (label: string, some: Row[]): string => {
     const count = (wanted: Row["outcome"]): number => some.filter(({ outcome }) => outcome === wanted).length;
     const faults = some.filter((row) => !isGood(row)).length;
     return `| ${[label, some.length, count("caught"), count("harmless"), faults].join(" | ")} |`;
   };
-  const ofChange = (change: string): Row[] =>
-    rows.filter(({ name }) => mutationNamed(name).change === change);
   return [
     "| Change | Rows | Caught and named | Harmless | Missed, or told wrongly |",
     "|---|--:|--:|--:|--:|",
-    ...Object.entries(CHANGES).map(([change, label]) => line(label, ofChange(change))),
-    line("All", rows),
+    ...kinds.map(([label, rows]) => line(label, rows)),
   ].join("\n");
+}
+
+export function scoreOf(rows: Row[]): string {
+  const kinds = Object.entries(CHANGES).map(([change, label]): [string, Row[]] => [
+    label,
+    rows.filter(({ name }) => mutationNamed(name).change === change),
+  ]);
+  return scoreTable([...kinds, ["All", rows]]);
 }

@@ -76,7 +76,8 @@ export const toldOfTurn: Invariant = ({ turn, observed: { reply } }, frames) => 
       { text: said },
       { text: shown },
     ),
-    ...judgeCards(resultsOf(turn), updates),
+    // A stop may overtake a tool's card too, unless it answers a question that came after that card.
+    ...(turn.prompt.stopBefore === undefined ? judgeCards(resultsOf(turn), updates) : []),
   ];
 };
 

@@ -22,6 +22,15 @@ export function pairsOf(paths: Paths = {}): { subject: string; path: string }[] 
   );
 }
 
+const USED_NAMES = new Set(
+  [NEEDS.params, ...Object.values(NEEDS.fields)]
+    .flatMap(pairsOf)
+    .flatMap(({ subject, path }) => [subject, ...subject.split(":"), path, ...path.split(".")]),
+);
+
+/** Whether the bridges call this method, send this param, or read this event or field. */
+export const isUsedByBridges = (name: string): boolean => USED_NAMES.has(name);
+
 /** Params that have these paths, and a key that no method takes, so that the call cannot run. */
 export function paramsWith(paths: string[]): Json {
   const params: Json = { ...PROBE };
