@@ -58,58 +58,105 @@ export interface Choice {
   problem?: string;
 }
 
-export function chooseProvider(env: Env, files: UserFiles): Choice {
-  const pin = variable(env, "ZCODE_PROVIDER");
-  const ownModel = variable(env, "ZCODE_MODEL");
-  const isPinned = pin !== undefined;
-  const listed = listProviders(files);
-  const usable = listed.filter(isUsable);
-  const inVariables = readGivenKey(env, savedEntries(files));
-  // A provider without a key can be used once the environment gives one.
-  const usableWithKey = listed.filter((each) =>
-    isUsable({ ...each, apiKey: inVariables?.apiKey ?? each.apiKey }),
-  );
-  const offered = isPinned ? providersNamed(pin, usableWithKey) : usable;
-  // The old config.json files give the default only where no newer file has a key.
-  const current = listed.filter(({ isCurrent, enabled, apiKey }) => isCurrent && enabled && apiKey);
-  const usual = isPinned ? offered[0] : bestEntry(current.length > 0 ? current : listed, usableWithKey);
+/** What there is to choose from. */
+interface Candidates {
+  /** The value of ZCODE_PROVIDER. */
+  pin?: string;
+  listed: Listed[];
+  offered: Listed[];
+  usual?: Listed;
+}
 
-  const keyed = inVariables && entryFor(inVariables, isPinned ? offered : listed);
+/** What the variables make of the candidates. */
+interface Selection {
+  provider?: Provider;
+  base?: Listed;
+  /** The key from the variables, if it is used. */
+  given?: GivenKey;
+  /** The value of ZCODE_MODEL, and the providers that it can mean. */
+  model?: string;
+  owners: [Listed, string][];
+  /** A variable says which provider is meant. */
+  isNamed: boolean;
+}
+
+export function chooseProvider(env: Env, files: UserFiles): Choice {
+  const inVariables = readGivenKey(env, savedEntries(files));
+  const candidates = findCandidates(files, variable(env, "ZCODE_PROVIDER"), inVariables);
+  const selection = select(candidates, variable(env, "ZCODE_MODEL"), inVariables);
+  const { pin, usual, offered } = candidates;
+  const { provider, base, given } = selection;
+  const credentials = credentialsOf(env, files, selection);
+  const warnings = [...files.problems, ...credentials.flatMap(warningOf)];
+  const choice = { usual, offered, isPinned: pin !== undefined, credentials, warnings };
+
+  const badPin = pinProblem(candidates, selection);
+  if (badPin) return { ...choice, offered: [], problem: badPin };
+  const doubt = billingDoubt(files, candidates, selection);
+  if (doubt) return { ...choice, problem: doubt };
+  if (!provider || !isComplete(provider) || (files.registry && needsCaptcha(provider))) {
+    const mayWork = !given && mayZCodeKnowMore(files, candidates);
+    return { ...choice, problem: mayWork ? undefined : explain(provider, files) };
+  }
+  // Older builds do not all ask for the captcha, so there ZCode gets to try.
+  if (needsCaptcha(provider)) warnings.push(explain(provider, files));
+  return { ...choice, provider, base, offered: base && given ? [...new Set([...offered, base])] : offered };
+}
+
+function findCandidates(files: UserFiles, pin: string | undefined, given: GivenKey | undefined): Candidates {
+  const listed = listProviders(files);
+  // A provider without a key can be used once the environment gives one.
+  const usableWithKey = listed.filter((each) => isUsable({ ...each, apiKey: given?.apiKey ?? each.apiKey }));
+  if (pin !== undefined) {
+    const offered = providersNamed(pin, usableWithKey);
+    return { pin, listed, offered, usual: offered[0] };
+  }
+  // The old config.json files give the default only where no newer file has a key.
+  const current = listed.filter(hasCurrentKey);
+  const usual = bestEntry(current.length > 0 ? current : listed, usableWithKey);
+  return { listed, offered: listed.filter(isUsable), usual };
+}
+
+function hasCurrentKey({ isCurrent, enabled, apiKey }: Listed): boolean {
+  return isCurrent && enabled && apiKey !== "";
+}
+
+/** The provider is the one that the key names, else the one that the model names, else the usual one. */
+function select(candidates: Candidates, model: string | undefined, key: GivenKey | undefined): Selection {
+  const { pin, listed, offered, usual } = candidates;
+  const isPinned = pin !== undefined;
+  const keyed = key && entryFor(key, isPinned ? offered : listed);
   // A pin rules out any other address, and with it the key for that address.
-  const given = isPinned && usual && inVariables?.baseUrl && !keyed ? undefined : inVariables;
-  const owners = ownModel === undefined ? [] : ownersOf(ownModel, keyed ? [keyed] : offered);
-  const [entry, modelId] = (owners.length === 1 && owners[0]) || [keyed ?? usual, ownModel];
+  const given = isPinned && usual && key?.baseUrl && !keyed ? undefined : key;
+  const owners = model === undefined ? [] : ownersOf(model, keyed ? [keyed] : offered);
+  const [entry, modelId] = (owners.length === 1 && owners[0]) || [keyed ?? usual, model];
   const base = given?.baseUrl ? keyed : entry;
   const models = entry?.models ?? [{ id: modelId ?? FALLBACK_MODEL }];
   const described = base ? withKey(base, given) : fromVariables(given, models);
   const provider = described && modelId ? withDefaultModel(described, modelId) : described;
-
-  const credentials = credentialsOf(env, files, { provider, base, given });
-  const warnings = [...files.problems, ...credentials.flatMap(warningOf)];
-  const choice = { usual, offered, isPinned, credentials, warnings };
-  if (isPinned && offered.length !== 1 && !(pin === ENVIRONMENT && given?.baseUrl)) {
-    return { ...choice, offered: [], problem: unclearProvider(pin, offered, usable) };
-  }
-  // A guess here would decide whose key is billed.
   const isNamed = isPinned || owners.length === 1 || keyed !== undefined || given?.baseUrl !== undefined;
-  if (!isNamed && ownModel !== undefined && offered.length > 1) {
-    return { ...choice, problem: unclearModel(ownModel, owners, offered) };
-  }
-  if (!isPinned && given && usable.length > 0 && isOldPlanUrl(given, listed)) {
-    return { ...choice, problem: UNCLEAR_URL };
-  }
-  const unread = !isNamed && base && isUsable(base) && unreadBefore(base, files, offered);
-  if (unread)
-    return { ...choice, problem: `${unread} Until then, set ZCODE_PROVIDER to choose whose key is billed.` };
+  return { provider, base, given, model, owners, isNamed };
+}
 
-  if (provider && isComplete(provider) && !(files.registry && needsCaptcha(provider))) {
-    // Older builds do not all ask for the captcha, so there ZCode gets to try.
-    if (needsCaptcha(provider)) warnings.push(explain(provider, files));
-    return { ...choice, provider, base, offered: base && given ? [...new Set([...offered, base])] : offered };
-  }
-  // ZCode may know more than these files show: a newer template, or the key of the CLI's own login.
-  const unsure = !given && (files.registry ? current.length > 0 : files.cliHasModel);
-  return { ...choice, problem: unsure ? undefined : explain(provider, files) };
+function pinProblem({ pin, listed, offered }: Candidates, { given }: Selection): string | undefined {
+  if (pin === undefined || offered.length === 1 || (pin === ENVIRONMENT && given?.baseUrl)) return undefined;
+  return unclearProvider(pin, offered, listed.filter(isUsable));
+}
+
+/** Why the selection would be a guess at whose key is billed. */
+function billingDoubt(files: UserFiles, candidates: Candidates, selection: Selection): string | undefined {
+  const { pin, listed, offered } = candidates;
+  const { base, given, model, owners, isNamed } = selection;
+  if (!isNamed && model !== undefined && offered.length > 1) return unclearModel(model, owners, offered);
+  if (pin === undefined && given && offered.length > 0 && isOldPlanUrl(given, listed)) return UNCLEAR_URL;
+  if (isNamed || !base || !isUsable(base)) return undefined;
+  const unread = unreadBefore(base, files, offered);
+  return unread && `${unread} Until then, set ZCODE_PROVIDER to choose whose key is billed.`;
+}
+
+/** ZCode may know more than these files show: a newer template, or the key of the CLI's own login. */
+function mayZCodeKnowMore(files: UserFiles, { listed }: Candidates): boolean {
+  return files.registry ? listed.some(hasCurrentKey) : files.cliHasModel;
 }
 
 function bestEntry(entries: Listed[], usableWithKey: Listed[]): Listed | undefined {
@@ -167,7 +214,7 @@ function unreadBefore(
 function credentialsOf(
   env: Env,
   files: UserFiles,
-  { provider, base, given }: { provider?: Provider; base?: Listed; given?: GivenKey },
+  { provider, base, given }: Selection,
 ): Choice["credentials"] {
   const credential = (name: Credential["name"], value = "", isGiven: unknown): Credential => ({
     name,
