@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
 import { systemHost } from "../config/host.ts";
+import { findKeyLeak } from "../config/keyless-providers.ts";
 import { type LaunchPlan, planLaunch } from "../config/launch-plan.ts";
 import { readMcpServers } from "../config/mcp-servers.ts";
 import { readProviders } from "../config/providers.ts";
@@ -48,6 +49,7 @@ export function createEngine(program: string, settings: Settings): Engine {
     return connect({
       process: { ...zcode, exited },
       ...providersOf(plan),
+      problemIn: (cwd) => findKeyLeak(systemHost(), plan, configFiles(cwd)),
       configuredServers: (cwd) => {
         const servers = readMcpServers(systemHost(), cwd, configFiles(cwd));
         redactor.learnFrom(servers);

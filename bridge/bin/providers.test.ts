@@ -204,6 +204,37 @@ test("before the registry, a provider's options and a model's go along, and a he
   expect(recording).not.toContain("header.secret");
 });
 
+describe("before the registry, a provider with no key that ZCode would call by itself", () => {
+  const local = (options) => ({ local: { options: { baseURL: "http://127.0.0.1:9", ...options } } });
+  const lite = { model: { main: "local/m", lite: "local/m" } };
+  const start = (files) => {
+    const env = machine(BEFORE_REGISTRY, { [APP]: app("https://provider.invalid", "plan.key"), ...files });
+    save(env.HOME, { "project/.git/HEAD": "", "project/sub/a.txt": "" });
+    return open(env, "session/new", { cwd: join(env.HOME, "project", "sub") });
+  };
+
+  test.for([
+    { [CLI]: { provider: local(), ...lite } },
+    { [CLI]: { provider: local({ apiKeyRequired: false }), ...lite } },
+    { "project/zcode.json": { provider: local() } },
+    { "project/sub/.zcode/config.json": { provider: local({ apiKeyRequired: false }) } },
+    { [CLI]: { provider: local() }, "project/zcode.json": lite },
+  ])("stops the session: %j", async (files) => {
+    expect((await start(files)).opened.message).toMatch(/"local".*\.json.*apiKey/);
+  });
+
+  test.for([
+    { [CLI]: { provider: local({ apiKey: "local.key" }), ...lite } },
+    {
+      [CLI]: { provider: local({ apiKey: "local.key" }) },
+      "project/zcode.json": { provider: { local: {} } },
+    },
+    { "project/zcode.json": { provider: local({ baseURL: "https://provider.invalid/v1" }) } },
+  ])("is not seen in %j", async (files) => {
+    expect((await start(files)).sessionId).toBeDefined();
+  });
+});
+
 test("ZCode calls its model through the app's proxy", async () => {
   const [direct, proxy] = [await provider(), await provider()];
   const files = { [APP]: app(direct.url, "plan.key"), [SETTINGS]: { httpProxy: proxy.url } };

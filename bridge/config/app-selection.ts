@@ -4,12 +4,22 @@ import type { ProviderEntry } from "./provider.ts";
 
 /** Moves the selected provider to the front. */
 export function appChoiceFirst(entries: ProviderEntry[], settings: JsonObject): ProviderEntry[] {
+  const selected = selectedKeys(settings).flatMap((key) =>
+    entries.filter(({ id }) => namesProvider(key, id)),
+  );
+  return [...new Set([...selected, ...entries])];
+}
+
+/** The app's selection, if it is none of these providers. */
+export function unmatchedAppChoice(entries: ProviderEntry[], settings: JsonObject): string | undefined {
+  const keys = selectedKeys(settings);
+  return keys.some((key) => entries.some(({ id }) => namesProvider(key, id))) ? undefined : keys[0];
+}
+
+function selectedKeys(settings: JsonObject): string[] {
   const domain = text(settings.providerFamilyDomain);
   const families = domain ? [domain] : Object.keys(object(settings.modelProviderFamilySelectedKeys));
-  const selected = families
-    .flatMap((family) => selectedKey(settings, family) ?? [])
-    .flatMap((key) => entries.filter(({ id }) => namesProvider(key, id)));
-  return [...new Set([...selected, ...entries])];
+  return families.flatMap((family) => selectedKey(settings, family) ?? []);
 }
 
 /** A family is `zai` or `bigmodel`. Later apps record the kind of plan, and leave the older fields as they were. */

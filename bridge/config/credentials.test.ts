@@ -113,8 +113,6 @@ describe.each([configEra, registryEra].map((era) => [era.name, era]))("in the %s
     ],
     [zai("preset:builtin:zai", { providerFamilyDomain: undefined }), "builtin:zai"],
     [zai("preset:builtin:zai", { providerFamilyDomain: "bigmodel" }), "first"],
-    [zai("custom:off"), "first"],
-    [zai("custom:gone"), "first"],
   ])("the app's settings %j select %s", (settings, id) => {
     const entries = ["first", "builtin:zai-coding-plan", "builtin:zai"].map((each) => entry(each));
     const host = era({ [APP]: config(...entries, entry("off", { enabled: false })), [SETTINGS]: settings });
@@ -124,15 +122,38 @@ describe.each([configEra, registryEra].map((era) => [era.name, era]))("in the %s
     ]);
   });
 
-  it.each([STORE, SETTINGS])("bills nobody while %s, which may name the default, is damaged", (path) => {
-    const files = { ...saved, [path]: "{" };
-    expect(planLaunch(era(files))).toMatchObject({
+  it.each(["off", "keyless", "gone"])("does not guess when the app selects the provider %s", (id) => {
+    const unusable = [entry("off", { enabled: false }), entry("keyless", {}, { apiKey: "" })];
+    const two = config(entry("a"), entry("b"), ...unusable);
+    const plan = (files, env) => planLaunch(era({ [SETTINGS]: zai(`custom:${id}`), ...files }, env));
+    expect(plan({ [APP]: two })).toMatchObject({
       providers: [],
-      credentialProblem: expect.stringContaining(path),
+      credentialProblem: expect.stringContaining(`custom:${id}`),
     });
-    expect(planLaunch(era(files, { ZCODE_PROVIDER: "b" })).providers[0].apiKey).toBe("b.key");
-    expect(planLaunch(era({ ...saved, [CLI]: "{" })).providers[0].apiKey).toBe("a.key");
+    expect(plan({ [APP]: config(entry("a"), ...unusable) })).toMatchObject({
+      providers: [{ apiKey: "a.key" }],
+      warnings: [expect.stringContaining(`custom:${id}`)],
+    });
+    for (const chosen of [
+      plan({ [APP]: two }, { ZCODE_PROVIDER: "b" }),
+      plan({ [APP]: { ...two, model: "b/m" } }),
+      plan({ [APP]: two, [STORE]: store("b") }),
+    ])
+      expect([chosen.providers[0].apiKey, chosen.warnings]).toEqual(["b.key", []]);
   });
+
+  it.each([STORE, SETTINGS].flatMap((path) => ["{", "", "\ufeff\r\n"].map((content) => [path, content])))(
+    "bills nobody while %s, which may name the default, holds %j",
+    (path, content) => {
+      const files = { ...saved, [path]: content };
+      expect(planLaunch(era(files))).toMatchObject({
+        providers: [],
+        credentialProblem: expect.stringContaining(path),
+      });
+      expect(planLaunch(era(files, { ZCODE_PROVIDER: "b" })).providers[0].apiKey).toBe("b.key");
+      expect(planLaunch(era({ ...saved, [CLI]: "{" })).providers[0].apiKey).toBe("a.key");
+    },
+  );
 
   it("never pairs a key or a header with another's address, and lets ZCode inherit no other key", () => {
     const headers = (id) => ({ headers: { "x-of": id } });

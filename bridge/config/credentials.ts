@@ -1,4 +1,5 @@
 // Which provider a launch uses. A key and its address come from one source: one file, or the environment.
+import { unmatchedAppChoice } from "./app-selection.ts";
 import { FALLBACK_MODEL } from "./config-format.ts";
 import { type Env, variable } from "./host.ts";
 import { isSameOrigin, issuerOf } from "./key-owner.ts";
@@ -100,6 +101,8 @@ export function chooseProvider(env: Env, files: UserFiles): Choice {
   }
   // Older builds do not all ask for the captcha, so there ZCode gets to try.
   if (needsCaptcha(provider)) warnings.push(explain(provider, files));
+  const passedOver = passedOverSelection(files, candidates, selection);
+  if (passedOver) warnings.push(`${passedOver} The only provider with a key, ${provider.name}, is used.`);
   return { ...choice, provider, base, offered: base && given ? [...new Set([...offered, base])] : offered };
 }
 
@@ -151,7 +154,27 @@ function billingDoubt(files: UserFiles, candidates: Candidates, selection: Selec
   if (pin === undefined && given && offered.length > 0 && isOldPlanUrl(given, listed)) return UNCLEAR_URL;
   if (isNamed || !base || !isUsable(base)) return undefined;
   const unread = unreadBefore(base, files, offered);
-  return unread && `${unread} Until then, set ZCODE_PROVIDER to choose whose key is billed.`;
+  if (unread) return `${unread} Until then, set ZCODE_PROVIDER to choose whose key is billed.`;
+  const passedOver = offered.length > 1 ? passedOverSelection(files, candidates, selection) : undefined;
+  const ids = some(offered.map(({ id }) => id));
+  return (
+    passedOver && `${passedOver} Run \`zcode-agent-help setup\`, or set ZCODE_PROVIDER to one of: ${ids}.`
+  );
+}
+
+/** Says that the app's selection cannot be used, unless the user has chosen the provider in another way. */
+function passedOverSelection(
+  { stored, appSettings }: UserFiles,
+  { offered }: Candidates,
+  { base, isNamed }: Selection,
+): string | undefined {
+  const isChosen = base?.entries.some((entry) => entry.hasDefaultModel || stored.includes(entry));
+  if (isNamed || isChosen || !base || !isUsable(base)) return undefined;
+  const key = unmatchedAppChoice(
+    offered.flatMap(({ entries }) => entries),
+    appSettings.json,
+  );
+  return key && `${appSettings.path} selects ${key}, which is missing, switched off or has no API key.`;
 }
 
 /** ZCode may know more than these files show: a newer template, or the key of the CLI's own login. */

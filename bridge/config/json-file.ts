@@ -11,6 +11,8 @@ export interface JsonFile {
   json: JsonObject;
   /** It starts with a byte-order mark, which makes ZCode itself ignore it. */
   marked: boolean;
+  /** It exists and holds no text, as after a write that was cut short. */
+  isBlank?: boolean;
   /** Why a file that exists could not be used, and what to do. */
   problem?: string;
 }
@@ -26,7 +28,8 @@ export function readJsonFile(host: Host, path: string): JsonFile {
     const bytes = host.fs.readFileSync(path);
     if (!isUtf8(bytes) || bytes.includes(0)) return unusable("is not UTF-8 text: save it as UTF-8");
     const text = new TextDecoder().decode(bytes);
-    const json: unknown = JSON.parse(text.trim() || "{}");
+    if (!text.trim()) return { ...empty, isBlank: true };
+    const json: unknown = JSON.parse(text.trim());
     if (json !== object(json)) return unusable("does not hold a JSON object: correct it");
     return { path, json: object(json), marked: bytes[0] === 0xef };
   } catch (error) {

@@ -21,7 +21,9 @@ export interface LaunchPlan {
   providers: Provider[];
   /** ZCODE_PROVIDER allows no provider but the one listed. */
   isPinned: boolean;
-  /** The ids in the CLI's file that have no key. */
+  /** The CLI's config.json. */
+  cliPath: string;
+  /** The ids in that file that have no key. */
   keylessIds: string[];
   network: Network;
   /** This build takes its models from the provider registry. */
@@ -67,6 +69,7 @@ export function planLaunch(host: Host): LaunchPlan {
       codingPlan: each.codingPlan || isCodingPlanUrl(each.baseUrl),
     })),
     isPinned: choice.isPinned,
+    cliPath: files.cliPath,
     keylessIds: files.cli.filter(({ apiKey }) => !apiKey).map(({ id }) => id),
     network,
     registry: files.registry,

@@ -43,6 +43,8 @@ export interface Provider {
 /** A provider as a file has it: perhaps switched off, or with an empty key or URL. */
 export interface ProviderEntry extends Provider {
   enabled: boolean;
+  /** Its file names one of its models as the default. */
+  hasDefaultModel?: boolean;
 }
 
 export function isComplete({ apiKey, baseUrl, models }: Provider): boolean {
@@ -97,5 +99,6 @@ export function splitModelName(name: string): { providerId?: string; modelId: st
 export function selectedFirst(entries: ProviderEntry[], providerId = "", modelId = ""): ProviderEntry[] {
   const selected = entries.find(({ id }) => id === providerId);
   if (!selected || modelId === "") return entries;
-  return [withDefaultModel(selected, modelId), ...entries.filter((entry) => entry !== selected)];
+  const first = { ...withDefaultModel(selected, modelId), hasDefaultModel: true };
+  return [first, ...entries.filter((entry) => entry !== selected)];
 }

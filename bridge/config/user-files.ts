@@ -16,6 +16,7 @@ export interface UserFiles {
   builtin: JsonObject;
   builtinPath?: string;
   appPath: string;
+  cliPath: string;
   appSettings: JsonFile;
   /** Where `.zcode` is, if it has been moved out of the home folder. */
   dataBaseDir?: string;
@@ -34,16 +35,18 @@ export interface UserFiles {
 
 export function readUserFiles(host: Host, install: Install | undefined): UserFiles {
   const { join } = pathsOf(host);
-  const appSettings = readAppSettings(host);
+  const appSettings = unlessBlank(readAppSettings(host));
   const ownFolder = variable(host.env, "ZCODE_DATA_BASE_DIR");
   const moved = ownFolder ?? text(appSettings.json.dataBaseDir);
   const dataBaseDir = moved && absolute(host, moved);
   const appFolder = join(dataBaseDir ?? host.home, ".zcode", "v2");
   const named = variable(host.env, "ZCODE_PERSONAL_PROVIDER_CONFIG_FILE");
-  const personal = readJsonFile(host, absolute(host, named ?? join(appFolder, "provider_config.json")));
-  const app = readJsonFile(host, join(appFolder, "config.json"));
-  const cli = readJsonFile(host, join(host.home, ".zcode", "cli", "config.json"));
-  const store = readKeyStore(host);
+  const personal = unlessBlank(
+    readJsonFile(host, absolute(host, named ?? join(appFolder, "provider_config.json"))),
+  );
+  const app = unlessBlank(readJsonFile(host, join(appFolder, "config.json")));
+  const cli = unlessBlank(readJsonFile(host, join(host.home, ".zcode", "cli", "config.json")));
+  const store = unlessBlank(readKeyStore(host));
   const builtinFile = install && readProviderTable(host, install, appFolder);
   const builtin = builtinFile?.json ?? {};
   const problems = [appSettings, store, personal, app, cli, builtinFile].flatMap(
@@ -63,6 +66,7 @@ export function readUserFiles(host: Host, install: Install | undefined): UserFil
     builtin,
     builtinPath: builtinFile?.path,
     appPath: app.path,
+    cliPath: cli.path,
     appSettings,
     dataBaseDir,
     stored: store.entries,
@@ -74,6 +78,11 @@ export function readUserFiles(host: Host, install: Install | undefined): UserFil
     signedIn: isFile(host, join(appFolder, "credentials.json")),
     problems,
   };
+}
+
+/** No program saves one of these files empty, so an empty one has lost what it said. */
+function unlessBlank<T extends JsonFile>(file: T): T {
+  return file.isBlank ? { ...file, problem: `${file.path} is empty: restore it or delete it.` } : file;
 }
 
 /** The providers of every file, in use or not. */

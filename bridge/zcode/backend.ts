@@ -72,6 +72,8 @@ export interface Launch {
   providers?: Provider[];
   /** Whether a session may use a provider that ZCode lists. By default all may be used. */
   allowsProvider?: (id: string) => boolean;
+  /** Why no session may open in this folder, if there is a reason. */
+  problemIn?(cwd: string): string | undefined;
   /** The MCP servers that ZCode's configuration has for a folder. */
   configuredServers?(cwd: string): { user: McpServer[]; project: McpServer[] };
   /** Why the Node in use may be unfit. Said only if ZCode's last words point the same way. */
@@ -113,6 +115,7 @@ export class Backend {
   /** Each hears every frame of v4's subscriptions. */
   readonly subscribers = new Set<(frame: Fields) => void>();
   readonly configuredServers: Required<Launch>["configuredServers"];
+  readonly problemIn: Launch["problemIn"];
   readonly exited: Promise<void>;
   readonly log: (line: string) => void;
   endedBy: Error | undefined;
@@ -127,6 +130,7 @@ export class Backend {
   constructor(launch: Launch) {
     const { process, providers = [], allowsProvider = () => true, nodeProblem, observe, log } = launch;
     this.configuredServers = launch.configuredServers ?? (() => ({ user: [], project: [] }));
+    this.problemIn = launch.problemIn;
     this.process = process;
     this.providers = providers;
     this.allowsProvider = allowsProvider;

@@ -101,6 +101,8 @@ export interface Opened {
 
 /** Loads the stored session, or makes a new one. */
 export async function openSession(backend: Backend, request: OpenRequest): Promise<Opened> {
+  const problem = backend.problemIn?.(request.cwd);
+  if (problem) throw new ZCodeError("invalid", problem);
   const opened =
     (request.id && (await resumeStored(backend, request.id, request))) ||
     (await createNew(backend, withChoice(request, [])));
