@@ -97,6 +97,7 @@ export interface SessionHost {
  * - `chosen`: the settings that the user last picked, which ZCode may forget until a prompt is answered.
  * - `prompted`: when a prompt was sent that ZCode may not have stored, in milliseconds since 1970.
  * - `title`: a title that waits until ZCode has stored the session.
+ * - `subagent-writes`: the files that its sub-agents wrote, which ZCode's history of it does not name.
  * - `delegated`: it is a review's or a task's.
  * - `stored-as`, `shown-as`: ZCode's id of a session that a client knows by another, and the reverse.
  */
@@ -106,6 +107,7 @@ export const MARKS = [
   "chosen",
   "prompted",
   "title",
+  "subagent-writes",
   "delegated",
   "stored-as",
   "shown-as",

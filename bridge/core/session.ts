@@ -7,6 +7,7 @@ import {
   type Conversation,
   type ConversationEvent,
   type Interaction,
+  type Note,
   type Notice,
   type PromptPart,
   promptText,
@@ -361,7 +362,11 @@ export class Session {
     const isEmpty = this.isMarkedEmpty || this.conversation?.isEmpty;
     const mode = this.options.mode ?? (this.id ? marks?.get("planning", this.id) : undefined);
     const choice = this.id ? decodeChoice(marks?.get("chosen", this.id)) : undefined;
-    const request = { ...this.options, mode, ...this.chosen, choice, id, isEmpty, stallMs };
+    const subagentNote: Note = {
+      read: () => marks?.get("subagent-writes", this.id),
+      write: (value) => marks?.set("subagent-writes", this.id, value),
+    };
+    const request = { ...this.options, mode, ...this.chosen, choice, id, isEmpty, stallMs, subagentNote };
     const conversation = await zcode().open(request, (event) => this.hear(event));
     this.conversation = conversation;
     this.id ||= conversation.id;

@@ -51,7 +51,15 @@ export interface ZCode {
   end(reason: Error): void;
 }
 
+/** Text that is kept for a session from one load to the next. */
+export interface Note {
+  read(): string | undefined;
+  write(value: string): void;
+}
+
 export interface OpenRequest extends SessionOptions {
+  /** Where the names of the files that sub-agents wrote are kept. */
+  subagentNote?: Note;
   /** The conversation to load. Without it, a new one is made. */
   id?: string;
   /** It is known to hold no answer, so a new one may take its place. */

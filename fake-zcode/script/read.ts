@@ -62,6 +62,7 @@ export function scriptSchema(): z.ZodObject<{ [Key in keyof Script]-?: z.ZodType
         exitCode: count.max(255).optional(),
         durationMs: waitMs.optional(),
         endsIn: words.optional(),
+        writes: z.strictObject({ file_path: words, content: z.string() }).optional(),
         hooks: z
           .strictObject({ preToolUse: anyFields.optional(), permissionRequest: anyFields.optional() })
           .optional(),

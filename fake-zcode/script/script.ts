@@ -64,6 +64,8 @@ export interface ToolStep {
   durationMs?: number;
   /** Where a Bash command leaves its shell, relative to the workspace. A plain `cd` or `pushd` needs none. */
   endsIn?: string;
+  /** A file that a tool other than Write or Edit changes, and of which ZCode saves a copy. */
+  writes?: { file_path: string; content: string };
   /** The inputs that the user's hooks put in the place of `input`. The stream shows neither. */
   hooks?: {
     preToolUse?: Record<string, unknown>;

@@ -98,7 +98,7 @@ export class LoadedSession implements Conversation {
   }
 
   private constructor(backend: Backend, request: OpenRequest, loaded: Snapshot, listener: Emit) {
-    const subagentWrites = new SubagentWrites();
+    const subagentWrites = new SubagentWrites(request.subagentNote);
     const emit: Emit = (event) => {
       if (event.type === "content" && event.content.type === "tool")
         subagentWrites.hear(event.content.change);
@@ -134,7 +134,7 @@ export class LoadedSession implements Conversation {
     );
     this.parts = { cwd: request.cwd, subagentWrites, client, settings, meter, turns };
     this.background = background;
-    this.requests = new Requests(turns, background, folder, emit);
+    this.requests = new Requests(this.parts, background, folder, emit);
   }
 
   get isOpen(): boolean {

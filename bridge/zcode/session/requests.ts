@@ -1,13 +1,17 @@
-import { deferred, unlessAborted } from "../../wire/waiting.ts";
+import { deferred, unlessAborted, within } from "../../wire/waiting.ts";
 import type { ConversationEvent } from "../conversation.ts";
 import type { UserRequest } from "../interactions.ts";
-import type { TurnDriver, TurnHandle } from "../turns/driver.ts";
+import type { TurnHandle } from "../turns/driver.ts";
 import { type Answer, isOpen, type ToolChange } from "../vocabulary.ts";
 import type { BackgroundWork } from "./background.ts";
+import type { SessionParts } from "./parts.ts";
+import { holdSteers } from "./steering.ts";
 import type { WorkingFolder } from "./working-folder.ts";
 
 /** A copy of a request can still be on its way when the first is answered. */
 const REPLIES_KEPT = 256;
+/** The longest that steers wait for an approved plan's call to end, in case that event is lost. */
+const PLAN_EXIT_MS = 5000;
 
 /** A tool call that waits for the user. */
 interface HeldCall {
@@ -19,7 +23,7 @@ interface HeldCall {
 
 /** ZCode's requests to the user. Each is put once, for the turn or background work that waits on it. */
 export class Requests {
-  private readonly turns: TurnDriver;
+  private readonly session: SessionParts;
   private readonly background: BackgroundWork;
   private readonly folder: WorkingFolder;
   private readonly emit: (event: ConversationEvent) => void;
@@ -27,9 +31,16 @@ export class Requests {
   private readonly replies = new Map<string, Promise<unknown>>();
   private readonly answered: string[] = [];
   private readonly held = new Map<string, HeldCall>();
+  /** The call of the plan that was approved last. */
+  private planExit: { id: string; ended(): void } | undefined;
 
-  constructor(turns: TurnDriver, background: BackgroundWork, folder: WorkingFolder, emit: Requests["emit"]) {
-    this.turns = turns;
+  constructor(
+    session: SessionParts,
+    background: BackgroundWork,
+    folder: WorkingFolder,
+    emit: Requests["emit"],
+  ) {
+    this.session = session;
     this.background = background;
     this.folder = folder;
     this.emit = emit;
@@ -47,6 +58,7 @@ export class Requests {
     if (event.type !== "content" || event.content.type !== "tool") return false;
     const { id, status } = event.content.change;
     const call = this.held.get(id);
+    if (!isOpen(status) && id === this.planExit?.id) this.planExit.ended();
     if (!isOpen(status)) call?.withdrawn.abort();
     if (!call || status !== "in_progress") return false;
     call.withheld = event;
@@ -67,7 +79,9 @@ export class Requests {
     tool.cwd = await this.folder.find(tool);
     const signal = AbortSignal.any([call.withdrawn.signal, ...(turn ? [turn.signal] : [])]);
     const wasShown = !signal.aborted;
-    const reply = request.encode(wasShown ? await this.ask(request, turn, signal) : undefined);
+    const answer = wasShown ? await this.ask(request, turn, signal) : undefined;
+    if (answer?.type === "plan" && answer.approved) await this.prepareToLeavePlan(tool.id);
+    const reply = request.encode(answer);
     const isLatest = this.held.get(tool.id) === call;
     if (isLatest) this.held.delete(tool.id);
     if (this.answered.push(request.id) > REPLIES_KEPT) this.replies.delete(this.answered.shift() ?? "");
@@ -78,9 +92,16 @@ export class Requests {
     return reply;
   }
 
+  /** A steer that was sent in plan mode would bring that mode back, so it waits until the mode has changed. */
+  private prepareToLeavePlan(id: string): Promise<void> {
+    const { promise, resolve: ended } = deferred();
+    this.planExit = { id, ended };
+    return holdSteers(this.session, within(PLAN_EXIT_MS, promise));
+  }
+
   /** Undefined for work that belongs to no turn. */
   private async ownerOf(tool: ToolChange): Promise<TurnHandle | undefined> {
-    const turn = await this.turns.askingTurn();
+    const turn = await this.session.turns.askingTurn();
     return this.background.owns(tool) ? undefined : turn;
   }
 
@@ -91,9 +112,9 @@ export class Requests {
   ): Promise<Answer | undefined> {
     const { promise, resolve: answer } = deferred<Answer | undefined>();
     const event = { type: "ask", turn: turn?.id, interaction: { ask, tool, signal, answer } } as const;
-    this.turns.dispatch({ type: "ask", event });
+    this.session.turns.dispatch({ type: "ask", event });
     const given = await unlessAborted(signal, promise);
-    this.turns.dispatch({ type: "answered", turn: turn?.id });
+    this.session.turns.dispatch({ type: "answered", turn: turn?.id });
     return given;
   }
 
@@ -102,7 +123,7 @@ export class Requests {
     const change: ToolChange = isRefused
       ? { id, status: "failed" }
       : { id, status: "completed", output: "Allowed. ZCode does not report this call's result." };
-    if (turn) this.turns.dispatch({ type: "show", turn: turn.id, content: { type: "tool", change } });
+    if (turn) this.session.turns.dispatch({ type: "show", turn: turn.id, content: { type: "tool", change } });
     else this.emit({ type: "content", content: { type: "tool", change } });
   }
 }

@@ -11,15 +11,20 @@ import { beforeHunks } from "../hunks.ts";
 import { conflictsOf, previewsByCall } from "../v4/history.ts";
 import type { Conflict, ToolChange } from "../vocabulary.ts";
 
-/** A finished Write or Edit. */
-interface Write {
+/** A finished tool call. Any tool can leave a saved copy that ZCode would put back. */
+interface StoredCall {
   call: ToolChange;
-  path: string;
+  /** The file of a Write or an Edit. */
+  path?: string;
   /** The place of its message in the history. */
   position: number;
   /** The message that began its turn. */
   promptId: string | undefined;
 }
+
+type Write = StoredCall & { path: string };
+
+const isWrite = (stored: StoredCall): stored is Write => stored.path !== undefined;
 
 /** A file's text. Null if the file does not exist, and undefined if that is not known. */
 type Content = string | null | undefined;
@@ -27,8 +32,10 @@ type Content = string | null | undefined;
 /** The conflicts of going back to a target of `session/fork` or `session/rewind`. */
 export async function conflictsAt(client: SessionClient, cwd: string, target: Fields): Promise<Conflict[]> {
   const { messages } = await client.readAll();
-  const all = writesIn(messages, cwd);
-  if (target.kind === "latestCheckpoint") return findConflicts(client, all, all.slice(-1));
+  const all = callsIn(messages, cwd);
+  // The latest checkpoint is the last write's, or that of a later call.
+  if (target.kind === "latestCheckpoint")
+    return findConflicts(client, all, all.slice(Math.max(all.findLastIndex(isWrite), 0)));
   const start = await firstUndone(client, messages, target);
   const undone = all.filter(({ position }) => position >= start);
   return findConflicts(client, all, undone);
@@ -40,22 +47,22 @@ export async function conflictsOfCalls(
   cwd: string,
   callIds: Set<string>,
 ): Promise<Conflict[]> {
-  const all = writesIn((await client.readAll()).messages, cwd);
+  const all = callsIn((await client.readAll()).messages, cwd);
   const undone = all.filter(({ call }) => callIds.has(call.id));
   return findConflicts(client, all, undone);
 }
 
 const isPrompt = ({ role, content }: Message): boolean => role === "user" && content.length > 0;
 
-function writesIn(messages: Message[], cwd: string): Write[] {
+function callsIn(messages: Message[], cwd: string): StoredCall[] {
   let promptId: string | undefined;
   return messages.flatMap((message, position) => {
     if (isPrompt(message) || message.kind === "own-turn") promptId = message.id;
-    return message.content.flatMap((piece): Write[] => {
+    return message.content.flatMap((piece): StoredCall[] => {
       if (piece.type !== "tool" || piece.change.status !== "completed") return [];
       const { change: call } = piece;
       const file = call.name === "Write" || call.name === "Edit" ? text(call.input?.file_path) : undefined;
-      return file ? [{ call, path: resolve(message.cwd ?? cwd, file), position, promptId }] : [];
+      return [{ call, path: file && resolve(message.cwd ?? cwd, file), position, promptId }];
     });
   });
 }
@@ -76,18 +83,22 @@ async function firstUndone(client: SessionClient, messages: Message[], target: F
 }
 
 /** Takes the turns back in memory, newest first. Each must find its files as it left them. */
-async function findConflicts(client: SessionClient, all: Write[], undone: Write[]): Promise<Conflict[]> {
+async function findConflicts(
+  client: SessionClient,
+  all: StoredCall[],
+  undone: StoredCall[],
+): Promise<Conflict[]> {
   if (undone.length === 0) return [];
   const previewOf = await previewer(client);
-  const knownPaths = new Set(all.map(({ path }) => path));
+  const written = new Set(all.filter(isWrite).map(({ promptId, path }) => `${promptId} ${path}`));
   const conflicts = new Map<string, Conflict>();
   const contents = new Map<string, Content>();
   for (const turn of groupBy(undone, ({ promptId }) => promptId).toReversed()) {
     const preview = await previewOf(turn[0]);
     // ZCode also knows the files of other tools, and where a relative path led after a `cd`.
     for (const conflict of conflictsOf(preview))
-      if (!knownPaths.has(conflict.path)) conflicts.set(conflict.path, conflict);
-    for (const writes of groupBy(turn, ({ path }) => path)) {
+      if (!written.has(`${turn[0].promptId} ${conflict.path}`)) conflicts.set(conflict.path, conflict);
+    for (const writes of groupBy(turn.filter(isWrite), ({ path }) => path)) {
       const { path } = writes[0];
       const onDisk = readContent(path);
       // Deleting a file that is already gone loses nothing.
@@ -102,8 +113,10 @@ async function findConflicts(client: SessionClient, all: Write[], undone: Write[
   return [...conflicts.values()];
 }
 
-/** Gives ZCode's own view of the files of a write's turn, on builds that have one. */
-async function previewer(client: SessionClient): Promise<(write: Write) => Promise<Fields | undefined>> {
+/** Gives ZCode's own view of the files of a call's turn, on builds that have one. */
+async function previewer(
+  client: SessionClient,
+): Promise<(stored: StoredCall) => Promise<Fields | undefined>> {
   const { backend, sessionId } = client;
   if (await backend.has("v4/command")) {
     const previewOf = await previewsByCall(client);

@@ -54,6 +54,19 @@ export function changeSetting<T>(session: SessionParts, change: () => Promise<T>
   return done;
 }
 
+/**
+ * Takes the unread steers back while ZCode changes a setting by itself. Resolves once they are out of its
+ * queue. They are sent again when `changed` resolves.
+ */
+export function holdSteers(session: SessionParts, changed: Promise<unknown>): Promise<void> {
+  return new Promise((resolve) => {
+    void changeSetting(session, () => {
+      resolve();
+      return changed;
+    });
+  });
+}
+
 async function replaceSteers<T>({ client, turns }: SessionParts, change: () => Promise<T>): Promise<T> {
   const unread = turns.state.steers.filter(({ phase }) => phase.is === "sent" || phase.is === "queued");
   if (unread.length === 0) return change();

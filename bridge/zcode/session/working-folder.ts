@@ -17,16 +17,23 @@ function callsIn({ content }: Message): ToolChange[] {
   return content.flatMap((piece) => (piece.type === "tool" ? piece.change : []));
 }
 
-function mayMove({ name, input, agent }: ToolChange): boolean {
-  const command = text(input?.command);
-  return name === "Bash" && !agent && (command === undefined || mayChangeFolder(command));
+/** Any command can move the folder, through a shell function or a hook. So no path after one is placed. */
+function isCommand({ name, agent }: ToolChange): boolean {
+  return name === "Bash" && !agent;
+}
+
+/** Whether a command's text shows that it may move the folder. Then no call after it is placed. */
+function mayMove(call: ToolChange): boolean {
+  const command = text(call.input?.command);
+  return isCommand(call) && (command === undefined || mayChangeFolder(command));
 }
 
 /** Sets the folder of each stored call, except in a response that may have moved it. */
 export function placeStoredCalls(messages: Message[]): void {
   for (const message of messages) {
     const calls = callsIn(message);
-    if (!calls.some(mayMove)) for (const call of calls) call.cwd = message.cwd;
+    if (calls.some(mayMove)) continue;
+    for (const call of calls.some(isCommand) ? calls.filter(isCommand) : calls) call.cwd = message.cwd;
   }
 }
 
@@ -41,6 +48,10 @@ export class WorkingFolder {
   private readonly open = new Map<string, string | undefined>();
   /** The commands that may move it, by id. A hook's command is known only from its request. */
   private readonly moves = new Set<string>();
+  /** The ids of the open commands. */
+  private readonly commands = new Set<string>();
+  /** Until then, the folder is certain without a look at the stored response. */
+  private hasRunCommand = false;
 
   /** A load resets the folder, unless ZCode still had the session. So only the workspace is certain. */
   constructor(client: SessionClient, workspace: string, history: Message[]) {
@@ -56,32 +67,51 @@ export class WorkingFolder {
     if (event.type === "turn-ended") {
       this.open.clear();
       this.moves.clear();
+      this.commands.clear();
     }
     if (event.type !== "content" || event.content.type !== "tool") return event;
     const { change } = event.content;
     const cwd = this.follow(change);
-    if (!isOpen(change.status)) this.open.delete(change.id);
+    if (!isOpen(change.status)) {
+      this.open.delete(change.id);
+      this.hasRunCommand = this.commands.delete(change.id) || this.hasRunCommand;
+    }
     return { ...event, content: { type: "tool", change: { ...change, cwd } } };
   }
 
   /** The folder of a call that waits for the user. Asks ZCode if it matters. */
   async find(call: ToolChange): Promise<string | undefined> {
     const assumed = this.follow(call);
-    if (call.agent) return assumed;
     if (mayMove(call)) this.noteMove(call.id);
     const path = pathOf(call.input ?? {});
-    const matters = path === undefined ? call.name === "Bash" && this.mayHaveMoved : !isAbsolute(path);
-    if (matters) await this.readFolders(call.id);
+    const needsFolder = path === undefined ? call.name === "Bash" : !isAbsolute(path);
+    const hasOtherCommand = this.hasRunCommand || [...this.commands].some((id) => id !== call.id);
+    if (!needsFolder || !(hasOtherCommand || this.mayHaveMoved)) return assumed;
+    if (call.agent)
+      return assumed && (await this.startedInWorkspace(call.agent.parentCallId)) ? assumed : undefined;
+    await this.readFolders(call.id);
     return this.open.get(call.id);
   }
 
   private follow(change: ToolChange): string | undefined {
     if (change.agent) return this.mayHaveMoved ? undefined : this.workspace;
     if (!this.open.has(change.id)) {
-      this.open.set(change.id, this.latest);
+      this.open.set(change.id, isCommand(change) || this.commands.size === 0 ? this.latest : undefined);
+      if (isCommand(change)) this.commands.add(change.id);
       if (mayMove(change)) this.noteMove(change.id);
     }
     return this.open.get(change.id);
+  }
+
+  /** Whether the sub-agent of this call is known to have started in the workspace. */
+  private async startedInWorkspace(callId: string | undefined): Promise<boolean> {
+    const response = await this.readResponse(callId);
+    return response?.cwd === this.workspace && !callsIn(response).some(isCommand);
+  }
+
+  private async readResponse(callId: string | undefined): Promise<Message | undefined> {
+    const snapshot = await this.client.readLast(LAST_MESSAGES).catch(() => undefined);
+    return snapshot?.messages.findLast((message) => callsIn(message).some(({ id }) => id === callId));
   }
 
   private noteMove(callId: string): void {
@@ -92,20 +122,20 @@ export class WorkingFolder {
     for (const later of ids.slice(ids.indexOf(callId) + 1)) this.open.set(later, undefined);
   }
 
-  /** Takes the folders from the stored response that made the call. If that fails, they stay as assumed. */
+  /** Takes the folders from the stored response that made the call. If that fails, the call's is not known. */
   private async readFolders(callId: string): Promise<void> {
-    const snapshot = await this.client.readLast(LAST_MESSAGES).catch(() => undefined);
-    const response = snapshot?.messages.findLast((message) =>
-      callsIn(message).some(({ id }) => id === callId),
-    );
-    if (!response?.cwd) return;
+    const response = await this.readResponse(callId);
+    if (!response?.cwd) return void this.open.set(callId, undefined);
     this.mayHaveMoved ||= response.cwd !== this.workspace;
     this.latest = response.cwd;
     const stored = new Map(callsIn(response).map((call) => [call.id, call]));
+    let followsCommand = false;
     // ZCode may not have stored the response's last calls yet.
     for (const id of new Set([...stored.keys(), ...this.open.keys()])) {
-      if (this.open.has(id)) this.open.set(id, this.latest);
       const call = stored.get(id);
+      const runsCommand = call ? isCommand(call) : this.commands.has(id);
+      if (this.open.has(id)) this.open.set(id, runsCommand || !followsCommand ? this.latest : undefined);
+      followsCommand ||= runsCommand;
       if (this.moves.has(id) || (call && mayMove(call))) this.latest = undefined;
     }
   }

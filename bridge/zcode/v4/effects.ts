@@ -6,8 +6,8 @@ import type { SideEffect } from "../vocabulary.ts";
 export type SubagentFiles = (callId: string) => string[];
 
 const CAUSES: [SideEffect["by"], RegExp][] = [
-  ["subagent", /^(Agent|Task|SendMessage)$/],
-  ["command", /^Bash$/],
+  ["subagent", /^(Agent|Task|SendMessage|(Create|Amend)Workflow|ResumeWorkflowRun|FillWorkflowHole)$/],
+  ["command", /^(Bash|js)$/],
   ["mcp", /^mcp__/],
   ["write", /^(Write|Edit)$/],
 ];

@@ -68,9 +68,10 @@ export async function previewsByCall(
 ): Promise<(callId: string) => Promise<Fields | undefined>> {
   const { backend, sessionId } = address;
   const { rows: all, base } = await readRows(address, () => false);
+  const turnIds = new Map(all.map(({ toolCallId, turnId }) => [toolCallId, turnId]));
+  const headers = new Map(all.filter(hasChanges).map((header) => [header.turnId, header]));
   return async (callId) => {
-    const turnId = all.find(({ toolCallId }) => toolCallId === callId)?.turnId;
-    const header = all.find((row) => row.turnId === turnId && hasChanges(row));
+    const header = headers.get(turnIds.get(callId));
     const params = header && { sessionId, target: targetOf(header), ...base };
     return params && backend.call("v4/conversation/fileRewindPreview", params);
   };

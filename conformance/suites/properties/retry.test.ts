@@ -3,7 +3,7 @@ import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { REJECT } from "../../harness/drivers/acp.ts";
+import { ALLOW, REJECT } from "../../harness/drivers/acp.ts";
 import { delay, read, say, write } from "../acp/shared/steps.ts";
 import { play } from "./going-back.test-support.ts";
 
@@ -18,6 +18,12 @@ const setup = {
     Delegate: [{ type: "subagent", background: false, steps: [write("b.txt"), say("Done.")] }, say("Done.")],
     Wake: [{ type: "background", afterMs: 10, steps: [write("late.txt"), say("Late.")] }, say("Started.")],
     Slow: [say("Working."), delay(1000), read("notes.txt"), say("Not steered.")],
+    Plan: [
+      { type: "tool", name: "ExitPlanMode", input: { plan: "Write a file" } },
+      say("Approved."),
+      read("notes.txt"),
+      say("Not steered."),
+    ],
     Crash: [{ type: "fault", fault: "crash" }],
   },
 };
@@ -61,6 +67,25 @@ test.each([
     expect((await turn).said).toBe("Working.Written.");
     expect("a.txt" in user.files).toBe(value !== "plan");
     expect((await user.say("/status")).said).toContain(shown);
+  });
+});
+
+test.each([
+  ["approve", "build"],
+  ["reject", "plan"],
+])("a steer sent while a plan waits for %s leaves the mode %s", async (choice, mode) => {
+  await play(setup, async (user) => {
+    const { client, sessionId } = user;
+    await user.pick("mode", "plan");
+    const turn = user.say("Plan");
+    client.onAsk = async (ask) => {
+      client.onAsk = (next) => next.choose(ALLOW);
+      await client.require("_session/steering", { sessionId, prompt: [text("Write")] });
+      ask.choose(choice === "approve" ? ALLOW : REJECT);
+    };
+    expect((await turn).said.match(/Written/g)).toHaveLength(1);
+    expect("a.txt" in user.files).toBe(mode !== "plan");
+    expect((await user.say("/status")).said).toContain(`**Mode:** ${mode}`);
   });
 });
 

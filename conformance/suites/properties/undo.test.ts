@@ -19,6 +19,10 @@ const setup = {
     Overwrite: [read("old.txt"), write("old.txt"), say("Done.")],
     "Edit one": [...edit("one", "1"), say("Done.")],
     "Edit two": [...edit("two", "2"), say("Done.")],
+    Patch: [
+      { ...tool("Skill", { skill: "patch" }), writes: { file_path: "a.txt", content: "patched\n" } },
+      say("Done."),
+    ],
     Delegate: [agent(false), say("Done.")],
     Background: [agent(true), say("Started.")],
     Build: [tool("Bash", { command: "make" }), say("Done.")],
@@ -44,7 +48,7 @@ describe.each(["0.15.2+app3.5.3", "0.18.0"])("/undo on %s", (build) => {
       expect(said).toMatch(reason);
       expect(said).toMatch(/\/undo earlier.*"Create"/);
       await user.restart();
-      expect((await user.say("/undo")).dialogs).toEqual([]);
+      expect(await user.say("/undo")).toMatchObject({ said, dialogs: [] });
       expect((await user.say("/undo earlier")).dialogs).toMatchObject([{ title: /earlier.*Create/ }]);
       expect(user.files).toEqual({ ...before, "a.txt": undefined });
     });
@@ -67,6 +71,15 @@ describe.each(["0.15.2+app3.5.3", "0.18.0"])("/undo on %s", (build) => {
       await user.say("Delegate");
       expect((await user.say("/undo")).said).toMatch(/sub-agent.*b\.txt/);
     });
+  });
+});
+
+test("/undo does not skip a turn whose work was a workflow's", async () => {
+  const turns = { ...setup.turns, Workflow: [tool("CreateWorkflow", { name: "release" }), say("Done.")] };
+  await play({ ...setup, turns }, async (user) => {
+    for (const prompt of ["Create", "Workflow"]) await user.say(prompt);
+    expect((await user.say("/undo")).said).toMatch(/sub-agents.*undo earlier/s);
+    expect(user.files["a.txt"]).toBe("written\n");
   });
 });
 
@@ -134,6 +147,26 @@ describe.each(BUILDS)("on %s", (build) => {
       user.save("a.txt", "mine\n");
       await call(user, "session/rewind", FIRST_TURN);
       expect(user.files).toEqual({ "a.txt": "mine\n", "old.txt": "written\n" });
+    });
+  });
+});
+
+describe.each(BUILDS.slice(1))("after a tool other than Write or Edit has changed a file, on %s", (build) => {
+  test.each([
+    [["Hello", "Patch"], {}],
+    [["Hello", "Patch"], FIRST_TURN],
+    [["Create", "Patch"], FIRST_TURN],
+    [["Overwrite", "Patch", "Hello"], {}],
+  ])("a fork after %j to %j keeps the user's edit, and otherwise goes back", async (prompts, params) => {
+    await play({ ...setup, build }, async (user) => {
+      await user.pick("mode", "yolo");
+      for (const prompt of prompts) await user.say(prompt);
+      user.save("a.txt", "mine\n");
+      expect((await call(user, "session/fork", params)).error?.message).toContain("a.txt");
+      expect(user.files["a.txt"]).toBe("mine\n");
+      user.save("a.txt", "patched\n");
+      expect((await call(user, "session/fork", params)).error).toBeUndefined();
+      expect(user.files["a.txt"]).not.toBe("patched\n");
     });
   });
 });

@@ -121,6 +121,7 @@ async function perform(
       return { content: "User has approved your plan. You can now start coding." };
   }
   if (scripted.error !== undefined) throw new Error(scripted.error);
+  if (scripted.writes) return runFileTool(session, "Write", scripted.writes);
   const { exitCode = call.name === "Bash" ? 0 : undefined, output = scripted.progress?.join("") ?? "" } =
     call.name === "Bash" && runsCommands(session.host)
       ? await runCommand(turn, String(input.command))
