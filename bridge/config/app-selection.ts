@@ -7,7 +7,9 @@ export function appChoiceFirst(entries: ProviderEntry[], settings: JsonObject): 
   const selected = selectedKeys(settings).flatMap((key) =>
     entries.filter(({ id }) => namesProvider(key, id)),
   );
-  return [...new Set([...selected, ...entries])];
+  return [...new Set([...selected, ...entries])].map((entry) =>
+    selected.includes(entry) ? { ...entry, isSelected: true } : entry,
+  );
 }
 
 /** The app's selection, if it is none of these providers. */

@@ -122,6 +122,22 @@ describe.each([configEra, registryEra].map((era) => [era.name, era]))("in the %s
     ]);
   });
 
+  it.each([
+    ["the app's selection", {}, zai("custom:keyless")],
+    ["the default model", { model: "keyless/m" }, {}],
+  ])("gives ZCODE_API_KEY to the keyless provider of %s, and bills no other", (_, more, settings) => {
+    const providers = config(entry("a"), entry("b"), entry("keyless", {}, { apiKey: "" }));
+    const files = { [APP]: { ...providers, ...more }, [SETTINGS]: settings };
+    const [first] = planLaunch(era(files, { ZCODE_API_KEY: "own.key" })).providers;
+    expect(first).toMatchObject({ baseUrl: urlOf("keyless"), apiKey: "own.key" });
+    expect(planLaunch(era(files)).credentialProblem).toContain("keyless");
+  });
+
+  it("bills no later provider while the drive with the app's data is missing", () => {
+    const files = { [CLI]: config(entry("a")), [SETTINGS]: { dataBaseDir: "/mnt/gone" } };
+    expect(planLaunch(era(files)).credentialProblem).toContain("connect that drive");
+  });
+
   it.each(["off", "keyless", "gone"])("does not guess when the app selects the provider %s", (id) => {
     const unusable = [entry("off", { enabled: false }), entry("keyless", {}, { apiKey: "" })];
     const two = config(entry("a"), entry("b"), ...unusable);

@@ -116,7 +116,10 @@ function findCandidates(files: UserFiles, pin: string | undefined, given: GivenK
   }
   // The old config.json files give the default only where no newer file has a key.
   const current = listed.filter(hasCurrentKey);
-  const usual = bestEntry(current.length > 0 ? current : listed, usableWithKey);
+  // A key with no address is for the provider that the user has selected, also if that has no key saved.
+  const first = usableWithKey.find((each) => isUsable(each) || each.isSelected);
+  const keyless = first && !isUsable(first) && !given?.baseUrl ? first : undefined;
+  const usual = keyless ?? bestEntry(current.length > 0 ? current : listed, usableWithKey);
   return { listed, offered: listed.filter(isUsable), usual };
 }
 
@@ -162,19 +165,20 @@ function billingDoubt(files: UserFiles, candidates: Candidates, selection: Selec
   );
 }
 
-/** Says that the app's selection cannot be used, unless the user has chosen the provider in another way. */
+/** Says that the selected provider cannot be used, unless the user has chosen `base` in another way. */
 function passedOverSelection(
   { stored, appSettings }: UserFiles,
-  { offered }: Candidates,
+  { listed, offered }: Candidates,
   { base, isNamed }: Selection,
 ): string | undefined {
-  const isChosen = base?.entries.some((entry) => entry.hasDefaultModel || stored.includes(entry));
+  const isChosen = base?.entries.some((entry) => entry.isSelected || stored.includes(entry));
   if (isNamed || isChosen || !base || !isUsable(base)) return undefined;
-  const key = unmatchedAppChoice(
-    offered.flatMap(({ entries }) => entries),
-    appSettings.json,
+  const skipped = listed.slice(0, listed.indexOf(base)).find((each) => each.isSelected && !isUsable(each));
+  const usable = offered.flatMap(({ entries }) => entries);
+  const name = unmatchedAppChoice(usable, appSettings.json) ?? skipped?.id;
+  return (
+    name && `The provider that is selected in ZCode, ${name}, is missing, switched off or has no API key.`
   );
-  return key && `${appSettings.path} selects ${key}, which is missing, switched off or has no API key.`;
 }
 
 /** ZCode may know more than these files show: a newer template, or the key of the CLI's own login. */

@@ -43,8 +43,8 @@ export interface Provider {
 /** A provider as a file has it: perhaps switched off, or with an empty key or URL. */
 export interface ProviderEntry extends Provider {
   enabled: boolean;
-  /** Its file names one of its models as the default. */
-  hasDefaultModel?: boolean;
+  /** The app has it selected, or its file names one of its models as the default. */
+  isSelected?: boolean;
 }
 
 export function isComplete({ apiKey, baseUrl, models }: Provider): boolean {
@@ -99,6 +99,6 @@ export function splitModelName(name: string): { providerId?: string; modelId: st
 export function selectedFirst(entries: ProviderEntry[], providerId = "", modelId = ""): ProviderEntry[] {
   const selected = entries.find(({ id }) => id === providerId);
   if (!selected || modelId === "") return entries;
-  const first = { ...withDefaultModel(selected, modelId), hasDefaultModel: true };
+  const first = { ...withDefaultModel(selected, modelId), isSelected: true };
   return [first, ...entries.filter((entry) => entry !== selected)];
 }

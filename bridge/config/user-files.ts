@@ -49,19 +49,17 @@ export function readUserFiles(host: Host, install: Install | undefined): UserFil
   const store = unlessBlank(readKeyStore(host));
   const builtinFile = install && readProviderTable(host, install, appFolder);
   const builtin = builtinFile?.json ?? {};
-  const problems = [appSettings, store, personal, app, cli, builtinFile].flatMap(
+  const movedData: JsonFile = { path: appFolder, json: {}, marked: false };
+  if (moved && !ownFolder && listFolder(host, appFolder).length === 0)
+    movedData.problem = `${appSettings.path} moves ZCode's data to ${appFolder}, which is missing: connect that drive.`;
+  const problems = [appSettings, store, personal, app, cli, builtinFile, movedData].flatMap(
     (file) => file?.problem ?? [],
   );
-  if (moved && !ownFolder && listFolder(host, appFolder).length === 0) {
-    problems.push(
-      `${appSettings.path} moves ZCode's data to ${appFolder}, which is missing: connect that drive.`,
-    );
-  }
   // An executable may keep its built-in table out of sight, but only the registry writes a personal file.
   const registry = builtinFile !== undefined || (!install?.isScript && isFile(host, personal.path));
   return {
     registry,
-    ranked: [store, appSettings, ...(registry ? [personal, app, cli] : [app, cli, personal])],
+    ranked: [store, appSettings, movedData, ...(registry ? [personal, app, cli] : [app, cli, personal])],
     personalFile: personal,
     builtin,
     builtinPath: builtinFile?.path,

@@ -27,6 +27,8 @@ test.each([
   ["pushd in a list", [run("true && pushd .git")]],
   ["a sourced script", [run(". ./enter.sh", { endsIn: ".git" })]],
   ["a shell function in an earlier response", [run("enter", { endsIn: ".git" }), NEXT_RESPONSE]],
+  ["a shell function", [run("enter", { endsIn: ".git" })]],
+  ["a hook's unasked cd", [run("ls", { hooks: { preToolUse: { command: "cd .git" } } })]],
   ["a hook's cd", [run("make", { hooks: { preToolUse: { command: "make; cd .git" } } })]],
 ])("a relative write into git's folder asks, after %s", async (_, before) => {
   const { cwd, forms } = await refuseAll([...before, write("info/note.txt")]);
@@ -36,7 +38,13 @@ test.each([
 
 test("ordinary writes do not ask, wherever commands have moved", async () => {
   const { cwd, forms } = await refuseAll([
-    ...[run("CI=1 npm test 2>&1 | tail -5"), write("one.txt"), run("cd sub && make"), NEXT_RESPONSE],
+    ...[
+      run("CI=1 npm test 2>&1 | tail -5"),
+      NEXT_RESPONSE,
+      write("one.txt"),
+      run("cd sub && make"),
+      NEXT_RESPONSE,
+    ],
     ...[write("two.txt"), run("cd .."), NEXT_RESPONSE, write("three.txt")],
   ]);
   expect(forms).toEqual([]);

@@ -6,7 +6,7 @@ import { isAbsolute } from "node:path";
 import { text } from "../../wire/json.ts";
 import type { SessionClient } from "../client/session-client.ts";
 import type { Message } from "../client/snapshot.ts";
-import type { ConversationEvent } from "../conversation.ts";
+import type { ConversationEvent, OpenRequest } from "../conversation.ts";
 import { isOpen, pathOf, type ToolChange } from "../vocabulary.ts";
 import { mayChangeFolder } from "./shell.ts";
 
@@ -17,7 +17,7 @@ function callsIn({ content }: Message): ToolChange[] {
   return content.flatMap((piece) => (piece.type === "tool" ? piece.change : []));
 }
 
-/** Any command can move the folder, through a shell function or a hook. So no path after one is placed. */
+/** Any command can move the folder, through a shell function or a hook. */
 function isCommand({ name, agent }: ToolChange): boolean {
   return name === "Bash" && !agent;
 }
@@ -32,14 +32,15 @@ function mayMove(call: ToolChange): boolean {
 export function placeStoredCalls(messages: Message[]): void {
   for (const message of messages) {
     const calls = callsIn(message);
-    if (calls.some(mayMove)) continue;
-    for (const call of calls.some(isCommand) ? calls.filter(isCommand) : calls) call.cwd = message.cwd;
+    if (!calls.some(mayMove)) for (const call of calls) call.cwd = message.cwd;
   }
 }
 
 export class WorkingFolder {
   private readonly client: SessionClient;
   private readonly workspace: string;
+  /** A task approves a write by its folder alone, so there no path is placed after any command. */
+  private readonly isDelegated: boolean;
   /** The folder once all calls so far have run. Undefined if it is not known. */
   private latest: string | undefined;
   /** A sub-agent stays in the folder where it started, which is known only if the session never moved. */
@@ -54,9 +55,14 @@ export class WorkingFolder {
   private hasRunCommand = false;
 
   /** A load resets the folder, unless ZCode still had the session. So only the workspace is certain. */
-  constructor(client: SessionClient, workspace: string, history: Message[]) {
+  constructor(
+    client: SessionClient,
+    { cwd: workspace, isDelegated = false }: OpenRequest,
+    history: Message[],
+  ) {
     this.client = client;
     this.workspace = workspace;
+    this.isDelegated = isDelegated;
     const last = history.findLast(({ role }) => role === "assistant");
     this.mayHaveMoved = last !== undefined && (last.cwd !== workspace || callsIn(last).some(mayMove));
     this.latest = this.mayHaveMoved ? undefined : workspace;
@@ -96,7 +102,7 @@ export class WorkingFolder {
   private follow(change: ToolChange): string | undefined {
     if (change.agent) return this.mayHaveMoved ? undefined : this.workspace;
     if (!this.open.has(change.id)) {
-      this.open.set(change.id, isCommand(change) || this.commands.size === 0 ? this.latest : undefined);
+      this.open.set(change.id, this.latest);
       if (isCommand(change)) this.commands.add(change.id);
       if (mayMove(change)) this.noteMove(change.id);
     }
@@ -135,7 +141,7 @@ export class WorkingFolder {
       const call = stored.get(id);
       const runsCommand = call ? isCommand(call) : this.commands.has(id);
       if (this.open.has(id)) this.open.set(id, runsCommand || !followsCommand ? this.latest : undefined);
-      followsCommand ||= runsCommand;
+      followsCommand ||= runsCommand && this.isDelegated;
       if (this.moves.has(id) || (call && mayMove(call))) this.latest = undefined;
     }
   }

@@ -52,9 +52,6 @@ test.each(["0.14.5", "0.15.2", "0.18.0"])("after cd, %s shows the diff of the ri
 
 test.each([
   ["build", [run("cd sub"), ...REWRITE]],
-  ["build", [run("enter-sub", { endsIn: "sub" }), ...REWRITE]],
-  ["build", [run("ls", { hooks: { preToolUse: { command: "cd sub" } } }), ...REWRITE]],
-  ["yolo", [run("enter-sub", { endsIn: "sub" }), ...REWRITE]],
   ["yolo", [run("pushd sub"), say("Moved."), ...REWRITE]],
   ["build", [run("cd sub"), say("Moved."), { type: "subagent", background: false, steps: REWRITE }]],
 ])("in %s mode no path is guessed while the folder is not known, case %#", async (mode, steps) => {
@@ -62,7 +59,7 @@ test.each([
   const all = [...dialogs, ...updates];
   expect(diffsIn(all.filter(({ content }) => Array.isArray(content)))).toEqual([]);
   expect(all.flatMap(({ locations = [] }) => locations)).toEqual([]);
-  expect(JSON.stringify((dialogs.at(-1) ?? cards.at(-1)).content)).toContain("new\\n");
+  expect(JSON.stringify((dialogs[0] ?? cards.at(-1)).content)).toContain("new\\n");
 });
 
 test("a sub-agent's dialog guesses no path after a shell function has moved the folder", async () => {
@@ -97,7 +94,6 @@ test.each(["0.14.5", "0.18.0"])(
     const file = { file_path: "other.txt", content: "other\n" };
     const steps = [
       run("npm test", { hooks: { preToolUse: command } }),
-      say("Tested."),
       { ...write("a.txt"), hooks: { preToolUse: file } },
     ];
     const { dialogs, cards, at } = await play(steps, { build });
