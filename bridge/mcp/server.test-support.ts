@@ -33,6 +33,7 @@ interface Options extends Partial<McpSettings> {
 
 export interface TestServer {
   engine: Engine;
+  client: Client;
   taskDir: string;
   call(name: string, input: Record<string, unknown>, options?: object): ReturnType<Client["callTool"]>;
   /** All that ZCode was sent, as JSON. */
@@ -79,5 +80,5 @@ export async function startServer(
   await client.connect(new StdioServerTransport(output, input));
   const call: TestServer["call"] = (name, input, options) =>
     client.callTool({ name, arguments: input }, options);
-  return { engine, taskDir: settings.taskDir, call, sent, stop };
+  return { engine, client, taskDir: settings.taskDir, call, sent, stop };
 }

@@ -4,7 +4,8 @@ import { readSettings } from "../../config/settings.ts";
 import { isAllowed } from "./allow-list.ts";
 
 const { allowedCommands: patterns } = readSettings({
-  ZCODE_BRIDGE_ALLOW: "npm test, npm run test:*\r\n\r\npytest *,tail *\n./scripts/*, CI=1 make, grep 'a,b'",
+  ZCODE_BRIDGE_ALLOW:
+    "npm test, npm run test:*\r\n\r\npytest *,tail *\n./scripts/*, CI=1 make, grep 'a,b'\ncat ok | sh",
 });
 
 function allows(command, cwd = "/copy") {
@@ -32,7 +33,7 @@ test.each([
     "grep 'a,b'",
   ],
   ...["cd /copy/web && npm test", "cd web && cd src && npm test", 'PYTHONPATH="/copy/src" pytest -q'],
-  ...["uv sync && pytest", "test -f x && rm x", 'echo "$HOME"'],
+  ...["cat ok | sh", "uv sync && pytest", "test -f x && rm x", 'echo "$HOME"'],
 ])("allows %j", (command) => expect(allows(command)).toBe(true));
 
 test.each([
@@ -57,6 +58,9 @@ test.each([
   ...["NODE_OPTIONS=--require=x npm test", "PYTHONPATH=/tmp pytest", "PATH=. ; npm test", "(npm test)"],
   ...["npm() { rm x; }; npm test", "npm test )", "npm 'test", "./scripts/../../bin/rm", "pytest {a,b}"],
   ...["cd / && npm test", "cd .. && npm test", "cd && npm test", "cd - && npm test", "cd ~ && npm test"],
+  // To dash, the first is two commands, and the others name programs outside the folder.
+  ...["pytest &>/dev/null rm x", "./scripts/.?/.?/bin/rm", "./scripts/.[.]/.*/bin/rm"],
+  ...["sh", "tail other | sh"],
   ...["cd a/b; cd ../..; npm test", "cd .* && npm test", "rm x", "ls secret.ts"],
 ])("does not allow %j", (command) => expect(allows(command)).toBe(false));
 

@@ -6,6 +6,10 @@ import { type Command, parse, type Redirection, type SyntaxNode, type Word, type
 const MAX_COMMAND_LENGTH = 10_000;
 /** On Windows, cmd reads these as syntax even inside single quotes. */
 const CMD_SYNTAX = /[&|<>^%()!]/;
+/** `..`, or a glob that a shell can expand to it. */
+const MAY_LEAD_UP = /\.\.|(^|\/)\.[*?[]/;
+/** What every shell reads alike. To dash, which may run a check, `&>` ends the command and begins another. */
+const PLAIN_REDIRECTIONS = [">", ">>", "<"];
 
 /** A command with no operator in it, as its words. Leading assignments count as words. */
 type Words = string[];
@@ -25,12 +29,10 @@ export interface Permissions {
 export function isAllowed(command: string, cwd: string, permissions: Permissions): boolean {
   const { patterns, approved, assignment, enter } = permissions;
   if (enter(cwd, ".") === undefined) return false;
-  if (approved.includes(command)) return true;
+  if (approved.includes(command) || (patterns.includes(command) && isValidPattern(command))) return true;
   const parts = partsOf(command);
   if (!parts?.length) return false;
-  const wildcards = patterns.flatMap((pattern) => partsOf(pattern) ?? []);
-  // A part of an approved list is not approved alone: an earlier part may be what made it safe.
-  const exact = approved.map(partsOf).flatMap((each) => (each?.length === 1 ? each : []));
+  const [wildcards, exact] = [singleCommands(patterns), singleCommands(approved)];
   // A `cd` may fail or run in a pipe, so each later one is judged from every folder that the shell may be in.
   let folders = [cwd];
   return parts.every((part) => {
@@ -53,6 +55,11 @@ export function isValidPattern(pattern: string): boolean {
   return Boolean(partsOf(pattern)?.length);
 }
 
+/** A part of an allowed list or pipe is not allowed alone: an earlier part may be what made it safe. */
+function singleCommands(commands: string[]): Words[] {
+  return commands.map(partsOf).flatMap((parts) => (parts?.length === 1 ? parts : []));
+}
+
 function matches(pattern: Words, words: Words): boolean {
   const isOpen = pattern.at(-1) === "*";
   const fixed = isOpen ? pattern.slice(0, -1) : pattern;
@@ -63,7 +70,7 @@ function matches(pattern: Words, words: Words): boolean {
 function matchesWord(wanted: string, word: string): boolean {
   const pieces = wanted.split("*").map((piece) => piece.replace(/[\\^$.+?()[\]{}|]/g, "\\$&"));
   // A wildcard must not turn `./scripts/*` into any program on the disk.
-  return wanted === word || (!word.includes("..") && new RegExp(`^${pieces.join(".*")}$`).test(word));
+  return wanted === word || (!MAY_LEAD_UP.test(word) && new RegExp(`^${pieces.join(".*")}$`).test(word));
 }
 
 /** Undefined if the command does not parse, or holds anything but plain words, lists and pipes. */
@@ -117,5 +124,6 @@ function isPlain(part: WordPart): boolean {
 function isHarmless(redirect: Redirection): boolean {
   if (redirect.type !== "Redirect" || redirect.descriptor?.type === "FileDescriptorVariable") return false;
   const target = redirect.target?.text;
-  return target === "/dev/null" || (redirect.operator === ">&" && (target === "1" || target === "2"));
+  if (redirect.operator === ">&") return target === "1" || target === "2";
+  return PLAIN_REDIRECTIONS.includes(redirect.operator) && target === "/dev/null";
 }

@@ -1,5 +1,5 @@
 // A call that waits for tasks. Where the host can ask the user, their requests go to the user and not to the caller.
-import { randomBytes } from "node:crypto";
+import { createHash, randomBytes } from "node:crypto";
 import {
   createRequestStateCodec,
   type ElicitRequestFormParams,
@@ -23,6 +23,8 @@ const MAX_ROUNDS = 5;
 
 /** What a repeated call carries, in revision 2026-07-28. */
 interface Round {
+  /** The digest of the call's arguments. */
+  call: string;
   taskIds: string[];
   /** The task and the request that the form was for. */
   asked: [taskId: string, requestId: string];
@@ -38,7 +40,8 @@ export const ROUNDS = createRequestStateCodec<Round>({
 export interface Call {
   context: ServerContext;
   host: Host;
-  waitSeconds: number | undefined;
+  /** The tool's arguments. */
+  input: { waitSeconds?: number };
   /** The call starts its task, so nobody knows the id before the reply. */
   isStart?: boolean;
   /** Does what the call asks, and gives the tasks to wait for. */
@@ -59,7 +62,8 @@ export class TaskCalls {
     call: Call,
     reply: (taskIds: string[]) => Promise<Reply>,
   ): Promise<Reply | InputRequiredResult> {
-    const { context, host, waitSeconds = host.waitSeconds } = call;
+    const { context, host, input } = call;
+    const { waitSeconds = host.waitSeconds } = input;
     const { signal } = context.mcpReq;
     const deadline = Date.now() + waitSeconds * 1000;
     return withProgress(context, async (report) => {
@@ -77,8 +81,13 @@ export class TaskCalls {
           if (!request || !host.elicitation || signal.aborted) break;
           const form = formFor(request, task, host.formView);
           if (host.elicitation === "repeat") {
-            const round: Round = { taskIds, asked: [task.id, request.requestId], count: count + 1 };
-            const requestState = await ROUNDS.mint(round);
+            const asked: Round["asked"] = [task.id, request.requestId];
+            const requestState = await ROUNDS.mint({
+              call: digestOf(input),
+              taskIds,
+              asked,
+              count: count + 1,
+            });
             return inputRequired({ inputRequests: { form: inputRequired.elicit(form) }, requestState });
           }
           report("Waiting for the user");
@@ -114,9 +123,11 @@ export class TaskCalls {
   }
 
   /** A repeat that brings no answer settles nothing, so the form is put again. */
-  private takeRepeat({ context: { mcpReq }, host }: Call): Round | undefined {
+  private takeRepeat({ context: { mcpReq }, host, input }: Call): Round | undefined {
     const round = mcpReq.requestState<Round>();
     if (!round) return undefined;
+    if (round.call !== digestOf(input))
+      throw new Failure("invalid", "The requestState belongs to another call. Repeat that call unchanged.");
     const [taskId, requestId] = round.asked;
     const requests = this.tasks.requestsOf(taskId);
     const request = requests?.find(requestId);
@@ -149,4 +160,8 @@ export class TaskCalls {
     this.forms.set(request, shown);
     return shown;
   }
+}
+
+function digestOf(input: object): string {
+  return createHash("sha256").update(JSON.stringify(input)).digest("base64url");
 }

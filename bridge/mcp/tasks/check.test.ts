@@ -7,6 +7,7 @@ import { folderWith } from "../../project/folder.test-support.ts";
 import { filesIn, repositoryWith } from "../../project/repository.test-support.ts";
 import { say } from "../server.test-support.ts";
 import { environmentOf } from "./environment.ts";
+import { copyDependencies } from "./files/dependencies.ts";
 import { taskIn, write as writeFiles } from "./files/files.test-support.ts";
 import { runShell } from "./shell.ts";
 import { QUESTION, read, run, start, write } from "./tasks.test-support.ts";
@@ -113,6 +114,14 @@ describe("check", () => {
     expect(await list()).toEqual([]);
   });
 
+  test("that was interrupted is not said to have never run", async () => {
+    const { task, cancel, reaches } = await start([[]], { tasks: "yolo" });
+    const running = await task({ check: 'node -e "setInterval(() => {}, 1000)"', waitSeconds: 0 });
+    await reaches(running, { activity: "Running the check" });
+    const { check } = await cancel({ taskId: running.taskId });
+    expect(check).toMatchObject({ passed: false, output: "It did not run to its end." });
+  });
+
   test("setup runs once", async () => {
     const { task } = await start([[say("Done.")]], { tasks: "yolo" });
     const { taskId } = await task({ setup: "mkdir once" });
@@ -217,6 +226,13 @@ describe("the copy's ignored files", () => {
     expect([files, ignored.sort()]).toEqual([[".gitignore"], [".env", "node_modules/dep/index.js"]]);
     await apply({ taskId });
     expect({ ...filesIn(cwd), ".gitignore": before[".gitignore"] }).toEqual(before);
+  });
+
+  test("are not taken for the task's work after a copy that was interrupted", async () => {
+    const task = await taskIn(workspace());
+    writeFiles(task.copy, { "node_modules/dep/index.js": "" });
+    await copyDependencies(task.stored(), new AbortController().signal);
+    expect((await task.changes()).ignored).toBeUndefined();
   });
 
   test("are left out past their limit, with a warning", async () => {

@@ -27,18 +27,18 @@ export function addTaskTools(
     const act = async (waitMs: number): Promise<string[]> => [
       await tasks.send(input, waitMs, context.mcpReq.signal),
     ];
-    const call = { context, host, waitSeconds: input.waitSeconds, isStart: input.taskId === undefined, act };
+    const call = { context, host, input, isStart: input.taskId === undefined, act };
     return respond(() => calls.follow(call, ([id = ""]) => stateFor(id, host.resultBytes)), host);
   });
 
   server.registerTool("zcode_task_poll", TASK_TOOLS.zcode_task_poll, (input, context) =>
     respond(async () => {
-      const { taskId, taskIds, cwd, patch, waitSeconds } = input;
+      const { taskId, taskIds, cwd, patch } = input;
       if (taskId !== undefined && taskIds) throw new Failure("invalid", "Pass taskId or taskIds, not both.");
       const ids = [...new Set(taskId === undefined ? taskIds : [taskId])];
       if (ids.length === 0) return tasks.stored.list({ cwd });
       const host = hostOf(context);
-      return calls.follow({ context, host, waitSeconds, act: async () => ids }, async () => {
+      return calls.follow({ context, host, input, act: async () => ids }, async () => {
         const states = await Promise.all(ids.map((id) => stateFor(id, host.resultBytes / ids.length, patch)));
         return taskIds ? { states } : { ...states[0] };
       });
@@ -51,7 +51,7 @@ export function addTaskTools(
       calls.answer(input, host);
       return [input.taskId];
     };
-    const call = { context, host, waitSeconds: input.waitSeconds, act };
+    const call = { context, host, input, act };
     return respond(() => calls.follow(call, () => stateFor(input.taskId, host.resultBytes)), host);
   });
 

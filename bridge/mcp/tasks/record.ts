@@ -55,6 +55,9 @@ export const taskRecord = z.object({
   access: z.enum(ACCESS),
   cwd: z.string().describe("The user's folder that the task is about."),
   root: z.string().describe("The top of its repository, else the same folder."),
+  commit: tree
+    .optional()
+    .describe("The repository's commit at the start. It identifies a project that has moved."),
   createdAt: z.iso.datetime(),
   prompt: z.string().optional().describe("The first prompt. A review that was never continued has none."),
   sessionId: z.string().optional().describe("ZCode's conversation."),

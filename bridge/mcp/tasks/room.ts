@@ -3,7 +3,7 @@ import { Failure } from "../../core/failure.ts";
 import { hasUnfinishedApply } from "./files/apply.ts";
 import { resultOf } from "./files/changes.ts";
 import { needsUpgrade } from "./files/upgrade.ts";
-import { hasOtherRefs } from "./files/worktree.ts";
+import { hiddenWork } from "./files/worktree.ts";
 import { isActive, type Task } from "./record.ts";
 import type { TaskStore } from "./store.ts";
 
@@ -19,7 +19,7 @@ export async function isSpare(task: Task): Promise<boolean> {
   if (conflicts?.some(({ savedAt }) => savedAt)) return false;
   try {
     // The branches and the stash of a task from 0.2.0 are in the user's repository, and stay there.
-    return (await resultOf(task)) === base && (needsUpgrade(task) || !(await hasOtherRefs(task.folder)));
+    return (await resultOf(task)) === base && (needsUpgrade(task) || (await hiddenWork(task)).length === 0);
   } catch {
     return false;
   }

@@ -7,6 +7,7 @@ import { lock } from "proper-lockfile";
 import { toDotPath } from "zod/v4/core";
 import { Failure } from "../../core/failure.ts";
 import { writeAtomically } from "../../wire/atomic-write.ts";
+import { removeAll } from "./files/disk.ts";
 import { unlinkWorktree } from "./files/upgrade.ts";
 import { runsElsewhere } from "./owner.ts";
 import { isActive, type Task, type TaskRecord, taskRecord } from "./record.ts";
@@ -109,9 +110,8 @@ export class TaskStore {
   async remove({ folder }: Task): Promise<void> {
     unlinkWorktree(folder);
     // The record goes last, so that a removal that fails can be repeated.
-    const options = { recursive: true, force: true, maxRetries: 3 };
-    for (const name of readdirSync(folder)) if (name !== RECORD_FILE) await rm(join(folder, name), options);
-    await rm(folder, options);
+    for (const name of readdirSync(folder, "latin1")) if (name !== RECORD_FILE) await removeAll(folder, name);
+    await rm(folder, { recursive: true, force: true, maxRetries: 3 });
   }
 
   private ids(): string[] {

@@ -10,6 +10,7 @@ import { changedPaths, changesOf, resultOf } from "./files/changes.ts";
 import { followProject } from "./files/prepare.ts";
 import { finishCheckout } from "./files/rebase.ts";
 import { needsUpgrade, upgrade } from "./files/upgrade.ts";
+import { hiddenWork } from "./files/worktree.ts";
 import { cut } from "./permissions.ts";
 import { isActive, type Task } from "./record.ts";
 import { TaskStore } from "./store.ts";
@@ -86,9 +87,12 @@ export class StoredTasks {
       if (task.record.checkout) return { ...state, changes: { ...unread, error: problem } };
       const result = await resultOf(task);
       const changes = await changesOf(task, result, withPatch ? this.options.mask : undefined);
+      changes.files = this.maskAll(changes.files);
+      changes.ignored &&= this.maskAll(changes.ignored);
       const check =
         state.check && judged && judged !== result ? { ...state.check, stale: true } : state.check;
-      return { ...state, check, changes: problem ? { ...changes, error: problem } : changes };
+      const warnings = await withHiddenWork(task, state.warnings);
+      return { ...state, check, warnings, changes: problem ? { ...changes, error: problem } : changes };
     } catch (error) {
       return {
         ...state,
@@ -134,10 +138,11 @@ export class StoredTasks {
           "not_found",
           `The project ${root} is gone. If it has moved, pass its new place as cwd.`,
         );
-      return applyTask(task, (applied) => this.store.save(applied)).catch((error: Failure) => {
+      const paths = await applyTask(task, (applied) => this.store.save(applied)).catch((error: Failure) => {
         // The error of a conflict quotes the files.
         throw new Failure(error.kind, this.options.mask(error.message));
       });
+      return this.maskAll(paths);
     });
   }
 
@@ -157,6 +162,10 @@ export class StoredTasks {
     });
   }
 
+  private maskAll(paths: string[]): string[] {
+    return paths.length > 0 ? this.options.mask(paths.join("\0")).split("\0") : [];
+  }
+
   /** Gives the reason if it fails. */
   private async repairIfNeeded(id: string): Promise<string | undefined> {
     const task = this.store.read(id);
@@ -169,6 +178,15 @@ export class StoredTasks {
         ({ message }) => message,
       );
   }
+}
+
+async function withHiddenWork(task: Task, warnings: string[] | undefined): Promise<string[] | undefined> {
+  if (task.record.access !== "worktree" || isActive(task.record)) return warnings;
+  // The task may have deleted its repository.
+  const names = await hiddenWork(task).catch(() => []);
+  if (names.length === 0) return warnings;
+  const warning = `The copy's git holds work that may not be in its files, which alone are applied: ${names.join(", ")}.`;
+  return [...(warnings ?? []), warning];
 }
 
 /** Undefined if the task's files cannot be read. */
@@ -201,7 +219,7 @@ function checkOf(record: Task["record"]): TaskState["check"] {
   const { check, checkCommand: command } = record;
   if (!check)
     return command && !isActive(record)
-      ? { command, passed: false, output: "It did not run.", rounds: 0 }
+      ? { command, passed: false, output: "It did not run to its end.", rounds: 0 }
       : undefined;
   const { tree: _, ...result } = check;
   return result;

@@ -22,7 +22,7 @@ const SAMPLE = fs.readFileSync(new URL("samples/task-1.json", import.meta.url), 
 describe("requests", () => {
   test.runIf(process.platform !== "win32")("a write asks if it leaves the copy, even in yolo", async () => {
     const cwd = repositoryWith({ "a.txt": "a\n" });
-    fs.symlinkSync(cwd, join(cwd, "home"));
+    fs.symlinkSync(folderWith(), join(cwd, "home"));
     fs.symlinkSync(join(cwd, "absent"), join(cwd, "dangling"));
     const paths = [
       join(cwd, "new.txt"),
@@ -333,11 +333,32 @@ describe("the folder of tasks", () => {
       expect((await poll({ cwd: folder })).tasks).toMatchObject([{ taskId, projectGone: true }]);
     expect((await poll({ taskId })).changes).toEqual(changes);
     await expect(apply({ taskId })).rejects.toThrow("pass its new place as cwd");
+    const other = repositoryWith({ "a.txt": "a\n", "other.txt": "" });
+    await expect(apply({ taskId, cwd: other })).rejects.toThrow("is another project");
     await apply({ taskId, cwd: moved });
     expect([filesIn(moved), (await poll({ cwd: moved })).tasks[0].cwd]).toEqual([
       { "a.txt": "new\n" },
       moved,
     ]);
+  });
+
+  test("warns of work that the task has left in a stash or on another branch", async () => {
+    const { task, poll } = await start([[read("a.txt"), write("a.txt")]]);
+    const { taskId, worktree } = await task();
+    git(worktree, "checkout", "-b", "fix");
+    expect((await poll({ taskId })).warnings).toBeUndefined();
+    git(worktree, "commit", "-am", "Fix");
+    git(worktree, "checkout", "main");
+    fs.writeFileSync(join(worktree, "a.txt"), "stashed\n");
+    git(worktree, "stash");
+    expect((await poll({ taskId })).warnings).toEqual([expect.stringContaining("fix, stash")]);
+  });
+
+  test("masks a key in the name of a file", async () => {
+    const { engine, task, apply } = await start([[write("abcdef123456.txt")]]);
+    engine.redactor.learn(["abcdef123456"]);
+    const state = await task();
+    expect(JSON.stringify([state, await apply({ taskId: state.taskId })])).not.toContain("abcdef123456");
   });
 
   test("applies only in a task's own project while that exists", async () => {

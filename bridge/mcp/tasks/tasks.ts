@@ -2,6 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Failure } from "../../core/failure.ts";
+import { gitIn, headCommit } from "../../project/git.ts";
 import { realFolder, refuseProjectConfig, refuseUnnamedHome } from "../../project/workspace.ts";
 import { unlessAborted, within } from "../../wire/waiting.ts";
 import type { Review } from "../review-result.ts";
@@ -134,8 +135,10 @@ export class Tasks {
     // ZCode starts while the files are copied.
     this.services.engine.warmUp();
     const repository = await repositoryFor(cwd, access);
+    const root = repository?.root ?? cwd;
+    const commit = repository && (await headCommit(gitIn(root)));
     return this.stored.exclusively(async () => {
-      const record = { access, cwd, root: repository?.root ?? cwd, prompt, owner: THIS_SERVER, ...commands };
+      const record = { access, cwd, root, commit, prompt, owner: THIS_SERVER, ...commands };
       const task = await this.add(`task_${randomUUID().slice(-12)}`, {
         ...record,
         status: "running",

@@ -2,8 +2,9 @@
 import { Failure } from "../../../core/failure.ts";
 import { listing, readable } from "../../../project/git.ts";
 import type { Task } from "../record.ts";
+import type { Change, Version } from "./git-index.ts";
 import { type Conflict, idOf, LABELS, type Sides } from "./merge.ts";
-import { type Change, Snapshots, type Version } from "./snapshots.ts";
+import { Snapshots } from "./snapshots.ts";
 
 const MAX_PATHS_NAMED = 50;
 const MAX_FILES_SHOWN = 5;

@@ -19,8 +19,9 @@ import { listing, readable } from "../../../project/git.ts";
 import { isWithin } from "../../../project/workspace.ts";
 import type { Task } from "../record.ts";
 import { areaOf } from "./area.ts";
-import { entryAt, parentsOf } from "./disk.ts";
+import { entryAt, onDisk, parentsOf } from "./disk.ts";
 import { IgnoredFiles } from "./ignored.ts";
+import { placeInProject } from "./links.ts";
 import { RESERVE_BYTES, Snapshots } from "./snapshots.ts";
 
 const MAX_FILES = 500_000;
@@ -44,9 +45,9 @@ export async function copyDependencies(task: Task, signal: AbortSignal): Promise
   if (!existsSync(root)) return [];
   const room = await roomIn(task.folder);
   const draft = join(task.folder, "dependencies");
-  const copied: string[] = [];
   const warnings: string[] = [];
-  for (const listed of await findDependencies(task)) {
+  const dependencies = await findDependencies(task);
+  for (const listed of dependencies) {
     const isInTheWay = (parent: string): boolean => entryAt(copy, parent)?.isDirectory() === false;
     if (entryAt(copy, listed) || parentsOf(listed).some(isInTheWay)) continue;
     const path = readable(listed);
@@ -57,13 +58,17 @@ export async function copyDependencies(task: Task, signal: AbortSignal): Promise
       await copyEntries(entries, { source, draft, target: join(copy, path), root, copy }, signal);
       await mkdir(dirname(join(copy, path)), { recursive: true });
       await rename(draft, join(copy, path));
-      copied.push(entries[0]?.[1].isDirectory() ? `${listed}/` : listed);
     } catch (error) {
       await rm(draft, { recursive: true, force: true });
       signal.throwIfAborted();
       warnings.push(`The copy lacks ${path}: ${(error as Error).message}. A setup command can install it.`);
     }
   }
+  // An earlier attempt that was interrupted may have copied some of them.
+  const copied = dependencies.flatMap((listed) => {
+    const entry = entryAt(copy, listed);
+    return entry ? listed + (entry.isDirectory() ? "/" : "") : [];
+  });
   await new IgnoredFiles(task).setBaseline(copied);
   return warnings;
 }
@@ -75,7 +80,7 @@ async function findDependencies({ folder, record: { root } }: Task): Promise<str
   const packages = ignored.flatMap((path) => {
     // A Python environment may be ignored as a whole, or by a rule inside it.
     if (path.endsWith("/pyvenv.cfg")) return dirname(path);
-    const isPackages = NODE_PACKAGES.test(path) || (path.endsWith("/") && entryAt(root, `${path}pyvenv.cfg`));
+    const isPackages = NODE_PACKAGES.test(path) || existsSync(onDisk(root, `${path}/pyvenv.cfg`));
     return isPackages ? path.replace(/\/$/, "") : [];
   });
   if (!existsSync(join(root, ".worktreeinclude"))) return packages;
@@ -159,9 +164,8 @@ async function copyEntry([path, stats]: Entry, places: Places): Promise<void> {
 /** A link into the project, such as a workspace's, leads into the copy. Any other leads where it did. */
 function relocated(path: string, { source, target, root, copy }: Places): string {
   if (isWithin(source, path)) return join(target, relative(source, path));
-  // An absolute link may name the project through another link.
-  const real = isWithin(root, path) || !existsSync(path) ? path : realpathSync(path);
-  return isWithin(root, real) ? join(copy, relative(root, real)) : path;
+  const place = placeInProject(root, path);
+  return place ? join(copy, relative(root, place)) : path;
 }
 
 /** Replaces the folder where it is named whole, and not where a longer name begins with it. */

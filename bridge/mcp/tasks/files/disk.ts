@@ -1,6 +1,7 @@
 // The user's files on the disk, by the paths that git lists.
 import { createHash } from "node:crypto";
-import { lstatSync, readdirSync, type Stats } from "node:fs";
+import { chmodSync, lstatSync, readdirSync, type Stats } from "node:fs";
+import { rm } from "node:fs/promises";
 import { gitIn, listing } from "../../../project/git.ts";
 
 /** These attributes can change a file's bytes and keep its size. Line endings cannot. */
@@ -97,4 +98,19 @@ export async function storedFiles(root: string, files: IndexedFile[]): Promise<M
     if (mode === (entry.mode & 0o100 ? "100755" : "100644")) stored.set(path, entry);
   }
   return stored;
+}
+
+/** Removes a file or a folder of the server's own. A tool may have made folders in it read-only, as Go does. */
+export async function removeAll(root: string, path: string): Promise<void> {
+  const remove = (): Promise<void> => rm(onDisk(root, path), { recursive: true, force: true, maxRetries: 3 });
+  await remove().catch(() => {
+    makeWritable(root, path);
+    return remove();
+  });
+}
+
+function makeWritable(root: string, path: string): void {
+  if (!entryAt(root, path)?.isDirectory()) return;
+  chmodSync(onDisk(root, path), 0o700);
+  for (const child of childrenOf(root, path)) makeWritable(root, child);
 }

@@ -185,6 +185,27 @@ describe("a task's git", () => {
       expect(patch).toContain("-5\n+task\n");
   });
 
+  test("has no branch that would take back what the user did after a conflict", async () => {
+    const root = repositoryWith({ "a.txt": LINES });
+    const task = await taskIn(root);
+    git(task.copy, "checkout", "-b", "fix");
+    write(task.copy, { "a.txt": "task\n" });
+    write(root, { "a.txt": "user\n", "notes.txt": "mine\n" });
+    await task.resume();
+    git(task.copy, "reset", "--hard", "main");
+    expect(await task.apply()).toEqual([]);
+  });
+
+  test("keeps its stash through an apply", async () => {
+    const task = await taskIn(repositoryWith({ "a.txt": LINES }));
+    write(task.copy, { "later.txt": "later\n" });
+    git(task.copy, "stash", "--include-untracked");
+    write(task.copy, { "a.txt": "task\n" });
+    await task.apply();
+    git(task.copy, "stash", "pop");
+    expect(await task.apply()).toEqual(["later.txt"]);
+  });
+
   test("can be deleted, and is there again for the next turn", async () => {
     const { task } = await taskBesideUsersWork();
     write(task.copy, { ".git": null, "new.txt": "" });

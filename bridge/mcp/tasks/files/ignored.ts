@@ -87,10 +87,20 @@ export class IgnoredFiles {
     if (depth === "shallow") return [];
     await nextTick();
     const found: string[] = [];
-    for (const child of childrenOf(this.root, path)) {
+    for (const child of this.readableChildren(path)) {
       if (found.length <= MAX_NAMED_IN_FOLDER) found.push(...(await this.changedAt(child, since, depth)));
     }
     return found.length === 0 && isChanged ? [`${path}/`] : found;
+  }
+
+  /** A folder that the user cannot enter, such as a container's data, is closed to the task too. */
+  private readableChildren(path: string): string[] {
+    try {
+      return childrenOf(this.root, path);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === "EACCES") return [];
+      throw error;
+    }
   }
 
   private listed(): string[] {

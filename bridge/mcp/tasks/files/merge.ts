@@ -6,7 +6,9 @@ import { GitFailed } from "../../../project/git.ts";
 import type { Task } from "../record.ts";
 import { worktreeOf } from "./area.ts";
 import { entryAt, filesAt, onDisk, parentsOf, stampOf } from "./disk.ts";
-import { type Change, Snapshots, type Version } from "./snapshots.ts";
+import type { Change, Version } from "./git-index.ts";
+import { relativeLink } from "./links.ts";
+import { Snapshots } from "./snapshots.ts";
 import type { Write } from "./transaction.ts";
 
 /** The merges of single files that run at once. */
@@ -55,7 +57,10 @@ export async function mergeChanges(sides: Sides, changes: Change[]): Promise<Mer
   await pLimit(MAX_MERGES).map(changes, async (change, index) => {
     const { path, before, after } = change;
     const users = versions.get(path);
-    const isPlain = users === before || users === after;
+    const isPlain =
+      users === before ||
+      users === after ||
+      ((await relativeLink(snapshots, root, path)) ?? users) === before;
     const mergedFile = join(scratch, String(index));
     const { version, marked } = isPlain
       ? { version: after, marked: undefined }

@@ -78,7 +78,7 @@ async function withUsersChanges(task: Task, base: string): Promise<Task> {
 
 /** A task keeps its project. Only if that has moved away is `named` taken for the project's new place. */
 export async function followProject(task: Task, named: string | undefined): Promise<Task> {
-  const { access, root } = task.record;
+  const { access, root, commit } = task.record;
   if (named === undefined || resolve(named) === task.record.cwd) return task;
   const cwd = await realFolder(named);
   if (isWithin(root, cwd)) return task;
@@ -89,6 +89,12 @@ export async function followProject(task: Task, named: string | undefined): Prom
     );
   const repository = await repositoryFor(cwd, access);
   if (!repository) return task;
+  if (commit && (await gitIn(repository.root)(["cat-file", "-e", commit]).catch(ifGitFailed)) === undefined)
+    throw new Failure(
+      "invalid",
+      `${repository.root} is another project: it lacks commit ${commit}, on which task ${task.id} began in ${root}. ` +
+        `\`zcode-agent-help tasks diff ${task.id}\` prints the task's patch.`,
+    );
   if (needsUpgrade(task)) await new Snapshots(task.folder).borrowFrom(repository);
   const moved = { root: repository.root, cwd: join(repository.root, relative(root, task.record.cwd)) };
   return { ...task, record: { ...task.record, ...moved } };

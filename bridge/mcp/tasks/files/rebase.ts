@@ -6,6 +6,7 @@ import { readable } from "../../../project/git.ts";
 import type { Task, TaskRecord } from "../record.ts";
 import { worktreeOf } from "./area.ts";
 import { IgnoredFiles } from "./ignored.ts";
+import { withRelativeLinks } from "./links.ts";
 import { type Conflict, LABELS, mergeChanges, withSides } from "./merge.ts";
 import { Snapshots } from "./snapshots.ts";
 import { commitBase } from "./worktree.ts";
@@ -20,7 +21,7 @@ export function rebaseOnConflict(task: Task, base: string, save: (task: Task) =>
     if (changes.length === 0 || (await mergeChanges(sides, changes)).conflicts.length === 0) return task;
 
     // Recorded before the merge that counts, so that an edit between the two is never taken back by an apply.
-    const users = await snapshots.take(root, base);
+    const users = await withRelativeLinks(snapshots, root, await snapshots.take(root, base));
     const { outcome, conflicts } = await mergeChanges(sides, changes);
     const markedVersions = new Map(conflicts.map(({ path, marked }) => [path, marked]));
     const merged = changes.flatMap((change) => {

@@ -155,7 +155,9 @@ export class Transaction {
     const folders = parentsOf(write.path).filter(
       (folder) => folder.length >= top.length && !entryAt(this.root, onShelf(folder)),
     );
-    for (const folder of folders) fs.mkdirSync(this.at(onShelf(folder)), entryAt(copy, folder)?.mode);
+    // The owner must be able to fill a new folder, and to remove it in a roll-back.
+    for (const folder of folders)
+      fs.mkdirSync(this.at(onShelf(folder)), (entryAt(copy, folder)?.mode ?? 0o777) | 0o700);
     const target = onShelf(write.path);
     const isLink = copyEntry(source, this.at(target));
     const old = write.path === top ? entryAt(this.root, top) : undefined;

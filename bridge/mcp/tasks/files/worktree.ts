@@ -7,6 +7,7 @@ import { type Git, gitIn, type Repository } from "../../../project/git.ts";
 import type { Task } from "../record.ts";
 import { worktreeOf } from "./area.ts";
 import { entryAt, onDisk, parentsOf } from "./disk.ts";
+import { withRelativeLinks } from "./links.ts";
 import { Snapshots } from "./snapshots.ts";
 
 /** The task's commits are never applied, so they need neither the user's name nor their signing key. */
@@ -21,22 +22,25 @@ const CONFIG = `[user]
 export async function createWorktree(task: Task, repository: Repository): Promise<string> {
   const worktree = worktreeOf(task.folder);
   await mkdir(worktree);
-  const { tree, files } = await new Snapshots(task.folder).begin(repository.root, repository, worktree);
+  const snapshots = new Snapshots(task.folder);
+  const { tree, files } = await snapshots.begin(repository.root, repository, worktree);
+  const base = await withRelativeLinks(snapshots, repository.root, tree);
+  if (base !== tree) await snapshots.checkOut(worktree, tree, base);
   // Git keeps no empty folder.
   await mkdir(join(worktree, repository.prefix), { recursive: true });
   copyModes(repository.root, worktree, files);
-  await commitBase(task, tree);
-  return tree;
+  await commitBase(task, base);
+  return base;
 }
 
 /** Makes `base` the copy's commit, if it is not yet. Git then shows the task only what is not applied. */
 export async function commitBase({ folder, record }: Task, base: string): Promise<void> {
   const gitDir = join(worktreeOf(folder), ".git");
   const marker = join(gitDir, "zcode-base");
-  const isReady = existsSync(marker);
-  if (isReady && readFileSync(marker, "utf8") === base) return;
+  const earlier = existsSync(marker) ? readFileSync(marker, "utf8") : undefined;
+  if (earlier === base) return;
   const git = gitOfCopy(folder);
-  if (!isReady) {
+  if (earlier === undefined) {
     await rm(gitDir, { recursive: true, force: true });
     const format = base.length === 64 ? "sha256" : "sha1";
     await git(["init", "--quiet", "--template=", "--initial-branch=main", `--object-format=${format}`]);
@@ -46,15 +50,33 @@ export async function commitBase({ folder, record }: Task, base: string): Promis
   }
   const message = `The project as this task found it\n\nIts history is in ${record.root}.`;
   const commit = await git(["commit-tree", "--no-gpg-sign", "-m", message, base]);
-  await git(["update-ref", "HEAD", commit.trim()]);
+  // A branch that stayed at the earlier base would lead back to files that the user has changed since.
+  const behind = (await refsOf(git, earlier)).filter(({ isAtBase }) => isAtBase).map(({ name }) => name);
+  for (const name of ["HEAD", ...behind]) await git(["update-ref", name, commit.trim()]);
   await git(["read-tree", base]);
   await writeFile(marker, base);
 }
 
-/** Whether the task has put work where its files do not show it: in a stash, a tag or a second branch. */
-export async function hasOtherRefs(taskFolder: string): Promise<boolean> {
-  const refs = await gitOfCopy(taskFolder)(["for-each-ref", "--format=%(HEAD)"]);
-  return refs.split("\n").includes(" ");
+/** Names where the task has put work that its files do not show: a stash, a tag or another branch. */
+export async function hiddenWork({ folder, record }: Task): Promise<string[]> {
+  const refs = await refsOf(gitOfCopy(folder), record.base, "--no-merged=HEAD");
+  return refs.filter(({ isAtBase }) => !isAtBase).map(({ name }) => name.replace(/^refs\/(heads\/)?/, ""));
+}
+
+/** The commit of a base has no parent. A stash of untracked files has the same tree, and is not at the base. */
+async function refsOf(
+  git: Git,
+  base: string | undefined,
+  ...filter: string[]
+): Promise<{ name: string; isAtBase: boolean }[]> {
+  const lines = await git(["for-each-ref", "--format=%(refname) %(tree) %(parent)", ...filter]);
+  return lines
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => {
+      const [name = "", tree, parent] = line.split(" ");
+      return { name, isAtBase: tree === base && !parent };
+    });
 }
 
 function gitOfCopy(taskFolder: string): Git {
