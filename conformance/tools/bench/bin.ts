@@ -7,18 +7,18 @@ import { oneLine } from "../../model/text.ts";
 import { acpClient, directClient } from "./clients.ts";
 import { REPEAT_ROW } from "./repeat.ts";
 import { median, ROWS } from "./rows.ts";
-import { TASK_ROW } from "./task.ts";
+import { TASK_ROWS } from "./task.ts";
 import { type Contender, type Measured, measureRow } from "./trials.ts";
 
 const BRIDGE = fileURLToPath(new URL("../../../dist/zcode-acp-bridge.js", import.meta.url));
 const MEASURES = [
   ...ROWS.map((row) => ({ ...row, run: measureRow.bind(undefined, row) })),
-  TASK_ROW,
+  ...TASK_ROWS,
   REPEAT_ROW,
 ];
 const ROW_NAMES = MEASURES.map(({ name }) => name);
 const HELP = `Times the bundled ACP bridge beside a client that talks straight to the fake, and beside peers.
-The row "task" times the MCP server beside git, and "repeat" one scenario beside its suite.
+The "task" rows time the MCP server beside git, and "repeat" one scenario beside its suite.
 
 Usage: npm run bench -- [ROW...] [--peer COMMAND]... [--rounds N]
 Rows:  ${ROW_NAMES.join(", ")}`;

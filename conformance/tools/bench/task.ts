@@ -1,9 +1,10 @@
-// What it costs to give a task its own copy of a repository, beside a bare `git worktree add`.
+// What it costs to start, poll and apply a task, beside the git commands that a person would use.
 import { execFile } from "node:child_process";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { isDeepStrictEqual, promisify } from "node:util";
+import { promisify } from "node:util";
 import type { Script } from "../../../fake-zcode/index.ts";
-import { readTree, writeFiles } from "../../harness/drivers/repository.ts";
+import { writeFiles } from "../../harness/drivers/repository.ts";
 import type { Json } from "../../model/transcript.ts";
 import type { Setting } from "./clients.ts";
 import { Connection } from "./connection.ts";
@@ -11,7 +12,11 @@ import { type Contender, inTrialFolder, inTurns, type Measured } from "./trials.
 
 const SERVER = fileURLToPath(new URL("../../../dist/zcode-mcp-server.js", import.meta.url));
 const BUILD = "0.18.0";
-const FILES = 5000;
+/** 300 MB of installed packages. */
+const PACKAGES = { files: 30_000, bytes: 10_000 };
+/** The user has edited the first files, and the task edits one in a hundred of the others. */
+const USERS_EDITS = 10;
+const FILES_PER_EDIT = 100;
 const GIT_SETTINGS = [
   "user.name=zob",
   "user.email=zob@example.invalid",
@@ -26,56 +31,100 @@ const SCRIPT: Script = {
       when: "work",
       steps: [
         { type: "text", text: "On it." },
-        { type: "delay", ms: 60_000 },
+        { type: "delay", ms: 600_000 },
       ],
     },
     { steps: [{ type: "text", text: "Ready." }] },
   ],
 };
 
-export const TASK_ROW = {
-  name: "task",
-  figures: ["A task's start in a repository of 5,000 files, ms"],
-  rounds: 9,
-  run: measureTask,
-};
-
-function git({ env, workspace: cwd }: Setting, ...args: string[]): Promise<unknown> {
-  const settings = GIT_SETTINGS.flatMap((setting) => ["-c", setting]);
-  return promisify(execFile)("git", [...settings, ...args], { cwd, env });
+interface Project {
+  files: number;
+  hasPackages: boolean;
 }
 
-/** A hundred folders of files from 0.3 to 12 KB, all different. */
-function sourceFiles(count: number, tag: string): Record<string, string> {
-  const content = (file: number): string =>
-    Array.from(
+export const TASK_ROWS = [
+  { name: "task", files: 5000, hasPackages: false, rounds: 9 },
+  { name: "task-packages", files: 5000, hasPackages: true, rounds: 5 },
+  { name: "task-large", files: 50_000, hasPackages: false, rounds: 5 },
+  { name: "task-large-packages", files: 50_000, hasPackages: true, rounds: 5 },
+].map(({ name, rounds, ...project }) => {
+  const size = `${project.files.toLocaleString("en")} files${project.hasPackages ? " and 300 MB of packages" : ""}`;
+  return {
+    name,
+    rounds,
+    figures: ["start", "poll", "apply"].map((step) => `A task's ${step}, with ${size}, ms`),
+    run: measureTask.bind(undefined, project),
+  };
+});
+
+function run({ env, workspace: cwd }: Setting, program: string, ...args: string[]): Promise<unknown> {
+  return promisify(execFile)(program, args, { cwd, env });
+}
+
+function git(setting: Setting, ...args: string[]): Promise<unknown> {
+  return run(setting, "git", ...GIT_SETTINGS.flatMap((each) => ["-c", each]), ...args);
+}
+
+async function timed(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+/** Writes files of 0.3 to 12 KB, all different, into a hundred folders. */
+function writeSources(root: string, first: number, count: number, tag: string): void {
+  for (let file = first; file < first + count; file++) {
+    const lines = Array.from(
       { length: 10 + ((file * 37) % 300) },
       (_, line) =>
-        `export const ${tag}_${line} = ${(file * 7919 + line * 104_729) % 1_000_003}; // ${file}\n`,
-    ).join("");
-  return Object.fromEntries(
-    Array.from({ length: count }, (_, file) => [`src/${file % 100}/${file}.ts`, content(file)]),
-  );
+        `export const ${line ? "value" : tag}_${line} = ${(file * 7919 + line * 104_729) % 1_000_003}; // ${file}\n`,
+    );
+    writeFiles(root, { [`src/${file % 100}/${file}.ts`]: lines.join("") });
+  }
+}
+
+function writeTasksFiles({ files }: Project, root: string, tag: "value" | "task"): void {
+  writeSources(root, USERS_EDITS, files / FILES_PER_EDIT, tag);
 }
 
 /** Packed like a clone, with ten files edited and one new. */
-async function makeRepository(setting: Setting): Promise<void> {
-  writeFiles(setting.workspace, sourceFiles(FILES, "value"));
+async function makeRepository({ files, hasPackages }: Project, setting: Setting): Promise<void> {
+  const { workspace } = setting;
+  writeSources(workspace, 0, files, "value");
+  writeFiles(workspace, { ".gitignore": "node_modules\n" });
   await git(setting, "init", "--quiet");
   await git(setting, "add", ".");
   await git(setting, "commit", "--quiet", "-m", "Begin");
   await git(setting, "repack", "-adq");
-  writeFiles(setting.workspace, { ...sourceFiles(10, "edited"), "notes.md": "Untracked\n" });
+  writeSources(workspace, 0, USERS_EDITS, "user");
+  writeFiles(workspace, { "notes.md": "Untracked\n" });
+  for (let file = 0; hasPackages && file < PACKAGES.files; file++)
+    writeFiles(workspace, {
+      [`node_modules/${file % 1000}/lib/${file}.js`]: String(file).padEnd(PACKAGES.bytes),
+    });
 }
 
-async function addWorktree(setting: Setting, folder: string): Promise<number> {
-  const start = performance.now();
-  await git(setting, "worktree", "add", "--quiet", "--detach", folder);
-  return performance.now() - start;
+/** Unlike the server, git leaves out the user's uncommitted work, and does not apply in one transaction. */
+async function byHand(project: Project, setting: Setting, folder: string): Promise<number[]> {
+  const copy = { ...setting, workspace: join(folder, "copy") };
+  const patch = join(folder, "changes.patch");
+  const start = await timed(async () => {
+    await git(setting, "worktree", "add", "--quiet", "--detach", copy.workspace);
+    if (project.hasPackages) await run(setting, "cp", "-R", "--reflink=auto", "node_modules", copy.workspace);
+  });
+  writeTasksFiles(project, copy.workspace, "task");
+  const diff = async (): Promise<void> => {
+    await git(copy, "add", "--all");
+    await git(copy, "diff", "--cached", "--binary", `--output=${patch}`);
+  };
+  await diff();
+  return [start, await timed(diff), await timed(() => diff().then(() => git(setting, "apply", patch)))];
 }
 
-/** Up to the model's first word, so ZCode's work on a new session is counted against the server too. */
-async function startTask({ env, workspace: cwd }: Setting): Promise<number> {
+/** The start lasts to the model's first word, so ZCode's work on a new session is counted against the server too. */
+async function byServer(project: Project, setting: Setting): Promise<number[]> {
+  const { env, workspace: cwd } = setting;
   const connection = new Connection([process.execPath, SERVER], env, { jsonrpc: "2.0" });
   const call = async (name: string, input: object, _meta?: object): Promise<Json> => {
     const reply = connection.request("tools/call", { name, arguments: input, _meta });
@@ -96,33 +145,44 @@ async function startTask({ env, workspace: cwd }: Setting): Promise<number> {
     const answered = new Promise<void>((resolve) => {
       connection.onNotification = (_, params) => params?.message === "Writing" && resolve();
     });
-    const start = performance.now();
-    const state = call("zcode_task", { cwd, prompt: "work" }, { progressToken: 1 });
-    await Promise.race([
-      answered,
-      state.then(({ status }) => Promise.reject(new Error(`the task is ${status}`))),
-    ]);
-    const elapsed = performance.now() - start;
+    const start = await timed(() => {
+      const state = call("zcode_task", { cwd, prompt: "work", waitSeconds: 280 }, { progressToken: 1 });
+      return Promise.race([
+        answered,
+        state.then(({ status }) => Promise.reject(new Error(`the task is ${status}`))),
+      ]);
+    });
 
     const [{ taskId }] = (await call("zcode_task_poll", { cwd })).tasks;
     const { worktree } = await call("zcode_task_cancel", { taskId });
-    if (!isDeepStrictEqual(readTree(worktree), readTree(cwd)))
-      throw new Error("the copy differs from the tree");
-    return elapsed;
+    writeTasksFiles(project, worktree, "task");
+    await call("zcode_task_poll", { taskId });
+    const poll = await timed(() => call("zcode_task_poll", { taskId }));
+    const apply = await timed(() => call("zcode_task_apply", { taskId }));
+    // This fails unless the copy was whole and every change has arrived.
+    await run(setting, "diff", "--recursive", "--brief", "--exclude=.git", cwd, worktree);
+    return [start, poll, apply];
   } finally {
     await connection.close();
   }
 }
 
 /** The floor is git, and a peer has no tasks. All trials copy one repository, each into a new folder. */
-function measureTask(contenders: Contender[], rounds: number): Promise<Map<Contender, Measured>> {
+function measureTask(
+  project: Project,
+  contenders: Contender[],
+  rounds: number,
+): Promise<Map<Contender, Measured>> {
   const entrants = contenders.filter(({ role }) => role !== "peer");
   return inTrialFolder(BUILD, SCRIPT, async (shared) => {
-    await makeRepository(shared);
+    await makeRepository(project, shared);
     return inTurns(entrants, rounds, ({ role }) =>
       inTrialFolder(BUILD, SCRIPT, async ({ env, workspace }) => {
+        // Takes back the last trial's apply.
+        writeTasksFiles(project, shared.workspace, "value");
+        await git(shared, "status", "--short");
         const setting = { ...shared, env };
-        return [await (role === "floor" ? addWorktree(setting, workspace) : startTask(setting))];
+        return role === "floor" ? byHand(project, setting, workspace) : byServer(project, setting);
       }),
     );
   });
