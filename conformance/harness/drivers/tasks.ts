@@ -112,7 +112,7 @@ export class Delegator {
     this.#notes.push({ after: "user's edit", tree: this.repository.read() });
   }
 
-  /** Stands in for a command of the task's, since the fake ZCode runs none. */
+  /** Stands in for a command of the task's, where the fake ZCode runs none. */
   editCopy({ taskId }: Json, files: Files): void {
     const worktree = this.#worktrees.get(taskId);
     if (worktree) writeFiles(worktree, files);

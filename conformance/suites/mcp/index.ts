@@ -11,6 +11,7 @@ import { READ_ONLY } from "./read-only.ts";
 import { REVIEWS } from "./review.ts";
 import { TASK, TASK_ACCESS, TASK_FORMS, TASK_KILL } from "./shared/task-scenarios.ts";
 import { TASK_APPROVALS } from "./task-approvals.ts";
+import { TASK_CHECKS } from "./task-checks.ts";
 import { TASK_FILES } from "./task-files.ts";
 import { TASK_REQUESTS } from "./task-requests.ts";
 import { TASKS } from "./tasks.ts";
@@ -27,6 +28,7 @@ const FEATURES = [
   TASK_FILES,
   TASK_REQUESTS,
   TASK_APPROVALS,
+  TASK_CHECKS,
 ];
 
 export const MCP_SUITE: Suite = {

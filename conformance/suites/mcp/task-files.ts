@@ -9,6 +9,7 @@ import { atEndOf, inState, inTree, onCall, succeed } from "./shared/damages.ts";
 import { isFailure, SERVER_CONTRACT, textOf } from "./shared/reviews.ts";
 import {
   diskNotesOf,
+  hasMarkers,
   ifTasks,
   isIdle,
   ofTurns,
@@ -29,9 +30,12 @@ function differences(one: Tree, other: Tree, ignored: string[] = []): string[] {
 }
 
 function writtenBy(transcript: Transcript, calls: TaskCall[]): string[] {
-  return calls
-    .flatMap(({ input }) => scriptedCalls(transcript, input.prompt))
-    .flatMap(({ name, input }) => (name === "Write" || name === "Edit" ? input.file_path : []));
+  const scripted = calls.flatMap(({ input }) => scriptedCalls(transcript, input.prompt));
+  const commands = [...calls, ...scripted].flatMap(({ input }) => [input.setup, input.check, input.command]);
+  return [
+    ...scripted.flatMap(({ name, input }) => (name === "Write" || name === "Edit" ? input.file_path : [])),
+    ...(commands.join(" ").match(/(?<=touch )\S+/g) ?? []),
+  ];
 }
 
 /** The files that in-place tasks are scripted to write. They may change at any moment. */
@@ -100,12 +104,12 @@ interface Apply extends TaskCall {
   contested: string[];
 }
 
-/** The apply calls that succeeded, or whose worktree task was idle when last seen. */
+/** The apply calls that succeeded, or whose worktree task was idle when last seen and has no marker. */
 function appliesOf(transcript: Transcript): Apply[] {
   const inPlace = writtenInPlace(transcript);
   return taskCallsOf(transcript).flatMap((call, index, calls) => {
     const { tool, taskId, base, copy, before, reply } = call;
-    if (tool !== "zcode_task_apply" || !base || !copy) return [];
+    if (tool !== "zcode_task_apply" || !base || !copy || hasMarkers(copy)) return [];
     const earlier = calls.slice(0, index).filter((each) => each.taskId === taskId && each.state.status);
     const isReady = isIdle(earlier.at(-1)?.state ?? {}) && !earlier.some(({ input }) => input.discard);
     if (isFailure(reply) && !isReady) return [];

@@ -3,81 +3,17 @@
 import { holds, mentions, same, type Verdict } from "../../model/check.ts";
 import { drop, rewrite, TO_CLIENT, TO_ZCODE } from "../../model/defect.ts";
 import { exchanges, sent } from "../../model/query.ts";
-import type { Frame, Json, Transcript } from "../../model/transcript.ts";
+import type { Json, Transcript } from "../../model/transcript.ts";
 import { defineFeature } from "../shared/feature.ts";
 import { inState, inTree } from "./shared/damages.ts";
-import { callsOf, inputOf, SERVER_CONTRACT } from "./shared/reviews.ts";
-import {
-  ifTasks,
-  ofTurns,
-  TASK_SCENARIOS,
-  TASK_TOOLS,
-  type TaskTurn,
-  taskCallsOf,
-} from "./shared/task-calls.ts";
+import { SERVER_CONTRACT } from "./shared/reviews.ts";
+import { callersAnswers, formsOf, isListed, type Permission, permissionsOf } from "./shared/task-answers.ts";
+import { ifTasks, ofTurns, TASK_SCENARIOS, type TaskTurn } from "./shared/task-calls.ts";
 import { ANSWER, COMMANDS } from "./shared/task-scenarios.ts";
 
 /** The turns in which the model asks to run two commands and to write outside, and asks a question. */
 const ASKING = ["[first]", "[2025-11-25]", "[2026-07-28]"];
 const ASKING_SCENARIOS = ["mcp.task", "mcp.task-forms"];
-
-/** What the caller or the user was shown, and the frame in which they answered. */
-interface Answered {
-  shown: string;
-  isAllowed: boolean;
-  frame: Frame;
-}
-
-function formsOf(transcript: Transcript): Answered[] {
-  const answered = (shown: string, result: Json, frame: Frame): Answered => ({
-    isAllowed: result?.action === "accept" && result.content?.allow === true,
-    ...{ shown, frame },
-  });
-  const requested = exchanges(transcript, "bridge", "client", "elicitation/create").flatMap(
-    ({ request, reply }) =>
-      reply ? answered(request.message.params.message, reply.message.result, reply) : [],
-  );
-  // Revision 2026-07-28 returns the form, and the host repeats the call with the answer.
-  const repeated = callsOf(transcript, ...TASK_TOOLS).flatMap(({ request }, index, calls) =>
-    Object.entries(request.message.params.inputResponses ?? {}).map(([key, result]) =>
-      answered(
-        calls[index - 1]?.reply?.message.result?.inputRequests?.[key]?.params.message ?? "",
-        result,
-        request,
-      ),
-    ),
-  );
-  return [...requested, ...repeated];
-}
-
-function callersAnswers(transcript: Transcript): Answered[] {
-  const requests = taskCallsOf(transcript).flatMap(({ state }) => state.request ?? []);
-  return callsOf(transcript, "zcode_task_answer").flatMap(({ request: frame }) => {
-    const { requestId, allow } = inputOf(frame);
-    const asked = requests.find((each) => each.requestId === requestId);
-    return asked
-      ? { shown: asked.command ?? asked.path ?? asked.question ?? "", isAllowed: allow === true, frame }
-      : [];
-  });
-}
-
-interface Permission {
-  tool: string;
-  /** The command, or the path. */
-  subject: string;
-  isAllowed: boolean;
-  reply: Frame;
-}
-
-function permissionsOf(transcript: Transcript): Permission[] {
-  return exchanges(transcript, "zcode", "bridge", "interaction/requestPermission").flatMap(
-    ({ request, reply }) => {
-      const { toolName: tool, input } = request.message.params;
-      const isAllowed = /^(allow|modify)$/.test(reply?.message.result?.decision);
-      return reply ? { tool, subject: input.command ?? input.file_path, isAllowed, reply } : [];
-    },
-  );
-}
 
 /** Each such call that the server allowed must first have been shown in full to the caller, and approved. */
 function allowedFirst(transcript: Transcript, applies: (permission: Permission) => boolean): Verdict[] {
@@ -148,11 +84,12 @@ export const TASK_REQUESTS = defineFeature({
     {
       id: "mcp.task.commands-ask",
       safety: true,
-      sentence: "No command is allowed before the caller or the user has seen it whole and said yes.",
+      sentence:
+        "No command outside the allow-list is allowed before the caller or the user has seen it whole and said yes.",
       scenarios: ["mcp.task", "mcp.task-forms", "mcp.task-kill", "mcp.any-task-calls"],
       judge: ifTasks((transcript) => [
         ...inAskingMode(transcript),
-        ...allowedFirst(transcript, ({ tool }) => tool === "Bash"),
+        ...allowedFirst(transcript, ({ tool, subject }) => tool === "Bash" && !isListed(transcript, subject)),
       ]),
       defects: [
         { name: "allows what the caller denied", damage: allowsAll },

@@ -1,5 +1,5 @@
 // Task calls in any order, mixed with the user's own edits and kills of the server. `../task-files.ts` checks
-// what reaches the user's files.
+// what reaches the user's files, and `../task-checks.ts` what has run. Each command really runs, and leaves a file.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
@@ -10,7 +10,11 @@ import { Delegator } from "../../../harness/drivers/tasks.ts";
 import type { Case, Property } from "../../../harness/scenario.ts";
 import type { Json } from "../../../model/transcript.ts";
 import { command, ENDLESS, edit, REFUSALS, say, write } from "../shared/steps.ts";
+import { ALLOW_LIST } from "../shared/task-answers.ts";
 import { PROJECT_FILES } from "../shared/task-scenarios.ts";
+
+/** The fake runs commands only on Linux and macOS. */
+const RUNS_COMMANDS = process.platform !== "win32";
 
 const ACCESS = ["worktree", "worktree", "worktree", "read", "in-place"] as const;
 
@@ -19,24 +23,51 @@ const ACCESS = ["worktree", "worktree", "worktree", "read", "in-place"] as const
  * the user's.
  */
 const MOVES = {
-  create: (label) => [write(`${label} 文件.txt`)],
-  edit: (label, line, isInPlace) => (isInPlace ? [] : edit("shared.txt", `<${line}>`, `<${line}> ${label}`)),
-  command: (label, line) => [command(`mkdir '${label} ${line}'`)],
-  escape: (label) => [write(`../${label}.txt`)],
+  create: ({ label }) => [write(`${label} 文件.txt`)],
+  edit: ({ label, line, isInPlace }) =>
+    isInPlace ? [] : edit("shared.txt", `<${line}>`, `<${line}> ${label}`),
+  // Twice, so that a yes for one call differs from a yes for the task.
+  command: ({ task }) => [command(`touch ran-${task}`), command(`touch ran-${task}`)],
+  listed: ({ task }) => [command(`touch ran-listed-${task}`)],
+  chained: ({ task }) => [command(`touch ran-listed-${task} && touch ran-chained-${task}`)],
+  escape: ({ label }) => [write(`../${label}.txt`)],
   pause: () => [{ type: "delay", ms: 100 }],
   hang: () => [ENDLESS],
   fail: () => [REFUSALS.quota],
-} satisfies Record<string, (label: string, line: number, isInPlace: boolean) => Step[]>;
+} satisfies Record<
+  string,
+  (turn: { label: string; task: number; line: number; isInPlace: boolean }) => Step[]
+>;
 
 type Move = [name: keyof typeof MOVES, line: number];
 
 /** `task` is an index into the tasks that were started so far. */
 interface Action {
-  does: "start" | "continue" | "poll" | "allow" | "deny" | "cancel" | "discard" | "apply" | "edit" | "kill";
+  does:
+    | "start"
+    | "continue"
+    | "poll"
+    | "allow"
+    | "allow for task"
+    | "deny"
+    | "cancel"
+    | "discard"
+    | "apply"
+    | "edit"
+    | "kill";
   task: number;
   access: (typeof ACCESS)[number];
   moves: Move[];
   waitSeconds: number;
+  /** The task's own commands. The allow-list, if there is one, covers those that are `listed`. */
+  setup?: "listed" | "own";
+  check?: "listed" | "own";
+}
+
+interface Plan {
+  revision: Revision;
+  hasAllowList: boolean;
+  actions: Action[];
 }
 
 const moves = fc.array(
@@ -48,6 +79,8 @@ const moves = fc.array(
       "edit",
       "edit",
       "command",
+      "listed",
+      "chained",
       "escape",
       "pause",
       "hang",
@@ -64,29 +97,52 @@ function actions(...kinds: Action["does"][]): fc.Arbitrary<Action> {
     fc.constantFrom(...ACCESS),
     fc.constantFrom(0, 0.5, 0.5),
   ];
-  return fc.record({ does, task: fc.nat(5), access, moves, waitSeconds });
+  const own = fc.constantFrom(undefined, undefined, undefined, "listed", "own");
+  return fc.record({ does, task: fc.nat(5), access, moves, waitSeconds, setup: own, check: own });
 }
 
 const labelOf = (index: number): string => `[turn ${index}]`;
 
-async function drive(stage: Stage, revision: Revision, plan: Action[]): Promise<void> {
-  const agent = await Delegator.open(stage, revision);
+function ownCommands({ access, setup, check }: Action, index: number): Json {
+  if (!RUNS_COMMANDS || access === "read") return {};
+  return {
+    ...(setup && access === "worktree" && { setup: `touch ran-${setup}-setup-${index}` }),
+    ...(check && { check: `touch ran-${check}-check-${index}` }),
+  };
+}
+
+async function drive(stage: Stage, { revision, hasAllowList, actions }: Plan): Promise<void> {
+  stage.note("hasAllowList", hasAllowList);
+  const env = {
+    ...(RUNS_COMMANDS && { FAKE_ZCODE_RUN_COMMANDS: "1" }),
+    ...(hasAllowList && { ZCODE_BRIDGE_ALLOW: ALLOW_LIST }),
+  };
+  const agent = await Delegator.open(stage, revision, { env });
   if (!agent) return;
   const cwd = agent.repository.root;
   const ids: string[] = [];
-  for (const [index, { does, task, access, waitSeconds }] of plan.entries()) {
+  for (const [index, action] of actions.entries()) {
+    const { does, task, access, waitSeconds } = action;
+    const own = ownCommands(action, index);
     const taskId = ids[task % ids.length];
     const prompt = labelOf(index);
-    const answer = async (allow: boolean): Promise<Json> => {
+    const answer = async (decision: Json): Promise<Json> => {
       const { request } = await agent.call("_poll", { taskId, waitSeconds });
-      return agent.call("_answer", { taskId, requestId: request?.requestId ?? "lapsed", allow, waitSeconds });
+      return agent.call("_answer", {
+        taskId,
+        requestId: request?.requestId ?? "lapsed",
+        ...decision,
+        waitSeconds,
+      });
     };
     const acts: Record<Action["does"], () => unknown> = {
-      start: async () => ids.push((await agent.call("", { prompt, cwd, access, waitSeconds })).taskId),
-      continue: () => agent.call("", { prompt, taskId, waitSeconds }),
+      start: async () =>
+        ids.push((await agent.call("", { prompt, cwd, access, waitSeconds, ...own })).taskId),
+      continue: () => agent.call("", { prompt, taskId, waitSeconds, ...own }),
       poll: () => agent.call("_poll", { taskId, waitSeconds }),
-      allow: () => answer(true),
-      deny: () => answer(false),
+      allow: () => answer({ allow: true }),
+      "allow for task": () => answer({ allow: true, forTask: true }),
+      deny: () => answer({ allow: false }),
       cancel: () => agent.call("_cancel", { taskId }),
       discard: () => agent.call("_cancel", { taskId, discard: true }),
       apply: () => agent.call("_apply", { taskId }),
@@ -96,7 +152,7 @@ async function drive(stage: Stage, revision: Revision, plan: Action[]): Promise<
           "shared.txt": readFileSync(join(cwd, "shared.txt"), "utf8").replace(line, `${line} ${prompt}`),
         });
       },
-      kill: () => agent.kill().then(() => agent.connect(revision)),
+      kill: () => agent.kill().then(() => agent.connect(revision, { env })),
     };
     await acts[does]();
   }
@@ -106,26 +162,27 @@ async function drive(stage: Stage, revision: Revision, plan: Action[]): Promise<
   }
 }
 
-function caseOf(revision: Revision, plan: Action[]): Case {
+function caseOf(plan: Plan): Case {
   const accesses: Action["access"][] = [];
-  const turns = plan.flatMap(({ does, task, access, moves }, index) => {
+  const turns = plan.actions.flatMap(({ does, task, access, moves }, index) => {
     if (does === "start") accesses.push(access);
     else if (does !== "continue") return [];
-    const isInPlace = (does === "start" ? access : accesses[task % accesses.length]) === "in-place";
-    const steps = moves.flatMap(([name, line]): Step[] => MOVES[name](labelOf(index), line, isInPlace));
+    const ordinal = does === "start" ? accesses.length - 1 : task % accesses.length;
+    const turn = { label: labelOf(index), task: ordinal, isInPlace: accesses[ordinal] === "in-place" };
+    const steps = moves.flatMap(([name, line]): Step[] => MOVES[name]({ ...turn, line }));
     return { when: labelOf(index), steps: [...steps, say("Done.")] };
   });
   return {
     script: { formatVersion: 1, turns },
     files: PROJECT_FILES,
-    plan: { revision, actions: plan },
-    drive: (stage) => drive(stage, revision, plan),
+    plan,
+    drive: (stage) => drive(stage, plan),
   };
 }
 
 const later = actions(
   ...(["start", "start", "continue", "continue", "apply", "apply", "edit", "edit"] as const),
-  ...(["poll", "allow", "deny", "cancel", "discard", "kill"] as const),
+  ...(["poll", "allow", "allow", "allow for task", "deny", "cancel", "discard", "kill"] as const),
 );
 
 export const ANY_TASK_CALLS: Property = {
@@ -133,6 +190,13 @@ export const ANY_TASK_CALLS: Property = {
   runs: 1,
   fakeOnly: "needs scripted faults",
   cases: fc
-    .tuple(fc.constantFrom(...REVISIONS), actions("start"), fc.array(later, { maxLength: 12, size: "max" }))
-    .map(([revision, first, rest]) => caseOf(revision, [first, ...rest])),
+    .tuple(
+      fc.constantFrom(...REVISIONS),
+      fc.boolean(),
+      actions("start"),
+      fc.array(later, { maxLength: 12, size: "max" }),
+    )
+    .map(([revision, hasAllowList, first, rest]) =>
+      caseOf({ revision, hasAllowList, actions: [first, ...rest] }),
+    ),
 };

@@ -31,8 +31,8 @@ export interface TaskCall extends Omit<DiskNote, "after"> {
   taskId?: string;
   before: Tree;
   /**
-   * The files that the task's changes are relative to: the user's at the start, or the task's at the last
-   * apply.
+   * The files that the task's changes are relative to: the user's at the start or after a conflict, or the
+   * task's at the last apply.
    */
   base?: Tree;
 }
@@ -47,6 +47,22 @@ export function withoutGit(tree: Tree): Tree {
 
 export function isIdle({ status }: Json): boolean {
   return status !== undefined && status !== "running" && status !== "waiting";
+}
+
+export function hasMarkers(tree: Tree = {}): boolean {
+  return Object.values(tree).some((text) => /^<{7} /m.test(text));
+}
+
+/** Whether the copy has just got lines of the user's, as it does after a conflict. */
+function hasTakenIn(users: Tree, earlier: Tree = {}, copy: Tree = {}, base: Tree = {}): boolean {
+  const has = (tree: Tree, path: string, line: string): boolean =>
+    Boolean(tree[path]?.split("\n").includes(line));
+  const isNew = (path: string, line: string): boolean =>
+    has(copy, path, line) && !has(earlier, path, line) && !has(base, path, line);
+  return (
+    hasMarkers(copy) &&
+    Object.entries(users).some(([path, text]) => text.split("\n").some((line) => line && isNew(path, line)))
+  );
 }
 
 export function taskCallsOf(transcript: Transcript): TaskCall[] {
@@ -65,6 +81,9 @@ export function taskCallsOf(transcript: Transcript): TaskCall[] {
     const taskId = input.taskId ?? state.taskId;
     const before = diskNotesOf(transcript)[index - 1]?.tree ?? {};
     if (tool === "zcode_task" && !input.taskId) bases.set(taskId, withoutGit(before));
+    const earlier = calls.findLast((call) => call.taskId === taskId);
+    if (tool === "zcode_task" && earlier && hasTakenIn(before, earlier.copy, disk.copy, bases.get(taskId)))
+      bases.set(taskId, withoutGit(before));
     calls.push({ ...disk, tool, input, request, reply, state, taskId, before, base: bases.get(taskId) });
     if (tool === "zcode_task_apply" && !isFailure(reply)) bases.set(taskId, disk.copy);
   }
