@@ -43,6 +43,8 @@ export interface Property {
   /** How many to generate on each target when `--runs` is not given. */
   runs: number;
   fakeOnly?: string;
+  /** It tests a client's habits. A run on several built-in builds plays it on the newest only. */
+  buildIndependent?: boolean;
   cases: Arbitrary<Case>;
 }
 

@@ -51,6 +51,8 @@ export interface Scenario extends Described {
   script: Omit<Script, "formatVersion"> & { formatVersion?: 1 };
   /** The workspace at the start: text by relative path. */
   files?: Record<string, string>;
+  /** In `acp`: whose habits the client has. `zed` unless given. */
+  client?: "zed" | "codecompanion" | "avante" | "avante-approve-all" | "agentic" | "plainest";
   steps: ClientStep[];
   expect?: {
     /** The workspace at the end. `null` means that there is no such file. */

@@ -1,6 +1,7 @@
 // The format of a user's scenario, in a JSON file or in a module.
 import * as z from "zod";
 import { scriptSchema } from "../../fake-zcode/index.ts";
+import { CLIENT_PROFILES, type ClientName } from "../harness/drivers/acp-profiles.ts";
 import { suiteOf } from "../model/check.ts";
 import type { ClientStep, Scenario } from "./api.ts";
 
@@ -81,8 +82,14 @@ const frame = z.strictObject({
   count: z.int().min(0).optional(),
 });
 
-function refuseForeignSteps({ id, steps }: Scenario, context: z.RefinementCtx): void {
+function refuseForeignSteps({ id, steps, client }: Scenario, context: z.RefinementCtx): void {
   const suite = suiteOf({ id });
+  if (client && suite !== "acp")
+    context.addIssue({
+      code: "custom",
+      path: ["client"],
+      message: "Only an acp scenario has a client profile",
+    });
   const types = STEP_TYPES[suite];
   for (const [index, one] of steps.entries()) {
     const refuse = (key: string, message: string): void =>
@@ -101,6 +108,7 @@ function scenarioWith(head: z.ZodRawShape): z.ZodType<Scenario> {
       ...DESCRIPTION,
       script: scriptSchema().partial({ formatVersion: true }),
       files: filesOf(z.string()).optional(),
+      client: z.enum(Object.keys(CLIENT_PROFILES) as ClientName[]).optional(),
       steps: z.array(step).min(1).max(MAX_STEPS),
       expect: z
         .strictObject({ files: filesOf(z.string().nullable()).optional(), frames: z.array(frame).optional() })

@@ -1,5 +1,6 @@
 // Plays the client's steps of a user's scenario, and notes which frames belong to each.
 import { ALLOW, launchAcp, REJECT } from "../harness/drivers/acp.ts";
+import type { ClientName } from "../harness/drivers/acp-profiles.ts";
 import { connect } from "../harness/drivers/mcp.ts";
 import { type Stage, Stopped } from "../harness/drivers/stage.ts";
 import { AppServer } from "../harness/drivers/zcode.ts";
@@ -39,8 +40,8 @@ function shownNext(stage: Stage, text: string): Promise<unknown> {
   });
 }
 
-async function acpClient(stage: Stage): Promise<Client> {
-  let client = await launchAcp(stage).initialize();
+async function acpClient(stage: Stage, profile?: ClientName): Promise<Client> {
+  let client = await launchAcp(stage, undefined, profile).initialize();
   const sessionId = await client.newSession();
   return {
     sessionId,
@@ -48,7 +49,7 @@ async function acpClient(stage: Stage): Promise<Client> {
       if (step.type === "call") await client.call(step.method, step.params ?? {});
       if (step.type === "restart") {
         await client.leave();
-        client = await launchAcp(stage).initialize();
+        client = await launchAcp(stage, undefined, profile).initialize();
         await client.call(
           client.offers.loadSession ? "session/load" : "session/resume",
           client.place(sessionId),
@@ -95,10 +96,10 @@ async function zcodeClient(stage: Stage): Promise<Client> {
 
 const CLIENTS = { acp: acpClient, mcp: mcpClient, zcode: zcodeClient };
 
-export async function takeSteps({ id, steps }: Scenario, stage: Stage): Promise<void> {
+export async function takeSteps({ id, steps, client }: Scenario, stage: Stage): Promise<void> {
   const played: PlayedStep[] = [];
   stage.note("steps", played);
-  const { sessionId, take } = await CLIENTS[suiteOf({ id }) as keyof typeof CLIENTS](stage);
+  const { sessionId, take } = await CLIENTS[suiteOf({ id }) as keyof typeof CLIENTS](stage, client);
   for (const step of steps) {
     const start = stage.frames.length;
     await take(filledIn(step, stage.workspace, sessionId));

@@ -1,7 +1,17 @@
 // The editor's part, played by the official ACP client over any peer: a process or a pair of streams.
 import { setTimeout as sleep } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
 import { type AnyMessage, type ClientContext, client, RequestError } from "@agentclientprotocol/sdk";
 import type { Json, Message } from "../../model/transcript.ts";
+import {
+  CLIENT_PROFILES,
+  type ClientName,
+  type ClientProfile,
+  DEFAULT_CLIENT,
+  promptBlocks,
+  sentOption,
+} from "./acp-profiles.ts";
+import { OpenPrompts } from "./open-prompts.ts";
 import { type LaunchOptions, type Peer, type Stage, Stopped } from "./stage.ts";
 
 export type Reply = Pick<Message, "result" | "error">;
@@ -17,8 +27,7 @@ export interface Ask {
 export const ALLOW = /^(allow_once|approve|yes)/i;
 export const REJECT = /^(reject_once|reject|no\b)/i;
 
-/** What Zed 0.226 sends, less the file and terminal services, which a bridge to ZCode has no use for. */
-const CAPABILITIES = { fs: {}, _meta: { terminal_output: true, "terminal-auth": true } };
+const NO_OPTION = /$./;
 
 /** Longer than the fake keeps its prompt lock after a turn, and shorter than any person types. */
 const PAUSE_MS = 50;
@@ -47,11 +56,17 @@ export class AcpClient {
   onAsk: (ask: Ask) => void = (ask) => ask.choose(ALLOW);
   readonly #stage: Stage;
   readonly #agent: ClientContext;
+  readonly #profile: ClientProfile;
+  readonly #openPrompts = new OpenPrompts();
+  /** By session: what the user has typed so far. */
+  readonly #typed = new Map<string, string[]>();
   readonly #openAsks = new Set<Ask>();
   readonly #commands = new Map<string, Json[]>();
 
-  constructor(stage: Stage, peer: Peer) {
+  constructor(stage: Stage, peer: Peer, profile: ClientName = DEFAULT_CLIENT) {
     this.#stage = stage;
+    this.#profile = CLIENT_PROFILES[profile];
+    if (profile !== DEFAULT_CLIENT) stage.note(`client ${peer.link}`, profile);
     this.peer = peer;
     peer.onMessage(({ params }) => {
       if (params?.update?.availableCommands)
@@ -60,23 +75,28 @@ export class AcpClient {
     // The SDK is given only what it awaits, since it logs the rest. The checks see every frame.
     const awaited = new Set<unknown>();
     const readable = new ReadableStream<AnyMessage>({
-      start(controller) {
+      start: (controller) => {
         peer.onMessage((message) => {
-          const wanted = message.method ? message.id !== undefined : awaited.delete(message.id);
+          this.#openPrompts.received(message);
+          if (!message.method) this.#closeDialogs();
+          const wanted = message.method
+            ? message.id !== undefined && this.#listensTo(message.params?.sessionId)
+            : awaited.delete(message.id);
           if (wanted) controller.enqueue(message as AnyMessage);
         });
         void peer.exited.then(() => controller.close());
       },
     });
     const writable = new WritableStream<AnyMessage>({
-      write(message: Message) {
+      write: (message: Message) => {
+        this.#openPrompts.sent(message);
         if (message.method && message.id !== undefined) awaited.add(message.id);
         peer.send(message);
       },
     });
     const asIs = (params: unknown): Json => params;
     this.#agent = client({ name: "zob-conformance" })
-      .onRequest("session/request_permission", asIs, ({ params }) => this.#ask(params, chooseOption))
+      .onRequest("session/request_permission", asIs, (request) => this.#askPermission(request))
       .onRequest("elicitation/create", asIs, ({ params }) => this.#ask(params, fillForm))
       .connect({ readable, writable }).agent;
   }
@@ -104,10 +124,11 @@ export class AcpClient {
   }
 
   async initialize(capabilities: Json = {}, protocolVersion = 1): Promise<this> {
+    const { name, capabilities: own } = this.#profile;
     const { agentCapabilities, _meta } = await this.require("initialize", {
       protocolVersion,
-      clientCapabilities: { ...CAPABILITIES, ...capabilities },
-      clientInfo: { name: "zob-conformance", version: "1" },
+      clientCapabilities: { fs: {}, ...own, ...capabilities },
+      clientInfo: name && { name, title: "zob-conformance", version: "1" },
     });
     this.offers = agentCapabilities ?? {};
     this.canSteer = _meta?.steering?.supported === true;
@@ -129,7 +150,7 @@ export class AcpClient {
   }
 
   prompt(sessionId: string, prompt: string | Json[], signal?: AbortSignal): Promise<Reply> {
-    const blocks = typeof prompt === "string" ? [{ type: "text", text: prompt }] : prompt;
+    const blocks = typeof prompt === "string" ? this.#type(sessionId, prompt) : prompt;
     return this.call("session/prompt", { sessionId, prompt: blocks }, signal);
   }
 
@@ -140,7 +161,7 @@ export class AcpClient {
   }
 
   /** As the protocol demands, it also answers the session's open requests: by default, as cancelled. */
-  async cancel(sessionId: string, answer = (ask: Ask): void => ask.choose(/$./)): Promise<void> {
+  async cancel(sessionId: string, answer = (ask: Ask): void => ask.choose(NO_OPTION)): Promise<void> {
     await this.#agent.notify("session/cancel", { sessionId }).catch(() => {});
     for (const ask of this.#openAsks) if (ask.params.sessionId === sessionId) answer(ask);
   }
@@ -149,6 +170,34 @@ export class AcpClient {
   async leave(): Promise<void> {
     this.peer.end();
     await this.#stage.wait("exit of the bridge", this.peer.exited);
+  }
+
+  #type(sessionId: string, text: string): Json[] {
+    const typed = [...(this.#typed.get(sessionId) ?? []), text];
+    this.#typed.set(sessionId, typed);
+    return promptBlocks(this.#profile, typed, pathToFileURL(this.#stage.workspace));
+  }
+
+  #listensTo(sessionId: string): boolean {
+    return !this.#profile.dropsBetweenPrompts || this.#openPrompts.has(sessionId);
+  }
+
+  #closeDialogs(): void {
+    for (const ask of this.#openAsks) if (!this.#listensTo(ask.params.sessionId)) ask.choose(NO_OPTION);
+  }
+
+  /** If the client sends another option than its user picked, the transcript's notes keep the user's. */
+  async #askPermission({ params, requestId }: { params: Json; requestId: unknown }): Promise<Json> {
+    const options: Json[] = params.options ?? [];
+    const selected = (optionId?: string): Json => ({ outcome: { outcome: "selected", optionId } });
+    if (this.#profile.approvesAll)
+      return selected(options.findLast(({ kind }) => kind === "allow_once")?.optionId);
+    const given = await this.#ask(params, chooseOption);
+    const picked = options.find(({ optionId }) => optionId === given.outcome?.optionId);
+    const sent = picked && sentOption(this.#profile, options, picked);
+    if (sent === picked?.optionId) return given;
+    this.#stage.note(`picked ${this.peer.link} ${requestId}`, picked.optionId);
+    return selected(sent);
   }
 
   #ask(params: Json, pick: (params: Json, wanted: RegExp) => Json): Promise<Json> {
@@ -168,9 +217,10 @@ export class AcpClient {
 }
 
 /** Starts the bridge away from the workspace, as an editor may, so that it cannot lean on its own folder. */
-export function launchAcp(stage: Stage, env?: LaunchOptions["env"]): AcpClient {
+export function launchAcp(stage: Stage, env?: LaunchOptions["env"], profile?: ClientName): AcpClient {
   return new AcpClient(
     stage,
     stage.launch(stage.commands.acp, { env, cwd: stage.commands.setting?.cwd ?? stage.home }),
+    profile,
   );
 }

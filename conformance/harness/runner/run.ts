@@ -134,21 +134,16 @@ export async function runSuite(
   const judgedPlay = (on: Target | undefined, scenario: Scenario): Promise<JudgedPlay> =>
     playAndJudge(checks, (isRepeat) => playOn(on, scenario, isRepeat), on?.mayBeFlaky);
 
-  const runScenario = async (scenario: Scenario): Promise<Finding[]> => {
-    const judgeOn = async (on?: Target): Promise<Finding[]> => {
-      const { findings: found } = await judgedPlay(on, scenario);
-      options.onFindings?.(found, scenario.id);
+  const judgeOn = async (on: Target | undefined, job: Scenario | Property): Promise<Finding[]> => {
+    if ("drive" in job) {
+      const { findings: found } = await judgedPlay(on, job);
+      options.onFindings?.(found, job.id);
       return found;
-    };
-    const { shared } = options;
-    // Another's bridge may do anything differently on each build.
-    if (!scenario.buildIndependent || isForeign || !shared?.targets.some(({ id }) => id === targetId))
-      return judgeOn(target);
-    const on = shared.targets.at(-1);
-    const findings = shared.findings.get(scenario.id) ?? judgeOn(on);
-    shared.findings.set(scenario.id, findings);
-    if (on?.id === targetId) return findings;
-    return transferable(checks, await findings).map((finding) => ({ ...finding, playedOn: on?.id }));
+    }
+    // Each target and property gets cases of its own from the one seed.
+    const name = `${options.seed} ${on?.id ?? ANY_BUILD} ${job.id}`;
+    const seed = createHash("sha256").update(name).digest().readInt32BE();
+    return runProperty(job, { seed, numRuns: options.runs ?? job.runs }, (one) => judgedPlay(on, one));
   };
 
   const run = async (job: Scenario | Property): Promise<Finding[]> => {
@@ -158,10 +153,15 @@ export async function runSuite(
         .filter(({ scenarios }) => scenarios?.includes(job.id))
         .map(({ id }) => ({ check: id, status: "skipped", reason }));
     }
-    if ("drive" in job) return runScenario(job);
-    // Each target and property gets cases of its own from the one seed.
-    const seed = createHash("sha256").update(`${options.seed} ${targetId} ${job.id}`).digest().readInt32BE();
-    return runProperty(job, { seed, numRuns: options.runs ?? job.runs }, (one) => judgedPlay(target, one));
+    const { shared } = options;
+    // Another's bridge may do anything differently on each build.
+    if (!job.buildIndependent || isForeign || !shared?.targets.some(({ id }) => id === targetId))
+      return judgeOn(target, job);
+    const on = shared.targets.at(-1);
+    const findings = shared.findings.get(job.id) ?? judgeOn(on, job);
+    shared.findings.set(job.id, findings);
+    if (on?.id === targetId) return findings;
+    return transferable(checks, await findings).map((finding) => ({ ...finding, playedOn: on?.id }));
   };
 
   const jobs = jobsOf(suite).filter(({ id }) => checks.some((check) => appliesTo(check, id)));

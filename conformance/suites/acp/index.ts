@@ -4,6 +4,7 @@ import type { Suite } from "../../harness/scenario.ts";
 import { bridgeInvariants } from "../shared/bridge-checks.ts";
 import { APPROVALS } from "./approvals.ts";
 import { CANCEL } from "./cancel.ts";
+import { CLIENTS } from "./clients.ts";
 import { COMMANDS } from "./commands.ts";
 import { EFFECTS } from "./effects.ts";
 import { EXTENSION_METHODS } from "./extensions.ts";
@@ -56,6 +57,7 @@ const FEATURES = [
   LOSSES,
   COMMANDS,
   EFFECTS,
+  CLIENTS,
 ];
 
 export const ACP_SUITE: Suite = {

@@ -23,6 +23,7 @@ export type FeatureName =
   | "Rewind"
   | "Undo and retry"
   | "Commands"
+  | "Other editors"
   | "Workspace settings"
   | "Prompt enhance"
   | "MCP review"

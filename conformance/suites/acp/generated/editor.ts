@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Script } from "../../../../fake-zcode/index.ts";
 import { type AcpClient, ALLOW, type Ask, launchAcp, REJECT } from "../../../harness/drivers/acp.ts";
+import type { ClientName } from "../../../harness/drivers/acp-profiles.ts";
 import type { Stage } from "../../../harness/drivers/stage.ts";
 import type { Case } from "../../../harness/scenario.ts";
 import type { Json } from "../../../model/transcript.ts";
@@ -36,6 +37,8 @@ interface EditorPlan {
   forms?: boolean;
   /** The editor supports notices, compactions and child sessions. */
   allUpdates?: boolean;
+  /** Whose habits the editor has. */
+  client?: ClientName;
 }
 
 export function editorCase(script: Script, plan: EditorPlan): Case {
@@ -69,7 +72,7 @@ class Editor {
   constructor(stage: Stage, plan: EditorPlan) {
     this.#stage = stage;
     this.#plan = plan;
-    this.#client = launchAcp(stage);
+    this.#client = launchAcp(stage, undefined, plan.client);
   }
 
   async initialize(): Promise<void> {
@@ -96,7 +99,7 @@ class Editor {
       await this.act(["settle"]);
       await this.#client.leave();
       this.#dialogs.clear();
-      this.#client = launchAcp(this.#stage);
+      this.#client = launchAcp(this.#stage, undefined, this.#plan.client);
       return this.initialize();
     }
     const done =

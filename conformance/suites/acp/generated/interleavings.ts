@@ -1,8 +1,9 @@
 // Random interleavings of all that an editor does, over several sessions, as fast-check commands.
 import fc from "fast-check";
 import type { Step } from "../../../../fake-zcode/index.ts";
+import type { ClientName } from "../../../harness/drivers/acp-profiles.ts";
 import type { Case, Property } from "../../../harness/scenario.ts";
-import { answering, say } from "../shared/steps.ts";
+import { answeringNewest, say } from "../shared/steps.ts";
 import { EDIT_TIMES } from "../undo.ts";
 import { type Action, ANSWERS, editorCase } from "./editor.ts";
 import { ENDLESS, HANG, processFaults, type Turn, turns, waits } from "./scripts.ts";
@@ -164,8 +165,8 @@ function addFinalActions(model: Model, draft: Draft): void {
   }
 }
 
-/** `longestMs` bounds each scripted wait. */
-export function editorCases(longestMs: number): fc.Arbitrary<Case> {
+/** `longestMs` bounds each scripted wait. A named client advertises only what its profile does. */
+export function editorCases(longestMs: number, client?: ClientName): fc.Arbitrary<Case> {
   return fc
     .record({
       steps: fc.commands(commands(longestMs), { maxCommands: 16, size: "max" }),
@@ -179,7 +180,8 @@ export function editorCases(longestMs: number): fc.Arbitrary<Case> {
       const draft: Draft = { actions: [["new"], ["settle"]], turns: {} };
       fc.modelRun(() => ({ model, real: draft }), steps);
       addFinalActions(model, draft);
-      return editorCase(answering(draft.turns, faults), { actions: draft.actions, ...editor });
+      const habits = client ? { client, answers: editor.answers } : editor;
+      return editorCase(answeringNewest(draft.turns, faults), { actions: draft.actions, ...habits });
     });
 }
 

@@ -55,6 +55,11 @@ export function answering(turns: Record<string, Step[]>, faults?: Script["faults
   };
 }
 
+/** Here the last key that fits wins, for a client that repeats its earlier prompts in each new one. */
+export function answeringNewest(turns: Record<string, Step[]>, faults?: Script["faults"]): Script {
+  return answering(Object.fromEntries(Object.entries(turns).toReversed()), faults);
+}
+
 /** Ignores a time-out, so that the scenario can continue. Use it where a check reports the missing reply. */
 export async function unlessSilent(waiting: Promise<unknown>): Promise<void> {
   await waiting.catch((error) => {

@@ -2,6 +2,7 @@
 // Several sessions may be interleaved.
 
 import { chooseTurn, groupOf, type Step } from "../../../../fake-zcode/index.ts";
+import { typedText } from "../../../harness/drivers/acp-profiles.ts";
 import { type Exchange, exchanges } from "../../../model/query.ts";
 import type { Frame, Json, Transcript } from "../../../model/transcript.ts";
 import { isFault } from "./scripted.ts";
@@ -104,7 +105,7 @@ function read(transcript: Transcript): Reading {
         loading.push(load);
       }
       if (exchange && method === "session/prompt") {
-        const prompt = params.prompt.map((block: Json) => block.text ?? "").join("");
+        const prompt = typedText(params.prompt);
         const mixed = loading.some(isHere);
         const refusable = here.length > 0 || !sessions.has(session);
         // The prompt that `/retry` repeats is known only when the bridge has sent it to ZCode.

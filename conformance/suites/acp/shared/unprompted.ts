@@ -2,6 +2,7 @@
 // steering. Each such text must have a cause, be shown once, and never be inside an answer.
 
 import { chooseTurn, groupOf, PLAIN_REPLY, type Step } from "../../../../fake-zcode/index.ts";
+import { CLIENT_PROFILES, profileOn } from "../../../harness/drivers/acp-profiles.ts";
 import type { Frame, Transcript } from "../../../model/transcript.ts";
 import { followUpsOf, type SpeechType, spoken } from "./scripted.ts";
 import { readTurns, type Turn, textOf } from "./turns.ts";
@@ -29,6 +30,14 @@ class ExpectedTexts {
     const taken = Math.min(this.#rest.length, shown.length);
     this.#rest = this.#rest.slice(taken);
     return this.take(shown.slice(taken), own);
+  }
+
+  /** The same from the end of `shown`, for a prompt that stayed open for background work. */
+  takeLast(shown: string): string {
+    const index = this.texts.findIndex((text) => text !== "" && shown.endsWith(text));
+    if (index < 0) return shown;
+    const [text = ""] = this.texts.splice(index, 1);
+    return this.takeLast(shown.slice(0, -text.length));
   }
 }
 
@@ -74,7 +83,11 @@ export function attributeText(transcript: Transcript, type: SpeechType): Attribu
     } else if (ended) {
       const shown = textOf(ended.updates, CHUNK_KINDS[type]);
       const own = spoken(ended.steps ?? PLAIN_REPLY, type);
-      attribution.answers.set(ended, own.startsWith(shown) ? shown : dueIn(ended.sessionId).take(shown, own));
+      const others = dueIn(ended.sessionId);
+      const rest = own.startsWith(shown) ? shown : others.take(shown, own);
+      // A bridge cannot tell whether another client listens between prompts, so it may keep one open.
+      const mayStayOpen = profileOn(transcript, frame.link) !== CLIENT_PROFILES.zed;
+      attribution.answers.set(ended, mayStayOpen && !own.startsWith(rest) ? others.takeLast(rest) : rest);
     } else if (isStray.has(frame) && due.take(textOf([frame], CHUNK_KINDS[type])) !== "") {
       attribution.unexplained.push(frame);
     }
