@@ -12,8 +12,11 @@ import {
 import { EXTENSIONS } from "../core/extensions.ts";
 import { Failure } from "../core/failure.ts";
 import type { PromptHooks, Session } from "../core/session.ts";
+import { CLIENTS } from "../messages/clients.ts";
 import { count, type Fields, fields } from "../wire/json.ts";
+import { abilitiesOf } from "./abilities.ts";
 import { authMethods, RETRY_METHOD, SETUP_METHOD } from "./auth.ts";
+import { BackgroundWait } from "./background-wait.ts";
 import { dispatch, isForModel, listCommands } from "./commands/index.ts";
 import type { Installation } from "./commands/invocation.ts";
 import { Dialogs } from "./dialogs.ts";
@@ -46,6 +49,8 @@ export class Agent {
   private readonly dialogs: Dialogs;
   private readonly host: SessionHost;
   private readonly commandTimers = new Map<Session, NodeJS.Timeout>();
+  /** Of each session's latest prompt, for a client that does not listen between prompts. */
+  private readonly waits = new WeakMap<Session, BackgroundWait>();
   private wasKeyRefused = false;
 
   constructor(client: acp.AgentContext, { engine, defaultMode, installation }: AgentOptions) {
@@ -60,15 +65,9 @@ export class Agent {
     };
   }
 
-  initialize({ clientCapabilities }: acp.InitializeRequest): acp.InitializeResponse {
-    const { elicitation, session, subagents, _meta: conventions } = clientCapabilities ?? {};
-    this.dialogs.hasForms = Boolean(elicitation?.form);
-    this.outbox.abilities = {
-      hasNotices: Boolean(session?.notices),
-      hasCompactions: Boolean(session?.compaction),
-      hasSubagents: Boolean(subagents),
-      hasTerminals: conventions?.terminal_output === true,
-    };
+  initialize(request: acp.InitializeRequest): acp.InitializeResponse {
+    const { clientCapabilities } = request;
+    this.outbox.abilities = abilitiesOf(request);
     const sessionCapabilities = {
       list: {},
       resume: {},
@@ -113,8 +112,9 @@ export class Agent {
   }
 
   async resume(request: acp.ResumeSessionRequest, withHistory = false): Promise<Pickers> {
+    if (withHistory) this.outbox.dropMissed(request.sessionId);
     const session = await this.engine.resume(request.sessionId, sessionOptions(request), this.host);
-    if (withHistory) await session.replay();
+    if (withHistory) await this.listening(session.id, () => session.replay());
     await this.outbox.flushed(session.id);
     return this.opened(session);
   }
@@ -140,7 +140,8 @@ export class Agent {
       sessions: found.slice(start, end).map(({ id, cwd, title, updatedAt }) => ({
         sessionId: id,
         cwd,
-        title,
+        // Some clients show the id in place of a missing title.
+        title: title ?? CLIENTS.untitled(),
         updatedAt: updatedAt === undefined ? undefined : new Date(updatedAt).toJSON(),
       })),
       nextCursor: found.length > end ? String(end) : undefined,
@@ -152,7 +153,7 @@ export class Agent {
     if (session) this.sendCommands(session);
     await session?.close();
     await this.outbox.flushed(sessionId);
-    this.outbox.cards.delete(sessionId);
+    this.outbox.forget(sessionId);
     return {};
   }
 
@@ -173,10 +174,26 @@ export class Agent {
     requestId: unknown,
   ): Promise<acp.PromptResponse> {
     const session = this.session(sessionId);
+    const background = this.takeOverWait(session, signal);
+    const stopListening = this.outbox.listen(sessionId);
     let mayReply: Promise<void> | undefined;
-    const { stopReason, usage } = await this.run(session, prompt, signal, () => {
+    let waiting: Promise<boolean> | undefined;
+    const reply = (): void => {
+      stopListening();
       mayReply = this.outbox.reserveReply(sessionId, requestId);
-    }).finally(() => mayReply);
+    };
+    const ended: PromptHooks["ended"] = (outcome) => {
+      if (outcome instanceof Error) this.outbox.endLine(sessionId);
+      else if (outcome.stopReason === "end_turn" && background?.isNeeded) waiting = background.wait(reply);
+      if (!waiting) reply();
+    };
+    const { stopReason, usage } = await this.run(session, prompt, signal, ended)
+      .then(
+        async (result): Promise<TurnResult> =>
+          (await waiting) ? { ...result, stopReason: "cancelled" } : result,
+      )
+      .finally(stopListening)
+      .finally(() => mayReply);
     if (!usage) return { stopReason };
     const { reasoningTokens, cacheReadTokens, cacheWriteTokens, ...totals } = usage;
     // `usage` is still marked unstable in ACP, and the editors that know it read it there.
@@ -204,19 +221,25 @@ export class Agent {
     if (untilCancel.aborted) return { outcome: "failed", reason: "cancelled" };
     if (fields(_meta?.steering).idleBehavior === "promptRequired")
       return { outcome: "promptRequired", reason: "noRunningTurn" };
-    this.run(session, prompt).catch(({ message }: Failure) =>
-      session.notify({
-        type: "notice",
-        kind: "failure",
-        severity: "error",
-        text: `The turn failed: ${message}`,
-      }),
-    );
+    const stopListening = this.outbox.listen(sessionId);
+    this.run(session, prompt)
+      .catch(({ message }: Failure) =>
+        session.notify({
+          type: "notice",
+          kind: "failure",
+          severity: "error",
+          text: `The turn failed: ${message}`,
+        }),
+      )
+      .finally(stopListening);
     return { outcome: "startedNewTurn" };
   }
 
   cancel({ sessionId }: acp.CancelNotification): void {
-    this.engine.find(sessionId)?.cancel();
+    const session = this.engine.find(sessionId);
+    session?.cancel();
+    // Such a client's prompt stands for all the sub-agents, and it would drop their requests from now on.
+    if (!this.outbox.abilities.listensBetweenPrompts) session?.stopSubagents();
     for (const [parentId, cards] of this.outbox.cards) {
       const task = cards.taskOfChild(sessionId);
       if (!task?.isBackground) continue;
@@ -244,17 +267,34 @@ export class Agent {
     return { configOptions: configOptions(session.settings) };
   }
 
+  /** Runs a request of the client's, during which it takes the session's updates. */
+  listening<T>(sessionId: string, work: () => Promise<T>): Promise<T> {
+    const stopListening = this.outbox.listen(sessionId);
+    return work().finally(stopListening);
+  }
+
+  /** Answers an earlier prompt that only waits for background work. The new prompt waits in its place. */
+  private takeOverWait(session: Session, signal: AbortSignal): BackgroundWait | undefined {
+    if (this.outbox.abilities.listensBetweenPrompts) return undefined;
+    this.waits.get(session)?.end();
+    const wait = new BackgroundWait(session, AbortSignal.any([signal, session.untilCancel]));
+    this.waits.set(session, wait);
+    return wait;
+  }
+
   private async run(
     session: Session,
     prompt: acp.ContentBlock[],
     signal?: AbortSignal,
-    ended?: () => void,
+    ended?: PromptHooks["ended"],
   ): Promise<TurnResult> {
     const { engine, installation, dialogs } = this;
     const parts = promptParts(prompt);
     let sentAt = Date.now();
     this.sendCommands(session);
     this.retryKeys();
+    if (session.hasOwnTurn && isForModel(prompt))
+      session.notify({ type: "notice", kind: "waiting", severity: "info", text: CLIENTS.waitsForTurn() });
     const send: PromptHooks["send"] = (conversation, turn) => {
       const confirm = dialogs.confirm.bind(dialogs, session.id, turn);
       sentAt = Date.now();

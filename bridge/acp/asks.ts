@@ -7,16 +7,24 @@ import type {
   ToolCallUpdate,
 } from "@agentclientprotocol/sdk";
 import type { Answer, Ask, Question } from "../core/events.ts";
+import { CLIENTS } from "../messages/clients.ts";
 import { type Fields, fields, text } from "../wire/json.ts";
-import { markdown } from "./markdown.ts";
+import type { Abilities } from "./abilities.ts";
+import { markdown, plain } from "./markdown.ts";
 
 export interface Dialog {
   client: AgentContext;
-  hasForms: boolean;
+  abilities: Abilities;
   sessionId: string;
   toolCall: ToolCallUpdate;
   signal: AbortSignal;
+  /** Puts Markdown of the bridge's own in the chat. */
+  say(kind: "question" | "approval", text: string): void;
 }
+
+/** For the model, which is never told an answer that the user did not choose. */
+const ASKED_IN_CHAT =
+  "Not answered yet. The user's editor cannot show the options, so they were listed in the chat, numbered from 1. End your turn now: the user's next message is the answer.";
 
 const PLAN_OPTIONS: PermissionOption[] = [
   { optionId: "approve", name: "Approve", kind: "allow_once" },
@@ -26,7 +34,9 @@ const PLAN_OPTIONS: PermissionOption[] = [
 export async function askUser(dialog: Dialog, ask: Ask): Promise<Answer | undefined> {
   if (ask.type === "plan") return approvePlan(dialog, ask.plan);
   if (ask.type === "questions") {
-    const answers = await (dialog.hasForms ? fillIn : chooseEach)(dialog, ask.questions);
+    const { hasForms, showsWholeDialogs } = dialog.abilities;
+    if (!hasForms && !showsWholeDialogs) return askInChat(dialog, ask.questions);
+    const answers = await (hasForms ? fillIn : chooseEach)(dialog, ask.questions);
     return answers?.some((given) => given.length > 0) ? { type: "questions", answers } : undefined;
   }
   const optionId = await choose(
@@ -37,7 +47,8 @@ export async function askUser(dialog: Dialog, ask: Ask): Promise<Answer | undefi
 }
 
 async function approvePlan(dialog: Dialog, plan: string): Promise<Answer> {
-  if (!dialog.hasForms) return { type: "plan", approved: (await choose(dialog, PLAN_OPTIONS)) === "approve" };
+  if (!dialog.abilities.hasForms)
+    return { type: "plan", approved: (await choose(dialog, PLAN_OPTIONS)) === "approve" };
   const form = await elicit(dialog, `Ready to carry out this plan?\n\n${plan}`, {
     properties: {
       decision: {
@@ -87,6 +98,20 @@ function formFields(
   ];
 }
 
+/** A client that shows only an option's kind, or allows everything, would pick an answer by itself. */
+function askInChat(dialog: Dialog, questions: Question[]): Answer {
+  const paragraphs = questions.flatMap(({ question, options, multiSelect }) => [
+    `**${plain(question.trim())}**${multiSelect ? ` ${CLIENTS.severalAnswers()}` : ""}`,
+    options
+      .map(({ label, description = label }, index) => {
+        return `${index + 1}. ${plain(description === label ? label : `${label}: ${description}`)}`;
+      })
+      .join("\n"),
+  ]);
+  dialog.say("question", [...paragraphs.filter(Boolean), CLIENTS.answerInChat()].join("\n\n"));
+  return { type: "unanswered", reason: ASKED_IN_CHAT };
+}
+
 /** Without forms, each question is a permission request whose options are its answers. */
 async function chooseEach(dialog: Dialog, questions: Question[]): Promise<string[][] | undefined> {
   const answers: string[][] = [];
@@ -111,16 +136,46 @@ async function chooseEach(dialog: Dialog, questions: Question[]): Promise<string
   return answers;
 }
 
-export async function choose(
-  { client, sessionId, toolCall, signal }: Dialog,
-  options: PermissionOption[],
-): Promise<string | undefined> {
+/** Gives the id of the option that the user chose. */
+export async function choose(dialog: Dialog, choices: PermissionOption[]): Promise<string | undefined> {
+  const { client, abilities, sessionId, signal } = dialog;
+  const offered = byUsualId(choices, abilities);
+  const options = [...offered].map(([optionId, option]) => ({ ...option, optionId }));
+  const toolCall = abilities.showsWholeDialogs ? dialog.toolCall : spellOut(dialog);
   const { outcome } = await client.request(
     "session/request_permission",
     { sessionId, toolCall, options },
     { cancellationSignal: signal },
   );
-  return outcome.outcome === "selected" ? outcome.optionId : undefined;
+  return outcome.outcome === "selected" ? offered.get(outcome.optionId)?.optionId : undefined;
+}
+
+/**
+ * Names the first option of each kind by that kind, since some clients know no other ids. Further options of
+ * a kind are left out for a client that may not tell them apart.
+ */
+function byUsualId(
+  options: PermissionOption[],
+  { showsWholeDialogs }: Abilities,
+): Map<string, PermissionOption> {
+  const offered = new Map<string, PermissionOption>();
+  for (const [index, option] of options.entries()) {
+    if (!offered.has(option.kind)) offered.set(option.kind, option);
+    else if (showsWholeDialogs) offered.set(`${option.kind}_${index}`, option);
+  }
+  return offered;
+}
+
+/** The plainest dialog has a title or one leading diff. Puts the diffs first, and all else in the chat too. */
+function spellOut({ toolCall, say }: Dialog): ToolCallUpdate {
+  const content = toolCall.content ?? [];
+  const diffs = content.filter((block) => block.type === "diff");
+  const others = content.filter((block) => block.type !== "diff");
+  const words = others.flatMap((block) =>
+    block.type === "content" && block.content.type === "text" ? block.content.text : [],
+  );
+  if (words.length > 0) say("approval", words.join("\n\n"));
+  return { ...toolCall, content: [...diffs, ...others] };
 }
 
 async function elicit(

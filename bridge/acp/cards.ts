@@ -2,10 +2,19 @@
 import type { ToolCall as AcpToolCall, SessionUpdate, ToolCallContent } from "@agentclientprotocol/sdk";
 import { isOpen, type Task, type ToolCall } from "../core/events.ts";
 import { isSameAction } from "../core/tool-calls.ts";
-import { bullets, markdown } from "./markdown.ts";
+import type { Abilities } from "./abilities.ts";
+import { bullets, markdown, plain } from "./markdown.ts";
 import { Terminal } from "./terminal.ts";
-import { describeCall, dialogNotes, stepTitle, toolContent } from "./tool-calls.ts";
-import type { Abilities } from "./updates.ts";
+import {
+  describeCall,
+  dialogNotes,
+  oneLine,
+  stepTitle,
+  toolContent,
+  unshownInput,
+  withoutEscapes,
+} from "./tool-calls.ts";
+import { chatUpdate } from "./updates.ts";
 
 const STEPS_SHOWN = 20;
 /** A card is sent whole at each step, so its diffs are bounded. The newest are kept. */
@@ -79,15 +88,21 @@ export class Cards {
   forDialog(call: ToolCall): { sessionId: string; toolCall: AcpToolCall; closed(): void } {
     const card = this.open.get(call.id) ?? (this.parents.has(call.id) ? this.announce(call) : undefined);
     const sessionId = card?.sessionId ?? this.sessionId;
-    const toolCall = describeCall(call, this.cwd);
+    const toolCall = this.describe(call);
     const setState = (state: "running" | "requires_action"): void => {
       if (this.children.has(sessionId))
         this.send({ sessionUpdate: "subagent_update", sessionId, state: { state } }, this.sessionId);
     };
     setState("requires_action");
     const own = card?.terminal ? [card.terminal.content] : toolContent(call);
-    const content = [...dialogNotes(call, this.cwd), ...own];
+    const input = this.client.showsWholeDialogs ? [] : unshownInput(call);
+    const content = [...dialogNotes(call, this.cwd), ...input, ...own];
     return { sessionId, toolCall: { ...toolCall, content }, closed: () => setState("running") };
+  }
+
+  private describe(call: ToolCall): AcpToolCall {
+    const described = describeCall(call, this.cwd);
+    return this.client.showsWholeDialogs ? described : { ...described, title: oneLine(described.title) };
   }
 
   private childOf({ agent }: ToolCall): string | undefined {
@@ -106,7 +121,7 @@ export class Cards {
     });
     this.open.set(call.id, card);
     const opening = terminal && { content: [terminal.content], _meta: terminal.opening(call.cwd) };
-    this.send({ sessionUpdate: "tool_call", ...describeCall(call, this.cwd), ...opening }, card.sessionId);
+    this.send({ sessionUpdate: "tool_call", ...this.describe(call), ...opening }, card.sessionId);
     return card;
   }
 
@@ -116,7 +131,8 @@ export class Cards {
     const status = statusOf(card);
     const isDone = !isOpen(status);
     if (isDone) this.open.delete(call.id);
-    const revised = isSameAction(call, previous) ? undefined : describeCall(call, this.cwd);
+    // A task can end in a later prompt, and some clients remember a card only for one.
+    const revised = isSameAction(call, previous) && !(task && isDone) ? undefined : this.describe(call);
     const isSame = !isDone && !revised && call !== previous && call.output === previous.output;
     const progress = steps.size > 0 || task ? this.progress(card) : [];
     // What a sub-agent in the background returns is only a receipt, for the model.
@@ -129,11 +145,13 @@ export class Cards {
         toolCallId: call.id,
         status,
         content: isSame || (terminal && !task) ? undefined : [...progress, ...own],
-        rawOutput: isOpen(call.status) ? undefined : call.output,
+        rawOutput: isOpen(call.status) ? undefined : call.output && withoutEscapes(call.output),
         _meta: terminal || task ? meta : undefined,
       },
       card.sessionId,
     );
+    if (call.name === "ExitPlanMode" && status === "failed" && call.output && !this.client.showsWholeDialogs)
+      this.send(chatUpdate("failure", `\n\n> ${plain(call.output)}\n\n`), card.sessionId);
   }
 
   private listStep(parent: Card, call: ToolCall): void {

@@ -2,11 +2,12 @@
 import type { ToolCall as AcpToolCall, AgentContext, PermissionOption } from "@agentclientprotocol/sdk";
 import type { Answer, Ask, ToolCall } from "../core/events.ts";
 import type { Turn } from "../core/turn.ts";
-import { askUser, choose } from "./asks.ts";
+import { unlessAborted } from "../wire/waiting.ts";
+import { askUser, choose, type Dialog } from "./asks.ts";
 import type { Outbox } from "./outbox.ts";
+import { chatUpdate } from "./updates.ts";
 
 export class Dialogs {
-  hasForms = false;
   private readonly client: AgentContext;
   private readonly outbox: Outbox;
 
@@ -17,11 +18,10 @@ export class Dialogs {
 
   /** Brings one of ZCode's requests before the user. */
   async ask(ask: Ask, call: ToolCall, parentId: string, signal: AbortSignal): Promise<Answer | undefined> {
-    await this.outbox.flushed(parentId);
+    await unlessAborted(signal, this.outbox.shown(parentId));
     if (signal.aborted) return undefined;
     const { sessionId, toolCall, closed } = this.outbox.cardsOf(parentId).forDialog(call);
-    const { client, hasForms } = this;
-    return askUser({ client, hasForms, sessionId, toolCall, signal }, ask).finally(closed);
+    return askUser(this.dialog(sessionId, toolCall, signal), ask).finally(closed);
   }
 
   /** Asks about a card of the bridge's own, and does the work if the user allows it. */
@@ -32,7 +32,7 @@ export class Dialogs {
     options: PermissionOption[],
     work: () => Promise<boolean>,
   ): Promise<void> {
-    const { client, hasForms, outbox } = this;
+    const { outbox } = this;
     await outbox.flushed(sessionId);
     if (signal.aborted) return;
     const toolCall: AcpToolCall = { ...card, toolCallId, status: "pending" };
@@ -42,8 +42,7 @@ export class Dialogs {
     // A cancel ends the turn at once, and the card must end before it.
     const abandon = (): void => end("failed");
     signal.addEventListener("abort", abandon);
-    const dialog = { client, hasForms, sessionId, toolCall, signal };
-    const chosen = await choose(dialog, options).catch(() => undefined);
+    const chosen = await choose(this.dialog(sessionId, toolCall, signal), options).catch(() => undefined);
     signal.removeEventListener("abort", abandon);
     if (signal.aborted) return;
     let hasWorked = false;
@@ -53,5 +52,11 @@ export class Dialogs {
     } finally {
       end(hasWorked ? "completed" : "failed");
     }
+  }
+
+  private dialog(sessionId: string, toolCall: AcpToolCall, signal: AbortSignal): Dialog {
+    const { client, outbox } = this;
+    const say: Dialog["say"] = (kind, text) => outbox.send(chatUpdate(kind, `\n\n${text}\n\n`), sessionId);
+    return { client, abilities: outbox.abilities, sessionId, toolCall, signal, say };
   }
 }

@@ -1,9 +1,20 @@
 import type { AgentContext, SessionUpdate } from "@agentclientprotocol/sdk";
 import type { SessionEvent } from "../core/events.ts";
+import type { Abilities } from "./abilities.ts";
+import { Audience } from "./audience.ts";
 import { Cards } from "./cards.ts";
-import { type Abilities, toUpdates } from "./updates.ts";
+import { chatUpdate, toUpdates } from "./updates.ts";
 
 type Speech = Extract<SessionEvent, { type: "text" | "thought" }>;
+
+/** These describe the session and not the conversation, and clients take them at any time. */
+const STATE_UPDATES = new Set<SessionUpdate["sessionUpdate"]>([
+  "available_commands_update",
+  "config_option_update",
+  "current_mode_update",
+  "session_info_update",
+  "usage_update",
+]);
 
 /**
  * Sends session updates, and keeps ACP's order:
@@ -11,6 +22,7 @@ type Speech = Extract<SessionEvent, { type: "text" | "thought" }>;
  * - A session's updates leave in the order of its events.
  * - A prompt's reply follows its turn's last update, and precedes all that came after the turn.
  * - The deltas of one read of ZCode's pipe leave as one update. No delta waits for a later read.
+ * - For a client that listens only during its requests, the rest waits for the next request.
  */
 export class Outbox {
   abilities: Abilities = {};
@@ -20,6 +32,9 @@ export class Outbox {
   private readonly folderOf: (sessionId: string) => string;
   /** By session, while a reply is on its way out: what must follow that reply. */
   private readonly waiting = new Map<string, { requestId: unknown; later: (() => void)[] }>();
+  private readonly audience = new Audience();
+  /** The sessions whose chat ends in the middle of a line. */
+  private readonly openLines = new Set<string>();
   private merged: { speech: Speech; sessionId: string } | undefined;
 
   constructor(client: AgentContext, folderOf: Outbox["folderOf"]) {
@@ -33,8 +48,56 @@ export class Outbox {
 
   send(update: SessionUpdate, sessionId: string): void {
     this.flushSpeech();
+    if (update.sessionUpdate === "agent_message_chunk" && update.content.type === "text") {
+      if (update.content.text.endsWith("\n")) this.openLines.delete(sessionId);
+      else this.openLines.add(sessionId);
+    }
     // It fails only when the connection has closed, which ends the bridge anyway.
-    this.client.notify("session/update", { sessionId, update }).catch(() => {});
+    const deliver = (): void =>
+      void this.client.notify("session/update", { sessionId, update }).catch(() => {});
+    if (this.abilities.listensBetweenPrompts || STATE_UPDATES.has(update.sessionUpdate)) deliver();
+    else this.audience.whenListening(sessionId, deliver, true);
+  }
+
+  /** Ends unfinished text, so that an error which the client appends starts on a line of its own. */
+  endLine(sessionId: string): void {
+    this.inOrder(sessionId, () => {
+      this.flushSpeech();
+      if (this.openLines.has(sessionId)) this.send(chatUpdate("failure", "\n\n"), sessionId);
+    });
+  }
+
+  /** Call when the client begins to listen to the session. Gives the function to call when it stops. */
+  listen(sessionId: string): () => void {
+    let hasLeft = false;
+    this.inOrder(sessionId, () => this.audience.join(sessionId));
+    return () => {
+      if (hasLeft) return;
+      hasLeft = true;
+      this.inOrder(sessionId, () => {
+        this.flushSpeech();
+        this.audience.leave(sessionId);
+      });
+    };
+  }
+
+  /** Like `flushed`, and also waits until the client listens. */
+  shown(sessionId: string): Promise<void> {
+    if (this.abilities.listensBetweenPrompts) return this.flushed(sessionId);
+    return new Promise((resolve) =>
+      this.inOrder(sessionId, () => this.audience.whenListening(sessionId, resolve, false)),
+    );
+  }
+
+  /** Call before a replay of the history, which has what the client missed. */
+  dropMissed(sessionId: string): void {
+    this.audience.dropHistory(sessionId);
+  }
+
+  forget(sessionId: string): void {
+    this.cards.delete(sessionId);
+    this.openLines.delete(sessionId);
+    this.audience.forget(sessionId);
   }
 
   cardsOf(sessionId: string): Cards {

@@ -72,7 +72,11 @@ export function serveAcp({ input, output, ...options }: AcpOptions): Promise<voi
       }
     };
   const extension = (method: string): ((request: Request<Fields>) => Promise<unknown>) =>
-    answer((params, signal) => callExtension(engine, method, params, signal), EXTENSION_CODES);
+    answer(
+      (params, signal) =>
+        agent.listening(String(params.sessionId), () => callExtension(engine, method, params, signal)),
+      EXTENSION_CODES,
+    );
   const set = async (sessionId: string, option: string, value: string): Promise<Fields> => {
     await agent.setOption(sessionId, option, value);
     return {};

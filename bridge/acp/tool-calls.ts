@@ -1,4 +1,5 @@
 import { isAbsolute, relative, resolve } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import type { ToolCall as AcpToolCall, ToolCallContent, ToolKind } from "@agentclientprotocol/sdk";
 import { targetOf } from "../core/diffs.ts";
 import { pathOf, type ToolCall } from "../core/events.ts";
@@ -19,7 +20,7 @@ const TOOLS = new Map<string, [kind: ToolKind, verb: string, subject?: string]>(
   ["Glob", ["search", "Find", "pattern"]],
   ["WebFetch", ["fetch", "Fetch", "url"]],
   ["WebSearch", ["fetch", "Search the web for", "query"]],
-  ["Agent", ["think", "Delegate", "description"]],
+  ["Agent", ["other", "Delegate", "description"]],
   ["Skill", ["other", "Use the skill", "skill"]],
   ["EnterPlanMode", ["switch_mode", "Switch to plan mode"]],
   ["ExitPlanMode", ["switch_mode", "Ready to carry out this plan?"]],
@@ -55,8 +56,30 @@ export function dialogNotes(call: ToolCall, cwd: string): ToolCallContent[] {
   return subject && subject.length > MAX_TITLE_SUBJECT ? [markdown(fenced(subject))] : [];
 }
 
+/** The input that a one-line title cannot show: a script, or the arguments of a tool such as an MCP server's. */
+export function unshownInput({ name, input }: ToolCall): ToolCallContent[] {
+  const command = name === "Bash" ? text(input.command) : undefined;
+  if (command?.includes("\n")) return [markdown(fenced(command))];
+  if (TOOLS.has(name) || Object.keys(input).length === 0) return [];
+  const lines = Object.entries(input).map(
+    ([key, value]) => `${key}: ${text(value) ?? JSON.stringify(value)}`,
+  );
+  return [markdown(fenced(lines.join("\n")))];
+}
+
+/** A whole title on one line. The mark shows where a command of a script ends. */
+export function oneLine(title: string): string {
+  return title.trim().replace(/\r\n?|\n/g, " ⏎ ");
+}
+
+/** Text without colour codes, which only a terminal can show. A tail of output can hold half of one. */
+export function withoutEscapes(output: string): string {
+  return stripVTControlCharacters(output).replaceAll("\u001b", "");
+}
+
 export function toolContent(call: ToolCall): ToolCallContent[] {
-  const { name, input, status, output, exitCode, diff } = call;
+  const { name, input, status, exitCode, diff } = call;
+  const output = call.output && withoutEscapes(call.output);
   // A diff on a failed call would show a change that was not made.
   if (diff && status !== "failed")
     return diff.oldText === undefined
@@ -65,7 +88,8 @@ export function toolContent(call: ToolCall): ToolCallContent[] {
   if ((name === "Write" || name === "Edit") && isUnplaced(call) && status !== "failed")
     return [markdown(unplacedChange(call))];
   const plan = name === "ExitPlanMode" ? text(input.plan) : undefined;
-  const shown = plan ?? (output && (PROSE_TOOLS.has(name) ? output : fenced(output)));
+  if (plan) return (status === "failed" && output ? [plain(output), plan] : [plan]).map(markdown);
+  const shown = output && (PROSE_TOOLS.has(name) ? output : fenced(output));
   const exit = exitCode && `Exit code ${exitCode}`;
   return [shown, exit && !output?.startsWith(exit) && exit].flatMap((words) =>
     words ? markdown(words) : [],

@@ -2,20 +2,13 @@ import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import type { SessionUpdate } from "@agentclientprotocol/sdk";
 import type { Command, Compaction, Notice, SessionEvent } from "../core/events.ts";
+import type { Abilities } from "./abilities.ts";
 import { figure, plain } from "./markdown.ts";
 import type { ACP_UPDATES } from "./methods.ts";
 import { configOptions } from "./pickers.ts";
 import { promptBlocks } from "./prompt.ts";
 
 type Update = Extract<SessionUpdate, { sessionUpdate: (typeof ACP_UPDATES)[number] }>;
-
-/** Which of ACP's optional updates and conventions the client has. */
-export interface Abilities {
-  hasNotices?: boolean;
-  hasCompactions?: boolean;
-  hasSubagents?: boolean;
-  hasTerminals?: boolean;
-}
 
 const CHUNKS = { text: "agent_message_chunk", thought: "agent_thought_chunk" } as const;
 
@@ -71,11 +64,16 @@ function noticeUpdate(
 ): Update {
   const _meta = { zcode: { notice: kind, messageId } };
   if (hasNotices) return { sessionUpdate: "notice", severity, title: text, _meta };
+  return { ...chatUpdate(kind, `\n\n> ${plain(text)}\n\n`), _meta };
+}
+
+/** The bridge's own Markdown, in the chat of any client. `_meta` tells it from the model's text. */
+export function chatUpdate(kind: Notice["kind"], text: string): Update {
   return {
     sessionUpdate: "agent_message_chunk",
-    content: { type: "text", text: `\n\n> ${plain(text)}\n\n` },
+    content: { type: "text", text },
     messageId: `notice-${randomUUID()}`,
-    _meta,
+    _meta: { zcode: { notice: kind } },
   };
 }
 

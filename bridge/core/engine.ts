@@ -118,14 +118,20 @@ export class Engine {
     return session?.closing ? undefined : session;
   }
 
-  /** The user's own conversations: not those of sub-agents, reviews or tasks. */
+  /** The user's own conversations, the latest first: not those of sub-agents, reviews or tasks. */
   async list(filter: SessionFilter): Promise<SessionSummary[]> {
     const { marks } = this.options;
     for (let limit = filter.limit; ; limit *= 4) {
       const found = await this.use((zcode) => zcode.list({ ...filter, limit }));
       const own = found.filter(({ id, isChild }) => !isChild && marks?.get("delegated", id) === undefined);
       if (own.length < filter.limit && found.length >= limit) continue;
-      return own.map((session) => ({ ...session, id: marks?.get("shown-as", session.id) ?? session.id }));
+      // ZCode lists the sessions that it has not stored yet after all the others.
+      return own
+        .toSorted((one, other) => (other.updatedAt ?? 0) - (one.updatedAt ?? 0))
+        .map((session) => {
+          const id = marks?.get("shown-as", session.id) ?? session.id;
+          return { ...session, id, title: session.title ?? marks?.get("title", id) };
+        });
     }
   }
 

@@ -14,6 +14,7 @@ import {
   type SessionOptions,
   type Settings,
   type SettingsChange,
+  type Task,
   type TurnId,
   type TurnResult,
   Unloaded,
@@ -44,7 +45,7 @@ export interface PromptHooks {
   /** Takes the place of sending the prompt as it is. False if it started no turn of ZCode's. */
   send?(conversation: Conversation, turn: Turn): Promise<boolean>;
   /** Called after the turn's last event, and before any later one. */
-  ended?(): void;
+  ended?(outcome: TurnOutcome): void;
 }
 
 const FIXED_AT_LOAD = ["mcpServers", "addedMcpServers", "toolAllowlist", "additionalDirectories"] as const;
@@ -64,6 +65,8 @@ export class Session {
   /** Set once the session is told to close. */
   closing: Promise<void> | undefined;
   host: SessionHost;
+  /** How many background tasks have ended by themselves. ZCode starts a turn for each. */
+  endedTasks = 0;
   private readonly context: SessionContext;
   private readonly display: Display;
   private readonly turns = new Map<TurnId, Turn>();
@@ -74,6 +77,9 @@ export class Session {
   private promptedAt = 0;
   private isMarkedEmpty = false;
   private nextStart = deferred();
+  private nextChange = deferred();
+  /** The running turns that ZCode started by itself. */
+  private ownTurns = 0;
   private nextCancel: AbortController | undefined;
   /** Notices from before the session had an id. They wait for its first prompt. */
   private readonly earlyNotices: Notice[] = [];
@@ -95,6 +101,21 @@ export class Session {
 
   get commands(): Command[] {
     return this.conversation?.commands ?? [];
+  }
+
+  get hasOwnTurn(): boolean {
+    return this.ownTurns > 0;
+  }
+
+  /** The sub-agents that work in the background, if this ZCode will tell of their end. */
+  get subagents(): Task[] {
+    const { hasEvents, tasks = [] } = this.conversation ?? {};
+    return hasEvents ? tasks.filter(({ isCommand }) => !isCommand) : [];
+  }
+
+  /** Settles when a task, or a turn of ZCode's own, next starts or ends. */
+  get workChanged(): Promise<void> {
+    return this.nextChange.promise;
   }
 
   /** The settings to restore when the conversation is loaded again. */
@@ -155,6 +176,11 @@ export class Session {
     this.nextCancel = undefined;
     for (const turn of [...this.turns.values()]) turn.cancel();
     this.conversation?.stopGoal();
+  }
+
+  /** Stops the background sub-agents of earlier turns too. */
+  stopSubagents(): void {
+    this.conversation?.stopSubagents();
   }
 
   /** Cancels, and resolves once the work has stopped. It loads nothing. */
@@ -265,11 +291,26 @@ export class Session {
     return turn;
   }
 
+  private addOwnTurn(id: TurnId): void {
+    this.ownTurns++;
+    this.addTurn(id, (outcome) => {
+      this.ownTurns--;
+      this.reportUnasked(outcome);
+      this.noteChange();
+    });
+    this.noteChange();
+  }
+
+  private noteChange(): void {
+    this.nextChange.resolve();
+    this.nextChange = deferred();
+  }
+
   private hear(event: ConversationEvent): void {
     switch (event.type) {
       case "turn-started":
         if (event.cause === "call") this.addTurn(event.turn);
-        if (event.cause === "zcode") this.addTurn(event.turn, (outcome) => this.reportUnasked(outcome));
+        if (event.cause === "zcode") this.addOwnTurn(event.turn);
         this.turns.get(event.turn)?.start();
         this.nextStart.resolve();
         this.nextStart = deferred();
@@ -296,6 +337,11 @@ export class Session {
         // ZCode titles a session once it has stored it, so the user's own title can be set now.
         if (!this.heldTitle.title) this.display.emit(event);
         else if (this.conversation) void this.heldTitle.send(this.conversation);
+        break;
+      case "task":
+        this.display.emit(event);
+        if (event.task.isBackground && ["completed", "failed"].includes(event.task.status)) this.endedTasks++;
+        this.noteChange();
         break;
       case "settings":
         this.adopt(event.settings);

@@ -77,6 +77,8 @@ export interface Conversation {
   readonly isOpen: boolean;
   /** It has never had a turn. */
   readonly isEmpty: boolean;
+  /** ZCode tells what happens between turns. */
+  readonly hasEvents: boolean;
   readonly commands: Command[];
   readonly settings: Settings;
   /** Undefined until a model has answered. */
@@ -107,6 +109,8 @@ export interface Conversation {
   /** Undefined if there has been no prompt. */
   planRetry(): Promise<Retry | undefined>;
   stopTask(taskId: string): Promise<void>;
+  /** Stops every sub-agent that works in the background. */
+  stopSubagents(): void;
   rename(title: string): Promise<void>;
   /** Summed over all its turns. */
   usage(): Promise<Usage>;

@@ -90,6 +90,7 @@ function questions(params: Fields): Exchange {
   return {
     ask: { type: "questions", questions: asked },
     encode(answer) {
+      if (answer?.type === "unanswered") return { action: "decline", reason: answer.reason };
       if (answer?.type !== "questions") return { action: "decline" };
       const answers = asked.flatMap(({ question }, index) => {
         const given = answer.answers[index] ?? [];

@@ -287,7 +287,10 @@ export interface Notice {
     | "setup"
     | "background"
     | "compaction"
-    | "command";
+    | "command"
+    | "waiting"
+    | "question"
+    | "approval";
   severity: "info" | "warning" | "error";
   /** One line that can stand alone. */
   text: string;
@@ -352,4 +355,6 @@ export type Answer =
   | { type: "permission"; optionId: string }
   /** For each question, in order, the values chosen or typed. */
   | { type: "questions"; answers: string[][] }
+  /** The user will answer in a later prompt. The model reads the reason. */
+  | { type: "unanswered"; reason: string }
   | { type: "plan"; approved: boolean; feedback?: string };

@@ -52,6 +52,16 @@ export function parseCommand(blocks: ContentBlock[]): TypedCommand | undefined {
   };
 }
 
+/** The user's own words in a prompt, without the editor's tags. A mention is its name. */
+export function typedText(blocks: ContentBlock[]): string {
+  const all = blocks.flatMap(toPieces);
+  const quoted = all.some(isTyped) ? undefined : all.find(({ role }) => role === "quoted");
+  const own = quoted ? [quoted] : all.filter(({ block, role }) => role === "typed" || block.type !== "text");
+  return own
+    .map(({ block }) => (block.type === "resource_link" ? ` @${block.name} ` : textOf(block)))
+    .join("");
+}
+
 /** The command's sentence and then its attachments, as a prompt for the model. */
 export function wordsAndAttachments({ sentence, attachments }: TypedCommand): ContentBlock[] {
   return [

@@ -3,8 +3,10 @@ import type { PermissionOption, ToolCallContent } from "@agentclientprotocol/sdk
 import { undoDiff } from "../../core/diffs.ts";
 import type { Conflict, PastTurn, Undo } from "../../core/events.ts";
 import { bullets, inline, markdown, plain } from "../markdown.ts";
+import { promptBlocks } from "../prompt.ts";
 import { shortPath } from "../tool-calls.ts";
 import type { OwnCommand } from "./invocation.ts";
+import { typedText } from "./parse.ts";
 import { describeEffects } from "./side-effects.ts";
 
 const MAX_QUOTED_PROMPT = 80;
@@ -30,19 +32,22 @@ export const undo: OwnCommand = {
     if (plan.conflicts.length > 0) return refusal(plan.conflicts, name);
     if (plan.files.length === 0) return ["Nothing can be undone.", ...leftovers].join(" ");
 
-    const content = plan.files.flatMap((file): ToolCallContent[] => {
-      const diff = undoDiff(file);
-      const words = `${name(file.path)} will be ${file.isNew ? "deleted" : "put back"}.`;
-      const shown: ToolCallContent[] = diff ? [{ type: "diff", ...diff }] : [];
-      return file.isNew || !diff ? [markdown(words), ...shown] : shown;
-    });
+    const diffs = plan.files.flatMap((file) => undoDiff(file) ?? []);
+    const changes = plan.files.map(
+      ({ path, isNew }) => `${name(path)} will be ${isNew ? "deleted" : "put back"}.`,
+    );
+    // A client may take the first location for the file of the first diff.
+    const paths = new Set([...diffs, ...plan.files].map(({ path }) => path));
     let answer = "Nothing was undone.";
     await confirm(
       {
         title: `Undo the file changes of ${plan.isLast ? "" : "an earlier turn, "}${label(plan)}`,
         kind: "edit",
-        locations: plan.files.map(({ path }) => ({ path })),
-        content: [...content, ...leftovers.map(markdown)],
+        locations: [...paths].map((path) => ({ path })),
+        content: [
+          ...diffs.map((diff): ToolCallContent => ({ type: "diff", ...diff })),
+          ...[...changes, ...leftovers].map(markdown),
+        ],
       },
       OPTIONS,
       async () => {
@@ -80,6 +85,6 @@ function refusal(conflicts: Conflict[], name: (path: string) => string): string 
 /** Names a turn by the start of its prompt. */
 function label({ prompt }: PastTurn): string {
   if (prompt === undefined) return "the work that ZCode began by itself";
-  const [line = ""] = prompt.trim().split("\n", 1);
+  const [line = ""] = typedText(promptBlocks(prompt)).trim().split("\n", 1);
   return `"${plain(line.length > MAX_QUOTED_PROMPT ? `${line.slice(0, MAX_QUOTED_PROMPT)}…` : line)}"`;
 }

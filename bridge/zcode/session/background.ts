@@ -99,6 +99,11 @@ export class BackgroundWork {
     this.stopUnwanted();
   }
 
+  stopSubagents(): void {
+    for (const entry of this.running.values()) entry.owner = { id: entry.owner?.id ?? "", wasStopped: true };
+    this.stopUnwanted();
+  }
+
   /** Stops the sub-agents of turns that were told to stop. A command, such as a server, runs on. */
   private stopUnwanted(): void {
     for (const { task, owner } of this.running.values()) {

@@ -39,6 +39,7 @@ import type { SessionParts } from "./parts.ts";
 import { Requests } from "./requests.ts";
 import { SessionSettings } from "./settings.ts";
 import { changeSetting, steer } from "./steering.ts";
+import { failUnfinishedSubagents } from "./subagent-ends.ts";
 import { SubagentWrites } from "./subagent-writes.ts";
 import { placeStoredCalls, WorkingFolder } from "./working-folder.ts";
 
@@ -145,6 +146,10 @@ export class LoadedSession implements Conversation {
     return !this.parts.turns.state.past.hasRun;
   }
 
+  get hasEvents(): boolean {
+    return this.parts.turns.state.source === "pushed";
+  }
+
   get settings(): Settings {
     return this.parts.settings.current;
   }
@@ -205,6 +210,7 @@ export class LoadedSession implements Conversation {
   async history(): Promise<History> {
     const { messages, busy, title, context, lastError } = await this.parts.client.readAll();
     placeStoredCalls(messages);
+    await failUnfinishedSubagents(this.parts.client, messages);
     // Older builds store no error with a message, and keep only the latest one.
     const last = messages.at(-1);
     if (last?.role === "assistant" && !last.finished && !last.isCancelled && !busy) last.error ??= lastError;
@@ -232,6 +238,10 @@ export class LoadedSession implements Conversation {
 
   stopTask(taskId: string): Promise<void> {
     return this.background.stop(taskId);
+  }
+
+  stopSubagents(): void {
+    this.background.stopSubagents();
   }
 
   async rename(title: string): Promise<void> {

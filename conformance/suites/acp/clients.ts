@@ -257,7 +257,9 @@ export const CLIENTS = defineFeature({
       judge: eachTurn(
         ({ updates }) =>
           callsIn(updates).flatMap(({ state: { status, content, rawOutput }, last }) => {
-            const reason = stringsIn(content).some((text) => !text.includes("legacy module"));
+            const reason = content?.some(
+              (block: Json) => block.content?.text && !block.content.text.includes("legacy module"),
+            );
             return status === "failed" ? holds(reason, rawOutput ?? "a reason", content, last) : [];
           }),
         "Propose a bad plan",

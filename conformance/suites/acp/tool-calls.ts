@@ -260,7 +260,9 @@ export const TOOL_CALLS = defineFeature({
       sentence: "A call carries its input, a title that names its file or command, and its file's location.",
       judge: eachScriptedCall(({ input, isAfterMove }, { state, last }, { workspace }) => [
         same(input, state.rawInput, last),
-        mentions(String(input.file_path ?? input.command ?? ""), state.title, last),
+        ...String(input.file_path ?? input.command ?? "")
+          .split("\n")
+          .map((line) => mentions(line, state.title, last)),
         // `acp.approval.folder` judges the location after a move.
         ...(input.file_path && !isAfterMove
           ? [same(resolve(workspace, String(input.file_path)), state.locations?.[0]?.path, last)]

@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { BUILDS } from "../../../fake-zcode/index.ts";
 import { editorCases, interleavings } from "../acp/generated/interleavings.ts";
+import { REAL_CLIENTS } from "../acp/shared/client-scenarios.ts";
 import { ANY_CALLS, hostCases } from "../mcp/generated/any-calls.ts";
 import { failuresInProcess } from "./in-process.test-support.ts";
 
@@ -11,10 +12,16 @@ const RUNS = Number(process.env.ZOB_RUNS ?? 10);
 /** Past the bridges' time-outs for a lost event and an ignored stop, and ZCode's last repeat of a request. */
 const LONGEST_WAIT_MS = 12_000;
 
+const OTHER_CLIENTS = [...REAL_CLIENTS, "plainest"];
+
 const lag = fc.constantFrom(0, 0, 0, 1, 7, 30);
 
 describe.each([
   [interleavings.id, editorCases(LONGEST_WAIT_MS)],
+  [
+    `${interleavings.id}.other-clients`,
+    fc.oneof(...OTHER_CLIENTS.map((name) => editorCases(LONGEST_WAIT_MS, name))),
+  ],
   [ANY_CALLS.id, hostCases(LONGEST_WAIT_MS)],
 ])("%s", (id, cases) => {
   // Virtual time bounds every wait, and a deep run takes as long as it was asked to.

@@ -18,6 +18,7 @@ export const UNDONE = ["one.txt", "two.txt"];
 export const SUBAGENT_RESULT = "The fixer is done.";
 export const TASK_RESULT = "The task is handled.";
 
+const FAILURE: Step = { type: "error", status: 400, message: "Bad request" };
 const plan: Step = { type: "plan", plan: "1. Delete the legacy module.\n2. Add tests." };
 
 const DAY = answeringNewest({
@@ -38,12 +39,7 @@ const DAY = answeringNewest({
     { type: "subagent", description: "Survey", background: false, steps: [say("Surveyed.")] },
     say("Delegated."),
   ],
-  "Break off": [
-    say("Half a sentence"),
-    read("notes.txt"),
-    say("and half of another"),
-    { type: "error", status: 400, message: "Bad request" },
-  ],
+  "Break off": [say("Half a sentence"), read("notes.txt"), say("and half of another"), FAILURE],
 });
 
 /** What the user picks at each prompt of the day, if not the plain yes. */
@@ -85,10 +81,15 @@ export function day(name: ClientName): Scenario {
 /** Sends the next prompt only when a turn of ZCode's own has begun to wait for the user. */
 async function returnLate(stage: Stage, client: AcpClient, session: string): Promise<void> {
   await client.chat(session, "Start a task");
+  // ZCode repeats its request after a second. By then the bridge has passed the first one on, if it ever does.
+  let requests = 0;
   await stage.frame(
-    "request of ZCode's own turn",
+    "repeated request of ZCode's own turn",
     ({ from, message }) =>
-      from === "zcode" && message.id !== undefined && /late\.txt/.test(message.params?.input?.file_path),
+      from === "zcode" &&
+      message.id !== undefined &&
+      /late\.txt/.test(message.params?.input?.file_path) &&
+      ++requests === 2,
   );
   await client.chat(session, "Come back");
 }
@@ -111,8 +112,9 @@ export const laterWork: Scenario = {
       say("Started."),
     ],
     "Start a task": [
-      { type: "background", afterMs: 2500, steps: [write("late.txt"), say(TASK_RESULT)] },
-      say("Started."),
+      { type: "background", afterMs: 100, steps: [write("late.txt"), say(TASK_RESULT)] },
+      // No bridge can keep a failed prompt open for the task.
+      FAILURE,
     ],
     "Come back": [say("Welcome back.")],
   }),

@@ -3,7 +3,7 @@ import { factsOf, type ModelRef } from "../../providers.ts";
 import { type Message, toolPartsOf } from "../../state/messages.ts";
 import type { Session, SessionRuntime } from "../../state/session.ts";
 import type { SessionState } from "../../state/store.ts";
-import { subagentOf, taskOf } from "./subagents.ts";
+import { storedSubagents, subagentOf, taskOf } from "./subagents.ts";
 
 const labelled = (levels: string[]): object[] => levels.map((value) => ({ value, label: value }));
 
@@ -131,8 +131,9 @@ function activeToolCalls({ turn, messages }: Session): object[] {
     }));
 }
 
-export function subagentsOf({ tasks, revision }: Session) {
-  const all = [...tasks.values()].filter(({ childSessionId }) => childSessionId).map(subagentOf);
+export function subagentsOf({ tasks, revision, messages }: Session) {
+  const live = [...tasks.values()].filter(({ childSessionId }) => childSessionId).map(subagentOf);
+  const all = [...storedSubagents(messages).filter(({ agentId }) => !tasks.has(agentId)), ...live];
   const ended = all.filter(({ status }) => status !== "running");
   return {
     revision,

@@ -1,6 +1,7 @@
 // How a session shows its sub-agents and background tasks.
 
 import type { Fact } from "../../state/facts.ts";
+import { type Message, textOf, toolPartsOf } from "../../state/messages.ts";
 import type { Task, TurnState } from "../../state/turn-state.ts";
 import type { Draft } from "./draft.ts";
 
@@ -34,6 +35,21 @@ export function subagentOf({ id, childSessionId, call, description, status, star
   const ids = { childSessionId, agentId: id, toolCallId: call?.id };
   const shown = status === "completed" ? "success" : status;
   return { ...ids, subagentType: AGENT_TYPE, title: description, status: shown, startedAt, endedAt };
+}
+
+/** The entries of `session/subagents` for background launches in a history. One that never reported is `lost`. */
+export function storedSubagents(messages: Message[]) {
+  const reports = messages.flatMap((message) => [
+    ...textOf(message).matchAll(/<task-id>(.+?)<\/task-id><status>(\w+)</g),
+  ]);
+  const ends = new Map(reports.map(([, id, status]) => [id, status === "completed" ? "success" : status]));
+  return messages.flatMap(toolPartsOf).flatMap(({ callId, state: { input, output = "", startedAt } }) => {
+    const agentId = /^Async agent launched successfully\.\nagentId: (\S+)/.exec(output)?.[1];
+    if (!agentId) return [];
+    const ids = { childSessionId: `sess_subagent_${agentId}`, agentId, toolCallId: callId };
+    const status = ends.get(agentId) ?? "lost";
+    return { ...ids, subagentType: AGENT_TYPE, title: String(input.description), status, startedAt };
+  });
 }
 
 /** Who asks, if a sub-agent's turn does. */
