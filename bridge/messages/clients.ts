@@ -17,6 +17,10 @@ export const CLIENTS = {
     zh: "请在下一条消息中回答，可以输入编号，也可以自行作答。",
   }),
   severalAnswers: message({ en: "You can choose several.", zh: "可以多选。" }),
+  planCommand: message({
+    en: "Switch to plan mode, and send the text if there is any",
+    zh: "切换到计划模式；如有文本则一并发送",
+  }),
   untitled: message({ en: "Untitled conversation", zh: "未命名对话" }),
   subagentLost: message({
     en: "ZCode ended before this sub-agent did.",

@@ -2,6 +2,7 @@
 import type { ContentBlock } from "@agentclientprotocol/sdk";
 import type { Command, Conversation, PromptPart } from "../../core/events.ts";
 import { toFailure } from "../../core/failure.ts";
+import { CLIENTS } from "../../messages/clients.ts";
 import { bullets, inline, plain } from "../markdown.ts";
 import { besideText, promptParts } from "../prompt.ts";
 import type { Invocation, OwnCommand, Reply } from "./invocation.ts";
@@ -34,6 +35,9 @@ export function listCommands(ofZCode: Command[]): Command[] {
   const own = [...OWN]
     .filter(([name]) => !theirs.some((command) => command.name === name))
     .map(([name, { description, hint }]): Command => ({ name, description, hint, source: "builtin" }));
+  // Some builds leave `/plan` out of their list, and some editors send only the commands that are listed.
+  if (!ofZCode.some(({ name }) => name === "plan"))
+    own.push({ name: "plan", description: CLIENTS.planCommand(), hint: "[text]", source: "builtin" });
   // ZCode's hint repeats the command.
   const withoutName = ({ name, hint = "" }: Command): string =>
     (hint.startsWith(`/${name}`) ? hint.slice(name.length + 1) : hint).trim();
