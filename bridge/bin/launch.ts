@@ -6,6 +6,7 @@ import { type LaunchPlan, planLaunch } from "../config/launch-plan.ts";
 import { readMcpServers } from "../config/mcp-servers.ts";
 import { readProviders } from "../config/providers.ts";
 import type { Settings } from "../config/settings.ts";
+import { type BuildMemory, buildMemory } from "../config/working-builds.ts";
 import { Engine, type EngineOptions } from "../core/engine.ts";
 import { sessionMarks } from "../project/session-marks.ts";
 import { configFiles } from "../project/workspace.ts";
@@ -29,11 +30,13 @@ export function createEngine(program: string, settings: Settings): Engine {
     );
     void recorder.then((loaded) => loaded.write(kind, value));
   };
+  let build: BuildMemory | undefined;
   let launchedKeys: string[] = [];
   const haveKeysChanged = (): boolean =>
     readProviders(systemHost()).providers.some(({ apiKey }) => !launchedKeys.includes(apiKey));
   const launch: EngineOptions["launch"] = (redactor, log) => {
     const plan = planLaunch(systemHost());
+    build = buildMemory(systemHost(), settings.taskDir, plan.entry);
     launchedKeys = plan.secrets;
     redactor.learn(plan.secrets);
     // Headers can hold secrets too.
@@ -69,6 +72,8 @@ export function createEngine(program: string, settings: Settings): Engine {
   const engine = new Engine({
     launch,
     haveKeysChanged,
+    isNewBuild: () => build?.isNew() ?? false,
+    promptWorked: () => build?.noteWorking(),
     marks: sessionMarks(join(settings.taskDir, ".sessions"), log),
     log,
     stallMs: settings.stallMs,

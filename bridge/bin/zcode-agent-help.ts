@@ -5,10 +5,12 @@ import { systemHost } from "../config/host.ts";
 import { findLanguage } from "../config/language.ts";
 import { readCredentials } from "../config/providers.ts";
 import { describeVariables, readSettings } from "../config/settings.ts";
+import { buildMemory } from "../config/working-builds.ts";
 import { Redactor } from "../core/redact.ts";
 import { catalogue, SECTION_NAMES } from "../help/catalogue.ts";
 import { diagnose, diagnosisText } from "../help/doctor.ts";
 import { catalogueText, credentialsText } from "../help/text.ts";
+import { INSTALL } from "../messages/install.ts";
 import { setLanguage } from "../messages/message.ts";
 import { describeZCode, withSources, withZCode } from "./capabilities.ts";
 
@@ -31,11 +33,12 @@ class UsageError extends Error {}
 
 async function doctor(): Promise<string> {
   const settings = readSettings(process.env);
-  const diagnosis = await withZCode(async (zcode) =>
-    zcode instanceof Error
-      ? { facts: [], warnings: [], problems: [zcode.message] }
-      : diagnose(zcode, settings.defaultMode),
-  );
+  const diagnosis = await withZCode(async (zcode) => {
+    if (zcode instanceof Error) return { facts: [], warnings: [], problems: [zcode.message] };
+    if (buildMemory(systemHost(), settings.taskDir, zcode.entry).isNew())
+      zcode.warnings.push(INSTALL.changed());
+    return diagnose(zcode, settings.defaultMode);
+  });
   if (diagnosis.problems.length > 0) process.exitCode = 1;
   return diagnosisText({ ...diagnosis, warnings: [...settings.warnings, ...diagnosis.warnings] });
 }

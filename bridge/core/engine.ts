@@ -1,4 +1,6 @@
 import { isAbsolute } from "node:path";
+import { INSTALL } from "../messages/install.ts";
+import { sentences } from "../messages/message.ts";
 import { type SessionFilter, Unloaded, type ZCode } from "../zcode/conversation.ts";
 import {
   MARKS,
@@ -16,6 +18,9 @@ export interface EngineOptions {
   launch(redactor: Redactor, log: (line: string) => void): ZCode;
   /** Whether the user has saved a key since the last launch. */
   haveKeysChanged?(): boolean;
+  /** Whether a prompt has worked on another ZCode, and never on the one that was launched last. */
+  isNewBuild?(): boolean;
+  promptWorked?(): void;
   log(line: string): void;
   /** Without them, nothing is remembered of a session once the engine has closed. */
   marks?: SessionMarks;
@@ -46,6 +51,8 @@ export class Engine {
       marks: options.marks,
       zcode: () => this.zcodeWithModel(),
       log: (line) => this.log(line),
+      promptWorked: () => options.promptWorked?.(),
+      explain: (error) => this.explain(error),
       takeWarnings: () => this.takeWarnings(),
       closed: (session) => this.sessions.get(session.id) === session && this.sessions.delete(session.id),
     };
@@ -184,9 +191,17 @@ export class Engine {
       throw new Failure("invalid", `cwd must be an absolute path, not "${options.cwd}".`);
     this.redactor.learnFrom([options.mcpServers, options.addedMcpServers]);
     const session = new Session(this.context, options, host);
-    await session.open(id);
+    await session.open(id).catch((error) => Promise.reject(this.explain(error)));
     this.sessions.set(session.id, session);
     return session;
+  }
+
+  private explain(error: unknown): Failure {
+    const failure = toFailure(error, this.redactor);
+    const isCallersMistake = failure.kind === "invalid" || failure.kind === "not_found";
+    if (isCallersMistake || !this.options.isNewBuild?.()) return failure;
+    const said = failure.message.replace(/(?<![.!?。！？])$/, ".");
+    return new Failure(failure.kind, sentences(said, INSTALL.changed()), failure);
   }
 
   private takeWarnings(): string[] {

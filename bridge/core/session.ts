@@ -39,6 +39,10 @@ export interface SessionContext {
   /** The warnings of launches that no user has been shown yet. */
   takeWarnings(): string[];
   closed(session: Session): void;
+  /** Called when ZCode has run a prompt to its end. */
+  promptWorked(): void;
+  /** The error as a failure, which also says if ZCode has changed since a prompt last worked. */
+  explain(error: unknown): Failure;
 }
 
 export interface PromptHooks {
@@ -166,7 +170,8 @@ export class Session {
     this.prompts = Promise.all([this.prompts, turn.outcome]).then(() => {});
     const outcome = await turn.outcome;
     signal?.removeEventListener("abort", cancel);
-    if (outcome instanceof Error) throw toFailure(outcome, this.context.redactor);
+    if (outcome instanceof Error) throw this.context.explain(outcome);
+    if (turn.hasStarted && outcome.stopReason !== "cancelled") this.context.promptWorked();
     return outcome;
   }
 

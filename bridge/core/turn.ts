@@ -33,6 +33,8 @@ export class Turn {
   runsAs: TurnId;
   readonly calls: ToolCalls;
   phase: Phase = { is: "waiting" };
+  /** ZCode began a turn for it. A command that the bridge answers by itself has none. */
+  hasStarted = false;
   private readonly display: Display;
   private readonly hooks: TurnHooks;
   private readonly abandoned = new AbortController();
@@ -60,6 +62,7 @@ export class Turn {
   }
 
   start(): void {
+    this.hasStarted = true;
     if (this.phase.is === "waiting") this.phase = { is: "running" };
   }
 

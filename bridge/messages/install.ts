@@ -14,6 +14,10 @@ export const INSTALL = {
       `请从 ${DOWNLOAD} 安装 ZCode 应用；如已安装，请将 ZCODE_BIN 设为其中的 zcode.cjs。` +
       `已查找：${listed(places) || "PATH（为空）"}`,
   }),
+  changed: message({
+    en: "ZCode has changed since a prompt last worked. To see whether the new build is fit for use, run the upgrade gate: `zob-conformance --against real`.",
+    zh: "自上次成功运行提示词以来，ZCode 已发生变化。要确认新版本是否可用，请运行升级检查：`zob-conformance --against real`。",
+  }),
   needsShell: message({
     en: (entry: string) => `${entry} needs a shell to run. Set ZCODE_BIN to the zcode.cjs that it starts.`,
     zh: (entry) => `${entry} 需要 shell 才能运行。请将 ZCODE_BIN 设为它所启动的 zcode.cjs。`,

@@ -23,7 +23,7 @@ jobs:
     runs-on: ubuntu-latest
     outputs:
       version: ${{ steps.newest.outputs.version }}
-      gated: ${{ steps.gated.outputs.cache-hit }}
+      passed: ${{ steps.passed.outputs.cache-hit }}
     steps:
       - id: newest
         name: Read the newest version from the download links
@@ -32,15 +32,15 @@ jobs:
           version=$(curl --fail --location --silent --show-error "$DOWNLOAD_PAGE" |
             grep -oP '/releases/\K\d+\.\d+\.\d+' | sort -V | tail -n 1)
           echo "version=$version" >> "$GITHUB_OUTPUT"
-      - id: gated
+      - id: passed
         uses: actions/cache/restore@v4
         with:
-          key: zcode-gated-${{ steps.newest.outputs.version }}
+          key: zcode-passed-${{ steps.newest.outputs.version }}
           path: zcode-report/verdict.json
 
   gate:
     needs: find
-    if: needs.find.outputs.gated != 'true' || github.event_name == 'workflow_dispatch'
+    if: needs.find.outputs.passed != 'true' || github.event_name == 'workflow_dispatch'
     runs-on: ubuntu-latest
     timeout-minutes: 30
     env:
@@ -77,9 +77,8 @@ jobs:
           name: App ${{ env.VERSION }}
           artifact: zcode-${{ env.VERSION }}
 
-      # With a verdict, good or bad, this version is not gated again.
+      # Only a pass is remembered. A version that failed is gated again tomorrow, so the workflow stays red.
       - uses: actions/cache/save@v4
-        if: ${{ !cancelled() && hashFiles('zcode-report/verdict.json') != '' }}
         with:
-          key: zcode-gated-${{ env.VERSION }}
+          key: zcode-passed-${{ env.VERSION }}
           path: zcode-report/verdict.json
