@@ -6,7 +6,7 @@ import { ANY_BUILD, type Incident, type Matrix, type Result } from "../model/mat
 import { lacking } from "../model/parts.ts";
 import { abridged, listed, plural } from "../model/text.ts";
 import { isUsedByBridges } from "../suites/zcode/shared/needs.ts";
-import { type BlockingResult, type Cause, causesOf, reliableDrift } from "./causes.ts";
+import { type BlockingResult, type Cause, causesOf, reliableDrift, withStoppedScenarios } from "./causes.ts";
 import type { Change, Comparison, Pair } from "./compare.ts";
 import {
   type CheckResult,
@@ -165,10 +165,9 @@ function causesAcross(blocking: BlockingResult[], comparison: Comparison | undef
   const causes = [...groupBy(blocking, ({ target }) => target)].flatMap(([target, own]) =>
     causesOf(own, pairFor(target, comparison)?.drift ?? []),
   );
-  return [...groupBy(causes, ({ id }) => id).values()].map((alike) => ({
-    ...alike[0],
-    results: alike.flatMap((cause) => cause.results),
-  }));
+  return [...groupBy(causes, ({ id }) => id).values()].map((alike) =>
+    withStoppedScenarios({ ...alike[0], results: alike.flatMap((cause) => cause.results) }),
+  );
 }
 
 /** Why the run shows nothing, if so. Results that need no ZCode do not count if builds were run too. */
@@ -302,7 +301,7 @@ function nextStep([cause]: Cause[], comparison: Comparison | undefined): string 
 }
 
 function describePair(
-  { before, after, changes, drift }: Pair,
+  { before, after, builds, changes, drift }: Pair,
   results: CheckResult[],
 ): SavedComparison["pairs"][number] {
   const current = new Map(
@@ -312,6 +311,7 @@ function describePair(
   return {
     before,
     after,
+    builds,
     changes: changes.map(({ kind, check, before, symptom, lacks }) => {
       const { status, reason, failure } = { ...current.get(check.id), ...(lacks && lacking(lacks)) };
       const { expected, actual } = symptom ?? failure ?? {};

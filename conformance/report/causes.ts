@@ -22,6 +22,8 @@ export interface Cause {
   id: string;
   side: Side;
   sentence: string;
+  /** Only where the cause is that scenarios stopped. Its sentence is written once they are all known. */
+  stopReason?: string;
   results: BlockingResult[];
 }
 
@@ -232,6 +234,22 @@ function closest(candidates: Candidate[], result: BlockingResult): Candidate | u
   return best > 0 ? candidates[scores.indexOf(best)] : undefined;
 }
 
+/** Names each scenario of a cause that is a stop, so that none is filed under another's name. */
+export function withStoppedScenarios(cause: Cause): Cause {
+  const { stopReason, results } = cause;
+  if (stopReason === undefined) return cause;
+  const stops = results.filter(isStop).flatMap(({ failure }) => failure ?? []);
+  const named = (isAlike: boolean): string => {
+    const some = stops.filter(({ actual }) => (actual === stopReason) === isAlike);
+    return listed(abridged([...new Set(some.flatMap(({ scenario }) => scenario ?? []))], 4));
+  };
+  const others = named(false) && `. ${named(false)} stopped too`;
+  return {
+    ...cause,
+    sentence: `${named(true)} stopped: ${clipped(stopReason, 2 * MAX_VALUE_LENGTH)}${others}`,
+  };
+}
+
 /** The result as its own cause, for when no deeper cause is found. */
 function ownCause(result: BlockingResult): Candidate {
   const { check, side, status, reason, lacks, failure } = result;
@@ -250,10 +268,9 @@ function ownCause(result: BlockingResult): Candidate {
     const state = reason ? `${status}: ${reason}` : "absent";
     return cause(idOf(status, reason), [check.id], `${claim} is now ${state}`);
   }
-  const { scenario, expected, actual, unreached, conduct } = failure;
+  const { expected, actual, unreached, conduct } = failure;
   if (isStop(result)) {
-    const sentence = `${scenario} stopped: ${clipped(actual, 2 * MAX_VALUE_LENGTH)}`;
-    return cause(idOf("stop", suiteOf(check)), [scenario, actual], sentence);
+    return { ...cause(idOf("stop", suiteOf(check), actual), [], ""), stopReason: actual };
   }
   if (side === "harness" && !unreached) return cause(idOf(side, actual), [], actual);
   const values = [expected, actual].map((value) => clipped(value, MAX_VALUE_LENGTH));

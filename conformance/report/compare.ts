@@ -24,6 +24,8 @@ export interface Pair {
   /** The ids of the two columns. */
   before?: string;
   after: string;
+  /** The two ZCodes, as people would name them. */
+  builds?: { before: string; after: string };
   /** The baseline's results, by check. */
   earlier: Map<string, CheckResult>;
   /** How many checks both runs judged. */
@@ -83,7 +85,11 @@ export function compare(before: Matrix, after: Matrix, existing = new Set<string
     const shared = [...later].filter(
       ([id, result]) => wasJudged(result) && wasJudged(earlier.get(id)),
     ).length;
-    return { before: partner?.id, after: column.id, earlier, shared, changes, drift };
+    const builds =
+      partner && column.id !== ANY_BUILD
+        ? { before: buildName(partner), after: buildName(column) }
+        : undefined;
+    return { before: partner?.id, after: column.id, builds, earlier, shared, changes, drift };
   };
 
   const partners = partnersOf(before.targets, after.targets);
@@ -109,6 +115,11 @@ export function partnersOf(before: Column[], after: Column[]): (Column | undefin
     );
   }
   return partners;
+}
+
+/** An install's id is always `real`, and its version may outlast a change, so it goes by its bytes too. */
+function buildName({ id, fingerprint: { version, sha256 } = {} }: Column): string {
+  return sha256 ? `ZCode ${version ?? "of unknown version"} (SHA-256 ${sha256.slice(0, 8)})` : id;
 }
 
 function wasJudged(result: CheckResult | undefined): boolean {

@@ -38,6 +38,8 @@ const pairSchema = z.object({
   /** The id of the baseline's column. Absent if it has none to compare with. */
   before: z.string().optional(),
   after: z.string(),
+  /** The two ZCodes, as people would name them. */
+  builds: z.object({ before: z.string(), after: z.string() }).optional(),
   changes: z.array(changeSchema),
   /** How the fingerprints differ. `breaking` marks what could break a client. */
   drift: z.array(z.object({ text: z.string(), breaking: z.boolean() })),

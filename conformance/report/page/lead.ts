@@ -1,6 +1,6 @@
 // The top of the page: whether to upgrade, why not, and what changed against the baseline.
 import { html } from "hono/html";
-import { oneLine } from "../../model/text.ts";
+import { abridged, oneLine } from "../../model/text.ts";
 import { type ChangeList, NO_CHANGE, pairSections } from "../comparison-report.ts";
 import { groupBy } from "../results.ts";
 import { type Summary, summaryOf } from "../summary.ts";
@@ -13,10 +13,15 @@ const MAX_UNFOLDED = 8;
 export function lead(report: Report): Html {
   const { passed, sentence, advice, comparison } = report.verdict;
   const { causes, facts } = summaryOf(report);
-  return html`
+  return html`${comparison && comparedBuilds(comparison)}
 <p class="verdict">${symbol(passed ? "pass" : "fail")} ${advice ?? sentence}</p>${advice && html`<p>${sentence}</p>`}
 <ol class="causes">${causes.map(causeItem)}</ol>
 ${fields(Object.fromEntries(facts.map(([label, text]) => [label, prose(text)])))}${comparison && changes(comparison)}`;
+}
+
+function comparedBuilds({ pairs }: SavedComparison): Html | false {
+  const steps = pairs.flatMap(({ builds }) => (builds ? `${builds.before} to ${builds.after}` : []));
+  return steps.length > 0 && html`<p class="quiet">From ${oneLine(abridged(steps, 3).join("; "))}</p>`;
 }
 
 function causeItem({ sentence, blame, results }: Summary["causes"][number]): Html {

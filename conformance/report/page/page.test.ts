@@ -50,6 +50,14 @@ describe.skipIf(!executablePath && !process.env.CI)("matrix.html in Chromium", (
   const visible = (page, selector) => page.locator(selector).filter({ visible: true }).allInnerTexts();
   const closed = (page) => page.waitForURL(({ hash }) => hash === "");
   const focused = (page) => page.evaluate(() => document.activeElement.ariaLabel);
+  const isUncovered = (element) => {
+    const { left, right, top, bottom } = element.getBoundingClientRect();
+    const corners = [
+      [left + 4, top + 4],
+      [right - 4, bottom - 4],
+    ];
+    return corners.every(([x, y]) => element.contains(document.elementFromPoint(x, y)));
+  };
 
   test("a cell opens its own checks, failures first, and a column opens its evidence", async () => {
     const page = await open(SAMPLE);
@@ -149,14 +157,6 @@ describe.skipIf(!executablePath && !process.env.CI)("matrix.html in Chromium", (
       const page = await open(matrixOf({ ...Object.fromEntries(builds), any: { "zed.gateway.a": "pass" } }), {
         width,
       });
-      const isUncovered = (element) => {
-        const { left, right, top, bottom } = element.getBoundingClientRect();
-        const corners = [
-          [left + 4, top + 4],
-          [right - 4, bottom - 4],
-        ];
-        return corners.every(([x, y]) => element.contains(document.elementFromPoint(x, y)));
-      };
       await page.locator("td a").first().focus();
       const moves = { End: 1, ArrowDown: 24, ArrowLeft: 11, ArrowUp: 24, ArrowRight: 11 };
       for (const [key, times] of Object.entries(moves)) {
@@ -212,6 +212,87 @@ describe.skipIf(!executablePath && !process.env.CI)("matrix.html in Chromium", (
     expect(await visible(page, "h2")).toEqual(["cancel on new"]);
     await page.keyboard.press("Escape");
     expect(await focused(page)).toBe("cancel on new: 1 pass, 1 fail");
+  });
+
+  test("a gate's page names its two builds at the top", async () => {
+    const install = (version, sha256) =>
+      matrixOf({ real: { "acp.a.b": "pass" } }, { fingerprint: { version, sha256 } });
+    const page = await open(install("0.18.0", "b".repeat(64)), {
+      baseline: install("0.18.0", "a".repeat(64)),
+    });
+    expect(await visible(page, "h1 + p")).toEqual([
+      "From ZCode 0.18.0 (SHA-256 aaaaaaaa) to ZCode 0.18.0 (SHA-256 bbbbbbbb)",
+    ]);
+  });
+
+  test("after Back, the filter's fields agree with the table", async () => {
+    const page = await open(SAMPLE);
+    await page.getByRole("searchbox").fill("acp.cancel.*");
+    await page.getByLabel("Only failures").check();
+    await page.goto("about:blank");
+    await page.goBack();
+    expect(await page.getByRole("searchbox").inputValue()).toBe("acp.cancel.*");
+    await expect.poll(() => visible(page, "tbody th")).toEqual(["cancel"]);
+  });
+
+  test("a cell's panel says what the filter hides, and can show it", async () => {
+    const page = await open(SAMPLE);
+    await page.getByLabel("Only failures").check();
+    await page.getByLabel("cancel on new").click();
+    expect(await visible(page, "a.id, .unfilter")).toEqual([
+      "The filter hides 1 check here. Show all",
+      "acp.cancel.stop-reason",
+    ]);
+    await page.getByRole("button", { name: "Show all" }).click();
+    expect(await visible(page, "a.id, .unfilter")).toEqual(["acp.cancel.stop-reason", "acp.cancel.answered"]);
+  });
+
+  test.each([
+    ["feature=cancel&on=gone", 'feature "cancel" on "gone"'],
+    ["check=acp.cancel.answered&on=gone", 'check "acp.cancel.answered" on "gone"'],
+    ["check=acp.gone", 'check "acp.gone"'],
+    ["build=gone", 'build "gone"'],
+  ])("the link #%s opens no panel, and says why", async (hash, what) => {
+    const page = await open(SAMPLE);
+    await page.goto(`${url}#${hash}`);
+    await expect.poll(() => visible(page, "dialog, [role=alert]")).toEqual([`This report has no ${what}.`]);
+    await page.getByLabel("cancel on new").click();
+    expect(await visible(page, "[role=alert]")).toEqual([]);
+  });
+
+  const failures = (count, idOf) =>
+    matrixOf({ a: Object.fromEntries(Array.from({ length: count }, (_, index) => [idOf(index), "fail"])) });
+
+  test("/ brings the filter into view", async () => {
+    const page = await open(failures(40, (index) => `acp.row ${index}.a`));
+    for (const end of [0, 1e5]) {
+      await page.locator("td a").first().focus();
+      await page.evaluate((y) => scrollTo(0, y), end);
+      await page.keyboard.press("/");
+      expect(await page.locator("#filter:focus").evaluate(isUncovered)).toBe(true);
+    }
+  });
+
+  test("Shift+Tab never goes under a panel's title", async () => {
+    const page = await open(failures(12, (index) => `acp.a.${index}`));
+    await page.locator("td a").click();
+    await page.locator("dialog summary").last().focus();
+    for (let presses = 0; presses < 23; presses++) {
+      await page.keyboard.press("Shift+Tab");
+      const [title, link] = await Promise.all(
+        ["dialog[open] form", "article :focus"].map((one) => page.locator(one).boundingBox()),
+      );
+      expect(link.y).toBeGreaterThanOrEqual(title.y + title.height);
+    }
+  });
+
+  test("a double click leaves its panel open, and a later click outside closes it", async () => {
+    const page = await open(SAMPLE);
+    await page.getByLabel("cancel on old").dblclick();
+    expect(await visible(page, "dialog h2")).toEqual(["cancel on old"]);
+    await page.mouse.click(10, 10);
+    await closed(page);
+    expect(await visible(page, "dialog")).toEqual([]);
   });
 
   test("it follows the light or dark setting", async () => {

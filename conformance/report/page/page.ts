@@ -40,6 +40,7 @@ export function htmlReport(report: Report): string {
 <style>${raw(STYLE)}</style>
 </head>
 <body>
+<p id="unknown" class="hiding" role="alert" hidden></p>
 <header>
 <h1>${title}</h1>${lead(report)}
 </header>

@@ -20,7 +20,7 @@ const MAX_BRIEF = 60;
 function panel(kind: "build" | "feature", title: string, index: number, body: Html): Html {
   const id = `${kind}-${index}`;
   return html`
-<dialog data-${kind}="${oneLine(title)}" aria-labelledby="${id}" closedby="any"><form method="dialog"><h2 id="${id}">${oneLine(title)}<span class="quiet"></span></h2><button>Close</button></form>${body}
+<dialog data-${kind}="${oneLine(title)}" aria-labelledby="${id}"><form method="dialog"><h2 id="${id}">${oneLine(title)}<span class="quiet"></span></h2><button>Close</button></form>${body}
 </dialog>`;
 }
 
@@ -71,7 +71,12 @@ export function featurePanel({ feature, results }: FeatureRow, index: number): H
     return html`
 <article data-check="${id}"><h3>${prose(check.sentence || id)}</h3><p class="quiet"><a class="id" href="${linkTo({ check: id })}">${id}</a> · ${check.tier}${check.source && html` · ${sourceLink(check.source)}`}</p>${[...alike.values()].map(resultBlock)}</article>`;
   });
-  return panel("feature", feature, index, html`${articles}<button class="more" hidden></button>`);
+  return panel(
+    "feature",
+    feature,
+    index,
+    html`<p class="unfilter hiding" hidden><span></span> <button>Show all</button></p>${articles}<button class="more" hidden></button>`,
+  );
 }
 
 /** What fails the run comes first and what passes last. Among equals, `must` comes before `should`. */

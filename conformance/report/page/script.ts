@@ -6,7 +6,7 @@ export const SCRIPT: string = String.raw`
 const MAX_CHECKS = 12;
 const MAX_OPEN_FAILURES = 3;
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
-const [filter, problems, shown] = ["filter", "problems", "shown"].map((id) => document.getElementById(id));
+const [filter, problems, shown, unknown] = ["filter", "problems", "shown", "unknown"].map((id) => document.getElementById(id));
 const table = document.querySelector("table");
 
 // One entry for each result: a check on a target.
@@ -68,24 +68,47 @@ function arrange(panel, wanted, linked) {
     more.hidden = true;
     checks[MAX_CHECKS].querySelector("a").focus();
   };
-  panel.classList.toggle("empty", checks.length === 0);
 }
 
 function placeInAddress() {
   const { build, feature, check, on } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
   const having = (key, value) => all("[data-" + key + "]:is(dialog, article)").find((one) => one.dataset[key] === value);
   const linked = having("check", check);
-  return { on, linked, panel: linked?.closest("dialog") ?? having("feature", feature) ?? having("build", build) };
+  const panel = linked?.closest("dialog") ?? having("feature", feature) ?? having("build", build);
+  const hasTarget = !on || having("build", on) || results.some((one) => one.panel === panel && one.target === on);
+  if (panel && hasTarget) return { on, linked, panel };
+  const named = Object.entries({ build, feature, check, on }).filter(([, value]) => value);
+  return { missing: named.map(([key, value]) => key + ' "' + value + '"').join(" ") };
+}
+
+// Says how many of a cell's checks the filter hides, with a button that shows them.
+function offerHidden(panel, inCell, wanted) {
+  const count = (some) => new Set(some.map(({ check }) => check)).size;
+  const hidden = count(inCell) - count(wanted);
+  const note = panel.querySelector(".unfilter");
+  note.hidden = hidden === 0;
+  note.firstChild.textContent = "The filter hides " + hidden + (hidden > 1 ? " checks" : " check") + " here.";
+  note.lastChild.onclick = () => {
+    arrange(panel, inCell);
+    note.hidden = true;
+    panel.querySelector("article:not([hidden]) a").focus();
+  };
 }
 
 function followAddress() {
-  const { on, linked, panel } = placeInAddress();
+  const { on, linked, panel, missing } = placeInAddress();
+  unknown.hidden = !missing;
+  unknown.textContent = missing ? "This report has no " + missing + "." : "";
+  if (missing) unknown.scrollIntoView();
   for (const open of all("dialog[open]")) if (open !== panel) open.close();
   if (!panel) return;
   if (panel.dataset.feature) {
     // A link to a check shows it whatever the filter says.
-    const wanted = (linked ? results : matching).filter((one) => one.panel === panel && (!on || one.target === on));
+    const isInCell = (one) => one.panel === panel && (!on || one.target === on);
+    const [inCell, wanted] = [results, linked ? results : matching].map((some) => some.filter(isInCell));
     arrange(panel, wanted, linked);
+    offerHidden(panel, inCell, wanted);
+    panel.classList.toggle("empty", inCell.length === 0);
     panel.querySelector("h2 span").textContent = on && on !== "any" ? " on " + on : "";
     for (const link of all("a.id", panel)) {
       link.hash = new URLSearchParams({ check: link.closest("article").dataset.check, ...(on && { on }) });
@@ -94,6 +117,20 @@ function followAddress() {
   if (!panel.open) panel.showModal();
   panel.scrollTop = 0;
 }
+
+// The second click of a double click lands on the panel that the first one opened, and is ignored.
+let beganInPanel = false;
+document.addEventListener("click", (event) => {
+  const panel = event.target.closest("dialog");
+  if (event.detail <= 1) beganInPanel = panel !== null;
+  if (!panel) return;
+  if (!beganInPanel) {
+    event.preventDefault();
+    event.stopPropagation();
+  } else if (event.target === panel && event.clientX < panel.getBoundingClientRect().left) {
+    panel.close();
+  }
+}, { capture: true });
 
 // Opening a panel adds one entry to the history, and closing it takes that entry away.
 document.addEventListener("click", (event) => {
@@ -145,9 +182,16 @@ document.addEventListener("keydown", (event) => {
   if (event.key !== "/" || event.target === filter || event.target.closest("dialog")) return;
   event.preventDefault();
   filter.select();
+  filter.scrollIntoView({ block: "nearest" });
 });
 
 document.querySelector("search").addEventListener("input", applyFilter);
 applyFilter();
 followAddress();
+// After Back or Reload, the browser fills in the filter's fields again, later and with no input event.
+addEventListener("pageshow", () => setTimeout(() => {
+  if (!filter.value && !problems.checked) return;
+  applyFilter();
+  followAddress();
+}));
 `;
