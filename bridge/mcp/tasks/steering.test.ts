@@ -2,7 +2,7 @@ import { createInterface } from "node:readline";
 import { PassThrough } from "node:stream";
 import { expect, test } from "vitest";
 import { repositoryWith } from "../../project/repository.test-support.ts";
-import { say, startServer } from "../server.test-support.ts";
+import { ENDLESS, say, startServer } from "../server.test-support.ts";
 
 /** Lets a steer reach ZCode only when its turn has ended. */
 function withLateSteer(zcode) {
@@ -38,3 +38,36 @@ test("a task follows the turn that ZCode starts for a steer that came as its tur
   });
   expect(sent.filter((frame) => frame.includes('"session/send"'))).toHaveLength(1);
 });
+
+/** Makes each steer one that its turn does not read, as one is that comes after the last response. */
+function withUnreadSteers(zcode) {
+  const stdin = new PassThrough();
+  createInterface(stdin).on("line", (line) =>
+    zcode.stdin.write(`${line.replace('"requestedDelivery":"guide"', '"requestedDelivery":"queue"')}\n`),
+  );
+  return { ...zcode, stdin };
+}
+
+test("a steer that its turn left unread runs, though an earlier stop holds ZCode's queue", async () => {
+  const asking = [{ type: "tool", name: "Bash", input: { command: "make" } }, say("(second)")];
+  const turns = [[say("(first)"), ENDLESS], asking, [say("(steered)")]];
+  const { engine } = await startServer(turns, { through: withUnreadSteers });
+  let text = "";
+  const session = await engine.create(
+    { cwd: repositoryWith({ "a.txt": "a\n" }) },
+    {
+      update(event) {
+        if (event.type === "text") text += event.text;
+      },
+      ask: () => session.steer("In blue").then(() => undefined),
+    },
+  );
+  const cancel = new AbortController();
+  const first = session.prompt([{ type: "text", text: "First" }], cancel.signal);
+  await expect.poll(() => text).toBe("(first)");
+  await session.steer("In red");
+  cancel.abort();
+  await first;
+  const result = await session.prompt([{ type: "text", text: "Second" }]);
+  expect([result.stopReason, text]).toEqual(["end_turn", expect.stringMatching(/\(second\)\s*\(steered\)/)]);
+}, 60_000);

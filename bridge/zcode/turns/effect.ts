@@ -31,7 +31,9 @@ export type Request =
   /** Removes a prompt from ZCode's queue. With no `itemId`, it first looks for one. `unparked`. */
   | { type: "unpark"; turn: TurnId; itemId?: string }
   /** Removes an item from ZCode's queue. `withdrawn`. */
-  | { type: "withdraw"; itemId: string };
+  | { type: "withdraw"; itemId: string }
+  /** Starts an item of ZCode's queue. Only the start of its turn answers this. */
+  | { type: "start-queued"; itemId: string };
 
 /** For the other parts of the session. */
 export type News =

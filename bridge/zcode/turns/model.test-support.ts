@@ -51,6 +51,8 @@ export interface Build {
   source: FeedSource;
   /** It steers by v4, and parks a prompt that meets a turn with no lock. Otherwise that prompt runs next. */
   hasQueue: boolean;
+  /** Its queue starts nothing by itself from the outset, as when a goal is paused. */
+  isQueueHeld: boolean;
   /** The share of pushed events that are lost. */
   loss: number;
   /** The time between freeing the lock and saying so. */
@@ -79,6 +81,8 @@ interface Item {
   itemId: string;
   inputId: string;
   kind: "steer" | "parked";
+  /** The only turn that can read it, on a build with a queue. */
+  reader?: Run;
 }
 
 export class ModelZCode {
@@ -94,6 +98,7 @@ export class ModelZCode {
   private readonly log: { event: DecodedEvent; zcodeId: string | undefined }[] = [];
   private polledUpTo = 0;
   private isLocked = false;
+  private isQueueHeld: boolean;
   private hasLostEvent = false;
   private revision = 0;
   private lastError: Snapshot["lastError"];
@@ -101,6 +106,7 @@ export class ModelZCode {
   constructor(world: World, build: Build, tell: ModelZCode["tell"]) {
     this.world = world;
     this.build = build;
+    this.isQueueHeld = build.isQueueHeld;
     this.tell = (report) => this.isLoaded && tell(report);
   }
 
@@ -143,7 +149,7 @@ export class ModelZCode {
       return { itemId: undefined, mayStartTurn: true };
     }
     const itemId = `queue_${inputId}`;
-    this.enqueue({ itemId, inputId, kind: "steer" });
+    this.enqueue({ itemId, inputId, kind: "steer", reader: run.startedAt === undefined ? undefined : run });
     return { itemId, mayStartTurn: hasQueue };
   }
 
@@ -176,6 +182,15 @@ export class ModelZCode {
     const before = this.queue.length;
     this.queue = this.queue.filter((item) => (itemId ? item.itemId !== itemId : item.inputId !== inputId));
     return this.queue.length < before;
+  }
+
+  /** Starts a queued item, and aborts the turn that is in its way. */
+  startQueued(itemId: string): void {
+    const item = this.queue.find((each) => each.itemId === itemId);
+    if (!item) return;
+    if (this.pending[0]?.startedAt !== undefined) this.pending[0].isAborted = true;
+    this.remove(itemId);
+    this.plan({ inputId: item.inputId, holdsLock: false });
   }
 
   /** The events since the last poll. */
@@ -266,8 +281,10 @@ export class ModelZCode {
       this.emit(run, { type: "tool", change: { ...change, status: "in_progress" } });
       this.emit(run, { type: "tool", change });
     }
-    const inputIds = this.queue.filter(({ kind }) => kind === "steer").map(({ inputId }) => inputId);
-    this.queue = this.queue.filter(({ kind }) => kind !== "steer");
+    const isRead = ({ kind, reader }: Item): boolean =>
+      kind === "steer" && (reader === run || !this.build.hasQueue);
+    const inputIds = this.queue.filter(isRead).map(({ inputId }) => inputId);
+    this.queue = this.queue.filter((item) => !isRead(item));
     for (const inputId of inputIds) this.storeInput(inputId);
     run.read.push(...inputIds);
     if (inputIds.length > 0) this.emit(run, { type: "drained", inputIds });
@@ -292,11 +309,11 @@ export class ModelZCode {
     if (run.holdsLock) this.world.after(5, () => this.release(change, run.isCompaction ? "call" : "prompt"));
     else if (run.inputId) this.announce(change, "prompt");
     if (this.pending[0]) this.prepare(this.pending[0]);
-    // After a stop or a failure, the queue is held. A later turn still reads the steers in it.
     const steer = this.queue.find(({ kind }) => kind === "steer");
-    if (!steer || result !== "end_turn" || this.pending.length > 0 || !this.build.hasQueue) return;
-    this.remove(steer.itemId);
-    this.plan({ inputId: steer.inputId, holdsLock: false });
+    if (!steer || !this.build.hasQueue) return;
+    // After a stop or a failure the queue is held, and stays so when it is emptied.
+    this.isQueueHeld ||= result !== "end_turn";
+    if (!this.isQueueHeld && this.pending.length === 0) this.startQueued(steer.itemId);
   }
 
   private enqueue(item: Item): void {

@@ -51,6 +51,8 @@ export async function perform(context: RequestContext, request: Request): Promis
     case "withdraw":
       await client.inputs.remove(request.itemId).catch(() => {});
       return dispatch({ type: "withdrawn" });
+    case "start-queued":
+      return client.inputs.startQueued(request.itemId).catch(() => {});
   }
 }
 

@@ -16,6 +16,8 @@ const FASTEST_POLL_MS = 100;
 const SLOWEST_POLL_MS = 500;
 /** Silence after which a snapshot is read, in case the turn's end was lost. */
 const QUIET_MS = 5_000;
+/** Silence after which an idle ZCode is not going to start a queued input by itself. */
+const HELD_MS = 1_000;
 
 /** The turn's events have told all that they can. */
 export function needsSnapshot({ evidence: { fromSnapshots, release, reported } }: Turn): boolean {
@@ -82,9 +84,13 @@ export function reconcile(draft: Draft, turn: Turn, snapshot: Snapshot, hasSetti
   // The event that says that the prompt is parked may have been lost.
   if (turn.evidence.mayBeParked) unpark(draft, turn);
   // Another turn may have read the steer. That turn's own snapshot tells.
-  if (awaitsSteerTurn(turn) && state.turns.some((other) => isOpen(other) && other.evidence.started)) return;
+  if (awaitsSteerTurn(turn) && state.turns.some((other) => isOpen(other) && other.evidence.started)) {
+    turn.poll = { ...turn.poll, idleSince: undefined };
+    return;
+  }
 
   const { messages, overtaken } = findTurn(draft, turn, snapshot);
+  if (!busy && messages.length === 0) startIfHeld(draft, turn);
   const idleForMs = idleTime(draft, turn, !busy || overtaken || isFollowed(state, turn), messages);
   const { evidence } = turn;
   const outcome =
@@ -101,6 +107,16 @@ export function reconcile(draft: Draft, turn: Turn, snapshot: Snapshot, hasSetti
   turn.landmarks = { ...turn.landmarks, last: messages.at(-1)?.id };
   end(draft, turn, outcome);
   if (overtaken) markAnchorStale(state);
+}
+
+/**
+ * Starts a turn whose input waits in the queue of an idle session. ZCode holds its queue while a goal is
+ * paused, and for good after a stop or a failure that left an input unread. An active goal goes first.
+ */
+function startIfHeld({ state, now, effects }: Draft, turn: Turn): void {
+  const { itemId, started } = turn.evidence;
+  if (itemId && !started && isWanted(turn) && !state.hasActiveGoal && now - turn.heardAt >= HELD_MS)
+    effects.push({ type: "start-queued", itemId });
 }
 
 /** Finds the turn's messages in a snapshot, and the turn's id in ZCode if its start event was lost. */

@@ -108,7 +108,8 @@ function describeEffect(effect: Effect): string[] {
     if (result === true) return id === "call" ? ["call done"] : [];
     return [result ? `${id} rejects: ${result.message.slice(0, 18)}` : `${id} dropped`];
   }
-  return ["stop", "unload", "restart", "unpark", "reload"].includes(effect.type) ? [effect.type] : [];
+  const named = ["stop", "unload", "restart", "unpark", "reload", "start-queued"];
+  return named.includes(effect.type) ? [effect.type] : [];
 }
 
 function describeEvent(event: ConversationEvent): string {

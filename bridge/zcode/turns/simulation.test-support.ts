@@ -53,6 +53,7 @@ export class Simulation {
     this.build = {
       source,
       hasQueue: source === "pushed" && world.random() < 0.7,
+      isQueueHeld: world.random() < 0.2,
       loss: world.pick(0, 0, 0.02, 0.1),
       noticeMs: world.pick(0, 0, 300, 1500, 4000),
       stops: world.random() < 0.05 ? "none" : world.pick("any", "started"),
@@ -194,6 +195,9 @@ export class Simulation {
         this.ask(() => ({ ...reply, isRemoved: zcode.remove(effect.itemId, effect.turn) }), reply);
         break;
       }
+      case "start-queued":
+        world.after(this.lagMs, () => zcode.startQueued(effect.itemId));
+        break;
       case "withdraw":
         this.ask(
           () => {

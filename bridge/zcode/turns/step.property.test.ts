@@ -78,6 +78,14 @@ const RULES = {
     }
   },
 
+  "no turn is given up while its words wait in ZCode's queue"({ events, jobs, build }) {
+    // With lost events, the bridge may wait for a steer that was read already.
+    if (build.loss > 0) return;
+    return events.find(
+      ({ turn, outcome }) => jobs.get(turn)?.kind === "steer" && /never started/.test(outcome?.message),
+    );
+  },
+
   "nothing that came before a stop is sent after it"({ jobs }) {
     return [...jobs].find(([, { sendsAfterStop }]) => sendsAfterStop > 0);
   },
@@ -135,6 +143,7 @@ test.each([
     "forgets the inputs that it has dropped",
     (state, input) => step({ ...state, past: { ...state.past, droppedInputs: [] } }, input),
   ],
+  ["leaves a steer in a queue that is held", without("start-queued")],
   ["leaves a cancelled steer in ZCode's queue", without("withdraw")],
   ["never answers its callers", without("settle")],
 ])("the property fails for a step that %s", { timeout: 0 }, (_, broken) => {

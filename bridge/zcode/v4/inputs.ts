@@ -56,6 +56,11 @@ export class Inputs {
     return ack?.status === "accepted" || ack?.reasonCode === "proto.sessionNotFound";
   }
 
+  /** Starts an item of ZCode's queue, and stops a turn that is in its way. ZCode refuses if the item has left. */
+  async startQueued(queueItemId: string): Promise<void> {
+    await sendCommand(this.address, "sendQueuedNow", { queueItemId }, ANY_REVISION);
+  }
+
   removeFiles(): void {
     if (this.folder) rmSync(this.folder, { recursive: true, force: true });
   }
