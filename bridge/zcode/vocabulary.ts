@@ -158,7 +158,7 @@ export interface PastTurn {
   effects: SideEffect[];
 }
 
-/** A file that cannot be put back safely: it was changed since, or nothing tells whether it was. */
+/** A file that cannot be put back safely: it was changed since, nothing tells, or ZCode would take another for it. */
 export interface Conflict {
   path: string;
   wasChanged: boolean;

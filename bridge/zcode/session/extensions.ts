@@ -6,7 +6,7 @@ import type { ExtensionCall } from "../extensions.ts";
 import { rewindFiles } from "../v4/history.ts";
 import { fork } from "./history.ts";
 import type { SessionParts } from "./parts.ts";
-import { conflictsAt, conflictsOfCalls } from "./restore-guard.ts";
+import { conflictsAt, conflictsOfCalls, misplacedFiles } from "./restore-guard.ts";
 import { changeSetting, steer } from "./steering.ts";
 
 export function callSessionExtension(
@@ -55,7 +55,13 @@ async function goBack(session: SessionParts, method: string, params: Fields): Pr
   const successor = (): Promise<Fields> =>
     method === "session/fork"
       ? forkAtEnd(session, at)
-      : rewindFiles(client, at, rest.scope, (callIds) => conflictsOfCalls(client, cwd, callIds));
+      : rewindFiles(
+          client,
+          at,
+          rest.scope,
+          (callIds) => conflictsOfCalls(client, cwd, callIds),
+          (callIds) => misplacedFiles(client, cwd, callIds),
+        );
   return client.call(method, { ...rest, target }).catch(client.ifRemoved(successor));
 }
 
@@ -63,7 +69,7 @@ async function requireNoConflicts({ client, cwd, turns }: SessionParts, target: 
   // A turn could change the files between the check and the call.
   if (turns.isRunning) throw new ZCodeError("busy", "ZCode is still working. Wait for it, or stop it.");
   const reasons = (await conflictsAt(client, cwd, target)).map(({ path, wasChanged }) =>
-    wasChanged ? `${path} was changed or deleted since` : `nothing tells whether ${path} was changed since`,
+    wasChanged ? `${path} was changed or deleted since` : `${path} cannot be put back safely`,
   );
   if (reasons.length === 0) return;
   const advice = "A fork with a cwd copies the conversation and touches no file.";

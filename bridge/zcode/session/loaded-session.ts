@@ -37,6 +37,7 @@ import { fork, forkedSessionId, planRetry } from "./history.ts";
 import { Meter } from "./meter.ts";
 import type { SessionParts } from "./parts.ts";
 import { Requests } from "./requests.ts";
+import { misplacedFiles } from "./restore-guard.ts";
 import { SessionSettings } from "./settings.ts";
 import { changeSetting, steer } from "./steering.ts";
 import { failUnfinishedSubagents } from "./subagent-ends.ts";
@@ -224,11 +225,11 @@ export class LoadedSession implements Conversation {
   }
 
   async planUndo(): Promise<UndoPlan> {
-    const { client, turns } = this.parts;
+    const { client, cwd, turns, subagentWrites } = this.parts;
     if (turns.isRunning) throw new ZCodeError("busy", "ZCode is still working. Wait for it, or stop it.");
     await turns.awaitRelease();
     await client.requireLoaded();
-    return planUndo(client, this.parts.subagentWrites.filesOf);
+    return planUndo(client, subagentWrites.filesOf, (callIds) => misplacedFiles(client, cwd, callIds));
   }
 
   async planRetry(): Promise<Retry | undefined> {

@@ -1,8 +1,8 @@
 // ZCode's fork and its older rewinds put files back without a look at what they hold now.
-// This finds the files in which that would overwrite somebody else's change.
+// This finds the files in which that would overwrite somebody else's change, or hit the wrong file.
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { resolve } from "node:path";
+import { isAbsolute, relative, resolve } from "node:path";
 import { type Fields, fields, rows, text } from "../../wire/json.ts";
 import type { SessionClient } from "../client/session-client.ts";
 import type { Message } from "../client/snapshot.ts";
@@ -10,12 +10,15 @@ import { groupBy } from "../group-by.ts";
 import { beforeHunks } from "../hunks.ts";
 import { conflictsOf, previewsByCall } from "../v4/history.ts";
 import type { Conflict, ToolChange } from "../vocabulary.ts";
+import { placeStoredCalls } from "./working-folder.ts";
 
 /** A finished tool call. Any tool can leave a saved copy that ZCode would put back. */
 interface StoredCall {
   call: ToolChange;
   /** The file of a Write or an Edit. */
   path?: string;
+  /** ZCode reads a saved relative path from the workspace. After a `cd`, that may be another file. */
+  isMisplaced: boolean;
   /** The place of its message in the history. */
   position: number;
   /** The message that began its turn. */
@@ -52,17 +55,35 @@ export async function conflictsOfCalls(
   return findConflicts(client, all, undone);
 }
 
+/** The files of these tool calls that ZCode would look for in the wrong folder. */
+export async function misplacedFiles(
+  client: SessionClient,
+  cwd: string,
+  callIds: Set<string>,
+): Promise<Conflict[]> {
+  const all = callsIn((await client.readAll()).messages, cwd);
+  return misplacedAmong(all.filter(({ call }) => callIds.has(call.id)));
+}
+
+function misplacedAmong(calls: StoredCall[]): Conflict[] {
+  const paths = new Set(calls.flatMap(({ isMisplaced, path }) => (isMisplaced && path) || []));
+  return [...paths].map((path) => ({ path, wasChanged: false }));
+}
+
 const isPrompt = ({ role, content }: Message): boolean => role === "user" && content.length > 0;
 
 function callsIn(messages: Message[], cwd: string): StoredCall[] {
   let promptId: string | undefined;
+  placeStoredCalls(messages);
   return messages.flatMap((message, position) => {
     if (isPrompt(message) || message.kind === "own-turn") promptId = message.id;
     return message.content.flatMap((piece): StoredCall[] => {
       if (piece.type !== "tool" || piece.change.status !== "completed") return [];
       const { change: call } = piece;
       const file = call.name === "Write" || call.name === "Edit" ? text(call.input?.file_path) : undefined;
-      return [{ call, path: file && resolve(message.cwd ?? cwd, file), position, promptId }];
+      const hasMoved = message.cwd !== undefined && (!call.cwd || relative(cwd, call.cwd) !== "");
+      const isMisplaced = hasMoved && !isAbsolute(file ?? cwd);
+      return [{ call, path: file && resolve(message.cwd ?? cwd, file), isMisplaced, position, promptId }];
     });
   });
 }
@@ -88,14 +109,15 @@ async function findConflicts(
   all: StoredCall[],
   undone: StoredCall[],
 ): Promise<Conflict[]> {
-  if (undone.length === 0) return [];
+  const misplaced = misplacedAmong(undone);
+  if (undone.length === 0 || misplaced.length > 0) return misplaced;
   const previewOf = await previewer(client);
   const written = new Set(all.filter(isWrite).map(({ promptId, path }) => `${promptId} ${path}`));
   const conflicts = new Map<string, Conflict>();
   const contents = new Map<string, Content>();
   for (const turn of groupBy(undone, ({ promptId }) => promptId).toReversed()) {
     const preview = await previewOf(turn[0]);
-    // ZCode also knows the files of other tools, and where a relative path led after a `cd`.
+    // ZCode also knows the files of other tools, and those that a hook chose.
     for (const conflict of conflictsOf(preview))
       if (!written.has(`${turn[0].promptId} ${conflict.path}`)) conflicts.set(conflict.path, conflict);
     for (const writes of groupBy(turn.filter(isWrite), ({ path }) => path)) {

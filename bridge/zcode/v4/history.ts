@@ -1,4 +1,5 @@
 // Going back by v4: in the files, in the conversation, or into a copy of it.
+import { isAbsolute } from "node:path";
 import { type Fields, fields, rows, text } from "../../wire/json.ts";
 import { ZCodeError } from "../errors.ts";
 import { groupBy } from "../group-by.ts";
@@ -14,7 +15,23 @@ const isPrompt = ({ kind, origin, guided }: Fields): boolean =>
   kind === "userInput" && origin === "realUser" && !guided;
 const turnsIn = (all: Fields[]): Fields[][] => groupBy(all, ({ turnId }) => turnId);
 
-export async function planUndo(address: Address, subagentFiles: SubagentFiles): Promise<UndoPlan> {
+/** Gives the files that stand in the way of taking back these tool calls. */
+type Guard = (callIds: Set<string>) => Promise<Conflict[]>;
+
+const callIdsIn = (all: Fields[]): Set<string> =>
+  new Set(all.flatMap(({ toolCallId }) => text(toolCallId) ?? []));
+
+/** Only a relative path can be misplaced, so the guard's long read is seldom needed. */
+async function misplacedIn(all: Fields[], findMisplaced: Guard): Promise<Conflict[]> {
+  const callIds = callIdsIn(all.filter(({ input }) => !isAbsolute(text(fields(input).file_path) ?? "/")));
+  return callIds.size > 0 ? findMisplaced(callIds) : [];
+}
+
+export async function planUndo(
+  address: Address,
+  subagentFiles: SubagentFiles,
+  findMisplaced: Guard,
+): Promise<UndoPlan> {
   const { backend, sessionId } = address;
   const read = await readRows(address, hasChanges);
   const describe = (turn: Fields[], ignored?: string[]): PastTurn => ({
@@ -37,6 +54,7 @@ export async function planUndo(address: Address, subagentFiles: SubagentFiles): 
   const preview = await backend.call("v4/conversation/fileRewindPreview", params);
   const changes = rows((await backend.callIfPresent("v4/conversation/fileChanges", params))?.items);
   const ignored = rows(preview.ignoredFiles).map(({ path }) => String(path));
+  const misplaced = await misplacedIn(turn, findMisplaced);
   const undo: Undo = {
     ...describe(turn, ignored),
     isLast: index === turns.length - 1,
@@ -45,7 +63,8 @@ export async function planUndo(address: Address, subagentFiles: SubagentFiles): 
       isNew: action === "delete",
       hunks: decodeHunks(changes.find((change) => change.path === path)?.patches),
     })),
-    conflicts: conflictsOf(preview),
+    // ZCode's own verdict on a misplaced file is about another file.
+    conflicts: misplaced.length > 0 ? misplaced : conflictsOf(preview),
     async apply() {
       const { applied, preview: latest } = await rewindTurn(address, header, read);
       if (applied === true || conflictsOf(latest).length > 0) return conflictsOf(latest);
@@ -90,7 +109,8 @@ export async function rewindFiles(
   address: Address,
   target: Fields,
   scope: unknown,
-  findConflicts: (callIds: Set<string>) => Promise<Conflict[]>,
+  findConflicts: Guard,
+  findMisplaced: Guard,
 ): Promise<Fields> {
   if ((scope ?? "workspace") !== "workspace" || target.kind === "checkpoint") {
     const can =
@@ -103,10 +123,12 @@ export async function rewindFiles(
     ? read.rows.filter(hasChanges).slice(-1)
     : turnsAfter(read.rows, target).filter(hasChanges);
   const turnIds = new Set(turns.map(({ turnId }) => turnId));
-  const callIds = read.rows.flatMap((row) => (turnIds.has(row.turnId) && text(row.toolCallId)) || []);
-  const conflicts = turns.length > 1 ? await findConflicts(new Set(callIds)) : [];
+  const undone = read.rows.filter(({ turnId }) => turnIds.has(turnId));
+  const misplaced = await misplacedIn(undone, findMisplaced);
+  if (misplaced.length > 0) return refusedRewind(misplaced, "unsupported_checkpoint");
+  const conflicts = turns.length > 1 ? await findConflicts(callIdsIn(undone)) : [];
   const changed = conflicts.filter(({ wasChanged }) => wasChanged);
-  if (changed.length > 0) return refusedRewind(changed);
+  if (changed.length > 0) return refusedRewind(changed, "external_modified");
 
   let result: Fields = { applied: false, response: "There are no file changes to rewind." };
   let rewoundTurns = 0;
@@ -118,13 +140,13 @@ export async function rewindFiles(
   return { ...result, scope: "workspace", rewoundTurns };
 }
 
-/** The result that ZCode gives for one turn whose files were changed since. */
-function refusedRewind(changed: Conflict[]): Fields {
-  const unsafeFiles = changed.map(({ path }) => ({ path, reason: "external_modified" }));
+/** The result that ZCode gives for one turn whose files are unsafe to put back. */
+function refusedRewind(conflicts: Conflict[], reason: string): Fields {
+  const unsafeFiles = conflicts.map(({ path }) => ({ path, reason }));
   return {
     applied: false,
     preview: { canApply: false, safeFiles: [], unsafeFiles, ignoredFiles: [] },
-    response: "No file was put back, because at least one was changed since.",
+    response: "No file was put back, because at least one was changed since or has no usable saved copy.",
     scope: "workspace",
     rewoundTurns: 0,
   };

@@ -26,14 +26,23 @@ function realLocation(path: string): string {
     : join(realLocation(dirname(path)), basename(path));
 }
 
-/** Real ZCode can be allowed to go anywhere. A script must not, since anyone may have written it. */
-function confine({ state, options, folder: base }: Session, path: string): string {
-  const root = state.workspace.workspacePath;
-  const absolute = resolve(base, path);
+function isInWorkspace({ state, options }: Session, path: string): boolean {
   const holds = (folder: string): boolean =>
-    realLocation(absolute).startsWith(join(realLocation(resolve(folder)), sep));
-  if ([root, ...(options.additionalDirectories ?? [])].some(holds)) return absolute;
+    realLocation(path).startsWith(join(realLocation(resolve(folder)), sep));
+  return [state.workspace.workspacePath, ...(options.additionalDirectories ?? [])].some(holds);
+}
+
+/** Real ZCode can be allowed to go anywhere. A script must not, since anyone may have written it. */
+function confine(session: Session, path: string): string {
+  const absolute = resolve(session.folder, path);
+  if (isInWorkspace(session, absolute)) return absolute;
   throw new Error(`The fake ZCode acts only on files inside the workspace, and ${path} is not one.`);
+}
+
+/** ZCode saves a path as the model gave it, and later reads it from the workspace. After a `cd` that is another file. */
+function checkpointPath(session: Session, path: string): string {
+  const fromRoot = resolve(session.state.workspace.workspacePath, path);
+  return isInWorkspace(session, fromRoot) ? fromRoot : confine(session, path);
 }
 
 export function contentOf(path: string): string | null {
@@ -123,9 +132,9 @@ export function runFileTool(session: Session, name: string, input: Record<string
     throw new Error("File has not been read yet. Read it first before writing to it.");
   }
   const after = name === "Write" ? String(input.content) : edit(before ?? "", input);
+  const changed = { path: checkpointPath(session, filePath), before, after, toolName: name };
   put(path, after);
   session.seenFiles.add(path);
-  const changed = { path, before, after, toolName: name };
   // A Write that creates its file has no hunks.
   if (name === "Write" && !before)
     return { content: `File created successfully at: ${filePath}${FRESH}`, changed };

@@ -188,7 +188,9 @@ async function respond(turn: Turn, message: Message): Promise<Interruption | und
   if (calls.length > 0) await runTools(turn, message, calls);
   const tokens = tokensOf(usage);
   addPart(message, { type: "step-finish", reason, cost: 0, tokens });
-  finish(message, reason, { tokens });
+  // ZCode saves the response again, with the folder in which its commands ended.
+  const path = { cwd: turn.session.folder, root: turn.session.state.workspace.workspacePath };
+  finish(message, reason, { tokens, path });
   return interruption;
 }
 
