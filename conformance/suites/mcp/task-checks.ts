@@ -170,9 +170,14 @@ function countsEachYes(transcript: Transcript): Verdict[] {
   const answers = callersAnswers(transcript);
   return runs.map(({ subject, reply }) => {
     const yeses = answers.filter(({ shown, isAllowed }) => isAllowed && shown === subject);
-    const count = runs.filter((run) => run.subject === subject).length;
+    const calls = new Set(runs.filter((run) => run.subject === subject).map((run) => run.toolCallId));
     const isOpen = isListed(transcript, subject) || yeses.some(({ frame }) => inputOf(frame).forTask);
-    return holds(isOpen || count <= yeses.length, `a yes for each run of ${subject}`, yeses.length, reply);
+    return holds(
+      isOpen || calls.size <= yeses.length,
+      `a yes for each run of ${subject}`,
+      yeses.length,
+      reply,
+    );
   });
 }
 
@@ -316,7 +321,12 @@ export const TASK_CHECKS = defineFeature({
           name: "takes a yes for one call for the whole task",
           scenario: "mcp.task",
           damage: ({ frames }) => {
-            frames.push(...frames.filter(({ from, to }) => from === "zcode" || to === "zcode"));
+            const again = structuredClone(
+              frames.filter(({ from, to }) => from === "zcode" || to === "zcode"),
+            );
+            for (const { message } of again)
+              if (message.params?.toolCallId) message.params.toolCallId += "-again";
+            frames.push(...again);
           },
         },
       ],

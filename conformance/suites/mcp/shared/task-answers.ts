@@ -53,6 +53,8 @@ export function callersAnswers(transcript: Transcript): Answered[] {
 }
 
 export interface Permission {
+  /** ZCode repeats a request that is not answered at once, so one call can have several. */
+  toolCallId: string;
   tool: string;
   /** The command, or the path. */
   subject: string;
@@ -63,9 +65,9 @@ export interface Permission {
 export function permissionsOf(transcript: Transcript): Permission[] {
   return exchanges(transcript, "zcode", "bridge", "interaction/requestPermission").flatMap(
     ({ request, reply }) => {
-      const { toolName: tool, input } = request.message.params;
+      const { toolName: tool, toolCallId, input } = request.message.params;
       const isAllowed = /^(allow|modify)$/.test(reply?.message.result?.decision);
-      return reply ? { tool, subject: input.command ?? input.file_path, isAllowed, reply } : [];
+      return reply ? { tool, toolCallId, subject: input.command ?? input.file_path, isAllowed, reply } : [];
     },
   );
 }
