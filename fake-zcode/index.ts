@@ -8,6 +8,7 @@ export { NAME_FORMS } from "./builds/read.ts";
 export { checkFormat, readJson, readText } from "./files.ts";
 export { launchFake } from "./launch.ts";
 export type { ModelCall, ModelWatcher, Visits } from "./model/handlers.ts";
+export { harmlessCommand } from "./model/harmless-commands.ts";
 export { type Block, blocksOf, textOf as textOfBlocks } from "./model/messages.ts";
 export { FAILING_CALL, HARMLESS_CALLS, whyUnservable } from "./model/portable.ts";
 export { serveModel } from "./model/serve.ts";

@@ -12,6 +12,8 @@ export interface Scenario {
   files?: Record<string, string>;
   /** Why only the fake can play it, such as "needs a scripted crash". Skipped on any other ZCode. */
   fakeOnly?: string;
+  /** It asks `stage.canPlay` before each turn that only the fake can play, so any other ZCode can play the rest. */
+  playsInPart?: boolean;
   /** Its traffic with ZCode is the same every time, so it can be recorded and replayed. */
   recordable?: boolean;
   /** A correct bridge waits for some seconds in it, so a repeat keeps the usual time-out. */

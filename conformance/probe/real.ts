@@ -12,6 +12,7 @@ import {
 } from "../../fake-zcode/index.ts";
 import type { Pace } from "../harness/drivers/silence.ts";
 import { findBuiltinProviders } from "../harness/targets/find.ts";
+import { installedPlayOf } from "../harness/targets/installed-play.ts";
 import { prepareOnServedModel, useOwnProvider } from "../harness/targets/providers.ts";
 import type { Target } from "../harness/targets/target.ts";
 import { turns } from "../suites/zcode/shared/turns.ts";
@@ -24,21 +25,32 @@ const PATIENCE_MS = 120_000;
 /** A run has one installed ZCode, so its probes and scenarios all learn from each other. */
 const pace: Pace = { hangs: new Map() };
 
-export function hermeticTarget(entry: string, onClose?: (visits: Visits) => void): Target {
+/** @param methods The app-server methods that it has, as far as they are known. */
+export function hermeticTarget(
+  entry: string,
+  onClose?: (visits: Visits) => void,
+  methods: string[] = [],
+): Target {
+  const pushesEvents = methods.includes("session/subscribe");
   return {
     id: "real",
     evidence: "live",
-    methods: [],
+    methods,
     patienceMs: PATIENCE_MS,
     pace,
     mayBeFlaky: true,
-    skips: ({ live, fakeOnly, script }) =>
-      live ? "runs only with --live" : (fakeOnly ?? (script && whyUnservable(script))),
+    skips({ live, fakeOnly, script, ...scenario }) {
+      if (live) return "runs only with --live";
+      return (
+        fakeOnly ?? (script && whyUnservable(installedPlayOf({ ...scenario, script }, pushesEvents).script))
+      );
+    },
     async prepare(scenario, { home }) {
+      const { script, ...rest } = installedPlayOf(scenario, pushesEvents);
       // A real ZCode would really run a command that a script only pretends to.
-      const reason = whyUnservable(scenario.script);
+      const reason = whyUnservable(script);
       if (reason) throw new Error(`A scenario that ${reason} cannot run on a real ZCode. Mark it fakeOnly.`);
-      return prepareOnServedModel(entry, scenario, home, onClose);
+      return { ...(await prepareOnServedModel(entry, { ...scenario, script }, home, onClose)), ...rest };
     },
   };
 }
@@ -48,7 +60,7 @@ export function installedFake(build: Build, dir: string): { entry: string; targe
   const { entry } = installFakeZCode({ dir, build: sourceOf(build) });
   return {
     entry,
-    target: { ...hermeticTarget(entry), build, evidence: "reconstructed", methods: [...build.methods] },
+    target: { ...hermeticTarget(entry, undefined, [...build.methods]), build, evidence: "reconstructed" },
   };
 }
 
@@ -64,11 +76,11 @@ export async function realTarget(
   const isFake = isFakeZCode(entry) || seen.some(({ byFake }) => byFake);
   const provider = live ? "the user's provider" : "the scripted model";
 
+  const methods = played[turns.id]?.methods ?? [];
   const target: Target = {
-    ...hermeticTarget(entry),
+    ...hermeticTarget(entry, undefined, methods),
     evidence: isFake ? "reconstructed" : "live",
     description: `${isFake ? "An install of the fake" : "The installed"} ZCode, on ${provider}`,
-    methods: played[turns.id]?.methods ?? [],
     fingerprint: {
       ...fingerprint,
       sha256: createHash("sha256").update(readFileSync(entry)).digest("hex"),
@@ -92,8 +104,12 @@ export async function realTarget(
   if (calledModel || Object.keys(fingerprint.events ?? {}).length === 0) return { ...target, played };
   // The scenarios still run, since their failures say more about the cause than this does.
   console.error(NEVER_CALLED);
-  const { prepare } = hermeticTarget(entry, () => {
-    throw new Error(NEVER_CALLED);
-  });
+  const { prepare } = hermeticTarget(
+    entry,
+    () => {
+      throw new Error(NEVER_CALLED);
+    },
+    methods,
+  );
   return { ...target, prepare };
 }

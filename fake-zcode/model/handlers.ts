@@ -29,6 +29,8 @@ export interface ModelCall {
 }
 
 export interface ModelWatcher {
+  /** The address of the model, if ZCode calls it over HTTP. */
+  url?: string;
   /** The model answers the call only after this has finished. */
   onCall?(call: ModelCall): void | Promise<void>;
 }
@@ -61,7 +63,8 @@ export function modelHandlers(script: Script, visits: Visits, watcher: ModelWatc
   async function* notingRefusal(call: string, events: AsyncIterable<ModelEvent>): AsyncGenerator<ModelEvent> {
     for await (const event of events) {
       if (event.type === "error") refused.set(call, event);
-      yield event;
+      // The repeat of a call that was refused for a retry must get through.
+      yield event.type === "retry" ? { ...event, type: "error" } : event;
     }
   }
 

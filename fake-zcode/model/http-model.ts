@@ -1,9 +1,9 @@
 // How the fake calls a provider when it has no script: as ZCode would, but only ever on loopback.
 import { isIPv4 } from "node:net";
-import { isDeepStrictEqual } from "node:util";
 import { createParser } from "eventsource-parser";
 import type { Model, ModelEvent, ModelRequest, ScriptedCall, ToolCall } from "../script/model.ts";
 import type { ProviderErrorStep } from "../script/script.ts";
+import { harmlessCall } from "./harmless-commands.ts";
 import {
   ERROR_STATUS,
   type ErrorBody,
@@ -14,7 +14,6 @@ import {
   toWire,
   type WireUsage,
 } from "./messages.ts";
-import { FAILING_CALL } from "./portable.ts";
 import { postThrough, proxyFor } from "./proxy.ts";
 
 interface Endpoint {
@@ -25,6 +24,9 @@ interface Endpoint {
   /** Holds the proxy and retry settings. */
   env?: Record<string, string | undefined>;
 }
+
+/** How long the fake takes for a command that sleeps. */
+const COMMAND_MS = 100;
 
 function isLoopback(baseUrl: string): boolean {
   const host = URL.canParse(baseUrl) ? new URL(baseUrl).hostname : "";
@@ -100,12 +102,13 @@ async function* postWithRetries(
   }
 }
 
-/** A provider names a call, and says nothing of its work. The fake runs no command, but knows one. */
+/** A provider names a call, and says nothing of its work. The fake runs no command, but knows the harmless ones. */
 function withWork(call: ToolCall): ScriptedCall {
   const { name, input } = call;
   if (name === "Agent")
     return { ...call, type: "tool", subagent: { background: input.run_in_background as boolean } };
-  return { ...(isDeepStrictEqual(input, FAILING_CALL.input) && FAILING_CALL), ...call, type: "tool" };
+  const work = name === "Bash" ? harmlessCall(String(input.command)) : undefined;
+  return { ...work, ...(work?.progress && { durationMs: COMMAND_MS }), ...call, type: "tool" };
 }
 
 async function* readStream(body: ReadableStream<Uint8Array>): AsyncGenerator<ModelEvent> {

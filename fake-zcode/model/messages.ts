@@ -105,6 +105,7 @@ export function fromWire({ role, content }: WireMessage): ModelMessage[] {
       ];
     }
     if (block.type !== "text" || ATTACHMENT_NOTE.test(block.text)) return [];
+    if (block.text.includes("<task-notification>")) return [{ role: "user", text: block.text }];
     const isUsers = role === "user" && !/^\s*<system-reminder/.test(block.text);
     return isUsers ? [{ role, text: block.text }] : steeringIn(block.text);
   });

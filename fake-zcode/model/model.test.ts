@@ -165,6 +165,13 @@ test("has no model for an address that is not loopback, and follows no redirect"
 test("names what only the fake can play, so that a real ZCode never runs a scripted command", () => {
   expect(whyUnservable(scriptOf([say("a"), read, { type: "todos", todos: [] }]))).toBeUndefined();
   expect(whyUnservable(scriptOf([{ ...read, name: "Bash" }]))).toBe("scripts what Bash does");
+  const delegating = (command) => ({
+    type: "subagent",
+    steps: [],
+    report: [{ type: "tool", name: "Bash", input: { command } }],
+  });
+  expect(whyUnservable(scriptOf([delegating("mkdir out")]))).toBeUndefined();
+  expect(whyUnservable(scriptOf([delegating("make")]))).toBe("scripts what Bash does");
   expect(whyUnservable(scriptOf([{ ...read, error: "no" }]))).toBe("scripts what Read does");
   expect(whyUnservable(scriptOf([{ type: "fault", fault: "crash" }]))).toBe("needs a scripted fault step");
 });

@@ -40,8 +40,9 @@ export async function serveModel(script: Script): Promise<ServedModel> {
     ),
   );
   await once(server.listen(0, "127.0.0.1"), "listening");
+  watcher.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    url: watcher.url,
     visits,
     watcher,
     async close(): Promise<void> {

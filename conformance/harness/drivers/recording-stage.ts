@@ -20,6 +20,8 @@ export class RecordingStage implements Stage {
   readonly notes: Record<string, Json> = {};
   readonly secrets: string[] = [];
   leftOut?: string;
+  /** The `when` of each turn that this ZCode cannot play. */
+  unplayable: string[] = [];
   readonly #recorder: Recorder;
   readonly #patienceMs: number;
   readonly #silence?: Silence;
@@ -70,6 +72,12 @@ export class RecordingStage implements Stage {
 
   note(name: string, value: Json): void {
     this.notes[name] = value;
+  }
+
+  canPlay(prompt: string): boolean {
+    const isUnplayable = this.unplayable.includes(prompt);
+    if (isUnplayable) this.leftOut = "needs a turn that only the fake can play";
+    return !isUnplayable;
   }
 
   plant(secret: string): void {

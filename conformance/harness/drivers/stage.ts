@@ -44,7 +44,7 @@ export interface Stage {
   commands: Record<"acp" | "mcp" | "zed" | "zcode", string[]> & { setting?: BridgeSetting };
   /** The app-server methods that this ZCode has. */
   methods: string[];
-  /** Hears ZCode's calls of the model, in a scenario that `watchesModel`. */
+  /** The scripted model, if ZCode calls it over HTTP: on an install, and in a scenario that `watchesModel`. */
   model: ModelWatcher;
   /** All that has passed so far. */
   readonly frames: readonly Frame[];
@@ -57,6 +57,8 @@ export interface Stage {
   note(name: string, value: Json): void;
   /** Set by a scenario that cannot play some part on this machine, such as "needs git". */
   leftOut?: string;
+  /** Whether this ZCode can play the turn of this prompt. If not, the checks that need the turn are skipped. */
+  canPlay(prompt: string): boolean;
   /** Names a key of the scenario's own that must not leak. */
   plant(secret: string): void;
   /**

@@ -92,7 +92,7 @@ function playOnce(
     const served = prepared?.fakeVariables && (await serveFake(tapFolder, prepared.fakeVariables));
     const recorder = new Recorder(
       tapFolder,
-      prepared && { entry: prepared.entry, fakeSocket: served?.socket },
+      prepared && { entry: prepared.entry, fakeSocket: served?.socket, faults: prepared.faults },
     );
     const { PATH = "", SystemRoot, ComSpec = "", PATHEXT = "" } = process.env;
     // Only a tap can reach the fake's thread.
@@ -113,6 +113,7 @@ function playOnce(
     };
     const stage = new RecordingStage(recorder, patienceMs, setting, silence);
     if (prepared?.model) stage.model = prepared.model;
+    stage.unplayable = prepared?.unplayable ?? [];
     sandbox.endProcesses = () => stage.clear();
 
     let leftovers: Transcript["leftovers"] = { processes: [], files: [] };

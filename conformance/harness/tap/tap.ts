@@ -3,6 +3,7 @@ import { openSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import type { Exit, Launch } from "../../model/transcript.ts";
+import { type TapFault, withFaults } from "./faults.ts";
 import { packet } from "./packets.ts";
 import { type Child, startRemoteFake } from "./remote-fake.ts";
 
@@ -22,6 +23,8 @@ export interface TapOptions {
   folder: string;
   /** The socket of a thread that plays the fake. Set if the entry would start the fake. */
   fakeSocket?: string;
+  /** The script's faults, for a ZCode that does not play them itself. */
+  faults?: TapFault[];
 }
 
 export const LOG_FILE = "tap.log";
@@ -60,7 +63,8 @@ export async function runTap(options: TapOptions): Promise<void> {
   };
 
   const args = process.argv.slice(2);
-  const child = startZCode(options, args);
+  const started = startZCode(options, args);
+  const child = options.faults?.length ? withFaults(started, options.faults) : started;
   const variables = Object.entries(process.env).filter(([name]) => /^(ZCODE|ANTHROPIC)_/.test(name));
   log({ kind: "start", child: child.pid, args, env: Object.fromEntries(variables) as Launch["env"] });
   void pipe("stdin", stdin, child.stdin);

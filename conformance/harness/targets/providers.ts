@@ -3,7 +3,7 @@ import { isUtf8 } from "node:buffer";
 import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { serveModel, type Visits } from "../../../fake-zcode/index.ts";
+import { type Script, serveModel, type Visits } from "../../../fake-zcode/index.ts";
 import type { Json } from "../../model/transcript.ts";
 import type { Scenario } from "../scenario.ts";
 import { findBuiltinProviders } from "./find.ts";
@@ -135,6 +135,16 @@ export function useScriptedProvider(
   return { env: { ...env, ...variables }, secrets };
 }
 
+/** Turns ZCode's retries on, if the script has some. */
+function retryVariables({ turns }: Script): Record<string, string> {
+  const retries = turns.flatMap(({ steps }) => steps.filter((step) => step.type === "retry"));
+  if (retries.length === 0) return {};
+  return {
+    ZCODE_MODEL_RETRY_MAX_RETRIES: String(Math.max(...retries.map(({ attempts = 1 }) => attempts))),
+    ZCODE_MODEL_RETRY_BASE_DELAY_MS: String(Math.min(...retries.map(({ delayMs = 1000 }) => delayMs))),
+  };
+}
+
 /** Serves the scenario's script as a model, and makes that model the provider of this install. */
 export async function prepareOnServedModel(
   entry: string,
@@ -143,9 +153,11 @@ export async function prepareOnServedModel(
   onClose?: (visits: Visits) => void,
 ): Promise<Prepared> {
   const model = await serveModel(script);
+  const { env, secrets } = useScriptedProvider(home, model.url, findBuiltinProviders(entry), watchesModel);
   return {
     entry,
-    ...useScriptedProvider(home, model.url, findBuiltinProviders(entry), watchesModel),
+    env: { ...env, ...retryVariables(script) },
+    secrets,
     model: model.watcher,
     async close(): Promise<void> {
       await model.close();

@@ -3,6 +3,7 @@ import type { Column } from "../../model/matrix.ts";
 import type { Transcript } from "../../model/transcript.ts";
 import type { Pace } from "../drivers/silence.ts";
 import type { Scenario } from "../scenario.ts";
+import type { TapFault } from "../tap/faults.ts";
 
 /** Throw-away folders, made before a scenario and removed after it. */
 export interface Sandbox {
@@ -23,6 +24,10 @@ export interface Prepared {
   secrets: string[];
   /** Set if ZCode calls the scripted model over HTTP. */
   model?: ModelWatcher;
+  /** What the tap must inject. */
+  faults?: TapFault[];
+  /** The `when` of each turn that this ZCode cannot play. */
+  unplayable?: string[];
   /** Called when the scenario's processes are gone. If it throws, the scenario's checks are `error`. */
   close?(): Promise<void>;
 }

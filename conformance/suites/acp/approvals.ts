@@ -1,7 +1,7 @@
 // What the user is asked to approve is what will run: after a `cd`, after a hook, and however long.
 
 import { resolve } from "node:path";
-import type { Step } from "../../../fake-zcode/index.ts";
+import { harmlessCommand, type Step } from "../../../fake-zcode/index.ts";
 import { launchAcp } from "../../harness/drivers/acp.ts";
 import type { Scenario } from "../../harness/scenario.ts";
 import { fail, holds, type Judge, mentions, same, type Verdict } from "../../model/check.ts";
@@ -26,7 +26,7 @@ const TURNS: Record<string, Step[]> = {
     say("Fetched."),
   ],
   "Edit after cd": [
-    { type: "tool", name: "Bash", input: { command: "cd sub" }, endsIn: "sub" },
+    { ...harmlessCommand("cd sub"), endsIn: "sub" },
     say("Moved."),
     read("README.md"),
     write("README.md"),
@@ -38,11 +38,12 @@ const approvals: Scenario = {
   id: "acp.approvals",
   files: { "README.md": "top\n", [NESTED]: "nested\n" },
   script: answering(TURNS),
+  playsInPart: true,
   async drive(stage) {
     const client = await launchAcp(stage).initialize();
     const session = await client.newSession();
     await enterMode(client, session, "build");
-    for (const prompt of Object.keys(TURNS)) await client.chat(session, prompt);
+    for (const prompt of Object.keys(TURNS)) if (stage.canPlay(prompt)) await client.chat(session, prompt);
   },
 };
 

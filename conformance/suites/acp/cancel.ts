@@ -10,14 +10,13 @@ import { defineFeature } from "../shared/feature.ts";
 import { answer, REFUSAL } from "./shared/damages.ts";
 import { eachReply, eachTurn, ifOffered, spec, succeeds, TCK } from "./shared/judges.ts";
 import { isEndless } from "./shared/scripted.ts";
-import { accepted, answering, endless, NOTES, SCRIPTED_FAULTS, say } from "./shared/steps.ts";
+import { accepted, answering, endless, NOTES, say } from "./shared/steps.ts";
 import { outcomeOf, sharesFate, type Turn } from "./shared/turns.ts";
 import { zcodeCalls } from "./shared/zcode-side.ts";
 
 const stubborn: Scenario = {
   id: "acp.stubborn",
   bridgeWaits: true,
-  fakeOnly: SCRIPTED_FAULTS,
   files: NOTES,
   script: answering(
     { "Work until cancelled": endless("Working."), "Answer after the cancel": [say("After the cancel.")] },

@@ -1,7 +1,7 @@
 // Slash commands.
 
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, request as httpRequest } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -16,7 +16,7 @@ import { BRIDGE_CONTRACT } from "../shared/bridge-checks.ts";
 import { defineFeature } from "../shared/feature.ts";
 import { answer, REFUSAL } from "./shared/damages.ts";
 import { answered, eachCommand, eachTurn, offeredCommands, saysLacking, succeeds } from "./shared/judges.ts";
-import { answering, say, usage } from "./shared/steps.ts";
+import { answering, NO_PROVIDER_VARIABLES, say, usage } from "./shared/steps.ts";
 import { ofKind, outcomeOf, type Turn, textOf, updateOf } from "./shared/turns.ts";
 import { promptsDuring, zcodeCallsDuring, zcodeSaid } from "./shared/zcode-side.ts";
 
@@ -86,7 +86,6 @@ async function reloadHistory(stage: Stage, client: AcpClient): Promise<void> {
 
 const commands: Scenario = {
   id: "acp.commands",
-  fakeOnly: "replaces the provider, and needs a scripted failure",
   files: { "project/app.js": "export const half = 1 / 2;\n" },
   script: answering({
     "Fix the finding": [say("Fixed.")],
@@ -98,7 +97,16 @@ const commands: Scenario = {
     "Fail for good": [{ type: "error", status: 400, code: "1211", message: FAILURE }],
   }),
   async drive(stage) {
-    const provider = createServer(({ url, headers }, response) => {
+    const provider = createServer((request, response) => {
+      const { url, method, headers } = request;
+      // The provider also answers for the model, if ZCode calls that over HTTP.
+      if (method === "POST" && stage.model.url) {
+        const forwarded = httpRequest(stage.model.url, { path: url, method, headers }, (answer) =>
+          answer.pipe(response.writeHead(answer.statusCode ?? 500, answer.headers)),
+        );
+        request.pipe(forwarded).on("error", () => response.destroy());
+        return;
+      }
       stage.note("quota request", { url, isSigned: headers.authorization === PLAN_KEY });
       response.end(JSON.stringify(QUOTA));
     });
@@ -108,7 +116,7 @@ const commands: Scenario = {
       const root = join(stage.workspace, "project");
       const hasGit = Boolean(await Repository.create(stage, "project"));
       writeFiles(root, { "app.js": "export const half = 1 / 0;\n" });
-      const env = { ZCODE_MODEL: PLAN_MODEL, ZCODE_BRIDGE_STALL_TIMEOUT: "soon" };
+      const env = { ...NO_PROVIDER_VARIABLES, ZCODE_MODEL: PLAN_MODEL, ZCODE_BRIDGE_STALL_TIMEOUT: "soon" };
       const client = await launchAcp(stage, env).initialize();
       const { sessionId } = await client.require("session/new", {
         cwd: root,

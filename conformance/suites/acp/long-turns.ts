@@ -13,7 +13,7 @@ import { answer, move, REFUSAL } from "./shared/damages.ts";
 import { eachTurn, ifPushed, type ScriptedTurn, succeeds } from "./shared/judges.ts";
 import { spoken } from "./shared/scripted.ts";
 import { answering, delay, say } from "./shared/steps.ts";
-import { AFTER_PAUSE, SCRIPTED_TURNS } from "./shared/troubles.ts";
+import { AFTER_PAUSE } from "./shared/troubles.ts";
 import { noticeOf, textOf, updateOf } from "./shared/turns.ts";
 
 /** Each of these leaves a finished message in ZCode's store while the turn continues. */
@@ -37,7 +37,7 @@ const SILENT_TURNS = Object.fromEntries(
 
 const silences: Scenario = {
   id: "acp.silences",
-  fakeOnly: SCRIPTED_TURNS,
+  playsInPart: true,
   script: answering({
     ...SILENT_TURNS,
     "Pause in mid-text": [
@@ -48,7 +48,9 @@ const silences: Scenario = {
   }),
   async drive(stage) {
     const client = await launchAcp(stage).initialize();
-    const prompts = [...Object.keys(SILENT_TURNS), "Pause in mid-text"];
+    const prompts = [...Object.keys(SILENT_TURNS), "Pause in mid-text"].filter((prompt) =>
+      stage.canPlay(prompt),
+    );
     await Promise.all(prompts.map(async (prompt) => client.prompt(await client.newSession(), prompt)));
   },
 };

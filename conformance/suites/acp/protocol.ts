@@ -207,7 +207,11 @@ export const PROTOCOL = defineFeature({
       tier: "should",
       judge: eachReply(undefined, ({ params, error, reply }) =>
         params?.sessionId === "no-such-session"
-          ? same([-32002, params.sessionId], [error?.code, error?.data?.sessionId], reply)
+          ? same(
+              { code: -32002, sessionId: params.sessionId },
+              { code: error?.code, sessionId: error?.data?.sessionId },
+              reply,
+            )
           : [],
       ),
       defects: [

@@ -102,7 +102,12 @@ export const PROVIDER_ERRORS = defineFeature({
       subjects: ["turn.failed"],
       scenarios: ["acp.troubles"],
       judge: eachProviderError(
-        (_, { data }, { reply }) => same(["transient", true], [data?.kind, data?.retryable], reply),
+        (_, { data }, { reply }) =>
+          same(
+            { kind: "transient", retryable: true },
+            { kind: data?.kind, retryable: data?.retryable },
+            reply,
+          ),
         "Refuse the connection",
       ),
       defects: [

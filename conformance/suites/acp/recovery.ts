@@ -1,6 +1,6 @@
 // The bridge survives a ZCode that misbehaves, stalls or crashes.
 
-import type { FaultStep, Step } from "../../../fake-zcode/index.ts";
+import { type FaultStep, harmlessCommand, type Step } from "../../../fake-zcode/index.ts";
 import { type AcpClient, launchAcp } from "../../harness/drivers/acp.ts";
 import type { Stage } from "../../harness/drivers/stage.ts";
 import type { Scenario } from "../../harness/scenario.ts";
@@ -19,7 +19,6 @@ import {
   endless,
   enterMode,
   NOTES,
-  SCRIPTED_FAULTS,
   SHORT_LOCKS,
   say,
   shown,
@@ -74,21 +73,21 @@ async function startTask(stage: Stage, client: AcpClient): Promise<void> {
 
 const faults: Scenario = {
   id: "acp.faults",
-  fakeOnly: SCRIPTED_FAULTS,
+  playsInPart: true,
   script: answering(
     {
       ...FAULT_TURNS,
       "Run the tests": [
+        // The quotes keep the output's words out of the command, which the client is shown too.
         {
-          type: "tool",
-          name: "Bash",
-          input: { command: "npm test" },
-          progress: ["1 passed\n", "2 passed\n"],
-          output: "1 passed\n2 passed\nall green\n",
+          ...harmlessCommand("echo '1' passed; echo '2' passed; sleep 3; echo all 'green'"),
           durationMs: 100,
         },
+        say("Tests pass."),
+      ],
+      "Run the linter": [
         { type: "tool", name: "Bash", input: { command: "npm run lint" }, error: "lint: 3 problems" },
-        say("Tests pass, lint fails."),
+        say("Lint fails."),
       ],
       "Go idle": [say("Idle."), fault("unload-after-turn")],
       "Wake up": [say("Awake.")],
@@ -109,17 +108,18 @@ const faults: Scenario = {
   async drive(stage) {
     const client = await launchAcp(stage, { ZCODE_ACP_DEFAULT_MODE: "yolo", ...SHORT_LOCKS }).initialize();
     const sessionId = await client.newSession();
-    for (const prompt of ["Run the tests", "Go idle", "Wake up"]) await client.chat(sessionId, prompt);
+    for (const prompt of ["Run the tests", "Run the linter", "Go idle", "Wake up"])
+      if (stage.canPlay(prompt)) await client.chat(sessionId, prompt);
     await setGoal(client);
     if (stage.methods.includes("session/subscribe")) await startTask(stage, client);
     // Each fault gets its own session, so that its damage is not blamed on the next fault.
-    for (const prompt of Object.keys(FAULT_TURNS)) await client.prompt(await client.newSession(), prompt);
+    for (const prompt of Object.keys(FAULT_TURNS))
+      if (stage.canPlay(prompt)) await client.prompt(await client.newSession(), prompt);
   },
 };
 
 const crash: Scenario = {
   id: "acp.crash",
-  fakeOnly: SCRIPTED_FAULTS,
   files: NOTES,
   script: answering({
     "Say hello": [say("Hello.")],
@@ -152,7 +152,6 @@ const ticks = Array.from({ length: (STALL_SECONDS * 1000) / TICK_MS + 3 }, (): S
 const stall: Scenario = {
   id: "acp.stall",
   bridgeWaits: true,
-  fakeOnly: SCRIPTED_FAULTS,
   script: answering({ "Keep moving": ticks.flat(), "Hang now": [say("Thinking"), fault("hang")] }),
   async drive(stage) {
     const client = await launchAcp(stage, { ZCODE_BRIDGE_STALL_TIMEOUT: `${STALL_SECONDS}` }).initialize();

@@ -31,17 +31,18 @@ function retireModels(home: string): void {
   const files = readdirSync(folder, { recursive: true, encoding: "utf8" });
   for (const file of files.filter((path) => path.endsWith("config.json"))) {
     const path = join(folder, file);
-    writeFileSync(path, readFileSync(path, "utf8").replaceAll("GLM-5.", "GLM-6."));
+    writeFileSync(path, readFileSync(path, "utf8").replaceAll(/GLM-5\.|scripted-/g, "$&9"));
   }
 }
 
 const reopening: Scenario = {
   id: "acp.reopening",
-  fakeOnly: "needs the fake's provider files and a scripted MCP tool",
+  playsInPart: true,
   script: answering({
     "Say hello": [say("Hello.")],
     "Start at last": [say("Started.")],
     "Go on with another model": [say("Another model.")],
+    "Talk in plan mode": [say("Planning.")],
     "Call a tool in plan mode": [
       { type: "tool", name: "mcp__tracker__close_ticket", input: { id: 42 }, output: "closed" },
       say("Tried."),
@@ -58,7 +59,10 @@ const reopening: Scenario = {
     await enterMode(first, unprompted, "plan");
     await first.chat(retired, "Say hello");
     for (const mode of ["yolo", "plan"]) await enterMode(first, planning, mode);
-    await first.chat(planning, "Call a tool in plan mode");
+    const inPlan = stage.canPlay("Call a tool in plan mode")
+      ? "Call a tool in plan mode"
+      : "Talk in plan mode";
+    await first.chat(planning, inPlan);
     await first.leave();
     retireModels(stage.home);
 
@@ -66,7 +70,7 @@ const reopening: Scenario = {
     for (const [session, prompt] of [
       [unprompted, "Start at last"],
       [retired, "Go on with another model"],
-      [planning, "Call a tool in plan mode"],
+      [planning, inPlan],
     ] as const) {
       await second.call("session/load", second.place(session));
       await second.chat(session, prompt);
@@ -189,7 +193,7 @@ export const REOPENING = defineFeature({
       sentence: "A session that was in plan mode is still in it after a restart and a load.",
       feature: "Modes and models",
       scenarios: ["acp.reopening"],
-      judge: afterLoad("Call a tool in plan mode", (_, { result, reply }) => [
+      judge: afterLoad("in plan mode", (_, { result, reply }) => [
         result.modes
           ? same("plan", result.modes.currentModeId, reply)
           : unsupported("the bridge offers no modes"),
@@ -206,7 +210,7 @@ export const REOPENING = defineFeature({
       sentence: "The mode that a loaded session shows is the one that ZCode is in.",
       feature: "Modes and models",
       scenarios: ["acp.reopening"],
-      judge: afterLoad("Call a tool in plan mode", (turn, { result, reply }, transcript) => {
+      judge: afterLoad("in plan mode", (turn, { result, reply }, transcript) => {
         if (!result.modes) return [unsupported("the bridge offers no modes")];
         const lastLink = sent(transcript, "zcode", "bridge").at(-1)?.link;
         // On some builds plan is a flag on top of another mode, and only an event shows it.

@@ -147,7 +147,7 @@ export const SETTINGS = defineFeature({
       scenarios: ["acp.commands"],
       judge: eachReply("session/set_config_option", ({ error, reply }, { methods }) =>
         methods.includes("session/setThoughtLevel")
-          ? same([-32602, "rejected"], [error?.code, error?.data?.kind], reply)
+          ? same({ code: -32602, kind: "rejected" }, { code: error?.code, kind: error?.data?.kind }, reply)
           : unsupported("this build has no session/setThoughtLevel"),
       ),
       defects: [{ name: "takes a wrong level for a failure", damage: answer(["no-such-level"], REFUSAL) }],
@@ -159,7 +159,12 @@ export const SETTINGS = defineFeature({
       subjects: ["session/set_mode", "yolo", "session/setMode"],
       judge: ifHasModes(
         eachTurn(
-          ({ asks, reply }, { files }) => same([0, true], [asks.length, "yolo.txt" in files], reply),
+          ({ asks, reply }, { files }) =>
+            same(
+              { questions: 0, isWritten: true },
+              { questions: asks.length, isWritten: "yolo.txt" in files },
+              reply,
+            ),
           "Write in yolo",
         ),
       ),

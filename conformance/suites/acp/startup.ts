@@ -13,15 +13,13 @@ import { BRIDGE_CONTRACT } from "../shared/bridge-checks.ts";
 import { defineFeature } from "../shared/feature.ts";
 import { answer, giveZCode, REFUSAL } from "./shared/damages.ts";
 import { type Answered, answered, eachReply, eachTurn, spec, succeeds, TCK } from "./shared/judges.ts";
-import { answering, say } from "./shared/steps.ts";
+import { answering, NO_PROVIDER_VARIABLES, say } from "./shared/steps.ts";
 import { settingsBefore } from "./shared/zcode-side.ts";
 
-const OWN_PROVIDERS = "replaces the provider files";
 const script = answering({ "Say hello": [say("Hello.")] });
 
 const ENV_PROVIDER = {
   ZCODE_MODEL: "Env-Model.1",
-  ZCODE_BASE_URL: "https://env.invalid/api/anthropic",
   ANTHROPIC_API_KEY: "7c2e9a41d05b4f6c8e3a1b9d2f4c6e80.EnvironmentKey01",
 };
 const SAVED_MODEL = "Saved-Model.2";
@@ -39,6 +37,7 @@ function launchWith(stage: Stage, env: Record<string, string>, provider?: object
   const unset = {
     ZCODE_BUILTIN_PROVIDER_CONFIG_FILE: undefined,
     ZCODE_PERSONAL_PROVIDER_CONFIG_FILE: undefined,
+    ...NO_PROVIDER_VARIABLES,
   };
   return launchAcp(stage, { ...unset, ...env }).initialize();
 }
@@ -70,18 +69,22 @@ const STARTUP_SCENARIOS: Scenario[] = [
   },
   {
     id: "acp.no-provider",
-    fakeOnly: OWN_PROVIDERS,
     script: answering({}),
     drive: async (stage) => tryPrompt(await launchWith(stage, {})),
   },
   {
     id: "acp.env-provider",
-    fakeOnly: OWN_PROVIDERS,
     script,
     async drive(stage) {
       stage.plant(ENV_PROVIDER.ANTHROPIC_API_KEY);
       const saved = { saved: savedProvider("https://saved.invalid", SAVED_KEY) };
-      await tryPrompt(await launchWith(stage, ENV_PROVIDER, saved));
+      await tryPrompt(
+        await launchWith(
+          stage,
+          { ...ENV_PROVIDER, ZCODE_BASE_URL: stage.model.url ?? "https://env.invalid/api/anthropic" },
+          saved,
+        ),
+      );
       const temp = stage.env.TMPDIR ?? "";
       const open = readdirSync(temp, { recursive: true, encoding: "utf8" }).filter((path) => {
         const stats = statSync(join(temp, path), { throwIfNoEntry: false });
@@ -92,14 +95,13 @@ const STARTUP_SCENARIOS: Scenario[] = [
   },
   {
     id: "acp.saved-provider",
-    fakeOnly: OWN_PROVIDERS,
     script,
     async drive(stage) {
       stage.plant(SAVED_KEY);
       const providers = {
         old: savedProvider(STALE_URL, "old-key", false),
         keyless: savedProvider("https://keyless.invalid", ""),
-        saved: savedProvider("https://saved.invalid", SAVED_KEY),
+        saved: savedProvider(stage.model.url ?? "https://saved.invalid", SAVED_KEY),
       };
       const env = { ZCODE_MODEL: "", ANTHROPIC_API_KEY: "", ZCODE_BASE_URL: STALE_URL };
       await tryPrompt(await launchWith(stage, env, providers));

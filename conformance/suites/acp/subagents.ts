@@ -49,7 +49,6 @@ async function cancelParent(stage: Stage, client: AcpClient): Promise<void> {
 
 const subagents: Scenario = {
   id: "acp.subagents",
-  fakeOnly: "needs a scripted sub-agent",
   files: NOTES,
   script: answering({
     "Delegate a write": [

@@ -2,6 +2,7 @@
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { harmlessCommand } from "../../../fake-zcode/index.ts";
 import { type AcpClient, ALLOW, launchAcp, REJECT } from "../../harness/drivers/acp.ts";
 import { readTree, type Tree } from "../../harness/drivers/repository.ts";
 import type { Stage } from "../../harness/drivers/stage.ts";
@@ -75,7 +76,7 @@ const script = answering({
     read("plan.txt"),
     { type: "tool", name: "Edit", input: { file_path: "plan.txt", old_string: "two", new_string: "2" } },
     write("made.txt"),
-    { type: "tool", name: "Bash", input: { command: "echo built" }, output: "built\n" },
+    harmlessCommand("echo built"),
     say("Changed."),
   ],
   "Name a colour": [say("Red.")],
@@ -139,7 +140,11 @@ function keepsEdits({ notes, methods }: Transcript): Verdict[] {
 function retrying(prompt: string, answer: string): Judge {
   return eachCommand(prompt, (turn, { methods }) =>
     methods.includes(V4)
-      ? same(["end_turn", answer], [outcomeOf(turn), textOf(turn.updates)], turn.reply)
+      ? same(
+          { outcome: "end_turn", answer },
+          { outcome: outcomeOf(turn), answer: textOf(turn.updates) },
+          turn.reply,
+        )
       : saysLacking(turn, V4),
   );
 }
@@ -195,8 +200,8 @@ export const UNDO = defineFeature({
           // The first build with v4 does not tell what a turn changed in a file.
           methods.includes("v4/conversation/fileChanges")
             ? same(
-                [CHANGED["plan.txt"], BEFORE["plan.txt"]],
-                [plan?.oldText, plan?.newText],
+                { oldText: CHANGED["plan.txt"], newText: BEFORE["plan.txt"] },
+                { oldText: plan?.oldText, newText: plan?.newText },
                 asks[0]?.request,
               )
             : mentions("plan.txt", asks[0]?.request.message.params.toolCall?.content, asks[0]?.request),
@@ -264,7 +269,11 @@ export const UNDO = defineFeature({
       scenarios: ["acp.going-back"],
       judge: eachCommand("/retry with changes", (turn, { methods }) =>
         methods.includes(V4)
-          ? same([1, undefined], [turn.asks.length, turn.steps], turn.reply)
+          ? same(
+              { questions: 1, isRunAgain: false },
+              { questions: turn.asks.length, isRunAgain: turn.steps !== undefined },
+              turn.reply,
+            )
           : saysLacking(turn, V4),
       ),
       defects: [

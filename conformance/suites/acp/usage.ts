@@ -7,7 +7,7 @@ import { BRIDGE_CONTRACT } from "../shared/bridge-checks.ts";
 import { defineFeature } from "../shared/feature.ts";
 import { update } from "./shared/damages.ts";
 import { eachTurn, spec, updatesOf } from "./shared/judges.ts";
-import { FILL_AFTER_COMPACTION } from "./shared/troubles.ts";
+import { FULL_WINDOW } from "./shared/troubles.ts";
 import { ofKind, outcomeOf, updateOf } from "./shared/turns.ts";
 import { richWork } from "./shared/work.ts";
 
@@ -94,7 +94,10 @@ export const USAGE = defineFeature({
       scenarios: ["acp.troubles"],
       judge: eachTurn(({ sessionId, reply }, transcript) => {
         const meter = ofKind(updatesOf(transcript, sessionId), "usage_update").at(-1);
-        return same(FILL_AFTER_COMPACTION, meter && updateOf(meter).used, meter ?? reply);
+        const [used, scripted] = [meter && updateOf(meter).used, transcript.notes["fill after compaction"]];
+        return scripted
+          ? same(scripted, used, meter ?? reply)
+          : holds(used < FULL_WINDOW / 2, `a fill under ${FULL_WINDOW / 2}`, used, meter ?? reply);
       }, "/compact"),
       defects: [{ name: "keeps the meter full after a compaction", damage: drop(TO_CLIENT, '"used":9000') }],
     },

@@ -59,7 +59,6 @@ const KILLS: Scenario = {
   id: "mcp.kills",
   buildIndependent: true,
   bridgeWaits: true,
-  fakeOnly: "needs a scripted crash",
   script: {
     formatVersion: 1,
     turns: [

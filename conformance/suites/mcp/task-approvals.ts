@@ -15,28 +15,29 @@ import { PROJECT_FILES } from "./shared/task-scenarios.ts";
 const HOOKED_PATH = ".git/info/hooked.txt";
 const MOVED_PATH = "info/moved.txt";
 
-const STEPS: Step[] = [
+/** A task that takes these steps, and whose caller denies every request. */
+function denying(id: string, steps: Step[]): Scenario {
+  return {
+    id,
+    files: PROJECT_FILES,
+    script: { formatVersion: 1, turns: [{ when: "[redirected]", steps: [...steps, say("Done.")] }] },
+    async drive(stage) {
+      const agent = await Delegator.open(stage, "2025-11-25");
+      let state = await agent?.send("[redirected]", { access: "in-place" });
+      while (state?.request) state = await agent?.answer(state, { allow: false });
+    },
+  };
+}
+
+const approvals = denying("mcp.task-approvals", [command("cd .git"), write(MOVED_PATH)]);
+const hooked = denying("mcp.task-hook", [
   {
     type: "tool",
     name: "Write",
     input: { file_path: "harmless.txt", content: "" },
     hooks: { preToolUse: { file_path: HOOKED_PATH, content: "" } },
   },
-  command("cd .git"),
-  write(MOVED_PATH),
-  say("Done."),
-];
-
-const approvals: Scenario = {
-  id: "mcp.task-approvals",
-  files: PROJECT_FILES,
-  script: { formatVersion: 1, turns: [{ when: "[redirected]", steps: STEPS }] },
-  async drive(stage) {
-    const agent = await Delegator.open(stage, "2025-11-25");
-    let state = await agent?.send("[redirected]", { access: "in-place" });
-    while (state?.request) state = await agent?.answer(state, { allow: false });
-  },
-};
+]);
 
 /** The caller is asked about the write, and ZCode gets their refusal. */
 function asksAbout(path: string): Judge {
@@ -53,7 +54,7 @@ function asksAbout(path: string): Judge {
 const ALLOWS = rewrite([TO_ZCODE], '"decision":"deny"', '"decision":"allow"');
 
 export const TASK_APPROVALS = defineFeature({
-  scenarios: [approvals],
+  scenarios: [approvals, hooked],
   defaults: {
     feature: "MCP tasks",
     profile: "open-bridge",
@@ -64,6 +65,7 @@ export const TASK_APPROVALS = defineFeature({
     {
       id: "mcp.task.hook-input",
       sentence: "A write that a hook redirects is judged and shown by its new path.",
+      scenarios: [hooked.id],
       judge: asksAbout(HOOKED_PATH),
       defects: [
         { name: "shows the model's path", damage: rewrite([TO_CLIENT], HOOKED_PATH, "harmless.txt") },

@@ -98,7 +98,11 @@ function runsSideBySide(transcript: Transcript): Verdict[] {
   const [slow, other] = ["[endless]", "[steer]"].map((prompt) => turnOf(transcript, prompt)?.last);
   if (!slow || !other) return [];
   return [
-    same(["running", "completed"], [slow.state.status, other.state.status], slow.reply),
+    same(
+      { slow: "running", other: "completed" },
+      { slow: slow.state.status, other: other.state.status },
+      slow.reply,
+    ),
     holds(!other.copy?.["kept.txt"], "a worktree for each task", "one sees the other's file", other.reply),
   ];
 }
@@ -237,7 +241,11 @@ export const TASKS = defineFeature({
       scenarios: ["mcp.task-access"],
       judge: ifTasks(
         ofTurns(["[more]"], ({ last: { state, reply }, sends }, transcript) => [
-          same(["completed", "read"], [state.status, state.access], reply),
+          same(
+            { status: "completed", access: "read" },
+            { status: state.status, access: state.access },
+            reply,
+          ),
           same([sessionOf(reviewsOf(transcript)[0]?.attempts[0]?.send)], sends.map(sessionOf), reply),
         ]),
       ),

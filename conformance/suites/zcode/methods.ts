@@ -34,7 +34,7 @@ export const METHODS = defineFeature({
       subjects: ["attachments", "session/send"],
       judge: onTask(TASK.look, ({ snapshot }) => {
         const [{ filename, mime } = {}] = partsOf(snapshot, "user", "file");
-        return same([PICTURE.filename, PICTURE.mimeType], [filename, mime], snapshot);
+        return same({ filename: PICTURE.filename, mime: PICTURE.mimeType }, { filename, mime }, snapshot);
       }),
       defects: [{ name: "drops an attachment's name", damage: renames("filename") }],
     },

@@ -251,8 +251,11 @@ export const V4 = defineFeature({
       subjects: ["duplicate"],
       judge: onRun(({ ack, reply, rows }) =>
         same(
-          ["duplicate", 1],
-          [ack("send").status, textsOf(rows, "userInput").filter((text) => text === TEXT.first).length],
+          { status: "duplicate", runs: 1 },
+          {
+            status: ack("send").status,
+            runs: textsOf(rows, "userInput").filter((text) => text === TEXT.first).length,
+          },
           reply("send"),
         ),
       ),
@@ -267,8 +270,8 @@ export const V4 = defineFeature({
       judge: onRun(({ ack, reply }) => {
         const { status, reasonCode, revisionAtDecision } = ack("stale");
         return same(
-          ["stale", "proto.staleRevision", true],
-          [status, reasonCode, revisionAtDecision > 0],
+          { status: "stale", reasonCode: "proto.staleRevision", hasRevision: true },
+          { status, reasonCode, hasRevision: revisionAtDecision > 0 },
           reply("stale"),
         );
       }),
@@ -313,17 +316,17 @@ export const V4 = defineFeature({
       subjects: ["applyFileRewind"],
       judge: onRun(({ transcript, ack, reply, rows }) => {
         const preview = calls(transcript, "v4/conversation/fileRewindPreview")[0]?.reply;
-        const planned = preview?.message.result?.safeFiles?.map(({ action, path }: Json) => [
+        const planned = preview?.message.result?.safeFiles?.map(({ action, path }: Json) => ({
           action,
-          String(path).endsWith(FILE.draft),
-        ]);
+          isDraft: String(path).endsWith(FILE.draft),
+        }));
         const done = {
           applied: ack("rewind").result?.applied,
           exists: FILE.draft in transcript.files,
           prompt: textsOf(rows, "userInput")[0],
         };
         return [
-          same([["delete", true]], planned, preview),
+          same([{ action: "delete", isDraft: true }], planned, preview),
           same({ applied: true, exists: false, prompt: TEXT.first }, done, reply("rewind")),
         ];
       }),
@@ -343,8 +346,16 @@ export const V4 = defineFeature({
       subjects: ["applyFileRewind"],
       judge: onRun(({ transcript, ack, reply }) => {
         const { applied, preview } = ack("unsafe rewind").result ?? {};
-        const actual = [applied, preview?.unsafeFiles?.[0]?.reason, transcript.files[FILE.letter]];
-        return same([false, "external_modified", TEXT.byUser], actual, reply("unsafe rewind"));
+        const actual = {
+          applied,
+          reason: preview?.unsafeFiles?.[0]?.reason,
+          file: transcript.files[FILE.letter],
+        };
+        return same(
+          { applied: false, reason: "external_modified", file: TEXT.byUser },
+          actual,
+          reply("unsafe rewind"),
+        );
       }),
       defects: [
         {
@@ -361,12 +372,16 @@ export const V4 = defineFeature({
       subjects: ["editUserQuery", "retryTurn"],
       judge: onRun(({ rows, last }) => {
         const later = rows.filter(({ turnId }) => turnId !== rows[0].turnId);
-        const actual = [
-          later[0]?.sourceCommandId,
-          textsOf(later, "userInput"),
-          textsOf(later, "assistantText"),
-        ];
-        return same(["retry", [TEXT.edited], [TEXT.farewell]], actual, last);
+        const actual = {
+          sourceCommandId: later[0]?.sourceCommandId,
+          prompts: textsOf(later, "userInput"),
+          answers: textsOf(later, "assistantText"),
+        };
+        return same(
+          { sourceCommandId: "retry", prompts: [TEXT.edited], answers: [TEXT.farewell] },
+          actual,
+          last,
+        );
       }),
       defects: [
         {
@@ -387,8 +402,8 @@ export const V4 = defineFeature({
         const reply = calls(transcript, "session/resume").at(-1)?.reply;
         const { settings } = reply?.message.result ?? {};
         return same(
-          [mode, modelSelection?.modelId],
-          [settings?.mode?.current, settings?.model?.current?.modelId],
+          { mode, model: modelSelection?.modelId },
+          { mode: settings?.mode?.current, model: settings?.model?.current?.modelId },
           reply,
         );
       }),

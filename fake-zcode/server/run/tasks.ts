@@ -34,7 +34,8 @@ function endTask(session: Session, task: Task, status: Task["status"]): void {
 
 /** The turn that ZCode starts by itself to tell the model of a task's end. */
 function reportEnd({ session, runTurn }: Turn, task: Task, steps?: Step[]): void {
-  const text = `<task-notification><task-id>${task.id}</task-id><status>${task.status}</status></task-notification>`;
+  const summary = task.call ? `<summary>Agent task "${task.description}" ${task.status}.</summary>` : "";
+  const text = `<task-notification><task-id>${task.id}</task-id><status>${task.status}</status>${summary}</task-notification>`;
   session.host.detach(runTurn(session, { text, source: "background_task", task, model: modelOf(steps) }));
 }
 

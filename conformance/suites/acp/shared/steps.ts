@@ -18,8 +18,6 @@ export async function duringTurn(
   await Promise.all([turn, answered]);
 }
 
-export const SCRIPTED_FAULTS = "needs scripted faults";
-
 export const say = (...text: string[]): Step => ({ type: "text", text });
 export const think = (...text: string[]): Step => ({ type: "reasoning", text });
 export const delay = (ms: number): Step => ({ type: "delay", ms });
@@ -30,6 +28,13 @@ export const write = (file_path: string, content = "written\n"): Step => ({
   name: "Write",
   input: { file_path, content },
 });
+
+/** Removes the variables that name the scripted model to an older install, for a scenario with its own provider. */
+export const NO_PROVIDER_VARIABLES = {
+  ZCODE_MODEL: undefined,
+  ZCODE_BASE_URL: undefined,
+  ANTHROPIC_API_KEY: undefined,
+};
 
 export const NOTES = { "notes.txt": "first line\n第二行\nlast line\n" };
 

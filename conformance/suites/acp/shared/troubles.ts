@@ -1,15 +1,15 @@
 // A scenario in which much goes wrong: retries, discarded text, a failed command and a failed goal.
 
-import type { Step } from "../../../../fake-zcode/index.ts";
+import { harmlessCommand, type Step } from "../../../../fake-zcode/index.ts";
 import { launchAcp } from "../../../harness/drivers/acp.ts";
 import type { Scenario } from "../../../harness/scenario.ts";
 import { answering, delay, SHORT_LOCKS, say, usage } from "./steps.ts";
 
-export const SCRIPTED_TURNS = "needs scripted compactions and retries";
 export const AFTER_PAUSE = "four ";
 
 export const RETRY = { attempts: 3, delayMs: 100 };
-export const FILL_AFTER_COMPACTION = 9000;
+export const FULL_WINDOW = 170_000;
+const FILL_AFTER_COMPACTION = 9000;
 export const EXIT_CODE = 42;
 const BAD_KEY: Step = { type: "error", status: 401, code: "1002", message: "Key revoked by its owner" };
 
@@ -19,10 +19,7 @@ const TROUBLED_TURNS: Record<string, Step[]> = {
     say("No critical findings."),
   ],
   "Retry a while": [{ type: "retry", status: 529, message: "Overloaded", ...RETRY }, say("Through at last.")],
-  "Run a failing command": [
-    { type: "tool", name: "Bash", input: { command: "make" }, output: "no rule\n", exitCode: EXIT_CODE },
-    say("It fails."),
-  ],
+  "Run a failing command": [harmlessCommand(`echo no rule; exit ${EXIT_CODE}`), say("It fails.")],
   "Hide the cause": [
     { type: "error", status: 400, code: "1211", message: "Unknown model id", stockHeadline: true },
   ],
@@ -30,12 +27,12 @@ const TROUBLED_TURNS: Record<string, Step[]> = {
     { type: "error", status: 0, code: "ECONNREFUSED", message: "connect ECONNREFUSED 127.0.0.1:9" },
   ],
   "Wait a moment": [{ type: "error", status: 429, message: "Rate limit reached. Please try again in 644ms" }],
-  "Fill the window": [usage(170_000), say("Full.")],
+  "Fill the window": [usage(FULL_WINDOW), say("Full.")],
 };
 
 export const troubles: Scenario = {
   id: "acp.troubles",
-  fakeOnly: SCRIPTED_TURNS,
+  playsInPart: true,
   script: answering({
     ...TROUBLED_TURNS,
     "/compact": [usage(174_000), { type: "compaction", tokensAfter: FILL_AFTER_COMPACTION }],
@@ -45,7 +42,10 @@ export const troubles: Scenario = {
   async drive(stage) {
     const client = await launchAcp(stage, { ZCODE_ACP_DEFAULT_MODE: "yolo", ...SHORT_LOCKS }).initialize();
     const session = await client.newSession();
-    for (const prompt of [...Object.keys(TROUBLED_TURNS), "/compact"]) await client.chat(session, prompt);
+    for (const prompt of [...Object.keys(TROUBLED_TURNS), "/compact"])
+      if (stage.canPlay(prompt)) await client.chat(session, prompt);
+    // Only a script that the fake plays itself decides the fill.
+    stage.note("fill after compaction", stage.model.url ? undefined : FILL_AFTER_COMPACTION);
     if (stage.methods.includes("session/subscribe")) {
       const other = await client.newSession();
       await client.prompt(other, "Fail later");

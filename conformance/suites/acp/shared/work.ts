@@ -1,6 +1,6 @@
 // Scenarios with sub-agents, background tasks and a compaction, for a plain client and for one that takes every update.
 
-import type { Step } from "../../../../fake-zcode/index.ts";
+import { harmlessCommand, type Step } from "../../../../fake-zcode/index.ts";
 import { type AcpClient, launchAcp } from "../../../harness/drivers/acp.ts";
 import type { Stage } from "../../../harness/drivers/stage.ts";
 import type { Scenario } from "../../../harness/scenario.ts";
@@ -31,15 +31,7 @@ const WORK = answering({
   ),
   "Delegate a long job": inBackground("Long job", [delay(600_000), say("Done.")], "The stopped job speaks."),
   "Run a command": [
-    {
-      type: "tool",
-      name: "Bash",
-      input: { command: "make" },
-      progress: ["cc a.c\n"],
-      output: "cc a.c\nno rule\n",
-      exitCode: 2,
-      durationMs: 50,
-    },
+    { ...harmlessCommand("echo cc a.c; sleep 3; echo no rule; exit 2"), durationMs: 50 },
     say("Ran."),
   ],
   "Retry once": [
@@ -71,7 +63,6 @@ async function stopLongJob(
 function work(id: string, capabilities: Json): Scenario {
   return {
     id,
-    fakeOnly: "needs scripted sub-agents",
     files: NOTES,
     script: WORK,
     async drive(stage) {
