@@ -14,6 +14,8 @@ const defaults = {
   maxRetries: 3,
   tasks: "ask",
   taskDir: join(homedir(), ".zcode-bridge", "tasks"),
+  allowedCommands: [],
+  checkTimeoutMs: 900_000,
   warnings: [],
 };
 
@@ -35,6 +37,8 @@ it.each([
   ["ZCODE_BRIDGE_RECORD", "~/run.jsonl", { recordTo: join(homedir(), "run.jsonl") }],
   ["ZCODE_BRIDGE_LOCK_DIR", "/locks", { lockDir: "/locks" }],
   ["ZCODE_BRIDGE_TASKS", "off", { tasks: "off" }],
+  ["ZCODE_BRIDGE_ALLOW", "npm test, make\npytest *", { allowedCommands: ["npm test", "make", "pytest *"] }],
+  ["ZCODE_BRIDGE_CHECK_TIMEOUT", "60", { checkTimeoutMs: 60_000 }],
   ["ZCODE_AGENT_HELP_BIN", "/bin/help", { agentHelpBin: "/bin/help" }],
 ])("reads %s=%s", (name, value, changed) => {
   expect(readSettings({ [name]: value })).toEqual({ ...defaults, ...changed });
