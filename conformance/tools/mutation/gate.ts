@@ -39,6 +39,9 @@ export const PARTS = {
   whole: [] as string[],
 };
 
+/** Each row that hangs waits this long. The fake needs less than a real ZCode. */
+const TIMEOUT_SECONDS = "45";
+
 /** Gives the last line of its errors. */
 export function zob(folder: string, args: string[], ZCODE_BIN?: string): Promise<string> {
   mkdirSync(folder, { recursive: true });
@@ -48,7 +51,7 @@ export function zob(folder: string, args: string[], ZCODE_BIN?: string): Promise
     maxBuffer: Infinity,
   };
   return new Promise((resolve) => {
-    const program = [join(DIST, "zob-conformance.js"), ...args, "--out", "."];
+    const program = [join(DIST, "zob-conformance.js"), ...args, "--out", ".", "--timeout", TIMEOUT_SECONDS];
     execFile(process.execPath, program, options, (_, __, stderr) =>
       resolve(stderr.trim().split("\n").at(-1) ?? ""),
     );
