@@ -37,6 +37,8 @@ export interface Assignment extends Pick<SessionOptions, "cwd" | "model" | "thou
   /** The conversation to continue. */
   sessionId?: string;
   isReadOnly: boolean;
+  /** Tools that the session must not have. */
+  deniedTools?: string[];
   /** What to report once the prompt is sent, and while the model writes. */
   activities: [working: string, writing: string];
   /** Without it, every permission request and question is declined. */
@@ -61,7 +63,7 @@ export async function runPrompt(
   assignment: Assignment,
   { signal, report }: Caller,
 ): Promise<Reply> {
-  const { cwd, model, thoughtLevel, sessionId, isReadOnly, ask } = assignment;
+  const { cwd, model, thoughtLevel, sessionId, isReadOnly, deniedTools = [], ask } = assignment;
   const [working, writing] = assignment.activities;
   signal.throwIfAborted();
   // At each load, since an earlier turn may have written such a file.
@@ -81,7 +83,9 @@ export async function runPrompt(
       assignment.usedTool?.(event.call, event.previous);
     }
   };
-  const options: SessionOptions = { ...(isReadOnly ? READ_ONLY : WORKING), cwd, model, thoughtLevel };
+  const policy = isReadOnly ? READ_ONLY : WORKING;
+  const toolAllowlist = policy.toolAllowlist?.filter((tool) => !deniedTools.includes(tool));
+  const options: SessionOptions = { ...policy, toolAllowlist, cwd, model, thoughtLevel };
   const session = await (sessionId
     ? engine.resume(sessionId, options, { update, ask })
     : engine.create(options, { update, ask }));

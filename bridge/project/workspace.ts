@@ -1,5 +1,5 @@
 // Which folders ZCode may be sent to.
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { realpath, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
@@ -59,6 +59,17 @@ export function configFiles(cwd: string): string[] {
   return configFolders(cwd)
     .toReversed()
     .flatMap((folder) => CONFIG_FILES.map((file) => join(folder, file)));
+}
+
+/** The tools that any file of the project's configuration denies. ZCode too skips a file that it cannot read. */
+export function deniedTools(cwd: string): string[] {
+  return configFiles(cwd).flatMap((file) => {
+    try {
+      return JSON.parse(new TextDecoder().decode(readFileSync(file))).permission?.disallowedTools ?? [];
+    } catch {
+      return [];
+    }
+  });
 }
 
 /** Throws if ZCode, opened in this real path, would load configuration that came with the project. */

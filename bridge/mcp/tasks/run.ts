@@ -3,6 +3,7 @@ import { addUsage, type ToolCall } from "../../core/events.ts";
 import { Failure, toFailure } from "../../core/failure.ts";
 import type { Session } from "../../core/session.ts";
 import { READ_TOOLS } from "../../project/policies.ts";
+import { deniedTools } from "../../project/workspace.ts";
 import { deferred } from "../../wire/waiting.ts";
 import { type Assignment, modelOf, type Reply, runPrompt, type Services } from "../runner.ts";
 import { type Caller, type Wrapper, withRetries } from "../wrappers.ts";
@@ -150,6 +151,8 @@ export class TaskRun {
       ...{ sessionId, model, thoughtLevel, cwd: areaOf(this.task).cwd },
       prompt: isFirst ? firstPrompt(this.task, words, this.editable) : worded(this.task, words),
       isReadOnly: record.access === "read",
+      // The copy lacks the project's configuration if git ignores it.
+      deniedTools: record.access === "worktree" ? deniedTools(record.cwd) : [],
       activities: ["Working", "Writing"],
       ask: async (ask, call, _, signal) => {
         const answer = await this.approvals.answer(ask, call, signal);
