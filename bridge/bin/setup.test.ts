@@ -214,3 +214,34 @@ test("a key that replaces a refused one is used by the open session", async () =
   await prompt();
   expect(calls.map(({ key }) => key)).toEqual(["Bearer first.key", "Bearer second.key"]);
 });
+
+test("a preset takes its models from the installed ZCode's table", async () => {
+  const config = {
+    api: { baseUrl: "https://api.z.ai/api/anthropic/" },
+    builtinModelIds: ["GLM-9", "GLM-9-Air"],
+  };
+  const modelRules = [".*", "GLM-9"].map((modelMatch) => ({
+    modelMatch,
+    config: { properties: { contextWindow: 5 } },
+  }));
+  const table = { providerConfigRules: { templateRules: [{ config }] }, modelConfigRules: { modelRules } };
+  const env = machine("0.18.0", { "table.json": { revision: 1, config: table } });
+  env.ZCODE_BUILTIN_PROVIDER_CONFIG_FILE = join(env.HOME, "table.json");
+  await setup(env, ["--no-verify", "--preset", "zai-coding-plan"]);
+  await setup(env, ["--no-verify", "--preset", "bigmodel-coding-plan"]);
+  const [notInTable, inTable] = stored(env).providers;
+  expect(inTable.models).toEqual([{ id: "GLM-9", contextWindow: 5 }, { id: "GLM-9-Air" }]);
+  expect(notInTable.models[0].id).toBe("GLM-5.3");
+});
+
+test("prints the settings of Neovim's and Emacs's plugins, and turns avante's approval of everything off", async () => {
+  const env = machine("0.18.0", { ".config/nvim/init.lua": "", ".emacs.d/init.el": "" });
+  const { stdout } = await setup(env, ["--no-verify"]);
+  const [codeCompanion, avante, agentShell] = stdout.split("\n\n");
+  for (const settings of [codeCompanion, avante, agentShell]) {
+    expect(settings).toContain(JSON.stringify(resolve("dist/zcode-acp-bridge.js")));
+    expect(settings).toContain("ZCODE_BIN");
+  }
+  expect(avante).toContain(JSON.stringify(env.HOME));
+  expect(avante).toMatch(/auto_approve_tool_permissions = false.*Warning: .*approves every/s);
+});

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { FILES } from "../messages/files.ts";
 import type { Network } from "./network.ts";
 
 export interface HttpRequest {
@@ -20,8 +21,7 @@ export function createHttp(network: Network): Http {
       // Following a redirect would carry the key to another address.
       return await (await client)(url, { ...request, redirect: "manual" });
     } catch (error) {
-      const route = network.proxy ? ` (with the proxy from ${network.origin})` : "";
-      throw new Error(`The call to ${new URL(url).host} failed${route}: ${rootCause(error as Error)}`);
+      throw new Error(FILES.callFailed(new URL(url).host, network.origin, rootCause(error as Error)));
     }
   };
 }

@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { FILES } from "../messages/files.ts";
 import type { Host } from "./host.ts";
 
 const MAX_MIB = 8;
@@ -19,25 +20,25 @@ export interface JsonFile {
 
 export function readJsonFile(host: Host, path: string): JsonFile {
   const empty = { path, json: {}, marked: false };
-  const unusable = (cause: string): JsonFile => ({ ...empty, problem: `${path} ${cause}.` });
+  const unusable = (problem: string): JsonFile => ({ ...empty, problem });
   try {
     const stats = host.fs.statSync(path, { throwIfNoEntry: false });
     if (!stats) return empty;
-    if (!stats.isFile()) return unusable("is not a file: move it away");
-    if (stats.size > MAX_MIB * 2 ** 20) return unusable(`is over the limit of ${MAX_MIB} MiB: shorten it`);
+    if (!stats.isFile()) return unusable(FILES.notFile(path));
+    if (stats.size > MAX_MIB * 2 ** 20) return unusable(FILES.tooLarge(path, MAX_MIB));
     const bytes = host.fs.readFileSync(path);
-    if (!isUtf8(bytes) || bytes.includes(0)) return unusable("is not UTF-8 text: save it as UTF-8");
+    if (!isUtf8(bytes) || bytes.includes(0)) return unusable(FILES.notUtf8(path));
     const text = new TextDecoder().decode(bytes);
     if (!text.trim()) return { ...empty, isBlank: true };
     const json: unknown = JSON.parse(text.trim());
-    if (json !== object(json)) return unusable("does not hold a JSON object: correct it");
+    if (json !== object(json)) return unusable(FILES.notObject(path));
     return { path, json: object(json), marked: bytes[0] === 0xef };
   } catch (error) {
     if (!(error instanceof SyntaxError)) {
-      return unusable(`cannot be read (${(error as NodeJS.ErrnoException).code}): check its permissions`);
+      return unusable(FILES.unreadable(path, (error as NodeJS.ErrnoException).code));
     }
     // The parser's own message quotes the text, which may be a key.
-    return unusable(`is not valid JSON${error.message.match(/ at position \d+/)?.[0] ?? ""}: correct it`);
+    return unusable(FILES.notJson(path, error.message.match(/ at position (\d+)/)?.[1]));
   }
 }
 

@@ -1,4 +1,5 @@
 // The providers that `zcode-agent-help setup` saves: the one file of providers that is ours to write.
+import { FILES } from "../messages/files.ts";
 import { type Host, pathsOf } from "./host.ts";
 import { at, count, type JsonFile, list, readJsonFile, text } from "./json-file.ts";
 import { isComplete, KINDS, type ProviderEntry } from "./provider.ts";
@@ -17,20 +18,18 @@ export function keyStorePath(host: Host): string {
 export function readKeyStore(host: Host): KeyStore {
   const file = readJsonFile(host, keyStorePath(host));
   const { formatVersion, providers } = file.json;
-  const unusable = (cause: string): KeyStore => ({ ...file, entries: [], problem: `${file.path} ${cause}.` });
+  const unusable = (problem: string): KeyStore => ({ ...file, entries: [], problem });
   if (Object.keys(file.json).length === 0) return { ...file, entries: [] };
   if ((count(formatVersion) ?? 0) > FORMAT_VERSION) {
-    return unusable(`has formatVersion ${formatVersion}, which is newer than this program: upgrade it`);
+    return unusable(FILES.newerStore(file.path, formatVersion));
   }
   if (formatVersion !== FORMAT_VERSION || !Array.isArray(providers)) {
-    return unusable(`needs "formatVersion": ${FORMAT_VERSION} and a list of "providers": correct it`);
+    return unusable(FILES.notStore(file.path, FORMAT_VERSION));
   }
   const entries = providers.map((provider) => readEntry(provider, file.path));
   const broken = entries.indexOf(undefined);
   if (broken < 0) return { ...file, entries: entries.flatMap((entry) => entry ?? []) };
-  return unusable(
-    `lacks an id, a kind (${KINDS.join(", ")}), an http baseUrl, an apiKey or models in provider ${broken + 1}: correct it`,
-  );
+  return unusable(FILES.brokenEntry(file.path, KINDS, broken + 1));
 }
 
 function readEntry(provider: unknown, origin: string): ProviderEntry | undefined {

@@ -1,4 +1,5 @@
 // The proxy and the extra certificates that requests to a provider use.
+import { FILES } from "../messages/files.ts";
 import { absolute, type Host, variable } from "./host.ts";
 import { type JsonFile, text } from "./json-file.ts";
 
@@ -51,8 +52,7 @@ export function readNetwork(host: Host, { path, json }: JsonFile): Network {
   const proxy = given.includes("://") ? given : `http://${given}`;
   const url = URL.parse(proxy);
   // The value is not quoted, since it may hold a password.
-  if (!url?.host)
-    return { caFile, warnings: [`The proxy in ${origin} is not a URL, so none is used. Correct it.`] };
+  if (!url?.host) return { caFile, warnings: [FILES.badProxy(origin)] };
   // A model on this machine stays within reach. Only a local proxy that was set up for ZCode gets its requests.
   const takesLoopback = LOOPBACK.includes(url.hostname) && !STANDARD_VARIABLES.includes(origin);
   const hosts = [...((ownNoProxy ?? listed)?.match(/[^\s,;]+/g) ?? []), ...(takesLoopback ? [] : LOOPBACK)];

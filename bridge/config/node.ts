@@ -1,3 +1,4 @@
+import { INSTALL } from "../messages/install.ts";
 import { type Host, isFile, listFolder, pathsOf, searchPath } from "./host.ts";
 import type { Install } from "./install.ts";
 
@@ -22,9 +23,7 @@ export function chooseNode(host: Host, install: Install): NodeChoice {
   if (fit) return { path: fit };
   return {
     path: host.execPath,
-    problem:
-      `ZCode needs a Node with node:sqlite, which ${host.execPath} lacks, and no other was found. ` +
-      "Install Node 24 and start the bridge with it.",
+    problem: INSTALL.noSqlite(host.execPath),
   };
 }
 

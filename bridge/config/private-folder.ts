@@ -1,3 +1,4 @@
+import { FILES } from "../messages/files.ts";
 import { type Host, listFolder, pathsOf } from "./host.ts";
 
 const FOLDER_NAME = /^zcode-bridge-private-(\d+)-\w{6}$/;
@@ -21,11 +22,7 @@ export function writePrivateFolder(host: Host, files: Record<string, object>): P
   } catch (error) {
     if (path) remove(host, path);
     const { code } = error as NodeJS.ErrnoException;
-    throw new Error(
-      code
-        ? `ZCode's provider file cannot be written in ${host.tmp} (${code}). Set TMPDIR to a writable folder.`
-        : "ZCode's configuration is nested too deeply to copy. Correct its files in ~/.zcode.",
-    );
+    throw new Error(code ? FILES.tempUnwritable(host.tmp, code) : FILES.tooDeep());
   }
 }
 

@@ -13,6 +13,7 @@ import {
   texts,
 } from "./json-file.ts";
 import {
+  isSameAddress,
   KINDS,
   type Model,
   type Provider,
@@ -34,7 +35,7 @@ export function registryEntries(
   appSettings: JsonObject = {},
 ): ProviderEntry[] {
   const config = personal.json.config;
-  const templates = list(at(builtin, "config", "providerConfigRules", "templateRules"));
+  const templates = templatesOf(builtin);
   const builtinRules = modelRulesOf(builtin);
   const overrides = new Map(
     ["providerModelRules", "manualProviderModelRules"]
@@ -83,6 +84,22 @@ export function registryEntries(
 export function describedBy(builtin: JsonObject): (model: Model) => Model {
   const builtinRules = modelRulesOf(builtin);
   return (model) => withDefaults(model, readModel(model.id, builtinRules(model.id).slice(1))[0]);
+}
+
+/** What the built-in table says of the provider at this address. */
+export function templateAt(
+  builtin: JsonObject,
+  baseUrl: string,
+): { models: Model[]; keyPage?: string } | undefined {
+  const config = templatesOf(builtin)
+    .map((template) => at(template, "config"))
+    .find((each) => isSameAddress(text(at(each, "api", "baseUrl")) ?? "", baseUrl));
+  if (!config) return undefined;
+  const builtinRules = modelRulesOf(builtin);
+  return {
+    models: texts(at(config, "builtinModelIds")).flatMap((id) => readModel(id, builtinRules(id).slice(1))),
+    keyPage: text(at(config, "access", "apiKeyManagementUrl")),
+  };
 }
 
 export interface Additions {
@@ -209,6 +226,10 @@ function newModelRules({ id: providerId, models }: Provider, builtin: JsonObject
     });
     return config ? [{ providerId, modelId, config }] : [];
   });
+}
+
+function templatesOf(builtin: JsonObject): unknown[] {
+  return list(at(builtin, "config", "providerConfigRules", "templateRules"));
 }
 
 function providerRules(personal: JsonObject): unknown[] {

@@ -1,3 +1,4 @@
+import { FILES } from "../messages/files.ts";
 import { readAppSettings } from "./app-settings.ts";
 import { configEntries, mainModel } from "./config-format.ts";
 import { absolute, type Host, isFile, listFolder, pathsOf, variable } from "./host.ts";
@@ -51,7 +52,7 @@ export function readUserFiles(host: Host, install: Install | undefined): UserFil
   const builtin = builtinFile?.json ?? {};
   const movedData: JsonFile = { path: appFolder, json: {}, marked: false };
   if (moved && !ownFolder && listFolder(host, appFolder).length === 0)
-    movedData.problem = `${appSettings.path} moves ZCode's data to ${appFolder}, which is missing: connect that drive.`;
+    movedData.problem = FILES.dataMissing(appSettings.path, appFolder);
   const problems = [appSettings, store, personal, app, cli, builtinFile, movedData].flatMap(
     (file) => file?.problem ?? [],
   );
@@ -80,7 +81,7 @@ export function readUserFiles(host: Host, install: Install | undefined): UserFil
 
 /** No program saves one of these files empty, so an empty one has lost what it said. */
 function unlessBlank<T extends JsonFile>(file: T): T {
-  return file.isBlank ? { ...file, problem: `${file.path} is empty: restore it or delete it.` } : file;
+  return file.isBlank ? { ...file, problem: FILES.blank(file.path) } : file;
 }
 
 /** The providers of every file, in use or not. */

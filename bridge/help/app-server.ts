@@ -74,7 +74,7 @@ export function probeMethods(zcode: Installed): Promise<Set<string>> {
 }
 
 /** How the bridges follow a turn on a build with these methods. */
-export function turnSource(present: Set<string>): string {
+export function turnSource(present: Set<string>): "pushed events" | "polled events" | "polled snapshots" {
   if (present.has("session/subscribe")) return "pushed events";
   return present.has("session/events") ? "polled events" : "polled snapshots";
 }

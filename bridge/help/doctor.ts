@@ -2,9 +2,12 @@ import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { modelName } from "../core/events.ts";
 import { EXTENSIONS } from "../core/extensions.ts";
+import { DOCTOR } from "../messages/doctor.ts";
 import { probeMethods, turnSource } from "./app-server.ts";
 import { type Installed, output, versionOf } from "./installed.ts";
 import { maskKey } from "./text.ts";
+
+const LABEL_COLUMNS = 13;
 
 export interface Diagnosis {
   facts: [label: string, value: string][];
@@ -30,14 +33,18 @@ export function diagnosisText({ facts, warnings, problems }: Diagnosis): string 
   const rows = [
     ...facts,
     // An unreadable file is a warning, until it turns out to be the problem.
-    ...warnings.filter((line) => !problems.join().includes(line)).map((line) => ["Warning", line] as const),
-    ...problems.map((line) => ["Problem", line] as const),
+    ...warnings
+      .filter((line) => !problems.join().includes(line))
+      .map((line) => [DOCTOR.warning(), line] as const),
+    ...problems.map((line) => [DOCTOR.problem(), line] as const),
   ];
-  const verdict =
-    problems.length > 0
-      ? "A prompt cannot run until each problem is fixed."
-      : "A prompt can run. The key was not tried, since that would spend quota.";
-  return `${rows.map(([label, value]) => `${label.padEnd(13)}${value}`).join("\n")}\n\n${verdict}`;
+  const verdict = problems.length > 0 ? DOCTOR.cannotRun() : DOCTOR.canRun();
+  return `${rows.map(([label, value]) => padded(label) + value).join("\n")}\n\n${verdict}`;
+}
+
+/** A Chinese character takes two columns of a terminal. */
+function padded(label: string): string {
+  return label.padEnd(LABEL_COLUMNS - (label.match(/\p{Script=Han}/gu)?.length ?? 0));
 }
 
 async function installFacts(zcode: Installed): Promise<Diagnosis["facts"]> {
@@ -47,21 +54,23 @@ async function installFacts(zcode: Installed): Promise<Diagnosis["facts"]> {
     args.length > 0 ? output(command, ["--version"], env) : undefined,
     readFile(entry).then(
       (bytes) => createHash("sha256").update(bytes).digest("hex"),
-      () => "unreadable",
+      () => DOCTOR.unreadable(),
     ),
   ]);
-  const described = providers.map(
-    ({ id, baseUrl, kind, apiKey, origin, keyOrigin }) =>
-      `${id}: ${engine.redactor.text(baseUrl)} (${kind}), key ${maskKey(apiKey)}${keyOrigin ? ` (from ${keyOrigin})` : ""}, from ${origin}`,
+  const described = providers.map(({ id, baseUrl, kind, apiKey, origin, keyOrigin }) =>
+    DOCTOR.providerFact(id, `${engine.redactor.text(baseUrl)} (${kind})`, maskKey(apiKey), origin, keyOrigin),
   );
-  const [provider = "none found", ...others] = described;
+  const [provider = DOCTOR.noneFound(), ...others] = described;
   return [
-    ["ZCode", `${version} at ${entry}`],
-    ["Node", args.length > 0 ? `${node ?? "unknown"} at ${command}` : "chosen by that executable"],
-    ["Fingerprint", `SHA-256 ${digest}, ${zcode.registry ? "with" : "before"} the provider registry`],
-    ["Provider", provider],
-    ...others.map((other): [string, string] => ["Also offered", other]),
-    ["Proxy", network.proxy ? `${new URL(network.proxy).host}, from ${network.origin}` : "none"],
+    ["ZCode", DOCTOR.versionAt(version, entry)],
+    ["Node", args.length > 0 ? DOCTOR.versionAt(node ?? DOCTOR.unknown(), command) : DOCTOR.ownNode()],
+    [DOCTOR.fingerprint(), DOCTOR.build(digest, zcode.registry)],
+    [DOCTOR.provider(), provider],
+    ...others.map((other): [string, string] => [DOCTOR.alsoOffered(), other]),
+    [
+      DOCTOR.proxy(),
+      network.proxy ? DOCTOR.proxyFact(new URL(network.proxy).host, network.origin) : DOCTOR.none(),
+    ],
   ];
 }
 
@@ -70,9 +79,9 @@ function featureFacts(present: Set<string>): Diagnosis["facts"] {
     present.has(method) || (method === "session/steer" && present.has("v4/command"));
   const extensions = Object.keys(EXTENSIONS);
   return [
-    ["Streaming", turnSource(present)],
-    ["Works", grouped(extensions.filter(works))],
-    ["Not in build", grouped(extensions.filter((method) => !works(method)))],
+    [DOCTOR.streaming(), DOCTOR[turnSource(present)]()],
+    [DOCTOR.works(), grouped(extensions.filter(works))],
+    [DOCTOR.notInBuild(), grouped(extensions.filter((method) => !works(method)))],
   ];
 }
 
@@ -81,18 +90,14 @@ function grouped(methods: string[]): string {
   const families = new Set(methods.map((method) => method.slice(0, method.indexOf("/") + 1)));
   const members = (family: string): string[] =>
     methods.filter((method) => method.startsWith(family)).map((method) => method.slice(family.length));
-  return [...families].map((family) => `${family}{${members(family).join(", ")}}`).join(" ") || "none";
+  return [...families].map((family) => `${family}{${members(family).join(", ")}}`).join(" ") || DOCTOR.none();
 }
 
 async function modelFacts({ engine, folder }: Installed, mode: string): Promise<Diagnosis["facts"]> {
   const { settings } = await engine.create({ cwd: folder, mode }, { update: () => {} });
   const offered = settings.models.map(({ ref }) => modelName(ref)).join(", ");
   if (!settings.model) {
-    throw new Error(
-      offered
-        ? `ZCode chose no model. Pick a default in the app, or set ZCODE_MODEL to one of ${offered}.`
-        : "ZCode offers no model, so it has rejected its provider settings. Save the provider again in the app.",
-    );
+    throw new Error(offered ? DOCTOR.noModelChosen(offered) : DOCTOR.noModelOffered());
   }
-  return [["Model", `${modelName(settings.model)}${offered && ` (of ${offered})`}`]];
+  return [[DOCTOR.model(), DOCTOR.modelFact(modelName(settings.model), offered)]];
 }

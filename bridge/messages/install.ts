@@ -35,4 +35,12 @@ export const INSTALL = {
     zh: (values) => listed(values),
   }),
   defaultLanguage: message({ en: "the default language", zh: "默认语言" }),
+  noSqlite: message({
+    en: (node: string) =>
+      `ZCode needs a Node with node:sqlite, which ${node} lacks, and no other was found. ` +
+      "Install Node 24 and start the bridge with it.",
+    zh: (node) =>
+      `ZCode 需要带 node:sqlite 的 Node，但 ${node} 不支持，也没有找到其他可用的 Node。` +
+      "请安装 Node 24，并用它启动桥接程序。",
+  }),
 };

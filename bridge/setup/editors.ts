@@ -1,6 +1,9 @@
 // The settings that start the bridges, for each editor and MCP host on this machine.
+
 import { absolute, type Host, pathsOf, variable } from "../config/host.ts";
-import { ABOUT_ALLOW_LIST, type Client, mcpHosts, type Start } from "./hosts.ts";
+import { SETUP } from "../messages/setup.ts";
+import { type Client, mcpHosts, type Start } from "./hosts.ts";
+import { editorPlugins } from "./plugins.ts";
 
 /** The bundled programs, by absolute path. */
 export interface Programs {
@@ -39,7 +42,7 @@ export function editorSettings(host: Host, programs: Programs): string {
   const mcp = json("mcpServers", "zcode", start(programs.mcp));
   const editor = (name: string, folders: string[], file: string, settings: string): Client => ({
     folders,
-    instructions: `${name}: add this to ${file}\n${settings}`,
+    instructions: `${SETUP.addTo(name, file)}\n${settings}`,
   });
 
   // biome-ignore format: a table
@@ -54,9 +57,13 @@ export function editorSettings(host: Host, programs: Programs): string {
       .filter(({ folders }) => folders.some((folder) => isFolder(host, folder)))
       .map(({ instructions }) => instructions);
   const hosts = installed(mcpHosts(host, start(programs.mcp)));
-  const found = [...installed(editors), ...hosts, ...(hosts.length > 0 ? [ABOUT_ALLOW_LIST] : [])];
+  const found = [
+    ...installed([...editors, ...editorPlugins(host, start(programs.acp))]),
+    ...hosts,
+    ...(hosts.length > 0 ? [SETUP.allowList()] : []),
+  ];
   if (found.length > 0) return found.join("\n\n");
-  return `No editor was found. For one that speaks ACP, such as Zed:\n${acp}\n\nFor an MCP host:\n${mcp}`;
+  return SETUP.noEditor(acp, mcp);
 }
 
 function isFolder(host: Host, path: string): boolean {

@@ -1,7 +1,9 @@
 // How to add the MCP server to each command-line host. `npm run hosts` follows these steps in the real hosts.
+
 import { type Host, pathsOf, variable } from "../config/host.ts";
 import { NETWORK_VARIABLES } from "../config/network.ts";
 import { VARIABLES } from "../config/settings.ts";
+import { SETUP } from "../messages/setup.ts";
 
 /** How an editor or a host starts one of the bridges. */
 export interface Start {
@@ -25,10 +27,6 @@ const CODEX_VARIABLES = [
   ...NETWORK_VARIABLES,
 ];
 
-export const ABOUT_ALLOW_LIST =
-  "A task asks before it runs a command, and in a headless run no person can answer.\n" +
-  'List the commands that need no asking in the host\'s environment, such as ZCODE_BRIDGE_ALLOW="npm test".';
-
 export function mcpHosts(host: Host, start: Start): Client[] {
   const { join } = pathsOf(host);
   const { home, env } = host;
@@ -40,30 +38,30 @@ export function mcpHosts(host: Host, start: Start): Client[] {
   const codex = variable(env, "CODEX_HOME") ?? join(home, ".codex");
   const describe = (folder: string, step: string, text: string, headless: string): Client => ({
     folders: [folder],
-    instructions: `${step}\n${text}\nA headless run that may use the tools:\n${headless}`,
+    instructions: `${step}\n${text}\n${SETUP.headless()}\n${headless}`,
   });
   return [
     describe(
       variable(env, "CLAUDE_CONFIG_DIR") ?? join(home, ".claude"),
-      "Claude Code: run this",
+      SETUP.runThis("Claude Code"),
       `claude mcp add --scope user zcode${variables} -- ${program}`,
       "claude -p PROMPT --allowedTools mcp__zcode",
     ),
     describe(
       codex,
-      `Codex: add this to ${join(codex, "config.toml")}`,
+      SETUP.addTo("Codex", join(codex, "config.toml")),
       codexEntry(start),
       "codex exec -c mcp_servers.zcode.default_tools_approval_mode=approve PROMPT",
     ),
     describe(
       join(variable(env, "XDG_CONFIG_HOME") ?? join(home, ".config"), "opencode"),
-      "OpenCode: run this",
+      SETUP.runThis("OpenCode"),
       `opencode mcp add zcode${variables} -- ${program}`,
       "opencode run PROMPT",
     ),
     describe(
       join(variable(env, "GEMINI_CLI_HOME") ?? home, ".gemini"),
-      "Gemini CLI: run this",
+      SETUP.runThis("Gemini CLI"),
       `gemini mcp add${variables} --scope user zcode ${program}`,
       "gemini -p PROMPT --allowed-mcp-server-names zcode",
     ),

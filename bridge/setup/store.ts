@@ -1,11 +1,13 @@
-// Adds a provider to the key store.
+// Changes the key store.
+
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import lockfile from "proper-lockfile";
-import type { Host } from "../config/host.ts";
-import { list, object } from "../config/json-file.ts";
+import { type Host, isFile } from "../config/host.ts";
+import { type JsonObject, list, object } from "../config/json-file.ts";
 import { FORMAT_VERSION, keyStorePath, readKeyStore } from "../config/key-store.ts";
 import { claimId, isSameAddress } from "../config/provider.ts";
+import { SETUP } from "../messages/setup.ts";
 import { writeAtomically } from "../wire/atomic-write.ts";
 import type { NewProvider } from "./presets.ts";
 
@@ -13,19 +15,33 @@ import type { NewProvider } from "./presets.ts";
 const LOCK_OPTIONS = { realpath: false, stale: 5000, retries: { retries: 100, factor: 1, minTimeout: 100 } };
 
 /** Makes a provider the first in the store. Resolves to a sentence that says what was done. */
-export async function storeProvider(host: Host, provider: NewProvider): Promise<string> {
+export function storeProvider(host: Host, provider: NewProvider): Promise<string> {
+  return withLock(host, () => addProvider(host, provider));
+}
+
+/** Removes every key that `setup` has stored. A store that this program cannot read stays as it is. */
+export async function clearStore(host: Host): Promise<void> {
+  if (!isFile(host, keyStorePath(host))) return;
+  await withLock(host, () => {
+    const { path, json, problem } = readKeyStore(host);
+    if (problem) throw new Error(problem);
+    saveProviders(path, json, []);
+  });
+}
+
+async function withLock<T>(host: Host, change: () => T): Promise<T> {
   const path = keyStorePath(host);
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     const release = await lockfile.lock(path, LOCK_OPTIONS);
     try {
-      return addProvider(host, provider);
+      return change();
     } finally {
       await release();
     }
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
-    throw code ? new Error(`${path} cannot be written (${code}). Check its folder.`) : error;
+    throw code ? new Error(SETUP.unwritable(path, code)) : error;
   }
 }
 
@@ -45,12 +61,13 @@ function addProvider(host: Host, provider: NewProvider): string {
     { ...object(saved[index]), ...provider, id, name },
     ...saved.filter((_, at) => at !== index),
   ];
-  writeAtomically(
-    path,
-    `${JSON.stringify({ ...json, formatVersion: FORMAT_VERSION, providers }, null, 2)}\n`,
-    0o600,
-  );
-  return `${replaced ? "Replaced" : "Stored"} the key for ${name} in ${path}, under the id ${id}`;
+  saveProviders(path, json, providers);
+  return (replaced ? SETUP.replaced : SETUP.stored)(name, path, id);
+}
+
+function saveProviders(path: string, json: JsonObject, providers: unknown[]): void {
+  const store = { ...json, formatVersion: FORMAT_VERSION, providers };
+  writeAtomically(path, `${JSON.stringify(store, null, 2)}\n`, 0o600);
 }
 
 /** A second provider on one host gets a number in its id, and its API in its name. */

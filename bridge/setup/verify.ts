@@ -1,9 +1,11 @@
 // Tries a key with the smallest request that its provider will answer.
+
 import type { Http } from "../config/http.ts";
 import { at, text } from "../config/json-file.ts";
 import type { ProviderKind } from "../config/provider.ts";
 import { type FailureKind, safeLine, turnFailure } from "../core/failure.ts";
 import { Redactor } from "../core/redact.ts";
+import { SETUP } from "../messages/setup.ts";
 import type { NewProvider } from "./presets.ts";
 
 const TIMEOUT_SECONDS = 30;
@@ -97,15 +99,15 @@ async function ask(
   const message = text(at(error, "message") ?? at(error, "msg") ?? at(error, "detail") ?? error);
   const code = String(at(error, "code") ?? at(error, "type") ?? "");
   if (message) {
-    const problem = `${url} answered HTTP ${status}: ${message}${code && ` (${code})`}`;
+    const problem = SETUP.answered(url, status, code ? `${message} (${code})` : message);
     return { outcome: outcomeOf(status, message, code), problem };
   }
   if (status === 400 || status === 422)
-    return { outcome: "untried", problem: `${url} answered HTTP ${status}.` };
-  const advice = status === 401 || status === 403 ? "Check the key." : "Check the base URL.";
+    return { outcome: "untried", problem: SETUP.answeredBare(url, status) };
+  const advice = status === 401 || status === 403 ? SETUP.checkKey() : SETUP.checkUrl();
   return {
     outcome: "refused",
-    problem: `${url} answered HTTP ${status}, and not as a model does. ${advice}`,
+    problem: SETUP.notModel(url, status, advice),
   };
 }
 

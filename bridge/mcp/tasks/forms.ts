@@ -1,11 +1,16 @@
 // The forms that put a task's requests to the user, and what their answers mean.
+
 import type { ElicitRequestFormParams, ElicitResult } from "@modelcontextprotocol/server";
+import { FORMS } from "../../messages/forms.ts";
 import type { FormView, Host } from "../hosts.ts";
 import { areaOf } from "./files/area.ts";
 import { OWN_COMMANDS, type Request, type Task } from "./record.ts";
 import type { Decision } from "./requests.ts";
 
+/** The values that a host sends back. They are the same in every language. */
 const CHOICES = { once: "Allow once", task: "Allow for this task", denied: "Deny" } as const;
+
+type Choice = keyof typeof CHOICES;
 
 /** What a row of an 80-column terminal holds, after margins and word wrap. No character is wider than its bytes. */
 const ROW_BYTES = 64;
@@ -31,7 +36,7 @@ function messageOf(
     .split("\n")
     .reduce((sum, line) => sum + Math.max(1, Math.ceil(Buffer.byteLength(line) / ROW_BYTES)), 0);
   const fits = !view || rows <= view.rows;
-  const warning = `This may be cut. Read all of it with "zcode-agent-help tasks show ${task.id}".`;
+  const warning = FORMS.mayBeCut(task.id);
   return { message: join(fits ? shown : [warning, ...shown]), fits };
 }
 
@@ -41,7 +46,7 @@ export function formFor(request: Request, task: Task, view?: FormView): ElicitRe
 
 /** This goes below the field, which leaves the few rows of the message to the request. */
 function origin({ id, record }: Task): string {
-  return `Task ${id}, in ${record.access === "worktree" ? "a copy of " : ""}${visible(record.cwd)}`;
+  return FORMS.origin(id, visible(record.cwd), record.access === "worktree");
 }
 
 /** No option is the default: the model must never be told an answer that the user did not choose. */
@@ -50,11 +55,11 @@ function questionForm(
   task: Task,
   view?: FormView,
 ): ElicitRequestFormParams {
-  const { message } = messageOf(["ZCode asks:", question], task, view);
-  const answer = { type: "string", title: "Answer", description: origin(task) } as const;
+  const { message } = messageOf([FORMS.asks(), question], task, view);
+  const answer = { type: "string", title: FORMS.answer(), description: origin(task) } as const;
   const properties: ElicitRequestFormParams["requestedSchema"]["properties"] =
     options.length > 0
-      ? { answer: { ...answer, enum: options }, other: { type: "string", title: "Or in your own words" } }
+      ? { answer: { ...answer, enum: options }, other: { type: "string", title: FORMS.ownWords() } }
       : { answer };
   return { message, requestedSchema: { type: "object", properties } };
 }
@@ -62,21 +67,25 @@ function questionForm(
 /** Yes is the default only if the user can read the whole request in the form. */
 function permissionForm(request: Request, task: Task, view?: FormView): ElicitRequestFormParams {
   const { tool, command, input, cwd, isRepeatable } = request;
-  const [wish, yes] =
+  const [wish, yes]: [string, Choice[]] =
     tool === OWN_COMMANDS
-      ? ["run this as its setup or check, in no sandbox", [CHOICES.task]]
+      ? [FORMS.runOwn(), ["task"]]
       : [
-          command === undefined ? `use ${tool}` : "run this command, in no sandbox",
-          isRepeatable ? [CHOICES.once, CHOICES.task] : [CHOICES.once],
+          command === undefined ? FORMS.useTool(tool) : FORMS.runCommand(),
+          isRepeatable ? ["once", "task"] : ["once"],
         ];
-  const folder = cwd === undefined || cwd === areaOf(task).cwd ? undefined : `Working folder: ${cwd}`;
-  const { message, fits } = messageOf([`ZCode wants to ${wish}:`, command, input, folder], task, view);
+  const folder = cwd === undefined || cwd === areaOf(task).cwd ? undefined : FORMS.folder(cwd);
+  const { message, fits } = messageOf([wish, command, input, folder], task, view);
+  const choices: Choice[] = [...yes, "denied"];
+  const values = choices.map((choice) => CHOICES[choice]);
+  const names = choices.map((choice) => FORMS[choice]());
   const allow = {
     type: "string" as const,
-    title: "Decision",
+    title: FORMS.decision(),
     description: origin(task),
-    enum: [...yes, CHOICES.denied],
-    default: fits ? yes[0] : CHOICES.denied,
+    enum: values,
+    ...(names.join() !== values.join() && { enumNames: names }),
+    default: fits ? values[0] : CHOICES.denied,
   };
   return { message, requestedSchema: { type: "object", properties: { allow } } };
 }
