@@ -39,7 +39,7 @@ export const PAGES = {
       "Zed has stopped waiting",
       html`<p>Zed waits about 100 seconds. Choose Sign In in Zed again. Your code still works.</p>
 <form method="post"><input type="hidden" name="code" value="${code}">
-<p>If you reach the gateway through a tunnel, it cannot see Zed.</p>
+<p>If you reach the gateway through a tunnel, it cannot see Zed. If Zed is not there, the browser will show an error, and the code will still work.</p>
 <button name="anyway" value="1">Continue anyway</button></form>`,
     ),
 };

@@ -53,6 +53,18 @@ test("a Zed that has stopped waiting costs no code", async () => {
   expect(await allow({ code, anyway: "1" })).toMatch(TOKEN);
 });
 
+test("a code that was used with no Zed in sight is spent once Zed uses the token", async () => {
+  const { link, code, visit, allow, stopWaiting } = await signIn({ issue: () => "token" });
+  await stopWaiting();
+  await allow({ code, anyway: "1" });
+  const again = () => allow({ code }, `${link}&system_id=other`);
+  await visit("/client/users/me", { headers: { authorization: "1 another" } });
+  expect(await again()).toBe("410 Zed has stopped waiting");
+  await visit("/client/users/me", { headers: { authorization: "1 token" } });
+  expect(await again()).toBe("403 That code has been used");
+  expect(await allow({ code, anyway: "1" })).toBe("200 Zed is connected");
+});
+
 test("a cut link, a wrong code and a long paste each get a page, and the terminal's whole line signs in", async () => {
   const { link, code, visit, allow } = await signIn();
   expect(await visit(link.slice(0, -20))).toBe("400 This link is cut or damaged");

@@ -3,16 +3,20 @@
 import { createPublicKey, type KeyObject, publicEncrypt } from "node:crypto";
 import { once } from "node:events";
 import { connect } from "node:net";
-import { type Context, Hono } from "hono";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Context, Hono, type MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import * as z from "zod";
 import { USER_ID } from "./account.ts";
 import { PAGES } from "./pages.ts";
-import type { Tokens } from "./tokens.ts";
+import { hash, matches, type Tokens } from "./tokens.ts";
 
 const MAX_FORM_BYTES = 1024;
 const ZED_WAITS_MS = 100_000;
 const PROBE_MS = 1000;
+/** How long a second click waits to learn whether the first one reached Zed. */
+const HANDOVER_MS = 2000;
+const POLL_MS = 50;
 
 const SignInLink = z.object({
   native_app_port: z.coerce.number().int().min(1).max(65_535),
@@ -32,6 +36,9 @@ interface Grant {
   callback: string;
   at: number;
   wasListening: boolean;
+  tokenHash: string;
+  /** Zed has called the gateway with the token. */
+  isClaimed: boolean;
 }
 
 function zedInLink(c: Context): WaitingZed | undefined {
@@ -64,6 +71,14 @@ function callbackWith(token: string, { port, key }: WaitingZed): string {
   return `http://127.0.0.1:${port}/?${new URLSearchParams({ user_id: String(USER_ID), access_token: encoded })}`;
 }
 
+/** Zed's port stays open while it answers, so a handover that is under way needs a moment to show. */
+async function hasReachedZed(grant: Grant, zed: WaitingZed): Promise<boolean> {
+  for (const end = Date.now() + HANDOVER_MS; Date.now() < end; await sleep(POLL_MS)) {
+    if (grant.isClaimed || (grant.wasListening && !(await isListening(zed)))) return true;
+  }
+  return false;
+}
+
 export interface SignInOptions {
   codes: Tokens;
   access: Tokens;
@@ -81,25 +96,46 @@ export function signInPages({ codes, access, showNewCode }: SignInOptions): Hono
     const code = form.get("code")?.trim().split(/\s/).at(-1)?.toLowerCase() ?? "";
     if (!codes.accepts(code) && !grantsByCode.has(code)) return c.html(PAGES.wrongCode, 403);
     const listening = await isListening(zed);
+    const isBrowser = c.req.header("accept")?.includes("text/html");
 
     const earlier = grantsByCode.get(code);
-    if (earlier) {
-      const isSecondClick = earlier.link === c.req.url && Date.now() - earlier.at < ZED_WAITS_MS;
+    if (earlier?.link === c.req.url && Date.now() - earlier.at < ZED_WAITS_MS) {
       // A second click makes the browser drop the first answer, before or after it has reached Zed.
-      if (isSecondClick && listening) return c.redirect(earlier.callback, 303);
-      return isSecondClick && earlier.wasListening ? c.html(PAGES.connected) : c.html(PAGES.usedCode, 403);
+      if (await hasReachedZed(earlier, zed)) return c.html(PAGES.connected);
+      if (earlier.wasListening || listening || isBrowser) return c.redirect(earlier.callback, 303);
     }
+    if (!codes.accepts(code)) return c.html(PAGES.usedCode, 403);
     // A browser would follow the redirect to an error page of its own. A script reads the token from it.
-    const isBrowser = c.req.header("accept")?.includes("text/html");
-    if (!listening && isBrowser && !form.has("anyway")) return c.html(PAGES.notWaiting(code), 410);
-    const callback = callbackWith(access.issue(), zed);
-    grantsByCode.set(code, { link: c.req.url, callback, at: Date.now(), wasListening: listening });
-    showNewCode();
+    const isUnseen = !listening && isBrowser;
+    if (isUnseen && !form.has("anyway")) return c.html(PAGES.notWaiting(code), 410);
+    const token = access.issue();
+    const callback = callbackWith(token, zed);
+    grantsByCode.set(code, {
+      link: c.req.url,
+      callback,
+      at: Date.now(),
+      wasListening: listening,
+      tokenHash: hash(token),
+      isClaimed: false,
+    });
+    // A token for a Zed that cannot be seen may never arrive, so its code works until the token is used.
+    if (!isUnseen) showNewCode();
     return c.redirect(callback, 303);
   }
 
+  const noteClaim: MiddlewareHandler = (c, next) => {
+    const [, token = ""] = c.req.header("authorization")?.split(" ") ?? [];
+    for (const [code, grant] of grantsByCode) {
+      if (grant.isClaimed || !matches(token, [grant.tokenHash])) continue;
+      grant.isClaimed = true;
+      if (codes.accepts(code)) showNewCode();
+    }
+    return next();
+  };
+
   const limited = bodyLimit({ maxSize: MAX_FORM_BYTES, onError: (c) => c.html(PAGES.longPaste, 413) });
   return new Hono()
+    .use("/client/*", noteClaim)
     .get("/native_app_signin", (c) => (zedInLink(c) ? c.html(PAGES.consent) : c.html(PAGES.damagedLink, 400)))
     .post("/native_app_signin", limited, allow)
     .get("/native_app_signin_succeeded", (c) => c.html(PAGES.connected))

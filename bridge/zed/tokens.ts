@@ -10,11 +10,11 @@ const MAX_TOKENS = 100;
 
 export const State = z.object({ formatVersion: z.literal(1), accessTokenHashes: z.array(z.hash("sha256")) });
 
-function hash(secret: string): string {
+export function hash(secret: string): string {
   return createHash("sha256").update(secret).digest("hex");
 }
 
-function matches(secret: string, hashes: string[]): boolean {
+export function matches(secret: string, hashes: string[]): boolean {
   const given = Buffer.from(hash(secret));
   return hashes.some((known) => timingSafeEqual(Buffer.from(known), given));
 }

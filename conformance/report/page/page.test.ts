@@ -1,30 +1,20 @@
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { type Browser, chromium } from "playwright-core";
+import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { assess } from "../assess.ts";
 import { compare } from "../compare.ts";
 import { junitReport } from "../junit.ts";
 import { matrixOf, matrixSaying, SAMPLE } from "../sample.fixture.ts";
+import { launchChromium, skipsChromium } from "./chromium.test-support.ts";
 import { htmlReport } from "./page.ts";
 
-const executablePath =
-  process.env.CHROMIUM_BIN ||
-  (process.env.PATH ?? "")
-    .split(delimiter)
-    .flatMap((folder) => ["google-chrome", "chromium", "chromium-browser"].map((name) => join(folder, name)))
-    .find(existsSync);
-
-describe.skipIf(!executablePath && !process.env.CI)("matrix.html in Chromium", () => {
+describe.skipIf(skipsChromium)("matrix.html in Chromium", () => {
   let browser: Browser;
   beforeAll(async () => {
-    if (!executablePath) throw new Error("Chromium is not on PATH. Install it, or set CHROMIUM_BIN.");
-    browser = await chromium.launch({
-      executablePath,
-      args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"],
-    });
+    browser = await launchChromium();
   });
   afterAll(() => browser?.close());
 
