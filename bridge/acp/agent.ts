@@ -13,9 +13,12 @@ import { EXTENSIONS } from "../core/extensions.ts";
 import { Failure } from "../core/failure.ts";
 import type { PromptHooks, Session } from "../core/session.ts";
 import { CLIENTS } from "../messages/clients.ts";
+import { COMMANDS } from "../messages/commands.ts";
+import { ERRORS } from "../messages/errors.ts";
+import { NOTICES } from "../messages/notices.ts";
 import { count, type Fields, fields } from "../wire/json.ts";
 import { abilitiesOf } from "./abilities.ts";
-import { authMethods, RETRY_METHOD, SETUP_METHOD } from "./auth.ts";
+import { Auth, authMethods } from "./auth.ts";
 import { BackgroundWait } from "./background-wait.ts";
 import { dispatch, isForModel, listCommands } from "./commands/index.ts";
 import type { Installation } from "./commands/invocation.ts";
@@ -23,6 +26,7 @@ import { Dialogs } from "./dialogs.ts";
 import { Outbox } from "./outbox.ts";
 import { configOptions, type Pickers, pickers } from "./pickers.ts";
 import { promptParts } from "./prompt.ts";
+import { QuotaWatch } from "./quota-watch.ts";
 import { commandsUpdate } from "./updates.ts";
 
 const PAGE_SIZE = 50;
@@ -43,6 +47,7 @@ export interface AgentOptions {
 /** ACP's methods, in terms of the core. */
 export class Agent {
   readonly outbox: Outbox;
+  readonly auth: Auth;
   private readonly engine: Engine;
   private readonly defaultMode: string;
   private readonly installation: Installation;
@@ -51,12 +56,14 @@ export class Agent {
   private readonly commandTimers = new Map<Session, NodeJS.Timeout>();
   /** Of each session's latest prompt, for a client that does not listen between prompts. */
   private readonly waits = new WeakMap<Session, BackgroundWait>();
-  private wasKeyRefused = false;
+  private readonly quota: QuotaWatch;
 
   constructor(client: acp.AgentContext, { engine, defaultMode, installation }: AgentOptions) {
     this.engine = engine;
     this.defaultMode = defaultMode;
     this.installation = installation;
+    this.auth = new Auth(client, engine, installation.keys);
+    this.quota = new QuotaWatch(installation);
     this.outbox = new Outbox(client, (sessionId) => engine.find(sessionId)?.options.cwd ?? "/");
     this.dialogs = new Dialogs(client, this.outbox);
     this.host = {
@@ -74,6 +81,7 @@ export class Agent {
       close: {},
       fork: {},
       delete: {},
+      title: {},
       additionalDirectories: {},
     };
     const methods = Object.keys(EXTENSIONS).map((method) => `_zcode/${method}`);
@@ -88,22 +96,15 @@ export class Agent {
         promptCapabilities: { image: true, embeddedContext: true },
         mcpCapabilities: { http: true, sse: true },
         sessionCapabilities,
+        auth: { status: {}, logout: {} },
         _meta,
       },
       authMethods: authMethods(clientCapabilities),
     };
   }
 
-  async authenticate({ methodId }: acp.AuthenticateRequest): Promise<acp.AuthenticateResponse> {
-    if (methodId !== RETRY_METHOD.id && methodId !== SETUP_METHOD.id)
-      throw new Failure("invalid", `There is no such methodId. Use "${RETRY_METHOD.id}".`);
-    this.retryKeys();
-    await this.engine.checkCredentials();
-    return {};
-  }
-
   async create(request: OpenRequest): Promise<acp.NewSessionResponse> {
-    this.retryKeys();
+    this.auth.refresh();
     const session = await this.engine.create(
       { ...sessionOptions(request), mode: this.defaultMode },
       this.host,
@@ -161,11 +162,24 @@ export class Agent {
     const session = this.engine.find(sessionId);
     if (session) this.sendCommands(session);
     await this.engine.remove(sessionId).catch((error: Failure) => {
-      throw error.kind === "unsupported"
-        ? new Failure("unsupported", "This ZCode cannot delete a conversation; a newer build can.")
-        : error;
+      throw error.kind === "unsupported" ? new Failure("unsupported", ERRORS.cannotDelete()) : error;
     });
     return this.close({ sessionId });
+  }
+
+  async setTitle({
+    sessionId,
+    title: given,
+  }: acp.SetSessionTitleRequest): Promise<acp.SetSessionTitleResponse> {
+    const title = given.replace(/\s+/g, " ").trim();
+    if (!title) throw new Failure("invalid", ERRORS.emptyTitle());
+    await this.engine.rename(sessionId, title).catch((error: Failure) => {
+      throw error.kind === "unsupported"
+        ? new Failure("unsupported", ERRORS.cannot(COMMANDS.renaming()))
+        : error;
+    });
+    await this.outbox.flushed(sessionId);
+    return { title };
   }
 
   async prompt(
@@ -214,7 +228,7 @@ export class Agent {
     const session = this.session(sessionId);
     const parts = promptParts(prompt);
     const isText = parts.every(({ type }) => type === "text");
-    if (isText && !promptText(parts).trim()) throw new Failure("invalid", "The prompt is empty.");
+    if (isText && !promptText(parts).trim()) throw new Failure("invalid", ERRORS.emptyPrompt());
     const { untilCancel } = session;
     if (isText && (await session.steer(promptText(parts)))) return { outcome: "injected" };
     // Nothing that was sent before a cancel may run after it.
@@ -228,7 +242,7 @@ export class Agent {
           type: "notice",
           kind: "failure",
           severity: "error",
-          text: `The turn failed: ${message}`,
+          text: NOTICES.turnFailed(message),
         }),
       )
       .finally(stopListening);
@@ -292,20 +306,26 @@ export class Agent {
     const parts = promptParts(prompt);
     let sentAt = Date.now();
     this.sendCommands(session);
-    this.retryKeys();
+    this.auth.refresh();
     if (session.hasOwnTurn && isForModel(prompt))
       session.notify({ type: "notice", kind: "waiting", severity: "info", text: CLIENTS.waitsForTurn() });
     const send: PromptHooks["send"] = (conversation, turn) => {
       const confirm = dialogs.confirm.bind(dialogs, session.id, turn);
       sentAt = Date.now();
+      this.quota.warn(session);
       return dispatch(prompt, { engine, installation, session, conversation, turn, confirm });
     };
     let result: TurnResult | undefined;
     try {
       result = await session.prompt(parts, signal, { send, ended });
+      if (result.stopReason === "end_turn" && isForModel(prompt)) {
+        this.auth.notePrompt();
+        // After the reply has gone out.
+        setImmediate(() => void this.quota.check(session));
+      }
       return result;
     } catch (error) {
-      this.wasKeyRefused ||= error instanceof Failure && error.kind === "auth";
+      this.auth.notePrompt(error);
       throw error;
     } finally {
       // `/retry` must not take the prompt before this one for the last.
@@ -314,15 +334,9 @@ export class Agent {
     }
   }
 
-  /** After terminal auth a client simply tries again, and ZCode still has the key that was refused. */
-  private retryKeys(): void {
-    if (this.wasKeyRefused && this.engine.reloadKeys()) this.wasKeyRefused = false;
-  }
-
   private session(id: string): Session {
     const session = this.engine.find(id);
-    if (!session)
-      throw new Failure("not_found", `Session ${id} is not open. Create, load or resume it first.`);
+    if (!session) throw new Failure("not_found", ERRORS.notOpen(id));
     return session;
   }
 

@@ -1,4 +1,5 @@
 // Brings ZCode's permission requests, questions and plans before the user.
+
 import type {
   AgentContext,
   ElicitationPropertySchema,
@@ -8,6 +9,8 @@ import type {
 } from "@agentclientprotocol/sdk";
 import type { Answer, Ask, Question } from "../core/events.ts";
 import { CLIENTS } from "../messages/clients.ts";
+import { DIALOGS } from "../messages/dialogs.ts";
+import { FORMS } from "../messages/forms.ts";
 import { type Fields, fields, text } from "../wire/json.ts";
 import type { Abilities } from "./abilities.ts";
 import { markdown, plain } from "./markdown.ts";
@@ -26,9 +29,9 @@ export interface Dialog {
 const ASKED_IN_CHAT =
   "Not answered yet. The user's editor cannot show the options, so they were listed in the chat, numbered from 1. End your turn now: the user's next message is the answer.";
 
-const PLAN_OPTIONS: PermissionOption[] = [
-  { optionId: "approve", name: "Approve", kind: "allow_once" },
-  { optionId: "reject", name: "Keep planning", kind: "reject_once" },
+const planOptions = (): PermissionOption[] => [
+  { optionId: "approve", name: DIALOGS.approve(), kind: "allow_once" },
+  { optionId: "reject", name: DIALOGS.keepPlanning(), kind: "reject_once" },
 ];
 
 export async function askUser(dialog: Dialog, ask: Ask): Promise<Answer | undefined> {
@@ -41,22 +44,26 @@ export async function askUser(dialog: Dialog, ask: Ask): Promise<Answer | undefi
   }
   const optionId = await choose(
     dialog,
-    ask.options.map(({ id, name, kind }) => ({ optionId: id, name, kind })),
+    ask.options.map(({ id, name, kind }) => ({
+      optionId: id,
+      name: DIALOGS.option(name, DIALOGS[kind]()),
+      kind,
+    })),
   );
   return optionId === undefined ? undefined : { type: "permission", optionId };
 }
 
 async function approvePlan(dialog: Dialog, plan: string): Promise<Answer> {
   if (!dialog.abilities.hasForms)
-    return { type: "plan", approved: (await choose(dialog, PLAN_OPTIONS)) === "approve" };
-  const form = await elicit(dialog, `Ready to carry out this plan?\n\n${plan}`, {
+    return { type: "plan", approved: (await choose(dialog, planOptions())) === "approve" };
+  const form = await elicit(dialog, `${DIALOGS.planReady()}\n\n${plan}`, {
     properties: {
       decision: {
         type: "string",
-        title: "Decision",
-        oneOf: PLAN_OPTIONS.map(({ optionId, name }) => ({ const: optionId, title: name })),
+        title: FORMS.decision(),
+        oneOf: planOptions().map(({ optionId, name }) => ({ const: optionId, title: name })),
       },
-      feedback: { type: "string", title: "What should change?" },
+      feedback: { type: "string", title: DIALOGS.feedback() },
     },
     required: ["decision"],
   });
@@ -94,7 +101,7 @@ function formFields(
         ? { type: "array", ...labels, items: { anyOf: choices } }
         : { type: "string", ...labels, oneOf: choices },
     ],
-    [`other_${index}`, { type: "string", title: "Or in your own words" }],
+    [`other_${index}`, { type: "string", title: FORMS.ownWords() }],
   ];
 }
 
@@ -128,7 +135,7 @@ async function chooseEach(dialog: Dialog, questions: Question[]): Promise<string
           kind: "allow_once",
         }),
       ),
-      { optionId: "skip", name: "Skip", kind: "reject_once" },
+      { optionId: "skip", name: DIALOGS.skip(), kind: "reject_once" },
     ]);
     if (chosen === undefined || dialog.signal.aborted) return undefined;
     answers.push(options.filter((_, index) => chosen === `answer_${index}`).map(({ value }) => value));

@@ -1,7 +1,9 @@
 // Turns one session's tool calls and tasks into the cards and child sessions that its client can show.
+
 import type { ToolCall as AcpToolCall, SessionUpdate, ToolCallContent } from "@agentclientprotocol/sdk";
 import { isOpen, type Task, type ToolCall } from "../core/events.ts";
 import { isSameAction } from "../core/tool-calls.ts";
+import { DIALOGS } from "../messages/dialogs.ts";
 import type { Abilities } from "./abilities.ts";
 import { bullets, markdown, plain } from "./markdown.ts";
 import { Terminal } from "./terminal.ts";
@@ -21,7 +23,7 @@ const STEPS_SHOWN = 20;
 const DIFF_CHARACTERS = 256 * 1024;
 
 const MARKS = { pending: "◦", in_progress: "◦", completed: "✓", failed: "✗" };
-const TASK_ENDS = { completed: "Finished.", failed: "Failed.", cancelled: "Stopped." };
+const TASK_ENDS = { completed: DIALOGS.finished, failed: DIALOGS.failed, cancelled: DIALOGS.stopped };
 
 interface Card {
   /** The session that shows it: the parent, or a sub-agent's. */
@@ -180,8 +182,8 @@ export class Cards {
       room -= (step.diff?.oldText?.length ?? 0) + (step.diff?.newText.length ?? 0);
       return step.diff && step.status === "completed" && room >= 0 ? toolContent(step) : [];
     });
-    const state = task && (task.status === "running" ? "Runs in the background." : TASK_ENDS[task.status]);
-    const list = bullets([...(earlierSteps > 0 ? [`${earlierSteps} earlier steps`] : []), ...lines]);
+    const state = task && (task.status === "running" ? DIALOGS.inBackground() : TASK_ENDS[task.status]());
+    const list = bullets([...(earlierSteps > 0 ? [DIALOGS.earlierSteps(earlierSteps)] : []), ...lines]);
     return [markdown([state, list].filter(Boolean).join("\n\n")), ...diffs.toReversed()];
   }
 

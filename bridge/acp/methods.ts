@@ -3,6 +3,8 @@
 export const ACP_METHODS = [
   "initialize",
   "authenticate",
+  "auth/status",
+  "logout",
   "session/new",
   "session/load",
   "session/resume",
@@ -13,6 +15,7 @@ export const ACP_METHODS = [
   "session/prompt",
   "_session/steering",
   "session/cancel",
+  "session/set_title",
   "session/set_mode",
   "session/set_model",
   "session/set_config_option",

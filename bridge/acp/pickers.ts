@@ -1,19 +1,17 @@
 // A session's mode, model and thought level, in each of the three forms that editors read.
+
 import type { SessionConfigOption, SessionMode, SessionModeState } from "@agentclientprotocol/sdk";
 import { modelName, type Settings } from "../core/events.ts";
+import { DIALOGS } from "../messages/dialogs.ts";
 
-const MODES: SessionMode[] = [
-  { id: "build", name: "Build", description: "Asks before it edits files or runs commands" },
-  { id: "edit", name: "Edit", description: "Edits files freely, and asks before it runs commands" },
-  { id: "plan", name: "Plan", description: "Reads and plans, and changes nothing" },
-  { id: "yolo", name: "YOLO", description: "Does everything without asking" },
+const usualModes = (): SessionMode[] => [
+  { id: "build", name: DIALOGS.build(), description: DIALOGS.aboutBuild() },
+  { id: "edit", name: DIALOGS.edit(), description: DIALOGS.aboutEdit() },
+  { id: "plan", name: DIALOGS.plan(), description: DIALOGS.aboutPlan() },
+  { id: "yolo", name: "YOLO", description: DIALOGS.aboutYolo() },
 ];
 
-const GUARDED: SessionMode = {
-  id: "guarded",
-  name: "Guarded",
-  description: "Asks only before what ZCode takes to be dangerous",
-};
+const GUARDED = "guarded";
 
 export interface Pickers {
   modes: SessionModeState;
@@ -36,9 +34,14 @@ export function configOptions(settings: Settings): SessionConfigOption[] {
   const modeChoices = modes(settings).map(({ id, name, description }) => ({ value: id, name, description }));
   const levels = thoughtLevels.map(({ value, label }) => ({ value, name: label }));
   const selects = [
-    { id: "mode", name: "Mode", currentValue: mode, options: modeChoices },
-    { id: "model", name: "Model", currentValue: model && modelName(model), options: modelChoices(settings) },
-    { id: "thought_level", name: "Thought level", currentValue: thoughtLevel, options: levels },
+    { id: "mode", name: DIALOGS.mode(), currentValue: mode, options: modeChoices },
+    {
+      id: "model",
+      name: DIALOGS.model(),
+      currentValue: model && modelName(model),
+      options: modelChoices(settings),
+    },
+    { id: "thought_level", name: DIALOGS.thoughtLevel(), currentValue: thoughtLevel, options: levels },
   ];
   return selects.flatMap(({ currentValue, ...select }) =>
     currentValue && select.options.length > 0
@@ -49,7 +52,9 @@ export function configOptions(settings: Settings): SessionConfigOption[] {
 
 /** The modes of this build, and any other that the session is in. */
 function modes({ mode, modes: offered }: Settings): SessionMode[] {
-  const listed = mode === GUARDED.id || offered?.includes(GUARDED.id) ? [...MODES, GUARDED] : MODES;
+  const listed = usualModes();
+  if (mode === GUARDED || offered?.includes(GUARDED))
+    listed.push({ id: GUARDED, name: DIALOGS.guarded(), description: DIALOGS.aboutGuarded() });
   return listed.some(({ id }) => id === mode) ? listed : [...listed, { id: mode, name: mode }];
 }
 

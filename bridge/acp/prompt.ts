@@ -3,6 +3,7 @@ import { fileURLToPath } from "node:url";
 import type { ContentBlock, EmbeddedResourceResource } from "@agentclientprotocol/sdk";
 import { type PromptPart, promptText } from "../core/events.ts";
 import { Failure } from "../core/failure.ts";
+import { ERRORS } from "../messages/errors.ts";
 import { fenced } from "./markdown.ts";
 
 export const REVIEW_URI = "zcode:review";
@@ -20,7 +21,7 @@ export function promptParts(blocks: ContentBlock[]): PromptPart[] {
   const words: PromptPart[] = [];
   const enclosures: PromptPart[] = [];
   for (const [index, block] of blocks.entries()) {
-    if (block.type === "audio") throw new Failure("invalid", "ZCode takes no audio. Send text or an image.");
+    if (block.type === "audio") throw new Failure("invalid", ERRORS.noAudio());
     if (block.type === "text") {
       words.push(say(block.text));
     } else if (block.type === "resource_link") {

@@ -92,7 +92,19 @@ export function serveAcp({ input, output, ...options }: AcpOptions): Promise<voi
     .onRequest("initialize", ({ params }) => agent.initialize(params))
     .onRequest(
       "authenticate",
-      answer((params) => agent.authenticate(params)),
+      answer(({ methodId }) => agent.auth.authenticate(methodId).then(() => ({}))),
+    )
+    .onRequest(
+      "auth/status",
+      answer(async () => agent.auth.status()),
+    )
+    .onRequest(
+      "logout",
+      answer(() => agent.auth.logout().then(() => ({}))),
+    )
+    .onRequest(
+      "session/set_title",
+      answer((params) => agent.setTitle(params)),
     )
     .onRequest(
       "session/new",

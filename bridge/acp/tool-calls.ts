@@ -3,27 +3,26 @@ import { stripVTControlCharacters } from "node:util";
 import type { ToolCall as AcpToolCall, ToolCallContent, ToolKind } from "@agentclientprotocol/sdk";
 import { targetOf } from "../core/diffs.ts";
 import { pathOf, type ToolCall } from "../core/events.ts";
+import { DIALOGS } from "../messages/dialogs.ts";
 import { count, rows, text } from "../wire/json.ts";
 import { fenced, inline, markdown, plain } from "./markdown.ts";
 
 const MAX_TITLE_SUBJECT = 120;
-const FOLDER_UNKNOWN =
-  "An earlier command may have changed ZCode's folder, so it is not known where this acts.";
 
 /** Each tool's kind, the verb of its title, and the input that names what it acts on. */
-const TOOLS = new Map<string, [kind: ToolKind, verb: string, subject?: string]>([
-  ["Read", ["read", "Read", "file_path"]],
-  ["Write", ["edit", "Write", "file_path"]],
-  ["Edit", ["edit", "Edit", "file_path"]],
-  ["Bash", ["execute", "Run", "command"]],
-  ["Grep", ["search", "Search for", "pattern"]],
-  ["Glob", ["search", "Find", "pattern"]],
-  ["WebFetch", ["fetch", "Fetch", "url"]],
-  ["WebSearch", ["fetch", "Search the web for", "query"]],
-  ["Agent", ["other", "Delegate", "description"]],
-  ["Skill", ["other", "Use the skill", "skill"]],
-  ["EnterPlanMode", ["switch_mode", "Switch to plan mode"]],
-  ["ExitPlanMode", ["switch_mode", "Ready to carry out this plan?"]],
+const TOOLS = new Map<string, [kind: ToolKind, verb: () => string, subject?: string]>([
+  ["Read", ["read", DIALOGS.read, "file_path"]],
+  ["Write", ["edit", DIALOGS.write, "file_path"]],
+  ["Edit", ["edit", DIALOGS.edit, "file_path"]],
+  ["Bash", ["execute", DIALOGS.run, "command"]],
+  ["Grep", ["search", DIALOGS.search, "pattern"]],
+  ["Glob", ["search", DIALOGS.find, "pattern"]],
+  ["WebFetch", ["fetch", DIALOGS.fetch, "url"]],
+  ["WebSearch", ["fetch", DIALOGS.searchWeb, "query"]],
+  ["Agent", ["other", DIALOGS.delegate, "description"]],
+  ["Skill", ["other", DIALOGS.useSkill, "skill"]],
+  ["EnterPlanMode", ["switch_mode", DIALOGS.enterPlan]],
+  ["ExitPlanMode", ["switch_mode", DIALOGS.planReady]],
 ]);
 
 /** Their output is prose meant to be read as Markdown. Any other tool's is shown as it is. */
@@ -48,8 +47,8 @@ export function describeCall(call: ToolCall, cwd: string): AcpToolCall {
 /** What the user must see to judge a call, and that its title and content do not show. */
 export function dialogNotes(call: ToolCall, cwd: string): ToolCallContent[] {
   if (call.name === "Bash") {
-    if (call.cwd === undefined) return [markdown(FOLDER_UNKNOWN)];
-    return call.cwd === cwd ? [] : [markdown(`It runs in ${inline(shortPath(call.cwd, cwd))}.`)];
+    if (call.cwd === undefined) return [markdown(DIALOGS.folderUnknown())];
+    return call.cwd === cwd ? [] : [markdown(DIALOGS.runsIn(inline(shortPath(call.cwd, cwd))))];
   }
   const key = TOOLS.get(call.name)?.[2];
   const subject = key && key !== "file_path" ? text(call.input[key]) : undefined;
@@ -83,14 +82,14 @@ export function toolContent(call: ToolCall): ToolCallContent[] {
   // A diff on a failed call would show a change that was not made.
   if (diff && status !== "failed")
     return diff.oldText === undefined
-      ? [markdown(`The file's old text is not known. Its new text:\n${fenced(diff.newText)}`)]
+      ? [markdown(DIALOGS.oldTextUnknown(fenced(diff.newText)))]
       : [{ type: "diff", ...diff }];
   if ((name === "Write" || name === "Edit") && isUnplaced(call) && status !== "failed")
     return [markdown(unplacedChange(call))];
   const plan = name === "ExitPlanMode" ? text(input.plan) : undefined;
   if (plan) return (status === "failed" && output ? [plain(output), plan] : [plan]).map(markdown);
   const shown = output && (PROSE_TOOLS.has(name) ? output : fenced(output));
-  const exit = exitCode && `Exit code ${exitCode}`;
+  const exit = exitCode && DIALOGS.exitCode(exitCode);
   return [shown, exit && !output?.startsWith(exit) && exit].flatMap((words) =>
     words ? markdown(words) : [],
   );
@@ -104,21 +103,22 @@ function isUnplaced(call: ToolCall): boolean {
 function unplacedChange({ name, input }: ToolCall): string {
   const quoted = (key: string): string => fenced(text(input[key]) ?? "");
   return name === "Write"
-    ? `${FOLDER_UNKNOWN} The file's new text:\n${quoted("content")}`
-    : `${FOLDER_UNKNOWN} The edit replaces:\n${quoted("old_string")}\nwith:\n${quoted("new_string")}`;
+    ? DIALOGS.newText(DIALOGS.folderUnknown(), quoted("content"))
+    : DIALOGS.replacement(DIALOGS.folderUnknown(), quoted("old_string"), quoted("new_string"));
 }
 
 function title(call: ToolCall, cwd: string): string {
   const { name, input } = call;
-  if (name === "AskUserQuestion") return text(rows(input.questions)[0]?.question) ?? "Ask a question";
-  const [, verb = name, key = ""] = TOOLS.get(name) ?? [];
+  if (name === "AskUserQuestion") return text(rows(input.questions)[0]?.question) ?? DIALOGS.question();
+  const [, action, key = ""] = TOOLS.get(name) ?? [];
+  const verb = action?.() ?? name;
   const subject = text(input[key]);
   if (!subject) return verb;
   // Editors show it as code, and the user approves what it says, so a command is never cut.
   if (name === "Bash") return subject;
   if (key === "file_path") {
     const path = targetOf(call);
-    return path ? `${verb} ${inline(shortPath(path, cwd))}` : `${verb} ${inline(subject)} (folder not known)`;
+    return path ? `${verb} ${inline(shortPath(path, cwd))}` : DIALOGS.inUnknownFolder(verb, inline(subject));
   }
   const line = subject.replace(/\s+/g, " ");
   return `${verb} ${inline(line.slice(0, MAX_TITLE_SUBJECT))}${line.length > MAX_TITLE_SUBJECT ? "…" : ""}`;
@@ -127,7 +127,7 @@ function title(call: ToolCall, cwd: string): string {
 /** The call as one line of Markdown in another call's card. */
 export function stepTitle(call: ToolCall, cwd: string): string {
   const words = title(call, cwd);
-  if (call.name === "Bash") return `Run ${inline(words.slice(0, MAX_TITLE_SUBJECT))}`;
+  if (call.name === "Bash") return `${DIALOGS.run()} ${inline(words.slice(0, MAX_TITLE_SUBJECT))}`;
   return TOOLS.has(call.name) ? words : plain(words);
 }
 

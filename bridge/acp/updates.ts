@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import type { SessionUpdate } from "@agentclientprotocol/sdk";
 import type { Command, Compaction, Notice, SessionEvent } from "../core/events.ts";
+import { NOTICES } from "../messages/notices.ts";
 import type { Abilities } from "./abilities.ts";
 import { figure, plain } from "./markdown.ts";
 import type { ACP_UPDATES } from "./methods.ts";
@@ -81,13 +82,12 @@ function compactionUpdates(
   { id, status, tokensBefore, tokensAfter }: Compaction,
   client: Abilities,
 ): Update[] {
-  const sizes =
-    tokensBefore && tokensAfter ? ` from ${figure(tokensBefore)} to ${figure(tokensAfter)} tokens` : "";
+  const sizes = tokensBefore && tokensAfter ? NOTICES.sizes(figure(tokensBefore), figure(tokensAfter)) : "";
   const text = {
-    in_progress: "Compacting the conversation…",
-    completed: `Compacted the conversation${sizes}.`,
-    failed: "The conversation could not be compacted.",
-    cancelled: "The conversation was not compacted.",
+    in_progress: NOTICES.compacting(),
+    completed: NOTICES.compacted(sizes),
+    failed: NOTICES.compactionFailed(),
+    cancelled: NOTICES.notCompacted(),
   }[status];
   if (!client.hasCompactions) return [noticeUpdate({ kind: "compaction", severity: "info", text }, client)];
   const summary = status === "completed" ? [{ type: "text" as const, text }] : undefined;

@@ -23,8 +23,11 @@ test("the description in JSON is the same in both languages", async () => {
 
 test("an error's advice is in Chinese, and its code and data do not change", async () => {
   const env = machine("0.18.0");
-  const open = (LANG) =>
-    startBridge({ ...env, LANG, ZCODE_BIN: "absent" }).call("session/new", { cwd: env.HOME, mcpServers: [] });
+  const open = async (LANG) => {
+    const { call } = startBridge({ ...env, LANG, ZCODE_BIN: "absent" });
+    await call("initialize", { protocolVersion: 1 });
+    return call("session/new", { cwd: env.HOME, mcpServers: [] });
+  };
   const [english, chinese] = await Promise.all([open("C"), open("zh_CN.UTF-8")]);
   expect(english.message).toMatch(/not found.*Install the ZCode app from https.*Searched/);
   expect(chinese).toEqual({ ...english, message: expect.stringMatching(/未找到 ZCode。请从 https.*已查找/) });

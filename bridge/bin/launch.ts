@@ -18,7 +18,11 @@ import { connect } from "../zcode/connect.ts";
 const ARGUMENTS = ["app-server", "--stdio"];
 
 /** An engine on the ZCode that is installed. `program` names it in logs, which go to stderr. */
-export function createEngine(program: string, settings: Settings): Engine {
+export function createEngine(
+  program: string,
+  settings: Settings,
+  onLaunch?: (plan: LaunchPlan) => void,
+): Engine {
   const { recordTo } = settings;
   let recorder: Promise<Recorder> | undefined;
   const record = (kind: EntryKind, value: unknown): void => {
@@ -38,6 +42,7 @@ export function createEngine(program: string, settings: Settings): Engine {
     const plan = planLaunch(systemHost());
     build = buildMemory(systemHost(), settings.taskDir, plan.entry);
     launchedKeys = plan.secrets;
+    onLaunch?.(plan);
     redactor.learn(plan.secrets);
     // Headers can hold secrets too.
     redactor.learnFrom(plan.providers);

@@ -2,9 +2,10 @@ import "./compile-cache.ts";
 import manifest from "../../package.json" with { type: "json" };
 import { systemHost } from "../config/host.ts";
 import { findLanguage } from "../config/language.ts";
+import type { LaunchPlan } from "../config/launch-plan.ts";
 import { describeVariables, readSettings } from "../config/settings.ts";
 import { setLanguage } from "../messages/message.ts";
-import { installation } from "./installation.ts";
+import { installationOf } from "./installation.ts";
 import { createEngine, exitAfter } from "./launch.ts";
 
 const HELP = `zcode-acp-bridge: ZCode as an agent for editors that speak the Agent Client Protocol.
@@ -31,7 +32,11 @@ if (flags.includes("--setup")) {
   console.log(manifest.version);
 } else {
   const settings = readSettings(process.env);
-  const engine = createEngine("zcode-acp-bridge", settings);
+  let running: LaunchPlan | undefined;
+  const engine = createEngine("zcode-acp-bridge", settings, (plan) => {
+    running = plan;
+  });
+  const installation = installationOf(() => running);
   // ZCode takes far longer to start than the SDK takes to load, so it goes first.
   engine.warmUp();
   const { stdin: input, stdout: output } = process;

@@ -1,4 +1,5 @@
 // Which provider a launch uses. A key and its address come from one source: one file, or the environment.
+import { PROVIDERS } from "../messages/providers.ts";
 import { unmatchedAppChoice } from "./app-selection.ts";
 import { FALLBACK_MODEL } from "./config-format.ts";
 import { type Env, variable } from "./host.ts";
@@ -21,19 +22,11 @@ const MAX_CHOICES_SHOWN = 20;
 
 /** Why a variable was not used, and the fix. */
 const WARNINGS = {
-  stale:
-    "ZCODE_BASE_URL is stale (left over from another provider or plan), so it was passed over. " +
-    "Unset it, or switch to that provider in ZCode.",
-  unpaired:
-    "ZCODE_BASE_URL was passed over, since no key is known to be for it. Set ZCODE_API_KEY too to use it.",
-  pinned: "ZCODE_BASE_URL was passed over, since ZCODE_PROVIDER names a saved provider. Unset one of them.",
-  foreign:
-    "ANTHROPIC_API_KEY was passed over, since it may be another program's. To use it, set ZCODE_API_KEY.",
+  stale: PROVIDERS.stale,
+  unpaired: PROVIDERS.unpaired,
+  pinned: PROVIDERS.pinned,
+  foreign: PROVIDERS.foreign,
 };
-
-const UNCLEAR_URL =
-  "ZCODE_BASE_URL is that of a provider which is switched off, so ZCODE_API_KEY may not be meant for it. " +
-  "Unset ZCODE_BASE_URL, or set ZCODE_PROVIDER=environment to use both.";
 
 export interface Credential {
   name: "ZCODE_MODEL" | "ZCODE_BASE_URL" | "ZCODE_API_KEY" | "ANTHROPIC_API_KEY";
@@ -102,7 +95,7 @@ export function chooseProvider(env: Env, files: UserFiles): Choice {
   // Older builds do not all ask for the captcha, so there ZCode gets to try.
   if (needsCaptcha(provider)) warnings.push(explain(provider, files));
   const passedOver = passedOverSelection(files, candidates, selection);
-  if (passedOver) warnings.push(`${passedOver} The only provider with a key, ${provider.name}, is used.`);
+  if (passedOver) warnings.push(PROVIDERS.onlyOne(passedOver, provider.name));
   return { ...choice, provider, base, offered: base && given ? [...new Set([...offered, base])] : offered };
 }
 
@@ -154,15 +147,14 @@ function billingDoubt(files: UserFiles, candidates: Candidates, selection: Selec
   const { pin, listed, offered } = candidates;
   const { base, given, model, owners, isNamed } = selection;
   if (!isNamed && model !== undefined && offered.length > 1) return unclearModel(model, owners, offered);
-  if (pin === undefined && given && offered.length > 0 && isOldPlanUrl(given, listed)) return UNCLEAR_URL;
+  if (pin === undefined && given && offered.length > 0 && isOldPlanUrl(given, listed))
+    return PROVIDERS.unclearUrl();
   if (isNamed || !base || !isUsable(base)) return undefined;
   const unread = unreadBefore(base, files, offered);
-  if (unread) return `${unread} Until then, set ZCODE_PROVIDER to choose whose key is billed.`;
+  if (unread) return PROVIDERS.untilRead(unread);
   const passedOver = offered.length > 1 ? passedOverSelection(files, candidates, selection) : undefined;
   const ids = some(offered.map(({ id }) => id));
-  return (
-    passedOver && `${passedOver} Run \`zcode-agent-help setup\`, or set ZCODE_PROVIDER to one of: ${ids}.`
-  );
+  return passedOver && PROVIDERS.chooseAnother(passedOver, ids);
 }
 
 /** Says that the selected provider cannot be used, unless the user has chosen `base` in another way. */
@@ -176,9 +168,7 @@ function passedOverSelection(
   const skipped = listed.slice(0, listed.indexOf(base)).find((each) => each.isSelected && !isUsable(each));
   const usable = offered.flatMap(({ entries }) => entries);
   const name = unmatchedAppChoice(usable, appSettings.json) ?? skipped?.id;
-  return (
-    name && `The provider that is selected in ZCode, ${name}, is missing, switched off or has no API key.`
-  );
+  return name && PROVIDERS.selectedUnusable(name);
 }
 
 /** ZCode may know more than these files show: a newer template, or the key of the CLI's own login. */
@@ -273,14 +263,14 @@ function credentialsOf(
 function warningOf({ name, ignored }: Credential): string[] {
   // Claude Code passes its own key to every server that it starts, which needs no warning.
   if (!ignored || name === "ZCODE_API_KEY" || issuerOf(ignored.value) === "Anthropic") return [];
-  return [WARNINGS[ignored.reason]];
+  return [WARNINGS[ignored.reason]()];
 }
 
 function unclearProvider(pin: string, matches: Listed[], usable: Listed[]): string {
-  const cause = matches.length > 1 ? "names several providers" : "names no provider with an API key";
+  const cause = matches.length > 1 ? PROVIDERS.namesSeveral() : PROVIDERS.namesNone();
   const ids = (matches.length > 1 ? matches : usable).map(({ id }) => id);
-  const fix = ids.length > 0 ? `Set it to one of: ${some(ids)}.` : "Run `zcode-agent-help setup` to add one.";
-  return `ZCODE_PROVIDER=${pin} ${cause}. ${fix}`;
+  const fix = ids.length > 0 ? PROVIDERS.setToOneOf(some(ids)) : PROVIDERS.addOne();
+  return PROVIDERS.unclearProvider(pin, cause, fix);
 }
 
 function unclearModel(model: string, owners: [Listed, string][], offered: Listed[]): string {
@@ -288,27 +278,25 @@ function unclearModel(model: string, owners: [Listed, string][], offered: Listed
     owners.length > 0
       ? owners.map(([{ id }, modelId]) => `${id}/${modelId}`)
       : offered.flatMap(({ id, models }) => models.map((each) => `${id}/${each.id}`));
-  const cause = owners.length > 0 ? "is offered by several providers" : "is listed by no provider";
-  return `ZCODE_MODEL=${model} ${cause}. Set ZCODE_PROVIDER, or name both as in: ${some(names)}.`;
+  const cause = owners.length > 0 ? PROVIDERS.offeredBySeveral() : PROVIDERS.listedByNone();
+  return PROVIDERS.unclearModel(model, cause, some(names));
 }
 
 function some(names: string[]): string {
   const rest = names.length - MAX_CHOICES_SHOWN;
-  return names.slice(0, MAX_CHOICES_SHOWN).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
+  return names.slice(0, MAX_CHOICES_SHOWN).join(", ") + (rest > 0 ? PROVIDERS.more(rest) : "");
 }
 
 function explain(provider: Provider | undefined, files: UserFiles): string {
-  const fix =
-    "Run `zcode-agent-help setup` to add an API key, or set ZCODE_MODEL, ZCODE_BASE_URL and ZCODE_API_KEY.";
+  const fix = PROVIDERS.addKey();
   if (provider && needsCaptcha(provider)) {
-    return `The only provider is a Start Plan, which needs a captcha that only the desktop app can show. ${fix}`;
+    return PROVIDERS.startPlan(fix);
   }
   if (provider?.apiKey) {
-    return `The provider from ${provider.origin} has no http or https address. Correct it, or set ZCODE_BASE_URL and ZCODE_API_KEY.`;
+    return PROVIDERS.noAddress(provider.origin);
   }
-  if (files.problems.length > 0) return `No model provider could be read. ${files.problems.join(" ")}`;
-  if (files.signedIn)
-    return `ZCode has only a desktop login, and no API key. A bridge cannot use the login, but a key of the same plan works. ${fix}`;
-  if (provider) return `The provider from ${provider.origin} has no API key. ${fix}`;
-  return `No model provider is configured in ${files.registry ? files.personalFile.path : files.appPath}. ${fix}`;
+  if (files.problems.length > 0) return PROVIDERS.unreadable(files.problems.join(" "));
+  if (files.signedIn) return PROVIDERS.onlyLogin(fix);
+  if (provider) return PROVIDERS.noKey(provider.origin, fix);
+  return PROVIDERS.none(files.registry ? files.personalFile.path : files.appPath, fix);
 }

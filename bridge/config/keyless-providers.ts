@@ -1,5 +1,6 @@
 // Before the provider registry, ZCode gives the key in its environment to any provider that has none.
 // The picker leaves those out. This finds the ones that ZCode could call without a pick.
+import { PROVIDERS } from "../messages/providers.ts";
 import type { Host } from "./host.ts";
 import { at, object, readJsonFile, text } from "./json-file.ts";
 import { isSameOrigin } from "./key-owner.ts";
@@ -24,11 +25,7 @@ export function findKeyLeak(host: Host, plan: LaunchPlan, projectFiles: string[]
         !valueAt("provider", id, "options", "apiKey") &&
         !isSameOrigin(valueAt("provider", id, "options", "baseURL") ?? "", ownUrl),
     );
-    if (leaking !== undefined)
-      return (
-        `The provider ${JSON.stringify(leaking)} in ${path} has no key, so this ZCode could send it another ` +
-        'provider\'s. Set its options.apiKey, to "none" if it needs no key.'
-      );
+    if (leaking !== undefined) return PROVIDERS.keyless(JSON.stringify(leaking), path);
   }
   return undefined;
 }

@@ -1,4 +1,5 @@
 // What is left of a Coding Plan, asked for as Z.AI's own usage plugin asks.
+import { QUOTA } from "../messages/quota.ts";
 import type { Http } from "./http.ts";
 import { at, count, list, object, text } from "./json-file.ts";
 import type { Provider } from "./provider.ts";
@@ -6,15 +7,15 @@ import type { Provider } from "./provider.ts";
 const PATH = "/api/monitor/usage/quota/limit";
 const TIMEOUT_MS = 10_000;
 
-const SUBJECTS = new Map<unknown, string>([
-  ["TOKENS_LIMIT", "Tokens"],
-  ["CREDIT_LIMIT", "Credits"],
-  ["TIME_LIMIT", "Tool calls"],
+const SUBJECTS = new Map<unknown, () => string>([
+  ["TOKENS_LIMIT", QUOTA.tokens],
+  ["CREDIT_LIMIT", QUOTA.credits],
+  ["TIME_LIMIT", QUOTA.toolCalls],
 ]);
-const UNITS = new Map<unknown, string>([
-  [3, "hour"],
-  [5, "month"],
-  [6, "week"],
+const UNITS = new Map<unknown, (count: number) => string>([
+  [3, QUOTA.hours],
+  [5, QUOTA.months],
+  [6, QUOTA.weeks],
 ]);
 
 export interface QuotaWindow {
@@ -34,14 +35,13 @@ export async function readQuota(http: Http, { baseUrl, apiKey }: Provider): Prom
   if (response.ok && windows.length > 0) return windows;
   // A refused key is answered with HTTP 200 too.
   const cause = at(body, "success") === true ? undefined : text(at(body, "msg"));
-  throw new Error(`${url.host} answered ${cause ?? `HTTP ${response.status}, with no limits`}`);
+  throw new Error(QUOTA.refused(url.host, response.status, cause));
 }
 
 function toWindow(limit: unknown): QuotaWindow[] {
   const { type, unit, number, percentage, nextResetTime } = object(limit);
   if (typeof percentage !== "number") return [];
-  const length = count(number) ?? 1;
-  const span = UNITS.has(unit) && `${length} ${UNITS.get(unit)}${length > 1 ? "s" : ""}`;
-  const label = [SUBJECTS.get(type) ?? "Other", span].filter(Boolean).join(", ");
+  const subject = SUBJECTS.get(type) ?? QUOTA.other;
+  const label = QUOTA.window(subject(), UNITS.get(unit)?.(count(number) ?? 1) ?? "");
   return [{ label, percentLeft: Math.max(0, Math.round(100 - percentage)), resetsAt: count(nextResetTime) }];
 }

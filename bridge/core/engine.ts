@@ -1,4 +1,5 @@
 import { isAbsolute } from "node:path";
+import { ERRORS } from "../messages/errors.ts";
 import { INSTALL } from "../messages/install.ts";
 import { sentences } from "../messages/message.ts";
 import { type SessionFilter, Unloaded, type ZCode } from "../zcode/conversation.ts";
@@ -28,6 +29,9 @@ export interface EngineOptions {
   stallMs: number;
   enhanceTimeoutMs: number;
 }
+
+/** How many of the newest sessions are searched for one that is known only by its id. */
+const MAX_SEARCHED = 10_000;
 
 /** Sessions on one shared ZCode process, which starts on first need and again after any end. */
 export class Engine {
@@ -77,6 +81,11 @@ export class Engine {
     return true;
   }
 
+  /** Ends ZCode, so that the next call starts one that reads the configuration again. */
+  restart(): void {
+    this.running?.end(new Unloaded("crash", ERRORS.restarted()));
+  }
+
   create(options: SessionOptions, host: SessionHost): Promise<Session> {
     return this.open(undefined, options, host);
   }
@@ -118,6 +127,27 @@ export class Engine {
     await this.use((zcode) => zcode.remove(storedId));
     await session?.close();
     for (const each of new Set([id, storedId])) for (const mark of MARKS) marks?.set(mark, each, undefined);
+  }
+
+  /** Gives a session a title. One that is not open is opened just for that, since ZCode renames no other. */
+  async rename(id: string, title: string): Promise<void> {
+    await this.resuming.get(id);
+    const open = this.find(id);
+    if (open) return open.rename(title);
+    const cwd =
+      this.options.marks?.get("empty", id) ??
+      (await this.list({ limit: MAX_SEARCHED, includeArchived: true })).find((each) => each.id === id)?.cwd;
+    if (cwd === undefined) throw new Failure("not_found", ERRORS.noSession(id));
+    if (this.find(id) || this.resuming.has(id)) return this.rename(id, title);
+    const host: SessionHost = { update: () => {} };
+    const session = await this.resume(id, { cwd }, host);
+    try {
+      await session.rename(title);
+    } finally {
+      // A client may have opened it meanwhile.
+      await this.resuming.get(id);
+      if (session.host === host) await session.close();
+    }
   }
 
   find(id: string): Session | undefined {
@@ -182,7 +212,7 @@ export class Engine {
   async close(): Promise<void> {
     this.isClosed = true;
     this.cancelAll();
-    this.running?.end(new Failure("crash", "The bridge is shutting down."));
+    this.running?.end(new Failure("crash", ERRORS.shuttingDown()));
     await Promise.all(this.exits);
   }
 
@@ -210,10 +240,6 @@ export class Engine {
     return unseen;
   }
 
-  private restart(): void {
-    this.running?.end(new Unloaded("crash", "ZCode was restarted, to read its configuration again."));
-  }
-
   private zcodeWithModel(): ZCode {
     // The user may have mended the configuration since this process read it.
     if (this.running?.credentialProblem) this.restart();
@@ -223,7 +249,7 @@ export class Engine {
   }
 
   private zcode(): ZCode {
-    if (this.isClosed) throw new Failure("crash", "The bridge is shutting down.");
+    if (this.isClosed) throw new Failure("crash", ERRORS.shuttingDown());
     if (this.running?.isRunning) return this.running;
     try {
       this.running = this.options.launch(this.redactor, (line) => this.log(line));

@@ -1,3 +1,4 @@
+import { ERRORS } from "../messages/errors.ts";
 import { type ErrorKind, type TurnError, TurnFailed, ZCodeError } from "../zcode/conversation.ts";
 import type { Redactor } from "./redact.ts";
 
@@ -107,11 +108,11 @@ const BY_REASON: [ProviderKind, RegExp][] = [
 
 const RETRYABLE = new Set<FailureKind>(["rate_limit", "overload", "transient"]);
 
-const NEXT_STEPS: Partial<Record<FailureKind, string>> = {
-  auth: "Check the provider's API key with `zcode-agent-help doctor`, or add another with `zcode-agent-help setup`.",
-  billing: "Top up the account, or check that the key belongs to this endpoint's plan.",
-  quota: "Wait for the allowance to reset, or choose another model.",
-  plan: "Renew the plan, or choose a model that it includes.",
+const NEXT_STEPS: Partial<Record<FailureKind, () => string>> = {
+  auth: ERRORS.checkKey,
+  billing: ERRORS.topUp,
+  quota: ERRORS.awaitReset,
+  plan: ERRORS.renew,
 };
 
 const WAIT =
@@ -151,7 +152,7 @@ export function turnFailure(error: TurnError): Failure {
     find(BY_TEXT, `${code} ${providerCode}`) ??
     (retryable ? "transient" : "unknown");
   const nextStep = NEXT_STEPS[kind];
-  return new Failure(kind, nextStep ? `${message.replace(/\.$/, "")}. ${nextStep}` : message, {
+  return new Failure(kind, nextStep ? ERRORS.withAdvice(message, nextStep()) : message, {
     providerCode,
     retryable: RETRYABLE.has(kind) && retryable !== false && !LASTING_LIMIT.test(providerCode ?? ""),
     retryAfterSeconds: error.retryAfterSeconds ?? statedWait(message),

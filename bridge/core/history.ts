@@ -1,3 +1,4 @@
+import { NOTICES } from "../messages/notices.ts";
 import { type History, type HistoryMessage, TurnFailed } from "../zcode/conversation.ts";
 import { toFailure } from "./failure.ts";
 import { type Display, ToolCalls } from "./tool-calls.ts";
@@ -22,7 +23,7 @@ export function showHistory({ messages, isRunning, title, context }: History, di
     if (!isRunning || message !== messages.at(-1)) calls.failOpen();
     if (error && !wasOvercome(messages, index)) {
       const { message: reason } = toFailure(new TurnFailed(error), display.redactor);
-      display.emit({ type: "past-failure", text: `This turn failed: ${reason}` });
+      display.emit({ type: "past-failure", text: NOTICES.pastFailure(reason) });
     }
   }
   if (title) display.emit({ type: "title", title });

@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { ERRORS } from "../messages/errors.ts";
+import { NOTICES } from "../messages/notices.ts";
 import { deferred, OVER } from "../wire/waiting.ts";
 import {
   type Command,
@@ -159,7 +161,7 @@ export class Session {
   /** Sends a prompt, after any earlier one. Rejects with a `Failure` if the turn fails. */
   async prompt(parts: PromptPart[], signal?: AbortSignal, hooks: PromptHooks = {}): Promise<TurnResult> {
     if (!promptText(parts).trim() && parts.every(({ type }) => type === "text")) {
-      throw new Failure("invalid", "The prompt is empty.");
+      throw new Failure("invalid", ERRORS.emptyPrompt());
     }
     const { send = (conversation) => conversation.send(turn.id, parts, turn.signal), ended } = hooks;
     const turn: Turn = this.addTurn(randomUUID(), ended);
@@ -236,7 +238,7 @@ export class Session {
   async reopen(options: SessionOptions, host: SessionHost): Promise<void> {
     const { cwd, mode, model, thoughtLevel } = options;
     if (resolve(cwd) !== resolve(this.options.cwd))
-      throw new Failure("not_found", `Session ${this.id} is open in ${this.options.cwd}, not in ${cwd}.`);
+      throw new Failure("not_found", ERRORS.openElsewhere(this.id, this.options.cwd, cwd));
     const needsLoad = FIXED_AT_LOAD.some((key) => !isDeepStrictEqual(options[key], this.options[key]));
     this.context.redactor.learnFrom([options.mcpServers, options.addedMcpServers]);
     this.options = options;
@@ -380,7 +382,7 @@ export class Session {
   private reportUnasked(outcome: TurnOutcome): void {
     if (!(outcome instanceof Error)) return;
     const { message } = toFailure(outcome, this.context.redactor);
-    const text = `A turn that ZCode started by itself failed: ${message}`;
+    const text = NOTICES.ownTurnFailed(message);
     this.notify({ type: "notice", kind: "failure", severity: "error", text });
   }
 
@@ -396,7 +398,7 @@ export class Session {
   }
 
   private async load(): Promise<Conversation> {
-    if (this.closing) throw new Failure("not_found", `Session ${this.id} is closed.`);
+    if (this.closing) throw new Failure("not_found", ERRORS.closed(this.id));
     await this.conversation?.awaitStopped();
     if (!this.loading && this.conversation?.isOpen) return this.conversation;
     this.loading ??= this.reload().finally(() => {

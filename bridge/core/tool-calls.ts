@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { NOTICES } from "../messages/notices.ts";
 import { rows, text } from "../wire/json.ts";
 import type { ToolChange } from "../zcode/conversation.ts";
 import { finishedDiff, previewDiff, statedDiff, targetOf } from "./diffs.ts";
@@ -41,7 +42,7 @@ export class ToolCalls {
     return this.open.get(request.id) ?? this.withDiff(describe(request), request, true);
   }
 
-  failOpen(reason = "The turn ended before this tool did."): void {
+  failOpen(reason = NOTICES.toolUnfinished()): void {
     for (const { id, cwd } of this.open.values()) this.update({ id, cwd, status: "failed", output: reason });
   }
 

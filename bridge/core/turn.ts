@@ -1,3 +1,4 @@
+import { NOTICES } from "../messages/notices.ts";
 import { deferred, OVER, within } from "../wire/waiting.ts";
 import {
   addUsage,
@@ -96,7 +97,7 @@ export class Turn {
     if (this.phase.is === "over") return;
     const outcome = this.phase.is === "stopping" ? CANCELLED : this.withEarlierUsage(reported);
     const isCancelled = "stopReason" in outcome && outcome.stopReason === "cancelled";
-    this.calls.failOpen(isCancelled ? "Cancelled." : undefined);
+    this.calls.failOpen(isCancelled ? NOTICES.cancelled() : undefined);
     if (this.compacting) {
       const status = isCancelled ? "cancelled" : outcome instanceof Error ? "failed" : "completed";
       this.showCompaction({ id: this.compacting, status });

@@ -1,8 +1,10 @@
 // The diffs that a review can be about. None of them writes to the repository.
+
 import { cp, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Failure } from "../core/failure.ts";
+import { ERRORS } from "../messages/errors.ts";
 import type { GitOptions } from "./git.ts";
 import { emptyTree, findRepository, GitFailed, gitIn, headCommit, listing, track } from "./git.ts";
 
@@ -61,9 +63,7 @@ export function diffScope(
   };
   return diff().catch(
     explained((cause) =>
-      base
-        ? `git cannot show the changes since ${JSON.stringify(base)} in ${cwd} (${cause}). Name a branch or a commit.`
-        : `git cannot show the ${scope} changes in ${cwd} (${cause}). That needs a git repository.`,
+      base ? ERRORS.noChangesSince(JSON.stringify(base), cwd, cause) : ERRORS.noRepository(scope, cwd, cause),
     ),
   );
 }

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { realpath } from "node:fs/promises";
 import { Failure } from "../core/failure.ts";
+import { ERRORS } from "../messages/errors.ts";
 import { findProgram } from "../wire/programs.ts";
 import { isHomeOrRoot } from "./workspace.ts";
 
@@ -50,7 +51,7 @@ export function gitIn(cwd: string, variables: Record<string, string> = {}): Git 
   return async (args, options = {}) => {
     const { env, input = "", encoding = "utf8", maxBytes = MAX_OUTPUT_BYTES, outputFd, signal } = options;
     const program = findProgram("git");
-    if (!program) throw new Failure("setup", "git was not found. Put it on the server's PATH.");
+    if (!program) throw new Failure("setup", ERRORS.noGit());
     const inherited = Object.entries(process.env).filter(([name]) => !LOCATING_VARIABLES.test(name));
     const child = spawn(program, ["-C", cwd, ...SETTINGS, ...args], {
       env: { ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: "0", ...variables, ...env },
@@ -118,7 +119,7 @@ export async function findRepository(cwd: string): Promise<Repository> {
   const paths = ["index", "objects", "info/exclude"].flatMap((path) => ["--git-path", path]);
   const shown = ["--show-toplevel", "--show-prefix", "--show-object-format"];
   const answer = await gitIn(cwd)(["rev-parse", "--path-format=absolute", ...shown, ...paths]);
-  if (answer.startsWith("--")) throw new Failure("setup", "This git is too old. Install 2.32 or later.");
+  if (answer.startsWith("--")) throw new Failure("setup", ERRORS.oldGit());
   const [top = "", prefix = "", objectFormat = "", index = "", objects = "", excludeFile = ""] =
     answer.split("\n");
   const root = await realpath(top);

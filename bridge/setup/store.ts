@@ -19,13 +19,14 @@ export function storeProvider(host: Host, provider: NewProvider): Promise<string
   return withLock(host, () => addProvider(host, provider));
 }
 
-/** Removes every key that `setup` has stored. A store that this program cannot read stays as it is. */
-export async function clearStore(host: Host): Promise<void> {
-  if (!isFile(host, keyStorePath(host))) return;
-  await withLock(host, () => {
-    const { path, json, problem } = readKeyStore(host);
+/** Removes every key that `setup` has stored. False if there was none. An unreadable store stays as it is. */
+export async function clearStore(host: Host): Promise<boolean> {
+  if (!isFile(host, keyStorePath(host))) return false;
+  return withLock(host, () => {
+    const { path, json, entries, problem } = readKeyStore(host);
     if (problem) throw new Error(problem);
-    saveProviders(path, json, []);
+    if (entries.length > 0) saveProviders(path, json, []);
+    return entries.length > 0;
   });
 }
 

@@ -1,3 +1,4 @@
+import { ERRORS } from "../messages/errors.ts";
 import { Connection, INVALID_PARAMS, METHOD_NOT_FOUND, type Peer, RpcError } from "../wire/connection.ts";
 import { type Fields, fields, parseLine, rows, text } from "../wire/json.ts";
 import type { JsonPath } from "../wire/large-frame.ts";
@@ -147,7 +148,7 @@ export class Backend {
       isExpendable: isStoredBulk,
       skipped: log,
       silence: (method, waitedMs) =>
-        this.end(new ZCodeError("timeout", `ZCode did not answer ${method} within ${waitedMs / 1000} s.`)),
+        this.end(new ZCodeError("timeout", ERRORS.noAnswer(method, waitedMs / 1000))),
       observe,
     });
     const keep = (line: string): void => {
@@ -261,13 +262,10 @@ export class Backend {
   }
 
   private explain({ code, signal, error }: Exit, nodeProblem: string | undefined): ZCodeError {
-    const how = signal ? `was ended by ${signal}` : `exited with status ${code}`;
+    const how = signal ? ERRORS.killed(signal) : ERRORS.exited(code);
     const said = this.stderrTail.length > 0 ? `: ${this.stderrTail.join(" | ")}` : ".";
-    if (this.answered)
-      return new ZCodeError("crash", `ZCode ${how}, and starts again with the next prompt${said}`);
-    const cause = error
-      ? `ZCode could not be started: ${error.message}.`
-      : `ZCode ${how} as it started${said}`;
+    if (this.answered) return new ZCodeError("crash", ERRORS.crashed(how, said));
+    const cause = error ? ERRORS.notStarted(error.message) : ERRORS.diedAtStart(how, said);
     const blamesNode = nodeProblem && /sqlite|SyntaxError|is not a function/.test(said);
     return new ZCodeError("setup", blamesNode ? `${nodeProblem} ${cause}` : cause);
   }
@@ -281,10 +279,7 @@ function isStoredBulk(path: JsonPath): boolean {
 function decodeRefusal({ code, message, data }: RpcError): ZCodeError {
   // A sub-agent's session refuses prompts for good, with the same code as a busy one.
   if (fields(data).reasonCode === "guard.subagentReadOnly")
-    return new ZCodeError(
-      "invalid",
-      "A sub-agent's session is read-only. Send the prompt to its parent session.",
-    );
+    return new ZCodeError("invalid", ERRORS.readOnly());
   const kind = message.includes("session-lineage-invalid") ? "not_found" : ERROR_KINDS.get(code);
   // Older builds say only "Invalid params", and keep the reasons in `data`.
   const issues = message === "Invalid params" ? rows(parseLine(String(fields(data).message))) : [];

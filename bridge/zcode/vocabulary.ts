@@ -285,6 +285,7 @@ export interface Notice {
     | "model-changed"
     | "option"
     | "setup"
+    | "quota"
     | "background"
     | "compaction"
     | "command"

@@ -1,8 +1,11 @@
 // The commands that the bridge answers. Any other is a prompt to ZCode.
+
 import type { ContentBlock } from "@agentclientprotocol/sdk";
 import type { Command, Conversation, PromptPart } from "../../core/events.ts";
 import { toFailure } from "../../core/failure.ts";
 import { CLIENTS } from "../../messages/clients.ts";
+import { COMMANDS } from "../../messages/commands.ts";
+import { ERRORS } from "../../messages/errors.ts";
 import { bullets, inline, plain } from "../markdown.ts";
 import { besideText, promptParts } from "../prompt.ts";
 import type { Invocation, OwnCommand, Reply } from "./invocation.ts";
@@ -15,7 +18,7 @@ import { mcp, status, usage } from "./status.ts";
 import { undo } from "./undo.ts";
 
 const help: OwnCommand = {
-  description: "List the commands",
+  description: COMMANDS.aboutHelp,
   run: async ({ conversation }) =>
     bullets(
       listCommands(conversation.commands).map(
@@ -34,7 +37,14 @@ export function listCommands(ofZCode: Command[]): Command[] {
   const theirs = ofZCode.filter(({ name, source }) => source === "custom" || !OWN.has(name));
   const own = [...OWN]
     .filter(([name]) => !theirs.some((command) => command.name === name))
-    .map(([name, { description, hint }]): Command => ({ name, description, hint, source: "builtin" }));
+    .map(
+      ([name, { description, hint }]): Command => ({
+        name,
+        description: description(),
+        hint,
+        source: "builtin",
+      }),
+    );
   // Some builds leave `/plan` out of their list, and some editors send only the commands that are listed.
   if (!ofZCode.some(({ name }) => name === "plan"))
     own.push({ name: "plan", description: CLIENTS.planCommand(), hint: "[text]", source: "builtin" });
@@ -89,12 +99,12 @@ function actionFor(invocation: Invocation): Promise<Reply> | Reply | undefined {
 async function runOwn(command: OwnCommand, invocation: Invocation): Promise<Reply> {
   const { name, words } = invocation.command;
   const { hint, needs, accepts = hint ? /^/ : /^$/ } = command;
-  if (!accepts.test(words)) return `Usage: ${inline(usageOf(name, hint))}`;
+  if (!accepts.test(words)) return COMMANDS.usage(inline(usageOf(name, hint)));
   try {
     return await command.run(invocation);
   } catch (error) {
     const { kind, message } = toFailure(error, invocation.engine.redactor);
-    if (kind === "unsupported" && needs) return `This ZCode cannot ${needs}; a newer build can.`;
+    if (kind === "unsupported" && needs) return ERRORS.cannot(needs());
     if (kind === "invalid" || kind === "busy") return plain(message);
     throw error;
   }

@@ -3,14 +3,23 @@ import type { Engine } from "../../core/engine.ts";
 import type { Conversation } from "../../core/events.ts";
 import type { Session } from "../../core/session.ts";
 import type { Turn } from "../../core/turn.ts";
+import { COMMANDS } from "../../messages/commands.ts";
+import type { Keys } from "../auth.ts";
 import { promptParts } from "../prompt.ts";
 import type { TypedCommand } from "./parse.ts";
+
+export interface QuotaWindow {
+  label: string;
+  percentLeft: number;
+  resetsAt?: number;
+}
 
 /** What only the machine can tell. */
 export interface Installation {
   version(): Promise<string | undefined>;
   /** Undefined for a provider that is no Coding Plan. */
-  quota(providerId: string): Promise<{ label: string; percentLeft: number; resetsAt?: number }[] | undefined>;
+  quota(providerId: string): Promise<QuotaWindow[] | undefined>;
+  keys: Keys;
 }
 
 /** One use of a command. */
@@ -33,13 +42,13 @@ export interface Invocation {
 export type Reply = string | boolean;
 
 export interface OwnCommand {
-  description: string;
+  description(): string;
   /** Its arguments, if it takes any. */
   hint?: string;
   /** What its arguments must match. By default, any if it has a hint, and otherwise none. */
   accepts?: RegExp;
   /** What it needs of ZCode, to finish "This ZCode cannot …". */
-  needs?: string;
+  needs?(): string;
   run(invocation: Invocation): Promise<Reply>;
 }
 
@@ -47,6 +56,6 @@ export interface OwnCommand {
 export function noteUnsent({ session, command }: Invocation, reason: string): void {
   const names = promptParts(command.attachments).flatMap((part) => (part.type === "text" ? [] : part.name));
   if (names.length === 0) return;
-  const text = `${reason}, so this was not sent: ${names.join(", ")}.`;
+  const text = COMMANDS.unsent(reason, names);
   session.notify({ type: "notice", kind: "command", severity: "info", text });
 }

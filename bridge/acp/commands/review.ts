@@ -1,6 +1,8 @@
 // The product's own review, in a read-only session beside the conversation.
+
 import type { PromptPart, SessionEvent } from "../../core/events.ts";
 import type { Session } from "../../core/session.ts";
+import { COMMANDS } from "../../messages/commands.ts";
 import { prepareBrief } from "../../project/brief.ts";
 import { READ_ONLY } from "../../project/policies.ts";
 import { Words } from "../../project/words.ts";
@@ -10,7 +12,7 @@ import type { OwnCommand } from "./invocation.ts";
 const unsentFindings = new WeakMap<Session, string>();
 
 export const review: OwnCommand = {
-  description: "Review the uncommitted changes, or all since a base",
+  description: COMMANDS.aboutReview,
   hint: "[base]",
   accepts: /^\S*$/,
   async run({ engine, session, conversation, turn, command: { words: base } }) {

@@ -1,6 +1,9 @@
 // Commands that change or steer the session itself.
+
 import { promptText, type Task } from "../../core/events.ts";
 import { Failure, toFailure } from "../../core/failure.ts";
+import { COMMANDS } from "../../messages/commands.ts";
+import { ERRORS } from "../../messages/errors.ts";
 import { inline, plain } from "../markdown.ts";
 import { promptParts } from "../prompt.ts";
 import { type Invocation, noteUnsent, type OwnCommand, type Reply } from "./invocation.ts";
@@ -11,13 +14,13 @@ const GOAL_ACTIONS = /^(?:(show|pause|resume|clear)|(replace)\s+(.+))$/s;
 export async function goal(invocation: Invocation): Promise<Reply> {
   const { engine, conversation, turn, command } = invocation;
   const words = promptText(promptParts(command.sentence)).trim();
-  noteUnsent(invocation, "A goal takes no attachment");
+  noteUnsent(invocation, COMMANDS.goalAttachment());
   const [, bare, replace, objective = words] = GOAL_ACTIONS.exec(words || "show") ?? [];
   try {
     return (await conversation.goal({ action: bare ?? replace ?? "set", objective }, turn.signal)) || false;
   } catch (error) {
     if (toFailure(error, engine.redactor).kind !== "unsupported") throw error;
-    throw new Failure("unsupported", "This ZCode cannot pursue a goal; a newer build can.");
+    throw new Failure("unsupported", ERRORS.cannot(COMMANDS.pursuing()));
   }
 }
 
@@ -28,37 +31,37 @@ export async function plan({ conversation, turn, command }: Invocation): Promise
 }
 
 export const rename: OwnCommand = {
-  description: "Give this conversation a title",
+  description: COMMANDS.aboutRename,
   hint: "<title>",
   accepts: /./,
-  needs: "rename a conversation",
+  needs: COMMANDS.renaming,
   async run({ session, command }) {
     const title = command.words.replace(/\s+/g, " ");
     await session.rename(title);
-    return `Renamed to "${plain(title)}".`;
+    return COMMANDS.renamed(plain(title));
   },
 };
 
 export const tasks: OwnCommand = {
-  description: "List the background tasks, or stop one",
+  description: COMMANDS.aboutTasks,
   hint: "[stop <id>]",
   accepts: /^(stop\s+\S+)?$/,
-  needs: "stop a background task",
+  needs: COMMANDS.stopping,
   async run({ conversation, command: { words } }) {
     const running = conversation.tasks;
-    if (running.length === 0) return "No task is running in the background.";
+    if (running.length === 0) return COMMANDS.noTasks();
     const [, wanted = ""] = words.split(/\s+/);
     const task = running.find(({ id }, index) => [id, `${index + 1}`].includes(wanted));
     if (task) {
       await conversation.stopTask(task.id);
-      return `Stopped ${describe(task)}.`;
+      return COMMANDS.stopped(describe(task));
     }
     const list = running.map((each, index) => `${index + 1}. ${describe(each)}, ${inline(each.id)}`);
-    const unknown = wanted ? `There is no task ${inline(wanted)}. ` : "";
-    return `${list.join("\n")}\n\n${unknown}Stop one by its number or id: \`/tasks stop 1\`.`;
+    const unknown = wanted ? COMMANDS.noSuchTask(inline(wanted)) : "";
+    return COMMANDS.taskList(list.join("\n"), unknown);
   },
 };
 
 function describe({ title, isCommand }: Task): string {
-  return isCommand ? `the command ${inline(title)}` : `the sub-agent "${plain(title)}"`;
+  return isCommand ? COMMANDS.theCommand(inline(title)) : COMMANDS.theSubagent(plain(title));
 }

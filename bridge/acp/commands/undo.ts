@@ -1,7 +1,10 @@
 // Takes back the file changes of a turn.
+
 import type { PermissionOption, ToolCallContent } from "@agentclientprotocol/sdk";
 import { undoDiff } from "../../core/diffs.ts";
 import type { Conflict, PastTurn, Undo } from "../../core/events.ts";
+import { COMMANDS } from "../../messages/commands.ts";
+import { sentences } from "../../messages/message.ts";
 import { bullets, inline, markdown, plain } from "../markdown.ts";
 import { promptBlocks } from "../prompt.ts";
 import { shortPath } from "../tool-calls.ts";
@@ -11,37 +14,37 @@ import { describeEffects } from "./side-effects.ts";
 
 const MAX_QUOTED_PROMPT = 80;
 
-const OPTIONS: PermissionOption[] = [
-  { optionId: "undo", name: "Undo", kind: "allow_once" },
-  { optionId: "keep", name: "Keep the changes", kind: "reject_once" },
+const options = (): PermissionOption[] => [
+  { optionId: "undo", name: COMMANDS.undo(), kind: "allow_once" },
+  { optionId: "keep", name: COMMANDS.keep(), kind: "reject_once" },
 ];
 
 export const undo: OwnCommand = {
-  description: "Take back the last turn's file changes",
+  description: COMMANDS.aboutUndo,
   hint: "[earlier]",
   accepts: /^(earlier)?$/,
-  needs: "undo file changes",
+  needs: COMMANDS.undoing,
   async run({ session, conversation, command, confirm }) {
     const { cwd } = session.options;
     const { undo: plan, irreversible } = await conversation.planUndo();
     // Some editors approve every dialog, so going past a turn takes a command of its own.
     if (irreversible && !(plan && command.words)) return cannotUndo(irreversible, plan, cwd);
-    if (!plan) return "There are no file changes to undo.";
+    if (!plan) return COMMANDS.noChanges();
     const name = (path: string): string => inline(shortPath(path, cwd));
     const leftovers = describeEffects(plan.effects, cwd);
     if (plan.conflicts.length > 0) return refusal(plan.conflicts, name);
-    if (plan.files.length === 0) return ["Nothing can be undone.", ...leftovers].join(" ");
+    if (plan.files.length === 0) return sentences(COMMANDS.nothingToUndo(), ...leftovers);
 
     const diffs = plan.files.flatMap((file) => undoDiff(file) ?? []);
-    const changes = plan.files.map(
-      ({ path, isNew }) => `${name(path)} will be ${isNew ? "deleted" : "put back"}.`,
+    const changes = plan.files.map(({ path, isNew }) =>
+      (isNew ? COMMANDS.willDelete : COMMANDS.willRestore)(name(path)),
     );
     // A client may take the first location for the file of the first diff.
     const paths = new Set([...diffs, ...plan.files].map(({ path }) => path));
-    let answer = "Nothing was undone.";
+    let answer = COMMANDS.notUndone();
     await confirm(
       {
-        title: `Undo the file changes of ${plan.isLast ? "" : "an earlier turn, "}${label(plan)}`,
+        title: COMMANDS.undoTitle(label(plan), plan.isLast),
         kind: "edit",
         locations: [...paths].map((path) => ({ path })),
         content: [
@@ -49,7 +52,7 @@ export const undo: OwnCommand = {
           ...[...changes, ...leftovers].map(markdown),
         ],
       },
-      OPTIONS,
+      options(),
       async () => {
         const conflicts = await plan.apply();
         answer = conflicts.length > 0 ? refusal(conflicts, name) : report(plan, name, leftovers);
@@ -61,30 +64,28 @@ export const undo: OwnCommand = {
 };
 
 function cannotUndo(turn: PastTurn, earlier: Undo | undefined, cwd: string): string {
-  const reasons = describeEffects(turn.effects, cwd).join(" ");
-  const offer =
-    earlier && `\`/undo earlier\` takes back the file changes of an earlier turn, ${label(earlier)}.`;
-  return [`Nothing was undone: ZCode has no saved copy for ${label(turn)}. ${reasons}`, offer ?? []]
-    .flat()
-    .join("\n\n");
+  const reasons = sentences(...describeEffects(turn.effects, cwd));
+  const offer = earlier && COMMANDS.offerEarlier(label(earlier));
+  return [COMMANDS.noCopyOfTurn(label(turn), reasons), offer ?? []].flat().join("\n\n");
 }
 
 function report(plan: Undo, name: (path: string) => string, leftovers: string[]): string {
-  const done = plan.files.map(({ path, isNew }) => `${isNew ? "Deleted" : "Put back"} ${name(path)}`);
-  return ["Undone:", bullets(done), ...leftovers].join("\n\n");
+  const done = plan.files.map(({ path, isNew }) =>
+    (isNew ? COMMANDS.deleted : COMMANDS.restored)(name(path)),
+  );
+  return [COMMANDS.undone(), bullets(done), ...leftovers].join("\n\n");
 }
 
 function refusal(conflicts: Conflict[], name: (path: string) => string): string {
-  const lines = conflicts.map(
-    ({ path, wasChanged }) =>
-      `${name(path)} ${wasChanged ? "was changed or deleted since" : "has no usable saved copy"}`,
+  const lines = conflicts.map(({ path, wasChanged }) =>
+    (wasChanged ? COMMANDS.changedSince : COMMANDS.noCopy)(name(path)),
   );
-  return `Nothing was undone. ZCode puts back all of a turn's files or none, and:\n\n${bullets(lines)}`;
+  return COMMANDS.allOrNone(bullets(lines));
 }
 
 /** Names a turn by the start of its prompt. */
 function label({ prompt }: PastTurn): string {
-  if (prompt === undefined) return "the work that ZCode began by itself";
+  if (prompt === undefined) return COMMANDS.ownWork();
   const [line = ""] = typedText(promptBlocks(prompt)).trim().split("\n", 1);
   return `"${plain(line.length > MAX_QUOTED_PROMPT ? `${line.slice(0, MAX_QUOTED_PROMPT)}…` : line)}"`;
 }

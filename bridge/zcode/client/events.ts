@@ -1,4 +1,5 @@
 // Decodes the events of a session's feed.
+import { NOTICES } from "../../messages/notices.ts";
 import { count, type Fields, fields, isFields, text } from "../../wire/json.ts";
 import { inputIdOf } from "../v4/queue-items.ts";
 import type {
@@ -214,10 +215,9 @@ function decodeSessionUpdate(payload: Fields): DecodedEvent | undefined {
 /** A model request failed, and ZCode will make it again. */
 function decodeRetry({ attempt, nextAttempt, maxAttempts, delayMs, message, reason }: Fields): Notice {
   const next = count(nextAttempt) ?? (count(attempt) ?? 1) + 1;
-  const place = count(maxAttempts) ? `${next} of ${maxAttempts}` : next;
   const seconds = Math.ceil((count(delayMs) ?? 0) / 100) / 10;
-  const cause = text(message) ?? text(reason) ?? "no reason given";
-  const words = `The model request failed, so attempt ${place} follows in ${seconds} s: ${cause}`;
+  const cause = text(message) ?? text(reason) ?? NOTICES.noReason();
+  const words = NOTICES.retry(next, count(maxAttempts), seconds, cause);
   return { type: "notice", kind: "retry", severity: "info", text: words };
 }
 

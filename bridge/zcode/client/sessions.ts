@@ -1,5 +1,8 @@
 // The calls that open and find sessions, in words that each build accepts.
+
 import { isDeepStrictEqual } from "node:util";
+import { ERRORS } from "../../messages/errors.ts";
+import { NOTICES } from "../../messages/notices.ts";
 import { count, type Fields, fields, rows, text } from "../../wire/json.ts";
 import type { Backend } from "../backend.ts";
 import type { OpenRequest } from "../conversation.ts";
@@ -107,9 +110,7 @@ export async function openSession(backend: Backend, request: OpenRequest): Promi
     (request.id && (await resumeStored(backend, request.id, request))) ||
     (await createNew(backend, withChoice(request, [])));
   if (request.toolAllowlist && backend.rejects("session/create", "toolAllowlist")) {
-    backend.log(
-      "This ZCode cannot restrict a session's tools. Its mode and refused permissions still apply.",
-    );
+    backend.log(NOTICES.noToolLimit());
   }
   return opened;
 }
@@ -146,7 +147,7 @@ async function resumeStored(backend: Backend, id: string, asked: OpenRequest): P
   } catch (error) {
     if (!hasKind(error, "not_found")) throw error;
     if (asked.isEmpty) return undefined;
-    throw new ZCodeError("not_found", `ZCode has no session ${id} in ${asked.cwd}.`);
+    throw new ZCodeError("not_found", ERRORS.notInFolder(id, asked.cwd));
   }
 }
 

@@ -1,3 +1,4 @@
+import { NOTICES } from "../../messages/notices.ts";
 import type { SessionClient } from "../client/session-client.ts";
 import type { ConversationEvent, TurnId } from "../conversation.ts";
 import { ZCodeError } from "../errors.ts";
@@ -147,8 +148,7 @@ export class BackgroundWork {
 
   private failCalls(isOver: (agent: Subagent) => boolean): void {
     for (const [id, agent] of this.calls) {
-      if (isOver(agent))
-        this.takeCall({ id, status: "failed", output: "The sub-agent ended before this tool did." });
+      if (isOver(agent)) this.takeCall({ id, status: "failed", output: NOTICES.subagentEnded() });
     }
   }
 }

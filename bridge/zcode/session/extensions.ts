@@ -1,4 +1,5 @@
 // The calls on a session that take more than one request: goals, compaction and rewinds.
+import { ERRORS } from "../../messages/errors.ts";
 import { type Fields, fields, text } from "../../wire/json.ts";
 import { decodeModelRef } from "../client/snapshot.ts";
 import { ZCodeError } from "../errors.ts";
@@ -67,7 +68,7 @@ async function goBack(session: SessionParts, method: string, params: Fields): Pr
 
 async function requireNoConflicts({ client, cwd, turns }: SessionParts, target: Fields): Promise<void> {
   // A turn could change the files between the check and the call.
-  if (turns.isRunning) throw new ZCodeError("busy", "ZCode is still working. Wait for it, or stop it.");
+  if (turns.isRunning) throw new ZCodeError("busy", ERRORS.busy());
   const reasons = (await conflictsAt(client, cwd, target)).map(({ path, wasChanged }) =>
     wasChanged ? `${path} was changed or deleted since` : `${path} cannot be put back safely`,
   );

@@ -1,4 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
+import { ERRORS } from "../../messages/errors.ts";
+import { NOTICES } from "../../messages/notices.ts";
 import { fields, text } from "../../wire/json.ts";
 import type { Backend } from "../backend.ts";
 import type { DecodedEvent, TurnStart } from "../client/events.ts";
@@ -83,13 +85,13 @@ export class LoadedSession implements Conversation {
     }
     let { model } = settings.current;
     if (lostModel && model) {
-      const text = `The model ${modelName(lostModel)} is no longer available, so this conversation goes on with ${modelName(model)}.`;
+      const text = NOTICES.modelLost(modelName(lostModel), modelName(model));
       emit({ type: "notice", kind: "model-changed", severity: "warning", text });
     }
     const method = isNew ? "session/create" : "session/resume";
     if (request.additionalDirectories && backend.rejects(method, "additionalDirectories")) {
       const folders = request.additionalDirectories.join(", ");
-      warn(`This ZCode works in one folder only, so it was not given ${folders}.`);
+      warn(NOTICES.oneFolder(folders));
     }
     settings.listener = (current) => {
       emit({ type: "settings", settings: current });
@@ -226,7 +228,7 @@ export class LoadedSession implements Conversation {
 
   async planUndo(): Promise<UndoPlan> {
     const { client, cwd, turns, subagentWrites } = this.parts;
-    if (turns.isRunning) throw new ZCodeError("busy", "ZCode is still working. Wait for it, or stop it.");
+    if (turns.isRunning) throw new ZCodeError("busy", ERRORS.busy());
     await turns.awaitRelease();
     await client.requireLoaded();
     return planUndo(client, subagentWrites.filesOf, (callIds) => misplacedFiles(client, cwd, callIds));
@@ -334,9 +336,12 @@ export class LoadedSession implements Conversation {
       turns.dispatch({ type: "dismiss", turn });
       return;
     }
-    const ends = tasks.map(({ title, status }) => `"${title}" has ${status === "failed" ? status : "ended"}`);
-    const cause = ends.join(" and ") || (isReminder ? "A sub-agent makes no progress" : "A task has ended");
-    const text = `${cause} in the background, so ZCode goes on.`;
+    const ends = tasks.map(({ title, status }) =>
+      (status === "failed" ? NOTICES.taskFailed : NOTICES.taskEnded)(title),
+    );
+    const text = NOTICES.goesOn(
+      ends.length > 0 ? ends : [isReminder ? NOTICES.noProgress() : NOTICES.someTaskEnded()],
+    );
     turns.dispatch({
       type: "show",
       turn,

@@ -1,3 +1,4 @@
+import { NOTICES } from "../../messages/notices.ts";
 import { deferred, unlessAborted, within } from "../../wire/waiting.ts";
 import type { ConversationEvent } from "../conversation.ts";
 import type { UserRequest } from "../interactions.ts";
@@ -122,7 +123,7 @@ export class Requests {
   private endUnreported({ id }: ToolChange, turn: TurnHandle | undefined, isRefused: boolean): void {
     const change: ToolChange = isRefused
       ? { id, status: "failed" }
-      : { id, status: "completed", output: "Allowed. ZCode does not report this call's result." };
+      : { id, status: "completed", output: NOTICES.allowed() };
     if (turn) this.session.turns.dispatch({ type: "show", turn: turn.id, content: { type: "tool", change } });
     else this.emit({ type: "content", content: { type: "tool", change } });
   }

@@ -1,4 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
+import { ERRORS } from "../../messages/errors.ts";
+import { NOTICES } from "../../messages/notices.ts";
 import { withOffered } from "../client/providers.ts";
 import type { SessionClient } from "../client/session-client.ts";
 import type { Opened } from "../client/sessions.ts";
@@ -67,7 +69,7 @@ export class SessionSettings {
     const attempt = (setting: string, change: () => Promise<unknown>): Promise<unknown> =>
       change().catch((error) => {
         if (!warn || !REFUSALS.some((kind) => hasKind(error, kind))) throw error;
-        warn(`This conversation's ${setting} could not be restored: ${error.message}`);
+        warn(NOTICES.notRestored(setting, error.message));
       });
     if (isNew && mode === "plan" && this.last.mode !== "plan")
       this.planFlag = await this.client.hasPlanFlag();
@@ -75,11 +77,11 @@ export class SessionSettings {
     const isAnswered = snapshot.messages.some(({ role }) => role === "assistant");
     const isUncertain = !isNew && !isAnswered && !this.isDelegated && (await this.client.hasPlanFlag());
     if (isUncertain || (mode && mode !== this.current.mode))
-      await attempt("mode", () => this.restoreMode(mode ?? this.last.mode, warn));
+      await attempt(NOTICES.mode(), () => this.restoreMode(mode ?? this.last.mode, warn));
     if (model && !isDeepStrictEqual(this.findModel(model).ref, this.last.model))
-      await attempt("model", () => this.setModel(model));
+      await attempt(NOTICES.model(), () => this.setModel(model));
     if (thoughtLevel && thoughtLevel !== this.last.thoughtLevel && this.offersLevel(thoughtLevel))
-      await attempt("thought level", () => this.setThoughtLevel(thoughtLevel));
+      await attempt(NOTICES.thoughtLevel(), () => this.setThoughtLevel(thoughtLevel));
   }
 
   async setMode(mode: string): Promise<unknown> {
@@ -89,7 +91,7 @@ export class SessionSettings {
     const settings = await this.client.settingsAfter(reply);
     this.planFlag = mode === "plan";
     this.reported(settings);
-    assertApplied("mode", mode, this.current.mode);
+    assertApplied(NOTICES.mode(), mode, this.current.mode);
     return reply;
   }
 
@@ -101,7 +103,7 @@ export class SessionSettings {
       this.saving,
     );
     this.reported(await this.client.settingsAfter(reply));
-    assertApplied("model", modelName(model.ref), this.last.model && modelName(this.last.model));
+    assertApplied(NOTICES.model(), modelName(model.ref), this.last.model && modelName(this.last.model));
     return reply;
   }
 
@@ -116,13 +118,10 @@ export class SessionSettings {
         // ZCode calls a level that the model lacks an internal error.
         if (!hasKind(error, "unknown") || this.offersLevel(thoughtLevel)) throw error;
         const levels = this.last.thoughtLevels.map(({ value }) => value).join(", ") || "none";
-        throw new ZCodeError(
-          "rejected",
-          `The model has no thought level ${JSON.stringify(thoughtLevel)}. It has: ${levels}.`,
-        );
+        throw new ZCodeError("rejected", ERRORS.noLevel(JSON.stringify(thoughtLevel), levels));
       });
     this.reported(await this.client.settingsAfter(reply));
-    assertApplied("thought level", thoughtLevel, this.last.thoughtLevel);
+    assertApplied(NOTICES.thoughtLevel(), thoughtLevel, this.last.thoughtLevel);
     return reply;
   }
 
@@ -133,9 +132,7 @@ export class SessionSettings {
     } catch (error) {
       if (!/plan and goal/i.test(String(error))) throw error;
       await this.client.call("session/goal", { action: "pause" });
-      warn?.(
-        "The goal is paused, so that plan mode can go on. To pursue it, leave plan mode and send /goal resume.",
-      );
+      warn?.(NOTICES.goalPaused());
       await this.setMode(mode);
     }
   }
@@ -156,17 +153,14 @@ export class SessionSettings {
     // A provider added since the session opened is not listed, and ZCode will judge it.
     if (typeof wanted !== "string") return { ref: wanted, label: wanted.modelId };
     // A guess between providers would decide whose key is billed.
-    const [cause, choices] =
-      namesakes.length > 0 ? ["Several providers have the", namesakes] : ["ZCode has no", models];
+    const [problem, choices] =
+      namesakes.length > 0 ? [ERRORS.sharedModel, namesakes] : [ERRORS.noModel, models];
     const names = choices.map(({ ref }) => modelName(ref)).join(", ");
-    throw new ZCodeError("rejected", `${cause} model ${JSON.stringify(name)}. Choose from: ${names}.`);
+    throw new ZCodeError("rejected", problem(JSON.stringify(name), names));
   }
 }
 
 function assertApplied(setting: string, wanted: string, actual: string | undefined): void {
   if (actual === wanted) return;
-  throw new ZCodeError(
-    "rejected",
-    `ZCode did not apply the ${setting} ${wanted}: it is still ${actual ?? "unset"}.`,
-  );
+  throw new ZCodeError("rejected", ERRORS.notApplied(setting, wanted, actual ?? "unset"));
 }

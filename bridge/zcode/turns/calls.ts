@@ -1,4 +1,5 @@
 // Follows a call that changes the history or leaves ZCode working, such as a goal or a compaction.
+import { ERRORS } from "../../messages/errors.ts";
 import { Unloaded, ZCodeError } from "../errors.ts";
 import { cleanUp, type Draft, without } from "./draft.ts";
 import { addEvidence, adopt, markAnchorStale } from "./lifecycle.ts";
@@ -55,7 +56,7 @@ export function lockProbed(draft: Draft, call: Call, isLocked: boolean): void {
     return;
   }
   if (turns.length === 0 && lockChange === "failed")
-    call.failure = new ZCodeError("unknown", "ZCode could not do it, and gave no reason.");
+    call.failure = new ZCodeError("unknown", ERRORS.callFailed());
   finishCall(draft, call);
 }
 

@@ -1,5 +1,6 @@
 // Snapshots do not say where a turn begins, or how it ended. These pure functions work it out.
 
+import { ERRORS } from "../../messages/errors.ts";
 import { type Outcome, outcomeOf } from "../client/events.ts";
 import type { LockChange } from "../client/session-client.ts";
 import type { Message } from "../client/snapshot.ts";
@@ -71,18 +72,16 @@ export function conclude(
   if (stored && (release !== "failed" || "error" in stored)) return stored;
   if (release === "failed") {
     const mayYetTellCause = !cause && started && mayLag;
-    return mayYetTellCause ? undefined : failure("The turn failed, and ZCode gave no reason.");
+    return mayYetTellCause ? undefined : failure(ERRORS.failedSilently());
   }
   if (mayYetStart(turn, messages)) {
-    return idleForMs < START_MS
-      ? undefined
-      : failure("ZCode accepted the prompt but never started the turn.");
+    return idleForMs < START_MS ? undefined : failure(ERRORS.neverStarted());
   }
   if (mayLag || !(release || fromSnapshots || (started && lastError))) return undefined;
   const last = messages.at(-1);
   return turn.input !== "words" || (release && last?.role === "assistant" && last.finished)
     ? { stopReason: "end_turn", usage: usageOf(messages) }
-    : failure("The turn ended without an answer, and ZCode gave no reason.");
+    : failure(ERRORS.noReply());
 }
 
 /** Nothing shows that the turn has run, or that ZCode has freed its lock. */

@@ -1,10 +1,9 @@
 // Events and snapshots both pass through here, so either can take over from the other without losing or
 // repeating anything.
+import { NOTICES } from "../../messages/notices.ts";
 import type { Message } from "../client/snapshot.ts";
 import { withStatedExit } from "../client/tool-changes.ts";
 import { type Content, isOpen, type Notice, type Speech, type ToolChange } from "../vocabulary.ts";
-
-const DISCARDED = "The connection to the model broke. Disregard its unfinished answer: it starts again.";
 
 /** How many characters were passed on. */
 interface Length {
@@ -47,7 +46,7 @@ export function deliver(delivered: Delivered, content: Content): Delivery {
 export function discard(before: Delivered, messageId: string | undefined, callIds: string[] = []): Delivery {
   const delivery: Delivery = [before, []];
   for (const { id } of before.openCalls.filter(({ id }) => callIds.includes(id))) {
-    const output = "The connection to the model broke.";
+    const output = NOTICES.connectionBroke();
     extend(delivery, deliverCall(delivery[0], { id, status: "failed", output }));
   }
   const messages = messagesOf(before);
@@ -57,7 +56,7 @@ export function discard(before: Delivered, messageId: string | undefined, callId
     type: "notice",
     kind: "discarded",
     severity: "warning",
-    text: DISCARDED,
+    text: NOTICES.discarded(),
     messageId,
   };
   return [{ ...delivery[0], latest: undefined, earlier: kept }, [...delivery[1], notice]];

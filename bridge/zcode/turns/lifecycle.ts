@@ -1,4 +1,5 @@
 // Opens and ends turns.
+import { ERRORS } from "../../messages/errors.ts";
 import type { Outcome } from "../client/events.ts";
 import { TurnFailed, ZCodeError } from "../errors.ts";
 import type { TurnResult } from "../vocabulary.ts";
@@ -12,9 +13,6 @@ export const CANCELLED: TurnResult = { stopReason: "cancelled" };
 const FIRST_POLL_MS = 50;
 /** How many ids of past turns and dropped inputs are kept. */
 const PAST_KEPT = 32;
-
-const NEEDS_DESKTOP =
-  "This provider signs each request through the ZCode desktop app (a login or a captcha), which a bridge cannot do. Add a provider with an API key in ZCode's settings and select one of its models.";
 
 /** Adds a turn in the phase `sent`. */
 export function open(
@@ -132,12 +130,12 @@ export function markAnchorStale(state: State): void {
 /** The error of a turn whose session was closed for this reason. */
 export function interruption(reason: Error): Error {
   return reason instanceof ZCodeError && reason.kind === "not_found"
-    ? new ZCodeError("crash", "ZCode unloaded the session in the middle of a turn.")
+    ? new ZCodeError("crash", ERRORS.unloaded())
     : reason;
 }
 
 function explain({ needsDesktop, requestError }: Evidence, outcome: Outcome | Error): TurnResult | Error {
   if (outcome instanceof Error || "stopReason" in outcome) return outcome;
-  if (needsDesktop) return new ZCodeError("auth", NEEDS_DESKTOP);
+  if (needsDesktop) return new ZCodeError("auth", ERRORS.needsDesktop());
   return new TurnFailed({ retryAfterSeconds: requestError?.retryAfterSeconds, ...outcome.error });
 }

@@ -1,4 +1,5 @@
 // Takes a prompt from the queue to its turn, and back to the queue if it has to be sent again.
+import { ERRORS } from "../../messages/errors.ts";
 import { hasKind, ZCodeError } from "../errors.ts";
 import { cleanUp, type Draft, without } from "./draft.ts";
 import type { PromptCommand } from "./input.ts";
@@ -59,7 +60,7 @@ export function unpark(draft: Draft, turn: Turn, itemId?: string): void {
 
 export function unparked(draft: Draft, turn: Turn): void {
   if (!isAccepted(turn) || turn.evidence.sawStart) return;
-  promptRefused(draft, turn, new ZCodeError("busy", "ZCode is still working. Wait for it, or stop it."));
+  promptRefused(draft, turn, new ZCodeError("busy", ERRORS.busy()));
 }
 
 /**

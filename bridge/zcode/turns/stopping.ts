@@ -1,4 +1,6 @@
 // Ends a turn's work by ever stronger means: a stop, unloading the session, a restart of ZCode.
+import { ERRORS } from "../../messages/errors.ts";
+import { NOTICES } from "../../messages/notices.ts";
 import { Unloaded, ZCodeError } from "../errors.ts";
 import { cleanUp, type Draft } from "./draft.ts";
 import type { Timer } from "./input.ts";
@@ -11,9 +13,6 @@ const PATIENCE_MS = 3_000;
 /** How long a cancelled turn may run on, so that other sessions' turns can finish before a restart. */
 const OTHERS_MS = 30_000;
 const OTHERS_CHECK_MS = 100;
-
-const RESTARTED = "ZCode was restarted, because it would not stop a cancelled turn.";
-const IGNORED = `ZCode has not stopped the cancelled turn, which may still change files. It is restarted when the other sessions' turns end, or in ${OTHERS_MS / 1000} s at most.`;
 
 export function stop(draft: Draft, turn: Turn): void {
   // A turn whose end waits for a steer must not go on as that steer's turn.
@@ -73,7 +72,7 @@ export function stopIfDue(draft: Draft, turn: Turn, { isPaused, othersWork }: Ti
   const { phase } = turn;
   if (phase.is !== "stopping") {
     if (now < stopDeadline(state, turn, now)) return;
-    const message = `ZCode showed no sign of life for ${state.options.stallMs / 1000} s, so the turn was stopped. ZCODE_BRIDGE_STALL_TIMEOUT sets that limit.`;
+    const message = ERRORS.stalled(state.options.stallMs / 1000);
     giveUp(draft, turn, new ZCodeError("timeout", message));
   } else if (phase.by === "restart") {
     if (!othersWork || now >= phase.until) effects.push({ type: "restart", reason: restarted() });
@@ -87,11 +86,16 @@ export function stopIfDue(draft: Draft, turn: Turn, { isPaused, othersWork }: Ti
   } else {
     turn.phase = { is: "stopping", by: "restart", until: now + OTHERS_MS };
     if (othersWork)
-      draft.events.push({ type: "notice", kind: "stop-ignored", severity: "warning", text: IGNORED });
+      draft.events.push({
+        type: "notice",
+        kind: "stop-ignored",
+        severity: "warning",
+        text: NOTICES.stopIgnored(OTHERS_MS / 1000),
+      });
     else effects.push({ type: "restart", reason: restarted() });
   }
 }
 
 function restarted(): Error {
-  return new Unloaded("crash", RESTARTED);
+  return new Unloaded("crash", ERRORS.restartedToStop());
 }

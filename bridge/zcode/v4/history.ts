@@ -1,5 +1,7 @@
 // Going back by v4: in the files, in the conversation, or into a copy of it.
+
 import { isAbsolute } from "node:path";
+import { ERRORS } from "../../messages/errors.ts";
 import { type Fields, fields, rows, text } from "../../wire/json.ts";
 import { ZCodeError } from "../errors.ts";
 import { groupBy } from "../group-by.ts";
@@ -68,7 +70,7 @@ export async function planUndo(
     async apply() {
       const { applied, preview: latest } = await rewindTurn(address, header, read);
       if (applied === true || conflictsOf(latest).length > 0) return conflictsOf(latest);
-      throw new ZCodeError("unknown", "ZCode did not put the files back.");
+      throw new ZCodeError("unknown", ERRORS.notPutBack());
     },
   };
   return { undo, irreversible };
@@ -185,17 +187,10 @@ export async function lastPrompt(
   const { rows: all, base } = await readRows(address, allows("canEdit"));
   const row = all.findLast(allows("canEdit"));
   if (!row) return undefined;
-  if (row.guided)
-    throw new ZCodeError(
-      "invalid",
-      "The last turn was steered, and ZCode can run only a steer's words again. Send a new prompt.",
-    );
+  if (row.guided) throw new ZCodeError("invalid", ERRORS.steeredTurn());
   const cut = all.slice(all.findIndex(({ turnId }) => turnId === row.turnId));
   if (cut.some(({ origin }) => origin === "goalContinuation"))
-    throw new ZCodeError(
-      "invalid",
-      "A goal has run since the last prompt, and a retry would cut out its turns. Send a new prompt.",
-    );
+    throw new ZCodeError("invalid", ERRORS.goalSince());
   const isMessage = ({ kind }: Fields): boolean => kind === "userInput" || kind === "assistantText";
   return {
     text: text(row.text) ?? "",

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
+import { ERRORS } from "../../messages/errors.ts";
 import { type Fields, fields } from "../../wire/json.ts";
 import { ZCodeError } from "../errors.ts";
 import { type PromptPart, promptText } from "../vocabulary.ts";
@@ -27,8 +28,7 @@ export class Inputs {
   async send(parts: PromptPart[], inputId: string): Promise<string | undefined> {
     const text = promptText(parts);
     const envelope = { commandId: inputId };
-    if (/^\/compact\s+\S/.test(text))
-      throw new ZCodeError("invalid", "This ZCode takes no instructions after /compact.");
+    if (/^\/compact\s+\S/.test(text)) throw new ZCodeError("invalid", ERRORS.plainCompact());
     if (/^\/compact(\s|$)/.test(text)) return void (await runCommand(this.address, "compact", {}, envelope));
     const files = parts.filter((part) => part.type === "attachment").map((part) => this.store(part));
     const attachments = files.length > 0 ? files : undefined;

@@ -2,6 +2,7 @@
 
 import type { Suite } from "../../harness/scenario.ts";
 import { bridgeInvariants } from "../shared/bridge-checks.ts";
+import { ACCOUNT } from "./account.ts";
 import { APPROVALS } from "./approvals.ts";
 import { CANCEL } from "./cancel.ts";
 import { CLIENTS } from "./clients.ts";
@@ -41,6 +42,7 @@ const FEATURES = [
   PERMISSIONS,
   APPROVALS,
   USAGE,
+  ACCOUNT,
   CANCEL,
   PROMPT_CONTENT,
   SESSIONS,

@@ -93,7 +93,8 @@ class Machine {
       allowedCommands: [],
       checkTimeoutMs: 60_000,
     } satisfies McpSettings;
-    const installation = { version: async () => this.build.version, quota: async () => undefined };
+    const keys = { read: () => ({ providers: [] }), removeStored: async () => false };
+    const installation = { keys, version: async () => this.build.version, quota: async () => undefined };
     const served =
       command === stage.commands.acp
         ? serveAcp({ ...streams, defaultMode: "build", installation })
