@@ -13,10 +13,22 @@ export type ToolUse = (
   consent?: { word: string; answer: "allow" | "deny" | "stop" };
 };
 
+/** A call that touches no file, such as a command or a question. */
+export interface OtherCall {
+  step: Step;
+  /** A word that only this call's input holds. */
+  word: string;
+  /** The option that the user chooses, if it is a question. */
+  choice?: string;
+  /** What its result must tell the model. */
+  tells: string[];
+}
+
 /** One response of the model's. The last of a turn has no calls. */
 export interface Response {
   text: string;
   calls: ToolUse[];
+  other?: OtherCall;
 }
 
 export interface Prompt {
@@ -51,10 +63,11 @@ export interface Plan {
 export const isPrompt = (action: Action): action is Prompt => "responses" in action;
 
 export function scriptOf({ actions }: Plan): Script {
-  const stepsOf = ({ text, calls }: Response): Step[] => [
+  const stepsOf = ({ text, calls, other }: Response): Step[] => [
     // Two deltas, so that a lost one shows.
     say(text.slice(0, 4), text.slice(4)),
     ...calls.map(({ name, input }): Step => ({ type: "tool", name, input })),
+    ...(other ? [other.step] : []),
   ];
   const prompts = actions.filter(isPrompt);
   return answering(

@@ -42,9 +42,15 @@ function judgeCard({ call, outcome, before }: ToolResult, card: Json): Differenc
   ];
 }
 
+/** The cards of the calls that read or write a file. */
+const fileCardsIn = (updates: Frame[]): Json[] =>
+  callsIn(updates)
+    .map(({ state }) => state)
+    .filter(({ kind }) => kind === "read" || kind === "edit");
+
 /** The cards must be those of the calls, in order. A stopped call may have none. */
 function judgeCards(results: ToolResult[], updates: Frame[]): Difference[] {
-  const cards = callsIn(updates).map(({ state }) => state);
+  const cards = fileCardsIn(updates);
   const due = results.filter(({ outcome }) => outcome !== "stopped").length;
   return [
     ...unless(
@@ -83,9 +89,10 @@ export const toldOfTurn: Invariant = ({ turn, observed: { reply } }, frames) => 
 
 export const asksWhenDue: Invariant = ({ turn, before: { mode } }, frames) => {
   if (!turn) return undefined;
-  const questions = toClient(frames, "session/request_permission").map(({ message }) =>
-    JSON.stringify(message),
-  );
+  const others = turn.responses.flatMap(({ other }) => other?.word ?? []);
+  const questions = toClient(frames, "session/request_permission")
+    .map(({ message }) => JSON.stringify(message))
+    .filter((question) => !others.some((word) => question.includes(word)));
   const results = resultsOf(turn);
   const subjects = questions.map((question) =>
     results.findLast(({ call }) => call.consent && question.includes(call.consent.word)),
@@ -167,7 +174,7 @@ export const toldOfSession: Invariant = ({ observed, before, after, allTurns }, 
       { otherTurns: strangers.map(({ prompt }) => prompt.name) },
     ),
     // Where a stopped call has no card, the later cards cannot be matched to their calls.
-    ...(callsIn(updates).length === before.turns.flatMap(resultsOf).length ||
+    ...(fileCardsIn(updates).length === before.turns.flatMap(resultsOf).length ||
     !before.turns.some(({ isStopped }) => isStopped)
       ? judgeCards(before.turns.flatMap(resultsOf), updates)
       : []),

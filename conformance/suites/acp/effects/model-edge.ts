@@ -9,7 +9,7 @@ import {
 } from "../../../../fake-zcode/index.ts";
 import { PLANTED_KEY, SECOND_PROVIDER } from "../../../harness/targets/providers.ts";
 import { spoken } from "../shared/scripted.ts";
-import { imageOf } from "./actions.ts";
+import { imageOf, type OtherCall } from "./actions.ts";
 import { type Difference, type Invariant, unless } from "./invariant.ts";
 import { type Expectation, isCompaction, resultsOf, type ToolResult, type Turn } from "./reference.ts";
 
@@ -20,17 +20,18 @@ interface Item {
   role: "user" | "assistant";
   /** A text, an image's data, or a tool call. */
   value: string;
-  /** Where in a block it stands, or -1. */
-  findIn(block: Block): number;
+  isIn(block: Block): boolean;
 }
 
+/** Far below any default of ZCode's. With less, the model could not write a file of the usual size. */
+const MIN_OUTPUT_TOKENS = 4096;
 const SUMMARY = spoken(PLAIN_REPLY);
 
 const textItem = (what: string, role: Item["role"], value: string): Item => ({
   what,
   role,
   value,
-  findIn: (block) => (block.type === "text" ? block.text.indexOf(value) : -1),
+  isIn: (block) => block.type === "text" && block.text.includes(value),
 });
 
 function isUseOf({ call }: ToolResult, block: Block): boolean {
@@ -45,14 +46,12 @@ function isUseOf({ call }: ToolResult, block: Block): boolean {
 
 function promptItems({ prompt: { text, file, image } }: Turn): Item[] {
   const data = image && imageOf(image);
-  const findImage = (block: Block): number =>
-    block.type === "image" && block.source.data === data && block.source.media_type === "image/png" ? 0 : -1;
+  const isImage = (block: Block): boolean =>
+    block.type === "image" && block.source.data === data && block.source.media_type === "image/png";
   return [
     textItem("the text of a prompt", "user", text),
     ...(file ? [textItem("the file of a prompt", "user", file)] : []),
-    ...(data
-      ? [{ what: "the image of a prompt", role: "user" as const, value: data, findIn: findImage }]
-      : []),
+    ...(data ? [{ what: "the image of a prompt", role: "user" as const, value: data, isIn: isImage }] : []),
   ];
 }
 
@@ -73,7 +72,7 @@ function blocksIn({ body }: ModelCall): { role: string; block: Block }[] {
 /** The indexes of the blocks that hold an item. */
 function placesOf(item: Item, call: ModelCall): number[] {
   return blocksIn(call).flatMap(({ role, block }, index) =>
-    role === item.role && item.findIn(block) >= 0 ? index : [],
+    role === item.role && item.isIn(block) ? index : [],
   );
 }
 
@@ -241,11 +240,27 @@ function judgeResult(
   ];
 }
 
+function judgeOtherResult({ word, tells }: OtherCall, blocks: Block[]): Difference[] {
+  const use = blocks
+    .filter((block) => block.type === "tool_use")
+    .find(({ input }) => JSON.stringify(input).includes(word));
+  const result = blocks
+    .filter((block) => block.type === "tool_result")
+    .find((block) => block.tool_use_id === use?.id);
+  const text = textOfBlocks(result?.content);
+  return unless(
+    tells.every((part) => text.includes(part)),
+    `does not tell the model what came of its \`${use?.name ?? "tool"}\` call`,
+    { holds: tells },
+    { text },
+  );
+}
+
 export const holdsTrueResults: Invariant = eachTurnCall((call, turns) => {
   const blocks = blocksIn(call).map(({ block }) => block);
   // From the end, since a file may be read again and ZCode may keep turns that it has summarized.
   const unmatched = new Set(blocks.toReversed());
-  return turns
+  const ofFiles = turns
     .flatMap(resultsOf)
     .toReversed()
     .flatMap((result) => {
@@ -253,6 +268,8 @@ export const holdsTrueResults: Invariant = eachTurnCall((call, turns) => {
       if (use) unmatched.delete(use);
       return judgeResult(result, use, blocks);
     });
+  const others = turns.flatMap(({ responses }) => responses.flatMap(({ other }) => other ?? []));
+  return [...ofFiles, ...others.flatMap((other) => judgeOtherResult(other, blocks))];
 });
 
 const FIRST_PROVIDER = "first";
@@ -299,6 +316,12 @@ export const followsChoices: Invariant = (step, frames) => {
         "does not offer the model the session's tools",
         { tools: needed },
         { tools: needed.filter((name) => offered.includes(name)) },
+      ),
+      ...unless(
+        body.max_tokens >= MIN_OUTPUT_TOKENS,
+        "leaves the model too little room for its answer",
+        { atLeast: MIN_OUTPUT_TOKENS },
+        { max_tokens: body.max_tokens },
       ),
       ...unless(textOfBlocks(body.system), "sends the model no system prompt", "a system prompt", "none"),
     ];

@@ -1,7 +1,8 @@
 // Generates plans. Each has every episode once, in a random order and with random contents, so that one
 // run tries every action, and other seeds try them after each other in other ways.
 import fc from "fast-check";
-import type { Action, Plan, Prompt, Response, ToolUse } from "./actions.ts";
+import { harmlessCommand } from "../../../../fake-zcode/index.ts";
+import type { Action, OtherCall, Plan, Prompt, Response, ToolUse } from "./actions.ts";
 
 type Answer = NonNullable<ToolUse["consent"]>["answer"];
 
@@ -84,6 +85,33 @@ class Planner {
     return this.prompt([calls], { image: ++this.#count, file: this.line() });
   }
 
+  /** A prompt after which the model runs a command that fails, and then asks a question. */
+  commandAndQuestion(): Prompt {
+    const [command, question] = [`ran${++this.#count}x`, `asked${++this.#count}x`];
+    const options = ["Red", "Blue", "Green"].map((label) => ({ label }));
+    const others: OtherCall[] = [
+      {
+        step: harmlessCommand(`echo ${command}; echo last line; exit 47`),
+        word: command,
+        tells: [command, "last line", "47"],
+      },
+      {
+        step: {
+          type: "question",
+          questions: [{ question: `Which, ${question}?`, header: "Colour", options }],
+        },
+        word: question,
+        choice: "Blue",
+        tells: ["Blue"],
+      },
+    ];
+    const prompt = this.prompt(others.map(() => []));
+    return {
+      ...prompt,
+      responses: prompt.responses.map((response, index) => ({ ...response, other: others[index] })),
+    };
+  }
+
   /** Changes the model and then its thought level. */
   picks(): Action[] {
     return (["model", "thought_level"] as const).map((category) => ({
@@ -112,7 +140,11 @@ function across(verb: "reload" | "compact" | "fork"): (planner: Planner) => void
 /** Each episode starts and ends in build mode. */
 const EPISODES: Record<string, (planner: Planner) => void> = {
   reload: across("reload"),
-  compact: across("compact"),
+  compact(p) {
+    // Enough turns that a compaction must leave some out.
+    p.add(p.prompt(), p.prompt(), p.prompt());
+    across("compact")(p);
+  },
   fork: across("fork"),
   anotherSession(p) {
     p.add(p.prompt(), { verb: "new" }, ...p.picks(), mode("yolo"), p.prompt([[p.write("deny")]]));
@@ -121,6 +153,9 @@ const EPISODES: Record<string, (planner: Planner) => void> = {
   retry(p) {
     p.add(p.prompt(), p.prompt([[read(p.file())]]), ...p.picks(), p.prompt([], { verb: "retry" }));
     p.add({ verb: "reload" }, p.prompt());
+  },
+  otherTools(p) {
+    p.add(p.commandAndQuestion());
   },
   longTexts(p) {
     const prompt = p.prompt([[read(p.file(p.longText()))]], { file: p.longText() });

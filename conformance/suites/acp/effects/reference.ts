@@ -1,7 +1,7 @@
 // The reference model: what must be true at ZCode's edges after each action. It is pure, and knows no protocol.
 import type { Tree } from "../../../harness/drivers/repository.ts";
 import { optionOf } from "../shared/steps.ts";
-import { isPrompt, type Prompt, type ToolUse } from "./actions.ts";
+import { isPrompt, type OtherCall, type Prompt, type ToolUse } from "./actions.ts";
 import type { Observation } from "./user.ts";
 
 /** What must come of a tool call. */
@@ -18,7 +18,7 @@ export interface ToolResult {
 export interface Turn {
   prompt: Prompt;
   /** The responses that ZCode received. */
-  responses: { text: string; results: ToolResult[] }[];
+  responses: { text: string; results: ToolResult[]; other?: OtherCall }[];
   isStopped: boolean;
 }
 
@@ -76,7 +76,7 @@ function resultOf(call: ToolUse, mode: string, before: string | undefined): Tool
 /** Plays a turn on `disk`. */
 function playTurn(prompt: Prompt, mode: string, disk: Disk): Turn {
   const turn: Turn = { prompt, responses: [], isStopped: false };
-  for (const [index, { text, calls }] of prompt.responses.entries()) {
+  for (const [index, { text, calls, other }] of prompt.responses.entries()) {
     turn.isStopped ||= index === prompt.stopBefore;
     if (turn.isStopped) break;
     const results = calls.map((call): ToolResult => {
@@ -87,7 +87,7 @@ function playTurn(prompt: Prompt, mode: string, disk: Disk): Turn {
       turn.isStopped = result.outcome === "stopped";
       return result;
     });
-    turn.responses.push({ text, results });
+    turn.responses.push({ text, results, other });
   }
   return turn;
 }

@@ -140,6 +140,8 @@ class User {
     const consents = responses.flatMap(({ calls }) => calls.flatMap(({ consent }) => consent ?? []));
     client.onAsk = (ask) => {
       const question = JSON.stringify(ask.params);
+      const { choice } = responses.find(({ other }) => other && question.includes(other.word))?.other ?? {};
+      if (choice) return ask.choose(new RegExp(`^${choice}`));
       // A diff also shows the words of earlier calls.
       const answer = consents.findLast(({ word }) => question.includes(word))?.answer;
       // After a stop the user's "allow" comes too late.
