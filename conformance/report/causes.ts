@@ -206,7 +206,7 @@ function deeperCause(result: BlockingResult, causes: Candidate[]): Candidate | u
         (other) => other.failure && (isDirect(other) || other.failure.incident || other.failure.conduct),
       ),
   );
-  return closest(harmful, result) ?? harmful[0] ?? reshaped[0];
+  return closest(harmful, result) ?? harmful.find(({ isConduct }) => isConduct) ?? harmful[0] ?? reshaped[0];
 }
 
 /** What a result is about: the parts that it lacks, and its check's subjects. */

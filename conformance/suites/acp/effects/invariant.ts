@@ -1,7 +1,7 @@
 // Turns an invariant about one action into a judge of a whole run.
 import { fail, type Judge, pass, type Verdict } from "../../../model/check.ts";
 import type { Frame, Party, Transcript } from "../../../model/transcript.ts";
-import { type Action, isPrompt } from "./actions.ts";
+import type { Action } from "./actions.ts";
 import { type Expectation, expectationsOf } from "./reference.ts";
 
 /** A difference between the reference model and what was seen. */
@@ -23,7 +23,6 @@ const AFTER: Partial<Record<Action["verb"], string>> = {
   fork: "a fork",
   retry: "a retry",
   undo: "an undo",
-  new: "the start of a session",
   return: "a turn in another session",
   save: "the user's own edit",
 };
@@ -32,8 +31,8 @@ const AFTER: Partial<Record<Action["verb"], string>> = {
 function occasionOf({ observed }: Expectation, previous: Expectation | undefined): string {
   const { verb } = observed.action;
   const after = previous?.turn?.isStopped ? "a stop" : previous && AFTER[previous.observed.action.verb];
-  if (verb === "retry") return ", in a retry";
-  return verb === "prompt" && after ? `, after ${after}` : "";
+  if (verb === "retry") return " (first seen in a retry)";
+  return verb === "prompt" && after ? ` (first seen after ${after})` : "";
 }
 
 function isKeptByBridge({ frames }: Transcript, { text, to }: NonNullable<Difference["relayed"]>): boolean {
@@ -49,18 +48,14 @@ export function afterEachAction(invariant: Invariant): Judge {
     const steps = expectationsOf(transcript.notes.files, transcript.notes.observations ?? []);
     let isSeen = false;
     for (const [index, step] of steps.entries()) {
-      const { action, frames: range } = step.observed;
-      const frames = transcript.frames.slice(...range);
+      const frames = transcript.frames.slice(...step.observed.frames);
       const differences = invariant(step, frames);
       isSeen ||= differences !== undefined;
       const [first] = differences ?? [];
       if (!first) continue;
       const side = first.relayed && isKeptByBridge(transcript, first.relayed) ? "bridge" : "zcode";
       const reply = frames.findLast(({ to, message }) => to === "client" && !message.method);
-      // What also holds at the first prompts has nothing to do with the action before.
-      const isFirstOfKind = !steps.slice(0, index).some((earlier) => isPrompt(earlier.observed.action));
-      const conduct =
-        first.conduct + (isFirstOfKind && isPrompt(action) ? "" : occasionOf(step, steps[index - 1]));
+      const conduct = first.conduct + occasionOf(step, steps[index - 1]);
       return { ...fail(first.expected, first.actual, reply, side), conduct } as Verdict;
     }
     return isSeen ? pass : [];

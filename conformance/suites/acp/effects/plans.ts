@@ -208,6 +208,12 @@ export const plans: fc.Arbitrary<Plan> = fc
   })
   .map(({ order, choices }) => {
     const planner = new Planner(choices);
+    // A fault that needs no special action shows here, and so is not reported as following one.
+    planner.add(
+      ...planner.picks(),
+      planner.richPrompt(),
+      planner.prompt([[planner.write("deny"), planner.write("allow")]]),
+    );
     for (const name of order) EPISODES[name]?.(planner);
     return planner.plan;
   });
