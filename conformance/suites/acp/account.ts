@@ -20,12 +20,11 @@ const STORED_KEY = "5d1c7e3a9b0f4d28a6e2c8f4d0b31597.StoredKey0000003";
 const ZCODE_FILE = [".zcode/v2/config.json", '{"provider": {}}'] as const;
 const TITLES = { open: "Named while open", closed: "Named while closed 标题" };
 
-const script = answering({ "Say hello": [say("Hello.")] });
-
 const logout: Scenario = {
   id: "acp.logout",
   fakeOnly: "replaces the provider files",
-  script,
+  // Its one prompt must never reach a model.
+  script: answering({}),
   async drive(stage) {
     const models = [{ id: "Stored-Model.3" }];
     const provider = {
@@ -70,7 +69,7 @@ const logout: Scenario = {
 
 const titles: Scenario = {
   id: "acp.titles",
-  script,
+  script: answering({ "Say hello": [say("Hello.")] }),
   async drive(stage) {
     const client = await launchAcp(stage).initialize();
     const { title, close, list } = client.offers.sessionCapabilities ?? {};
