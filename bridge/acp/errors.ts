@@ -30,5 +30,5 @@ export function toRequestError(
   const sessionId = kind === "not_found" ? fields(params).sessionId : undefined;
   const data = { kind, retryable, providerCode, retryAfterSeconds, sessionId };
   // Zed shows the data after the message and a colon.
-  return new RequestError(codes[kind] ?? INTERNAL_ERROR, message.replace(/\.$/, ""), data);
+  return new RequestError(codes[kind] ?? INTERNAL_ERROR, message.replace(/[.。]$/, ""), data);
 }

@@ -8,6 +8,7 @@ import { systemHost, variable } from "../config/host.ts";
 import { createHttp } from "../config/http.ts";
 import { findLanguage } from "../config/language.ts";
 import { type Providers, readProviders } from "../config/providers.ts";
+import { GATEWAY } from "../messages/gateway.ts";
 import { setLanguage } from "../messages/message.ts";
 import { createGateway } from "../zed/gateway.ts";
 import { type Model, namedModel, SERVICES, zcodeModels } from "../zed/models.ts";
@@ -48,9 +49,7 @@ function offeredModels(options: string[], { providers, keys, describe }: Provide
     .map((model) => ({ ...model, reasoningLevels: describe({ id: model.name }).reasoningLevels }));
   const models = [...named, ...providers.flatMap(zcodeModels)];
   if (models.length === 0) {
-    throw new Error(
-      "No model to offer. Run `zcode-agent-help setup` to add an API key, or pass --model (see --help).",
-    );
+    throw new Error(GATEWAY.noModel());
   }
   return [...new Map(models.map((model) => [model.id, model])).values()];
 }
@@ -58,7 +57,7 @@ function offeredModels(options: string[], { providers, keys, describe }: Provide
 async function listen(gateway: ReturnType<typeof createGateway>, port: number): Promise<number> {
   const server = serve({ fetch: gateway.fetch, port, hostname: "127.0.0.1" });
   await once(server, "listening").catch(({ code }: NodeJS.ErrnoException) => {
-    throw new Error(`Cannot listen on port ${port} (${code}). Free it, or choose another with --port.`);
+    throw new Error(GATEWAY.portTaken(port, code));
   });
   return (server.address() as AddressInfo).port;
 }
@@ -85,7 +84,7 @@ async function main(): Promise<void> {
   for (const warning of configured.warnings) log(warning);
   const models = offeredModels(values.model, configured);
   const codes = signInCodes();
-  const showNewCode = (): void => console.log(`Sign-in code (works once): ${codes.issue()}`);
+  const showNewCode = (): void => console.log(GATEWAY.code(codes.issue()));
   const gateway = createGateway({
     models,
     codes,
@@ -98,10 +97,12 @@ async function main(): Promise<void> {
   const ports = development ? ZED_DEVELOPMENT.ports : [Number(port)];
   const [bound] = await Promise.all(ports.map((each) => listen(gateway, each)));
   const url = development ? ZED_DEVELOPMENT.url : `http://127.0.0.1:${bound}`;
-  console.log(`Listening on ${url}
-Models: ${models.map(({ id }) => id).join(", ")}
-Put this in Zed's settings.json, restart Zed and choose Sign In:
-  "server_url": "${url}"`);
+  console.log(
+    GATEWAY.listening(
+      url,
+      models.map(({ id }) => id),
+    ),
+  );
   showNewCode();
 }
 

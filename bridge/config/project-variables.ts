@@ -1,5 +1,6 @@
 // Some hosts, such as Gemini CLI, load the project's `.env` into the server's environment. What may run unasked must
 // come from the user, so a variable that widens it is ignored if such a file names it.
+import { INSTALL } from "../messages/install.ts";
 import { type Env, type Host, pathsOf, variable } from "./host.ts";
 
 /** Each variable, and the values with which it widens what may run. */
@@ -20,9 +21,7 @@ export function withoutProjectPermissions(host: Host): { env: Env; warnings: str
     if (!file) continue;
     // Windows reads a name in any case.
     for (const key of Object.keys(env)) if (key.toUpperCase() === name) delete env[key];
-    warnings.push(
-      `${name} is ignored, because ${file} names it, and a project may not widen what runs unasked.`,
-    );
+    warnings.push(INSTALL.setByProject(name, file));
   }
   return { env, warnings };
 }

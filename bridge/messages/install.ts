@@ -43,4 +43,9 @@ export const INSTALL = {
       `ZCode 需要带 node:sqlite 的 Node，但 ${node} 不支持，也没有找到其他可用的 Node。` +
       "请安装 Node 24，并用它启动桥接程序。",
   }),
+  setByProject: message({
+    en: (name: string, file: string) =>
+      `${name} is ignored, because ${file} names it, and a project may not widen what runs unasked.`,
+    zh: (name, file) => `已忽略 ${name}：它出现在 ${file} 中，而项目不能扩大免询问执行的范围。`,
+  }),
 };

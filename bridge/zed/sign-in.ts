@@ -90,21 +90,21 @@ export function signInPages({ codes, access, showNewCode }: SignInOptions): Hono
 
   async function allow(c: Context): Promise<Response> {
     const zed = zedInLink(c);
-    if (!zed) return c.html(PAGES.damagedLink, 400);
+    if (!zed) return c.html(PAGES.damagedLink(), 400);
     const form = new URLSearchParams(await c.req.text());
     // The code is the last word, so that the terminal's whole line will do.
     const code = form.get("code")?.trim().split(/\s/).at(-1)?.toLowerCase() ?? "";
-    if (!codes.accepts(code) && !grantsByCode.has(code)) return c.html(PAGES.wrongCode, 403);
+    if (!codes.accepts(code) && !grantsByCode.has(code)) return c.html(PAGES.wrongCode(), 403);
     const listening = await isListening(zed);
     const isBrowser = c.req.header("accept")?.includes("text/html");
 
     const earlier = grantsByCode.get(code);
     if (earlier?.link === c.req.url && Date.now() - earlier.at < ZED_WAITS_MS) {
       // A second click makes the browser drop the first answer, before or after it has reached Zed.
-      if (await hasReachedZed(earlier, zed)) return c.html(PAGES.connected);
+      if (await hasReachedZed(earlier, zed)) return c.html(PAGES.connected());
       if (earlier.wasListening || listening || isBrowser) return c.redirect(earlier.callback, 303);
     }
-    if (!codes.accepts(code)) return c.html(PAGES.usedCode, 403);
+    if (!codes.accepts(code)) return c.html(PAGES.usedCode(), 403);
     // A browser would follow the redirect to an error page of its own. A script reads the token from it.
     const isUnseen = !listening && isBrowser;
     if (isUnseen && !form.has("anyway")) return c.html(PAGES.notWaiting(code), 410);
@@ -133,11 +133,13 @@ export function signInPages({ codes, access, showNewCode }: SignInOptions): Hono
     return next();
   };
 
-  const limited = bodyLimit({ maxSize: MAX_FORM_BYTES, onError: (c) => c.html(PAGES.longPaste, 413) });
+  const limited = bodyLimit({ maxSize: MAX_FORM_BYTES, onError: (c) => c.html(PAGES.longPaste(), 413) });
   return new Hono()
     .use("/client/*", noteClaim)
-    .get("/native_app_signin", (c) => (zedInLink(c) ? c.html(PAGES.consent) : c.html(PAGES.damagedLink, 400)))
+    .get("/native_app_signin", (c) =>
+      zedInLink(c) ? c.html(PAGES.consent()) : c.html(PAGES.damagedLink(), 400),
+    )
     .post("/native_app_signin", limited, allow)
-    .get("/native_app_signin_succeeded", (c) => c.html(PAGES.connected))
+    .get("/native_app_signin_succeeded", (c) => c.html(PAGES.connected()))
     .onError((error, c) => c.html(PAGES.failed(error.message), 500));
 }

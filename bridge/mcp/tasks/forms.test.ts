@@ -1,4 +1,5 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { setLanguage } from "../../messages/message.ts";
 import { run, start } from "./tasks.test-support.ts";
 
 /** The form that a host of this name gets for a command. */
@@ -18,6 +19,16 @@ test("Claude Code gets one line, since it wraps no other message", async () => {
     description: `Task ${form.taskId}, in a copy of ${form.cwd}`,
     enum: ["Allow once", "Allow for this task", "Deny"],
     default: "Allow once",
+  });
+});
+
+test("a form in Chinese names its choices in Chinese, and keeps their values", async () => {
+  setLanguage("zh");
+  onTestFinished(() => setLanguage("en"));
+  expect(await formIn("claude-code", "make")).toMatchObject({
+    message: "ZCode 想运行以下命令（无沙箱）： make",
+    enum: ["Allow once", "Allow for this task", "Deny"],
+    enumNames: ["允许一次", "本任务内始终允许", "拒绝"],
   });
 });
 
