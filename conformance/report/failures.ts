@@ -25,13 +25,24 @@ export function problemsOf(report: Report): Problem[] {
   const problems = new Map(
     markedResults(report)
       .filter((result) => isProblem(result) || result.flaky)
-      .map((result) => ({ ...result, failure: result.failure ?? result.flaky }))
+      .map((result): CheckResult => ({ ...result, failure: result.failure ?? result.flaky }))
       .map((result) => [resultKey(result.check.id, result.target), result]),
   );
   const leading = causes.flatMap(({ results }) =>
     results.flatMap(({ check, target }) => problems.get(resultKey(check, target)) ?? []).slice(0, 1),
   );
   const all = [...problems.values()];
+  // One flaky play often fails many checks, so only the first of each scenario is unfolded.
+  const flakes = groupBy(
+    all.filter((result) => !isProblem(result)),
+    ({ flaky }) => flaky?.scenario,
+  );
+  const isFolded = (result: CheckResult): boolean => {
+    if (result.blocks) return !leading.includes(result);
+    return isProblem(result)
+      ? Boolean(comparison ?? result.known)
+      : flakes.get(result.flaky?.scenario)?.[0] !== result;
+  };
   const groups = groupBy(
     [...new Set([...leading, ...all.filter(({ blocks }) => blocks), ...all])],
     ({ check, status, known, failure }) =>
@@ -45,9 +56,7 @@ export function problemsOf(report: Report): Problem[] {
     return {
       first,
       title: oneLine(title),
-      isFolded: first.blocks
-        ? !leading.includes(first)
-        : isProblem(first) && Boolean(comparison ?? first.known),
+      isFolded: isFolded(first),
     };
   });
 }

@@ -45,3 +45,11 @@ test("a list of known failures takes no flaky result, and keeps an entry that on
   ]);
   expect(revisedList(assess(flaky), list)).toEqual(list);
 });
+
+test("the terminal shows one flaky play in full only once", () => {
+  const matrix = matrixOf({ real: { "acp.a.one": "pass", "acp.a.two": "pass" } });
+  const results = matrix.results.map((result) => ({ ...result, flaky: failure }));
+  const text = terminalReport(assess({ ...matrix, results }));
+  expect(text).toContain("acp.a.one and acp.a.two failed in one of two plays");
+  expect(text.match(/^FLAKY/gm)).toHaveLength(1);
+});

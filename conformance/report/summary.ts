@@ -30,7 +30,7 @@ function protocolChanges({ comparison }: Verdict): string | undefined {
 function flakyChecks({ results }: Matrix): string | undefined {
   const flakes = results.flatMap(({ check, flaky }) => (flaky ? { check, ...flaky } : []));
   const told = [...groupBy(flakes, ({ scenario }) => scenario)].map(([scenario, own]) => {
-    const checks = abridged([...new Set(own.map(({ check }) => check))], 3).join(", ");
+    const checks = listed(abridged([...new Set(own.map(({ check }) => check))], 3));
     const incident = own.find((flake) => flake.incident)?.incident;
     return `${checks} failed in one of two plays of ${scenario}${incident ? ` (${incident.sentence})` : ""}`;
   });
