@@ -74,7 +74,7 @@ function callbackWith(token: string, { port, key }: WaitingZed): string {
 /** Zed's port stays open while it answers, so a handover that is under way needs a moment to show. */
 async function hasReachedZed(grant: Grant, zed: WaitingZed): Promise<boolean> {
   for (const end = Date.now() + HANDOVER_MS; Date.now() < end; await sleep(POLL_MS)) {
-    if (grant.isClaimed || (grant.wasListening && !(await isListening(zed)))) return true;
+    if (grant.wasListening ? !(await isListening(zed)) : grant.isClaimed) return true;
   }
   return false;
 }
