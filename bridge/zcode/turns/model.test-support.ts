@@ -234,33 +234,41 @@ export class ModelZCode {
     const { inputId, isCompaction = false } = run;
     run.startedAt = this.world.now;
     this.lastError = undefined;
-    const messageId = isCompaction ? undefined : this.storeInput(inputId);
+    const messageId = isCompaction ? undefined : `input-${run.id}`;
     const unsolicited = !inputId && !isCompaction;
     this.emit(run, { type: "turn-started", inputId, messageId, unsolicited, isCompaction });
     if (isCompaction) this.world.after(300, () => this.end(run, run.isAborted ? "cancelled" : "end_turn"));
-    else this.respond(run, this.store({ role: "assistant", finished: false }));
+    // The user's hooks run after the start event, and before the input is stored.
+    else
+      this.world.after(this.world.pick(0, 0, 0, 20, 3000), () => {
+        if (run.isAborted) return this.end(run, "cancelled");
+        this.storeInput(inputId, { id: messageId });
+        this.respond(run, this.store({ role: "assistant", finished: false }));
+      });
   }
 
   /** Goes on with one model response: a further delta, or its end. */
   private respond(run: Run, messageId: string, said = ""): void {
     const { world } = this;
+    // Builds with a queue store the text only when the response ends.
+    const content: Speech[] = said ? [{ type: "text", text: said, messageId }] : [];
     world.after(world.random() < 0.01 ? 7000 : world.pick(0, 0, 1, 10, 60), () => {
       if (run.isAborted) {
-        this.update(messageId, { isCancelled: true });
+        this.update(messageId, { isCancelled: true, content });
         this.end(run, "cancelled");
       } else if (!said || world.random() < 0.75) {
         const text = `${run.id}.${run.text.length} `;
         const speech: Speech = { type: "text", text, messageId };
         run.text += text;
-        this.update(messageId, { content: [{ ...speech, text: said + text }] });
+        if (!this.build.hasQueue) this.update(messageId, { content: [{ ...speech, text: said + text }] });
         this.emit(run, speech);
         this.respond(run, messageId, said + text);
       } else if (world.random() < 0.1) {
         this.lastError = { message: "Refused" };
-        this.update(messageId, { error: this.lastError });
+        this.update(messageId, { error: this.lastError, content });
         this.end(run, "failed");
       } else {
-        this.update(messageId, { finished: true });
+        this.update(messageId, { finished: true, content });
         this.goOn(run, messageId);
       }
     });
@@ -350,9 +358,15 @@ export class ModelZCode {
   }
 
   /** The words of an input are its id. With no id, it is ZCode's hidden prompt. */
-  private storeInput(inputId: string | undefined): string {
+  private storeInput(inputId: string | undefined, more?: Partial<Message>): string {
     const content: Speech[] = inputId ? [{ type: "text", text: inputId }] : [];
-    return this.store({ role: "user", finished: true, content, kind: inputId ? undefined : "own-turn" });
+    return this.store({
+      role: "user",
+      finished: true,
+      content,
+      kind: inputId ? undefined : "own-turn",
+      ...more,
+    });
   }
 
   private store(message: Pick<Message, "role" | "finished"> & Partial<Message>): string {

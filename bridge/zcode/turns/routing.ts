@@ -9,7 +9,7 @@ import { expectNotice } from "./lock.ts";
 import { emit, settlePrompt, show } from "./output.ts";
 import { unpark } from "./prompts.ts";
 import { isAccepted, isOpen, isWanted, openTurn, type Turn } from "./state.ts";
-import { openSteerTurn, steersRead } from "./steering.ts";
+import { steerStarted, steersRead } from "./steering.ts";
 import { stop } from "./stopping.ts";
 
 export function route(draft: Draft, event: DecodedEvent, zcodeId: string | undefined): void {
@@ -55,7 +55,7 @@ function turnStarted(draft: Draft, event: TurnStart, zcodeId: string | undefined
     input === "none" || (inputId ? inputId === id : !unsolicited && !(isCompaction && input === "words"));
   const turn =
     seen ??
-    openSteerTurn(draft, inputId) ??
+    steerStarted(draft, inputId) ??
     state.turns.find((each) => isExpected(each) && isFor(each)) ??
     adopt(draft);
   // A session runs one turn at a time, so the end of the others was heard or lost.

@@ -77,8 +77,19 @@ export function awaitsSteerTurn(turn: Turn): boolean {
   return turn.origin === "steer" && isOpen(turn) && !turn.evidence.started;
 }
 
+/**
+ * Opens the turn that ZCode has started for a steer. A steer can overtake an earlier one that a held queue
+ * keeps waiting. The client already follows that one's turn, so this turn counts as one of ZCode's own.
+ */
+export function steerStarted(draft: Draft, id: string | undefined): Turn | undefined {
+  const { state } = draft;
+  if (!state.turns.some(awaitsSteerTurn)) return openSteerTurn(draft, id);
+  state.steers = state.steers.filter((steer) => steer.id !== id || !isWithZCode(steer));
+  return undefined;
+}
+
 /** Opens the turn that ZCode starts for a steer. Undefined if the id is no steer's. */
-export function openSteerTurn(draft: Draft, id: string | undefined): Turn | undefined {
+function openSteerTurn(draft: Draft, id: string | undefined): Turn | undefined {
   const { state } = draft;
   const steer = state.steers.find((each) => each.id === id && isWithZCode(each));
   if (!steer) return undefined;
