@@ -108,8 +108,10 @@ const faults: Scenario = {
   async drive(stage) {
     const client = await launchAcp(stage, { ZCODE_ACP_DEFAULT_MODE: "yolo", ...SHORT_LOCKS }).initialize();
     const sessionId = await client.newSession();
-    for (const prompt of ["Run the tests", "Run the linter", "Go idle", "Wake up"])
+    for (const prompt of ["Run the tests", "Run the linter"])
       if (stage.canPlay(prompt)) await client.chat(sessionId, prompt);
+    for (const prompt of stage.canPlay("Go idle") ? ["Go idle", "Wake up"] : [])
+      await client.chat(sessionId, prompt);
     await setGoal(client);
     if (stage.methods.includes("session/subscribe")) await startTask(stage, client);
     // Each fault gets its own session, so that its damage is not blamed on the next fault.

@@ -20,7 +20,7 @@ import {
   succeeds,
   updatesOf,
 } from "./shared/judges.ts";
-import { answering, enterMode, optionOf, say, valuesOf } from "./shared/steps.ts";
+import { answering, enterMode, NO_PROVIDER_VARIABLES, optionOf, say, valuesOf } from "./shared/steps.ts";
 import { callsIn } from "./shared/tool-calls.ts";
 import { noticeOf, updateOf } from "./shared/turns.ts";
 import { settingsBefore } from "./shared/zcode-side.ts";
@@ -66,7 +66,7 @@ const reopening: Scenario = {
     await first.leave();
     retireModels(stage.home);
 
-    const second = await launchAcp(stage).initialize();
+    const second = await launchAcp(stage, NO_PROVIDER_VARIABLES).initialize();
     for (const [session, prompt] of [
       [unprompted, "Start at last"],
       [retired, "Go on with another model"],
