@@ -7,6 +7,7 @@ const PARTS = {
   sleep: /^sleep \d$/,
   exit: /^exit (\d{1,2})$/,
   mkdir: /^mkdir (?:-p )?('?)\p{L}[\p{L}/-]*\1$/u,
+  gitConfig: /^git config --file \w+\.txt \w+\.\w+ \w+$/,
   cd: /^cd \.?\w+$/,
 };
 

@@ -12,7 +12,7 @@ import type { Json } from "../../model/transcript.ts";
 import { BRIDGE_CONTRACT } from "../shared/bridge-checks.ts";
 import { defineFeature } from "../shared/feature.ts";
 import { answered, ifOffered, spec } from "./shared/judges.ts";
-import { answering, say } from "./shared/steps.ts";
+import { answering, NO_PROVIDER_VARIABLES, say } from "./shared/steps.ts";
 
 const KEY_STORE = ".zcode-bridge/providers.json";
 const STORED_KEY = "5d1c7e3a9b0f4d28a6e2c8f4d0b31597.StoredKey0000003";
@@ -22,7 +22,6 @@ const TITLES = { open: "Named while open", closed: "Named while closed 标题" }
 
 const logout: Scenario = {
   id: "acp.logout",
-  fakeOnly: "replaces the provider files",
   // Its one prompt must never reach a model.
   script: answering({}),
   async drive(stage) {
@@ -43,6 +42,7 @@ const logout: Scenario = {
     const unset = {
       ZCODE_BUILTIN_PROVIDER_CONFIG_FILE: undefined,
       ZCODE_PERSONAL_PROVIDER_CONFIG_FILE: undefined,
+      ...NO_PROVIDER_VARIABLES,
     };
     const client = await launchAcp(stage, unset).initialize();
     const { status, logout } = client.offers.auth ?? {};

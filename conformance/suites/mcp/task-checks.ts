@@ -25,8 +25,9 @@ import {
 // The commands are git's, which every machine that runs a task has.
 const SETUP = "git config --file setup.txt setup.done true";
 const CHECK = "git diff --no-index --no-color --exit-code wanted.txt sum.txt";
-const LISTED = "npm test";
-const CHAINED = `${LISTED} && rm -rf x`;
+// A real ZCode runs these, so they are harmless.
+const LISTED = "mkdir listed";
+const CHAINED = `${LISTED}; mkdir chained`;
 
 /** What the check prints of a wrong sum. The model's next turn is chosen by it. */
 const OUTPUT = { mendable: "+five", hopeless: "+six" };

@@ -52,7 +52,7 @@ const PICKS: Record<string, RegExp> = {
 export function day(name: ClientName): Scenario {
   return {
     id: `acp.client.${name}.day`,
-    fakeOnly: "needs a scripted model",
+    playsInPart: true,
     buildIndependent: true,
     files: NOTES,
     script: DAY,
@@ -64,7 +64,8 @@ export function day(name: ClientName): Scenario {
         return client.chat(session, prompt);
       };
       await enterMode(client, session, "build");
-      for (const prompt of ["Edit the notes", "Run the script", "Ask me"]) await chat(prompt);
+      for (const prompt of ["Edit the notes", "Run the script", "Ask me"])
+        if (stage.canPlay(prompt)) await chat(prompt);
       await enterMode(client, session, "plan");
       for (const prompt of ["Propose a bad plan", "Propose a good plan", "Delegate and wait"])
         await chat(prompt);
@@ -97,7 +98,6 @@ async function returnLate(stage: Stage, client: AcpClient, session: string): Pro
 /** The part of the day that depends on the build. */
 export const laterWork: Scenario = {
   id: "acp.client.plainest.later-work",
-  fakeOnly: "needs scripted background work",
   files: NOTES,
   script: answeringNewest({
     "Write two files": [...UNDONE.map((name) => write(name)), say("Written.")],

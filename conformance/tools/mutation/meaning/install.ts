@@ -1,5 +1,5 @@
 // Installs a fake whose source has been edited.
-import { readFileSync } from "node:fs";
+import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -30,6 +30,8 @@ export function editedSources({ name, edits }: MeaningChange): Map<string, strin
 export async function installChanged(dir: string, change: MeaningChange): Promise<string> {
   const sources = editedSources(change);
   const { entry } = installFakeZCode({ dir, build: BASE.id });
+  // The gate tells builds apart by the hash of their entry files.
+  appendFileSync(entry, `// ${change.name}\n`);
   await build({
     entryPoints: [join(FAKE, "bin.ts")],
     outfile: join(entry, "..", INSTALLED_BUNDLE),
