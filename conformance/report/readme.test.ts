@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 
 const read = (path) => readFileSync(path, "utf8");
-const docs = readdirSync("docs").filter((name) => name.endsWith(".md"));
+const docs = readdirSync("docs", { recursive: true }).filter((name) => name.endsWith(".md"));
 const anchorsOf = (path) =>
   [...read(path).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
     title
