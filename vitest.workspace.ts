@@ -1,6 +1,6 @@
 import type { TestProjectInlineConfiguration } from "vitest/config";
 
-const FOLDERS = ["bridge", "fake-zcode", "conformance"];
+const FOLDERS = ["bridge", "fake-zcode", "conformance", "manual"];
 /** `npm test` leaves these files out, and `npm run test:slow` runs them. */
 const SLOW_FILES = FOLDERS.map((folder) => `${folder}/**/*.slow.test.ts`);
 

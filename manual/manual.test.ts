@@ -1,0 +1,86 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { posix } from "node:path";
+import { expect, test } from "vitest";
+import { SUITES } from "../conformance/suites/index.ts";
+import manifest from "../package.json" with { type: "json" };
+import { referencePages } from "./reference.ts";
+
+const read = (path) => readFileSync(path, "utf8").replaceAll("\r", "");
+const withoutCode = (path) => read(path).replace(/^ *```.*?^ *```/gms, "");
+const filesIn = (folder) =>
+  readdirSync(folder, { recursive: true }).map((name) => posix.join(folder, name.replaceAll("\\", "/")));
+
+const PAGES = [...readdirSync("."), ...filesIn("docs"), ...filesIn("bridge/skill")].filter((file) =>
+  file.endsWith(".md"),
+);
+/** Reports and error messages of earlier releases name these pages, so they cannot move. */
+const PUBLISHED = [
+  "acp",
+  "builds",
+  "fake-zcode",
+  "gate",
+  "kit",
+  "mcp",
+  "recordings",
+  "suites",
+  "zed-gateway",
+];
+
+const anchorsOf = (page) =>
+  [...withoutCode(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\p{L}\d_ -]/gu, "")
+      .replaceAll(" ", "-"),
+  );
+
+/** The targets of a page's relative links, as paths from the root. */
+const linksOf = (page) =>
+  [...withoutCode(page).matchAll(/\]\((?!https?:)([^)#]*)(#[^)]*)?\)/g)].map(
+    ([, file, anchor = ""]) => (file ? posix.join(posix.dirname(page), file) : page) + anchor,
+  );
+
+function isDead(link) {
+  const [file, anchor] = link.split("#");
+  return !existsSync(file) || (anchor !== undefined && !anchorsOf(file).includes(anchor));
+}
+
+const pagesNamedIn = (text) => text.match(/\bdocs\/[\w/-]+\.md(#[\w-]+)?/g) ?? [];
+
+test("the generated pages are current", () => {
+  for (const [path, text] of Object.entries(referencePages()))
+    expect(read(path), `${path} is stale. Run npm run docs.`).toBe(text);
+});
+
+test.each(PAGES)("every link in %s leads somewhere", (page) => {
+  expect(linksOf(page).filter(isDead)).toEqual([]);
+});
+
+test("the README links to every page of the manual", () => {
+  const linked = linksOf("README.md").map((link) => link.split("#")[0]);
+  expect(PAGES.filter((page) => page.startsWith("docs/") && !linked.includes(page))).toEqual([]);
+});
+
+test("every file that a page links to is in the package", () => {
+  // npm always packs the READMEs and the licence.
+  const packed = [...manifest.files, "README.md", "README.zh-CN.md", "LICENSE"];
+  const isPacked = (link) => packed.some((entry) => `${link.split("#")[0]}/`.startsWith(`${entry}/`));
+  expect(PAGES.flatMap(linksOf).filter((link) => !isPacked(link))).toEqual([]);
+});
+
+test("every page that a check, a report or a program names exists", () => {
+  const sources = SUITES.flatMap(({ checks }) => checks.map(({ source }) => source));
+  const reports = filesIn("reports").filter((file) => /\.(json|md|html|xml)$/.test(file));
+  const messages = ["bridge", "fake-zcode", "conformance"]
+    .flatMap(filesIn)
+    .filter((file) => /(?<!\.test)\.ts$/.test(file))
+    .flatMap((file) => read(file).match(/(See|SOURCE =) "?docs\/\S+/g) ?? []);
+  const named = [...sources, ...reports.map(read), ...messages].flatMap(pagesNamedIn);
+  expect(named).toContain("docs/mcp.md");
+  expect([...new Set(named), ...PUBLISHED.map((name) => `docs/${name}.md`)].filter(isDead)).toEqual([]);
+});
+
+test("the table of features by build is made of rows of the committed matrix", () => {
+  const rows = read("docs/compatibility.md").match(/^\| (Feature|.*[✓◐]).*/gm);
+  expect(read("reports/matrix.md").split("\n")).toEqual(expect.arrayContaining(rows));
+});
