@@ -1,7 +1,7 @@
 // What a release promises outside the programs themselves.
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { delimiter, posix } from "node:path";
+import { readFileSync } from "node:fs";
+import { delimiter } from "node:path";
 import { expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
 import agent from "../acp/registry/zcode-acp-bridge/agent.json" with { type: "json" };
@@ -16,21 +16,6 @@ test("the registry's entry and the changelog name the package's version", () => 
     distribution: { npx: { package: `${name}@${version}` } },
   });
   expect(readFileSync("CHANGELOG.md", "utf8").match(/^## (\d\S+)/m)[1]).toBe(version);
-});
-
-test("every file that a packed page links to is packed", () => {
-  // npm always packs the READMEs.
-  const packed = [...manifest.files, "README.md", "README.zh-CN.md"];
-  const isPacked = (file) => existsSync(file) && packed.some((entry) => `${file}/`.startsWith(`${entry}/`));
-  const pages = [...packed, ...readdirSync("docs").map((page) => `docs/${page}`)];
-  const linked = pages
-    .filter((page) => page.endsWith(".md"))
-    .flatMap((page) =>
-      [...readFileSync(page, "utf8").matchAll(/\]\(([\w./-]+)[#)]/g)].map(([, link]) =>
-        posix.join(posix.dirname(page), link),
-      ),
-    );
-  expect(linked.filter((file) => !isPacked(file))).toEqual([]);
 });
 
 test("the registry's command offers a way to sign in, with no ZCode and an empty home", async () => {

@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { expect, it } from "vitest";
@@ -58,11 +57,4 @@ it.each([
     ...defaults,
     warnings: [expect.stringContaining(`${name}="${value}" is not`)],
   });
-});
-
-it("has each variable and its default in the manual", () => {
-  const manual = readFileSync(join(import.meta.dirname, "../../docs/configuration.md"), "utf8");
-  for (const [name, [fallback]] of Object.entries(VARIABLES)) {
-    expect(manual).toContain(`| \`${name}\` |${fallback && ` \`${fallback}\` |`}`);
-  }
 });

@@ -36,7 +36,10 @@ export const VARIABLES = {
   ],
   ZCODE_BRIDGE_ALLOW: ["", "Commands that a task may run unasked, one pattern a line or comma-separated"],
   ZCODE_BRIDGE_CHECK_TIMEOUT: ["900", "Seconds that a task's check or setup command may take"],
-  ZCODE_BRIDGE_TASK_DIR: ["~/.zcode-bridge/tasks", "Folder of the tasks' records and worktrees"],
+  ZCODE_BRIDGE_TASK_DIR: [
+    "~/.zcode-bridge/tasks",
+    "Folder of the tasks' records and copies, and of notes on sessions and builds",
+  ],
   ZCODE_AGENT_HELP_BIN: ["", "Program that answers get_zcode_capabilities, instead of the built-in help"],
 } as const;
 

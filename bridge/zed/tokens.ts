@@ -8,7 +8,10 @@ import { writeAtomically } from "../wire/atomic-write.ts";
 /** Zed signs in at every start where it has no keyring, so the oldest tokens make way. */
 const MAX_TOKENS = 100;
 
-export const State = z.object({ formatVersion: z.literal(1), accessTokenHashes: z.array(z.hash("sha256")) });
+export const State = z.object({
+  formatVersion: z.literal(1),
+  accessTokenHashes: z.array(z.hash("sha256")).describe("The SHA-256 hashes of the last 100 sign-ins."),
+});
 
 export function hash(secret: string): string {
   return createHash("sha256").update(secret).digest("hex");

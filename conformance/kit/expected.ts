@@ -20,13 +20,13 @@ const entrySchema = z.strictObject({
   check: glob.describe("The id of a check, or a glob. Each check that it matches must fail."),
   builds: globs.optional().describe("The columns on which it fails. Without it, all."),
   scenarios: globs.optional().describe("The scenarios in which it fails. A failure in any other is new."),
-  reason: z.string().regex(/\S/, "Expected a reason"),
+  reason: z.string().regex(/\S/, "Expected a reason").describe("Shown in the reports."),
 });
 
 export const expectedSchema = z.strictObject({
   $schema: z.string().optional(),
   formatVersion: z.literal(1),
-  expected: z.array(entrySchema).max(MAX_ENTRIES),
+  expected: z.array(entrySchema).max(MAX_ENTRIES).describe("The known failures."),
 });
 
 export type Entry = z.infer<typeof entrySchema>;

@@ -25,10 +25,11 @@ export const DESCRIPTION = {
     .regex(
       /^(acp|mcp|zcode)(\.[\w-]+)+$/,
       "Expected acp., mcp. or zcode. and then letters, digits, dots and dashes, as in acp.mine.greeting",
-    ),
-  sentence: words.optional(),
-  tier: z.enum(["must", "should"]).optional(),
-  feature: words.max(60).optional(),
+    )
+    .describe("Starts with its suite: `acp.`, `mcp.`, or `zcode.` for ZCode with no bridge."),
+  sentence: words.optional().describe("What must be true, for the reports."),
+  tier: z.enum(["must", "should"]).optional().describe("Default: `must`."),
+  feature: words.max(60).optional().describe("Its row in the reports."),
 };
 
 export const isInside = (path: string): boolean =>
@@ -106,13 +107,27 @@ function scenarioWith(head: z.ZodRawShape): z.ZodType<Scenario> {
     .strictObject({
       ...head,
       ...DESCRIPTION,
-      script: scriptSchema().partial({ formatVersion: true }),
-      files: filesOf(z.string()).optional(),
-      client: z.enum(Object.keys(CLIENT_PROFILES) as ClientName[]).optional(),
-      steps: z.array(step).min(1).max(MAX_STEPS),
+      script: scriptSchema().partial({ formatVersion: true }).describe("What the model does."),
+      files: filesOf(z.string()).optional().describe("The workspace at the start, as text by relative path."),
+      client: z
+        .enum(Object.keys(CLIENT_PROFILES) as ClientName[])
+        .optional()
+        .describe("In `acp`: the client profile that takes the steps. Default: `zed`."),
+      steps: z.array(step).min(1).max(MAX_STEPS).describe("What the client does."),
       expect: z
-        .strictObject({ files: filesOf(z.string().nullable()).optional(), frames: z.array(frame).optional() })
-        .optional(),
+        .strictObject({
+          files: filesOf(z.string().nullable())
+            .optional()
+            .describe("The text of each file, or `null` for no file."),
+          frames: z
+            .array(frame)
+            .optional()
+            .describe(
+              "`[{from?, to?, message, count?}]`. Each pattern must fit `count` frames, or at least one.",
+            ),
+        })
+        .optional()
+        .describe("What must be true at the end."),
     })
     .superRefine(refuseForeignSteps);
 }

@@ -19,15 +19,22 @@ export function transcriptSchema(): z.ZodType<PublicTranscript> {
   const exit = z.object({ code: z.int().nullable(), signal: z.string().nullable() });
   return z.object({
     formatVersion: z.literal(1),
-    scenario: z.string(),
-    script: scriptSchema(),
-    workspace: z.string(),
-    frames: z.array(frame),
-    launches: z.array(
-      z.object({ party: partySchema, args: z.array(z.string()), stderr: z.string(), exit: exit.optional() }),
-    ),
-    files: z.record(z.string(), z.string()),
-    stopped: z.string().optional(),
+    scenario: z.string().describe("The scenario's id."),
+    script: scriptSchema().describe("What the model did."),
+    workspace: z.string().describe("The folder in which it ran."),
+    frames: z.array(frame).describe("Each protocol message in order, with its `from`, `to` and `message`."),
+    launches: z
+      .array(
+        z.object({
+          party: partySchema,
+          args: z.array(z.string()),
+          stderr: z.string(),
+          exit: exit.optional(),
+        }),
+      )
+      .describe("One `{party, args, stderr, exit?}` for each process."),
+    files: z.record(z.string(), z.string()).describe("The workspace's text at the end."),
+    stopped: z.string().optional().describe("Why the scenario did not reach its end."),
   });
 }
 

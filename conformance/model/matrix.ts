@@ -38,24 +38,23 @@ const fingerprintSchema = z.object({
 
 const columnSchema = z.object({
   id: name,
-  /** A real ZCode ran; a recording of one was replayed; or it was built from documentation and source. */
-  evidence: z.enum(["live", "captured", "reconstructed"]),
-  /** One line on what the column stands for. */
-  description: z.string().optional(),
-  fingerprint: fingerprintSchema.optional(),
+  evidence: z
+    .enum(["live", "captured", "reconstructed"])
+    .describe("A real ZCode ran, a recording of one was replayed, or a fake answered."),
+  description: z.string().optional().describe("One line on what the column stands for."),
+  fingerprint: fingerprintSchema.optional().describe("What this ZCode was seen to do."),
 });
 
 const checkInfoSchema = z.object({
   /** Starts with its suite: `acp.cancel.stop-reason`. */
   id: name,
-  tier: z.enum(["must", "should"]),
+  tier: z.enum(["must", "should"]).describe("With no baseline, only a failed `must` check fails the run."),
   /** The row of the short table that this check counts towards. Suites may share one. */
   feature: name,
   /** For people only: nothing may depend on its wording. */
   sentence: z.string(),
   source: z.string(),
-  /** The methods, fields, tools and values that it is about. They link a failure to a change in ZCode. */
-  subjects: names.optional(),
+  subjects: names.optional().describe("The methods, fields, tools and values that the check is about."),
 });
 
 const excerptFrameSchema = z.object({
@@ -104,42 +103,50 @@ const failureSchema = z.object({
 
 const resultSchema = z.object({
   check: name,
-  target: name,
+  target: name.describe("The id of a target, or `any` for a suite that needs no ZCode."),
   status: z.enum(STATUSES),
-  /** The build on which the deciding scenario was played, if not the target. That scenario depends on no build. */
-  playedOn: name.optional(),
-  /** Why it is `unsupported` or `skipped`. */
-  reason: z.string().optional(),
-  /** An invariant is `skipped` because no scenario gave it anything to judge. */
-  unseen: z.boolean().optional(),
-  /** The reason under which `--expected` lists it. A known failure passes the run, and a known pass fails it. */
-  known: z.string().optional(),
-  /** For an `unsupported` check of many parts: those that the build lacks. */
-  lacks: z.array(z.string()).optional(),
-  /** What went wrong, for `fail` and `error`. */
-  failure: failureSchema.optional(),
-  /** What went wrong in only one of two plays of a scenario. For a safety check it is a `failure` too. */
-  flaky: failureSchema.optional(),
+  playedOn: name
+    .optional()
+    .describe("The build on which the deciding scenario ran, if it was not the target."),
+  reason: z.string().optional().describe("Why the check is `unsupported` or `skipped`."),
+  unseen: z
+    .boolean()
+    .optional()
+    .describe("An invariant was skipped because no scenario gave it anything to judge."),
+  known: z.string().optional().describe("The reason under which `--expected` lists this result."),
+  lacks: z
+    .array(z.string())
+    .optional()
+    .describe("For an `unsupported` check: the params or fields that the build lacks."),
+  failure: failureSchema.optional().describe("What went wrong, for `fail` and `error`."),
+  flaky: failureSchema
+    .optional()
+    .describe("What went wrong in only one of two runs. A safety check has `failure` too."),
 });
 
 export const matrixSchema = z.object({
   formatVersion: z.literal(1),
-  seed: z.int(),
-  /** A digest of all the checks and scenarios of the release that wrote it. The first release has none. */
-  edition: z.string().optional(),
-  /** The commands that were judged in place of the bundled bridges. */
-  bridges: z.object({ acp: z.string().optional(), mcp: z.string().optional() }).optional(),
-  /** What was judged, for the titles of the reports. */
-  name: z.string().optional(),
-  /** The profile of the run. Without one, all checks ran. */
-  profile: z.string().optional(),
-  /** The globs of `--scenario`. A check may fail in a scenario that they left out. */
-  scenarios: names.optional(),
-  /** Only in a part of a run. `plan` is a digest of the whole run's options, the same in every part. */
-  shard: z.object({ index: z.int().min(1), count: z.int().min(1), plan: z.string() }).optional(),
-  targets: z.array(columnSchema),
-  checks: z.array(checkInfoSchema).default([]),
-  results: z.array(resultSchema),
+  seed: z.int().describe("The seed of the generated runs."),
+  edition: z
+    .string()
+    .optional()
+    .describe("A digest of the release's checks and scenarios. The first release has none."),
+  bridges: z
+    .object({ acp: z.string().optional(), mcp: z.string().optional() })
+    .optional()
+    .describe("The commands that were tested in place of the bundled bridges."),
+  name: z.string().optional().describe("What was tested, for the titles of the reports."),
+  profile: z.string().optional().describe("The profile of the run. Without one, all checks ran."),
+  scenarios: names
+    .optional()
+    .describe("The globs of `--scenario`. A check may fail in a scenario that they left out."),
+  shard: z
+    .object({ index: z.int().min(1), count: z.int().min(1), plan: z.string() })
+    .optional()
+    .describe("Only in a part of a run. `plan` is a digest of the whole run's options."),
+  targets: z.array(columnSchema).describe("The columns: one for each ZCode."),
+  checks: z.array(checkInfoSchema).default([]).describe("The rows: one for each check."),
+  results: z.array(resultSchema).describe("The status of each check on each target."),
 });
 
 export type Matrix = z.infer<typeof matrixSchema>;

@@ -47,19 +47,24 @@ const pairSchema = z.object({
 
 export const verdictSchema = z.object({
   formatVersion: z.literal(1),
-  passed: z.boolean(),
-  sentence: z.string(),
-  /** Whether to upgrade. Only if there is a baseline, and ZCode differs from it. */
-  advice: z.string().optional(),
-  /** Every result that fails the run is under one cause. */
-  causes: z.array(causeSchema),
-  affected: z.string().optional(),
-  untested: z.array(z.string()),
-  /** The results that failed in only one of two plays. Absent if there are none. */
-  flaky: z.array(resultIdSchema).optional(),
-  next: z.string().optional(),
-  /** Only with a baseline. */
-  comparison: z.object({ pairs: z.array(pairSchema), leftOut: z.array(z.string()) }).optional(),
+  passed: z.boolean().describe("Whether the run exits 0."),
+  sentence: z.string().describe("The verdict in words."),
+  advice: z
+    .string()
+    .optional()
+    .describe("Whether to upgrade. Only if there is a baseline, and ZCode differs from it."),
+  causes: z.array(causeSchema).describe("Why the run failed. Each failing result is under one cause."),
+  affected: z.string().optional().describe("Which users would notice."),
+  untested: z.array(z.string()).describe("What the run could not test."),
+  flaky: z
+    .array(resultIdSchema)
+    .optional()
+    .describe("The results that failed in only one of two runs, if any."),
+  next: z.string().optional().describe("What to do next."),
+  comparison: z
+    .object({ pairs: z.array(pairSchema), leftOut: z.array(z.string()) })
+    .optional()
+    .describe("The changes against the baseline, if there is one."),
 });
 
 export type Verdict = z.infer<typeof verdictSchema>;

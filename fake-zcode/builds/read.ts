@@ -38,21 +38,29 @@ export function buildFileSchema(): z.ZodType<BuildFile> {
   });
   const traits = z.strictObject({ ...Object.fromEntries(lists), quirks: z.array(quirk) }).partial();
   const fact = z.strictObject({
-    basis: z.enum(["source", "observed", "documented", "inferred"]),
-    evidence: z.string(),
-    adds: traits,
-    removes: traits,
-    examples: z.record(z.string(), z.unknown()),
+    basis: z.enum(["source", "observed", "documented", "inferred"]).describe("How the fact is known."),
+    evidence: z.string().describe("Where the fact comes from."),
+    adds: traits.describe("What this build gains."),
+    removes: traits.describe("What this build loses."),
+    examples: z
+      .record(z.string(), z.unknown())
+      .describe("A value for each added name that the fake does not simulate."),
   });
   return z.strictObject({
     $schema: z.string().optional(),
     formatVersion: z.literal(1),
-    id: word,
-    extends: z.string().min(1).optional(),
-    version: word.optional(),
-    app: word.optional(),
-    summary: line.optional(),
-    facts: z.array(fact.partial()),
+    id: word.describe("The column's name: up to 64 letters, digits and `. + - _`."),
+    extends: z
+      .string()
+      .min(1)
+      .optional()
+      .describe("A built-in build, or the path of another file from this file's folder."),
+    version: word
+      .optional()
+      .describe("What `--version` prints. Default: the start of `id`, or the version of `extends`."),
+    app: word.optional().describe("The version of the desktop App that shipped it."),
+    summary: line.optional().describe("One line for reports."),
+    facts: z.array(fact.partial()).describe("The differences from `extends`, applied in order."),
   });
 }
 

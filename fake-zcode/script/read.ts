@@ -121,7 +121,14 @@ export function scriptSchema(): z.ZodObject<{ [Key in keyof Script]-?: z.ZodType
   return z.strictObject({
     $schema: z.string().optional(),
     formatVersion: z.literal(1, "Expected 1, the only script format that this release reads"),
-    turns: z.array(z.strictObject({ when: words.optional(), steps })),
+    turns: z
+      .array(
+        z.strictObject({
+          when: words.optional().describe("The turn answers prompts that contain this text."),
+          steps,
+        }),
+      )
+      .describe("What the model does, turn by turn."),
     faults: z
       .strictObject({
         slowStartMs: waitMs.optional(),

@@ -14,25 +14,32 @@ const RELATIVE_PATH = /^(?!\/|(.*\/)?\.\.(\/|$))[^\\:\n\r\u2028\u2029]+$/;
 
 export const headerSchema = z.object({
   formatVersion: z.literal(1),
-  build: z.string().min(1),
-  evidence: z.enum(["captured", "reconstructed"]),
-  /** What made the recording, and from what. */
-  source: z.string(),
-  /** Whether providers came from the registry, which a client must know before it starts ZCode. */
-  providerRegistry: z.boolean().optional(),
-  /** What ZCode wrote in the workspace. The player itself writes nothing there. */
-  files: z.record(z.string().regex(RELATIVE_PATH), z.string()).optional(),
+  build: z.string().min(1).describe("The build that was recorded."),
+  evidence: z
+    .enum(["captured", "reconstructed"])
+    .describe("Whether it came from a real ZCode or from the fake."),
+  source: z.string().describe("What made the recording, and from what."),
+  providerRegistry: z
+    .boolean()
+    .optional()
+    .describe("Whether providers came from the registry. A client must know this before launch."),
+  files: z
+    .record(z.string().regex(RELATIVE_PATH), z.string())
+    .optional()
+    .describe("What ZCode wrote in the workspace. Checks see these files; the player writes none."),
 });
 
 /** A line of the protocol that is not a JSON object is kept as its text. */
 const trafficSchema = z.union([z.record(z.string(), z.unknown()), z.string()]);
 
 export const LINE_SCHEMAS = {
-  launch: z.array(z.string()),
-  client: trafficSchema,
-  zcode: trafficSchema,
-  stderr: z.string(),
-  exit: z.int().min(0).max(255),
+  launch: z
+    .array(z.string())
+    .describe("The arguments of a ZCode process. It owns the lines up to the next `launch`."),
+  client: trafficSchema.describe("A frame from the client, or the text of a line that is not a JSON object."),
+  zcode: trafficSchema.describe("The same, from ZCode."),
+  stderr: z.string().describe("A line of ZCode's stderr."),
+  exit: z.int().min(0).max(255).describe("Its exit code. Without one, it exits 0 when its stdin ends."),
 };
 
 export type Header = z.infer<typeof headerSchema>;

@@ -41,12 +41,12 @@ const state = z.object({
     .extend({ stale: z.boolean().optional().describe("The files have changed since it ran.") })
     .optional()
     .describe("The last result of the check command, which the server ran itself."),
-  warnings: z.array(z.string()).optional(),
+  warnings: z.array(z.string()).optional().describe("What may make the result less reliable than it seems."),
   text: z
     .string()
     .describe("What the model said since your last prompt. It is a claim: see check, changes and refused."),
   model: z.string().optional(),
-  activity: z.string(),
+  activity: z.string().describe("What the task is doing."),
   request: request.optional().describe("What a waiting task needs from zcode_task_answer."),
   error: z.string().optional().describe("Why it failed. Its changes are kept, and it can be continued."),
   changes: changes.optional().describe("In a worktree: what has not been applied yet."),
@@ -54,7 +54,7 @@ const state = z.object({
   commands: z.array(commandRun).optional().describe("The commands that ZCode ran."),
   usage,
   truncated: z.boolean().optional().describe("This state was cut to fit: read wholeFile."),
-  wholeFile: z.string().optional(),
+  wholeFile: z.string().optional().describe("The text file that has what was cut."),
 });
 
 const applied = z.array(z.string()).describe("The paths that this call brought in.");
