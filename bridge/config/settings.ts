@@ -20,7 +20,7 @@ export const VARIABLES = {
   ANTHROPIC_API_KEY: ["", "Used only with ZCODE_MODEL and ZCODE_BASE_URL, if it is that provider's key"],
   ZCODE_ACP_DEFAULT_MODE: ["build", `Mode of a new session: ${MODES.join(", ")}`],
   ZCODE_BRIDGE_LANGUAGE: ["", "Language of messages, en or zh; the App's if unset, else the locale's"],
-  ZCODE_BRIDGE_STALL_TIMEOUT: ["900", "Seconds that a turn may show no sign of life; 0 is no limit"],
+  ZCODE_BRIDGE_STALL_TIMEOUT: ["900", "Seconds that a turn may show no activity; 0 is no limit"],
   ZCODE_ENHANCE_TIMEOUT: ["120", "Seconds to wait for prompt/enhance/start"],
   ZCODE_BRIDGE_RECORD: ["", "File to write a scrubbed recording to, for a bug report"],
   ZCODE_BRIDGE_TRUST_PROJECT_CONFIG: [

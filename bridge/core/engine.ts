@@ -25,7 +25,7 @@ export interface EngineOptions {
   log(line: string): void;
   /** Without them, nothing is remembered of a session once the engine has closed. */
   marks?: SessionMarks;
-  /** How long a turn may show no sign of life; 0 is no limit. */
+  /** How long a turn may show no activity; 0 is no limit. */
   stallMs: number;
   enhanceTimeoutMs: number;
 }

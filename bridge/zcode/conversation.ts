@@ -66,7 +66,7 @@ export interface OpenRequest extends SessionOptions {
   isEmpty?: boolean;
   /** Fills in the settings that are not asked for, unless a later prompt has been answered. */
   choice?: ChosenSettings;
-  /** How long a turn may show no sign of life; 0 is no limit. */
+  /** How long a turn may show no activity; 0 is no limit. */
   stallMs: number;
 }
 

@@ -74,7 +74,7 @@ export function createGateway({ models, llm, http, log, ...signIn }: GatewayOpti
         models.find(({ id, upstream }) => id === body.model && upstream.format === body.provider) ??
         refuse(
           400,
-          `The gateway has no ${body.provider} model ${body.model}. Restart Zed to list them anew.`,
+          `The gateway has no ${body.provider} model ${body.model}. Restart Zed to refresh the list.`,
         );
       const lines = relay(model, body.provider_request, {
         signal: c.req.raw.signal,

@@ -33,7 +33,7 @@ function conductResults({ log, violations }: Inspection): Result[] {
     if (!own || !judgesClient(log))
       return { check, target: log.name, status: "skipped", reason: "not a log of the fake's" };
     if (own.length === 0) return { check, target: log.name, status: "pass" };
-    const failure = { side: "client" as const, expected: "no lapse", actual: own.join("; "), frames: [] };
+    const failure = { side: "client" as const, expected: "no violation", actual: own.join("; "), frames: [] };
     return { check, target: log.name, status: "fail", failure };
   });
 }

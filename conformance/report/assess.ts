@@ -292,8 +292,8 @@ function nextStep([cause]: Cause[], comparison: Comparison | undefined): string 
     return "Stay on the earlier build, and report the cause with matrix.html. To accept the change, list it in --expected, or make this run's matrix.json the baseline.";
   }
   const steps = {
-    bridge: "Mend the bridge.",
-    client: "Mend the client.",
+    bridge: "Fix the bridge.",
+    client: "Fix the client.",
     zcode: "Try another build of ZCode.",
     harness: "Look at the set-up of this run.",
   };

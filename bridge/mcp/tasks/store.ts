@@ -80,7 +80,7 @@ export class TaskStore {
       throw new Failure(
         "invalid",
         `Cannot read ${file}: ${(error as Error).message}. The task's work is still in that folder. ` +
-          "Mend the file, or take what you need and delete the folder.",
+          "Fix the file, or take what you need and delete the folder.",
       );
     }
   }

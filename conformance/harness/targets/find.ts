@@ -36,7 +36,7 @@ export function findZCode(): string {
   if (entry) return realpathSync(entry);
   const searched = [...places, ...(searchesPath ? [`\`${command}\` on PATH`] : [])].join(", ");
   throw new Error(
-    `ZCode not found. Searched ${named ? "ZCODE_BIN: " : ""}${searched}. Install ZCode, or set ZCODE_BIN to its zcode.cjs.`,
+    `ZCode was not found. Install it from https://zcode.z.ai, or set ZCODE_BIN to its zcode.cjs. Searched ${named ? "ZCODE_BIN: " : ""}${searched}.`,
   );
 }
 

@@ -53,8 +53,8 @@ test("each lapse fails its check and names its line, and a list accepts them", a
   ]);
   const { code, stdout } = await zob(`inspect ${log} --out careless`);
   expect(code).toBe(1);
-  expect(stdout).toMatch(/At fault: the client.*Mend the client/s);
-  expect(stdout).not.toMatch(/(fault:?|Mend) +the bridge/);
+  expect(stdout).toMatch(/At fault: the client.*Fix the client/s);
+  expect(stdout).not.toMatch(/(fault:?|Fix) +the bridge/);
   expect(failuresIn("careless")).toEqual({
     "client.envelope": expect.stringMatching(/^line 3: ZCode could not read/),
     "client.params-accepted": expect.stringMatching(/^line 5: session\/list was refused .*colour/),

@@ -45,7 +45,7 @@ function clientLines({ violations, breaks }: Inspection): string[] {
   );
   const unharmed = [...breaks].flatMap(([{ id }, texts]) => (texts.length > 0 ? [] : id));
   return [
-    `The client's conduct:${violations.length > 0 ? "" : " no lapse."}`,
+    `The client's conduct:${violations.length > 0 ? "" : " no violations."}`,
     ...nested(violations.map(({ line, text }) => `line ${line}: ${text}`)),
     causes.length > 0
       ? "The same traffic would break:"

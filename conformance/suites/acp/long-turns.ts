@@ -109,7 +109,7 @@ export const LONG_TURNS = defineFeature({
     },
     {
       id: "acp.text.discarded",
-      sentence: "When ZCode throws away text that was shown, the user is told, and the answer starts anew.",
+      sentence: "When ZCode throws away text that was shown, the user is told, and the answer starts again.",
       scenarios: ["acp.troubles"],
       judge: eachTurn(marksDiscarded, "Break the stream"),
       defects: [

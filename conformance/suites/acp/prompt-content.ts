@@ -73,7 +73,7 @@ export const PROMPT_CONTENT = defineFeature({
     },
     {
       id: "acp.prompt.nothing-dropped",
-      sentence: "Content that the bridge did not ask for is passed on or refused, never dropped in silence.",
+      sentence: "Content that the bridge did not ask for is passed on or refused, never dropped silently.",
       tier: "should",
       profile: "open-bridge",
       source: BRIDGE_CONTRACT,

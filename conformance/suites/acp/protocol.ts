@@ -192,7 +192,7 @@ export const PROTOCOL = defineFeature({
     },
     {
       id: "acp.errors.bad-json",
-      sentence: "A line that is not JSON gets -32700, and the connection lives on.",
+      sentence: "A line that is not JSON gets -32700, and the connection stays open.",
       tier: "should",
       scenarios: ["acp.no-zcode"],
       judge: eachReply("no/such_method", (_, transcript) => {

@@ -138,7 +138,7 @@ export const REOPENING = defineFeature({
     },
     {
       id: "acp.session.model-retired",
-      sentence: "A session whose model no longer exists goes on with another, and the user is told which.",
+      sentence: "A session whose model no longer exists continues with another, and the user is told which.",
       scenarios: ["acp.reopening"],
       judge: afterLoad("Go on with another model", (turn, { result, reply }, transcript) => {
         const inForce = settingsBefore(transcript, turn.sessionId, turn.reply)?.model?.current?.modelId;

@@ -285,7 +285,7 @@ export const SESSIONS = defineFeature({
     {
       id: "acp.session.load",
       sentence:
-        "Loading replays the text and tool calls in order, without hidden messages, and the session goes on.",
+        "Loading replays the text and tool calls in order, without hidden messages, and the session continues.",
       profile: "spec",
       source: spec("session-setup"),
       scenarios: ["acp.history"],

@@ -90,7 +90,7 @@ export const STEERING = defineFeature({
   checks: [
     {
       id: "acp.steering.injected",
-      sentence: "`_session/steering` puts words into the running turn, which answers them.",
+      sentence: "`_session/steering` adds text to the running turn, which answers it.",
       subjects: ["_session/steering", "v4/command", "session/steer"],
       judge: steered("Change course", ({ result, error, reply }, said, transcript) => {
         if (!transcript.methods.some((method) => method === "session/steer" || method === "v4/command"))

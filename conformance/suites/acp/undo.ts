@@ -255,7 +255,7 @@ export const UNDO = defineFeature({
     },
     {
       id: "acp.retry.runs-again",
-      sentence: "`/retry` runs the last turn again, with the same words or with new ones.",
+      sentence: "`/retry` runs the last turn again, with the same text or with new text.",
       scenarios: ["acp.going-back"],
       judge: (transcript) =>
         [retrying("/retry", "Red."), retrying("/retry Name a fruit", "Pear.")].flatMap((judge) =>

@@ -104,7 +104,7 @@ export const USAGE = defineFeature({
     {
       id: "acp.compaction.told",
       sentence:
-        "`/compact` says what it did: by `compaction_update` for a client that has it, and else in words.",
+        "`/compact` says what it did: by `compaction_update` for a client that has it, and otherwise as text.",
       subjects: ["compaction_update"],
       scenarios: ["acp.work", "acp.work-in-full"],
       judge: eachTurn(({ updates, reply }, { scenario }) => {

@@ -199,7 +199,7 @@ export const TASK_CHECKS = defineFeature({
     {
       id: "mcp.task.check",
       sentence:
-        "The server runs a task's check on the task's files, and ZCode gets a failure's output and mends it.",
+        "The server runs a task's check on the task's files, and ZCode gets a failure's output and fixes it.",
       judge: ofTurn("[mendable]", endsAs(OUTPUT.mendable, { status: "completed", passed: true, rounds: 1 })),
       defects: [
         {

@@ -218,7 +218,7 @@ export const TASKS = defineFeature({
     },
     {
       id: "mcp.task.continues",
-      sentence: "A prompt with a taskId goes on in the same conversation, also in a later server.",
+      sentence: "A prompt with a taskId continues the same conversation, also in a later server.",
       scenarios: ["mcp.task", "mcp.task-forms", "mcp.task-kill"],
       judge: ifTasks(ofTurns(Object.keys(CONTINUED), continues)),
       defects: [

@@ -40,7 +40,7 @@ export const METHODS = defineFeature({
     },
     {
       id: "zcode.method.read-limit",
-      sentence: "`session/read` keeps to its `messageLimit`.",
+      sentence: "`session/read` respects its `messageLimit`.",
       tier: "should",
       subjects: ["session/read", "messageLimit"],
       judge: onCall(
@@ -126,7 +126,7 @@ export const METHODS = defineFeature({
     {
       id: "zcode.method.mcp-list",
       sentence:
-        "`mcp/list` tells of the `mcpServers` that it is given, and in the `mode` `status` starts none.",
+        "`mcp/list` reports the `mcpServers` that it is given, and in the `mode` `status` starts none.",
       tier: "should",
       subjects: ["mcp/list", "mcpServers", "mode", "status"],
       judge: onCall("mcp/list", ({ result, reply }) => {
@@ -145,7 +145,7 @@ export const METHODS = defineFeature({
     },
     {
       id: "zcode.method.list",
-      sentence: "`session/list` keeps to its `workspace`.",
+      sentence: "`session/list` respects its `workspace`.",
       subjects: ["session/list", "workspace"],
       judge: onCall("session/list", ({ result, reply }) => same([], result.sessions, reply)),
       defects: [
@@ -157,7 +157,7 @@ export const METHODS = defineFeature({
     },
     {
       id: "zcode.method.close",
-      sentence: "`session/close` unloads a session, after which `session/list` keeps to its `limit`.",
+      sentence: "`session/close` unloads a session, after which `session/list` respects its `limit`.",
       subjects: ["session/close", "session/list", "limit"],
       // `session/list` ignores its limit for loaded sessions, so this shows that the session was unloaded.
       judge: onCall("session/close", (_, transcript) =>

@@ -195,7 +195,7 @@ export const V4 = defineFeature({
     {
       id: "zcode.v4.frames",
       sentence:
-        "Each frame of a subscription goes on from the one before, and together they give the rows of a snapshot.",
+        "Each frame of a subscription follows the one before, and together they give the rows of a snapshot.",
       judge: onRun(({ watched, last, rows }) => {
         const folded = watched
           .map(payloadOf)
