@@ -31,13 +31,16 @@ function page(title: string, ...blocks: string[]): string {
   return `${[`# ${title}`, note, ...blocks].join("\n\n")}\n`;
 }
 
-/** A command's `--help`, without the variables and tools, which have pages of their own. */
+/** A command's `--help`, without the variables and tools, which have pages of their own, or ZCode's own help. */
 function helpOf(command: string): string {
   const [program, ...args] = command.split(" ");
   const help = execFileSync(process.execPath, [`dist/${program}.js`, ...args, "--help"], {
     encoding: "utf8",
   });
-  return help.replace(/^.*:\n {2}(ZCODE_BIN|zcode_review) .*(\n.+)*/gm, "").trim();
+  return help
+    .replace(/^zcode \d.*/ms, "")
+    .replace(/^.*:\n {2}(ZCODE_BIN|zcode_review) .*(\n.+)*/gm, "")
+    .trim();
 }
 
 function typeOf(schema: Schema): string {
@@ -48,19 +51,20 @@ function typeOf(schema: Schema): string {
   return schema.type ?? "any";
 }
 
-/** A row for each key, and for each nested key that has a description. */
+/** A row for each key. The keys one level down follow, if any of them has a description. */
 function rowsOf(schema: Schema, prefix = ""): string[][] {
-  if (schema.anyOf && !prefix) return schema.anyOf.flatMap((choice) => rowsOf(choice));
+  if (schema.anyOf) return schema.anyOf.flatMap((choice) => rowsOf(choice, prefix));
   if (schema.items) return rowsOf(schema.items as Schema, prefix.replace(/\.$/, "[]."));
-  return Object.entries((schema.properties ?? {}) as Record<string, Schema>).flatMap(([key, field]) => {
-    if (key === "$schema" || (prefix && !field.description)) return [];
-    const fallback = field.default === undefined ? "" : ` Default: ${code(field.default)}.`;
-    const name = code(prefix + key) + (schema.required?.includes(key) ? "" : "?");
-    return [
-      [name, typeOf(field), (field.description ?? "") + fallback],
-      ...rowsOf(field, `${prefix}${key}.`),
-    ];
-  });
+  const fields = Object.entries((schema.properties ?? {}) as Record<string, Schema>);
+  if (prefix && !fields.some(([, field]) => field.description)) return [];
+  return fields
+    .filter(([key]) => key !== "$schema")
+    .flatMap(([key, field]) => {
+      const name = code(prefix + key) + (schema.required?.includes(key) ? "" : "?");
+      const fallback = "default" in field ? ` Default: ${code(JSON.stringify(field.default))}.` : "";
+      const row = [name, typeOf(field), (field.description ?? "") + fallback];
+      return prefix ? [row] : [row, ...rowsOf(field, `${key}.`)];
+    });
 }
 
 const keyTable = (heading: string, schema: Schema): string =>
@@ -92,7 +96,9 @@ export function referencePages(): Record<string, string> {
       ...Object.entries(TOOLS).flatMap(([name, { description, inputSchema }]) => [
         `## ${name}`,
         description,
-        keyTable("Argument", z.toJSONSchema(inputSchema, { io: "input" })),
+        name === "zcode_review_start"
+          ? "It takes the arguments of `zcode_review`."
+          : keyTable("Argument", z.toJSONSchema(inputSchema, { io: "input" })),
       ]),
       "## The state of a task",
       "Each task tool returns this object. [Tasks](tasks.md#the-state) says how to read it.",

@@ -32,7 +32,8 @@ cat >.config/zed/keymap.json <<'JSON'
 JSON
 
 wait_until() {
-  for _ in {1..120}; do
+  local deadline=$((SECONDS + 180))
+  while ((SECONDS < deadline)); do
     "$@" >/dev/null 2>&1 && return
     sleep 1
   done
@@ -43,6 +44,13 @@ wait_until() {
 
 # Zed gives no sign that it has drawn a change or is ready for keys.
 let_zed_draw() { sleep 10; }
+
+# Zed ignores the key until it has loaded its agent panel.
+open_thread() {
+  xdotool key F6
+  let_zed_draw
+  test -f acp.jsonl
+}
 
 prompt() {
   xdotool type --delay 60 "$1"
@@ -56,7 +64,8 @@ openbox >openbox.log 2>&1 &
 "$editor" shop shop/cart.js >zed.log 2>&1 &
 wait_until xdotool search --onlyvisible --name cart.js
 let_zed_draw
-xdotool key F11 F6
+xdotool key F11
+wait_until open_thread
 wait_until grep available_commands_update acp.jsonl
 let_zed_draw
 

@@ -25,9 +25,9 @@ export const keyStoreSchema = z.object({
             }),
           )
           .min(1)
-          .describe("The default first"),
+          .describe("The models. The first is the default."),
         codingPlan: z.boolean().optional(),
       }),
     )
-    .describe("The default first"),
+    .describe("The providers. The first is the default."),
 });
