@@ -59,7 +59,7 @@ prompt() {
 }
 
 # With no lock file and no socket file, the display exists only in this network namespace.
-Xvfb "$DISPLAY" -nolock -nolisten unix -screen 0 1200x860x24 -extension Composite >xvfb.log 2>&1 &
+Xvfb "$DISPLAY" -nolock -nolisten unix -screen 0 1200x900x24 -extension Composite >xvfb.log 2>&1 &
 wait_until xdotool getdisplaygeometry
 openbox >openbox.log 2>&1 &
 "$editor" shop shop/cart.js >zed.log 2>&1 &
