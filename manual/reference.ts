@@ -48,7 +48,7 @@ function typeOf(schema: Schema): string {
   if (values) return values.map(code).join(", ");
   const choices = schema.anyOf ?? schema.oneOf;
   if (choices) return [...new Set(choices.map(typeOf))].join(" or ");
-  return schema.type ?? "any";
+  return String(schema.type ?? "any");
 }
 
 /** A row for each key. The keys one level down follow, if any of them has a description. */
