@@ -1,18 +1,23 @@
 // Makes a healthy fake as slow and as uneven as a real ZCode can be.
 import * as z from "zod";
 
+/** Declared by hand, because the package's types may not depend on zod. */
+export interface Latency {
+  /** Before a process first calls its model. */
+  firstModelCallMs?: number;
+  /** Added to each Bash command. */
+  commandMs?: number;
+  /** The longest random pause before each model call, tool call and write to stdout. Most are far shorter. */
+  jitterMs?: number;
+}
+
 const milliseconds = z.number().min(0).optional();
 
 const latencySchema = z.strictObject({
-  /** Before a process first calls its model. */
   firstModelCallMs: milliseconds,
-  /** Added to each Bash command. */
   commandMs: milliseconds,
-  /** The longest random pause before each model call, tool call and write to stdout. Most are far shorter. */
   jitterMs: milliseconds,
 });
-
-export type Latency = z.infer<typeof latencySchema>;
 
 export function parseLatency(json: string): Latency {
   try {
