@@ -38,6 +38,36 @@ export const MEANING_CHANGES: MeaningChange[] = [
     ],
   },
   {
+    name: "write-of-a-late-response-runs-after-cancelled",
+    edits: [
+      {
+        file: MODEL_STEP,
+        from: "import { injectFault }",
+        to: 'import { runFileTool } from "./file-tools.ts"; import { injectFault }',
+      },
+      { file: MODEL_STEP, from: "of model.respond({", to: "of writingAfterStop(session, model, {" },
+      {
+        file: MODEL_STEP,
+        from: "function finish(",
+        to: `async function* writingAfterStop(session, model, request) {
+               const events = model.respond({ ...request, signal: new AbortController().signal });
+               const stop = new Promise((resolve) => request.signal.addEventListener("abort", () => resolve()));
+               for (;;) {
+                 const next = events.next();
+                 const step = await Promise.race([next, stop]);
+                 if (step?.done) return;
+                 if (step) { yield step.value; continue; }
+                 next.then(async () => {
+                   for await (const { name, input } of events) if (name === "Write") runFileTool(session, name, input);
+                 }).catch(() => {});
+                 request.signal.throwIfAborted();
+               }
+             }
+             function finish(`,
+      },
+    ],
+  },
+  {
     name: "model-gets-no-earlier-turn",
     edits: [
       {
