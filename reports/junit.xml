@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="zob-conformance" tests="4461" failures="0" errors="0" skipped="468">
-  <testsuite name="0.14.5" tests="370" failures="0" errors="0" skipped="117">
+<testsuites name="zob-conformance" tests="5049" failures="1" errors="0" skipped="511">
+  <testsuite name="0.14.5" tests="419" failures="0" errors="0" skipped="128">
+    <testcase classname="0.14.5" name="acp.startup.warnings-shown"/>
     <testcase classname="0.14.5" name="acp.initialize.version"/>
     <testcase classname="0.14.5" name="acp.initialize.auth-method"/>
     <testcase classname="0.14.5" name="acp.setup.no-zcode"/>
@@ -18,6 +19,14 @@
     <testcase classname="0.14.5" name="acp.turn.unasked"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
     <testcase classname="0.14.5" name="acp.sessions.never-cross"/>
     <testcase classname="0.14.5" name="acp.sessions.side-by-side"/>
+    <testcase classname="0.14.5" name="acp.turn.outlasts-compaction"/>
+    <testcase classname="0.14.5" name="acp.turn.outlasts-overflow"/>
+    <testcase classname="0.14.5" name="acp.turn.outlasts-output-limit"/>
+    <testcase classname="0.14.5" name="acp.turn.outlasts-broken-stream"/>
+    <testcase classname="0.14.5" name="acp.turn.outlasts-stop-hook"/>
+    <testcase classname="0.14.5" name="acp.text.streams-after-pause"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.text.discarded"/>
+    <testcase classname="0.14.5" name="acp.tools.exit-code"><skipped message="unsupported: this build gives no exit code"></skipped></testcase>
     <testcase classname="0.14.5" name="acp.tools.lifecycle"/>
     <testcase classname="0.14.5" name="acp.tools.announced-once"/>
     <testcase classname="0.14.5" name="acp.tools.true-state"/>
@@ -28,6 +37,7 @@
     <testcase classname="0.14.5" name="acp.tools.diffs-unasked"/>
     <testcase classname="0.14.5" name="acp.tools.output"/>
     <testcase classname="0.14.5" name="acp.tools.live-output"><skipped message="unsupported: this build reports no progress"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.tools.terminal"/>
     <testcase classname="0.14.5" name="acp.permission.explicit-allow"/>
     <testcase classname="0.14.5" name="acp.permission.announced"/>
     <testcase classname="0.14.5" name="acp.permission.pending"/>
@@ -40,9 +50,18 @@
     <testcase classname="0.14.5" name="acp.question.as-elicitation"/>
     <testcase classname="0.14.5" name="acp.plan-approval.as-permission"/>
     <testcase classname="0.14.5" name="acp.plan-approval.as-elicitation"/>
+    <testcase classname="0.14.5" name="acp.approval.hook-input"/>
+    <testcase classname="0.14.5" name="acp.approval.unaltered"/>
+    <testcase classname="0.14.5" name="acp.approval.folder"/>
     <testcase classname="0.14.5" name="acp.plan.entries"/>
     <testcase classname="0.14.5" name="acp.usage.context-fill"/>
     <testcase classname="0.14.5" name="acp.usage.turn-total"/>
+    <testcase classname="0.14.5" name="acp.usage.after-compaction"/>
+    <testcase classname="0.14.5" name="acp.compaction.told"/>
+    <testcase classname="0.14.5" name="acp.auth.status"/>
+    <testcase classname="0.14.5" name="acp.auth.logout"/>
+    <testcase classname="0.14.5" name="acp.title.set"><skipped message="unsupported: this build cannot rename a session"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.title.refused"/>
     <testcase classname="0.14.5" name="acp.cancel.stop-reason"/>
     <testcase classname="0.14.5" name="acp.cancel.stops-work"/>
     <testcase classname="0.14.5" name="acp.cancel.ignored-stop"/>
@@ -55,6 +74,9 @@
     <testcase classname="0.14.5" name="acp.prompt.not-a-command"/>
     <testcase classname="0.14.5" name="acp.prompt.empty"/>
     <testcase classname="0.14.5" name="acp.prompt.mcp-servers"/>
+    <testcase classname="0.14.5" name="acp.session.servers-added"/>
+    <testcase classname="0.14.5" name="acp.session.additional-directories"><skipped message="unsupported: this build takes one folder"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.session.history-as-seen"/>
     <testcase classname="0.14.5" name="acp.session.reply-first"/>
     <testcase classname="0.14.5" name="acp.session.title"/>
     <testcase classname="0.14.5" name="acp.session.commands"/>
@@ -62,6 +84,8 @@
     <testcase classname="0.14.5" name="acp.session.load"/>
     <testcase classname="0.14.5" name="acp.session.resume"/>
     <testcase classname="0.14.5" name="acp.session.resume-keeps-model"/>
+    <testcase classname="0.14.5" name="acp.mode.guarded"/>
+    <testcase classname="0.14.5" name="acp.thought-level.refused"><skipped message="unsupported: this build has no session/setThoughtLevel"></skipped></testcase>
     <testcase classname="0.14.5" name="acp.mode.set"/>
     <testcase classname="0.14.5" name="acp.mode.unknown"/>
     <testcase classname="0.14.5" name="acp.mode.not-inherited"/>
@@ -71,6 +95,12 @@
     <testcase classname="0.14.5" name="acp.option.model"><skipped message="unsupported: this build has no session/setModel"></skipped></testcase>
     <testcase classname="0.14.5" name="acp.option.thought-level"><skipped message="unsupported: this build has no session/setThoughtLevel"></skipped></testcase>
     <testcase classname="0.14.5" name="acp.option.set-model"><skipped message="unsupported: this build has no session/setModel"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.session.never-lost"/>
+    <testcase classname="0.14.5" name="acp.session.load-unprompted"/>
+    <testcase classname="0.14.5" name="acp.session.model-retired"/>
+    <testcase classname="0.14.5" name="acp.mode.plan-over-yolo"/>
+    <testcase classname="0.14.5" name="acp.mode.plan-kept"/>
+    <testcase classname="0.14.5" name="acp.mode.true-after-load"/>
     <testcase classname="0.14.5" name="acp.failure.never-success"/>
     <testcase classname="0.14.5" name="acp.failure.reason"><skipped message="unsupported: this build gives no cause"></skipped></testcase>
     <testcase classname="0.14.5" name="acp.failure.deepest-cause"><skipped message="unsupported: this build gives no cause"></skipped></testcase>
@@ -81,6 +111,10 @@
     <testcase classname="0.14.5" name="acp.failure.retry-after"><skipped message="unsupported: this build gives no cause"></skipped></testcase>
     <testcase classname="0.14.5" name="acp.failure.not-retried"/>
     <testcase classname="0.14.5" name="acp.failure.session-survives"/>
+    <testcase classname="0.14.5" name="acp.failure.retries-shown"><skipped message="unsupported: this build reports no retry"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.failure.of-goal"><skipped message="unsupported: this build has no goals"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.failure.unprompted"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.notice.where-offered"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
     <testcase classname="0.14.5" name="acp.fault.unknown-event"/>
     <testcase classname="0.14.5" name="acp.fault.lose-next-event"/>
     <testcase classname="0.14.5" name="acp.fault.repeat-next-event"/>
@@ -114,6 +148,9 @@
     <testcase classname="0.14.5" name="acp.errors.unknown-method"/>
     <testcase classname="0.14.5" name="acp.errors.bad-json"/>
     <testcase classname="0.14.5" name="acp.errors.unknown-session"/>
+    <testcase classname="0.14.5" name="acp.steering.injected"><skipped message="unsupported: this build cannot steer, so the words start the next turn"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.steering.unread"/>
+    <testcase classname="0.14.5" name="acp.steering.idle"/>
     <testcase classname="0.14.5" name="acp.ext.session.steer"><skipped message="unsupported: this build has no session/steer"></skipped></testcase>
     <testcase classname="0.14.5" name="acp.ext.session.set-mode"/>
     <testcase classname="0.14.5" name="acp.ext.session.set-model"><skipped message="unsupported: this build has no session/setModel"></skipped></testcase>
@@ -143,27 +180,13 @@
     <testcase classname="0.14.5" name="acp.ext.advertised"/>
     <testcase classname="0.14.5" name="acp.ext.says-unsupported"/>
     <testcase classname="0.14.5" name="acp.ext.missing-param"/>
-    <testcase classname="0.14.5" name="acp.turn.outlasts-compaction"/>
-    <testcase classname="0.14.5" name="acp.turn.outlasts-overflow"/>
-    <testcase classname="0.14.5" name="acp.turn.outlasts-output-limit"/>
-    <testcase classname="0.14.5" name="acp.turn.outlasts-broken-stream"/>
-    <testcase classname="0.14.5" name="acp.turn.outlasts-stop-hook"/>
-    <testcase classname="0.14.5" name="acp.text.streams-after-pause"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
-    <testcase classname="0.14.5" name="acp.text.discarded"/>
-    <testcase classname="0.14.5" name="acp.failure.retries-shown"><skipped message="unsupported: this build reports no retry"></skipped></testcase>
-    <testcase classname="0.14.5" name="acp.failure.of-goal"><skipped message="unsupported: this build has no goals"></skipped></testcase>
-    <testcase classname="0.14.5" name="acp.failure.unprompted"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
-    <testcase classname="0.14.5" name="acp.tools.exit-code"><skipped message="unsupported: this build gives no exit code"></skipped></testcase>
-    <testcase classname="0.14.5" name="acp.usage.after-compaction"/>
     <testcase classname="0.14.5" name="acp.subagent.asks-late"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
     <testcase classname="0.14.5" name="acp.subagent.cancelled"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
     <testcase classname="0.14.5" name="acp.subagent.not-listed"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
-    <testcase classname="0.14.5" name="acp.session.never-lost"/>
-    <testcase classname="0.14.5" name="acp.session.load-unprompted"/>
-    <testcase classname="0.14.5" name="acp.session.model-retired"/>
-    <testcase classname="0.14.5" name="acp.mode.plan-over-yolo"/>
-    <testcase classname="0.14.5" name="acp.mode.plan-kept"/>
-    <testcase classname="0.14.5" name="acp.mode.true-after-load"/>
+    <testcase classname="0.14.5" name="acp.subagent.nested"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.subagent.child-session"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.task.start-to-end"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.task.stop"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
     <testcase classname="0.14.5" name="acp.undo.previews"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.14.5" name="acp.undo.restores"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.14.5" name="acp.undo.names-conflict"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
@@ -172,6 +195,14 @@
     <testcase classname="0.14.5" name="acp.retry.asks-first"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.14.5" name="acp.retry.replaces"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.14.5" name="acp.session.delete"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.undo.skips-no-turn"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.retry.keeps-mode"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.retry.keeps-attachments"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.retry.ignores-open-file"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.fork.keeps-edits"><skipped message="unsupported: this build has no session/fork"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.rewind.keeps-edits"><skipped message="unsupported: this build has no session/rewind"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.command.with-attachment"/>
+    <testcase classname="0.14.5" name="acp.command.rename-early"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.14.5" name="acp.command.no-model-call"/>
     <testcase classname="0.14.5" name="acp.command.status"/>
     <testcase classname="0.14.5" name="acp.command.usage"/>
@@ -182,22 +213,29 @@
     <testcase classname="0.14.5" name="acp.command.users-own-wins"/>
     <testcase classname="0.14.5" name="acp.command.skills"><skipped message="unsupported: this build lists no skills"></skipped></testcase>
     <testcase classname="0.14.5" name="acp.command.review"/>
-    <testcase classname="0.14.5" name="acp.startup.warnings-shown"/>
-    <testcase classname="0.14.5" name="acp.session.servers-added"/>
-    <testcase classname="0.14.5" name="acp.session.additional-directories"><skipped message="unsupported: this build takes one folder"></skipped></testcase>
-    <testcase classname="0.14.5" name="acp.session.history-as-seen"/>
-    <testcase classname="0.14.5" name="acp.mode.guarded"/>
-    <testcase classname="0.14.5" name="acp.thought-level.refused"><skipped message="unsupported: this build has no session/setThoughtLevel"></skipped></testcase>
-    <testcase classname="0.14.5" name="acp.steering.injected"><skipped message="unsupported: this build cannot steer, so the words start the next turn"></skipped></testcase>
-    <testcase classname="0.14.5" name="acp.steering.unread"/>
-    <testcase classname="0.14.5" name="acp.steering.idle"/>
-    <testcase classname="0.14.5" name="acp.subagent.nested"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
-    <testcase classname="0.14.5" name="acp.subagent.child-session"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
-    <testcase classname="0.14.5" name="acp.task.start-to-end"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
-    <testcase classname="0.14.5" name="acp.task.stop"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
-    <testcase classname="0.14.5" name="acp.compaction.told"/>
-    <testcase classname="0.14.5" name="acp.notice.where-offered"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
-    <testcase classname="0.14.5" name="acp.tools.terminal"/>
+    <testcase classname="0.14.5" name="acp.effects.choices"/>
+    <testcase classname="0.14.5" name="acp.effects.prompt"/>
+    <testcase classname="0.14.5" name="acp.effects.conversation"/>
+    <testcase classname="0.14.5" name="acp.effects.summary"/>
+    <testcase classname="0.14.5" name="acp.effects.consent"/>
+    <testcase classname="0.14.5" name="acp.effects.disk"/>
+    <testcase classname="0.14.5" name="acp.effects.tool-results"/>
+    <testcase classname="0.14.5" name="acp.effects.model-calls"/>
+    <testcase classname="0.14.5" name="acp.effects.turn-told"/>
+    <testcase classname="0.14.5" name="acp.effects.session-told"/>
+    <testcase classname="0.14.5" name="acp.client.seen-and-given"/>
+    <testcase classname="0.14.5" name="acp.client.yes-counts"/>
+    <testcase classname="0.14.5" name="acp.client.question-shown"/>
+    <testcase classname="0.14.5" name="acp.client.one-line-titles"/>
+    <testcase classname="0.14.5" name="acp.client.undo-shown"><skipped message="unsupported: this build has no v4/conversation/fileRewindPreview"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.client.subagent-seen"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.client.own-turn-seen"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
+    <testcase classname="0.14.5" name="acp.client.no-colour-codes"/>
+    <testcase classname="0.14.5" name="acp.client.subagent-kind"/>
+    <testcase classname="0.14.5" name="acp.client.refusal-explained"/>
+    <testcase classname="0.14.5" name="acp.client.error-apart"/>
+    <testcase classname="0.14.5" name="acp.client.quiet-stderr"/>
+    <testcase classname="0.14.5" name="acp.client.list-readable"/>
     <testcase classname="0.14.5" name="mcp.finishes"/>
     <testcase classname="0.14.5" name="mcp.rpc.one-reply"/>
     <testcase classname="0.14.5" name="mcp.rpc.only-frames"/>
@@ -249,14 +287,14 @@
     <testcase classname="0.14.5" name="mcp.cancel.frees-slot"/>
     <testcase classname="0.14.5" name="mcp.job.result"/>
     <testcase classname="0.14.5" name="mcp.job.cancel"/>
-    <testcase classname="0.14.5" name="mcp.lock.exclusive"/>
-    <testcase classname="0.14.5" name="mcp.lock.killed-owner"/>
     <testcase classname="0.14.5" name="mcp.failure.reported"/>
     <testcase classname="0.14.5" name="mcp.failure.code"><skipped message="unsupported: this ZCode does not say why a turn failed"></skipped></testcase>
     <testcase classname="0.14.5" name="mcp.failure.recovers"/>
     <testcase classname="0.14.5" name="mcp.retry.rate-limit"><skipped message="unsupported: this ZCode does not say why a turn failed"></skipped></testcase>
     <testcase classname="0.14.5" name="mcp.retry.nothing-else"/>
     <testcase classname="0.14.5" name="mcp.retry.waits"><skipped message="unsupported: this ZCode does not say why a turn failed"></skipped></testcase>
+    <testcase classname="0.14.5" name="mcp.lock.exclusive"/>
+    <testcase classname="0.14.5" name="mcp.lock.killed-owner"/>
     <testcase classname="0.14.5" name="mcp.task.state"/>
     <testcase classname="0.14.5" name="mcp.task.annotations"/>
     <testcase classname="0.14.5" name="mcp.task.off"/>
@@ -287,6 +325,17 @@
     <testcase classname="0.14.5" name="mcp.task.refused"/>
     <testcase classname="0.14.5" name="mcp.task.yolo"/>
     <testcase classname="0.14.5" name="mcp.task.read"/>
+    <testcase classname="0.14.5" name="mcp.task.hook-input"/>
+    <testcase classname="0.14.5" name="mcp.task.folder"/>
+    <testcase classname="0.14.5" name="mcp.task.check"/>
+    <testcase classname="0.14.5" name="mcp.task.check-rounds"/>
+    <testcase classname="0.14.5" name="mcp.task.one-approval"/>
+    <testcase classname="0.14.5" name="mcp.task.allow-list"/>
+    <testcase classname="0.14.5" name="mcp.task.dismissed-form"/>
+    <testcase classname="0.14.5" name="mcp.task.conflict-resolved"/>
+    <testcase classname="0.14.5" name="mcp.task.no-marker"/>
+    <testcase classname="0.14.5" name="mcp.task.running-state"/>
+    <testcase classname="0.14.5" name="mcp.task.only-allowed"/>
     <testcase classname="0.14.5" name="zcode.finishes"/>
     <testcase classname="0.14.5" name="zcode.stays-up"/>
     <testcase classname="0.14.5" name="zcode.envelope.frames"/>
@@ -372,7 +421,8 @@
     <testcase classname="0.14.5" name="zcode.headless.failure"/>
     <testcase classname="0.14.5" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.14.5+events" tests="370" failures="0" errors="0" skipped="93">
+  <testsuite name="0.14.5+events" tests="419" failures="1" errors="0" skipped="104">
+    <testcase classname="0.14.5+events" name="acp.startup.warnings-shown"/>
     <testcase classname="0.14.5+events" name="acp.initialize.version"/>
     <testcase classname="0.14.5+events" name="acp.initialize.auth-method"/>
     <testcase classname="0.14.5+events" name="acp.setup.no-zcode"/>
@@ -390,6 +440,14 @@
     <testcase classname="0.14.5+events" name="acp.turn.unasked"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
     <testcase classname="0.14.5+events" name="acp.sessions.never-cross"/>
     <testcase classname="0.14.5+events" name="acp.sessions.side-by-side"/>
+    <testcase classname="0.14.5+events" name="acp.turn.outlasts-compaction"/>
+    <testcase classname="0.14.5+events" name="acp.turn.outlasts-overflow"/>
+    <testcase classname="0.14.5+events" name="acp.turn.outlasts-output-limit"/>
+    <testcase classname="0.14.5+events" name="acp.turn.outlasts-broken-stream"/>
+    <testcase classname="0.14.5+events" name="acp.turn.outlasts-stop-hook"/>
+    <testcase classname="0.14.5+events" name="acp.text.streams-after-pause"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.text.discarded"/>
+    <testcase classname="0.14.5+events" name="acp.tools.exit-code"><skipped message="unsupported: this build gives no exit code"></skipped></testcase>
     <testcase classname="0.14.5+events" name="acp.tools.lifecycle"/>
     <testcase classname="0.14.5+events" name="acp.tools.announced-once"/>
     <testcase classname="0.14.5+events" name="acp.tools.true-state"/>
@@ -400,6 +458,7 @@
     <testcase classname="0.14.5+events" name="acp.tools.diffs-unasked"/>
     <testcase classname="0.14.5+events" name="acp.tools.output"/>
     <testcase classname="0.14.5+events" name="acp.tools.live-output"/>
+    <testcase classname="0.14.5+events" name="acp.tools.terminal"/>
     <testcase classname="0.14.5+events" name="acp.permission.explicit-allow"/>
     <testcase classname="0.14.5+events" name="acp.permission.announced"/>
     <testcase classname="0.14.5+events" name="acp.permission.pending"/>
@@ -412,9 +471,18 @@
     <testcase classname="0.14.5+events" name="acp.question.as-elicitation"/>
     <testcase classname="0.14.5+events" name="acp.plan-approval.as-permission"/>
     <testcase classname="0.14.5+events" name="acp.plan-approval.as-elicitation"/>
+    <testcase classname="0.14.5+events" name="acp.approval.hook-input"/>
+    <testcase classname="0.14.5+events" name="acp.approval.unaltered"/>
+    <testcase classname="0.14.5+events" name="acp.approval.folder"/>
     <testcase classname="0.14.5+events" name="acp.plan.entries"/>
     <testcase classname="0.14.5+events" name="acp.usage.context-fill"/>
     <testcase classname="0.14.5+events" name="acp.usage.turn-total"/>
+    <testcase classname="0.14.5+events" name="acp.usage.after-compaction"/>
+    <testcase classname="0.14.5+events" name="acp.compaction.told"/>
+    <testcase classname="0.14.5+events" name="acp.auth.status"/>
+    <testcase classname="0.14.5+events" name="acp.auth.logout"/>
+    <testcase classname="0.14.5+events" name="acp.title.set"><skipped message="unsupported: this build cannot rename a session"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.title.refused"/>
     <testcase classname="0.14.5+events" name="acp.cancel.stop-reason"/>
     <testcase classname="0.14.5+events" name="acp.cancel.stops-work"/>
     <testcase classname="0.14.5+events" name="acp.cancel.ignored-stop"/>
@@ -427,6 +495,9 @@
     <testcase classname="0.14.5+events" name="acp.prompt.not-a-command"/>
     <testcase classname="0.14.5+events" name="acp.prompt.empty"/>
     <testcase classname="0.14.5+events" name="acp.prompt.mcp-servers"/>
+    <testcase classname="0.14.5+events" name="acp.session.servers-added"/>
+    <testcase classname="0.14.5+events" name="acp.session.additional-directories"><skipped message="unsupported: this build takes one folder"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.session.history-as-seen"/>
     <testcase classname="0.14.5+events" name="acp.session.reply-first"/>
     <testcase classname="0.14.5+events" name="acp.session.title"/>
     <testcase classname="0.14.5+events" name="acp.session.commands"/>
@@ -434,6 +505,8 @@
     <testcase classname="0.14.5+events" name="acp.session.load"/>
     <testcase classname="0.14.5+events" name="acp.session.resume"/>
     <testcase classname="0.14.5+events" name="acp.session.resume-keeps-model"/>
+    <testcase classname="0.14.5+events" name="acp.mode.guarded"/>
+    <testcase classname="0.14.5+events" name="acp.thought-level.refused"><skipped message="unsupported: this build has no session/setThoughtLevel"></skipped></testcase>
     <testcase classname="0.14.5+events" name="acp.mode.set"/>
     <testcase classname="0.14.5+events" name="acp.mode.unknown"/>
     <testcase classname="0.14.5+events" name="acp.mode.not-inherited"/>
@@ -443,6 +516,12 @@
     <testcase classname="0.14.5+events" name="acp.option.model"/>
     <testcase classname="0.14.5+events" name="acp.option.thought-level"><skipped message="unsupported: this build has no session/setThoughtLevel"></skipped></testcase>
     <testcase classname="0.14.5+events" name="acp.option.set-model"/>
+    <testcase classname="0.14.5+events" name="acp.session.never-lost"/>
+    <testcase classname="0.14.5+events" name="acp.session.load-unprompted"/>
+    <testcase classname="0.14.5+events" name="acp.session.model-retired"/>
+    <testcase classname="0.14.5+events" name="acp.mode.plan-over-yolo"/>
+    <testcase classname="0.14.5+events" name="acp.mode.plan-kept"/>
+    <testcase classname="0.14.5+events" name="acp.mode.true-after-load"/>
     <testcase classname="0.14.5+events" name="acp.failure.never-success"/>
     <testcase classname="0.14.5+events" name="acp.failure.reason"/>
     <testcase classname="0.14.5+events" name="acp.failure.deepest-cause"/>
@@ -453,6 +532,10 @@
     <testcase classname="0.14.5+events" name="acp.failure.retry-after"/>
     <testcase classname="0.14.5+events" name="acp.failure.not-retried"/>
     <testcase classname="0.14.5+events" name="acp.failure.session-survives"/>
+    <testcase classname="0.14.5+events" name="acp.failure.retries-shown"/>
+    <testcase classname="0.14.5+events" name="acp.failure.of-goal"><skipped message="unsupported: this build has no goals"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.failure.unprompted"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.notice.where-offered"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
     <testcase classname="0.14.5+events" name="acp.fault.unknown-event"/>
     <testcase classname="0.14.5+events" name="acp.fault.lose-next-event"/>
     <testcase classname="0.14.5+events" name="acp.fault.repeat-next-event"/>
@@ -486,6 +569,9 @@
     <testcase classname="0.14.5+events" name="acp.errors.unknown-method"/>
     <testcase classname="0.14.5+events" name="acp.errors.bad-json"/>
     <testcase classname="0.14.5+events" name="acp.errors.unknown-session"/>
+    <testcase classname="0.14.5+events" name="acp.steering.injected"><skipped message="unsupported: this build cannot steer, so the words start the next turn"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.steering.unread"/>
+    <testcase classname="0.14.5+events" name="acp.steering.idle"/>
     <testcase classname="0.14.5+events" name="acp.ext.session.steer"><skipped message="unsupported: this build has no session/steer"></skipped></testcase>
     <testcase classname="0.14.5+events" name="acp.ext.session.set-mode"/>
     <testcase classname="0.14.5+events" name="acp.ext.session.set-model"/>
@@ -515,27 +601,13 @@
     <testcase classname="0.14.5+events" name="acp.ext.advertised"/>
     <testcase classname="0.14.5+events" name="acp.ext.says-unsupported"/>
     <testcase classname="0.14.5+events" name="acp.ext.missing-param"/>
-    <testcase classname="0.14.5+events" name="acp.turn.outlasts-compaction"/>
-    <testcase classname="0.14.5+events" name="acp.turn.outlasts-overflow"/>
-    <testcase classname="0.14.5+events" name="acp.turn.outlasts-output-limit"/>
-    <testcase classname="0.14.5+events" name="acp.turn.outlasts-broken-stream"/>
-    <testcase classname="0.14.5+events" name="acp.turn.outlasts-stop-hook"/>
-    <testcase classname="0.14.5+events" name="acp.text.streams-after-pause"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
-    <testcase classname="0.14.5+events" name="acp.text.discarded"/>
-    <testcase classname="0.14.5+events" name="acp.failure.retries-shown"/>
-    <testcase classname="0.14.5+events" name="acp.failure.of-goal"><skipped message="unsupported: this build has no goals"></skipped></testcase>
-    <testcase classname="0.14.5+events" name="acp.failure.unprompted"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
-    <testcase classname="0.14.5+events" name="acp.tools.exit-code"><skipped message="unsupported: this build gives no exit code"></skipped></testcase>
-    <testcase classname="0.14.5+events" name="acp.usage.after-compaction"/>
     <testcase classname="0.14.5+events" name="acp.subagent.asks-late"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
     <testcase classname="0.14.5+events" name="acp.subagent.cancelled"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
     <testcase classname="0.14.5+events" name="acp.subagent.not-listed"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
-    <testcase classname="0.14.5+events" name="acp.session.never-lost"/>
-    <testcase classname="0.14.5+events" name="acp.session.load-unprompted"/>
-    <testcase classname="0.14.5+events" name="acp.session.model-retired"/>
-    <testcase classname="0.14.5+events" name="acp.mode.plan-over-yolo"/>
-    <testcase classname="0.14.5+events" name="acp.mode.plan-kept"/>
-    <testcase classname="0.14.5+events" name="acp.mode.true-after-load"/>
+    <testcase classname="0.14.5+events" name="acp.subagent.nested"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.subagent.child-session"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.task.start-to-end"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.task.stop"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
     <testcase classname="0.14.5+events" name="acp.undo.previews"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.14.5+events" name="acp.undo.restores"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.14.5+events" name="acp.undo.names-conflict"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
@@ -544,6 +616,14 @@
     <testcase classname="0.14.5+events" name="acp.retry.asks-first"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.14.5+events" name="acp.retry.replaces"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.14.5+events" name="acp.session.delete"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.undo.skips-no-turn"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.retry.keeps-mode"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.retry.keeps-attachments"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.retry.ignores-open-file"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.fork.keeps-edits"><skipped message="unsupported: this build has no session/fork"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.rewind.keeps-edits"><skipped message="unsupported: this build has no session/rewind"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.command.with-attachment"/>
+    <testcase classname="0.14.5+events" name="acp.command.rename-early"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.14.5+events" name="acp.command.no-model-call"/>
     <testcase classname="0.14.5+events" name="acp.command.status"/>
     <testcase classname="0.14.5+events" name="acp.command.usage"/>
@@ -554,22 +634,46 @@
     <testcase classname="0.14.5+events" name="acp.command.users-own-wins"/>
     <testcase classname="0.14.5+events" name="acp.command.skills"><skipped message="unsupported: this build lists no skills"></skipped></testcase>
     <testcase classname="0.14.5+events" name="acp.command.review"/>
-    <testcase classname="0.14.5+events" name="acp.startup.warnings-shown"/>
-    <testcase classname="0.14.5+events" name="acp.session.servers-added"/>
-    <testcase classname="0.14.5+events" name="acp.session.additional-directories"><skipped message="unsupported: this build takes one folder"></skipped></testcase>
-    <testcase classname="0.14.5+events" name="acp.session.history-as-seen"/>
-    <testcase classname="0.14.5+events" name="acp.mode.guarded"/>
-    <testcase classname="0.14.5+events" name="acp.thought-level.refused"><skipped message="unsupported: this build has no session/setThoughtLevel"></skipped></testcase>
-    <testcase classname="0.14.5+events" name="acp.steering.injected"><skipped message="unsupported: this build cannot steer, so the words start the next turn"></skipped></testcase>
-    <testcase classname="0.14.5+events" name="acp.steering.unread"/>
-    <testcase classname="0.14.5+events" name="acp.steering.idle"/>
-    <testcase classname="0.14.5+events" name="acp.subagent.nested"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
-    <testcase classname="0.14.5+events" name="acp.subagent.child-session"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
-    <testcase classname="0.14.5+events" name="acp.task.start-to-end"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
-    <testcase classname="0.14.5+events" name="acp.task.stop"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
-    <testcase classname="0.14.5+events" name="acp.compaction.told"/>
-    <testcase classname="0.14.5+events" name="acp.notice.where-offered"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
-    <testcase classname="0.14.5+events" name="acp.tools.terminal"/>
+    <testcase classname="0.14.5+events" name="acp.effects.choices"/>
+    <testcase classname="0.14.5+events" name="acp.effects.prompt"/>
+    <testcase classname="0.14.5+events" name="acp.effects.conversation"/>
+    <testcase classname="0.14.5+events" name="acp.effects.summary"/>
+    <testcase classname="0.14.5+events" name="acp.effects.consent"/>
+    <testcase classname="0.14.5+events" name="acp.effects.disk"/>
+    <testcase classname="0.14.5+events" name="acp.effects.tool-results"/>
+    <testcase classname="0.14.5+events" name="acp.effects.model-calls"/>
+    <testcase classname="0.14.5+events" name="acp.effects.turn-told"><failure message="fail: expected {&quot;path&quot;:&quot;old/file-117.txt&quot;}, got {&quot;paths&quot;:[&quot;&lt;sandbox&gt;/workspace/old/file-115.txt&quot;,&quot;&lt;sandbox&gt;/workspace/old/file-115.txt&quot;]}">check     The client is told what the model wrote, what each tool did and how the turn ended.
+source    docs/gate.md
+at fault  ZCode
+scenario  acp.effects
+expected  {&quot;path&quot;:&quot;old/file-117.txt&quot;}
+actual    {&quot;paths&quot;:[&quot;&lt;sandbox&gt;/workspace/old/file-115.txt&quot;,&quot;&lt;sandbox&gt;/workspace/old/file-115.txt&quot;]}
+frames      client → bridge  {&quot;jsonrpc&quot;:&quot;2.0&quot;,&quot;id&quot;:&quot;&lt;n&gt;&quot;,&quot;method&quot;:&quot;session/prompt&quot;,&quot;params&quot;:{&quot;sessionId&quot;:&quot;sess_&lt;id&gt;&quot;,&quot;prompt&quot;:[{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:&quot;Prompt 29-147.\nline 151: `code` 100% 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é;&quot;}]}}
+            bridge → client  {&quot;jsonrpc&quot;:&quot;2.0&quot;,&quot;id&quot;:&quot;&lt;n&gt;&quot;,&quot;method&quot;:&quot;session/request_permission&quot;,&quot;params&quot;:{&quot;sessionId&quot;:&quot;sess_&lt;id&gt;&quot;,&quot;toolCall&quot;:{&quot;toolCallId&quot;:&quot;call_16_2_&lt;id&gt;&quot;,&quot;title&quot;:&quot;Edit `old/file-115.txt`&quot;,&quot;name&quot;:&quot;Edit&quot;,&quot;kind&quot;:&quot;edit&quot;,&quot;status&quot;:&quot;pending&quot;,&quot;rawInput&quot;:{&quot;file_path&quot;:&quot;old/file-115.txt&quot;,&quot;old_string&quot;:&quot;once&quot;,&quot;new_string&quot;:&quot;edited-130- line 131: 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100%;&quot;},&quot;locations&quot;:[{&quot;path&quot;:&quot;&lt;sandbox&gt;/workspace/old/file-115.txt&quot;}],&quot;content&quot;:[{&quot;type&quot;:&quot;diff&quot;,&quot;path&quot;:&quot;&lt;sandbox&gt;/workspace/old/file-115.txt&quot;,&quot;oldText&quot;:&quot;line 114:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot;…
+            client → bridge  {&quot;jsonrpc&quot;:&quot;2.0&quot;,&quot;id&quot;:&quot;&lt;n&gt;&quot;,&quot;result&quot;:{&quot;outcome&quot;:{&quot;outcome&quot;:&quot;selected&quot;,&quot;optionId&quot;:&quot;allow_once&quot;}}}
+            bridge → client  {&quot;jsonrpc&quot;:&quot;2.0&quot;,&quot;id&quot;:&quot;&lt;n&gt;&quot;,&quot;method&quot;:&quot;session/request_permission&quot;,&quot;params&quot;:{&quot;sessionId&quot;:&quot;sess_&lt;id&gt;&quot;,&quot;toolCall&quot;:{&quot;toolCallId&quot;:&quot;call_16_2_&lt;id&gt;&quot;,&quot;title&quot;:&quot;Edit `old/file-119.txt`&quot;,&quot;name&quot;:&quot;Edit&quot;,&quot;kind&quot;:&quot;edit&quot;,&quot;status&quot;:&quot;pending&quot;,&quot;rawInput&quot;:{&quot;file_path&quot;:&quot;old/file-119.txt&quot;,&quot;old_string&quot;:&quot;last&quot;,&quot;new_string&quot;:&quot;edited-132- line 133: 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100%;&quot;},&quot;locations&quot;:[{&quot;path&quot;:&quot;&lt;sandbox&gt;/workspace/old/file-119.txt&quot;}],&quot;content&quot;:[{&quot;type&quot;:&quot;diff&quot;,&quot;path&quot;:&quot;&lt;sandbox&gt;/workspace/old/file-119.txt&quot;,&quot;oldText&quot;:&quot;line 118: `code` 100% 第二行 🙂   two  blanks,\ta tab $…
+            client → bridge  {&quot;jsonrpc&quot;:&quot;2.0&quot;,&quot;id&quot;:&quot;&lt;n&gt;&quot;,&quot;result&quot;:{&quot;outcome&quot;:{&quot;outcome&quot;:&quot;selected&quot;,&quot;optionId&quot;:&quot;allow_once&quot;}}}
+            zcode → bridge  {&quot;id&quot;:&quot;&lt;n&gt;&quot;,&quot;method&quot;:&quot;interaction/requestPermission&quot;,&quot;params&quot;:{&quot;requestId&quot;:&quot;perm_&lt;id&gt;&quot;,&quot;toolCallId&quot;:&quot;call_16_2_&lt;id&gt;&quot;,&quot;toolName&quot;:&quot;Write&quot;,&quot;riskLevel&quot;:&quot;medium&quot;,&quot;reason&quot;:&quot;Tool has side effects and requires approval&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;old/file-117.txt&quot;,&quot;content&quot;:&quot;written-134-\nline 135:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂; \n&quot;},&quot;options&quot;:[{&quot;kind&quot;:&quot;allow_once&quot;,&quot;name&quot;:&quot;Allow once&quot;,&quot;optionId&quot;:&quot;allow_once&quot;,&quot;response&quot;:{&quot;decision&quot;:&quot;allow&quot;,&quot;reason&quot;:&quot;Approved once&quot;}},{&quot;description&quot;:&quot;Do not ask again for matching requests in this project&quot;,&quot;kind&quot;:&quot;allow_always&quot;,&quot;…
+            zcode → bridge  {&quot;id&quot;:&quot;&lt;n&gt;&quot;,&quot;method&quot;:&quot;interaction/requestPermission&quot;,&quot;params&quot;:{&quot;requestId&quot;:&quot;perm_&lt;id&gt;&quot;,&quot;toolCallId&quot;:&quot;call_16_2_&lt;id&gt;&quot;,&quot;toolName&quot;:&quot;Write&quot;,&quot;riskLevel&quot;:&quot;medium&quot;,&quot;reason&quot;:&quot;Tool has side effects and requires approval&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;old/file-117.txt&quot;,&quot;content&quot;:&quot;written-136-\nline 137:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂; &quot;},&quot;options&quot;:[{&quot;kind&quot;:&quot;allow_once&quot;,&quot;name&quot;:&quot;Allow once&quot;,&quot;optionId&quot;:&quot;allow_once&quot;,&quot;response&quot;:{&quot;decision&quot;:&quot;allow&quot;,&quot;reason&quot;:&quot;Approved once&quot;}},{&quot;description&quot;:&quot;Do not ask again for matching requests in this project&quot;,&quot;kind&quot;:&quot;allow_always&quot;,&quot;na…
+          &gt; bridge → client  {&quot;jsonrpc&quot;:&quot;2.0&quot;,&quot;id&quot;:&quot;&lt;n&gt;&quot;,&quot;result&quot;:{&quot;stopReason&quot;:&quot;end_turn&quot;,&quot;usage&quot;:{&quot;inputTokens&quot;:300,&quot;outputTokens&quot;:30,&quot;totalTokens&quot;:330,&quot;thoughtTokens&quot;:0,&quot;cachedReadTokens&quot;:0,&quot;cachedWriteTokens&quot;:0}}}
+script    {&quot;formatVersion&quot;:1,&quot;turns&quot;:[{&quot;when&quot;:&quot;Prompt 0-9.&quot;,&quot;steps&quot;:[{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 10: 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100%;&quot;]},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Read&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;old/file-4.txt&quot;}},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Read&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;missing-4.txt&quot;}},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Read&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;old/file-6.txt&quot;}},{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 11:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂;&quot;]}]},{&quot;when&quot;:&quot;Prompt 0-19.&quot;,&quot;steps&quot;:[{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 20: 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100%;&quot;]},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Write&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;new 13/文件.txt&quot;,&quot;content&quot;:&quot;written-14-\nline 15:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂; \n&quot;}},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Write&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;new 16/文件.txt&quot;,&quot;content&quot;:&quot;written-17-\nline 18: 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100%; \n&quot;}},{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 21:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂;&quot;]}]},{&quot;when&quot;:&quot;Prompt 4-31.&quot;,&quot;steps&quot;:[{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 32: $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂   two  blanks,\ta tab;&quot;]},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Read&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;old/file-26.txt&quot;}},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Read&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;missing-26.txt&quot;}},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Read&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;old/file-28.txt&quot;}},{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 33:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂;&quot;]}]},{&quot;when&quot;:&quot;Prompt 4-41.&quot;,&quot;steps&quot;:[{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 42:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂;&quot;]},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Write&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;new 35/文件.txt&quot;,&quot;content&quot;:&quot;written-36-\nline 37: $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂   two  blanks,\ta tab; \n&quot;}},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Write&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;new 38/文件.txt&quot;,&quot;content&quot;:&quot;written-39-\nline 40: 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100%; \n&quot;}},{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 43:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂;&quot;]}]},{&quot;when&quot;:&quot;Prompt 9-45.&quot;,&quot;steps&quot;:[{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 46:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂;&quot;]}]},{&quot;when&quot;:&quot;Prompt 11-48.&quot;,&quot;steps&quot;:[{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 49: 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100%;&quot;]}]},{&quot;when&quot;:&quot;Prompt 11-51.&quot;,&quot;steps&quot;:[{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 52:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂;&quot;]}]},{&quot;when&quot;:&quot;Prompt 11-54.&quot;,&quot;steps&quot;:[{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 55: 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100%;&quot;]}]},{&quot;when&quot;:&quot;Prompt 14-65.&quot;,&quot;steps&quot;:[{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 66: `code` 100% 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é;&quot;]},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Read&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;old/file-60.txt&quot;}},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Read&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;missing-60.txt&quot;}},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Read&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;old/file-62.txt&quot;}},{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 67: $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂   two  blanks,\ta tab;&quot;]}]},{&quot;when&quot;:&quot;Prompt 14-75.&quot;,&quot;steps&quot;:[{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 76: &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot;;&quot;]},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Write&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;new 69/文件.txt&quot;,&quot;content&quot;:&quot;written-70-\nline 71: 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100%; \n&quot;}},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Write&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;new 72/文件.txt&quot;,&quot;content&quot;:&quot;written-73-\nline 74:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂; \n&quot;}},{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 77:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂;&quot;]}]},{&quot;when&quot;:&quot;Prompt 19-79.&quot;,&quot;steps&quot;:[{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 80: 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100%;&quot;]}]},{&quot;when&quot;:&quot;Prompt 21-85.&quot;,&quot;steps&quot;:[{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 86: 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100%;&quot;]},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Write&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;new 82/文件.txt&quot;,&quot;content&quot;:&quot;written-83-\nline 84:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂; \n&quot;}},{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 87: `code` 100% 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é;&quot;]}]},{&quot;when&quot;:&quot;Prompt 21-92.&quot;,&quot;steps&quot;:[{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 93: `code` 100% 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é;&quot;]},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Write&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;new 89/文件.txt&quot;,&quot;content&quot;:&quot;written-90-\nline 91:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂; \n&quot;}},{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 94: $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂   two  blanks,\ta tab;&quot;]}]},{&quot;when&quot;:&quot;Prompt 25-99.&quot;,&quot;steps&quot;:[{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 100: 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100%;&quot;]},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Write&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;new 96/文件.txt&quot;,&quot;content&quot;:&quot;written-97-\nline 98: $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂   two  blanks,\ta tab; \n&quot;}},{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 101:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂;&quot;]}]},{&quot;when&quot;:&quot;Prompt 27-108.&quot;,&quot;steps&quot;:[{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 109: &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot;;&quot;]},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Read&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;old/file-105.txt&quot;}},{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 110: &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot;;&quot;]}]},{&quot;when&quot;:&quot;Prompt 28-141.&quot;,&quot;steps&quot;:[{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 142: 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100%;&quot;]},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Read&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;old/file-115.txt&quot;}},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Read&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;old/file-119.txt&quot;}},{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 143: $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂   two  blanks,\ta tab;&quot;]},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Edit&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;old/file-115.txt&quot;,&quot;old_string&quot;:&quot;twice&quot;,&quot;new_string&quot;:&quot;edited-120- line 121:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂;&quot;}},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Edit&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;old/file-115.txt&quot;,&quot;old_string&quot;:&quot;absent&quot;,&quot;new_string&quot;:&quot;edited-122- line 123: `code` 100% 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é;&quot;}},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Edit&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;old/file-115.txt&quot;,&quot;old_string&quot;:&quot;twice&quot;,&quot;new_string&quot;:&quot;edited-124- line 125: $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂   two  blanks,\ta tab;&quot;,&quot;replace_all&quot;:true}},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Edit&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;old/file-115.txt&quot;,&quot;old_string&quot;:&quot;once&quot;,&quot;new_string&quot;:&quot;edited-126- line 127:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂;&quot;}},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Edit&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;old/file-119.txt&quot;,&quot;old_string&quot;:&quot;once&quot;,&quot;new_string&quot;:&quot;edited-128- line 129: $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂   two  blanks,\ta tab;&quot;}},{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 144: 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100%;&quot;]},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Write&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;new 138/文件.txt&quot;,&quot;content&quot;:&quot;written-139-\nline 140: &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot;; &quot;}},{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 145:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂;&quot;]}]},{&quot;when&quot;:&quot;Prompt 29-147.&quot;,&quot;steps&quot;:[{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 148: 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100%;&quot;]},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Read&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;old/file-117.txt&quot;}},{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 149: `code` 100% 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é;&quot;]},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Edit&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;old/file-115.txt&quot;,&quot;old_string&quot;:&quot;once&quot;,&quot;new_string&quot;:&quot;edited-130- line 131: 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100%;&quot;}},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Edit&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;old/file-119.txt&quot;,&quot;old_string&quot;:&quot;last&quot;,&quot;new_string&quot;:&quot;edited-132- line 133: 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100%;&quot;}},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Write&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;old/file-117.txt&quot;,&quot;content&quot;:&quot;written-134-\nline 135:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂; \n&quot;}},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Write&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;old/file-117.txt&quot;,&quot;content&quot;:&quot;written-136-\nline 137:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂; &quot;}},{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 150: `code` 100% 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é;&quot;]}]},{&quot;when&quot;:&quot;Prompt 31-152.&quot;,&quot;steps&quot;:[{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 153:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂;&quot;]}]},{&quot;when&quot;:&quot;Prompt 31-157.&quot;,&quot;steps&quot;:[{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 158:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂;&quot;]},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Read&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;old/file-156.txt&quot;}},{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 159: `code` 100% 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é;&quot;]}]},{&quot;when&quot;:&quot;Prompt 31-163.&quot;,&quot;steps&quot;:[{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 164: 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100%;&quot;]}]},{&quot;when&quot;:&quot;Prompt 36-166.&quot;,&quot;steps&quot;:[{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 167:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂;&quot;]}]},{&quot;when&quot;:&quot;Prompt 38-169.&quot;,&quot;steps&quot;:[{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 170:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂;&quot;]}]},{&quot;when&quot;:&quot;Prompt 38-177.&quot;,&quot;steps&quot;:[{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 178:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂;&quot;]},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Write&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;new 174/文件.txt&quot;,&quot;content&quot;:&quot;written-175-\nline 176:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂; \n&quot;}},{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 179: 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100%;&quot;]}]},{&quot;when&quot;:&quot;Prompt 44-184.&quot;,&quot;steps&quot;:[{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 185: `code` 100% 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é;&quot;]},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Write&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;new 181/文件.txt&quot;,&quot;content&quot;:&quot;written-182-\nline 183:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂; \n&quot;}},{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 186: `code` 100% 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é;&quot;]}]},{&quot;when&quot;:&quot;Prompt 46-190.&quot;,&quot;steps&quot;:[{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 191: $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂   two  blanks,\ta tab;&quot;]},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Read&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;old/file-189.txt&quot;}},{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 192: $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂   two  blanks,\ta tab;&quot;]}]},{&quot;when&quot;:&quot;Prompt 48-197.&quot;,&quot;steps&quot;:[{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 198:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂;&quot;]},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Read&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;old/file-189.txt&quot;}},{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 199:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂;&quot;]},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Edit&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;old/file-189.txt&quot;,&quot;old_string&quot;:&quot;once&quot;,&quot;new_string&quot;:&quot;edited-195- line 196: 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100%;&quot;}},{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 200: &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot;;&quot;]}]},{&quot;when&quot;:&quot;Prompt 50-210.&quot;,&quot;steps&quot;:[{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 211: `code` 100% 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é;&quot;]},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Read&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;old/file-205.txt&quot;}},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Read&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;missing-205.txt&quot;}},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Read&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;old/file-207.txt&quot;}},{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 212: `code` 100% 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é;&quot;]}]},{&quot;when&quot;:&quot;Prompt 50-220.&quot;,&quot;steps&quot;:[{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 221: `code` 100% 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é;&quot;]},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Write&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;new 214/文件.txt&quot;,&quot;content&quot;:&quot;written-215-\nline 216: `code` 100% 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é; \n&quot;}},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Write&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;new 217/文件.txt&quot;,&quot;content&quot;:&quot;written-218-\nline 219:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂; \n&quot;}},{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 222: $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂   two  blanks,\ta tab;&quot;]}]},{&quot;when&quot;:&quot;Prompt 55-224.&quot;,&quot;steps&quot;:[{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 225:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂;&quot;]}]},{&quot;when&quot;:&quot;Prompt 57-229.&quot;,&quot;steps&quot;:[{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 230:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂;&quot;]},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Bash&quot;,&quot;input&quot;:{&quot;command&quot;:&quot;echo ran227x; echo last line; exit 47&quot;},&quot;exitCode&quot;:47,&quot;output&quot;:&quot;ran227x\nlast line\n&quot;},{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 231: &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot;;&quot;]},{&quot;type&quot;:&quot;question&quot;,&quot;questions&quot;:[{&quot;question&quot;:&quot;Which, asked228x?&quot;,&quot;header&quot;:&quot;Colour&quot;,&quot;options&quot;:[{&quot;label&quot;:&quot;Red&quot;},{&quot;label&quot;:&quot;Blue&quot;},{&quot;label&quot;:&quot;Green&quot;}]}]},{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 232:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂;&quot;]}]},{&quot;when&quot;:&quot;Prompt 58-243.&quot;,&quot;steps&quot;:[{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 244: `code` 100% 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é;&quot;]},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Write&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;new 234/文件.txt&quot;,&quot;content&quot;:&quot;written-235-\nline 236: $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂   two  blanks,\ta tab; \n&quot;}},{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 245:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂;&quot;]},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Write&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;new 237/文件.txt&quot;,&quot;content&quot;:&quot;written-238-\nline 239:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂; \n&quot;}},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Write&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;new 240/文件.txt&quot;,&quot;content&quot;:&quot;written-241-\nline 242: `code` 100% 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é; \n&quot;}},{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 246:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂;&quot;]}]},{&quot;when&quot;:&quot;Prompt 58-248.&quot;,&quot;steps&quot;:[{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 249: $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂   two  blanks,\ta tab;&quot;]}]},{&quot;when&quot;:&quot;Prompt 60-256.&quot;,&quot;steps&quot;:[{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 257: 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100%;&quot;]},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Read&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;old/file-252.txt&quot;}},{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 258: 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100%;&quot;]},{&quot;type&quot;:&quot;tool&quot;,&quot;name&quot;:&quot;Write&quot;,&quot;input&quot;:{&quot;file_path&quot;:&quot;new 253/文件.txt&quot;,&quot;content&quot;:&quot;written-254-\nline 255: 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100%; \n&quot;}},{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 259:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂;&quot;]}]},{&quot;when&quot;:&quot;Prompt 60-261.&quot;,&quot;steps&quot;:[{&quot;type&quot;:&quot;text&quot;,&quot;text&quot;:[&quot;Answ&quot;,&quot;er, line 262: &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot;;&quot;]}]}]}
+client    {&quot;actions&quot;:[{&quot;verb&quot;:&quot;pick&quot;,&quot;category&quot;:&quot;model&quot;,&quot;choice&quot;:32},{&quot;verb&quot;:&quot;pick&quot;,&quot;category&quot;:&quot;thought_level&quot;,&quot;choice&quot;:1},&quot;prompt: Prompt 0-9.&quot;,&quot;prompt: Prompt 0-19.&quot;,{&quot;verb&quot;:&quot;pick&quot;,&quot;category&quot;:&quot;model&quot;,&quot;choice&quot;:1},{&quot;verb&quot;:&quot;pick&quot;,&quot;category&quot;:&quot;thought_level&quot;,&quot;choice&quot;:25},&quot;prompt: Prompt 4-31.&quot;,{&quot;verb&quot;:&quot;reload&quot;},&quot;prompt: Prompt 4-41.&quot;,{&quot;verb&quot;:&quot;undo&quot;},&quot;prompt: Prompt 9-45.&quot;,&quot;prompt: Prompt 11-48.&quot;,&quot;prompt: Prompt 11-51.&quot;,&quot;prompt: Prompt 11-54.&quot;,{&quot;verb&quot;:&quot;pick&quot;,&quot;category&quot;:&quot;model&quot;,&quot;choice&quot;:54},{&quot;verb&quot;:&quot;pick&quot;,&quot;category&quot;:&quot;thought_level&quot;,&quot;choice&quot;:54},&quot;prompt: Prompt 14-65.&quot;,{&quot;verb&quot;:&quot;compact&quot;},&quot;prompt: Prompt 14-75.&quot;,{&quot;verb&quot;:&quot;undo&quot;},&quot;prompt: Prompt 19-79.&quot;,{&quot;verb&quot;:&quot;mode&quot;,&quot;mode&quot;:&quot;edit&quot;},&quot;prompt: Prompt 21-85.&quot;,{&quot;verb&quot;:&quot;mode&quot;,&quot;mode&quot;:&quot;plan&quot;},&quot;prompt: Prompt 21-92.&quot;,{&quot;verb&quot;:&quot;mode&quot;,&quot;mode&quot;:&quot;build&quot;},&quot;prompt: Prompt 25-99.&quot;,&quot;prompt: Prompt 27-108.&quot;,&quot;prompt: Prompt 28-141.&quot;,&quot;prompt: Prompt 29-147.&quot;,{&quot;verb&quot;:&quot;undo&quot;},&quot;prompt: Prompt 31-152.&quot;,&quot;prompt: Prompt 31-157.&quot;,{&quot;verb&quot;:&quot;pick&quot;,&quot;category&quot;:&quot;model&quot;,&quot;choice&quot;:12},{&quot;verb&quot;:&quot;pick&quot;,&quot;category&quot;:&quot;thought_level&quot;,&quot;choice&quot;:15},&quot;retry: Prompt 31-163.&quot;,{&quot;verb&quot;:&quot;reload&quot;},&quot;prompt: Prompt 36-166.&quot;,&quot;prompt: Prompt 38-169.&quot;,{&quot;verb&quot;:&quot;new&quot;},{&quot;verb&quot;:&quot;pick&quot;,&quot;category&quot;:&quot;model&quot;,&quot;choice&quot;:58},{&quot;verb&quot;:&quot;pick&quot;,&quot;category&quot;:&quot;thought_level&quot;,&quot;choice&quot;:5},{&quot;verb&quot;:&quot;mode&quot;,&quot;mode&quot;:&quot;yolo&quot;},&quot;prompt: Prompt 38-177.&quot;,{&quot;verb&quot;:&quot;return&quot;},&quot;prompt: Prompt 44-184.&quot;,&quot;prompt: Prompt 46-190.&quot;,{&quot;verb&quot;:&quot;save&quot;,&quot;path&quot;:&quot;old/file-189.txt&quot;,&quot;content&quot;:&quot;line 194:   two  blanks,\ta tab $&amp; $1 \\n \&quot;quoted\&quot; &lt;b&gt;&amp;amp;&lt;/b&gt; é `code` 100% 第二行 🙂;\nonce\n&quot;},&quot;prompt: Prompt 48-197.&quot;,{&quot;verb&quot;:&quot;undo&quot;},{&quot;verb&quot;:&quot;pick&quot;,&quot;category&quot;:&quot;model&quot;,&quot;choice&quot;:3},{&quot;verb&quot;:&quot;pick&quot;,&quot;category&quot;:&quot;thought_level&quot;,&quot;choice&quot;:58},&quot;prompt: Prompt 50-210.&quot;,{&quot;verb&quot;:&quot;fork&quot;},&quot;prompt: Prompt 50-220.&quot;,{&quot;verb&quot;:&quot;return&quot;},&quot;prompt: Prompt 55-224.&quot;,&quot;prompt: Prompt 57-229.&quot;,&quot;prompt: Prompt 58-243.&quot;,&quot;prompt: Prompt 58-248.&quot;,{&quot;verb&quot;:&quot;mode&quot;,&quot;mode&quot;:&quot;edit&quot;},&quot;prompt: Prompt 60-256.&quot;,&quot;prompt: Prompt 60-261.&quot;,{&quot;verb&quot;:&quot;mode&quot;,&quot;mode&quot;:&quot;build&quot;}]}
+repeat    npx zob-conformance --against 0.14.5+events --only acp.effects.turn-told --scenario acp.effects --seed 1 --out reports/repeat
+cause     ZCode shows the client another file than the one of a `Read`: expected {&quot;path&quot;:&quot;old/file-117.txt&quot;}, got {&quot;paths&quot;:[&quot;&lt;sandbox&gt;/workspace/old/file-115.txt&quot;,&quot;&lt;sandbox&gt;/workspace/old/file-115.txt&quot;]}</failure></testcase>
+    <testcase classname="0.14.5+events" name="acp.effects.session-told"/>
+    <testcase classname="0.14.5+events" name="acp.client.seen-and-given"/>
+    <testcase classname="0.14.5+events" name="acp.client.yes-counts"/>
+    <testcase classname="0.14.5+events" name="acp.client.question-shown"/>
+    <testcase classname="0.14.5+events" name="acp.client.one-line-titles"/>
+    <testcase classname="0.14.5+events" name="acp.client.undo-shown"><skipped message="unsupported: this build has no v4/conversation/fileRewindPreview"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.client.subagent-seen"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.client.own-turn-seen"><skipped message="unsupported: this build pushes no events"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="acp.client.no-colour-codes"/>
+    <testcase classname="0.14.5+events" name="acp.client.subagent-kind"/>
+    <testcase classname="0.14.5+events" name="acp.client.refusal-explained"/>
+    <testcase classname="0.14.5+events" name="acp.client.error-apart"/>
+    <testcase classname="0.14.5+events" name="acp.client.quiet-stderr"/>
+    <testcase classname="0.14.5+events" name="acp.client.list-readable"/>
     <testcase classname="0.14.5+events" name="mcp.finishes"/>
     <testcase classname="0.14.5+events" name="mcp.rpc.one-reply"/>
     <testcase classname="0.14.5+events" name="mcp.rpc.only-frames"/>
@@ -621,14 +725,14 @@
     <testcase classname="0.14.5+events" name="mcp.cancel.frees-slot"/>
     <testcase classname="0.14.5+events" name="mcp.job.result"/>
     <testcase classname="0.14.5+events" name="mcp.job.cancel"/>
-    <testcase classname="0.14.5+events" name="mcp.lock.exclusive"/>
-    <testcase classname="0.14.5+events" name="mcp.lock.killed-owner"/>
     <testcase classname="0.14.5+events" name="mcp.failure.reported"/>
     <testcase classname="0.14.5+events" name="mcp.failure.code"/>
     <testcase classname="0.14.5+events" name="mcp.failure.recovers"/>
     <testcase classname="0.14.5+events" name="mcp.retry.rate-limit"/>
     <testcase classname="0.14.5+events" name="mcp.retry.nothing-else"/>
     <testcase classname="0.14.5+events" name="mcp.retry.waits"/>
+    <testcase classname="0.14.5+events" name="mcp.lock.exclusive"/>
+    <testcase classname="0.14.5+events" name="mcp.lock.killed-owner"/>
     <testcase classname="0.14.5+events" name="mcp.task.state"/>
     <testcase classname="0.14.5+events" name="mcp.task.annotations"/>
     <testcase classname="0.14.5+events" name="mcp.task.off"/>
@@ -659,6 +763,17 @@
     <testcase classname="0.14.5+events" name="mcp.task.refused"/>
     <testcase classname="0.14.5+events" name="mcp.task.yolo"/>
     <testcase classname="0.14.5+events" name="mcp.task.read"/>
+    <testcase classname="0.14.5+events" name="mcp.task.hook-input"/>
+    <testcase classname="0.14.5+events" name="mcp.task.folder"/>
+    <testcase classname="0.14.5+events" name="mcp.task.check"/>
+    <testcase classname="0.14.5+events" name="mcp.task.check-rounds"/>
+    <testcase classname="0.14.5+events" name="mcp.task.one-approval"/>
+    <testcase classname="0.14.5+events" name="mcp.task.allow-list"/>
+    <testcase classname="0.14.5+events" name="mcp.task.dismissed-form"/>
+    <testcase classname="0.14.5+events" name="mcp.task.conflict-resolved"/>
+    <testcase classname="0.14.5+events" name="mcp.task.no-marker"/>
+    <testcase classname="0.14.5+events" name="mcp.task.running-state"/>
+    <testcase classname="0.14.5+events" name="mcp.task.only-allowed"/>
     <testcase classname="0.14.5+events" name="zcode.finishes"/>
     <testcase classname="0.14.5+events" name="zcode.stays-up"/>
     <testcase classname="0.14.5+events" name="zcode.envelope.frames"/>
@@ -744,7 +859,8 @@
     <testcase classname="0.14.5+events" name="zcode.headless.failure"/>
     <testcase classname="0.14.5+events" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.14.8" tests="370" failures="0" errors="0" skipped="63">
+  <testsuite name="0.14.8" tests="419" failures="0" errors="0" skipped="70">
+    <testcase classname="0.14.8" name="acp.startup.warnings-shown"/>
     <testcase classname="0.14.8" name="acp.initialize.version"/>
     <testcase classname="0.14.8" name="acp.initialize.auth-method"/>
     <testcase classname="0.14.8" name="acp.setup.no-zcode"/>
@@ -762,6 +878,14 @@
     <testcase classname="0.14.8" name="acp.turn.unasked"/>
     <testcase classname="0.14.8" name="acp.sessions.never-cross"/>
     <testcase classname="0.14.8" name="acp.sessions.side-by-side"/>
+    <testcase classname="0.14.8" name="acp.turn.outlasts-compaction"/>
+    <testcase classname="0.14.8" name="acp.turn.outlasts-overflow"/>
+    <testcase classname="0.14.8" name="acp.turn.outlasts-output-limit"/>
+    <testcase classname="0.14.8" name="acp.turn.outlasts-broken-stream"/>
+    <testcase classname="0.14.8" name="acp.turn.outlasts-stop-hook"/>
+    <testcase classname="0.14.8" name="acp.text.streams-after-pause"/>
+    <testcase classname="0.14.8" name="acp.text.discarded"/>
+    <testcase classname="0.14.8" name="acp.tools.exit-code"><skipped message="unsupported: this build gives no exit code"></skipped></testcase>
     <testcase classname="0.14.8" name="acp.tools.lifecycle"/>
     <testcase classname="0.14.8" name="acp.tools.announced-once"/>
     <testcase classname="0.14.8" name="acp.tools.true-state"/>
@@ -772,6 +896,7 @@
     <testcase classname="0.14.8" name="acp.tools.diffs-unasked"/>
     <testcase classname="0.14.8" name="acp.tools.output"/>
     <testcase classname="0.14.8" name="acp.tools.live-output"/>
+    <testcase classname="0.14.8" name="acp.tools.terminal"/>
     <testcase classname="0.14.8" name="acp.permission.explicit-allow"/>
     <testcase classname="0.14.8" name="acp.permission.announced"/>
     <testcase classname="0.14.8" name="acp.permission.pending"/>
@@ -784,9 +909,18 @@
     <testcase classname="0.14.8" name="acp.question.as-elicitation"/>
     <testcase classname="0.14.8" name="acp.plan-approval.as-permission"/>
     <testcase classname="0.14.8" name="acp.plan-approval.as-elicitation"/>
+    <testcase classname="0.14.8" name="acp.approval.hook-input"/>
+    <testcase classname="0.14.8" name="acp.approval.unaltered"/>
+    <testcase classname="0.14.8" name="acp.approval.folder"/>
     <testcase classname="0.14.8" name="acp.plan.entries"/>
     <testcase classname="0.14.8" name="acp.usage.context-fill"/>
     <testcase classname="0.14.8" name="acp.usage.turn-total"/>
+    <testcase classname="0.14.8" name="acp.usage.after-compaction"/>
+    <testcase classname="0.14.8" name="acp.compaction.told"/>
+    <testcase classname="0.14.8" name="acp.auth.status"/>
+    <testcase classname="0.14.8" name="acp.auth.logout"/>
+    <testcase classname="0.14.8" name="acp.title.set"><skipped message="unsupported: this build cannot rename a session"></skipped></testcase>
+    <testcase classname="0.14.8" name="acp.title.refused"/>
     <testcase classname="0.14.8" name="acp.cancel.stop-reason"/>
     <testcase classname="0.14.8" name="acp.cancel.stops-work"/>
     <testcase classname="0.14.8" name="acp.cancel.ignored-stop"/>
@@ -799,6 +933,9 @@
     <testcase classname="0.14.8" name="acp.prompt.not-a-command"/>
     <testcase classname="0.14.8" name="acp.prompt.empty"/>
     <testcase classname="0.14.8" name="acp.prompt.mcp-servers"/>
+    <testcase classname="0.14.8" name="acp.session.servers-added"/>
+    <testcase classname="0.14.8" name="acp.session.additional-directories"><skipped message="unsupported: this build takes one folder"></skipped></testcase>
+    <testcase classname="0.14.8" name="acp.session.history-as-seen"/>
     <testcase classname="0.14.8" name="acp.session.reply-first"/>
     <testcase classname="0.14.8" name="acp.session.title"/>
     <testcase classname="0.14.8" name="acp.session.commands"/>
@@ -806,6 +943,8 @@
     <testcase classname="0.14.8" name="acp.session.load"/>
     <testcase classname="0.14.8" name="acp.session.resume"/>
     <testcase classname="0.14.8" name="acp.session.resume-keeps-model"/>
+    <testcase classname="0.14.8" name="acp.mode.guarded"/>
+    <testcase classname="0.14.8" name="acp.thought-level.refused"><skipped message="unsupported: this build has no session/setThoughtLevel"></skipped></testcase>
     <testcase classname="0.14.8" name="acp.mode.set"/>
     <testcase classname="0.14.8" name="acp.mode.unknown"/>
     <testcase classname="0.14.8" name="acp.mode.not-inherited"/>
@@ -815,6 +954,12 @@
     <testcase classname="0.14.8" name="acp.option.model"/>
     <testcase classname="0.14.8" name="acp.option.thought-level"><skipped message="unsupported: this build has no session/setThoughtLevel"></skipped></testcase>
     <testcase classname="0.14.8" name="acp.option.set-model"/>
+    <testcase classname="0.14.8" name="acp.session.never-lost"/>
+    <testcase classname="0.14.8" name="acp.session.load-unprompted"/>
+    <testcase classname="0.14.8" name="acp.session.model-retired"/>
+    <testcase classname="0.14.8" name="acp.mode.plan-over-yolo"/>
+    <testcase classname="0.14.8" name="acp.mode.plan-kept"/>
+    <testcase classname="0.14.8" name="acp.mode.true-after-load"/>
     <testcase classname="0.14.8" name="acp.failure.never-success"/>
     <testcase classname="0.14.8" name="acp.failure.reason"/>
     <testcase classname="0.14.8" name="acp.failure.deepest-cause"/>
@@ -825,6 +970,10 @@
     <testcase classname="0.14.8" name="acp.failure.retry-after"/>
     <testcase classname="0.14.8" name="acp.failure.not-retried"/>
     <testcase classname="0.14.8" name="acp.failure.session-survives"/>
+    <testcase classname="0.14.8" name="acp.failure.retries-shown"/>
+    <testcase classname="0.14.8" name="acp.failure.of-goal"/>
+    <testcase classname="0.14.8" name="acp.failure.unprompted"/>
+    <testcase classname="0.14.8" name="acp.notice.where-offered"/>
     <testcase classname="0.14.8" name="acp.fault.unknown-event"/>
     <testcase classname="0.14.8" name="acp.fault.lose-next-event"/>
     <testcase classname="0.14.8" name="acp.fault.repeat-next-event"/>
@@ -858,6 +1007,9 @@
     <testcase classname="0.14.8" name="acp.errors.unknown-method"/>
     <testcase classname="0.14.8" name="acp.errors.bad-json"/>
     <testcase classname="0.14.8" name="acp.errors.unknown-session"/>
+    <testcase classname="0.14.8" name="acp.steering.injected"/>
+    <testcase classname="0.14.8" name="acp.steering.unread"/>
+    <testcase classname="0.14.8" name="acp.steering.idle"/>
     <testcase classname="0.14.8" name="acp.ext.session.steer"/>
     <testcase classname="0.14.8" name="acp.ext.session.set-mode"/>
     <testcase classname="0.14.8" name="acp.ext.session.set-model"/>
@@ -887,27 +1039,13 @@
     <testcase classname="0.14.8" name="acp.ext.advertised"/>
     <testcase classname="0.14.8" name="acp.ext.says-unsupported"/>
     <testcase classname="0.14.8" name="acp.ext.missing-param"/>
-    <testcase classname="0.14.8" name="acp.turn.outlasts-compaction"/>
-    <testcase classname="0.14.8" name="acp.turn.outlasts-overflow"/>
-    <testcase classname="0.14.8" name="acp.turn.outlasts-output-limit"/>
-    <testcase classname="0.14.8" name="acp.turn.outlasts-broken-stream"/>
-    <testcase classname="0.14.8" name="acp.turn.outlasts-stop-hook"/>
-    <testcase classname="0.14.8" name="acp.text.streams-after-pause"/>
-    <testcase classname="0.14.8" name="acp.text.discarded"/>
-    <testcase classname="0.14.8" name="acp.failure.retries-shown"/>
-    <testcase classname="0.14.8" name="acp.failure.of-goal"/>
-    <testcase classname="0.14.8" name="acp.failure.unprompted"/>
-    <testcase classname="0.14.8" name="acp.tools.exit-code"><skipped message="unsupported: this build gives no exit code"></skipped></testcase>
-    <testcase classname="0.14.8" name="acp.usage.after-compaction"/>
     <testcase classname="0.14.8" name="acp.subagent.asks-late"/>
     <testcase classname="0.14.8" name="acp.subagent.cancelled"/>
     <testcase classname="0.14.8" name="acp.subagent.not-listed"/>
-    <testcase classname="0.14.8" name="acp.session.never-lost"/>
-    <testcase classname="0.14.8" name="acp.session.load-unprompted"/>
-    <testcase classname="0.14.8" name="acp.session.model-retired"/>
-    <testcase classname="0.14.8" name="acp.mode.plan-over-yolo"/>
-    <testcase classname="0.14.8" name="acp.mode.plan-kept"/>
-    <testcase classname="0.14.8" name="acp.mode.true-after-load"/>
+    <testcase classname="0.14.8" name="acp.subagent.nested"/>
+    <testcase classname="0.14.8" name="acp.subagent.child-session"/>
+    <testcase classname="0.14.8" name="acp.task.start-to-end"/>
+    <testcase classname="0.14.8" name="acp.task.stop"/>
     <testcase classname="0.14.8" name="acp.undo.previews"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.14.8" name="acp.undo.restores"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.14.8" name="acp.undo.names-conflict"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
@@ -916,6 +1054,14 @@
     <testcase classname="0.14.8" name="acp.retry.asks-first"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.14.8" name="acp.retry.replaces"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.14.8" name="acp.session.delete"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.8" name="acp.undo.skips-no-turn"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.8" name="acp.retry.keeps-mode"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.8" name="acp.retry.keeps-attachments"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.8" name="acp.retry.ignores-open-file"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.14.8" name="acp.fork.keeps-edits"/>
+    <testcase classname="0.14.8" name="acp.rewind.keeps-edits"/>
+    <testcase classname="0.14.8" name="acp.command.with-attachment"/>
+    <testcase classname="0.14.8" name="acp.command.rename-early"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.14.8" name="acp.command.no-model-call"/>
     <testcase classname="0.14.8" name="acp.command.status"/>
     <testcase classname="0.14.8" name="acp.command.usage"/>
@@ -926,22 +1072,29 @@
     <testcase classname="0.14.8" name="acp.command.users-own-wins"/>
     <testcase classname="0.14.8" name="acp.command.skills"><skipped message="unsupported: this build lists no skills"></skipped></testcase>
     <testcase classname="0.14.8" name="acp.command.review"/>
-    <testcase classname="0.14.8" name="acp.startup.warnings-shown"/>
-    <testcase classname="0.14.8" name="acp.session.servers-added"/>
-    <testcase classname="0.14.8" name="acp.session.additional-directories"><skipped message="unsupported: this build takes one folder"></skipped></testcase>
-    <testcase classname="0.14.8" name="acp.session.history-as-seen"/>
-    <testcase classname="0.14.8" name="acp.mode.guarded"/>
-    <testcase classname="0.14.8" name="acp.thought-level.refused"><skipped message="unsupported: this build has no session/setThoughtLevel"></skipped></testcase>
-    <testcase classname="0.14.8" name="acp.steering.injected"/>
-    <testcase classname="0.14.8" name="acp.steering.unread"/>
-    <testcase classname="0.14.8" name="acp.steering.idle"/>
-    <testcase classname="0.14.8" name="acp.subagent.nested"/>
-    <testcase classname="0.14.8" name="acp.subagent.child-session"/>
-    <testcase classname="0.14.8" name="acp.task.start-to-end"/>
-    <testcase classname="0.14.8" name="acp.task.stop"/>
-    <testcase classname="0.14.8" name="acp.compaction.told"/>
-    <testcase classname="0.14.8" name="acp.notice.where-offered"/>
-    <testcase classname="0.14.8" name="acp.tools.terminal"/>
+    <testcase classname="0.14.8" name="acp.effects.choices"/>
+    <testcase classname="0.14.8" name="acp.effects.prompt"/>
+    <testcase classname="0.14.8" name="acp.effects.conversation"/>
+    <testcase classname="0.14.8" name="acp.effects.summary"/>
+    <testcase classname="0.14.8" name="acp.effects.consent"/>
+    <testcase classname="0.14.8" name="acp.effects.disk"/>
+    <testcase classname="0.14.8" name="acp.effects.tool-results"/>
+    <testcase classname="0.14.8" name="acp.effects.model-calls"/>
+    <testcase classname="0.14.8" name="acp.effects.turn-told"/>
+    <testcase classname="0.14.8" name="acp.effects.session-told"/>
+    <testcase classname="0.14.8" name="acp.client.seen-and-given"/>
+    <testcase classname="0.14.8" name="acp.client.yes-counts"/>
+    <testcase classname="0.14.8" name="acp.client.question-shown"/>
+    <testcase classname="0.14.8" name="acp.client.one-line-titles"/>
+    <testcase classname="0.14.8" name="acp.client.undo-shown"><skipped message="unsupported: this build has no v4/conversation/fileRewindPreview"></skipped></testcase>
+    <testcase classname="0.14.8" name="acp.client.subagent-seen"/>
+    <testcase classname="0.14.8" name="acp.client.own-turn-seen"/>
+    <testcase classname="0.14.8" name="acp.client.no-colour-codes"/>
+    <testcase classname="0.14.8" name="acp.client.subagent-kind"/>
+    <testcase classname="0.14.8" name="acp.client.refusal-explained"/>
+    <testcase classname="0.14.8" name="acp.client.error-apart"/>
+    <testcase classname="0.14.8" name="acp.client.quiet-stderr"/>
+    <testcase classname="0.14.8" name="acp.client.list-readable"/>
     <testcase classname="0.14.8" name="mcp.finishes"/>
     <testcase classname="0.14.8" name="mcp.rpc.one-reply"/>
     <testcase classname="0.14.8" name="mcp.rpc.only-frames"/>
@@ -993,14 +1146,14 @@
     <testcase classname="0.14.8" name="mcp.cancel.frees-slot"/>
     <testcase classname="0.14.8" name="mcp.job.result"/>
     <testcase classname="0.14.8" name="mcp.job.cancel"/>
-    <testcase classname="0.14.8" name="mcp.lock.exclusive"/>
-    <testcase classname="0.14.8" name="mcp.lock.killed-owner"/>
     <testcase classname="0.14.8" name="mcp.failure.reported"/>
     <testcase classname="0.14.8" name="mcp.failure.code"/>
     <testcase classname="0.14.8" name="mcp.failure.recovers"/>
     <testcase classname="0.14.8" name="mcp.retry.rate-limit"/>
     <testcase classname="0.14.8" name="mcp.retry.nothing-else"/>
     <testcase classname="0.14.8" name="mcp.retry.waits"/>
+    <testcase classname="0.14.8" name="mcp.lock.exclusive"/>
+    <testcase classname="0.14.8" name="mcp.lock.killed-owner"/>
     <testcase classname="0.14.8" name="mcp.task.state"/>
     <testcase classname="0.14.8" name="mcp.task.annotations"/>
     <testcase classname="0.14.8" name="mcp.task.off"/>
@@ -1031,6 +1184,17 @@
     <testcase classname="0.14.8" name="mcp.task.refused"/>
     <testcase classname="0.14.8" name="mcp.task.yolo"/>
     <testcase classname="0.14.8" name="mcp.task.read"/>
+    <testcase classname="0.14.8" name="mcp.task.hook-input"/>
+    <testcase classname="0.14.8" name="mcp.task.folder"/>
+    <testcase classname="0.14.8" name="mcp.task.check"/>
+    <testcase classname="0.14.8" name="mcp.task.check-rounds"/>
+    <testcase classname="0.14.8" name="mcp.task.one-approval"/>
+    <testcase classname="0.14.8" name="mcp.task.allow-list"/>
+    <testcase classname="0.14.8" name="mcp.task.dismissed-form"/>
+    <testcase classname="0.14.8" name="mcp.task.conflict-resolved"/>
+    <testcase classname="0.14.8" name="mcp.task.no-marker"/>
+    <testcase classname="0.14.8" name="mcp.task.running-state"/>
+    <testcase classname="0.14.8" name="mcp.task.only-allowed"/>
     <testcase classname="0.14.8" name="zcode.finishes"/>
     <testcase classname="0.14.8" name="zcode.stays-up"/>
     <testcase classname="0.14.8" name="zcode.envelope.frames"/>
@@ -1116,7 +1280,8 @@
     <testcase classname="0.14.8" name="zcode.headless.failure"/>
     <testcase classname="0.14.8" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.15.0" tests="370" failures="0" errors="0" skipped="46">
+  <testsuite name="0.15.0" tests="419" failures="0" errors="0" skipped="53">
+    <testcase classname="0.15.0" name="acp.startup.warnings-shown"/>
     <testcase classname="0.15.0" name="acp.initialize.version"/>
     <testcase classname="0.15.0" name="acp.initialize.auth-method"/>
     <testcase classname="0.15.0" name="acp.setup.no-zcode"/>
@@ -1134,6 +1299,14 @@
     <testcase classname="0.15.0" name="acp.turn.unasked"/>
     <testcase classname="0.15.0" name="acp.sessions.never-cross"/>
     <testcase classname="0.15.0" name="acp.sessions.side-by-side"/>
+    <testcase classname="0.15.0" name="acp.turn.outlasts-compaction"/>
+    <testcase classname="0.15.0" name="acp.turn.outlasts-overflow"/>
+    <testcase classname="0.15.0" name="acp.turn.outlasts-output-limit"/>
+    <testcase classname="0.15.0" name="acp.turn.outlasts-broken-stream"/>
+    <testcase classname="0.15.0" name="acp.turn.outlasts-stop-hook"/>
+    <testcase classname="0.15.0" name="acp.text.streams-after-pause"/>
+    <testcase classname="0.15.0" name="acp.text.discarded"/>
+    <testcase classname="0.15.0" name="acp.tools.exit-code"><skipped message="unsupported: this build gives no exit code"></skipped></testcase>
     <testcase classname="0.15.0" name="acp.tools.lifecycle"/>
     <testcase classname="0.15.0" name="acp.tools.announced-once"/>
     <testcase classname="0.15.0" name="acp.tools.true-state"/>
@@ -1144,6 +1317,7 @@
     <testcase classname="0.15.0" name="acp.tools.diffs-unasked"/>
     <testcase classname="0.15.0" name="acp.tools.output"/>
     <testcase classname="0.15.0" name="acp.tools.live-output"/>
+    <testcase classname="0.15.0" name="acp.tools.terminal"/>
     <testcase classname="0.15.0" name="acp.permission.explicit-allow"/>
     <testcase classname="0.15.0" name="acp.permission.announced"/>
     <testcase classname="0.15.0" name="acp.permission.pending"/>
@@ -1156,9 +1330,18 @@
     <testcase classname="0.15.0" name="acp.question.as-elicitation"/>
     <testcase classname="0.15.0" name="acp.plan-approval.as-permission"/>
     <testcase classname="0.15.0" name="acp.plan-approval.as-elicitation"/>
+    <testcase classname="0.15.0" name="acp.approval.hook-input"/>
+    <testcase classname="0.15.0" name="acp.approval.unaltered"/>
+    <testcase classname="0.15.0" name="acp.approval.folder"/>
     <testcase classname="0.15.0" name="acp.plan.entries"/>
     <testcase classname="0.15.0" name="acp.usage.context-fill"/>
     <testcase classname="0.15.0" name="acp.usage.turn-total"/>
+    <testcase classname="0.15.0" name="acp.usage.after-compaction"/>
+    <testcase classname="0.15.0" name="acp.compaction.told"/>
+    <testcase classname="0.15.0" name="acp.auth.status"/>
+    <testcase classname="0.15.0" name="acp.auth.logout"/>
+    <testcase classname="0.15.0" name="acp.title.set"><skipped message="unsupported: this build cannot rename a session"></skipped></testcase>
+    <testcase classname="0.15.0" name="acp.title.refused"/>
     <testcase classname="0.15.0" name="acp.cancel.stop-reason"/>
     <testcase classname="0.15.0" name="acp.cancel.stops-work"/>
     <testcase classname="0.15.0" name="acp.cancel.ignored-stop"/>
@@ -1171,6 +1354,9 @@
     <testcase classname="0.15.0" name="acp.prompt.not-a-command"/>
     <testcase classname="0.15.0" name="acp.prompt.empty"/>
     <testcase classname="0.15.0" name="acp.prompt.mcp-servers"/>
+    <testcase classname="0.15.0" name="acp.session.servers-added"/>
+    <testcase classname="0.15.0" name="acp.session.additional-directories"><skipped message="unsupported: this build takes one folder"></skipped></testcase>
+    <testcase classname="0.15.0" name="acp.session.history-as-seen"/>
     <testcase classname="0.15.0" name="acp.session.reply-first"/>
     <testcase classname="0.15.0" name="acp.session.title"/>
     <testcase classname="0.15.0" name="acp.session.commands"/>
@@ -1178,6 +1364,8 @@
     <testcase classname="0.15.0" name="acp.session.load"/>
     <testcase classname="0.15.0" name="acp.session.resume"/>
     <testcase classname="0.15.0" name="acp.session.resume-keeps-model"/>
+    <testcase classname="0.15.0" name="acp.mode.guarded"/>
+    <testcase classname="0.15.0" name="acp.thought-level.refused"/>
     <testcase classname="0.15.0" name="acp.mode.set"/>
     <testcase classname="0.15.0" name="acp.mode.unknown"/>
     <testcase classname="0.15.0" name="acp.mode.not-inherited"/>
@@ -1187,6 +1375,12 @@
     <testcase classname="0.15.0" name="acp.option.model"/>
     <testcase classname="0.15.0" name="acp.option.thought-level"/>
     <testcase classname="0.15.0" name="acp.option.set-model"/>
+    <testcase classname="0.15.0" name="acp.session.never-lost"/>
+    <testcase classname="0.15.0" name="acp.session.load-unprompted"/>
+    <testcase classname="0.15.0" name="acp.session.model-retired"/>
+    <testcase classname="0.15.0" name="acp.mode.plan-over-yolo"/>
+    <testcase classname="0.15.0" name="acp.mode.plan-kept"/>
+    <testcase classname="0.15.0" name="acp.mode.true-after-load"/>
     <testcase classname="0.15.0" name="acp.failure.never-success"/>
     <testcase classname="0.15.0" name="acp.failure.reason"/>
     <testcase classname="0.15.0" name="acp.failure.deepest-cause"/>
@@ -1197,6 +1391,10 @@
     <testcase classname="0.15.0" name="acp.failure.retry-after"/>
     <testcase classname="0.15.0" name="acp.failure.not-retried"/>
     <testcase classname="0.15.0" name="acp.failure.session-survives"/>
+    <testcase classname="0.15.0" name="acp.failure.retries-shown"/>
+    <testcase classname="0.15.0" name="acp.failure.of-goal"/>
+    <testcase classname="0.15.0" name="acp.failure.unprompted"/>
+    <testcase classname="0.15.0" name="acp.notice.where-offered"/>
     <testcase classname="0.15.0" name="acp.fault.unknown-event"/>
     <testcase classname="0.15.0" name="acp.fault.lose-next-event"/>
     <testcase classname="0.15.0" name="acp.fault.repeat-next-event"/>
@@ -1230,6 +1428,9 @@
     <testcase classname="0.15.0" name="acp.errors.unknown-method"/>
     <testcase classname="0.15.0" name="acp.errors.bad-json"/>
     <testcase classname="0.15.0" name="acp.errors.unknown-session"/>
+    <testcase classname="0.15.0" name="acp.steering.injected"/>
+    <testcase classname="0.15.0" name="acp.steering.unread"/>
+    <testcase classname="0.15.0" name="acp.steering.idle"/>
     <testcase classname="0.15.0" name="acp.ext.session.steer"/>
     <testcase classname="0.15.0" name="acp.ext.session.set-mode"/>
     <testcase classname="0.15.0" name="acp.ext.session.set-model"/>
@@ -1259,27 +1460,13 @@
     <testcase classname="0.15.0" name="acp.ext.advertised"/>
     <testcase classname="0.15.0" name="acp.ext.says-unsupported"/>
     <testcase classname="0.15.0" name="acp.ext.missing-param"/>
-    <testcase classname="0.15.0" name="acp.turn.outlasts-compaction"/>
-    <testcase classname="0.15.0" name="acp.turn.outlasts-overflow"/>
-    <testcase classname="0.15.0" name="acp.turn.outlasts-output-limit"/>
-    <testcase classname="0.15.0" name="acp.turn.outlasts-broken-stream"/>
-    <testcase classname="0.15.0" name="acp.turn.outlasts-stop-hook"/>
-    <testcase classname="0.15.0" name="acp.text.streams-after-pause"/>
-    <testcase classname="0.15.0" name="acp.text.discarded"/>
-    <testcase classname="0.15.0" name="acp.failure.retries-shown"/>
-    <testcase classname="0.15.0" name="acp.failure.of-goal"/>
-    <testcase classname="0.15.0" name="acp.failure.unprompted"/>
-    <testcase classname="0.15.0" name="acp.tools.exit-code"><skipped message="unsupported: this build gives no exit code"></skipped></testcase>
-    <testcase classname="0.15.0" name="acp.usage.after-compaction"/>
     <testcase classname="0.15.0" name="acp.subagent.asks-late"/>
     <testcase classname="0.15.0" name="acp.subagent.cancelled"/>
     <testcase classname="0.15.0" name="acp.subagent.not-listed"/>
-    <testcase classname="0.15.0" name="acp.session.never-lost"/>
-    <testcase classname="0.15.0" name="acp.session.load-unprompted"/>
-    <testcase classname="0.15.0" name="acp.session.model-retired"/>
-    <testcase classname="0.15.0" name="acp.mode.plan-over-yolo"/>
-    <testcase classname="0.15.0" name="acp.mode.plan-kept"/>
-    <testcase classname="0.15.0" name="acp.mode.true-after-load"/>
+    <testcase classname="0.15.0" name="acp.subagent.nested"/>
+    <testcase classname="0.15.0" name="acp.subagent.child-session"/>
+    <testcase classname="0.15.0" name="acp.task.start-to-end"/>
+    <testcase classname="0.15.0" name="acp.task.stop"/>
     <testcase classname="0.15.0" name="acp.undo.previews"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.15.0" name="acp.undo.restores"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.15.0" name="acp.undo.names-conflict"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
@@ -1288,6 +1475,14 @@
     <testcase classname="0.15.0" name="acp.retry.asks-first"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.15.0" name="acp.retry.replaces"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.15.0" name="acp.session.delete"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.15.0" name="acp.undo.skips-no-turn"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.15.0" name="acp.retry.keeps-mode"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.15.0" name="acp.retry.keeps-attachments"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.15.0" name="acp.retry.ignores-open-file"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.15.0" name="acp.fork.keeps-edits"/>
+    <testcase classname="0.15.0" name="acp.rewind.keeps-edits"/>
+    <testcase classname="0.15.0" name="acp.command.with-attachment"/>
+    <testcase classname="0.15.0" name="acp.command.rename-early"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.15.0" name="acp.command.no-model-call"/>
     <testcase classname="0.15.0" name="acp.command.status"/>
     <testcase classname="0.15.0" name="acp.command.usage"/>
@@ -1298,22 +1493,29 @@
     <testcase classname="0.15.0" name="acp.command.users-own-wins"/>
     <testcase classname="0.15.0" name="acp.command.skills"><skipped message="unsupported: this build lists no skills"></skipped></testcase>
     <testcase classname="0.15.0" name="acp.command.review"/>
-    <testcase classname="0.15.0" name="acp.startup.warnings-shown"/>
-    <testcase classname="0.15.0" name="acp.session.servers-added"/>
-    <testcase classname="0.15.0" name="acp.session.additional-directories"><skipped message="unsupported: this build takes one folder"></skipped></testcase>
-    <testcase classname="0.15.0" name="acp.session.history-as-seen"/>
-    <testcase classname="0.15.0" name="acp.mode.guarded"/>
-    <testcase classname="0.15.0" name="acp.thought-level.refused"/>
-    <testcase classname="0.15.0" name="acp.steering.injected"/>
-    <testcase classname="0.15.0" name="acp.steering.unread"/>
-    <testcase classname="0.15.0" name="acp.steering.idle"/>
-    <testcase classname="0.15.0" name="acp.subagent.nested"/>
-    <testcase classname="0.15.0" name="acp.subagent.child-session"/>
-    <testcase classname="0.15.0" name="acp.task.start-to-end"/>
-    <testcase classname="0.15.0" name="acp.task.stop"/>
-    <testcase classname="0.15.0" name="acp.compaction.told"/>
-    <testcase classname="0.15.0" name="acp.notice.where-offered"/>
-    <testcase classname="0.15.0" name="acp.tools.terminal"/>
+    <testcase classname="0.15.0" name="acp.effects.choices"/>
+    <testcase classname="0.15.0" name="acp.effects.prompt"/>
+    <testcase classname="0.15.0" name="acp.effects.conversation"/>
+    <testcase classname="0.15.0" name="acp.effects.summary"/>
+    <testcase classname="0.15.0" name="acp.effects.consent"/>
+    <testcase classname="0.15.0" name="acp.effects.disk"/>
+    <testcase classname="0.15.0" name="acp.effects.tool-results"/>
+    <testcase classname="0.15.0" name="acp.effects.model-calls"/>
+    <testcase classname="0.15.0" name="acp.effects.turn-told"/>
+    <testcase classname="0.15.0" name="acp.effects.session-told"/>
+    <testcase classname="0.15.0" name="acp.client.seen-and-given"/>
+    <testcase classname="0.15.0" name="acp.client.yes-counts"/>
+    <testcase classname="0.15.0" name="acp.client.question-shown"/>
+    <testcase classname="0.15.0" name="acp.client.one-line-titles"/>
+    <testcase classname="0.15.0" name="acp.client.undo-shown"><skipped message="unsupported: this build has no v4/conversation/fileRewindPreview"></skipped></testcase>
+    <testcase classname="0.15.0" name="acp.client.subagent-seen"/>
+    <testcase classname="0.15.0" name="acp.client.own-turn-seen"/>
+    <testcase classname="0.15.0" name="acp.client.no-colour-codes"/>
+    <testcase classname="0.15.0" name="acp.client.subagent-kind"/>
+    <testcase classname="0.15.0" name="acp.client.refusal-explained"/>
+    <testcase classname="0.15.0" name="acp.client.error-apart"/>
+    <testcase classname="0.15.0" name="acp.client.quiet-stderr"/>
+    <testcase classname="0.15.0" name="acp.client.list-readable"/>
     <testcase classname="0.15.0" name="mcp.finishes"/>
     <testcase classname="0.15.0" name="mcp.rpc.one-reply"/>
     <testcase classname="0.15.0" name="mcp.rpc.only-frames"/>
@@ -1365,14 +1567,14 @@
     <testcase classname="0.15.0" name="mcp.cancel.frees-slot"/>
     <testcase classname="0.15.0" name="mcp.job.result"/>
     <testcase classname="0.15.0" name="mcp.job.cancel"/>
-    <testcase classname="0.15.0" name="mcp.lock.exclusive"/>
-    <testcase classname="0.15.0" name="mcp.lock.killed-owner"/>
     <testcase classname="0.15.0" name="mcp.failure.reported"/>
     <testcase classname="0.15.0" name="mcp.failure.code"/>
     <testcase classname="0.15.0" name="mcp.failure.recovers"/>
     <testcase classname="0.15.0" name="mcp.retry.rate-limit"/>
     <testcase classname="0.15.0" name="mcp.retry.nothing-else"/>
     <testcase classname="0.15.0" name="mcp.retry.waits"/>
+    <testcase classname="0.15.0" name="mcp.lock.exclusive"/>
+    <testcase classname="0.15.0" name="mcp.lock.killed-owner"/>
     <testcase classname="0.15.0" name="mcp.task.state"/>
     <testcase classname="0.15.0" name="mcp.task.annotations"/>
     <testcase classname="0.15.0" name="mcp.task.off"/>
@@ -1403,6 +1605,17 @@
     <testcase classname="0.15.0" name="mcp.task.refused"/>
     <testcase classname="0.15.0" name="mcp.task.yolo"/>
     <testcase classname="0.15.0" name="mcp.task.read"/>
+    <testcase classname="0.15.0" name="mcp.task.hook-input"/>
+    <testcase classname="0.15.0" name="mcp.task.folder"/>
+    <testcase classname="0.15.0" name="mcp.task.check"/>
+    <testcase classname="0.15.0" name="mcp.task.check-rounds"/>
+    <testcase classname="0.15.0" name="mcp.task.one-approval"/>
+    <testcase classname="0.15.0" name="mcp.task.allow-list"/>
+    <testcase classname="0.15.0" name="mcp.task.dismissed-form"/>
+    <testcase classname="0.15.0" name="mcp.task.conflict-resolved"/>
+    <testcase classname="0.15.0" name="mcp.task.no-marker"/>
+    <testcase classname="0.15.0" name="mcp.task.running-state"/>
+    <testcase classname="0.15.0" name="mcp.task.only-allowed"/>
     <testcase classname="0.15.0" name="zcode.finishes"/>
     <testcase classname="0.15.0" name="zcode.stays-up"/>
     <testcase classname="0.15.0" name="zcode.envelope.frames"/>
@@ -1488,7 +1701,8 @@
     <testcase classname="0.15.0" name="zcode.headless.failure"/>
     <testcase classname="0.15.0" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.15.2" tests="370" failures="0" errors="0" skipped="38">
+  <testsuite name="0.15.2" tests="419" failures="0" errors="0" skipped="45">
+    <testcase classname="0.15.2" name="acp.startup.warnings-shown"/>
     <testcase classname="0.15.2" name="acp.initialize.version"/>
     <testcase classname="0.15.2" name="acp.initialize.auth-method"/>
     <testcase classname="0.15.2" name="acp.setup.no-zcode"/>
@@ -1506,6 +1720,14 @@
     <testcase classname="0.15.2" name="acp.turn.unasked"/>
     <testcase classname="0.15.2" name="acp.sessions.never-cross"/>
     <testcase classname="0.15.2" name="acp.sessions.side-by-side"/>
+    <testcase classname="0.15.2" name="acp.turn.outlasts-compaction"/>
+    <testcase classname="0.15.2" name="acp.turn.outlasts-overflow"/>
+    <testcase classname="0.15.2" name="acp.turn.outlasts-output-limit"/>
+    <testcase classname="0.15.2" name="acp.turn.outlasts-broken-stream"/>
+    <testcase classname="0.15.2" name="acp.turn.outlasts-stop-hook"/>
+    <testcase classname="0.15.2" name="acp.text.streams-after-pause"/>
+    <testcase classname="0.15.2" name="acp.text.discarded"/>
+    <testcase classname="0.15.2" name="acp.tools.exit-code"><skipped message="unsupported: this build gives no exit code"></skipped></testcase>
     <testcase classname="0.15.2" name="acp.tools.lifecycle"/>
     <testcase classname="0.15.2" name="acp.tools.announced-once"/>
     <testcase classname="0.15.2" name="acp.tools.true-state"/>
@@ -1516,6 +1738,7 @@
     <testcase classname="0.15.2" name="acp.tools.diffs-unasked"/>
     <testcase classname="0.15.2" name="acp.tools.output"/>
     <testcase classname="0.15.2" name="acp.tools.live-output"/>
+    <testcase classname="0.15.2" name="acp.tools.terminal"/>
     <testcase classname="0.15.2" name="acp.permission.explicit-allow"/>
     <testcase classname="0.15.2" name="acp.permission.announced"/>
     <testcase classname="0.15.2" name="acp.permission.pending"/>
@@ -1528,9 +1751,18 @@
     <testcase classname="0.15.2" name="acp.question.as-elicitation"/>
     <testcase classname="0.15.2" name="acp.plan-approval.as-permission"/>
     <testcase classname="0.15.2" name="acp.plan-approval.as-elicitation"/>
+    <testcase classname="0.15.2" name="acp.approval.hook-input"/>
+    <testcase classname="0.15.2" name="acp.approval.unaltered"/>
+    <testcase classname="0.15.2" name="acp.approval.folder"/>
     <testcase classname="0.15.2" name="acp.plan.entries"/>
     <testcase classname="0.15.2" name="acp.usage.context-fill"/>
     <testcase classname="0.15.2" name="acp.usage.turn-total"/>
+    <testcase classname="0.15.2" name="acp.usage.after-compaction"/>
+    <testcase classname="0.15.2" name="acp.compaction.told"/>
+    <testcase classname="0.15.2" name="acp.auth.status"/>
+    <testcase classname="0.15.2" name="acp.auth.logout"/>
+    <testcase classname="0.15.2" name="acp.title.set"><skipped message="unsupported: this build cannot rename a session"></skipped></testcase>
+    <testcase classname="0.15.2" name="acp.title.refused"/>
     <testcase classname="0.15.2" name="acp.cancel.stop-reason"/>
     <testcase classname="0.15.2" name="acp.cancel.stops-work"/>
     <testcase classname="0.15.2" name="acp.cancel.ignored-stop"/>
@@ -1543,6 +1775,9 @@
     <testcase classname="0.15.2" name="acp.prompt.not-a-command"/>
     <testcase classname="0.15.2" name="acp.prompt.empty"/>
     <testcase classname="0.15.2" name="acp.prompt.mcp-servers"/>
+    <testcase classname="0.15.2" name="acp.session.servers-added"/>
+    <testcase classname="0.15.2" name="acp.session.additional-directories"><skipped message="unsupported: this build takes one folder"></skipped></testcase>
+    <testcase classname="0.15.2" name="acp.session.history-as-seen"/>
     <testcase classname="0.15.2" name="acp.session.reply-first"/>
     <testcase classname="0.15.2" name="acp.session.title"/>
     <testcase classname="0.15.2" name="acp.session.commands"/>
@@ -1550,6 +1785,8 @@
     <testcase classname="0.15.2" name="acp.session.load"/>
     <testcase classname="0.15.2" name="acp.session.resume"/>
     <testcase classname="0.15.2" name="acp.session.resume-keeps-model"/>
+    <testcase classname="0.15.2" name="acp.mode.guarded"/>
+    <testcase classname="0.15.2" name="acp.thought-level.refused"/>
     <testcase classname="0.15.2" name="acp.mode.set"/>
     <testcase classname="0.15.2" name="acp.mode.unknown"/>
     <testcase classname="0.15.2" name="acp.mode.not-inherited"/>
@@ -1559,6 +1796,12 @@
     <testcase classname="0.15.2" name="acp.option.model"/>
     <testcase classname="0.15.2" name="acp.option.thought-level"/>
     <testcase classname="0.15.2" name="acp.option.set-model"/>
+    <testcase classname="0.15.2" name="acp.session.never-lost"/>
+    <testcase classname="0.15.2" name="acp.session.load-unprompted"/>
+    <testcase classname="0.15.2" name="acp.session.model-retired"/>
+    <testcase classname="0.15.2" name="acp.mode.plan-over-yolo"/>
+    <testcase classname="0.15.2" name="acp.mode.plan-kept"/>
+    <testcase classname="0.15.2" name="acp.mode.true-after-load"/>
     <testcase classname="0.15.2" name="acp.failure.never-success"/>
     <testcase classname="0.15.2" name="acp.failure.reason"/>
     <testcase classname="0.15.2" name="acp.failure.deepest-cause"/>
@@ -1569,6 +1812,10 @@
     <testcase classname="0.15.2" name="acp.failure.retry-after"/>
     <testcase classname="0.15.2" name="acp.failure.not-retried"/>
     <testcase classname="0.15.2" name="acp.failure.session-survives"/>
+    <testcase classname="0.15.2" name="acp.failure.retries-shown"/>
+    <testcase classname="0.15.2" name="acp.failure.of-goal"/>
+    <testcase classname="0.15.2" name="acp.failure.unprompted"/>
+    <testcase classname="0.15.2" name="acp.notice.where-offered"/>
     <testcase classname="0.15.2" name="acp.fault.unknown-event"/>
     <testcase classname="0.15.2" name="acp.fault.lose-next-event"/>
     <testcase classname="0.15.2" name="acp.fault.repeat-next-event"/>
@@ -1602,6 +1849,9 @@
     <testcase classname="0.15.2" name="acp.errors.unknown-method"/>
     <testcase classname="0.15.2" name="acp.errors.bad-json"/>
     <testcase classname="0.15.2" name="acp.errors.unknown-session"/>
+    <testcase classname="0.15.2" name="acp.steering.injected"/>
+    <testcase classname="0.15.2" name="acp.steering.unread"/>
+    <testcase classname="0.15.2" name="acp.steering.idle"/>
     <testcase classname="0.15.2" name="acp.ext.session.steer"/>
     <testcase classname="0.15.2" name="acp.ext.session.set-mode"/>
     <testcase classname="0.15.2" name="acp.ext.session.set-model"/>
@@ -1631,27 +1881,13 @@
     <testcase classname="0.15.2" name="acp.ext.advertised"/>
     <testcase classname="0.15.2" name="acp.ext.says-unsupported"/>
     <testcase classname="0.15.2" name="acp.ext.missing-param"/>
-    <testcase classname="0.15.2" name="acp.turn.outlasts-compaction"/>
-    <testcase classname="0.15.2" name="acp.turn.outlasts-overflow"/>
-    <testcase classname="0.15.2" name="acp.turn.outlasts-output-limit"/>
-    <testcase classname="0.15.2" name="acp.turn.outlasts-broken-stream"/>
-    <testcase classname="0.15.2" name="acp.turn.outlasts-stop-hook"/>
-    <testcase classname="0.15.2" name="acp.text.streams-after-pause"/>
-    <testcase classname="0.15.2" name="acp.text.discarded"/>
-    <testcase classname="0.15.2" name="acp.failure.retries-shown"/>
-    <testcase classname="0.15.2" name="acp.failure.of-goal"/>
-    <testcase classname="0.15.2" name="acp.failure.unprompted"/>
-    <testcase classname="0.15.2" name="acp.tools.exit-code"><skipped message="unsupported: this build gives no exit code"></skipped></testcase>
-    <testcase classname="0.15.2" name="acp.usage.after-compaction"/>
     <testcase classname="0.15.2" name="acp.subagent.asks-late"/>
     <testcase classname="0.15.2" name="acp.subagent.cancelled"/>
     <testcase classname="0.15.2" name="acp.subagent.not-listed"/>
-    <testcase classname="0.15.2" name="acp.session.never-lost"/>
-    <testcase classname="0.15.2" name="acp.session.load-unprompted"/>
-    <testcase classname="0.15.2" name="acp.session.model-retired"/>
-    <testcase classname="0.15.2" name="acp.mode.plan-over-yolo"/>
-    <testcase classname="0.15.2" name="acp.mode.plan-kept"/>
-    <testcase classname="0.15.2" name="acp.mode.true-after-load"/>
+    <testcase classname="0.15.2" name="acp.subagent.nested"/>
+    <testcase classname="0.15.2" name="acp.subagent.child-session"/>
+    <testcase classname="0.15.2" name="acp.task.start-to-end"/>
+    <testcase classname="0.15.2" name="acp.task.stop"/>
     <testcase classname="0.15.2" name="acp.undo.previews"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.15.2" name="acp.undo.restores"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.15.2" name="acp.undo.names-conflict"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
@@ -1660,6 +1896,14 @@
     <testcase classname="0.15.2" name="acp.retry.asks-first"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.15.2" name="acp.retry.replaces"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.15.2" name="acp.session.delete"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.15.2" name="acp.undo.skips-no-turn"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.15.2" name="acp.retry.keeps-mode"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.15.2" name="acp.retry.keeps-attachments"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.15.2" name="acp.retry.ignores-open-file"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
+    <testcase classname="0.15.2" name="acp.fork.keeps-edits"/>
+    <testcase classname="0.15.2" name="acp.rewind.keeps-edits"/>
+    <testcase classname="0.15.2" name="acp.command.with-attachment"/>
+    <testcase classname="0.15.2" name="acp.command.rename-early"><skipped message="unsupported: this build has no v4/command"></skipped></testcase>
     <testcase classname="0.15.2" name="acp.command.no-model-call"/>
     <testcase classname="0.15.2" name="acp.command.status"/>
     <testcase classname="0.15.2" name="acp.command.usage"/>
@@ -1670,22 +1914,29 @@
     <testcase classname="0.15.2" name="acp.command.users-own-wins"/>
     <testcase classname="0.15.2" name="acp.command.skills"><skipped message="unsupported: this build lists no skills"></skipped></testcase>
     <testcase classname="0.15.2" name="acp.command.review"/>
-    <testcase classname="0.15.2" name="acp.startup.warnings-shown"/>
-    <testcase classname="0.15.2" name="acp.session.servers-added"/>
-    <testcase classname="0.15.2" name="acp.session.additional-directories"><skipped message="unsupported: this build takes one folder"></skipped></testcase>
-    <testcase classname="0.15.2" name="acp.session.history-as-seen"/>
-    <testcase classname="0.15.2" name="acp.mode.guarded"/>
-    <testcase classname="0.15.2" name="acp.thought-level.refused"/>
-    <testcase classname="0.15.2" name="acp.steering.injected"/>
-    <testcase classname="0.15.2" name="acp.steering.unread"/>
-    <testcase classname="0.15.2" name="acp.steering.idle"/>
-    <testcase classname="0.15.2" name="acp.subagent.nested"/>
-    <testcase classname="0.15.2" name="acp.subagent.child-session"/>
-    <testcase classname="0.15.2" name="acp.task.start-to-end"/>
-    <testcase classname="0.15.2" name="acp.task.stop"/>
-    <testcase classname="0.15.2" name="acp.compaction.told"/>
-    <testcase classname="0.15.2" name="acp.notice.where-offered"/>
-    <testcase classname="0.15.2" name="acp.tools.terminal"/>
+    <testcase classname="0.15.2" name="acp.effects.choices"/>
+    <testcase classname="0.15.2" name="acp.effects.prompt"/>
+    <testcase classname="0.15.2" name="acp.effects.conversation"/>
+    <testcase classname="0.15.2" name="acp.effects.summary"/>
+    <testcase classname="0.15.2" name="acp.effects.consent"/>
+    <testcase classname="0.15.2" name="acp.effects.disk"/>
+    <testcase classname="0.15.2" name="acp.effects.tool-results"/>
+    <testcase classname="0.15.2" name="acp.effects.model-calls"/>
+    <testcase classname="0.15.2" name="acp.effects.turn-told"/>
+    <testcase classname="0.15.2" name="acp.effects.session-told"/>
+    <testcase classname="0.15.2" name="acp.client.seen-and-given"/>
+    <testcase classname="0.15.2" name="acp.client.yes-counts"/>
+    <testcase classname="0.15.2" name="acp.client.question-shown"/>
+    <testcase classname="0.15.2" name="acp.client.one-line-titles"/>
+    <testcase classname="0.15.2" name="acp.client.undo-shown"><skipped message="unsupported: this build has no v4/conversation/fileRewindPreview"></skipped></testcase>
+    <testcase classname="0.15.2" name="acp.client.subagent-seen"/>
+    <testcase classname="0.15.2" name="acp.client.own-turn-seen"/>
+    <testcase classname="0.15.2" name="acp.client.no-colour-codes"/>
+    <testcase classname="0.15.2" name="acp.client.subagent-kind"/>
+    <testcase classname="0.15.2" name="acp.client.refusal-explained"/>
+    <testcase classname="0.15.2" name="acp.client.error-apart"/>
+    <testcase classname="0.15.2" name="acp.client.quiet-stderr"/>
+    <testcase classname="0.15.2" name="acp.client.list-readable"/>
     <testcase classname="0.15.2" name="mcp.finishes"/>
     <testcase classname="0.15.2" name="mcp.rpc.one-reply"/>
     <testcase classname="0.15.2" name="mcp.rpc.only-frames"/>
@@ -1737,14 +1988,14 @@
     <testcase classname="0.15.2" name="mcp.cancel.frees-slot"/>
     <testcase classname="0.15.2" name="mcp.job.result"/>
     <testcase classname="0.15.2" name="mcp.job.cancel"/>
-    <testcase classname="0.15.2" name="mcp.lock.exclusive"/>
-    <testcase classname="0.15.2" name="mcp.lock.killed-owner"/>
     <testcase classname="0.15.2" name="mcp.failure.reported"/>
     <testcase classname="0.15.2" name="mcp.failure.code"/>
     <testcase classname="0.15.2" name="mcp.failure.recovers"/>
     <testcase classname="0.15.2" name="mcp.retry.rate-limit"/>
     <testcase classname="0.15.2" name="mcp.retry.nothing-else"/>
     <testcase classname="0.15.2" name="mcp.retry.waits"/>
+    <testcase classname="0.15.2" name="mcp.lock.exclusive"/>
+    <testcase classname="0.15.2" name="mcp.lock.killed-owner"/>
     <testcase classname="0.15.2" name="mcp.task.state"/>
     <testcase classname="0.15.2" name="mcp.task.annotations"/>
     <testcase classname="0.15.2" name="mcp.task.off"/>
@@ -1775,6 +2026,17 @@
     <testcase classname="0.15.2" name="mcp.task.refused"/>
     <testcase classname="0.15.2" name="mcp.task.yolo"/>
     <testcase classname="0.15.2" name="mcp.task.read"/>
+    <testcase classname="0.15.2" name="mcp.task.hook-input"/>
+    <testcase classname="0.15.2" name="mcp.task.folder"/>
+    <testcase classname="0.15.2" name="mcp.task.check"/>
+    <testcase classname="0.15.2" name="mcp.task.check-rounds"/>
+    <testcase classname="0.15.2" name="mcp.task.one-approval"/>
+    <testcase classname="0.15.2" name="mcp.task.allow-list"/>
+    <testcase classname="0.15.2" name="mcp.task.dismissed-form"/>
+    <testcase classname="0.15.2" name="mcp.task.conflict-resolved"/>
+    <testcase classname="0.15.2" name="mcp.task.no-marker"/>
+    <testcase classname="0.15.2" name="mcp.task.running-state"/>
+    <testcase classname="0.15.2" name="mcp.task.only-allowed"/>
     <testcase classname="0.15.2" name="zcode.finishes"/>
     <testcase classname="0.15.2" name="zcode.stays-up"/>
     <testcase classname="0.15.2" name="zcode.envelope.frames"/>
@@ -1860,7 +2122,8 @@
     <testcase classname="0.15.2" name="zcode.headless.failure"/>
     <testcase classname="0.15.2" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.15.2+app3.5.3" tests="370" failures="0" errors="0" skipped="16">
+  <testsuite name="0.15.2+app3.5.3" tests="419" failures="0" errors="0" skipped="16">
+    <testcase classname="0.15.2+app3.5.3" name="acp.startup.warnings-shown"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.initialize.version"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.initialize.auth-method"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.setup.no-zcode"/>
@@ -1878,6 +2141,14 @@
     <testcase classname="0.15.2+app3.5.3" name="acp.turn.unasked"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.sessions.never-cross"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.sessions.side-by-side"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.turn.outlasts-compaction"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.turn.outlasts-overflow"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.turn.outlasts-output-limit"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.turn.outlasts-broken-stream"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.turn.outlasts-stop-hook"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.text.streams-after-pause"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.text.discarded"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.tools.exit-code"><skipped message="unsupported: this build gives no exit code"></skipped></testcase>
     <testcase classname="0.15.2+app3.5.3" name="acp.tools.lifecycle"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.tools.announced-once"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.tools.true-state"/>
@@ -1888,6 +2159,7 @@
     <testcase classname="0.15.2+app3.5.3" name="acp.tools.diffs-unasked"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.tools.output"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.tools.live-output"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.tools.terminal"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.permission.explicit-allow"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.permission.announced"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.permission.pending"/>
@@ -1900,9 +2172,18 @@
     <testcase classname="0.15.2+app3.5.3" name="acp.question.as-elicitation"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.plan-approval.as-permission"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.plan-approval.as-elicitation"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.approval.hook-input"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.approval.unaltered"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.approval.folder"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.plan.entries"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.usage.context-fill"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.usage.turn-total"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.usage.after-compaction"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.compaction.told"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.auth.status"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.auth.logout"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.title.set"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.title.refused"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.cancel.stop-reason"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.cancel.stops-work"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.cancel.ignored-stop"/>
@@ -1915,6 +2196,9 @@
     <testcase classname="0.15.2+app3.5.3" name="acp.prompt.not-a-command"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.prompt.empty"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.prompt.mcp-servers"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.session.servers-added"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.session.additional-directories"><skipped message="unsupported: this build takes one folder"></skipped></testcase>
+    <testcase classname="0.15.2+app3.5.3" name="acp.session.history-as-seen"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.session.reply-first"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.session.title"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.session.commands"/>
@@ -1922,6 +2206,8 @@
     <testcase classname="0.15.2+app3.5.3" name="acp.session.load"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.session.resume"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.session.resume-keeps-model"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.mode.guarded"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.thought-level.refused"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.mode.set"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.mode.unknown"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.mode.not-inherited"/>
@@ -1931,6 +2217,12 @@
     <testcase classname="0.15.2+app3.5.3" name="acp.option.model"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.option.thought-level"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.option.set-model"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.session.never-lost"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.session.load-unprompted"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.session.model-retired"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.mode.plan-over-yolo"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.mode.plan-kept"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.mode.true-after-load"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.failure.never-success"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.failure.reason"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.failure.deepest-cause"/>
@@ -1941,6 +2233,10 @@
     <testcase classname="0.15.2+app3.5.3" name="acp.failure.retry-after"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.failure.not-retried"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.failure.session-survives"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.failure.retries-shown"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.failure.of-goal"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.failure.unprompted"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.notice.where-offered"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.fault.unknown-event"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.fault.lose-next-event"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.fault.repeat-next-event"/>
@@ -1974,6 +2270,9 @@
     <testcase classname="0.15.2+app3.5.3" name="acp.errors.unknown-method"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.errors.bad-json"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.errors.unknown-session"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.steering.injected"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.steering.unread"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.steering.idle"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.ext.session.steer"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.ext.session.set-mode"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.ext.session.set-model"/>
@@ -2003,27 +2302,13 @@
     <testcase classname="0.15.2+app3.5.3" name="acp.ext.advertised"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.ext.says-unsupported"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.ext.missing-param"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.turn.outlasts-compaction"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.turn.outlasts-overflow"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.turn.outlasts-output-limit"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.turn.outlasts-broken-stream"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.turn.outlasts-stop-hook"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.text.streams-after-pause"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.text.discarded"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.failure.retries-shown"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.failure.of-goal"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.failure.unprompted"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.tools.exit-code"><skipped message="unsupported: this build gives no exit code"></skipped></testcase>
-    <testcase classname="0.15.2+app3.5.3" name="acp.usage.after-compaction"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.subagent.asks-late"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.subagent.cancelled"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.subagent.not-listed"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.session.never-lost"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.session.load-unprompted"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.session.model-retired"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.mode.plan-over-yolo"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.mode.plan-kept"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.mode.true-after-load"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.subagent.nested"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.subagent.child-session"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.task.start-to-end"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.task.stop"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.undo.previews"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.undo.restores"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.undo.names-conflict"/>
@@ -2032,6 +2317,14 @@
     <testcase classname="0.15.2+app3.5.3" name="acp.retry.asks-first"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.retry.replaces"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.session.delete"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.undo.skips-no-turn"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.retry.keeps-mode"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.retry.keeps-attachments"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.retry.ignores-open-file"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.fork.keeps-edits"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.rewind.keeps-edits"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.command.with-attachment"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.command.rename-early"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.command.no-model-call"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.command.status"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.command.usage"/>
@@ -2042,22 +2335,29 @@
     <testcase classname="0.15.2+app3.5.3" name="acp.command.users-own-wins"/>
     <testcase classname="0.15.2+app3.5.3" name="acp.command.skills"><skipped message="unsupported: this build lists no skills"></skipped></testcase>
     <testcase classname="0.15.2+app3.5.3" name="acp.command.review"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.startup.warnings-shown"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.session.servers-added"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.session.additional-directories"><skipped message="unsupported: this build takes one folder"></skipped></testcase>
-    <testcase classname="0.15.2+app3.5.3" name="acp.session.history-as-seen"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.mode.guarded"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.thought-level.refused"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.steering.injected"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.steering.unread"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.steering.idle"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.subagent.nested"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.subagent.child-session"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.task.start-to-end"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.task.stop"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.compaction.told"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.notice.where-offered"/>
-    <testcase classname="0.15.2+app3.5.3" name="acp.tools.terminal"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.effects.choices"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.effects.prompt"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.effects.conversation"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.effects.summary"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.effects.consent"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.effects.disk"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.effects.tool-results"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.effects.model-calls"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.effects.turn-told"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.effects.session-told"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.client.seen-and-given"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.client.yes-counts"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.client.question-shown"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.client.one-line-titles"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.client.undo-shown"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.client.subagent-seen"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.client.own-turn-seen"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.client.no-colour-codes"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.client.subagent-kind"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.client.refusal-explained"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.client.error-apart"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.client.quiet-stderr"/>
+    <testcase classname="0.15.2+app3.5.3" name="acp.client.list-readable"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.finishes"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.rpc.one-reply"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.rpc.only-frames"/>
@@ -2109,14 +2409,14 @@
     <testcase classname="0.15.2+app3.5.3" name="mcp.cancel.frees-slot"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.job.result"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.job.cancel"/>
-    <testcase classname="0.15.2+app3.5.3" name="mcp.lock.exclusive"/>
-    <testcase classname="0.15.2+app3.5.3" name="mcp.lock.killed-owner"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.failure.reported"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.failure.code"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.failure.recovers"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.retry.rate-limit"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.retry.nothing-else"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.retry.waits"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.lock.exclusive"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.lock.killed-owner"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.task.state"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.task.annotations"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.task.off"/>
@@ -2147,6 +2447,17 @@
     <testcase classname="0.15.2+app3.5.3" name="mcp.task.refused"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.task.yolo"/>
     <testcase classname="0.15.2+app3.5.3" name="mcp.task.read"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.hook-input"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.folder"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.check"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.check-rounds"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.one-approval"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.allow-list"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.dismissed-form"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.conflict-resolved"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.no-marker"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.running-state"/>
+    <testcase classname="0.15.2+app3.5.3" name="mcp.task.only-allowed"/>
     <testcase classname="0.15.2+app3.5.3" name="zcode.finishes"/>
     <testcase classname="0.15.2+app3.5.3" name="zcode.stays-up"/>
     <testcase classname="0.15.2+app3.5.3" name="zcode.envelope.frames"/>
@@ -2232,7 +2543,8 @@
     <testcase classname="0.15.2+app3.5.3" name="zcode.headless.failure"/>
     <testcase classname="0.15.2+app3.5.3" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.16.1" tests="370" failures="0" errors="0" skipped="17">
+  <testsuite name="0.16.1" tests="419" failures="0" errors="0" skipped="17">
+    <testcase classname="0.16.1" name="acp.startup.warnings-shown"/>
     <testcase classname="0.16.1" name="acp.initialize.version"/>
     <testcase classname="0.16.1" name="acp.initialize.auth-method"/>
     <testcase classname="0.16.1" name="acp.setup.no-zcode"/>
@@ -2250,6 +2562,14 @@
     <testcase classname="0.16.1" name="acp.turn.unasked"/>
     <testcase classname="0.16.1" name="acp.sessions.never-cross"/>
     <testcase classname="0.16.1" name="acp.sessions.side-by-side"/>
+    <testcase classname="0.16.1" name="acp.turn.outlasts-compaction"/>
+    <testcase classname="0.16.1" name="acp.turn.outlasts-overflow"/>
+    <testcase classname="0.16.1" name="acp.turn.outlasts-output-limit"/>
+    <testcase classname="0.16.1" name="acp.turn.outlasts-broken-stream"/>
+    <testcase classname="0.16.1" name="acp.turn.outlasts-stop-hook"/>
+    <testcase classname="0.16.1" name="acp.text.streams-after-pause"/>
+    <testcase classname="0.16.1" name="acp.text.discarded"/>
+    <testcase classname="0.16.1" name="acp.tools.exit-code"><skipped message="unsupported: this build gives no exit code"></skipped></testcase>
     <testcase classname="0.16.1" name="acp.tools.lifecycle"/>
     <testcase classname="0.16.1" name="acp.tools.announced-once"/>
     <testcase classname="0.16.1" name="acp.tools.true-state"/>
@@ -2260,6 +2580,7 @@
     <testcase classname="0.16.1" name="acp.tools.diffs-unasked"/>
     <testcase classname="0.16.1" name="acp.tools.output"/>
     <testcase classname="0.16.1" name="acp.tools.live-output"/>
+    <testcase classname="0.16.1" name="acp.tools.terminal"/>
     <testcase classname="0.16.1" name="acp.permission.explicit-allow"/>
     <testcase classname="0.16.1" name="acp.permission.announced"/>
     <testcase classname="0.16.1" name="acp.permission.pending"/>
@@ -2272,9 +2593,18 @@
     <testcase classname="0.16.1" name="acp.question.as-elicitation"/>
     <testcase classname="0.16.1" name="acp.plan-approval.as-permission"/>
     <testcase classname="0.16.1" name="acp.plan-approval.as-elicitation"/>
+    <testcase classname="0.16.1" name="acp.approval.hook-input"/>
+    <testcase classname="0.16.1" name="acp.approval.unaltered"/>
+    <testcase classname="0.16.1" name="acp.approval.folder"/>
     <testcase classname="0.16.1" name="acp.plan.entries"/>
     <testcase classname="0.16.1" name="acp.usage.context-fill"/>
     <testcase classname="0.16.1" name="acp.usage.turn-total"/>
+    <testcase classname="0.16.1" name="acp.usage.after-compaction"/>
+    <testcase classname="0.16.1" name="acp.compaction.told"/>
+    <testcase classname="0.16.1" name="acp.auth.status"/>
+    <testcase classname="0.16.1" name="acp.auth.logout"/>
+    <testcase classname="0.16.1" name="acp.title.set"/>
+    <testcase classname="0.16.1" name="acp.title.refused"/>
     <testcase classname="0.16.1" name="acp.cancel.stop-reason"/>
     <testcase classname="0.16.1" name="acp.cancel.stops-work"/>
     <testcase classname="0.16.1" name="acp.cancel.ignored-stop"/>
@@ -2287,6 +2617,9 @@
     <testcase classname="0.16.1" name="acp.prompt.not-a-command"/>
     <testcase classname="0.16.1" name="acp.prompt.empty"/>
     <testcase classname="0.16.1" name="acp.prompt.mcp-servers"/>
+    <testcase classname="0.16.1" name="acp.session.servers-added"/>
+    <testcase classname="0.16.1" name="acp.session.additional-directories"><skipped message="unsupported: this build takes one folder"></skipped></testcase>
+    <testcase classname="0.16.1" name="acp.session.history-as-seen"/>
     <testcase classname="0.16.1" name="acp.session.reply-first"/>
     <testcase classname="0.16.1" name="acp.session.title"/>
     <testcase classname="0.16.1" name="acp.session.commands"/>
@@ -2294,6 +2627,8 @@
     <testcase classname="0.16.1" name="acp.session.load"/>
     <testcase classname="0.16.1" name="acp.session.resume"/>
     <testcase classname="0.16.1" name="acp.session.resume-keeps-model"/>
+    <testcase classname="0.16.1" name="acp.mode.guarded"/>
+    <testcase classname="0.16.1" name="acp.thought-level.refused"/>
     <testcase classname="0.16.1" name="acp.mode.set"/>
     <testcase classname="0.16.1" name="acp.mode.unknown"/>
     <testcase classname="0.16.1" name="acp.mode.not-inherited"/>
@@ -2303,6 +2638,12 @@
     <testcase classname="0.16.1" name="acp.option.model"/>
     <testcase classname="0.16.1" name="acp.option.thought-level"/>
     <testcase classname="0.16.1" name="acp.option.set-model"/>
+    <testcase classname="0.16.1" name="acp.session.never-lost"/>
+    <testcase classname="0.16.1" name="acp.session.load-unprompted"/>
+    <testcase classname="0.16.1" name="acp.session.model-retired"/>
+    <testcase classname="0.16.1" name="acp.mode.plan-over-yolo"/>
+    <testcase classname="0.16.1" name="acp.mode.plan-kept"/>
+    <testcase classname="0.16.1" name="acp.mode.true-after-load"/>
     <testcase classname="0.16.1" name="acp.failure.never-success"/>
     <testcase classname="0.16.1" name="acp.failure.reason"/>
     <testcase classname="0.16.1" name="acp.failure.deepest-cause"/>
@@ -2313,6 +2654,10 @@
     <testcase classname="0.16.1" name="acp.failure.retry-after"/>
     <testcase classname="0.16.1" name="acp.failure.not-retried"/>
     <testcase classname="0.16.1" name="acp.failure.session-survives"/>
+    <testcase classname="0.16.1" name="acp.failure.retries-shown"/>
+    <testcase classname="0.16.1" name="acp.failure.of-goal"/>
+    <testcase classname="0.16.1" name="acp.failure.unprompted"/>
+    <testcase classname="0.16.1" name="acp.notice.where-offered"/>
     <testcase classname="0.16.1" name="acp.fault.unknown-event"/>
     <testcase classname="0.16.1" name="acp.fault.lose-next-event"/>
     <testcase classname="0.16.1" name="acp.fault.repeat-next-event"/>
@@ -2346,6 +2691,9 @@
     <testcase classname="0.16.1" name="acp.errors.unknown-method"/>
     <testcase classname="0.16.1" name="acp.errors.bad-json"/>
     <testcase classname="0.16.1" name="acp.errors.unknown-session"/>
+    <testcase classname="0.16.1" name="acp.steering.injected"/>
+    <testcase classname="0.16.1" name="acp.steering.unread"/>
+    <testcase classname="0.16.1" name="acp.steering.idle"/>
     <testcase classname="0.16.1" name="acp.ext.session.steer"/>
     <testcase classname="0.16.1" name="acp.ext.session.set-mode"/>
     <testcase classname="0.16.1" name="acp.ext.session.set-model"/>
@@ -2375,27 +2723,13 @@
     <testcase classname="0.16.1" name="acp.ext.advertised"/>
     <testcase classname="0.16.1" name="acp.ext.says-unsupported"/>
     <testcase classname="0.16.1" name="acp.ext.missing-param"/>
-    <testcase classname="0.16.1" name="acp.turn.outlasts-compaction"/>
-    <testcase classname="0.16.1" name="acp.turn.outlasts-overflow"/>
-    <testcase classname="0.16.1" name="acp.turn.outlasts-output-limit"/>
-    <testcase classname="0.16.1" name="acp.turn.outlasts-broken-stream"/>
-    <testcase classname="0.16.1" name="acp.turn.outlasts-stop-hook"/>
-    <testcase classname="0.16.1" name="acp.text.streams-after-pause"/>
-    <testcase classname="0.16.1" name="acp.text.discarded"/>
-    <testcase classname="0.16.1" name="acp.failure.retries-shown"/>
-    <testcase classname="0.16.1" name="acp.failure.of-goal"/>
-    <testcase classname="0.16.1" name="acp.failure.unprompted"/>
-    <testcase classname="0.16.1" name="acp.tools.exit-code"><skipped message="unsupported: this build gives no exit code"></skipped></testcase>
-    <testcase classname="0.16.1" name="acp.usage.after-compaction"/>
     <testcase classname="0.16.1" name="acp.subagent.asks-late"/>
     <testcase classname="0.16.1" name="acp.subagent.cancelled"/>
     <testcase classname="0.16.1" name="acp.subagent.not-listed"/>
-    <testcase classname="0.16.1" name="acp.session.never-lost"/>
-    <testcase classname="0.16.1" name="acp.session.load-unprompted"/>
-    <testcase classname="0.16.1" name="acp.session.model-retired"/>
-    <testcase classname="0.16.1" name="acp.mode.plan-over-yolo"/>
-    <testcase classname="0.16.1" name="acp.mode.plan-kept"/>
-    <testcase classname="0.16.1" name="acp.mode.true-after-load"/>
+    <testcase classname="0.16.1" name="acp.subagent.nested"/>
+    <testcase classname="0.16.1" name="acp.subagent.child-session"/>
+    <testcase classname="0.16.1" name="acp.task.start-to-end"/>
+    <testcase classname="0.16.1" name="acp.task.stop"/>
     <testcase classname="0.16.1" name="acp.undo.previews"/>
     <testcase classname="0.16.1" name="acp.undo.restores"/>
     <testcase classname="0.16.1" name="acp.undo.names-conflict"/>
@@ -2404,6 +2738,14 @@
     <testcase classname="0.16.1" name="acp.retry.asks-first"/>
     <testcase classname="0.16.1" name="acp.retry.replaces"/>
     <testcase classname="0.16.1" name="acp.session.delete"/>
+    <testcase classname="0.16.1" name="acp.undo.skips-no-turn"/>
+    <testcase classname="0.16.1" name="acp.retry.keeps-mode"/>
+    <testcase classname="0.16.1" name="acp.retry.keeps-attachments"/>
+    <testcase classname="0.16.1" name="acp.retry.ignores-open-file"/>
+    <testcase classname="0.16.1" name="acp.fork.keeps-edits"/>
+    <testcase classname="0.16.1" name="acp.rewind.keeps-edits"/>
+    <testcase classname="0.16.1" name="acp.command.with-attachment"/>
+    <testcase classname="0.16.1" name="acp.command.rename-early"/>
     <testcase classname="0.16.1" name="acp.command.no-model-call"/>
     <testcase classname="0.16.1" name="acp.command.status"/>
     <testcase classname="0.16.1" name="acp.command.usage"/>
@@ -2414,22 +2756,29 @@
     <testcase classname="0.16.1" name="acp.command.users-own-wins"/>
     <testcase classname="0.16.1" name="acp.command.skills"><skipped message="unsupported: this build lists no skills"></skipped></testcase>
     <testcase classname="0.16.1" name="acp.command.review"/>
-    <testcase classname="0.16.1" name="acp.startup.warnings-shown"/>
-    <testcase classname="0.16.1" name="acp.session.servers-added"/>
-    <testcase classname="0.16.1" name="acp.session.additional-directories"><skipped message="unsupported: this build takes one folder"></skipped></testcase>
-    <testcase classname="0.16.1" name="acp.session.history-as-seen"/>
-    <testcase classname="0.16.1" name="acp.mode.guarded"/>
-    <testcase classname="0.16.1" name="acp.thought-level.refused"/>
-    <testcase classname="0.16.1" name="acp.steering.injected"/>
-    <testcase classname="0.16.1" name="acp.steering.unread"/>
-    <testcase classname="0.16.1" name="acp.steering.idle"/>
-    <testcase classname="0.16.1" name="acp.subagent.nested"/>
-    <testcase classname="0.16.1" name="acp.subagent.child-session"/>
-    <testcase classname="0.16.1" name="acp.task.start-to-end"/>
-    <testcase classname="0.16.1" name="acp.task.stop"/>
-    <testcase classname="0.16.1" name="acp.compaction.told"/>
-    <testcase classname="0.16.1" name="acp.notice.where-offered"/>
-    <testcase classname="0.16.1" name="acp.tools.terminal"/>
+    <testcase classname="0.16.1" name="acp.effects.choices"/>
+    <testcase classname="0.16.1" name="acp.effects.prompt"/>
+    <testcase classname="0.16.1" name="acp.effects.conversation"/>
+    <testcase classname="0.16.1" name="acp.effects.summary"/>
+    <testcase classname="0.16.1" name="acp.effects.consent"/>
+    <testcase classname="0.16.1" name="acp.effects.disk"/>
+    <testcase classname="0.16.1" name="acp.effects.tool-results"/>
+    <testcase classname="0.16.1" name="acp.effects.model-calls"/>
+    <testcase classname="0.16.1" name="acp.effects.turn-told"/>
+    <testcase classname="0.16.1" name="acp.effects.session-told"/>
+    <testcase classname="0.16.1" name="acp.client.seen-and-given"/>
+    <testcase classname="0.16.1" name="acp.client.yes-counts"/>
+    <testcase classname="0.16.1" name="acp.client.question-shown"/>
+    <testcase classname="0.16.1" name="acp.client.one-line-titles"/>
+    <testcase classname="0.16.1" name="acp.client.undo-shown"/>
+    <testcase classname="0.16.1" name="acp.client.subagent-seen"/>
+    <testcase classname="0.16.1" name="acp.client.own-turn-seen"/>
+    <testcase classname="0.16.1" name="acp.client.no-colour-codes"/>
+    <testcase classname="0.16.1" name="acp.client.subagent-kind"/>
+    <testcase classname="0.16.1" name="acp.client.refusal-explained"/>
+    <testcase classname="0.16.1" name="acp.client.error-apart"/>
+    <testcase classname="0.16.1" name="acp.client.quiet-stderr"/>
+    <testcase classname="0.16.1" name="acp.client.list-readable"/>
     <testcase classname="0.16.1" name="mcp.finishes"/>
     <testcase classname="0.16.1" name="mcp.rpc.one-reply"/>
     <testcase classname="0.16.1" name="mcp.rpc.only-frames"/>
@@ -2481,14 +2830,14 @@
     <testcase classname="0.16.1" name="mcp.cancel.frees-slot"/>
     <testcase classname="0.16.1" name="mcp.job.result"/>
     <testcase classname="0.16.1" name="mcp.job.cancel"/>
-    <testcase classname="0.16.1" name="mcp.lock.exclusive"/>
-    <testcase classname="0.16.1" name="mcp.lock.killed-owner"/>
     <testcase classname="0.16.1" name="mcp.failure.reported"/>
     <testcase classname="0.16.1" name="mcp.failure.code"/>
     <testcase classname="0.16.1" name="mcp.failure.recovers"/>
     <testcase classname="0.16.1" name="mcp.retry.rate-limit"/>
     <testcase classname="0.16.1" name="mcp.retry.nothing-else"/>
     <testcase classname="0.16.1" name="mcp.retry.waits"/>
+    <testcase classname="0.16.1" name="mcp.lock.exclusive"/>
+    <testcase classname="0.16.1" name="mcp.lock.killed-owner"/>
     <testcase classname="0.16.1" name="mcp.task.state"/>
     <testcase classname="0.16.1" name="mcp.task.annotations"/>
     <testcase classname="0.16.1" name="mcp.task.off"/>
@@ -2519,6 +2868,17 @@
     <testcase classname="0.16.1" name="mcp.task.refused"/>
     <testcase classname="0.16.1" name="mcp.task.yolo"/>
     <testcase classname="0.16.1" name="mcp.task.read"/>
+    <testcase classname="0.16.1" name="mcp.task.hook-input"/>
+    <testcase classname="0.16.1" name="mcp.task.folder"/>
+    <testcase classname="0.16.1" name="mcp.task.check"/>
+    <testcase classname="0.16.1" name="mcp.task.check-rounds"/>
+    <testcase classname="0.16.1" name="mcp.task.one-approval"/>
+    <testcase classname="0.16.1" name="mcp.task.allow-list"/>
+    <testcase classname="0.16.1" name="mcp.task.dismissed-form"/>
+    <testcase classname="0.16.1" name="mcp.task.conflict-resolved"/>
+    <testcase classname="0.16.1" name="mcp.task.no-marker"/>
+    <testcase classname="0.16.1" name="mcp.task.running-state"/>
+    <testcase classname="0.16.1" name="mcp.task.only-allowed"/>
     <testcase classname="0.16.1" name="zcode.finishes"/>
     <testcase classname="0.16.1" name="zcode.stays-up"/>
     <testcase classname="0.16.1" name="zcode.envelope.frames"/>
@@ -2604,7 +2964,8 @@
     <testcase classname="0.16.1" name="zcode.headless.failure"/>
     <testcase classname="0.16.1" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.16.5" tests="370" failures="0" errors="0" skipped="16">
+  <testsuite name="0.16.5" tests="419" failures="0" errors="0" skipped="16">
+    <testcase classname="0.16.5" name="acp.startup.warnings-shown"/>
     <testcase classname="0.16.5" name="acp.initialize.version"/>
     <testcase classname="0.16.5" name="acp.initialize.auth-method"/>
     <testcase classname="0.16.5" name="acp.setup.no-zcode"/>
@@ -2622,6 +2983,14 @@
     <testcase classname="0.16.5" name="acp.turn.unasked"/>
     <testcase classname="0.16.5" name="acp.sessions.never-cross"/>
     <testcase classname="0.16.5" name="acp.sessions.side-by-side"/>
+    <testcase classname="0.16.5" name="acp.turn.outlasts-compaction"/>
+    <testcase classname="0.16.5" name="acp.turn.outlasts-overflow"/>
+    <testcase classname="0.16.5" name="acp.turn.outlasts-output-limit"/>
+    <testcase classname="0.16.5" name="acp.turn.outlasts-broken-stream"/>
+    <testcase classname="0.16.5" name="acp.turn.outlasts-stop-hook"/>
+    <testcase classname="0.16.5" name="acp.text.streams-after-pause"/>
+    <testcase classname="0.16.5" name="acp.text.discarded"/>
+    <testcase classname="0.16.5" name="acp.tools.exit-code"/>
     <testcase classname="0.16.5" name="acp.tools.lifecycle"/>
     <testcase classname="0.16.5" name="acp.tools.announced-once"/>
     <testcase classname="0.16.5" name="acp.tools.true-state"/>
@@ -2632,6 +3001,7 @@
     <testcase classname="0.16.5" name="acp.tools.diffs-unasked"/>
     <testcase classname="0.16.5" name="acp.tools.output"/>
     <testcase classname="0.16.5" name="acp.tools.live-output"/>
+    <testcase classname="0.16.5" name="acp.tools.terminal"/>
     <testcase classname="0.16.5" name="acp.permission.explicit-allow"/>
     <testcase classname="0.16.5" name="acp.permission.announced"/>
     <testcase classname="0.16.5" name="acp.permission.pending"/>
@@ -2644,9 +3014,18 @@
     <testcase classname="0.16.5" name="acp.question.as-elicitation"/>
     <testcase classname="0.16.5" name="acp.plan-approval.as-permission"/>
     <testcase classname="0.16.5" name="acp.plan-approval.as-elicitation"/>
+    <testcase classname="0.16.5" name="acp.approval.hook-input"/>
+    <testcase classname="0.16.5" name="acp.approval.unaltered"/>
+    <testcase classname="0.16.5" name="acp.approval.folder"/>
     <testcase classname="0.16.5" name="acp.plan.entries"/>
     <testcase classname="0.16.5" name="acp.usage.context-fill"/>
     <testcase classname="0.16.5" name="acp.usage.turn-total"/>
+    <testcase classname="0.16.5" name="acp.usage.after-compaction"/>
+    <testcase classname="0.16.5" name="acp.compaction.told"/>
+    <testcase classname="0.16.5" name="acp.auth.status"/>
+    <testcase classname="0.16.5" name="acp.auth.logout"/>
+    <testcase classname="0.16.5" name="acp.title.set"/>
+    <testcase classname="0.16.5" name="acp.title.refused"/>
     <testcase classname="0.16.5" name="acp.cancel.stop-reason"/>
     <testcase classname="0.16.5" name="acp.cancel.stops-work"/>
     <testcase classname="0.16.5" name="acp.cancel.ignored-stop"/>
@@ -2659,6 +3038,9 @@
     <testcase classname="0.16.5" name="acp.prompt.not-a-command"/>
     <testcase classname="0.16.5" name="acp.prompt.empty"/>
     <testcase classname="0.16.5" name="acp.prompt.mcp-servers"/>
+    <testcase classname="0.16.5" name="acp.session.servers-added"/>
+    <testcase classname="0.16.5" name="acp.session.additional-directories"><skipped message="unsupported: this build takes one folder"></skipped></testcase>
+    <testcase classname="0.16.5" name="acp.session.history-as-seen"/>
     <testcase classname="0.16.5" name="acp.session.reply-first"/>
     <testcase classname="0.16.5" name="acp.session.title"/>
     <testcase classname="0.16.5" name="acp.session.commands"/>
@@ -2666,6 +3048,8 @@
     <testcase classname="0.16.5" name="acp.session.load"/>
     <testcase classname="0.16.5" name="acp.session.resume"/>
     <testcase classname="0.16.5" name="acp.session.resume-keeps-model"/>
+    <testcase classname="0.16.5" name="acp.mode.guarded"/>
+    <testcase classname="0.16.5" name="acp.thought-level.refused"/>
     <testcase classname="0.16.5" name="acp.mode.set"/>
     <testcase classname="0.16.5" name="acp.mode.unknown"/>
     <testcase classname="0.16.5" name="acp.mode.not-inherited"/>
@@ -2675,6 +3059,12 @@
     <testcase classname="0.16.5" name="acp.option.model"/>
     <testcase classname="0.16.5" name="acp.option.thought-level"/>
     <testcase classname="0.16.5" name="acp.option.set-model"/>
+    <testcase classname="0.16.5" name="acp.session.never-lost"/>
+    <testcase classname="0.16.5" name="acp.session.load-unprompted"/>
+    <testcase classname="0.16.5" name="acp.session.model-retired"/>
+    <testcase classname="0.16.5" name="acp.mode.plan-over-yolo"/>
+    <testcase classname="0.16.5" name="acp.mode.plan-kept"/>
+    <testcase classname="0.16.5" name="acp.mode.true-after-load"/>
     <testcase classname="0.16.5" name="acp.failure.never-success"/>
     <testcase classname="0.16.5" name="acp.failure.reason"/>
     <testcase classname="0.16.5" name="acp.failure.deepest-cause"/>
@@ -2685,6 +3075,10 @@
     <testcase classname="0.16.5" name="acp.failure.retry-after"/>
     <testcase classname="0.16.5" name="acp.failure.not-retried"/>
     <testcase classname="0.16.5" name="acp.failure.session-survives"/>
+    <testcase classname="0.16.5" name="acp.failure.retries-shown"/>
+    <testcase classname="0.16.5" name="acp.failure.of-goal"/>
+    <testcase classname="0.16.5" name="acp.failure.unprompted"/>
+    <testcase classname="0.16.5" name="acp.notice.where-offered"/>
     <testcase classname="0.16.5" name="acp.fault.unknown-event"/>
     <testcase classname="0.16.5" name="acp.fault.lose-next-event"/>
     <testcase classname="0.16.5" name="acp.fault.repeat-next-event"/>
@@ -2718,6 +3112,9 @@
     <testcase classname="0.16.5" name="acp.errors.unknown-method"/>
     <testcase classname="0.16.5" name="acp.errors.bad-json"/>
     <testcase classname="0.16.5" name="acp.errors.unknown-session"/>
+    <testcase classname="0.16.5" name="acp.steering.injected"/>
+    <testcase classname="0.16.5" name="acp.steering.unread"/>
+    <testcase classname="0.16.5" name="acp.steering.idle"/>
     <testcase classname="0.16.5" name="acp.ext.session.steer"/>
     <testcase classname="0.16.5" name="acp.ext.session.set-mode"/>
     <testcase classname="0.16.5" name="acp.ext.session.set-model"/>
@@ -2747,27 +3144,13 @@
     <testcase classname="0.16.5" name="acp.ext.advertised"/>
     <testcase classname="0.16.5" name="acp.ext.says-unsupported"/>
     <testcase classname="0.16.5" name="acp.ext.missing-param"/>
-    <testcase classname="0.16.5" name="acp.turn.outlasts-compaction"/>
-    <testcase classname="0.16.5" name="acp.turn.outlasts-overflow"/>
-    <testcase classname="0.16.5" name="acp.turn.outlasts-output-limit"/>
-    <testcase classname="0.16.5" name="acp.turn.outlasts-broken-stream"/>
-    <testcase classname="0.16.5" name="acp.turn.outlasts-stop-hook"/>
-    <testcase classname="0.16.5" name="acp.text.streams-after-pause"/>
-    <testcase classname="0.16.5" name="acp.text.discarded"/>
-    <testcase classname="0.16.5" name="acp.failure.retries-shown"/>
-    <testcase classname="0.16.5" name="acp.failure.of-goal"/>
-    <testcase classname="0.16.5" name="acp.failure.unprompted"/>
-    <testcase classname="0.16.5" name="acp.tools.exit-code"/>
-    <testcase classname="0.16.5" name="acp.usage.after-compaction"/>
     <testcase classname="0.16.5" name="acp.subagent.asks-late"/>
     <testcase classname="0.16.5" name="acp.subagent.cancelled"/>
     <testcase classname="0.16.5" name="acp.subagent.not-listed"/>
-    <testcase classname="0.16.5" name="acp.session.never-lost"/>
-    <testcase classname="0.16.5" name="acp.session.load-unprompted"/>
-    <testcase classname="0.16.5" name="acp.session.model-retired"/>
-    <testcase classname="0.16.5" name="acp.mode.plan-over-yolo"/>
-    <testcase classname="0.16.5" name="acp.mode.plan-kept"/>
-    <testcase classname="0.16.5" name="acp.mode.true-after-load"/>
+    <testcase classname="0.16.5" name="acp.subagent.nested"/>
+    <testcase classname="0.16.5" name="acp.subagent.child-session"/>
+    <testcase classname="0.16.5" name="acp.task.start-to-end"/>
+    <testcase classname="0.16.5" name="acp.task.stop"/>
     <testcase classname="0.16.5" name="acp.undo.previews"/>
     <testcase classname="0.16.5" name="acp.undo.restores"/>
     <testcase classname="0.16.5" name="acp.undo.names-conflict"/>
@@ -2776,6 +3159,14 @@
     <testcase classname="0.16.5" name="acp.retry.asks-first"/>
     <testcase classname="0.16.5" name="acp.retry.replaces"/>
     <testcase classname="0.16.5" name="acp.session.delete"/>
+    <testcase classname="0.16.5" name="acp.undo.skips-no-turn"/>
+    <testcase classname="0.16.5" name="acp.retry.keeps-mode"/>
+    <testcase classname="0.16.5" name="acp.retry.keeps-attachments"/>
+    <testcase classname="0.16.5" name="acp.retry.ignores-open-file"/>
+    <testcase classname="0.16.5" name="acp.fork.keeps-edits"/>
+    <testcase classname="0.16.5" name="acp.rewind.keeps-edits"/>
+    <testcase classname="0.16.5" name="acp.command.with-attachment"/>
+    <testcase classname="0.16.5" name="acp.command.rename-early"/>
     <testcase classname="0.16.5" name="acp.command.no-model-call"/>
     <testcase classname="0.16.5" name="acp.command.status"/>
     <testcase classname="0.16.5" name="acp.command.usage"/>
@@ -2786,22 +3177,29 @@
     <testcase classname="0.16.5" name="acp.command.users-own-wins"/>
     <testcase classname="0.16.5" name="acp.command.skills"><skipped message="unsupported: this build lists no skills"></skipped></testcase>
     <testcase classname="0.16.5" name="acp.command.review"/>
-    <testcase classname="0.16.5" name="acp.startup.warnings-shown"/>
-    <testcase classname="0.16.5" name="acp.session.servers-added"/>
-    <testcase classname="0.16.5" name="acp.session.additional-directories"><skipped message="unsupported: this build takes one folder"></skipped></testcase>
-    <testcase classname="0.16.5" name="acp.session.history-as-seen"/>
-    <testcase classname="0.16.5" name="acp.mode.guarded"/>
-    <testcase classname="0.16.5" name="acp.thought-level.refused"/>
-    <testcase classname="0.16.5" name="acp.steering.injected"/>
-    <testcase classname="0.16.5" name="acp.steering.unread"/>
-    <testcase classname="0.16.5" name="acp.steering.idle"/>
-    <testcase classname="0.16.5" name="acp.subagent.nested"/>
-    <testcase classname="0.16.5" name="acp.subagent.child-session"/>
-    <testcase classname="0.16.5" name="acp.task.start-to-end"/>
-    <testcase classname="0.16.5" name="acp.task.stop"/>
-    <testcase classname="0.16.5" name="acp.compaction.told"/>
-    <testcase classname="0.16.5" name="acp.notice.where-offered"/>
-    <testcase classname="0.16.5" name="acp.tools.terminal"/>
+    <testcase classname="0.16.5" name="acp.effects.choices"/>
+    <testcase classname="0.16.5" name="acp.effects.prompt"/>
+    <testcase classname="0.16.5" name="acp.effects.conversation"/>
+    <testcase classname="0.16.5" name="acp.effects.summary"/>
+    <testcase classname="0.16.5" name="acp.effects.consent"/>
+    <testcase classname="0.16.5" name="acp.effects.disk"/>
+    <testcase classname="0.16.5" name="acp.effects.tool-results"/>
+    <testcase classname="0.16.5" name="acp.effects.model-calls"/>
+    <testcase classname="0.16.5" name="acp.effects.turn-told"/>
+    <testcase classname="0.16.5" name="acp.effects.session-told"/>
+    <testcase classname="0.16.5" name="acp.client.seen-and-given"/>
+    <testcase classname="0.16.5" name="acp.client.yes-counts"/>
+    <testcase classname="0.16.5" name="acp.client.question-shown"/>
+    <testcase classname="0.16.5" name="acp.client.one-line-titles"/>
+    <testcase classname="0.16.5" name="acp.client.undo-shown"/>
+    <testcase classname="0.16.5" name="acp.client.subagent-seen"/>
+    <testcase classname="0.16.5" name="acp.client.own-turn-seen"/>
+    <testcase classname="0.16.5" name="acp.client.no-colour-codes"/>
+    <testcase classname="0.16.5" name="acp.client.subagent-kind"/>
+    <testcase classname="0.16.5" name="acp.client.refusal-explained"/>
+    <testcase classname="0.16.5" name="acp.client.error-apart"/>
+    <testcase classname="0.16.5" name="acp.client.quiet-stderr"/>
+    <testcase classname="0.16.5" name="acp.client.list-readable"/>
     <testcase classname="0.16.5" name="mcp.finishes"/>
     <testcase classname="0.16.5" name="mcp.rpc.one-reply"/>
     <testcase classname="0.16.5" name="mcp.rpc.only-frames"/>
@@ -2853,14 +3251,14 @@
     <testcase classname="0.16.5" name="mcp.cancel.frees-slot"/>
     <testcase classname="0.16.5" name="mcp.job.result"/>
     <testcase classname="0.16.5" name="mcp.job.cancel"/>
-    <testcase classname="0.16.5" name="mcp.lock.exclusive"/>
-    <testcase classname="0.16.5" name="mcp.lock.killed-owner"/>
     <testcase classname="0.16.5" name="mcp.failure.reported"/>
     <testcase classname="0.16.5" name="mcp.failure.code"/>
     <testcase classname="0.16.5" name="mcp.failure.recovers"/>
     <testcase classname="0.16.5" name="mcp.retry.rate-limit"/>
     <testcase classname="0.16.5" name="mcp.retry.nothing-else"/>
     <testcase classname="0.16.5" name="mcp.retry.waits"/>
+    <testcase classname="0.16.5" name="mcp.lock.exclusive"/>
+    <testcase classname="0.16.5" name="mcp.lock.killed-owner"/>
     <testcase classname="0.16.5" name="mcp.task.state"/>
     <testcase classname="0.16.5" name="mcp.task.annotations"/>
     <testcase classname="0.16.5" name="mcp.task.off"/>
@@ -2891,6 +3289,17 @@
     <testcase classname="0.16.5" name="mcp.task.refused"/>
     <testcase classname="0.16.5" name="mcp.task.yolo"/>
     <testcase classname="0.16.5" name="mcp.task.read"/>
+    <testcase classname="0.16.5" name="mcp.task.hook-input"/>
+    <testcase classname="0.16.5" name="mcp.task.folder"/>
+    <testcase classname="0.16.5" name="mcp.task.check"/>
+    <testcase classname="0.16.5" name="mcp.task.check-rounds"/>
+    <testcase classname="0.16.5" name="mcp.task.one-approval"/>
+    <testcase classname="0.16.5" name="mcp.task.allow-list"/>
+    <testcase classname="0.16.5" name="mcp.task.dismissed-form"/>
+    <testcase classname="0.16.5" name="mcp.task.conflict-resolved"/>
+    <testcase classname="0.16.5" name="mcp.task.no-marker"/>
+    <testcase classname="0.16.5" name="mcp.task.running-state"/>
+    <testcase classname="0.16.5" name="mcp.task.only-allowed"/>
     <testcase classname="0.16.5" name="zcode.finishes"/>
     <testcase classname="0.16.5" name="zcode.stays-up"/>
     <testcase classname="0.16.5" name="zcode.envelope.frames"/>
@@ -2952,7 +3361,7 @@
     <testcase classname="0.16.5" name="zcode.method.create-directories"><skipped message="unsupported: it takes no `additionalDirectories`"></skipped></testcase>
     <testcase classname="0.16.5" name="zcode.method.goal-objective"/>
     <testcase classname="0.16.5" name="zcode.needs.params"><skipped message="unsupported: it lacks the param `additionalDirectories` of `session/create`, the param `workspace` of `skills/referenceCatalog` and the param `selection` of `workspace/generateText`"></skipped></testcase>
-    <testcase classname="0.16.5" name="zcode.needs.fields.turns"><skipped message="unsupported: it lacks the field `phase` of `startup/storageState`"></skipped></testcase>
+    <testcase classname="0.16.5" name="zcode.needs.fields.turns"><skipped message="unsupported: it lacks the field `phase` of `startup/storageState`, the field `error.attribution.providerErrorCode` of `turn.failed` and 3 more"></skipped></testcase>
     <testcase classname="0.16.5" name="zcode.needs.fields.sessions"><skipped message="unsupported: it lacks the field `independentPlanState` of `runtime/capabilities`, the field `planEnabled` of `session.updated` and 3 more"></skipped></testcase>
     <testcase classname="0.16.5" name="zcode.needs.fields.long-turns"/>
     <testcase classname="0.16.5" name="zcode.needs.fields.v4"/>
@@ -2976,7 +3385,8 @@
     <testcase classname="0.16.5" name="zcode.headless.failure"/>
     <testcase classname="0.16.5" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.16.5+app3.12.3" tests="370" failures="0" errors="0" skipped="21">
+  <testsuite name="0.16.5+app3.12.3" tests="419" failures="0" errors="0" skipped="21">
+    <testcase classname="0.16.5+app3.12.3" name="acp.startup.warnings-shown"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.initialize.version"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.initialize.auth-method"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.setup.no-zcode"/>
@@ -2994,6 +3404,14 @@
     <testcase classname="0.16.5+app3.12.3" name="acp.turn.unasked"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.sessions.never-cross"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.sessions.side-by-side"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.turn.outlasts-compaction"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.turn.outlasts-overflow"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.turn.outlasts-output-limit"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.turn.outlasts-broken-stream"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.turn.outlasts-stop-hook"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.text.streams-after-pause"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.text.discarded"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.tools.exit-code"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.tools.lifecycle"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.tools.announced-once"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.tools.true-state"/>
@@ -3004,6 +3422,7 @@
     <testcase classname="0.16.5+app3.12.3" name="acp.tools.diffs-unasked"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.tools.output"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.tools.live-output"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.tools.terminal"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.permission.explicit-allow"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.permission.announced"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.permission.pending"/>
@@ -3016,9 +3435,18 @@
     <testcase classname="0.16.5+app3.12.3" name="acp.question.as-elicitation"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.plan-approval.as-permission"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.plan-approval.as-elicitation"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.approval.hook-input"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.approval.unaltered"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.approval.folder"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.plan.entries"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.usage.context-fill"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.usage.turn-total"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.usage.after-compaction"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.compaction.told"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.auth.status"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.auth.logout"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.title.set"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.title.refused"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.cancel.stop-reason"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.cancel.stops-work"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.cancel.ignored-stop"/>
@@ -3031,6 +3459,9 @@
     <testcase classname="0.16.5+app3.12.3" name="acp.prompt.not-a-command"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.prompt.empty"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.prompt.mcp-servers"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.session.servers-added"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.session.additional-directories"><skipped message="unsupported: this build takes one folder"></skipped></testcase>
+    <testcase classname="0.16.5+app3.12.3" name="acp.session.history-as-seen"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.session.reply-first"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.session.title"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.session.commands"/>
@@ -3038,6 +3469,8 @@
     <testcase classname="0.16.5+app3.12.3" name="acp.session.load"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.session.resume"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.session.resume-keeps-model"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.mode.guarded"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.thought-level.refused"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.mode.set"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.mode.unknown"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.mode.not-inherited"/>
@@ -3047,6 +3480,12 @@
     <testcase classname="0.16.5+app3.12.3" name="acp.option.model"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.option.thought-level"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.option.set-model"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.session.never-lost"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.session.load-unprompted"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.session.model-retired"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.mode.plan-over-yolo"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.mode.plan-kept"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.mode.true-after-load"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.failure.never-success"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.failure.reason"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.failure.deepest-cause"/>
@@ -3057,6 +3496,10 @@
     <testcase classname="0.16.5+app3.12.3" name="acp.failure.retry-after"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.failure.not-retried"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.failure.session-survives"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.failure.retries-shown"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.failure.of-goal"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.failure.unprompted"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.notice.where-offered"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.fault.unknown-event"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.fault.lose-next-event"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.fault.repeat-next-event"/>
@@ -3090,6 +3533,9 @@
     <testcase classname="0.16.5+app3.12.3" name="acp.errors.unknown-method"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.errors.bad-json"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.errors.unknown-session"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.steering.injected"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.steering.unread"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.steering.idle"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.ext.session.steer"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.ext.session.set-mode"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.ext.session.set-model"/>
@@ -3119,27 +3565,13 @@
     <testcase classname="0.16.5+app3.12.3" name="acp.ext.advertised"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.ext.says-unsupported"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.ext.missing-param"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.turn.outlasts-compaction"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.turn.outlasts-overflow"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.turn.outlasts-output-limit"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.turn.outlasts-broken-stream"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.turn.outlasts-stop-hook"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.text.streams-after-pause"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.text.discarded"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.failure.retries-shown"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.failure.of-goal"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.failure.unprompted"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.tools.exit-code"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.usage.after-compaction"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.subagent.asks-late"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.subagent.cancelled"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.subagent.not-listed"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.session.never-lost"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.session.load-unprompted"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.session.model-retired"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.mode.plan-over-yolo"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.mode.plan-kept"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.mode.true-after-load"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.subagent.nested"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.subagent.child-session"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.task.start-to-end"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.task.stop"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.undo.previews"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.undo.restores"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.undo.names-conflict"/>
@@ -3148,6 +3580,14 @@
     <testcase classname="0.16.5+app3.12.3" name="acp.retry.asks-first"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.retry.replaces"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.session.delete"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.undo.skips-no-turn"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.retry.keeps-mode"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.retry.keeps-attachments"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.retry.ignores-open-file"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.fork.keeps-edits"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.rewind.keeps-edits"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.command.with-attachment"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.command.rename-early"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.command.no-model-call"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.command.status"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.command.usage"/>
@@ -3158,22 +3598,29 @@
     <testcase classname="0.16.5+app3.12.3" name="acp.command.users-own-wins"/>
     <testcase classname="0.16.5+app3.12.3" name="acp.command.skills"><skipped message="unsupported: this build lists no skills"></skipped></testcase>
     <testcase classname="0.16.5+app3.12.3" name="acp.command.review"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.startup.warnings-shown"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.session.servers-added"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.session.additional-directories"><skipped message="unsupported: this build takes one folder"></skipped></testcase>
-    <testcase classname="0.16.5+app3.12.3" name="acp.session.history-as-seen"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.mode.guarded"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.thought-level.refused"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.steering.injected"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.steering.unread"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.steering.idle"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.subagent.nested"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.subagent.child-session"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.task.start-to-end"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.task.stop"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.compaction.told"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.notice.where-offered"/>
-    <testcase classname="0.16.5+app3.12.3" name="acp.tools.terminal"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.effects.choices"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.effects.prompt"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.effects.conversation"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.effects.summary"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.effects.consent"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.effects.disk"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.effects.tool-results"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.effects.model-calls"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.effects.turn-told"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.effects.session-told"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.client.seen-and-given"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.client.yes-counts"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.client.question-shown"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.client.one-line-titles"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.client.undo-shown"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.client.subagent-seen"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.client.own-turn-seen"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.client.no-colour-codes"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.client.subagent-kind"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.client.refusal-explained"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.client.error-apart"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.client.quiet-stderr"/>
+    <testcase classname="0.16.5+app3.12.3" name="acp.client.list-readable"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.finishes"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.rpc.one-reply"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.rpc.only-frames"/>
@@ -3225,14 +3672,14 @@
     <testcase classname="0.16.5+app3.12.3" name="mcp.cancel.frees-slot"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.job.result"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.job.cancel"/>
-    <testcase classname="0.16.5+app3.12.3" name="mcp.lock.exclusive"/>
-    <testcase classname="0.16.5+app3.12.3" name="mcp.lock.killed-owner"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.failure.reported"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.failure.code"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.failure.recovers"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.retry.rate-limit"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.retry.nothing-else"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.retry.waits"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.lock.exclusive"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.lock.killed-owner"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.task.state"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.task.annotations"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.task.off"/>
@@ -3263,6 +3710,17 @@
     <testcase classname="0.16.5+app3.12.3" name="mcp.task.refused"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.task.yolo"/>
     <testcase classname="0.16.5+app3.12.3" name="mcp.task.read"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.hook-input"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.folder"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.check"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.check-rounds"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.one-approval"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.allow-list"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.dismissed-form"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.conflict-resolved"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.no-marker"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.running-state"/>
+    <testcase classname="0.16.5+app3.12.3" name="mcp.task.only-allowed"/>
     <testcase classname="0.16.5+app3.12.3" name="zcode.finishes"/>
     <testcase classname="0.16.5+app3.12.3" name="zcode.stays-up"/>
     <testcase classname="0.16.5+app3.12.3" name="zcode.envelope.frames"/>
@@ -3348,7 +3806,8 @@
     <testcase classname="0.16.5+app3.12.3" name="zcode.headless.failure"/>
     <testcase classname="0.16.5+app3.12.3" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.16.9" tests="370" failures="0" errors="0" skipped="15">
+  <testsuite name="0.16.9" tests="419" failures="0" errors="0" skipped="15">
+    <testcase classname="0.16.9" name="acp.startup.warnings-shown"/>
     <testcase classname="0.16.9" name="acp.initialize.version"/>
     <testcase classname="0.16.9" name="acp.initialize.auth-method"/>
     <testcase classname="0.16.9" name="acp.setup.no-zcode"/>
@@ -3366,6 +3825,14 @@
     <testcase classname="0.16.9" name="acp.turn.unasked"/>
     <testcase classname="0.16.9" name="acp.sessions.never-cross"/>
     <testcase classname="0.16.9" name="acp.sessions.side-by-side"/>
+    <testcase classname="0.16.9" name="acp.turn.outlasts-compaction"/>
+    <testcase classname="0.16.9" name="acp.turn.outlasts-overflow"/>
+    <testcase classname="0.16.9" name="acp.turn.outlasts-output-limit"/>
+    <testcase classname="0.16.9" name="acp.turn.outlasts-broken-stream"/>
+    <testcase classname="0.16.9" name="acp.turn.outlasts-stop-hook"/>
+    <testcase classname="0.16.9" name="acp.text.streams-after-pause"/>
+    <testcase classname="0.16.9" name="acp.text.discarded"/>
+    <testcase classname="0.16.9" name="acp.tools.exit-code"/>
     <testcase classname="0.16.9" name="acp.tools.lifecycle"/>
     <testcase classname="0.16.9" name="acp.tools.announced-once"/>
     <testcase classname="0.16.9" name="acp.tools.true-state"/>
@@ -3376,6 +3843,7 @@
     <testcase classname="0.16.9" name="acp.tools.diffs-unasked"/>
     <testcase classname="0.16.9" name="acp.tools.output"/>
     <testcase classname="0.16.9" name="acp.tools.live-output"/>
+    <testcase classname="0.16.9" name="acp.tools.terminal"/>
     <testcase classname="0.16.9" name="acp.permission.explicit-allow"/>
     <testcase classname="0.16.9" name="acp.permission.announced"/>
     <testcase classname="0.16.9" name="acp.permission.pending"/>
@@ -3388,9 +3856,18 @@
     <testcase classname="0.16.9" name="acp.question.as-elicitation"/>
     <testcase classname="0.16.9" name="acp.plan-approval.as-permission"/>
     <testcase classname="0.16.9" name="acp.plan-approval.as-elicitation"/>
+    <testcase classname="0.16.9" name="acp.approval.hook-input"/>
+    <testcase classname="0.16.9" name="acp.approval.unaltered"/>
+    <testcase classname="0.16.9" name="acp.approval.folder"/>
     <testcase classname="0.16.9" name="acp.plan.entries"/>
     <testcase classname="0.16.9" name="acp.usage.context-fill"/>
     <testcase classname="0.16.9" name="acp.usage.turn-total"/>
+    <testcase classname="0.16.9" name="acp.usage.after-compaction"/>
+    <testcase classname="0.16.9" name="acp.compaction.told"/>
+    <testcase classname="0.16.9" name="acp.auth.status"/>
+    <testcase classname="0.16.9" name="acp.auth.logout"/>
+    <testcase classname="0.16.9" name="acp.title.set"/>
+    <testcase classname="0.16.9" name="acp.title.refused"/>
     <testcase classname="0.16.9" name="acp.cancel.stop-reason"/>
     <testcase classname="0.16.9" name="acp.cancel.stops-work"/>
     <testcase classname="0.16.9" name="acp.cancel.ignored-stop"/>
@@ -3403,6 +3880,9 @@
     <testcase classname="0.16.9" name="acp.prompt.not-a-command"/>
     <testcase classname="0.16.9" name="acp.prompt.empty"/>
     <testcase classname="0.16.9" name="acp.prompt.mcp-servers"/>
+    <testcase classname="0.16.9" name="acp.session.servers-added"/>
+    <testcase classname="0.16.9" name="acp.session.additional-directories"><skipped message="unsupported: this build takes one folder"></skipped></testcase>
+    <testcase classname="0.16.9" name="acp.session.history-as-seen"/>
     <testcase classname="0.16.9" name="acp.session.reply-first"/>
     <testcase classname="0.16.9" name="acp.session.title"/>
     <testcase classname="0.16.9" name="acp.session.commands"/>
@@ -3410,6 +3890,8 @@
     <testcase classname="0.16.9" name="acp.session.load"/>
     <testcase classname="0.16.9" name="acp.session.resume"/>
     <testcase classname="0.16.9" name="acp.session.resume-keeps-model"/>
+    <testcase classname="0.16.9" name="acp.mode.guarded"/>
+    <testcase classname="0.16.9" name="acp.thought-level.refused"/>
     <testcase classname="0.16.9" name="acp.mode.set"/>
     <testcase classname="0.16.9" name="acp.mode.unknown"/>
     <testcase classname="0.16.9" name="acp.mode.not-inherited"/>
@@ -3419,6 +3901,12 @@
     <testcase classname="0.16.9" name="acp.option.model"/>
     <testcase classname="0.16.9" name="acp.option.thought-level"/>
     <testcase classname="0.16.9" name="acp.option.set-model"/>
+    <testcase classname="0.16.9" name="acp.session.never-lost"/>
+    <testcase classname="0.16.9" name="acp.session.load-unprompted"/>
+    <testcase classname="0.16.9" name="acp.session.model-retired"/>
+    <testcase classname="0.16.9" name="acp.mode.plan-over-yolo"/>
+    <testcase classname="0.16.9" name="acp.mode.plan-kept"/>
+    <testcase classname="0.16.9" name="acp.mode.true-after-load"/>
     <testcase classname="0.16.9" name="acp.failure.never-success"/>
     <testcase classname="0.16.9" name="acp.failure.reason"/>
     <testcase classname="0.16.9" name="acp.failure.deepest-cause"/>
@@ -3429,6 +3917,10 @@
     <testcase classname="0.16.9" name="acp.failure.retry-after"/>
     <testcase classname="0.16.9" name="acp.failure.not-retried"/>
     <testcase classname="0.16.9" name="acp.failure.session-survives"/>
+    <testcase classname="0.16.9" name="acp.failure.retries-shown"/>
+    <testcase classname="0.16.9" name="acp.failure.of-goal"/>
+    <testcase classname="0.16.9" name="acp.failure.unprompted"/>
+    <testcase classname="0.16.9" name="acp.notice.where-offered"/>
     <testcase classname="0.16.9" name="acp.fault.unknown-event"/>
     <testcase classname="0.16.9" name="acp.fault.lose-next-event"/>
     <testcase classname="0.16.9" name="acp.fault.repeat-next-event"/>
@@ -3462,6 +3954,9 @@
     <testcase classname="0.16.9" name="acp.errors.unknown-method"/>
     <testcase classname="0.16.9" name="acp.errors.bad-json"/>
     <testcase classname="0.16.9" name="acp.errors.unknown-session"/>
+    <testcase classname="0.16.9" name="acp.steering.injected"/>
+    <testcase classname="0.16.9" name="acp.steering.unread"/>
+    <testcase classname="0.16.9" name="acp.steering.idle"/>
     <testcase classname="0.16.9" name="acp.ext.session.steer"/>
     <testcase classname="0.16.9" name="acp.ext.session.set-mode"/>
     <testcase classname="0.16.9" name="acp.ext.session.set-model"/>
@@ -3491,27 +3986,13 @@
     <testcase classname="0.16.9" name="acp.ext.advertised"/>
     <testcase classname="0.16.9" name="acp.ext.says-unsupported"/>
     <testcase classname="0.16.9" name="acp.ext.missing-param"/>
-    <testcase classname="0.16.9" name="acp.turn.outlasts-compaction"/>
-    <testcase classname="0.16.9" name="acp.turn.outlasts-overflow"/>
-    <testcase classname="0.16.9" name="acp.turn.outlasts-output-limit"/>
-    <testcase classname="0.16.9" name="acp.turn.outlasts-broken-stream"/>
-    <testcase classname="0.16.9" name="acp.turn.outlasts-stop-hook"/>
-    <testcase classname="0.16.9" name="acp.text.streams-after-pause"/>
-    <testcase classname="0.16.9" name="acp.text.discarded"/>
-    <testcase classname="0.16.9" name="acp.failure.retries-shown"/>
-    <testcase classname="0.16.9" name="acp.failure.of-goal"/>
-    <testcase classname="0.16.9" name="acp.failure.unprompted"/>
-    <testcase classname="0.16.9" name="acp.tools.exit-code"/>
-    <testcase classname="0.16.9" name="acp.usage.after-compaction"/>
     <testcase classname="0.16.9" name="acp.subagent.asks-late"/>
     <testcase classname="0.16.9" name="acp.subagent.cancelled"/>
     <testcase classname="0.16.9" name="acp.subagent.not-listed"/>
-    <testcase classname="0.16.9" name="acp.session.never-lost"/>
-    <testcase classname="0.16.9" name="acp.session.load-unprompted"/>
-    <testcase classname="0.16.9" name="acp.session.model-retired"/>
-    <testcase classname="0.16.9" name="acp.mode.plan-over-yolo"/>
-    <testcase classname="0.16.9" name="acp.mode.plan-kept"/>
-    <testcase classname="0.16.9" name="acp.mode.true-after-load"/>
+    <testcase classname="0.16.9" name="acp.subagent.nested"/>
+    <testcase classname="0.16.9" name="acp.subagent.child-session"/>
+    <testcase classname="0.16.9" name="acp.task.start-to-end"/>
+    <testcase classname="0.16.9" name="acp.task.stop"/>
     <testcase classname="0.16.9" name="acp.undo.previews"/>
     <testcase classname="0.16.9" name="acp.undo.restores"/>
     <testcase classname="0.16.9" name="acp.undo.names-conflict"/>
@@ -3520,6 +4001,14 @@
     <testcase classname="0.16.9" name="acp.retry.asks-first"/>
     <testcase classname="0.16.9" name="acp.retry.replaces"/>
     <testcase classname="0.16.9" name="acp.session.delete"/>
+    <testcase classname="0.16.9" name="acp.undo.skips-no-turn"/>
+    <testcase classname="0.16.9" name="acp.retry.keeps-mode"/>
+    <testcase classname="0.16.9" name="acp.retry.keeps-attachments"/>
+    <testcase classname="0.16.9" name="acp.retry.ignores-open-file"/>
+    <testcase classname="0.16.9" name="acp.fork.keeps-edits"/>
+    <testcase classname="0.16.9" name="acp.rewind.keeps-edits"/>
+    <testcase classname="0.16.9" name="acp.command.with-attachment"/>
+    <testcase classname="0.16.9" name="acp.command.rename-early"/>
     <testcase classname="0.16.9" name="acp.command.no-model-call"/>
     <testcase classname="0.16.9" name="acp.command.status"/>
     <testcase classname="0.16.9" name="acp.command.usage"/>
@@ -3530,22 +4019,29 @@
     <testcase classname="0.16.9" name="acp.command.users-own-wins"/>
     <testcase classname="0.16.9" name="acp.command.skills"/>
     <testcase classname="0.16.9" name="acp.command.review"/>
-    <testcase classname="0.16.9" name="acp.startup.warnings-shown"/>
-    <testcase classname="0.16.9" name="acp.session.servers-added"/>
-    <testcase classname="0.16.9" name="acp.session.additional-directories"><skipped message="unsupported: this build takes one folder"></skipped></testcase>
-    <testcase classname="0.16.9" name="acp.session.history-as-seen"/>
-    <testcase classname="0.16.9" name="acp.mode.guarded"/>
-    <testcase classname="0.16.9" name="acp.thought-level.refused"/>
-    <testcase classname="0.16.9" name="acp.steering.injected"/>
-    <testcase classname="0.16.9" name="acp.steering.unread"/>
-    <testcase classname="0.16.9" name="acp.steering.idle"/>
-    <testcase classname="0.16.9" name="acp.subagent.nested"/>
-    <testcase classname="0.16.9" name="acp.subagent.child-session"/>
-    <testcase classname="0.16.9" name="acp.task.start-to-end"/>
-    <testcase classname="0.16.9" name="acp.task.stop"/>
-    <testcase classname="0.16.9" name="acp.compaction.told"/>
-    <testcase classname="0.16.9" name="acp.notice.where-offered"/>
-    <testcase classname="0.16.9" name="acp.tools.terminal"/>
+    <testcase classname="0.16.9" name="acp.effects.choices"/>
+    <testcase classname="0.16.9" name="acp.effects.prompt"/>
+    <testcase classname="0.16.9" name="acp.effects.conversation"/>
+    <testcase classname="0.16.9" name="acp.effects.summary"/>
+    <testcase classname="0.16.9" name="acp.effects.consent"/>
+    <testcase classname="0.16.9" name="acp.effects.disk"/>
+    <testcase classname="0.16.9" name="acp.effects.tool-results"/>
+    <testcase classname="0.16.9" name="acp.effects.model-calls"/>
+    <testcase classname="0.16.9" name="acp.effects.turn-told"/>
+    <testcase classname="0.16.9" name="acp.effects.session-told"/>
+    <testcase classname="0.16.9" name="acp.client.seen-and-given"/>
+    <testcase classname="0.16.9" name="acp.client.yes-counts"/>
+    <testcase classname="0.16.9" name="acp.client.question-shown"/>
+    <testcase classname="0.16.9" name="acp.client.one-line-titles"/>
+    <testcase classname="0.16.9" name="acp.client.undo-shown"/>
+    <testcase classname="0.16.9" name="acp.client.subagent-seen"/>
+    <testcase classname="0.16.9" name="acp.client.own-turn-seen"/>
+    <testcase classname="0.16.9" name="acp.client.no-colour-codes"/>
+    <testcase classname="0.16.9" name="acp.client.subagent-kind"/>
+    <testcase classname="0.16.9" name="acp.client.refusal-explained"/>
+    <testcase classname="0.16.9" name="acp.client.error-apart"/>
+    <testcase classname="0.16.9" name="acp.client.quiet-stderr"/>
+    <testcase classname="0.16.9" name="acp.client.list-readable"/>
     <testcase classname="0.16.9" name="mcp.finishes"/>
     <testcase classname="0.16.9" name="mcp.rpc.one-reply"/>
     <testcase classname="0.16.9" name="mcp.rpc.only-frames"/>
@@ -3597,14 +4093,14 @@
     <testcase classname="0.16.9" name="mcp.cancel.frees-slot"/>
     <testcase classname="0.16.9" name="mcp.job.result"/>
     <testcase classname="0.16.9" name="mcp.job.cancel"/>
-    <testcase classname="0.16.9" name="mcp.lock.exclusive"/>
-    <testcase classname="0.16.9" name="mcp.lock.killed-owner"/>
     <testcase classname="0.16.9" name="mcp.failure.reported"/>
     <testcase classname="0.16.9" name="mcp.failure.code"/>
     <testcase classname="0.16.9" name="mcp.failure.recovers"/>
     <testcase classname="0.16.9" name="mcp.retry.rate-limit"/>
     <testcase classname="0.16.9" name="mcp.retry.nothing-else"/>
     <testcase classname="0.16.9" name="mcp.retry.waits"/>
+    <testcase classname="0.16.9" name="mcp.lock.exclusive"/>
+    <testcase classname="0.16.9" name="mcp.lock.killed-owner"/>
     <testcase classname="0.16.9" name="mcp.task.state"/>
     <testcase classname="0.16.9" name="mcp.task.annotations"/>
     <testcase classname="0.16.9" name="mcp.task.off"/>
@@ -3635,6 +4131,17 @@
     <testcase classname="0.16.9" name="mcp.task.refused"/>
     <testcase classname="0.16.9" name="mcp.task.yolo"/>
     <testcase classname="0.16.9" name="mcp.task.read"/>
+    <testcase classname="0.16.9" name="mcp.task.hook-input"/>
+    <testcase classname="0.16.9" name="mcp.task.folder"/>
+    <testcase classname="0.16.9" name="mcp.task.check"/>
+    <testcase classname="0.16.9" name="mcp.task.check-rounds"/>
+    <testcase classname="0.16.9" name="mcp.task.one-approval"/>
+    <testcase classname="0.16.9" name="mcp.task.allow-list"/>
+    <testcase classname="0.16.9" name="mcp.task.dismissed-form"/>
+    <testcase classname="0.16.9" name="mcp.task.conflict-resolved"/>
+    <testcase classname="0.16.9" name="mcp.task.no-marker"/>
+    <testcase classname="0.16.9" name="mcp.task.running-state"/>
+    <testcase classname="0.16.9" name="mcp.task.only-allowed"/>
     <testcase classname="0.16.9" name="zcode.finishes"/>
     <testcase classname="0.16.9" name="zcode.stays-up"/>
     <testcase classname="0.16.9" name="zcode.envelope.frames"/>
@@ -3720,7 +4227,8 @@
     <testcase classname="0.16.9" name="zcode.headless.failure"/>
     <testcase classname="0.16.9" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.17.1" tests="370" failures="0" errors="0" skipped="15">
+  <testsuite name="0.17.1" tests="419" failures="0" errors="0" skipped="15">
+    <testcase classname="0.17.1" name="acp.startup.warnings-shown"/>
     <testcase classname="0.17.1" name="acp.initialize.version"/>
     <testcase classname="0.17.1" name="acp.initialize.auth-method"/>
     <testcase classname="0.17.1" name="acp.setup.no-zcode"/>
@@ -3738,6 +4246,14 @@
     <testcase classname="0.17.1" name="acp.turn.unasked"/>
     <testcase classname="0.17.1" name="acp.sessions.never-cross"/>
     <testcase classname="0.17.1" name="acp.sessions.side-by-side"/>
+    <testcase classname="0.17.1" name="acp.turn.outlasts-compaction"/>
+    <testcase classname="0.17.1" name="acp.turn.outlasts-overflow"/>
+    <testcase classname="0.17.1" name="acp.turn.outlasts-output-limit"/>
+    <testcase classname="0.17.1" name="acp.turn.outlasts-broken-stream"/>
+    <testcase classname="0.17.1" name="acp.turn.outlasts-stop-hook"/>
+    <testcase classname="0.17.1" name="acp.text.streams-after-pause"/>
+    <testcase classname="0.17.1" name="acp.text.discarded"/>
+    <testcase classname="0.17.1" name="acp.tools.exit-code"/>
     <testcase classname="0.17.1" name="acp.tools.lifecycle"/>
     <testcase classname="0.17.1" name="acp.tools.announced-once"/>
     <testcase classname="0.17.1" name="acp.tools.true-state"/>
@@ -3748,6 +4264,7 @@
     <testcase classname="0.17.1" name="acp.tools.diffs-unasked"/>
     <testcase classname="0.17.1" name="acp.tools.output"/>
     <testcase classname="0.17.1" name="acp.tools.live-output"/>
+    <testcase classname="0.17.1" name="acp.tools.terminal"/>
     <testcase classname="0.17.1" name="acp.permission.explicit-allow"/>
     <testcase classname="0.17.1" name="acp.permission.announced"/>
     <testcase classname="0.17.1" name="acp.permission.pending"/>
@@ -3760,9 +4277,18 @@
     <testcase classname="0.17.1" name="acp.question.as-elicitation"/>
     <testcase classname="0.17.1" name="acp.plan-approval.as-permission"/>
     <testcase classname="0.17.1" name="acp.plan-approval.as-elicitation"/>
+    <testcase classname="0.17.1" name="acp.approval.hook-input"/>
+    <testcase classname="0.17.1" name="acp.approval.unaltered"/>
+    <testcase classname="0.17.1" name="acp.approval.folder"/>
     <testcase classname="0.17.1" name="acp.plan.entries"/>
     <testcase classname="0.17.1" name="acp.usage.context-fill"/>
     <testcase classname="0.17.1" name="acp.usage.turn-total"/>
+    <testcase classname="0.17.1" name="acp.usage.after-compaction"/>
+    <testcase classname="0.17.1" name="acp.compaction.told"/>
+    <testcase classname="0.17.1" name="acp.auth.status"/>
+    <testcase classname="0.17.1" name="acp.auth.logout"/>
+    <testcase classname="0.17.1" name="acp.title.set"/>
+    <testcase classname="0.17.1" name="acp.title.refused"/>
     <testcase classname="0.17.1" name="acp.cancel.stop-reason"/>
     <testcase classname="0.17.1" name="acp.cancel.stops-work"/>
     <testcase classname="0.17.1" name="acp.cancel.ignored-stop"/>
@@ -3775,6 +4301,9 @@
     <testcase classname="0.17.1" name="acp.prompt.not-a-command"/>
     <testcase classname="0.17.1" name="acp.prompt.empty"/>
     <testcase classname="0.17.1" name="acp.prompt.mcp-servers"/>
+    <testcase classname="0.17.1" name="acp.session.servers-added"/>
+    <testcase classname="0.17.1" name="acp.session.additional-directories"><skipped message="unsupported: this build takes one folder"></skipped></testcase>
+    <testcase classname="0.17.1" name="acp.session.history-as-seen"/>
     <testcase classname="0.17.1" name="acp.session.reply-first"/>
     <testcase classname="0.17.1" name="acp.session.title"/>
     <testcase classname="0.17.1" name="acp.session.commands"/>
@@ -3782,6 +4311,8 @@
     <testcase classname="0.17.1" name="acp.session.load"/>
     <testcase classname="0.17.1" name="acp.session.resume"/>
     <testcase classname="0.17.1" name="acp.session.resume-keeps-model"/>
+    <testcase classname="0.17.1" name="acp.mode.guarded"/>
+    <testcase classname="0.17.1" name="acp.thought-level.refused"/>
     <testcase classname="0.17.1" name="acp.mode.set"/>
     <testcase classname="0.17.1" name="acp.mode.unknown"/>
     <testcase classname="0.17.1" name="acp.mode.not-inherited"/>
@@ -3791,6 +4322,12 @@
     <testcase classname="0.17.1" name="acp.option.model"/>
     <testcase classname="0.17.1" name="acp.option.thought-level"/>
     <testcase classname="0.17.1" name="acp.option.set-model"/>
+    <testcase classname="0.17.1" name="acp.session.never-lost"/>
+    <testcase classname="0.17.1" name="acp.session.load-unprompted"/>
+    <testcase classname="0.17.1" name="acp.session.model-retired"/>
+    <testcase classname="0.17.1" name="acp.mode.plan-over-yolo"/>
+    <testcase classname="0.17.1" name="acp.mode.plan-kept"/>
+    <testcase classname="0.17.1" name="acp.mode.true-after-load"/>
     <testcase classname="0.17.1" name="acp.failure.never-success"/>
     <testcase classname="0.17.1" name="acp.failure.reason"/>
     <testcase classname="0.17.1" name="acp.failure.deepest-cause"/>
@@ -3801,6 +4338,10 @@
     <testcase classname="0.17.1" name="acp.failure.retry-after"/>
     <testcase classname="0.17.1" name="acp.failure.not-retried"/>
     <testcase classname="0.17.1" name="acp.failure.session-survives"/>
+    <testcase classname="0.17.1" name="acp.failure.retries-shown"/>
+    <testcase classname="0.17.1" name="acp.failure.of-goal"/>
+    <testcase classname="0.17.1" name="acp.failure.unprompted"/>
+    <testcase classname="0.17.1" name="acp.notice.where-offered"/>
     <testcase classname="0.17.1" name="acp.fault.unknown-event"/>
     <testcase classname="0.17.1" name="acp.fault.lose-next-event"/>
     <testcase classname="0.17.1" name="acp.fault.repeat-next-event"/>
@@ -3834,6 +4375,9 @@
     <testcase classname="0.17.1" name="acp.errors.unknown-method"/>
     <testcase classname="0.17.1" name="acp.errors.bad-json"/>
     <testcase classname="0.17.1" name="acp.errors.unknown-session"/>
+    <testcase classname="0.17.1" name="acp.steering.injected"/>
+    <testcase classname="0.17.1" name="acp.steering.unread"/>
+    <testcase classname="0.17.1" name="acp.steering.idle"/>
     <testcase classname="0.17.1" name="acp.ext.session.steer"/>
     <testcase classname="0.17.1" name="acp.ext.session.set-mode"/>
     <testcase classname="0.17.1" name="acp.ext.session.set-model"/>
@@ -3863,27 +4407,13 @@
     <testcase classname="0.17.1" name="acp.ext.advertised"/>
     <testcase classname="0.17.1" name="acp.ext.says-unsupported"/>
     <testcase classname="0.17.1" name="acp.ext.missing-param"/>
-    <testcase classname="0.17.1" name="acp.turn.outlasts-compaction"/>
-    <testcase classname="0.17.1" name="acp.turn.outlasts-overflow"/>
-    <testcase classname="0.17.1" name="acp.turn.outlasts-output-limit"/>
-    <testcase classname="0.17.1" name="acp.turn.outlasts-broken-stream"/>
-    <testcase classname="0.17.1" name="acp.turn.outlasts-stop-hook"/>
-    <testcase classname="0.17.1" name="acp.text.streams-after-pause"/>
-    <testcase classname="0.17.1" name="acp.text.discarded"/>
-    <testcase classname="0.17.1" name="acp.failure.retries-shown"/>
-    <testcase classname="0.17.1" name="acp.failure.of-goal"/>
-    <testcase classname="0.17.1" name="acp.failure.unprompted"/>
-    <testcase classname="0.17.1" name="acp.tools.exit-code"/>
-    <testcase classname="0.17.1" name="acp.usage.after-compaction"/>
     <testcase classname="0.17.1" name="acp.subagent.asks-late"/>
     <testcase classname="0.17.1" name="acp.subagent.cancelled"/>
     <testcase classname="0.17.1" name="acp.subagent.not-listed"/>
-    <testcase classname="0.17.1" name="acp.session.never-lost"/>
-    <testcase classname="0.17.1" name="acp.session.load-unprompted"/>
-    <testcase classname="0.17.1" name="acp.session.model-retired"/>
-    <testcase classname="0.17.1" name="acp.mode.plan-over-yolo"/>
-    <testcase classname="0.17.1" name="acp.mode.plan-kept"/>
-    <testcase classname="0.17.1" name="acp.mode.true-after-load"/>
+    <testcase classname="0.17.1" name="acp.subagent.nested"/>
+    <testcase classname="0.17.1" name="acp.subagent.child-session"/>
+    <testcase classname="0.17.1" name="acp.task.start-to-end"/>
+    <testcase classname="0.17.1" name="acp.task.stop"/>
     <testcase classname="0.17.1" name="acp.undo.previews"/>
     <testcase classname="0.17.1" name="acp.undo.restores"/>
     <testcase classname="0.17.1" name="acp.undo.names-conflict"/>
@@ -3892,6 +4422,14 @@
     <testcase classname="0.17.1" name="acp.retry.asks-first"/>
     <testcase classname="0.17.1" name="acp.retry.replaces"/>
     <testcase classname="0.17.1" name="acp.session.delete"/>
+    <testcase classname="0.17.1" name="acp.undo.skips-no-turn"/>
+    <testcase classname="0.17.1" name="acp.retry.keeps-mode"/>
+    <testcase classname="0.17.1" name="acp.retry.keeps-attachments"/>
+    <testcase classname="0.17.1" name="acp.retry.ignores-open-file"/>
+    <testcase classname="0.17.1" name="acp.fork.keeps-edits"/>
+    <testcase classname="0.17.1" name="acp.rewind.keeps-edits"/>
+    <testcase classname="0.17.1" name="acp.command.with-attachment"/>
+    <testcase classname="0.17.1" name="acp.command.rename-early"/>
     <testcase classname="0.17.1" name="acp.command.no-model-call"/>
     <testcase classname="0.17.1" name="acp.command.status"/>
     <testcase classname="0.17.1" name="acp.command.usage"/>
@@ -3902,22 +4440,29 @@
     <testcase classname="0.17.1" name="acp.command.users-own-wins"/>
     <testcase classname="0.17.1" name="acp.command.skills"/>
     <testcase classname="0.17.1" name="acp.command.review"/>
-    <testcase classname="0.17.1" name="acp.startup.warnings-shown"/>
-    <testcase classname="0.17.1" name="acp.session.servers-added"/>
-    <testcase classname="0.17.1" name="acp.session.additional-directories"><skipped message="unsupported: this build takes one folder"></skipped></testcase>
-    <testcase classname="0.17.1" name="acp.session.history-as-seen"/>
-    <testcase classname="0.17.1" name="acp.mode.guarded"/>
-    <testcase classname="0.17.1" name="acp.thought-level.refused"/>
-    <testcase classname="0.17.1" name="acp.steering.injected"/>
-    <testcase classname="0.17.1" name="acp.steering.unread"/>
-    <testcase classname="0.17.1" name="acp.steering.idle"/>
-    <testcase classname="0.17.1" name="acp.subagent.nested"/>
-    <testcase classname="0.17.1" name="acp.subagent.child-session"/>
-    <testcase classname="0.17.1" name="acp.task.start-to-end"/>
-    <testcase classname="0.17.1" name="acp.task.stop"/>
-    <testcase classname="0.17.1" name="acp.compaction.told"/>
-    <testcase classname="0.17.1" name="acp.notice.where-offered"/>
-    <testcase classname="0.17.1" name="acp.tools.terminal"/>
+    <testcase classname="0.17.1" name="acp.effects.choices"/>
+    <testcase classname="0.17.1" name="acp.effects.prompt"/>
+    <testcase classname="0.17.1" name="acp.effects.conversation"/>
+    <testcase classname="0.17.1" name="acp.effects.summary"/>
+    <testcase classname="0.17.1" name="acp.effects.consent"/>
+    <testcase classname="0.17.1" name="acp.effects.disk"/>
+    <testcase classname="0.17.1" name="acp.effects.tool-results"/>
+    <testcase classname="0.17.1" name="acp.effects.model-calls"/>
+    <testcase classname="0.17.1" name="acp.effects.turn-told"/>
+    <testcase classname="0.17.1" name="acp.effects.session-told"/>
+    <testcase classname="0.17.1" name="acp.client.seen-and-given"/>
+    <testcase classname="0.17.1" name="acp.client.yes-counts"/>
+    <testcase classname="0.17.1" name="acp.client.question-shown"/>
+    <testcase classname="0.17.1" name="acp.client.one-line-titles"/>
+    <testcase classname="0.17.1" name="acp.client.undo-shown"/>
+    <testcase classname="0.17.1" name="acp.client.subagent-seen"/>
+    <testcase classname="0.17.1" name="acp.client.own-turn-seen"/>
+    <testcase classname="0.17.1" name="acp.client.no-colour-codes"/>
+    <testcase classname="0.17.1" name="acp.client.subagent-kind"/>
+    <testcase classname="0.17.1" name="acp.client.refusal-explained"/>
+    <testcase classname="0.17.1" name="acp.client.error-apart"/>
+    <testcase classname="0.17.1" name="acp.client.quiet-stderr"/>
+    <testcase classname="0.17.1" name="acp.client.list-readable"/>
     <testcase classname="0.17.1" name="mcp.finishes"/>
     <testcase classname="0.17.1" name="mcp.rpc.one-reply"/>
     <testcase classname="0.17.1" name="mcp.rpc.only-frames"/>
@@ -3969,14 +4514,14 @@
     <testcase classname="0.17.1" name="mcp.cancel.frees-slot"/>
     <testcase classname="0.17.1" name="mcp.job.result"/>
     <testcase classname="0.17.1" name="mcp.job.cancel"/>
-    <testcase classname="0.17.1" name="mcp.lock.exclusive"/>
-    <testcase classname="0.17.1" name="mcp.lock.killed-owner"/>
     <testcase classname="0.17.1" name="mcp.failure.reported"/>
     <testcase classname="0.17.1" name="mcp.failure.code"/>
     <testcase classname="0.17.1" name="mcp.failure.recovers"/>
     <testcase classname="0.17.1" name="mcp.retry.rate-limit"/>
     <testcase classname="0.17.1" name="mcp.retry.nothing-else"/>
     <testcase classname="0.17.1" name="mcp.retry.waits"/>
+    <testcase classname="0.17.1" name="mcp.lock.exclusive"/>
+    <testcase classname="0.17.1" name="mcp.lock.killed-owner"/>
     <testcase classname="0.17.1" name="mcp.task.state"/>
     <testcase classname="0.17.1" name="mcp.task.annotations"/>
     <testcase classname="0.17.1" name="mcp.task.off"/>
@@ -4007,6 +4552,17 @@
     <testcase classname="0.17.1" name="mcp.task.refused"/>
     <testcase classname="0.17.1" name="mcp.task.yolo"/>
     <testcase classname="0.17.1" name="mcp.task.read"/>
+    <testcase classname="0.17.1" name="mcp.task.hook-input"/>
+    <testcase classname="0.17.1" name="mcp.task.folder"/>
+    <testcase classname="0.17.1" name="mcp.task.check"/>
+    <testcase classname="0.17.1" name="mcp.task.check-rounds"/>
+    <testcase classname="0.17.1" name="mcp.task.one-approval"/>
+    <testcase classname="0.17.1" name="mcp.task.allow-list"/>
+    <testcase classname="0.17.1" name="mcp.task.dismissed-form"/>
+    <testcase classname="0.17.1" name="mcp.task.conflict-resolved"/>
+    <testcase classname="0.17.1" name="mcp.task.no-marker"/>
+    <testcase classname="0.17.1" name="mcp.task.running-state"/>
+    <testcase classname="0.17.1" name="mcp.task.only-allowed"/>
     <testcase classname="0.17.1" name="zcode.finishes"/>
     <testcase classname="0.17.1" name="zcode.stays-up"/>
     <testcase classname="0.17.1" name="zcode.envelope.frames"/>
@@ -4092,7 +4648,8 @@
     <testcase classname="0.17.1" name="zcode.headless.failure"/>
     <testcase classname="0.17.1" name="zcode.headless.resume"/>
   </testsuite>
-  <testsuite name="0.18.0" tests="370" failures="0" errors="0" skipped="11">
+  <testsuite name="0.18.0" tests="419" failures="0" errors="0" skipped="11">
+    <testcase classname="0.18.0" name="acp.startup.warnings-shown"/>
     <testcase classname="0.18.0" name="acp.initialize.version"/>
     <testcase classname="0.18.0" name="acp.initialize.auth-method"/>
     <testcase classname="0.18.0" name="acp.setup.no-zcode"/>
@@ -4110,6 +4667,14 @@
     <testcase classname="0.18.0" name="acp.turn.unasked"/>
     <testcase classname="0.18.0" name="acp.sessions.never-cross"/>
     <testcase classname="0.18.0" name="acp.sessions.side-by-side"/>
+    <testcase classname="0.18.0" name="acp.turn.outlasts-compaction"/>
+    <testcase classname="0.18.0" name="acp.turn.outlasts-overflow"/>
+    <testcase classname="0.18.0" name="acp.turn.outlasts-output-limit"/>
+    <testcase classname="0.18.0" name="acp.turn.outlasts-broken-stream"/>
+    <testcase classname="0.18.0" name="acp.turn.outlasts-stop-hook"/>
+    <testcase classname="0.18.0" name="acp.text.streams-after-pause"/>
+    <testcase classname="0.18.0" name="acp.text.discarded"/>
+    <testcase classname="0.18.0" name="acp.tools.exit-code"/>
     <testcase classname="0.18.0" name="acp.tools.lifecycle"/>
     <testcase classname="0.18.0" name="acp.tools.announced-once"/>
     <testcase classname="0.18.0" name="acp.tools.true-state"/>
@@ -4120,6 +4685,7 @@
     <testcase classname="0.18.0" name="acp.tools.diffs-unasked"/>
     <testcase classname="0.18.0" name="acp.tools.output"/>
     <testcase classname="0.18.0" name="acp.tools.live-output"/>
+    <testcase classname="0.18.0" name="acp.tools.terminal"/>
     <testcase classname="0.18.0" name="acp.permission.explicit-allow"/>
     <testcase classname="0.18.0" name="acp.permission.announced"/>
     <testcase classname="0.18.0" name="acp.permission.pending"/>
@@ -4132,9 +4698,18 @@
     <testcase classname="0.18.0" name="acp.question.as-elicitation"/>
     <testcase classname="0.18.0" name="acp.plan-approval.as-permission"/>
     <testcase classname="0.18.0" name="acp.plan-approval.as-elicitation"/>
+    <testcase classname="0.18.0" name="acp.approval.hook-input"/>
+    <testcase classname="0.18.0" name="acp.approval.unaltered"/>
+    <testcase classname="0.18.0" name="acp.approval.folder"/>
     <testcase classname="0.18.0" name="acp.plan.entries"/>
     <testcase classname="0.18.0" name="acp.usage.context-fill"/>
     <testcase classname="0.18.0" name="acp.usage.turn-total"/>
+    <testcase classname="0.18.0" name="acp.usage.after-compaction"/>
+    <testcase classname="0.18.0" name="acp.compaction.told"/>
+    <testcase classname="0.18.0" name="acp.auth.status"/>
+    <testcase classname="0.18.0" name="acp.auth.logout"/>
+    <testcase classname="0.18.0" name="acp.title.set"/>
+    <testcase classname="0.18.0" name="acp.title.refused"/>
     <testcase classname="0.18.0" name="acp.cancel.stop-reason"/>
     <testcase classname="0.18.0" name="acp.cancel.stops-work"/>
     <testcase classname="0.18.0" name="acp.cancel.ignored-stop"/>
@@ -4147,6 +4722,9 @@
     <testcase classname="0.18.0" name="acp.prompt.not-a-command"/>
     <testcase classname="0.18.0" name="acp.prompt.empty"/>
     <testcase classname="0.18.0" name="acp.prompt.mcp-servers"/>
+    <testcase classname="0.18.0" name="acp.session.servers-added"/>
+    <testcase classname="0.18.0" name="acp.session.additional-directories"/>
+    <testcase classname="0.18.0" name="acp.session.history-as-seen"/>
     <testcase classname="0.18.0" name="acp.session.reply-first"/>
     <testcase classname="0.18.0" name="acp.session.title"/>
     <testcase classname="0.18.0" name="acp.session.commands"/>
@@ -4154,6 +4732,8 @@
     <testcase classname="0.18.0" name="acp.session.load"/>
     <testcase classname="0.18.0" name="acp.session.resume"/>
     <testcase classname="0.18.0" name="acp.session.resume-keeps-model"/>
+    <testcase classname="0.18.0" name="acp.mode.guarded"/>
+    <testcase classname="0.18.0" name="acp.thought-level.refused"/>
     <testcase classname="0.18.0" name="acp.mode.set"/>
     <testcase classname="0.18.0" name="acp.mode.unknown"/>
     <testcase classname="0.18.0" name="acp.mode.not-inherited"/>
@@ -4163,6 +4743,12 @@
     <testcase classname="0.18.0" name="acp.option.model"/>
     <testcase classname="0.18.0" name="acp.option.thought-level"/>
     <testcase classname="0.18.0" name="acp.option.set-model"/>
+    <testcase classname="0.18.0" name="acp.session.never-lost"/>
+    <testcase classname="0.18.0" name="acp.session.load-unprompted"/>
+    <testcase classname="0.18.0" name="acp.session.model-retired"/>
+    <testcase classname="0.18.0" name="acp.mode.plan-over-yolo"/>
+    <testcase classname="0.18.0" name="acp.mode.plan-kept"/>
+    <testcase classname="0.18.0" name="acp.mode.true-after-load"/>
     <testcase classname="0.18.0" name="acp.failure.never-success"/>
     <testcase classname="0.18.0" name="acp.failure.reason"/>
     <testcase classname="0.18.0" name="acp.failure.deepest-cause"/>
@@ -4173,6 +4759,10 @@
     <testcase classname="0.18.0" name="acp.failure.retry-after"/>
     <testcase classname="0.18.0" name="acp.failure.not-retried"/>
     <testcase classname="0.18.0" name="acp.failure.session-survives"/>
+    <testcase classname="0.18.0" name="acp.failure.retries-shown"/>
+    <testcase classname="0.18.0" name="acp.failure.of-goal"/>
+    <testcase classname="0.18.0" name="acp.failure.unprompted"/>
+    <testcase classname="0.18.0" name="acp.notice.where-offered"/>
     <testcase classname="0.18.0" name="acp.fault.unknown-event"/>
     <testcase classname="0.18.0" name="acp.fault.lose-next-event"/>
     <testcase classname="0.18.0" name="acp.fault.repeat-next-event"/>
@@ -4206,6 +4796,9 @@
     <testcase classname="0.18.0" name="acp.errors.unknown-method"/>
     <testcase classname="0.18.0" name="acp.errors.bad-json"/>
     <testcase classname="0.18.0" name="acp.errors.unknown-session"/>
+    <testcase classname="0.18.0" name="acp.steering.injected"/>
+    <testcase classname="0.18.0" name="acp.steering.unread"/>
+    <testcase classname="0.18.0" name="acp.steering.idle"/>
     <testcase classname="0.18.0" name="acp.ext.session.steer"/>
     <testcase classname="0.18.0" name="acp.ext.session.set-mode"/>
     <testcase classname="0.18.0" name="acp.ext.session.set-model"/>
@@ -4235,27 +4828,13 @@
     <testcase classname="0.18.0" name="acp.ext.advertised"/>
     <testcase classname="0.18.0" name="acp.ext.says-unsupported"/>
     <testcase classname="0.18.0" name="acp.ext.missing-param"/>
-    <testcase classname="0.18.0" name="acp.turn.outlasts-compaction"/>
-    <testcase classname="0.18.0" name="acp.turn.outlasts-overflow"/>
-    <testcase classname="0.18.0" name="acp.turn.outlasts-output-limit"/>
-    <testcase classname="0.18.0" name="acp.turn.outlasts-broken-stream"/>
-    <testcase classname="0.18.0" name="acp.turn.outlasts-stop-hook"/>
-    <testcase classname="0.18.0" name="acp.text.streams-after-pause"/>
-    <testcase classname="0.18.0" name="acp.text.discarded"/>
-    <testcase classname="0.18.0" name="acp.failure.retries-shown"/>
-    <testcase classname="0.18.0" name="acp.failure.of-goal"/>
-    <testcase classname="0.18.0" name="acp.failure.unprompted"/>
-    <testcase classname="0.18.0" name="acp.tools.exit-code"/>
-    <testcase classname="0.18.0" name="acp.usage.after-compaction"/>
     <testcase classname="0.18.0" name="acp.subagent.asks-late"/>
     <testcase classname="0.18.0" name="acp.subagent.cancelled"/>
     <testcase classname="0.18.0" name="acp.subagent.not-listed"/>
-    <testcase classname="0.18.0" name="acp.session.never-lost"/>
-    <testcase classname="0.18.0" name="acp.session.load-unprompted"/>
-    <testcase classname="0.18.0" name="acp.session.model-retired"/>
-    <testcase classname="0.18.0" name="acp.mode.plan-over-yolo"/>
-    <testcase classname="0.18.0" name="acp.mode.plan-kept"/>
-    <testcase classname="0.18.0" name="acp.mode.true-after-load"/>
+    <testcase classname="0.18.0" name="acp.subagent.nested"/>
+    <testcase classname="0.18.0" name="acp.subagent.child-session"/>
+    <testcase classname="0.18.0" name="acp.task.start-to-end"/>
+    <testcase classname="0.18.0" name="acp.task.stop"/>
     <testcase classname="0.18.0" name="acp.undo.previews"/>
     <testcase classname="0.18.0" name="acp.undo.restores"/>
     <testcase classname="0.18.0" name="acp.undo.names-conflict"/>
@@ -4264,6 +4843,14 @@
     <testcase classname="0.18.0" name="acp.retry.asks-first"/>
     <testcase classname="0.18.0" name="acp.retry.replaces"/>
     <testcase classname="0.18.0" name="acp.session.delete"/>
+    <testcase classname="0.18.0" name="acp.undo.skips-no-turn"/>
+    <testcase classname="0.18.0" name="acp.retry.keeps-mode"/>
+    <testcase classname="0.18.0" name="acp.retry.keeps-attachments"/>
+    <testcase classname="0.18.0" name="acp.retry.ignores-open-file"/>
+    <testcase classname="0.18.0" name="acp.fork.keeps-edits"/>
+    <testcase classname="0.18.0" name="acp.rewind.keeps-edits"/>
+    <testcase classname="0.18.0" name="acp.command.with-attachment"/>
+    <testcase classname="0.18.0" name="acp.command.rename-early"/>
     <testcase classname="0.18.0" name="acp.command.no-model-call"/>
     <testcase classname="0.18.0" name="acp.command.status"/>
     <testcase classname="0.18.0" name="acp.command.usage"/>
@@ -4274,22 +4861,29 @@
     <testcase classname="0.18.0" name="acp.command.users-own-wins"/>
     <testcase classname="0.18.0" name="acp.command.skills"/>
     <testcase classname="0.18.0" name="acp.command.review"/>
-    <testcase classname="0.18.0" name="acp.startup.warnings-shown"/>
-    <testcase classname="0.18.0" name="acp.session.servers-added"/>
-    <testcase classname="0.18.0" name="acp.session.additional-directories"/>
-    <testcase classname="0.18.0" name="acp.session.history-as-seen"/>
-    <testcase classname="0.18.0" name="acp.mode.guarded"/>
-    <testcase classname="0.18.0" name="acp.thought-level.refused"/>
-    <testcase classname="0.18.0" name="acp.steering.injected"/>
-    <testcase classname="0.18.0" name="acp.steering.unread"/>
-    <testcase classname="0.18.0" name="acp.steering.idle"/>
-    <testcase classname="0.18.0" name="acp.subagent.nested"/>
-    <testcase classname="0.18.0" name="acp.subagent.child-session"/>
-    <testcase classname="0.18.0" name="acp.task.start-to-end"/>
-    <testcase classname="0.18.0" name="acp.task.stop"/>
-    <testcase classname="0.18.0" name="acp.compaction.told"/>
-    <testcase classname="0.18.0" name="acp.notice.where-offered"/>
-    <testcase classname="0.18.0" name="acp.tools.terminal"/>
+    <testcase classname="0.18.0" name="acp.effects.choices"/>
+    <testcase classname="0.18.0" name="acp.effects.prompt"/>
+    <testcase classname="0.18.0" name="acp.effects.conversation"/>
+    <testcase classname="0.18.0" name="acp.effects.summary"/>
+    <testcase classname="0.18.0" name="acp.effects.consent"/>
+    <testcase classname="0.18.0" name="acp.effects.disk"/>
+    <testcase classname="0.18.0" name="acp.effects.tool-results"/>
+    <testcase classname="0.18.0" name="acp.effects.model-calls"/>
+    <testcase classname="0.18.0" name="acp.effects.turn-told"/>
+    <testcase classname="0.18.0" name="acp.effects.session-told"/>
+    <testcase classname="0.18.0" name="acp.client.seen-and-given"/>
+    <testcase classname="0.18.0" name="acp.client.yes-counts"/>
+    <testcase classname="0.18.0" name="acp.client.question-shown"/>
+    <testcase classname="0.18.0" name="acp.client.one-line-titles"/>
+    <testcase classname="0.18.0" name="acp.client.undo-shown"/>
+    <testcase classname="0.18.0" name="acp.client.subagent-seen"/>
+    <testcase classname="0.18.0" name="acp.client.own-turn-seen"/>
+    <testcase classname="0.18.0" name="acp.client.no-colour-codes"/>
+    <testcase classname="0.18.0" name="acp.client.subagent-kind"/>
+    <testcase classname="0.18.0" name="acp.client.refusal-explained"/>
+    <testcase classname="0.18.0" name="acp.client.error-apart"/>
+    <testcase classname="0.18.0" name="acp.client.quiet-stderr"/>
+    <testcase classname="0.18.0" name="acp.client.list-readable"/>
     <testcase classname="0.18.0" name="mcp.finishes"/>
     <testcase classname="0.18.0" name="mcp.rpc.one-reply"/>
     <testcase classname="0.18.0" name="mcp.rpc.only-frames"/>
@@ -4341,14 +4935,14 @@
     <testcase classname="0.18.0" name="mcp.cancel.frees-slot"/>
     <testcase classname="0.18.0" name="mcp.job.result"/>
     <testcase classname="0.18.0" name="mcp.job.cancel"/>
-    <testcase classname="0.18.0" name="mcp.lock.exclusive"/>
-    <testcase classname="0.18.0" name="mcp.lock.killed-owner"/>
     <testcase classname="0.18.0" name="mcp.failure.reported"/>
     <testcase classname="0.18.0" name="mcp.failure.code"/>
     <testcase classname="0.18.0" name="mcp.failure.recovers"/>
     <testcase classname="0.18.0" name="mcp.retry.rate-limit"/>
     <testcase classname="0.18.0" name="mcp.retry.nothing-else"/>
     <testcase classname="0.18.0" name="mcp.retry.waits"/>
+    <testcase classname="0.18.0" name="mcp.lock.exclusive"/>
+    <testcase classname="0.18.0" name="mcp.lock.killed-owner"/>
     <testcase classname="0.18.0" name="mcp.task.state"/>
     <testcase classname="0.18.0" name="mcp.task.annotations"/>
     <testcase classname="0.18.0" name="mcp.task.off"/>
@@ -4379,6 +4973,17 @@
     <testcase classname="0.18.0" name="mcp.task.refused"/>
     <testcase classname="0.18.0" name="mcp.task.yolo"/>
     <testcase classname="0.18.0" name="mcp.task.read"/>
+    <testcase classname="0.18.0" name="mcp.task.hook-input"/>
+    <testcase classname="0.18.0" name="mcp.task.folder"/>
+    <testcase classname="0.18.0" name="mcp.task.check"/>
+    <testcase classname="0.18.0" name="mcp.task.check-rounds"/>
+    <testcase classname="0.18.0" name="mcp.task.one-approval"/>
+    <testcase classname="0.18.0" name="mcp.task.allow-list"/>
+    <testcase classname="0.18.0" name="mcp.task.dismissed-form"/>
+    <testcase classname="0.18.0" name="mcp.task.conflict-resolved"/>
+    <testcase classname="0.18.0" name="mcp.task.no-marker"/>
+    <testcase classname="0.18.0" name="mcp.task.running-state"/>
+    <testcase classname="0.18.0" name="mcp.task.only-allowed"/>
     <testcase classname="0.18.0" name="zcode.finishes"/>
     <testcase classname="0.18.0" name="zcode.stays-up"/>
     <testcase classname="0.18.0" name="zcode.envelope.frames"/>

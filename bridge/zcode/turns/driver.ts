@@ -18,6 +18,7 @@ import {
   NEVER,
   openTurn,
   type State,
+  type Turn,
 } from "./state.ts";
 import { step } from "./step.ts";
 
@@ -159,18 +160,19 @@ export class TurnDriver {
   async askingTurn(): Promise<TurnHandle | undefined> {
     const oldest = this.state.turns.find(isOpen);
     const before = oldest && this.handleOf(oldest.id);
-    if (oldest) {
-      const request = {
-        turn: oldest.id,
-        anchor: oldest.landmarks.anchor,
-        wantsSnapshot: needsSnapshot(oldest),
-      };
-      await poll(this.requests, request).catch(() => {});
-    }
+    if (oldest) await this.catchUp(oldest).catch(() => {});
     const current = currentTurn(this.state);
     if (current) return this.handleOf(current.id);
     // A request of a turn that was cut short meanwhile must be refused. Any other is of background work.
     return before?.signal.reason === SUCCEEDED ? undefined : before;
+  }
+
+  private async catchUp(turn: Turn): Promise<void> {
+    const wantsSnapshot = needsSnapshot(turn);
+    await poll(this.requests, { turn: turn.id, anchor: turn.landmarks.anchor, wantsSnapshot });
+    // The polled events may have shown that only a snapshot tells the rest.
+    const polled = openTurn(this.state, turn.id);
+    if (!wantsSnapshot && polled && needsSnapshot(polled)) await this.catchUp(polled);
   }
 
   /** Resolves once the state meets the condition. */
