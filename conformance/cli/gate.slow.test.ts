@@ -116,7 +116,7 @@ describe("no false alarm", { timeout: 300_000 }, () => {
   });
 
   test("the package's own matrix is a baseline for an install, which cannot play every scenario", async () => {
-    const run = `--against real --only acp.{initialize,crash}.* --baseline "${resolve("reports/matrix.json")}" --out own`;
+    const run = `--against real --only acp.{initialize.*,cancel.ignored-stop} --baseline "${resolve("reports/matrix.json")}" --out own`;
     // Every other build is named as not compared, so the run was held against its own.
     expect(await zob(run, install("0.18.0"))).toMatchObject(exiting(0, "0.16.9, 0.17.1.\n"));
     expect(resultsIn("own").map(({ status }) => status)).toContain("skipped");
