@@ -1,4 +1,4 @@
-import { isAbsolute, relative, resolve } from "node:path";
+import { isAbsolute, relative, resolve, sep } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { ToolCall as AcpToolCall, ToolCallContent, ToolKind } from "@agentclientprotocol/sdk";
 import { targetOf } from "../core/diffs.ts";
@@ -131,7 +131,8 @@ export function stepTitle(call: ToolCall, cwd: string): string {
   return TOOLS.has(call.name) ? words : plain(words);
 }
 
+/** A path inside the folder is relative, and has forward slashes on every system, as git shows it. */
 export function shortPath(path: string, cwd: string): string {
-  const inside = relative(cwd, resolve(cwd, path));
+  const inside = relative(cwd, resolve(cwd, path)).replaceAll(sep, "/");
   return inside && !inside.startsWith("..") && !isAbsolute(inside) ? inside : resolve(cwd, path);
 }
