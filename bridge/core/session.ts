@@ -288,7 +288,7 @@ export class Session {
 
   private addTurn(id: TurnId, onEnd?: (outcome: TurnOutcome) => void): Turn {
     const turn: Turn = new Turn(id, this.display, {
-      stop: (running) => this.conversation?.stop(running),
+      stop: async (running) => this.conversation?.stop(running),
       ended: (outcome) => {
         this.turns.delete(turn.runsAs);
         onEnd?.(outcome);
@@ -371,7 +371,7 @@ export class Session {
       return;
     }
     turn?.end(outcome);
-    if (next) this.conversation?.stop(next);
+    if (next) void this.conversation?.stop(next);
   }
 
   private async ask({ ask, tool, signal, answer }: Interaction, calls: ToolCalls | undefined): Promise<void> {

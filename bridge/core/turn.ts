@@ -10,7 +10,9 @@ import {
 } from "../zcode/conversation.ts";
 import { type Display, ToolCalls } from "./tool-calls.ts";
 
-/** How long a cancel waits to learn the true end of the tools that are running. */
+/** How long a cancel waits for ZCode to take the stop. Until then, a tool may still start. */
+const STOP_TAKEN_MS = 3_000;
+/** How long it then waits to learn the true end of the tools that are running. */
 const TOOL_END_MS = 500;
 
 const CANCELLED: TurnResult = { stopReason: "cancelled" };
@@ -21,8 +23,8 @@ export type Phase =
 export type TurnOutcome = TurnResult | Error;
 
 export interface TurnHooks {
-  /** Tells ZCode to stop the turn, if it has it. */
-  stop(id: TurnId): void;
+  /** Tells ZCode to stop the turn, if it has it. Resolves once ZCode has taken the stop. */
+  stop(id: TurnId): Promise<void>;
   /** Called at the moment of its end, before any later event of the session. */
   ended(outcome: TurnOutcome): void;
 }
@@ -83,14 +85,13 @@ export class Turn {
     this.earlierUsage = addUsage(this.earlierUsage, usage);
   }
 
-  /** Ends the turn for the host at once, or very soon. ZCode may need longer to stop. */
+  /** Ends the turn for the host once ZCode has taken the stop. ZCode may need longer to end its work. */
   cancel(): void {
     if (this.signal.aborted) return;
     this.phase = { is: "stopping" };
-    this.hooks.stop(this.runsAs);
+    const stopTaken = this.hooks.stop(this.runsAs);
     this.abandoned.abort(OVER);
-    if (this.calls.hasOpen) void within(TOOL_END_MS, this.outcome).then(() => this.end(CANCELLED));
-    else this.end(CANCELLED);
+    void this.endAfter(stopTaken);
   }
 
   end(reported: TurnOutcome): void {
@@ -106,6 +107,12 @@ export class Turn {
     this.abandoned.abort(OVER);
     this.hooks.ended(outcome);
     this.result.resolve(outcome);
+  }
+
+  private async endAfter(stopTaken: Promise<void>): Promise<void> {
+    await within(STOP_TAKEN_MS, stopTaken);
+    if (this.calls.hasOpen) await within(TOOL_END_MS, this.outcome);
+    this.end(CANCELLED);
   }
 
   private withEarlierUsage(outcome: TurnOutcome): TurnOutcome {

@@ -90,8 +90,11 @@ export interface Conversation {
    * will end with a `turn-ended`. False means that the signal aborted while the prompt waited.
    */
   send(turn: TurnId, parts: PromptPart[], signal: AbortSignal): Promise<boolean>;
-  /** Ends the turn's work, by force if need be. Until its `turn-ended`, only its tools still report. */
-  stop(turn: TurnId): void;
+  /**
+   * Ends the turn's work, by force if need be. Until its `turn-ended`, only its tools still report.
+   * Resolves once ZCode has answered the stop, or the turn is over.
+   */
+  stop(turn: TurnId): Promise<void>;
   /** Stops the work on a goal while none of its turns runs. */
   stopGoal(): void;
   /** Resolves once every turn that was told to stop, or that ZCode has dropped, is over. That may have unloaded the conversation. */

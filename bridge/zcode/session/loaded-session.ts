@@ -173,8 +173,8 @@ export class LoadedSession implements Conversation {
     );
   }
 
-  stop(turn: TurnId): void {
-    this.parts.turns.dispatch({ type: "stop", id: turn });
+  stop(turn: TurnId): Promise<void> {
+    return this.parts.turns.stop(turn);
   }
 
   stopGoal(): void {
@@ -274,7 +274,7 @@ export class LoadedSession implements Conversation {
 
   async unload(): Promise<void> {
     const { client, turns } = this.parts;
-    for (const { id } of turns.state.turns) this.stop(id);
+    for (const { id } of turns.state.turns) void this.stop(id);
     await turns.awaitOver();
     if (!client.isOpen) return;
     client.drop(new Error("The session was closed."));

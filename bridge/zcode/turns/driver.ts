@@ -156,6 +156,15 @@ export class TurnDriver {
     return answer;
   }
 
+  /** Resolves once ZCode has answered the stop, or the turn is over. */
+  stop(id: TurnId): Promise<void> {
+    this.dispatch({ type: "stop", id });
+    return this.until((state) => {
+      const phase = openTurn(state, id)?.phase;
+      return !phase || (phase.is === "stopping" && state.cleanups === 0);
+    });
+  }
+
   /** The turn that has made a request. What the model said before it asked is passed on first. */
   async askingTurn(): Promise<TurnHandle | undefined> {
     const oldest = this.state.turns.find(isOpen);

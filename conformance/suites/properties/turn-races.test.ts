@@ -2,8 +2,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { launchAcp } from "../../harness/drivers/acp.ts";
+import { readTree } from "../../harness/drivers/repository.ts";
 import { sent } from "../../model/query.ts";
-import { answering, delay, say, shown } from "../acp/shared/steps.ts";
+import { answering, delay, say, shown, write } from "../acp/shared/steps.ts";
 import { textOf } from "../acp/shared/turns.ts";
 import { REFUSALS } from "../mcp/shared/steps.ts";
 import { playInProcess } from "./in-process.test-support.ts";
@@ -82,6 +83,32 @@ describe.each(["0.15.0", "0.16.5", "0.18.0"])("on %s", (build) => {
     expect([...outcomes]).toEqual(["injected", "startedNewTurn"]);
   });
 });
+
+test.each(["0.14.5", "0.14.8", "0.16.5", "0.18.0"])(
+  "on %s, nothing is written after a prompt is answered as cancelled",
+  async (build) => {
+    const script = answering(
+      { Go: [delay(50), write("a.txt"), delay(100), write("b.txt"), delay(5000)] },
+      { slowTurnStartMs: 300 },
+    );
+    const filesAtCancel = new Set();
+    for (let ms = 0; ms <= 800; ms += 40) {
+      const act = async (client, sessionId, stage) => {
+        await client.call("session/set_mode", { sessionId, modeId: "edit" });
+        const reply = client.prompt(sessionId, "Go");
+        await sleep(ms);
+        await Promise.all([client.cancel(sessionId), reply]);
+        const atCancel = Object.keys(readTree(stage.workspace));
+        await sleep(10_000);
+        return { atCancel, later: Object.keys(readTree(stage.workspace)) };
+      };
+      const { result } = await play(script, act, { build, lagMs: [80, 30, 0] });
+      expect(result.later, `${ms} ms`).toEqual(result.atCancel);
+      filesAtCancel.add(result.atCancel.length);
+    }
+    expect([...filesAtCancel]).toEqual([0, 1, 2]);
+  },
+);
 
 test.each(["0.14.5", "0.15.0", "0.18.0"])(
   "on %s, the late notice of a failed turn does not fail the next prompt after a change of mode",
