@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
+import { setFlagsFromString } from "node:v8";
 import { LOG_SOURCE } from "../../fake-zcode/index.ts";
 import { type Column, matrixSchema, type Result } from "../model/matrix.ts";
 import { capturedChecks } from "../probe/inspect/checks.ts";
@@ -43,6 +44,8 @@ export async function inspect(args: string[]): Promise<boolean> {
   if (positionals.length === 0)
     throw new Error("inspect needs a file of ZCode's traffic. See zob-conformance --help.");
   const against = values.against === undefined ? undefined : buildNamed(values.against);
+  // The logs stay in memory, and a heap that may grow to four times their size would be too large.
+  setFlagsFromString("--heap-growing-percent=20");
   const logs = [...new Set(positionals)].map(readLog);
   const publish = preparePublisher(
     values,

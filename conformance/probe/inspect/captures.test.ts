@@ -2,7 +2,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { callsOf, spokenIn } from "../../../fake-zcode/index.ts";
 import { project } from "../../cli/project.test-support.ts";
+import { excerptOf } from "./excerpt.ts";
 import { readLog } from "./log.ts";
 
 const { cwd, read, write, zob } = project();
@@ -110,6 +112,39 @@ test("a very long text is read whole but in few frames, and an answer's two text
   const [{ reasoning, text }] = summary.responses;
   expect([reasoning.join(""), text.join("")]).toEqual([pieces.join(""), pieces.join("")]);
   expect(frames.length).toBeLessThan(2020);
+});
+
+test("a long turn is played in part, with each kind of frame in it", async () => {
+  const long = "好🙂".repeat(20_000);
+  const call = (index, toolName, result) => {
+    const ids = { toolCallId: `call_${index}`, toolName };
+    return [
+      ["tool.updated", { kind: "scheduled", ...ids, input: { pattern: `${index}` } }],
+      ["tool.updated", { kind: "result", ...ids, result }],
+    ];
+  };
+  const calls = Array.from({ length: 200 }, (_, index) =>
+    index === 100
+      ? call(index, "Glob", { success: false, content: "No folder." })
+      : call(index, "Grep", { success: true, content: long }),
+  );
+  const deltas = [long, long].map((delta) => [
+    "model.streaming",
+    { kind: "text_delta", assistantMessageId: "msg_1", delta },
+  ]);
+  const end = ["turn.completed", { response: long + long, resultType: "success" }];
+  write("work.ndjson", jsonLines(events(started, request("0.17.1"), ...calls.flat(), ...deltas, end)));
+
+  const [whole] = readLog(join(cwd, "work.ndjson")).tracks.turns;
+  const { frames, summary } = excerptOf(whole);
+  expect(JSON.stringify(frames).length).toBeLessThan(1_500_000);
+  expect(callsOf(summary).filter(({ status }) => status !== "completed")).toMatchObject([
+    { name: "Glob", status: "failed", input: { pattern: "100" } },
+  ]);
+  expect([summary.outcome, spokenIn(summary)]).toEqual(["completed", summary.answer]);
+
+  const { code, stdout } = await zob("inspect work.ndjson --out out");
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/played +its start.*\s+bridges +held/)]);
 });
 
 test.for([

@@ -56,7 +56,7 @@ function clientLines({ violations, breaks }: Inspection): string[] {
 }
 
 function turnLines(
-  { turn: { summary, line }, findings }: Inspection["turns"][number],
+  { turn: { summary, line }, isPlayedWhole, findings }: Inspection["turns"][number],
   index: number,
 ): string[] {
   const { prompt, outcome = "its end is not in the file", error, source } = summary;
@@ -75,6 +75,7 @@ function turnLines(
       `text     ${spokenIn(summary) ? quoted(spokenIn(summary)) : "none"}`,
       `tools    ${tools.join(", ") || "none"}`,
       `outcome  ${outcome}${error ? `: ${quoted(error.message)}` : ""}`,
+      ...(isPlayedWhole ? [] : ["played   its start, its end, and each kind of frame in between"]),
       `bridges  ${bridges ?? `not played: ${unplayed}, so it is compared with the fake alone`}`,
     ]),
   ];

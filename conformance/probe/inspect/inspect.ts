@@ -14,6 +14,7 @@ import { type RunOptions, runSuite } from "../../harness/runner/run.ts";
 import type { Target } from "../../harness/targets/target.ts";
 import type { Result } from "../../model/matrix.ts";
 import { breaksOn, conductOf, type Violation } from "./conduct.ts";
+import { excerptOf } from "./excerpt.ts";
 import type { Log } from "./log.ts";
 import { BRIDGES, isPlayable, logSuite, logTarget, scenarioId } from "./log-target.ts";
 import { type Rerun, rerun } from "./rerun.ts";
@@ -34,7 +35,7 @@ export interface Inspection {
   violations?: Violation[];
   breaks?: Map<Build, string[]>;
   /** `findings` is absent if the bridges cannot follow the turn. */
-  turns: { turn: Turn; findings?: Finding[] }[];
+  turns: { turn: Turn; isPlayedWhole: boolean; findings?: Finding[] }[];
 }
 
 /** The best share of shapes decides. Then a version in the file's name, the fewest extra fields, and the later build. */
@@ -56,6 +57,7 @@ export async function inspectLog(
 ): Promise<Inspection> {
   const shapes = shapesOf(log.processes, log.tracks);
   const violations = conductOf(log);
+  const played: Log = { ...log, tracks: { ...log.tracks, turns: log.tracks.turns.map(excerptOf) } };
   const candidates = nearestBuilds({ build: log.header.build, version: log.version });
   const builds = new Set([
     ...BUILDS.filter((build) => violations || candidates.includes(build)),
@@ -63,7 +65,7 @@ export async function inspectLog(
   ]);
   const trials: Trial[] = [];
   for (const build of builds) {
-    const run = await rerun(log, build);
+    const run = await rerun(played, build);
     trials.push({ ...run, agreement: compareShapes(shapes, run.shapes) });
   }
   const best = bestOf(
@@ -71,13 +73,14 @@ export async function inspectLog(
     log,
   );
   const nearest = best[0] as Trial;
-  const target = logTarget(log, nearest.build);
+  const target = logTarget(played, nearest.build);
   const findings = new Map<string, Finding[]>();
   const options: RunOptions = { programs, seed: 1, onFindings: (found, id) => findings.set(id, found) };
   const results: Result[] = [];
-  for (const bridge of BRIDGES) results.push(...(await runSuite(logSuite(log, bridge), target, options)));
-  const turns = log.tracks.turns.map((turn) => ({
+  for (const bridge of BRIDGES) results.push(...(await runSuite(logSuite(played, bridge), target, options)));
+  const turns = log.tracks.turns.map((turn, index) => ({
     turn,
+    isPlayedWhole: turn === played.tracks.turns[index],
     findings: isPlayable(turn)
       ? BRIDGES.flatMap((bridge) => findings.get(scenarioId(bridge, turn)) ?? [])
       : undefined,

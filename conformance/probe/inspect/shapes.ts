@@ -40,7 +40,7 @@ export interface Agreement {
 }
 
 /** The keys of these objects are a user's data, or depend on the machine. */
-const OPAQUE = /^(input|tools|answers|(request|response)?[hH]eaders|inputSchema|schema|env)$/;
+export const OPAQUE = /^(input|tools|answers|(request|response)?[hH]eaders|inputSchema|schema|env)$/;
 const EVENT = "event ";
 
 const typeOf = (value: unknown): string =>
