@@ -4,10 +4,11 @@ import { type Fields, fields, text } from "../../wire/json.ts";
 import { decodeModelRef } from "../client/snapshot.ts";
 import { ZCodeError } from "../errors.ts";
 import type { ExtensionCall } from "../extensions.ts";
+import { keepingLineEndings } from "../saved-copies.ts";
 import { rewindFiles } from "../v4/history.ts";
 import { fork } from "./history.ts";
 import type { SessionParts } from "./parts.ts";
-import { conflictsAt, conflictsOfCalls, misplacedFiles } from "./restore-guard.ts";
+import { conflictsOfCalls, misplacedFiles, planRestore } from "./restore-guard.ts";
 import { changeSetting, steer } from "./steering.ts";
 
 export function callSessionExtension(
@@ -52,7 +53,7 @@ async function goBack(session: SessionParts, method: string, params: Fields): Pr
   const at = fields(target);
   // A checkpoint restores files whatever the scope.
   const keepsFiles = rest.scope === "conversation" && (at.kind === "message" || at.kind === "turn");
-  if (!keepsFiles && (await client.backend.has(method))) await requireNoConflicts(session, at);
+  const paths = !keepsFiles && (await client.backend.has(method)) ? await restorablePaths(session, at) : [];
   const successor = (): Promise<Fields> =>
     method === "session/fork"
       ? forkAtEnd(session, at)
@@ -63,16 +64,19 @@ async function goBack(session: SessionParts, method: string, params: Fields): Pr
           (callIds) => conflictsOfCalls(client, cwd, callIds),
           (callIds) => misplacedFiles(client, cwd, callIds),
         );
-  return client.call(method, { ...rest, target }).catch(client.ifRemoved(successor));
+  const call = (): Promise<Fields> => client.call(method, { ...rest, target });
+  return keepingLineEndings(paths, call).catch(client.ifRemoved(successor));
 }
 
-async function requireNoConflicts({ client, cwd, turns }: SessionParts, target: Fields): Promise<void> {
+/** The files that going back changes. Throws if any of them cannot be put back safely. */
+async function restorablePaths({ client, cwd, turns }: SessionParts, target: Fields): Promise<string[]> {
   // A turn could change the files between the check and the call.
   if (turns.isRunning) throw new ZCodeError("busy", ERRORS.busy());
-  const reasons = (await conflictsAt(client, cwd, target)).map(({ path, wasChanged }) =>
+  const { paths, conflicts } = await planRestore(client, cwd, target);
+  const reasons = conflicts.map(({ path, wasChanged }) =>
     wasChanged ? `${path} was changed or deleted since` : `${path} cannot be put back safely`,
   );
-  if (reasons.length === 0) return;
+  if (reasons.length === 0) return paths;
   const advice = "A fork with a cwd copies the conversation and touches no file.";
   throw new ZCodeError("rejected", `No file was put back: ${reasons.join("; ")}. ${advice}`);
 }

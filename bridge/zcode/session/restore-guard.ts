@@ -8,7 +8,8 @@ import type { SessionClient } from "../client/session-client.ts";
 import type { Message } from "../client/snapshot.ts";
 import { groupBy } from "../group-by.ts";
 import { beforeHunks } from "../hunks.ts";
-import { conflictsOf, previewsByCall } from "../v4/history.ts";
+import { encodingConflicts } from "../saved-copies.ts";
+import { conflictsOf, pathsIn, previewsByCall } from "../v4/history.ts";
 import type { Conflict, ToolChange } from "../vocabulary.ts";
 import { placeStoredCalls } from "./working-folder.ts";
 
@@ -32,16 +33,22 @@ const isWrite = (stored: StoredCall): stored is Write => stored.path !== undefin
 /** A file's text. Null if the file does not exist, and undefined if that is not known. */
 type Content = string | null | undefined;
 
-/** The conflicts of going back to a target of `session/fork` or `session/rewind`. */
-export async function conflictsAt(client: SessionClient, cwd: string, target: Fields): Promise<Conflict[]> {
+/** The files that going back would change, and those of them that stand in its way. */
+export interface Restore {
+  paths: string[];
+  conflicts: Conflict[];
+}
+
+/** Going back to a target of `session/fork` or `session/rewind`. */
+export async function planRestore(client: SessionClient, cwd: string, target: Fields): Promise<Restore> {
   const { messages } = await client.readAll();
   const all = callsIn(messages, cwd);
   // The latest checkpoint is the last write's, or that of a later call.
   if (target.kind === "latestCheckpoint")
-    return findConflicts(client, all, all.slice(Math.max(all.findLastIndex(isWrite), 0)));
+    return checkRestore(client, all, all.slice(Math.max(all.findLastIndex(isWrite), 0)));
   const start = await firstUndone(client, messages, target);
   const undone = all.filter(({ position }) => position >= start);
-  return findConflicts(client, all, undone);
+  return checkRestore(client, all, undone);
 }
 
 /** The conflicts of taking back these tool calls. */
@@ -52,7 +59,7 @@ export async function conflictsOfCalls(
 ): Promise<Conflict[]> {
   const all = callsIn((await client.readAll()).messages, cwd);
   const undone = all.filter(({ call }) => callIds.has(call.id));
-  return findConflicts(client, all, undone);
+  return (await checkRestore(client, all, undone)).conflicts;
 }
 
 /** The files of these tool calls that ZCode would look for in the wrong folder. */
@@ -104,13 +111,14 @@ async function firstUndone(client: SessionClient, messages: Message[], target: F
 }
 
 /** Takes the turns back in memory, newest first. Each must find its files as it left them. */
-async function findConflicts(
+async function checkRestore(
   client: SessionClient,
   all: StoredCall[],
   undone: StoredCall[],
-): Promise<Conflict[]> {
+): Promise<Restore> {
   const misplaced = misplacedAmong(undone);
-  if (undone.length === 0 || misplaced.length > 0) return misplaced;
+  if (undone.length === 0 || misplaced.length > 0) return { paths: [], conflicts: misplaced };
+  const paths = new Set(undone.filter(isWrite).map(({ path }) => path));
   const previewOf = await previewer(client);
   const written = new Set(all.filter(isWrite).map(({ promptId, path }) => `${promptId} ${path}`));
   const conflicts = new Map<string, Conflict>();
@@ -118,6 +126,7 @@ async function findConflicts(
   for (const turn of groupBy(undone, ({ promptId }) => promptId).toReversed()) {
     const preview = await previewOf(turn[0]);
     // ZCode also knows the files of other tools, and those that a hook chose.
+    for (const path of pathsIn(preview)) paths.add(path);
     for (const conflict of conflictsOf(preview))
       if (!written.has(`${turn[0].promptId} ${conflict.path}`)) conflicts.set(conflict.path, conflict);
     for (const writes of groupBy(turn.filter(isWrite), ({ path }) => path)) {
@@ -132,7 +141,8 @@ async function findConflicts(
       contents.set(path, writes.reduceRight(takeBack, content));
     }
   }
-  return [...conflicts.values()];
+  for (const conflict of encodingConflicts([...paths])) conflicts.set(conflict.path, conflict);
+  return { paths: [...paths], conflicts: [...conflicts.values()] };
 }
 
 /** Gives ZCode's own view of the files of a call's turn, on builds that have one. */
@@ -174,9 +184,10 @@ function hashOf(content: Content): string | undefined {
   return content === undefined ? undefined : createHash("sha256").update(content).digest("hex");
 }
 
+/** As ZCode reads it, with LF endings. */
 function readContent(path: string): Content {
   try {
-    return readFileSync(path, "utf8");
+    return readFileSync(path, "utf8").replaceAll("\r\n", "\n");
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === "ENOENT" ? null : undefined;
   }

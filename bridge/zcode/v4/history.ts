@@ -6,6 +6,7 @@ import { type Fields, fields, rows, text } from "../../wire/json.ts";
 import { ZCodeError } from "../errors.ts";
 import { groupBy } from "../group-by.ts";
 import { decodeHunks } from "../hunks.ts";
+import { encodingConflicts, keepingLineEndings } from "../saved-copies.ts";
 import type { Conflict, PastTurn, SideEffect, Undo, UndoPlan } from "../vocabulary.ts";
 import { type Address, runCommand } from "./commands.ts";
 import { effectsOf, type SubagentFiles } from "./effects.ts";
@@ -53,10 +54,11 @@ export async function planUndo(
   if (!turn || !header) return { irreversible };
 
   const params = { sessionId, target: targetOf(header), ...read.base };
-  const preview = await backend.call("v4/conversation/fileRewindPreview", params);
+  const preview = await previewTurn(address, header, read);
   const changes = rows((await backend.callIfPresent("v4/conversation/fileChanges", params))?.items);
   const ignored = rows(preview.ignoredFiles).map(({ path }) => String(path));
   const misplaced = await misplacedIn(turn, findMisplaced);
+  const paths = pathsIn(preview);
   const undo: Undo = {
     ...describe(turn, ignored),
     isLast: index === turns.length - 1,
@@ -66,9 +68,11 @@ export async function planUndo(
       hunks: decodeHunks(changes.find((change) => change.path === path)?.patches),
     })),
     // ZCode's own verdict on a misplaced file is about another file.
-    conflicts: misplaced.length > 0 ? misplaced : conflictsOf(preview),
+    conflicts: misplaced.length > 0 ? misplaced : [...conflictsOf(preview), ...encodingConflicts(paths)],
     async apply() {
-      const { applied, preview: latest } = await rewindTurn(address, header, read);
+      const { applied, preview: latest } = await keepingLineEndings(paths, () =>
+        rewindTurn(address, header, read),
+      );
       if (applied === true || conflictsOf(latest).length > 0) return conflictsOf(latest);
       throw new ZCodeError("unknown", ERRORS.notPutBack());
     },
@@ -83,19 +87,27 @@ export function conflictsOf(preview: unknown): Conflict[] {
   }));
 }
 
+/** All the files of a rewind's preview. */
+export function pathsIn(preview: Fields | undefined): string[] {
+  return [...rows(preview?.safeFiles), ...rows(preview?.unsafeFiles)].map(({ path }) => String(path));
+}
+
 /** Previews the rewind of a tool call's turn. A turn that was undone has no preview. */
 export async function previewsByCall(
   address: Address,
 ): Promise<(callId: string) => Promise<Fields | undefined>> {
-  const { backend, sessionId } = address;
-  const { rows: all, base } = await readRows(address, () => false);
+  const read = await readRows(address, () => false);
+  const { rows: all } = read;
   const turnIds = new Map(all.map(({ toolCallId, turnId }) => [toolCallId, turnId]));
   const headers = new Map(all.filter(hasChanges).map((header) => [header.turnId, header]));
   return async (callId) => {
     const header = headers.get(turnIds.get(callId));
-    const params = header && { sessionId, target: targetOf(header), ...base };
-    return params && backend.call("v4/conversation/fileRewindPreview", params);
+    return header && previewTurn(address, header, read);
   };
+}
+
+function previewTurn({ backend, sessionId }: Address, header: Fields, { base }: Rows): Promise<Fields> {
+  return backend.call("v4/conversation/fileRewindPreview", { sessionId, target: targetOf(header), ...base });
 }
 
 /** ZCode restores every file or none, and judges anew whether that is safe. */
@@ -131,7 +143,15 @@ export async function rewindFiles(
   const conflicts = turns.length > 1 ? await findConflicts(callIdsIn(undone)) : [];
   const changed = conflicts.filter(({ wasChanged }) => wasChanged);
   if (changed.length > 0) return refusedRewind(changed, "external_modified");
+  const previews = await Promise.all(turns.map((header) => previewTurn(address, header, read)));
+  const paths = [...new Set(previews.flatMap(pathsIn))];
+  const otherEncodings = encodingConflicts(paths);
+  if (otherEncodings.length > 0) return refusedRewind(otherEncodings, "unsupported_checkpoint");
+  return keepingLineEndings(paths, () => rewindTurns(address, turns, read));
+}
 
+/** Stops at the first turn that ZCode refuses. */
+async function rewindTurns(address: Address, turns: Fields[], read: Rows): Promise<Fields> {
   let result: Fields = { applied: false, response: "There are no file changes to rewind." };
   let rewoundTurns = 0;
   for (const header of turns.toReversed()) {

@@ -44,7 +44,7 @@ export class User {
   }
 
   /** Saves a file in the editor. Null deletes it. */
-  save(name: string, content: string | null): void {
+  save(name: string, content: string | Buffer | null): void {
     const path = join(this.stage.workspace, name);
     if (content === null) rmSync(path);
     else writeFileSync(path, content);

@@ -171,6 +171,33 @@ describe.each(BUILDS.slice(1))("after a tool other than Write or Edit has change
   });
 });
 
+describe.each(BUILDS.slice(1))("on %s, going back", (build) => {
+  const ways = ["session/fork", "session/rewind", ...(build === "0.15.0" ? [] : ["/undo"])];
+  const goBack = (user, way) => (way === "/undo" ? user.say(way) : call(user, way, FIRST_TURN));
+
+  test.each(ways)("by %s keeps CRLF line endings", async (way) => {
+    const files = { "old.txt": OLD.replaceAll("\n", "\r\n") };
+    await play({ ...setup, files, build }, async (user) => {
+      for (const prompt of ["Hello", "Edit one", "Edit two"]) await user.say(prompt);
+      expect(user.files).toEqual({ "old.txt": "1\r\n2\r\nthree\r\n" });
+      await goBack(user, way);
+      if (way === "/undo") await goBack(user, way);
+      expect(user.files).toEqual(files);
+    });
+  });
+
+  test.each(ways)("by %s leaves a file alone that is not UTF-8", async (way) => {
+    await play({ ...setup, files: { "old.txt": "one \ufffd\n" }, build }, async (user) => {
+      for (const prompt of ["Hello", "Edit one"]) await user.say(prompt);
+      // The fake writes only UTF-8. It reads these bytes as the text that it wrote.
+      user.save("old.txt", Buffer.from("1 \xc4\n", "latin1"));
+      const outcome = await goBack(user, way);
+      expect(outcome.error?.message ?? JSON.stringify(outcome)).toContain("old.txt");
+      expect(user.files).toEqual({ "old.txt": "1 \xc4\n" });
+    });
+  });
+});
+
 test("a fork keeps a file that the user made in the place of one that was undone", async () => {
   await play(setup, async (user) => {
     await user.say("Create");

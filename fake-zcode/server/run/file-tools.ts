@@ -45,10 +45,21 @@ function checkpointPath(session: Session, path: string): string {
   return isInWorkspace(session, fromRoot) ? fromRoot : confine(session, path);
 }
 
+const withLf = (text: unknown): string => String(text).replaceAll("\r\n", "\n");
+
+/** A file's text as ZCode reads it, with every line ending as LF. */
 export function contentOf(path: string): string | null {
   if (!existsSync(path)) return null;
   if (!statSync(path).isFile()) throw new Error(`${path} is not a regular file.`);
-  return readFileSync(path, "utf8");
+  return withLf(readFileSync(path, "utf8"));
+}
+
+/** The text with the line ending that most lines of an existing file have. */
+function withEndingsOf(path: string, text: string): string {
+  if (!existsSync(path)) return text;
+  const endings = readFileSync(path, "utf8").match(/\r?\n/g) ?? [];
+  const isCrlf = 2 * endings.filter((ending) => ending === "\r\n").length > endings.length;
+  return withLf(text).replaceAll("\n", isCrlf ? "\r\n" : "\n");
 }
 
 function put(path: string, content: string): void {
@@ -56,7 +67,7 @@ function put(path: string, content: string): void {
   writeFileSync(path, content);
 }
 
-/** Undoes the changes, newest first. */
+/** Undoes the changes, newest first. A saved copy has LF endings, and so the restored file has them too. */
 export function restore(session: Session, checkpoints: Checkpoint[]): void {
   for (const { path, before } of checkpoints.toReversed()) {
     if (before === null) rmSync(confine(session, path), { force: true });
@@ -90,15 +101,7 @@ function missingFile({ folder }: Session): Error {
   return new Error(`File does not exist. Note: your current working directory is ${folder}.`);
 }
 
-const withLf = (text: unknown): string => String(text).replaceAll("\r\n", "\n");
-
-/** Edit matches with every line ending as LF, and writes the file's own endings back. */
 function edit(text: string, input: Record<string, unknown>): string {
-  const edited = replaceIn(withLf(text), input);
-  return text.includes("\r\n") ? edited.replaceAll("\n", "\r\n") : edited;
-}
-
-function replaceIn(text: string, input: Record<string, unknown>): string {
   const [from, to] = [withLf(input.old_string), withLf(input.new_string)];
   if (from === to) throw new Error("No changes to make: old_string and new_string are exactly the same.");
   if (from === "" && text.trim()) throw new Error("Cannot create new file - file already exists.");
@@ -123,9 +126,7 @@ export function runFileTool(session: Session, name: string, input: Record<string
   if (name === "Read") {
     session.seenFiles.add(path);
     const first = Math.max(Number(input.offset) || 1, 1) - 1;
-    const lines = withLf(before ?? "")
-      .split("\n")
-      .slice(first, first + (Number(input.limit) || READ_LINES));
+    const lines = (before ?? "").split("\n").slice(first, first + (Number(input.limit) || READ_LINES));
     return { content: lines.map((line, index) => `${first + index + 1}\t${line}`).join("\n") };
   }
   if (before !== null && !session.seenFiles.has(path)) {
@@ -133,13 +134,13 @@ export function runFileTool(session: Session, name: string, input: Record<string
   }
   const after = name === "Write" ? String(input.content) : edit(before ?? "", input);
   const changed = { path: checkpointPath(session, filePath), before, after, toolName: name };
-  put(path, after);
+  put(path, withEndingsOf(path, after));
   session.seenFiles.add(path);
   // A Write that creates its file has no hunks.
   if (name === "Write" && !before)
     return { content: `File created successfully at: ${filePath}${FRESH}`, changed };
   const display = session.host.has("diff-hunks")
-    ? diffDisplay(filePath, withLf(before ?? ""), withLf(after))
+    ? diffDisplay(filePath, before ?? "", withLf(after))
     : undefined;
   return { content: `The file ${filePath} has been updated successfully.${FRESH}`, display, changed };
 }
