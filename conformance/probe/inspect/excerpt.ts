@@ -28,7 +28,7 @@ const TELLING = /^(method|type|kind|op|role|tool|toolName|status|decision)$/;
 
 /** An event, a v4 row change, a stored message, or a frame that holds none of these. */
 interface Part {
-  value: object;
+  value: Frame;
   /** The call, text or message that it is about. A subject is played from its start to its end, or not at all. */
   subject: unknown;
   /** Each snapshot repeats the stored messages. */
@@ -105,7 +105,7 @@ function cutDeltas(parts: Part[], chosen: Set<Part>): Map<unknown, string> {
   const lengths = new Map<unknown, number>();
   const cuts = new Map<unknown, string>();
   for (const part of parts.filter((each) => chosen.has(each) && isDelta(each.value))) {
-    const { payload }: SessionEvent = part.value;
+    const { payload } = part.value;
     const [text, before] = [textOf(payload?.delta) ?? "", lengths.get(part.subject) ?? 0];
     lengths.set(part.subject, before + text.length);
     if (before >= MAX_TEXT_LENGTH) chosen.delete(part);
