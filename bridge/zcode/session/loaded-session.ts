@@ -115,7 +115,7 @@ export class LoadedSession implements Conversation {
     this.title = loaded.title;
     this.emit = emit;
     const client = new SessionClient(backend, this.id, this.sink());
-    const folder = new WorkingFolder(client, request, loaded.messages);
+    const folder = new WorkingFolder(client, request.cwd, loaded.messages);
     const settings = new SessionSettings(client, loaded.settings, request.isDelegated);
     const meter = new Meter(
       () => settings.current,

@@ -6,7 +6,7 @@ import { isAbsolute } from "node:path";
 import { text } from "../../wire/json.ts";
 import type { SessionClient } from "../client/session-client.ts";
 import type { Message } from "../client/snapshot.ts";
-import type { ConversationEvent, OpenRequest } from "../conversation.ts";
+import type { ConversationEvent } from "../conversation.ts";
 import { isOpen, pathOf, type ToolChange } from "../vocabulary.ts";
 import { mayChangeFolder } from "./shell.ts";
 
@@ -39,8 +39,6 @@ export function placeStoredCalls(messages: Message[]): void {
 export class WorkingFolder {
   private readonly client: SessionClient;
   private readonly workspace: string;
-  /** A task approves a write by its folder alone, so there no path is placed after any command. */
-  private readonly isDelegated: boolean;
   /** The folder once all calls so far have run. Undefined if it is not known. */
   private latest: string | undefined;
   /** A sub-agent stays in the folder where it started, which is known only if the session never moved. */
@@ -55,14 +53,9 @@ export class WorkingFolder {
   private hasRunCommand = false;
 
   /** A load resets the folder, unless ZCode still had the session. So only the workspace is certain. */
-  constructor(
-    client: SessionClient,
-    { cwd: workspace, isDelegated = false }: OpenRequest,
-    history: Message[],
-  ) {
+  constructor(client: SessionClient, workspace: string, history: Message[]) {
     this.client = client;
     this.workspace = workspace;
-    this.isDelegated = isDelegated;
     const last = history.findLast(({ role }) => role === "assistant");
     this.mayHaveMoved = last !== undefined && (last.cwd !== workspace || callsIn(last).some(mayMove));
     this.latest = this.mayHaveMoved ? undefined : workspace;
@@ -141,7 +134,7 @@ export class WorkingFolder {
       const call = stored.get(id);
       const runsCommand = call ? isCommand(call) : this.commands.has(id);
       if (this.open.has(id)) this.open.set(id, runsCommand || !followsCommand ? this.latest : undefined);
-      followsCommand ||= runsCommand && this.isDelegated;
+      followsCommand ||= runsCommand;
       if (this.moves.has(id) || (call && mayMove(call))) this.latest = undefined;
     }
   }

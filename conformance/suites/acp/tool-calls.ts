@@ -2,7 +2,7 @@
 
 import { isAbsolute, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import type { ToolStep } from "../../../fake-zcode/index.ts";
+import type { Step, ToolStep } from "../../../fake-zcode/index.ts";
 import { fail, holds, type Judge, mentions, same, unsupported, type Verdict } from "../../model/check.ts";
 import { drop, repeat, rewrite, TO_CLIENT } from "../../model/defect.ts";
 import type { Json, Transcript } from "../../model/transcript.ts";
@@ -24,12 +24,26 @@ const STAGES = ["pending", "in_progress", "completed", "failed"];
 const SHOWN_OTHERWISE = ["TodoWrite", "AskUserQuestion", "ExitPlanMode"];
 const isFinal = (status: string): boolean => STAGES.indexOf(status) >= 2;
 
-/** A scripted call with the input that runs. `isAfterMove`: an earlier command of its turn changed the folder. */
-type RunStep = ToolStep & { isAfterMove: boolean };
+/** A scripted call with the input that runs. */
+type RunStep = ToolStep & {
+  /** An earlier command of its turn changed the folder. */
+  isAfterMove: boolean;
+  /** Its response has a command before it, so a bridge cannot know its folder. */
+  followsCommand: boolean;
+};
 
-function asRun(step: ToolStep, index: number, steps: ToolStep[]): RunStep {
-  const isAfterMove = steps.slice(0, index).some(({ endsIn }) => endsIn);
-  return { ...step, input: step.hooks?.preToolUse ?? step.input, isAfterMove };
+function callsThatRun(steps: Step[]): RunStep[] {
+  return steps.flatMap((step, index) => {
+    if (step.type !== "tool") return [];
+    const earlier = steps.slice(0, index);
+    const response = earlier.slice(earlier.findLastIndex(({ type }) => type === "text") + 1);
+    return {
+      ...step,
+      input: step.hooks?.preToolUse ?? step.input,
+      isAfterMove: earlier.some((each) => each.type === "tool" && each.endsIn),
+      followsCommand: response.some((each) => each.type === "tool" && each.name === "Bash"),
+    };
+  });
 }
 
 /**
@@ -44,7 +58,7 @@ function eachScriptedCall(
     const known = zcodeCalls(transcript);
     return eachTurn((turn) => {
       if (outcomeOf(turn) !== "end_turn" || turn.mixed) return [];
-      const steps = turn.steps.filter((step) => step.type === "tool").map(asRun);
+      const steps = callsThatRun(turn.steps);
       const calls = callsIn(turn.updates).filter(
         ({ id }) => !SHOWN_OTHERWISE.includes(known.get(id)?.name ?? "") && !known.get(id)?.outlivesTurn,
       );
@@ -258,13 +272,13 @@ export const TOOL_CALLS = defineFeature({
     {
       id: "acp.tools.described",
       sentence: "A call carries its input, a title that names its file or command, and its file's location.",
-      judge: eachScriptedCall(({ input, isAfterMove }, { state, last }, { workspace }) => [
+      judge: eachScriptedCall(({ input, isAfterMove, followsCommand }, { state, last }, { workspace }) => [
         same(input, state.rawInput, last),
         ...String(input.file_path ?? input.command ?? "")
           .split("\n")
           .map((line) => mentions(line, state.title, last)),
         // `acp.approval.folder` judges the location after a move.
-        ...(input.file_path && !isAfterMove
+        ...(input.file_path && !isAfterMove && !(followsCommand && !state.locations?.length)
           ? [same(resolve(workspace, String(input.file_path)), state.locations?.[0]?.path, last)]
           : []),
       ]),

@@ -68,6 +68,12 @@ test("a sub-agent's dialog guesses no path after a shell function has moved the 
   expect([dialogs.length, diffsIn(dialogs)]).toEqual([1, []]);
 });
 
+test("a dialog guesses no path after a shell function in the same response", async () => {
+  const { dialogs, cards, at } = await play([run("ls", { endsIn: "sub" }), ...REWRITE]);
+  expect(dialogs).toHaveLength(1);
+  expect(JSON.stringify([dialogs, cards.at(-1)])).not.toContain(JSON.stringify(at("README.md")));
+});
+
 test("a command's dialog names the folder that a shell function moved to", async () => {
   const { dialogs } = await play([run("ls", { endsIn: "sub" }), say("Moved."), run("make clean")]);
   expect(JSON.stringify(dialogs.at(-1).content)).toMatch(/\bsub\b/);
@@ -94,6 +100,7 @@ test.each(["0.14.5", "0.18.0"])(
     const file = { file_path: "other.txt", content: "other\n" };
     const steps = [
       run("npm test", { hooks: { preToolUse: command } }),
+      say("Tested."),
       { ...write("a.txt"), hooks: { preToolUse: file } },
     ];
     const { dialogs, cards, at } = await play(steps, { build });
