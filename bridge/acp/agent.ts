@@ -330,7 +330,7 @@ export class Agent {
     } finally {
       // `/retry` must not take the prompt before this one for the last.
       const mayBeLost = !result || result.stopReason === "cancelled";
-      if (mayBeLost && isForModel(prompt)) session.markPrompt(sentAt);
+      if (mayBeLost && isForModel(prompt)) session.memory.notePrompt(sentAt);
     }
   }
 

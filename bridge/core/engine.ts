@@ -114,7 +114,7 @@ export class Engine {
   /** Opens a copy with its source's settings of today. ZCode would give it those of its last answer. */
   async openFork(source: Session, id: string | undefined, options: SessionOptions): Promise<Session> {
     const fork = await this.open(id, { ...options, ...source.chosen }, source.host);
-    fork.markChosen();
+    fork.memory.noteChoice(fork.settings);
     return fork;
   }
 

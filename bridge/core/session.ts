@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import pLimit from "p-limit";
 import { ERRORS } from "../messages/errors.ts";
 import { NOTICES } from "../messages/notices.ts";
 import { deferred, OVER } from "../wire/waiting.ts";
@@ -9,7 +10,6 @@ import {
   type Conversation,
   type ConversationEvent,
   type Interaction,
-  type Note,
   type Notice,
   type PromptPart,
   promptText,
@@ -22,12 +22,13 @@ import {
   Unloaded,
   type ZCode,
 } from "../zcode/conversation.ts";
-import { decodeChoice, encodeChoice, pickedIn } from "./choice.ts";
+import { pickedIn } from "./choice.ts";
 import type { SessionHost, SessionMarks } from "./events.ts";
 import { Failure, safeLine, toFailure } from "./failure.ts";
 import { HeldTitle } from "./held-title.ts";
 import { showHistory } from "./history.ts";
 import type { Redactor } from "./redact.ts";
+import { SessionMemory } from "./session-memory.ts";
 import { type Display, ToolCalls } from "./tool-calls.ts";
 import { Turn, type TurnOutcome } from "./turn.ts";
 
@@ -58,7 +59,6 @@ const FIXED_AT_LOAD = ["mcpServers", "addedMcpServers", "toolAllowlist", "additi
 
 /** ZCode may unload a session again while the bridge waits for a slow client. */
 const MAX_ATTEMPTS = 3;
-const UNMARK_DELAY_MS = 2_000;
 
 const NO_SETTINGS: Settings = { mode: "build", models: [], thoughtLevels: [] };
 
@@ -73,6 +73,7 @@ export class Session {
   host: SessionHost;
   /** How many background tasks have ended by themselves. ZCode starts a turn for each. */
   endedTasks = 0;
+  readonly memory: SessionMemory;
   private readonly context: SessionContext;
   private readonly display: Display;
   private readonly turns = new Map<TurnId, Turn>();
@@ -80,8 +81,6 @@ export class Session {
   private readonly backgroundCalls: ToolCalls;
   private readonly heldTitle: HeldTitle;
   private conversation: Conversation | undefined;
-  private promptedAt = 0;
-  private isMarkedEmpty = false;
   private nextStart = deferred();
   private nextChange = deferred();
   /** The running turns that ZCode started by itself. */
@@ -90,8 +89,8 @@ export class Session {
   /** Notices from before the session had an id. They wait for its first prompt. */
   private readonly earlyNotices: Notice[] = [];
   private loading: Promise<Conversation> | undefined;
-  /** Settles when every prompt so far has ended. */
-  private prompts: Promise<unknown> = Promise.resolve();
+  /** Runs a job once every earlier prompt has ended. */
+  private readonly afterPrompts = pLimit(1);
 
   constructor(context: SessionContext, options: SessionOptions, host: SessionHost) {
     this.context = context;
@@ -102,6 +101,7 @@ export class Session {
       emit: (event) => this.host.update(event, this.id),
     };
     this.backgroundCalls = new ToolCalls(this.display, "live");
+    this.memory = new SessionMemory(context.marks, this);
     this.heldTitle = new HeldTitle(context.marks);
   }
 
@@ -135,22 +135,6 @@ export class Session {
     return this.nextCancel.signal;
   }
 
-  /** Keeps the settings for a load in a later process. */
-  markChosen(): void {
-    if (!this.options.isDelegated) this.context.marks?.set("chosen", this.id, encodeChoice(this.settings));
-  }
-
-  /** Notes the time of a prompt that ZCode may not have stored. */
-  markPrompt(sentAt: number): void {
-    this.promptedAt = sentAt;
-    this.context.marks?.set("prompted", this.id, String(sentAt));
-  }
-
-  /** Whether such a prompt was sent after this time, in this process or an earlier one. */
-  hasPromptAfter(time: number): boolean {
-    return (this.promptedAt || Number(this.context.marks?.get("prompted", this.id))) > time;
-  }
-
   /** Opens the stored session with that id, or else a new one. */
   async open(storedId: string | undefined): Promise<void> {
     this.id = storedId ?? "";
@@ -168,8 +152,10 @@ export class Session {
     const cancel = (): void => turn.cancel();
     if (signal?.aborted) cancel();
     signal?.addEventListener("abort", cancel);
-    this.prompts.then(() => this.send(turn, send)).catch((error) => turn.end(error));
-    this.prompts = Promise.all([this.prompts, turn.outcome]).then(() => {});
+    void this.afterPrompts(() => {
+      this.send(turn, send).catch((error) => turn.end(error));
+      return turn.outcome;
+    });
     const outcome = await turn.outcome;
     signal?.removeEventListener("abort", cancel);
     if (outcome instanceof Error) throw this.context.explain(outcome);
@@ -249,10 +235,7 @@ export class Session {
 
   /** Stops the session's work and unloads it. Its history stays. */
   close(): Promise<void> {
-    this.closing ??= this.unload().then(async () => {
-      await this.prompts;
-      this.context.closed(this);
-    });
+    this.closing ??= this.unload().then(() => this.afterPrompts(() => this.context.closed(this)));
     return this.closing;
   }
 
@@ -323,7 +306,7 @@ export class Session {
         this.nextStart = deferred();
         break;
       case "content":
-        this.markEmpty(false);
+        this.memory.noteEmpty(false);
         if (event.turn) this.turns.get(event.turn)?.show(event.content);
         else if (event.content.type === "tool") this.backgroundCalls.update(event.content.change);
         break;
@@ -390,10 +373,9 @@ export class Session {
     const previous = this.settings;
     this.settings = settings;
     const isPlanning = settings.mode === "plan";
-    if (isPlanning !== (previous.mode === "plan") && !this.options.isDelegated)
-      this.context.marks?.set("planning", this.id, isPlanning ? settings.mode : undefined);
+    if (isPlanning !== (previous.mode === "plan")) this.memory.notePlanning(isPlanning);
     if (previous === NO_SETTINGS || isDeepStrictEqual(previous, settings)) return;
-    if (!isDeepStrictEqual(pickedIn(previous), this.chosen)) this.markChosen();
+    if (!isDeepStrictEqual(pickedIn(previous), this.chosen)) this.memory.noteChoice(settings);
     this.display.emit({ type: "settings", settings, previous });
   }
 
@@ -408,40 +390,14 @@ export class Session {
   }
 
   private async reload(): Promise<Conversation> {
-    const { zcode, stallMs, marks } = this.context;
-    const { cwd, isDelegated } = this.options;
-    const id = this.conversation?.id ?? (this.id && (marks?.get("stored-as", this.id) ?? this.id));
-    this.isMarkedEmpty ||= Boolean(this.id) && marks?.get("empty", this.id) === cwd;
-    const isEmpty = this.isMarkedEmpty || this.conversation?.isEmpty;
-    const mode = this.options.mode ?? (this.id ? marks?.get("planning", this.id) : undefined);
-    const choice = this.id ? decodeChoice(marks?.get("chosen", this.id)) : undefined;
-    const subagentNote: Note = {
-      read: () => marks?.get("subagent-writes", this.id),
-      write: (value) => marks?.set("subagent-writes", this.id, value),
-    };
-    const request = { ...this.options, mode, ...this.chosen, choice, id, isEmpty, stallMs, subagentNote };
+    const { zcode, stallMs } = this.context;
+    const request = { ...this.options, ...this.memory.recall(this.conversation), ...this.chosen, stallMs };
     const conversation = await zcode().open(request, (event) => this.hear(event));
     this.conversation = conversation;
     this.id ||= conversation.id;
-    if (conversation.id !== this.id) {
-      if (id !== conversation.id) marks?.set("shown-as", id, undefined);
-      marks?.set("stored-as", this.id, conversation.id);
-      marks?.set("shown-as", conversation.id, this.id);
-    }
-    if (isDelegated) marks?.set("delegated", conversation.id, "");
-    else if (!id || !conversation.isEmpty) this.markEmpty(!id);
+    this.memory.noteLoad(request.id, conversation);
     this.adopt(conversation.settings);
     return conversation;
-  }
-
-  /** An editor may load a session that ZCode never stored, in a later process. */
-  private markEmpty(isEmpty: boolean): void {
-    if (isEmpty === this.isMarkedEmpty) return;
-    this.isMarkedEmpty = isEmpty;
-    const { marks } = this.context;
-    if (isEmpty) marks?.set("empty", this.id, this.options.cwd);
-    // A first answer must not wait for the disk. A mark that stays is cleared by the next load.
-    else setTimeout(() => marks?.set("empty", this.id, undefined), UNMARK_DELAY_MS).unref();
   }
 
   private async unload(): Promise<void> {

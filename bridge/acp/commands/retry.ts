@@ -24,7 +24,7 @@ export const retry: OwnCommand = {
     if (refusal) return refusal;
     const plan = await conversation.planRetry();
     if (!plan) return COMMANDS.noPrompt();
-    if (plan.precedesLostPrompt || session.hasPromptAfter(plan.sentAt)) return COMMANDS.neverStarted();
+    if (plan.precedesLostPrompt || session.memory.hasPromptAfter(plan.sentAt)) return COMMANDS.neverStarted();
     if (!(await isWanted(plan, invocation))) {
       const advice = COMMANDS.undoFirst();
       return COMMANDS.notRetried(plan.hasFileChanges ? advice : "");
@@ -39,7 +39,7 @@ export const retry: OwnCommand = {
       : [{ type: "text", text: plan.text }];
     if (!command.words) noteUnsent(invocation, COMMANDS.retryAttachment());
     // If the turn is cut and the new one never starts, the last prompt will be an older one.
-    session.markPrompt(plan.sentAt);
+    session.memory.notePrompt(plan.sentAt);
     return plan.start(turn.id, parts, turn.signal);
   },
 };
