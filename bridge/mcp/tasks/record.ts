@@ -98,7 +98,6 @@ export const taskRecord = z.object({
 
 export type TaskRecord = z.infer<typeof taskRecord>;
 export type Request = z.infer<typeof request>;
-export type CommandRun = z.infer<typeof commandRun>;
 export type Refusal = z.infer<typeof refusal>;
 
 export interface Task {
