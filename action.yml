@@ -27,7 +27,7 @@ inputs:
   timeout:
     description: Seconds to wait for the bridge or ZCode.
   name:
-    description: What is judged, for the titles of the reports.
+    description: What is tested, for the titles of the reports.
   out:
     description: The folder for the reports and badge.svg.
     default: zcode-report

@@ -68,6 +68,6 @@ test("the help says that a run needs an install, as it does", () => {
     stderr: expect.stringMatching(/Provider Config/),
   });
   expect(run("--help").stdout).toMatch(
-    /--prompt and app-server fail without.*provider table.*fake-zcode install/s,
+    /--prompt and app-server need an install.*provider table.*fake-zcode install/s,
   );
 });

@@ -14,21 +14,21 @@ Usage:
   fake-zcode <ZCode's own arguments>
   fake-zcode install DIR --build BUILD [--script FILE] [--home DIR] [--json]
 
-As in real ZCode, --prompt and app-server fail without an install, since the provider table is
-missing. Run fake-zcode install with --home first, then its entry with the variables it prints.
+install creates the files of a desktop install in DIR, and prints the entry file, for ZCODE_BIN.
+With --home, it also writes a provider configuration in that folder, and prints the variables to
+set instead. With --json, it prints both, as {"entry", "env"}.
 
-install lays out a desktop-like install and prints its entry, for ZCODE_BIN. With --home it also
-writes a provider configuration there, and prints the variables to run with instead. With --json
-it prints both, as {"entry", "env"}.
+As in real ZCode, --prompt and app-server need an install, which holds the provider table. First
+run fake-zcode install with --home. Then run the entry file with the printed variables.
 
 Environment:
-  FAKE_ZCODE_BUILD         the build to be; by default the newest
+  FAKE_ZCODE_BUILD         the build to imitate; by default the newest
   FAKE_ZCODE_SCRIPT        a script of what the model says and which faults happen
   FAKE_ZCODE_PLAYBACK      a recording to play to any client; the fake answers what it lacks
   FAKE_ZCODE_RECORDING     a recording to replay strictly, to the client that made it
-  FAKE_ZCODE_LOG           a file to add the traffic to, for zob-conformance inspect
+  FAKE_ZCODE_LOG           a file to append the traffic to, for zob-conformance inspect
   FAKE_ZCODE_TIME_SCALE    multiplies ZCode's own waits; by default 1
-  FAKE_ZCODE_LATENCY       makes it slow or uneven, such as {"jitterMs":500}
+  FAKE_ZCODE_LATENCY       adds delays, such as {"jitterMs":500}
   FAKE_ZCODE_RUN_COMMANDS  1 really runs the Bash commands that are permitted
 
 A BUILD is the path of a build file, or one of: ${BUILDS.map(({ id }) => id).join(", ")}

@@ -52,6 +52,11 @@ test("the generated pages are current", () => {
     expect(read(path), `${path} is stale. Run npm run docs.`).toBe(text);
 });
 
+test("every row of the generated pages has a description", () => {
+  const rows = Object.values(referencePages()).flatMap((text) => text.split("\n"));
+  expect(rows.filter((row) => /\| {2}(Default: [^|]*)?\|$/.test(row))).toEqual([]);
+});
+
 test.each(PAGES)("every link in %s leads somewhere", (page) => {
   expect(linksOf(page).filter(isDead)).toEqual([]);
 });

@@ -58,7 +58,7 @@ function rowsOf(schema: Schema, prefix = ""): string[][] {
   const fields = Object.entries((schema.properties ?? {}) as Record<string, Schema>);
   if (prefix && !fields.some(([, field]) => field.description)) return [];
   return fields
-    .filter(([key]) => key !== "$schema")
+    .filter(([key]) => key !== "$schema" && key !== "formatVersion")
     .flatMap(([key, field]) => {
       const name = code(prefix + key) + (schema.required?.includes(key) ? "" : "?");
       const fallback = "default" in field ? ` Default: ${code(JSON.stringify(field.default))}.` : "";
@@ -107,7 +107,7 @@ export function referencePages(): Record<string, string> {
     "docs/formats.md": page(
       "File formats",
       "Each format has a JSON Schema in the package, with every nested key. To get completion in an editor, " +
-        "put the schema's path in the file's `$schema` key. A `?` marks an optional key.",
+        "put the schema's path in the file's `$schema` key. Every file also has `formatVersion`, which is `1`. A `?` marks an optional key.",
       ...Object.entries(jsonSchemas() as Record<string, Schema>).flatMap(([name, schema]) => [
         `## ${name}`,
         `${schema.title}. Schema: ${code(`dist/schemas/${name}.schema.json`)}.`,

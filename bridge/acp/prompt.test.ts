@@ -32,7 +32,9 @@ test("a PDF is attached, and another binary file is named", () => {
 });
 
 test("audio is refused aloud", () => {
-  expect(() => promptParts([{ type: "audio", data: "", mimeType: "audio/wav" }])).toThrow("no audio");
+  expect(() => promptParts([{ type: "audio", data: "", mimeType: "audio/wav" }])).toThrow(
+    "does not accept audio",
+  );
 });
 
 test("a stored prompt reads as it was written", () => {

@@ -16,14 +16,14 @@ import { describeZCode, withSources, withZCode } from "./capabilities.ts";
 
 const HELP = `Usage: zcode-agent-help [setup | doctor | tasks | --print-injected-env | --section NAME | --pretty]
 
-Describes the installed ZCode and the bridges to it, as JSON. Only setup spends quota, a few tokens.
+Describes the installed ZCode and the bridges to it, as JSON. Only setup spends quota: a few tokens.
 
   setup                 Add an API key, and print the settings for your editors; see setup --help
-  doctor                Check the set-up and name each fix; exit 1 if a prompt could not run
+  doctor                Check the set-up, and say how to fix each problem; exit 1 if a prompt could not run
   tasks                 List, show, apply or discard the tasks of the MCP server; see tasks --help
   --print-injected-env  Show the model, URL and key (masked) that ZCode would get, and their origins
-  --section NAME        Only one of ${SECTION_NAMES.join(", ")}
-  --pretty              Text instead of JSON
+  --section NAME        Print only one section: ${SECTION_NAMES.join(", ")}
+  --pretty              Print text instead of JSON
   --help, --version
 
 Environment of the bridges (default):
@@ -63,7 +63,7 @@ async function answer(): Promise<string> {
 }
 
 // JSON, and the other descriptions that models read, stay in English.
-if (["setup", "doctor"].includes(process.argv[2] ?? "")) setLanguage(findLanguage(systemHost()));
+if (["setup", "doctor", "tasks"].includes(process.argv[2] ?? "")) setLanguage(findLanguage(systemHost()));
 
 // An orderly exit removes the copies of the user's keys.
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {

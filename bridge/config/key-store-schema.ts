@@ -10,11 +10,14 @@ export const keyStoreSchema = z.object({
   providers: z
     .array(
       z.object({
-        id: name,
-        name: name.optional(),
-        kind: z.enum(KINDS).describe("The API: Messages, Responses or Chat Completions"),
-        baseUrl: z.string().regex(/^https?:/),
-        apiKey: name,
+        id: name.describe("The provider's id, as ZCODE_PROVIDER takes it."),
+        name: name.optional().describe("The name that pickers show."),
+        kind: z.enum(KINDS).describe("The API: Messages, Responses or Chat Completions."),
+        baseUrl: z
+          .string()
+          .regex(/^https?:/)
+          .describe("The provider's URL."),
+        apiKey: name.describe("The key, as plain text."),
         models: z
           .array(
             z.object({
@@ -26,7 +29,7 @@ export const keyStoreSchema = z.object({
           )
           .min(1)
           .describe("The models. The first is the default."),
-        codingPlan: z.boolean().optional(),
+        codingPlan: z.boolean().optional().describe("Whether the key is for a Coding Plan."),
       }),
     )
     .describe("The providers. The first is the default."),

@@ -22,19 +22,22 @@ export const VARIABLES = {
   ZCODE_BRIDGE_LANGUAGE: ["", "Language of messages, en or zh; the App's if unset, else the locale's"],
   ZCODE_BRIDGE_STALL_TIMEOUT: ["900", "Seconds that a turn may show no activity; 0 is no limit"],
   ZCODE_ENHANCE_TIMEOUT: ["120", "Seconds to wait for prompt/enhance/start"],
-  ZCODE_BRIDGE_RECORD: ["", "File to write a scrubbed recording to, for a bug report"],
+  ZCODE_BRIDGE_RECORD: ["", "File to write a recording to, with keys removed, for a bug report"],
   ZCODE_BRIDGE_TRUST_PROJECT_CONFIG: [
     "0",
-    "1 lets reviews and tasks run in a tree with its own ZCode configuration",
+    "1 lets reviews and tasks run in a project that has its own ZCode configuration",
   ],
-  ZCODE_BRIDGE_REVIEW_LOCK: ["1", "0 lets reviews run side by side"],
+  ZCODE_BRIDGE_REVIEW_LOCK: ["1", "0 lets reviews run at the same time"],
   ZCODE_BRIDGE_LOCK_DIR: ["~/.zcode", "Folder of the review lock"],
   ZCODE_BRIDGE_MAX_RETRIES: ["3", "Retries of a rate-limited review or task"],
   ZCODE_BRIDGE_TASKS: [
     "ask",
-    "Tasks ask before a command (ask), run it unasked (yolo), or are not offered (off)",
+    "Tasks ask before a command (ask), run it without asking (yolo), or are not offered (off)",
   ],
-  ZCODE_BRIDGE_ALLOW: ["", "Commands that a task may run unasked, one pattern a line or comma-separated"],
+  ZCODE_BRIDGE_ALLOW: [
+    "",
+    "Commands that a task may run without asking; one pattern per line, or comma-separated",
+  ],
   ZCODE_BRIDGE_CHECK_TIMEOUT: ["900", "Seconds that a task's check or setup command may take"],
   ZCODE_BRIDGE_TASK_DIR: [
     "~/.zcode-bridge/tasks",

@@ -12,8 +12,8 @@ interface Credential {
 
 const IGNORED = {
   stale: "🚫 stale, from another provider or plan",
-  unpaired: "no key is known to be for it; set ZCODE_API_KEY too",
-  foreign: "it may be another program's; to use it, set ZCODE_API_KEY",
+  unpaired: "it has no key; set ZCODE_API_KEY too",
+  foreign: "it may be another program's key; to use it, set ZCODE_API_KEY",
   pinned: "ZCODE_PROVIDER names a saved provider",
 };
 
@@ -37,7 +37,7 @@ export function credentialsText(
     return [
       value ? `${name}: ${show(value)}  (from ${origin})` : `${name}: not set`,
       ...(ignored
-        ? [`  passed over in the environment: ${show(ignored.value)}  (${IGNORED[ignored.reason]})`]
+        ? [`  ignored in the environment: ${show(ignored.value)}  (${IGNORED[ignored.reason]})`]
         : []),
     ];
   });

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { lock } from "proper-lockfile";
 import { Failure } from "../core/failure.ts";
+import { TASK_ERRORS } from "../messages/task-errors.ts";
 
 // The owner touches the lock every second, so one that is left alone for this long has lost its owner.
 const STALE_MS = 5000;
@@ -37,9 +38,5 @@ export async function acquireLock(
     onWait();
     await sleep(POLL_MS, undefined, { signal });
   }
-  throw new Failure(
-    "busy",
-    `Another server has held ${path}.lock for ${MAX_WAIT_SECONDS} s. ` +
-      "Try again later, or set ZCODE_BRIDGE_REVIEW_LOCK=0 to let reviews overlap.",
-  );
+  throw new Failure("busy", TASK_ERRORS.reviewLocked(`${path}.lock`, MAX_WAIT_SECONDS));
 }

@@ -20,7 +20,7 @@ export const model = z
   .min(1)
   .optional()
   .describe(
-    "A model id, or provider/model. Default: ZCode's. An unknown one is an error that lists them all.",
+    "A model id, or provider/model. Default: ZCode's. An unknown model gives an error that lists the models.",
   );
 
 export const usage = z

@@ -4,8 +4,11 @@ import { usage } from "./parameters.ts";
 export const review = z.object({
   review: z.string().describe("The findings, as Markdown."),
   sessionId: z.string().describe("The review's conversation. Pass it to zcode_task as taskId to ask more."),
-  reviewFile: z.string().optional().describe("Holds a review that is so long that a host may cut it."),
-  model: z.string().optional().describe("The model that wrote it."),
+  reviewFile: z
+    .string()
+    .optional()
+    .describe("A file with the whole review, if it is so long that a host may truncate it."),
+  model: z.string().optional().describe("The model that wrote the review."),
   usage,
 });
 

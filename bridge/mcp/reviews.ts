@@ -44,7 +44,7 @@ export class Reviews {
           `ZCode stopped early (${stopReason}). Review less at a time.\n\n${text}`,
         );
       }
-      if (!text) throw new Failure("unknown", "ZCode ended its turn without a word. Try again.");
+      if (!text) throw new Failure("unknown", "ZCode ended its turn without an answer. Try again.");
       const review = { review: text, sessionId, model, usage };
       const kept = await this.finished(review, brief.cwd);
       if (!kept || Buffer.byteLength(text) <= MAX_UNCUT_BYTES) return review;

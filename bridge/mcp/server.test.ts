@@ -59,7 +59,7 @@ test("does not take silence for a review", async () => {
   const { review } = await start([[say(" ")]]);
   expect(await review()).toMatchObject({
     isError: true,
-    content: [{ text: expect.stringContaining("without a word") }],
+    content: [{ text: expect.stringContaining("without an answer") }],
   });
 });
 

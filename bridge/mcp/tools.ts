@@ -20,7 +20,10 @@ const reviewRequest = parameters({
     .optional()
     .describe("Reviews uncommitted work: all of it, new files included, or only what is staged."),
   taskId: z.string().optional().describe("Reviews only the changes of this task, in its own copy."),
-  base: z.string().optional().describe("A git revision. Reviews what head changed since it left base."),
+  base: z
+    .string()
+    .optional()
+    .describe("A git revision. Reviews what head changed since it branched from base."),
   head: z.string().optional().describe("The git revision to review against base. Default: HEAD."),
   focus: z
     .string()

@@ -9,7 +9,7 @@ export const CLIENTS = {
       `正在等待后台工作：${listed(titles.map((title) => `“${title}”`))}。停止本条消息也会停止这些工作。`,
   }),
   waitsForTurn: message({
-    en: "ZCode is still in a turn that it began by itself. Your prompt follows when that ends.",
+    en: "ZCode is still running a turn that it started by itself. Your prompt will be sent when that turn ends.",
     zh: "ZCode 自行发起的一轮工作尚未结束。结束后会处理你的消息。",
   }),
   answerInChat: message({
@@ -23,7 +23,7 @@ export const CLIENTS = {
   }),
   untitled: message({ en: "Untitled conversation", zh: "未命名对话" }),
   subagentLost: message({
-    en: "ZCode ended before this sub-agent did.",
+    en: "ZCode exited before this sub-agent finished.",
     zh: "此子智能体尚未完成，ZCode 就已退出。",
   }),
   subagentUnfinished: message({

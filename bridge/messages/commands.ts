@@ -89,15 +89,15 @@ export const COMMANDS = {
     zh: (form) => `用法：${form}`,
   }),
   aboutReview: message({
-    en: "Review the uncommitted changes, or all since a base",
-    zh: "审查未提交的修改，或自某个基准以来的全部修改",
+    en: "Review the uncommitted changes, or all changes since a branch or commit",
+    zh: "审查未提交的修改，或自某个分支或提交以来的全部修改",
   }),
   willDelete: message({
     en: (file: string) => `${file} will be deleted.`,
     zh: (file) => `将删除 ${file}。`,
   }),
   willRestore: message({
-    en: (file: string) => `${file} will be put back.`,
+    en: (file: string) => `${file} will be restored.`,
     zh: (file) => `将还原 ${file}。`,
   }),
   deleted: message({
@@ -105,11 +105,11 @@ export const COMMANDS = {
     zh: (file) => `已删除 ${file}`,
   }),
   restored: message({
-    en: (file: string) => `Put back ${file}`,
+    en: (file: string) => `Restored ${file}`,
     zh: (file) => `已还原 ${file}`,
   }),
   changedSince: message({
-    en: (file: string) => `${file} was changed or deleted since`,
+    en: (file: string) => `${file} was changed or deleted after that turn`,
     zh: (file) => `${file} 此后被修改或删除过`,
   }),
   noCopy: message({
@@ -118,7 +118,7 @@ export const COMMANDS = {
   }),
   undo: message({ en: "Undo", zh: "撤销" }),
   keep: message({ en: "Keep the changes", zh: "保留修改" }),
-  aboutUndo: message({ en: "Take back the last turn's file changes", zh: "撤销上一轮的文件修改" }),
+  aboutUndo: message({ en: "Undo the last turn's file changes", zh: "撤销上一轮的文件修改" }),
   undoing: message({ en: "undo file changes", zh: "撤销文件修改" }),
   noChanges: message({ en: "There are no file changes to undo.", zh: "没有可撤销的文件修改。" }),
   nothingToUndo: message({ en: "Nothing can be undone.", zh: "没有可撤销的内容。" }),
@@ -129,7 +129,7 @@ export const COMMANDS = {
     zh: (turn, isLast) => `撤销${isLast ? "" : "更早一轮"}${turn}的文件修改`,
   }),
   offerEarlier: message({
-    en: (turn: string) => `\`/undo earlier\` takes back the file changes of an earlier turn, ${turn}.`,
+    en: (turn: string) => `\`/undo earlier\` undoes the file changes of an earlier turn, ${turn}.`,
     zh: (turn) => `\`/undo earlier\` 可撤销更早一轮${turn}的文件修改。`,
   }),
   noCopyOfTurn: message({
@@ -140,22 +140,22 @@ export const COMMANDS = {
   undone: message({ en: "Undone:", zh: "已撤销：" }),
   allOrNone: message({
     en: (conflicts: string) =>
-      `Nothing was undone. ZCode puts back all of a turn's files or none, and:\n\n${conflicts}`,
+      `Nothing was undone. ZCode restores all of a turn's files or none, and:\n\n${conflicts}`,
     zh: (conflicts) => `未撤销任何内容。ZCode 只能整轮还原文件，而：\n\n${conflicts}`,
   }),
-  ownWork: message({ en: "the work that ZCode began by itself", zh: "这次自动开始的工作" }),
+  ownWork: message({ en: "the work that ZCode started by itself", zh: "这次自动开始的工作" }),
   changesStay: message({
-    en: "The turn is cut out of the conversation, and `/undo` can then no longer take its file changes back.",
+    en: "A retry removes the turn from the conversation. After that, `/undo` cannot undo its file changes.",
     zh: "这一轮将从对话中移除，之后无法再用 `/undo` 撤销它的文件修改。",
   }),
   neverStarted: message({
-    en: "The last prompt never started, so there is no turn to cut. Send it again.",
+    en: "The last prompt never started, so there is no turn to retry. Send the prompt again.",
     zh: "上一条提示词并未开始执行，没有可重试的轮次。请重新发送。",
   }),
   retry: message({ en: "Retry", zh: "重试" }),
   notYet: message({ en: "Not yet", zh: "暂不重试" }),
   aboutRetry: message({
-    en: "Run the last turn again, with other words if you like",
+    en: "Run the last turn again, optionally with a new prompt",
     zh: "重新运行上一轮，可改用新的提示词",
   }),
   retrying: message({ en: "run a turn again", zh: "重试轮次" }),
@@ -193,7 +193,7 @@ export const COMMANDS = {
   }),
   wouldOverwrite: message({
     en: (name: string) =>
-      `ZCode's \`/${name}\` would overwrite your own edits unasked, so it was not sent. ` +
+      `ZCode's \`/${name}\` would overwrite your own edits without asking, so it was not sent. ` +
       "Use `/undo`, or your editor's fork.",
     zh: (name) =>
       `ZCode 的 \`/${name}\` 会不经询问就覆盖你的修改，因此未发送。请改用 \`/undo\` 或编辑器的分叉功能。`,

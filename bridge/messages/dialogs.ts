@@ -13,7 +13,7 @@ export const DIALOGS = {
   feedback: message({ en: "What should change?", zh: "需要修改什么？" }),
   skip: message({ en: "Skip", zh: "跳过" }),
   folderUnknown: message({
-    en: "An earlier command may have changed ZCode's folder, so it is not known where this acts.",
+    en: "An earlier command may have changed ZCode's folder, so the folder of this action is not known.",
     zh: "之前的命令可能改变了 ZCode 的工作目录，因此无法确定此操作作用于何处。",
   }),
   read: message({ en: "Read", zh: "读取" }),
@@ -76,7 +76,7 @@ export const DIALOGS = {
   aboutPlan: message({ en: "Reads and plans, and changes nothing", zh: "只阅读和规划，不做任何修改" }),
   aboutYolo: message({ en: "Does everything without asking", zh: "所有操作都不询问" }),
   aboutGuarded: message({
-    en: "Asks only before what ZCode takes to be dangerous",
+    en: "Asks only before actions that ZCode considers dangerous",
     zh: "仅在 ZCode 认为有风险时询问",
   }),
   mode: message({ en: "Mode", zh: "模式" }),

@@ -22,7 +22,7 @@ export const DOCTOR = {
     zh: "解决上述问题后才能发送提示词。",
   }),
   canRun: message({
-    en: "A prompt can run. The key was not tried, since that would spend quota.",
+    en: "A prompt can run. The key was not tested, since that would spend quota.",
     zh: "可以发送提示词。为避免消耗额度，未验证密钥。",
   }),
   providerFact: message({

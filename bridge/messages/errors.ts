@@ -17,7 +17,7 @@ export const ERRORS = {
   }),
   stalled: message({
     en: (seconds: number) =>
-      `ZCode showed no sign of life for ${seconds} s, so the turn was stopped. ` +
+      `ZCode showed no activity for ${seconds} s, so the turn was stopped. ` +
       "ZCODE_BRIDGE_STALL_TIMEOUT sets that limit.",
     zh: (seconds) =>
       `ZCode 已有 ${seconds} 秒没有响应，本轮已停止。可用 ZCODE_BRIDGE_STALL_TIMEOUT 调整此时限。`,
@@ -32,7 +32,7 @@ export const ERRORS = {
     zh: (id) => `会话 ${id} 未打开。请先创建、加载或恢复它。`,
   }),
   noAudio: message({
-    en: "ZCode takes no audio. Send text or an image.",
+    en: "ZCode does not accept audio. Send text or an image.",
     zh: "ZCode 不支持音频。请发送文本或图片。",
   }),
   openElsewhere: message({
@@ -61,7 +61,7 @@ export const ERRORS = {
     zh: "请为账户充值，或确认该密钥属于此接口对应的套餐。",
   }),
   awaitReset: message({
-    en: "Wait for the allowance to reset, or choose another model.",
+    en: "Wait for the quota to reset, or choose another model.",
     zh: "请等待额度重置，或改用其他模型。",
   }),
   renew: message({
@@ -134,7 +134,7 @@ export const ERRORS = {
     zh: "本轮结束时没有回答，ZCode 未给出原因。",
   }),
   callFailed: message({
-    en: "ZCode could not do it, and gave no reason.",
+    en: "The request failed, and ZCode gave no reason.",
     zh: "ZCode 未能完成此操作，也未给出原因。",
   }),
   needsDesktop: message({
@@ -149,13 +149,13 @@ export const ERRORS = {
     en: "ZCode unloaded the session in the middle of a turn.",
     zh: "ZCode 在轮次进行中卸载了会话。",
   }),
-  notPutBack: message({ en: "ZCode did not put the files back.", zh: "ZCode 未能还原文件。" }),
+  notPutBack: message({ en: "ZCode did not restore the files.", zh: "ZCode 未能还原文件。" }),
   steeredTurn: message({
-    en: "The last turn was steered, and ZCode can run only a steer's words again. Send a new prompt.",
+    en: "The last turn was steered, and ZCode could retry only the steering message. Send a new prompt.",
     zh: "上一轮中途追加过指令，ZCode 只能重试追加的内容。请发送新的提示词。",
   }),
   goalSince: message({
-    en: "A goal has run since the last prompt, and a retry would cut out its turns. Send a new prompt.",
+    en: "A goal has run since the last prompt, and a retry would remove the goal's turns. Send a new prompt.",
     zh: "上一条提示词之后运行过目标，重试会移除这些轮次。请发送新的提示词。",
   }),
   plainCompact: message({

@@ -1,4 +1,4 @@
-// Faults in the user's files, and in the way to a provider.
+// Errors in the user's files, and in the connection to a provider.
 import { listed, message } from "./message.ts";
 
 export const FILES = {
@@ -40,10 +40,9 @@ export const FILES = {
   }),
   brokenEntry: message({
     en: (path: string, kinds: ReadonlyArray<string>, place: number) =>
-      `${path} lacks an id, a kind (${listed(kinds)}), an http baseUrl, an apiKey or models in provider ${place}: correct it.`,
+      `Provider ${place} in ${path} lacks an id, a kind (${listed(kinds)}), an http baseUrl, an apiKey or models: correct it.`,
     zh: (path, kinds, place) =>
-      `${path} 中第 ${place} 个服务商缺少 id、kind（${listed(kinds)}）、http 形式的 baseUrl、apiKey 或 models，请修正。` +
-      "",
+      `${path} 中第 ${place} 个服务商缺少 id、kind（${listed(kinds)}）、http 形式的 baseUrl、apiKey 或 models，请修正。`,
   }),
   dataMissing: message({
     en: (path: string, folder: string) =>

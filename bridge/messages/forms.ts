@@ -3,7 +3,8 @@ import { message } from "./message.ts";
 
 export const FORMS = {
   mayBeCut: message({
-    en: (id: string) => `This may be cut. Read all of it with "zcode-agent-help tasks show ${id}".`,
+    en: (id: string) =>
+      `This text may be truncated. Read all of it with "zcode-agent-help tasks show ${id}".`,
     zh: (id) => `内容可能被截断。完整内容请运行“zcode-agent-help tasks show ${id}”查看。`,
   }),
   origin: message({
@@ -15,7 +16,7 @@ export const FORMS = {
   answer: message({ en: "Answer", zh: "回答" }),
   ownWords: message({ en: "Or in your own words", zh: "或自行填写" }),
   runOwn: message({
-    en: "ZCode wants to run this as its setup or check, in no sandbox:",
+    en: "ZCode wants to run this as its setup or check, without a sandbox:",
     zh: "ZCode 想将以下命令作为初始化或检查命令运行（无沙箱）：",
   }),
   useTool: message({
@@ -23,7 +24,7 @@ export const FORMS = {
     zh: (tool) => `ZCode 想使用 ${tool}：`,
   }),
   runCommand: message({
-    en: "ZCode wants to run this command, in no sandbox:",
+    en: "ZCode wants to run this command, without a sandbox:",
     zh: "ZCode 想运行以下命令（无沙箱）：",
   }),
   folder: message({

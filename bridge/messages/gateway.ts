@@ -17,8 +17,8 @@ export const GATEWAY = {
   }),
   aboutTunnel: message({
     en:
-      "If you reach the gateway through a tunnel, it cannot see Zed. " +
-      "If Zed is not there, the browser will show an error, and the code will still work.",
+      "If you reach the gateway through a tunnel, the gateway cannot detect Zed. " +
+      "If Zed is not waiting, the browser will show an error, and the code will still work.",
     zh: "通过隧道访问时，网关检测不到 Zed。若 Zed 确实没有在等待，浏览器会显示错误，但登录码仍然有效。",
   }),
   anyway: message({ en: "Continue anyway", zh: "仍然继续" }),
@@ -39,7 +39,7 @@ export const GATEWAY = {
   }),
   tooLong: message({ en: "That is too long for a code", zh: "内容过长，不是登录码" }),
   pasteCode: message({ en: "Paste only the 16 characters of the code.", zh: "请只粘贴 16 位的登录码。" }),
-  damagedLink: message({ en: "This link is cut or damaged", zh: "链接不完整或已损坏" }),
+  damagedLink: message({ en: "This link is incomplete or damaged", zh: "链接不完整或已损坏" }),
   connected: message({ en: "Zed is connected", zh: "Zed 已连接" }),
   failed: message({ en: "The sign-in failed", zh: "登录失败" }),
   notWaiting: message({ en: "Zed has stopped waiting", zh: "Zed 已停止等待" }),

@@ -15,7 +15,7 @@ export const INSTALL = {
       `已查找：${listed(places) || "PATH（为空）"}`,
   }),
   changed: message({
-    en: "ZCode has changed since a prompt last worked. To see whether the new build is fit for use, run the upgrade gate: `zob-conformance --against real`.",
+    en: "ZCode has changed since a prompt last worked. To see whether the new build works, run the upgrade gate: `zob-conformance --against real`.",
     zh: "自上次成功运行提示词以来，ZCode 已发生变化。要确认新版本是否可用，请运行升级检查：`zob-conformance --against real`。",
   }),
   needsShell: message({
@@ -45,7 +45,7 @@ export const INSTALL = {
   }),
   setByProject: message({
     en: (name: string, file: string) =>
-      `${name} is ignored, because ${file} names it, and a project may not widen what runs unasked.`,
+      `${name} is ignored, because ${file} sets it, and a project may not allow more to run without approval.`,
     zh: (name, file) => `已忽略 ${name}：它出现在 ${file} 中，而项目不能扩大免询问执行的范围。`,
   }),
 };

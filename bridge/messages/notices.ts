@@ -25,7 +25,10 @@ export const NOTICES = {
     en: (cause: string) => `A turn that ZCode started by itself failed: ${cause}`,
     zh: (cause) => `ZCode 自动开始的一轮失败了：${cause}`,
   }),
-  toolUnfinished: message({ en: "The turn ended before this tool did.", zh: "本轮结束时，此工具尚未完成。" }),
+  toolUnfinished: message({
+    en: "The turn ended before this tool finished.",
+    zh: "本轮结束时，此工具尚未完成。",
+  }),
   cancelled: message({ en: "Cancelled.", zh: "已取消。" }),
   noReason: message({ en: "no reason given", zh: "原因未知" }),
   retry: message({
@@ -39,7 +42,7 @@ export const NOTICES = {
     zh: "当前版本的 ZCode 无法限制会话的工具。模式和已拒绝的权限仍然有效。",
   }),
   subagentEnded: message({
-    en: "The sub-agent ended before this tool did.",
+    en: "The sub-agent ended before this tool finished.",
     zh: "子智能体结束时，此工具尚未完成。",
   }),
   allowed: message({
@@ -48,7 +51,7 @@ export const NOTICES = {
   }),
   modelLost: message({
     en: (lost: string, model: string) =>
-      `The model ${lost} is no longer available, so this conversation goes on with ${model}.`,
+      `The model ${lost} is no longer available, so this conversation continues with ${model}.`,
     zh: (lost, model) => `模型 ${lost} 已不可用，本对话将改用 ${model}。`,
   }),
   oneFolder: message({
@@ -66,7 +69,7 @@ export const NOTICES = {
   noProgress: message({ en: "A sub-agent makes no progress", zh: "有子智能体没有进展" }),
   someTaskEnded: message({ en: "A task has ended", zh: "有任务已结束" }),
   goesOn: message({
-    en: (causes: string[]) => `${causes.join(" and ")} in the background, so ZCode goes on.`,
+    en: (causes: string[]) => `${causes.join(" and ")} in the background, so ZCode continues.`,
     zh: (causes) => `后台${causes.join("，")}，ZCode 继续处理。`,
   }),
   notRestored: message({
@@ -75,22 +78,22 @@ export const NOTICES = {
   }),
   goalPaused: message({
     en:
-      "The goal is paused, so that plan mode can go on. " +
-      "To pursue it, leave plan mode and send /goal resume.",
+      "The goal is paused, so that the session stays in plan mode. " +
+      "To continue the goal, leave plan mode and send /goal resume.",
     zh: "为保持规划模式，目标已暂停。如需继续，请退出规划模式并发送 /goal resume。",
   }),
   mode: message({ en: "mode", zh: "模式" }),
   model: message({ en: "model", zh: "模型" }),
   thoughtLevel: message({ en: "thought level", zh: "思考强度" }),
   discarded: message({
-    en: "The connection to the model broke. Disregard its unfinished answer: it starts again.",
+    en: "The connection to the model broke. Ignore the unfinished answer: the model starts again.",
     zh: "与模型的连接中断。请忽略未完成的回答，模型将重新作答。",
   }),
   connectionBroke: message({ en: "The connection to the model broke.", zh: "与模型的连接中断。" }),
   stopIgnored: message({
     en: (seconds: number) =>
       "ZCode has not stopped the cancelled turn, which may still change files. " +
-      `It is restarted when the other sessions' turns end, or in ${seconds} s at most.`,
+      `ZCode will be restarted when the other sessions' turns end, or in ${seconds} s at most.`,
     zh: (seconds) =>
       "ZCode 尚未停止已取消的轮次，它可能仍在修改文件。" +
       `ZCode 将在其他会话的轮次结束后重启，最多等待 ${seconds} 秒。`,

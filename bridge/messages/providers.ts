@@ -4,7 +4,7 @@ import { message } from "./message.ts";
 export const PROVIDERS = {
   unclearUrl: message({
     en:
-      "ZCODE_BASE_URL is that of a provider which is switched off, so ZCODE_API_KEY may not be meant for it. " +
+      "ZCODE_BASE_URL belongs to a provider that is switched off, so ZCODE_API_KEY may be another provider's key. " +
       "Unset ZCODE_BASE_URL, or set ZCODE_PROVIDER=environment to use both.",
     zh:
       "ZCODE_BASE_URL 属于一个已停用的服务商，ZCODE_API_KEY 未必是它的密钥。" +
@@ -12,22 +12,22 @@ export const PROVIDERS = {
   }),
   stale: message({
     en:
-      "ZCODE_BASE_URL is stale (left over from another provider or plan), so it was passed over. " +
+      "ZCODE_BASE_URL is stale (left over from another provider or plan), so it was ignored. " +
       "Unset it, or switch to that provider in ZCode.",
     zh:
       "ZCODE_BASE_URL 已过时（是其他服务商或套餐遗留的），已忽略。" +
       "请取消该变量，或在 ZCode 中切换到该服务商。",
   }),
   unpaired: message({
-    en: "ZCODE_BASE_URL was passed over, since no key is known to be for it. Set ZCODE_API_KEY too to use it.",
+    en: "ZCODE_BASE_URL was ignored, since it has no key. Set ZCODE_API_KEY to use this URL.",
     zh: "没有与 ZCODE_BASE_URL 对应的密钥，已忽略该变量。如需使用，请同时设置 ZCODE_API_KEY。",
   }),
   pinned: message({
-    en: "ZCODE_BASE_URL was passed over, since ZCODE_PROVIDER names a saved provider. Unset one of them.",
+    en: "ZCODE_BASE_URL was ignored, since ZCODE_PROVIDER names a saved provider. Unset one of them.",
     zh: "ZCODE_PROVIDER 指定了已保存的服务商，因此忽略了 ZCODE_BASE_URL。请取消其中一个。",
   }),
   foreign: message({
-    en: "ANTHROPIC_API_KEY was passed over, since it may be another program's. To use it, set ZCODE_API_KEY.",
+    en: "ANTHROPIC_API_KEY was ignored, since it may be another program's key. To use it, set ZCODE_API_KEY.",
     zh: "ANTHROPIC_API_KEY 可能属于其他程序，已忽略。如需使用，请设置 ZCODE_API_KEY。",
   }),
   onlyOne: message({
@@ -112,7 +112,7 @@ export const PROVIDERS = {
   }),
   keyless: message({
     en: (id: string, path: string) =>
-      `The provider ${id} in ${path} has no key, so this ZCode could send it another provider's. ` +
+      `The provider ${id} in ${path} has no key, so this ZCode could send it another provider's key. ` +
       'Set its options.apiKey, to "none" if it needs no key.',
     zh: (id, path) =>
       `${path} 中的服务商 ${id} 没有密钥，当前版本的 ZCode 可能把其他服务商的密钥发给它。` +

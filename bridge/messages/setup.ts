@@ -3,7 +3,7 @@ import { listed, message } from "./message.ts";
 
 export const SETUP = {
   keyAsArgument: message({
-    en: "A key is never an argument: type it when asked, or use --key-stdin.",
+    en: "Do not pass the key as an argument: type it when asked, or use --key-stdin.",
     zh: "密钥不能作为命令行参数：请在提示时输入，或使用 --key-stdin。",
   }),
   whichProvider: message({ en: "Which provider?", zh: "请选择模型服务商" }),
@@ -50,13 +50,13 @@ export const SETUP = {
     zh: "密钥有效，但暂时无法使用。",
   }),
   untried: message({
-    en: "The key could not be tried, since the provider refuses the form of the test request.",
+    en: "The key could not be tested, since the provider rejects the format of the test request.",
     zh: "服务商不接受测试请求的格式，因此未能验证密钥。",
   }),
   seeHelp: message({ en: "See setup --help.", zh: "详见 setup --help。" }),
   cancelled: message({ en: "Nothing was stored.", zh: "未保存任何内容。" }),
   noTerminal: message({
-    en: "There is no terminal to ask at. Pipe the key in, with --key-stdin.",
+    en: "There is no terminal, so setup cannot ask for the key. Pass it on standard input, with --key-stdin.",
     zh: "当前不是交互式终端。请通过管道传入密钥，并加上 --key-stdin。",
   }),
   intro: message({
@@ -68,11 +68,12 @@ export const SETUP = {
     zh: (page) => `请登录已订阅套餐的账号，并创建密钥：\n${page}`,
   }),
   trying: message({
-    en: (url: string) => `Trying the key at ${url}`,
+    en: (url: string) => `Testing the key at ${url}`,
     zh: (url) => `正在通过 ${url} 验证密钥`,
   }),
   notStored: message({
-    en: (problem: string | undefined) => `${problem}\nThe key was not stored. --no-verify stores it untried.`,
+    en: (problem: string | undefined) =>
+      `${problem}\nThe key was not stored. --no-verify stores it without a test.`,
     zh: (problem) => `${problem}\n密钥未保存。加上 --no-verify 可跳过验证直接保存。`,
   }),
   tryAnother: message({
@@ -108,7 +109,7 @@ export const SETUP = {
   checkUrl: message({ en: "Check the base URL.", zh: "请检查接口地址。" }),
   notModel: message({
     en: (url: string, status: number, advice: string) =>
-      `${url} answered HTTP ${status}, with no model's reply. ${advice}`,
+      `${url} answered HTTP ${status}, but not with a model's reply. ${advice}`,
     zh: (url, status, advice) => `${url} 返回 HTTP ${status}，且内容不是模型的回复。${advice}`,
   }),
   unwritable: message({

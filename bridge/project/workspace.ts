@@ -1,9 +1,11 @@
 // Which folders ZCode may be sent to.
+
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { realpath, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { Failure } from "../core/failure.ts";
+import { TASK_ERRORS } from "../messages/task-errors.ts";
 
 const CONFIG_FILES = ["zcode.json", join(".zcode", "config.json")];
 /** ZCode reads this one in `cwd` only. */
@@ -19,10 +21,7 @@ export function isWithin(folder: string, path: string): boolean {
 export async function realFolder(named = ""): Promise<string> {
   const folder = resolve(named);
   if ((await stat(folder).catch(() => undefined))?.isDirectory()) return realpath(folder);
-  throw new Failure(
-    "invalid",
-    `cwd ${JSON.stringify(folder)} is not a folder. Pass the project's absolute path.`,
-  );
+  throw new Failure("invalid", TASK_ERRORS.notFolder(folder));
 }
 
 function realHome(): string {
@@ -39,7 +38,7 @@ export function refuseUnnamedHome(named: string | undefined, cwd: string): void 
   if (isAbsolute(named ?? "") || !isHomeOrRoot(cwd)) return;
   throw new Failure(
     "invalid",
-    `The server was started in ${cwd}, which is a home folder or a root, and no project. ` +
+    `The server was started in ${cwd}, which is a home folder or a root folder, not a project. ` +
       "Pass the project's absolute path as cwd.",
   );
 }
@@ -80,9 +79,5 @@ export function refuseProjectConfig(cwd: string): void {
     ...(cwd === realHome() ? [] : [join(cwd, SERVERS_FILE)]),
   ].find(existsSync);
   if (!config) return;
-  throw new Failure(
-    "invalid",
-    `ZCode would load ${config}, which can start programs and change permissions. ` +
-      "If you trust this project, set ZCODE_BRIDGE_TRUST_PROJECT_CONFIG=1 for the server.",
-  );
+  throw new Failure("invalid", TASK_ERRORS.untrusted(config));
 }

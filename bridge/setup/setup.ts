@@ -24,13 +24,13 @@ import { verify } from "./verify.ts";
 
 const HELP = `Usage: zcode-agent-help setup [options]
 
-Tries an API key with a tiny request, stores it for the bridges, and prints the settings for your editors.
+Tests an API key with a tiny request, stores it for the bridges, and prints the settings for your editors.
 
   --preset NAME   ${[...PRESETS.keys()].join(", ")}
   --base-url URL  The provider's address; needed by the last two presets
   --model ID      A model to offer, the default first; may be repeated; needed by the last two presets
   --key-stdin     Read the key from standard input, and ask nothing
-  --no-verify     Store the key without trying it
+  --no-verify     Store the key without testing it
 
 Exit codes: 0 stored, 1 not stored, 2 bad usage, 130 cancelled.`;
 

@@ -67,8 +67,8 @@ test("a code that was used with no Zed in sight is spent once Zed uses the token
 
 test("a cut link, a wrong code and a long paste each get a page, and the terminal's whole line signs in", async () => {
   const { link, code, visit, allow } = await signIn();
-  expect(await visit(link.slice(0, -20))).toBe("400 This link is cut or damaged");
-  expect(await allow({ code }, link.slice(0, 30))).toBe("400 This link is cut or damaged");
+  expect(await visit(link.slice(0, -20))).toBe("400 This link is incomplete or damaged");
+  expect(await allow({ code }, link.slice(0, 30))).toBe("400 This link is incomplete or damaged");
   expect(await allow({ code: "0123456789abcdef" })).toBe("403 Wrong code");
   expect(await allow({ code: code.repeat(100) })).toBe("413 That is too long for a code");
   expect(await allow({ code: `Sign-in code (works once): ${code}\r\n` })).toMatch(TOKEN);

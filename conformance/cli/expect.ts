@@ -23,7 +23,10 @@ export function expect(args: string[]): boolean {
   if (!source || !path || extra)
     throw new Error("expect takes a matrix and a list. Run zob-conformance expect MATRIX.json LIST.json.");
   const matrix = readWholeMatrix(source);
-  if (matrix.scenarios) throw new Error(`${source} judges its checks only in part. Run without --scenario.`);
+  if (matrix.scenarios)
+    throw new Error(
+      `${source} is from a run with --scenario, so its results are incomplete. Run without --scenario.`,
+    );
   const baseline = values.baseline === undefined ? undefined : readWholeMatrix(values.baseline);
   const reportOn = (marked: Matrix): Report =>
     assess(marked, baseline && compare(baseline, marked, new Set(builtInChecks())));
@@ -40,6 +43,6 @@ export function expect(args: string[]): boolean {
   const counts = `${expected.length - kept} added, ${earlier.expected.length - kept} removed, ${kept} kept`;
   const { passed, sentence } = reportOn(withKnown(matrix, expected)).verdict;
   console.log(logSafe(oneLine(`${path}: ${counts}. Read the reasons, and run with --expected ${path}.`)));
-  if (!passed) console.log(`No list can excuse the rest. ${sentence}`);
+  if (!passed) console.log(`The remaining failures cannot be listed as known. ${sentence}`);
   return passed;
 }

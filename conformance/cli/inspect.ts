@@ -70,7 +70,7 @@ export async function inspect(args: string[]): Promise<boolean> {
   if (results.some(({ status }) => status !== "skipped")) return publish(matrix);
   // A run that judges nothing fails, but here the comparison with the fake was the whole job.
   const report = assess(matrix);
-  const sentence = "Compared with the fake alone: no turn was played through the bridges.";
+  const sentence = "The traffic was only compared with the fake: no turn was replayed through the bridges.";
   writeReports(
     { ...report, verdict: { ...report.verdict, passed: true, sentence, next: undefined } },
     values.out,

@@ -86,7 +86,7 @@ export async function run(args: string[]): Promise<boolean> {
     throw new Error("--cwd needs --acp-command. An MCP server starts in the workspace that it reviews.");
   if (scenario && values.baseline)
     throw new Error(
-      "--scenario judges a check only in part, so it cannot be compared. Leave out --baseline, or use --only.",
+      "A run with --scenario has incomplete results, so it cannot be compared. Leave out --baseline, or use --only.",
     );
   if (live && against !== "real") throw new Error("--live needs the installed ZCode. Use --against real.");
   if (live) console.error("--live sends prompts to your own model provider, and so spends quota.");

@@ -72,6 +72,6 @@ export function selectSuites(
     return checks.length > 0 ? [{ ...played, checks }] : [];
   });
   if (selected.length === 0)
-    throw new Error("No chosen check judges a chosen scenario. Widen --only or --scenario.");
+    throw new Error("None of the chosen checks applies to the chosen scenarios. Widen --only or --scenario.");
   return selected;
 }

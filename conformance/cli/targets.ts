@@ -20,7 +20,7 @@ export function buildNamed(name: string): Build {
   if (build.id === name || namesBuildFile(name)) return build;
   if (build === BUILDS.at(-1)) {
     throw new Error(
-      `ZCode ${name} is newer than ${build.id}, the newest known build, so nothing was tried. Install it and use --against real, or give its build file.`,
+      `ZCode ${name} is newer than ${build.id}, the newest known build, so nothing was tested. Install it and use --against real, or give its build file.`,
     );
   }
   console.error(`No record of ZCode ${name}: using ${build.id}, the nearest earlier build.`);

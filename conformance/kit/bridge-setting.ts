@@ -17,7 +17,7 @@ function parseVariable(word: string): [string, string] {
     throw new Error("--env takes NAME=VALUE or NAME, with a name of letters, digits and underscores.");
   if (RESERVED.test(name)) throw new Error(`--env cannot set ${name}, since each scenario sets its own.`);
   const value = given ?? process.env[name];
-  if (value === undefined) throw new Error(`--env ${name}: it is not set here. Give ${name}=VALUE.`);
+  if (value === undefined) throw new Error(`--env ${name}: the variable is not set. Give ${name}=VALUE.`);
   return [name, value];
 }
 

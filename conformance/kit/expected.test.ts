@@ -45,7 +45,7 @@ test.each([
     "a failure on a build that is not listed",
     ["acp.finishes 0.18.0 fail acp.crash"],
     1,
-    "1 must check did not hold",
+    "1 must check failed",
   ],
   ["a failure in a new scenario", ["acp.finishes 0.16.1 fail acp.crash acp.text"], 1, "1. acp.text stopped"],
   ["a listed check that passes", ["acp.finishes 0.16.1 pass"], 1, "1 listed check no longer failed"],
@@ -55,7 +55,7 @@ test.each([
     1,
     "1 check: acp.cancel.b",
   ],
-  ["a listed check that broke", ["acp.cancel.a 0.18.0 error acp.cancel"], 1, "the harness broke"],
+  ["a listed check that broke", ["acp.cancel.a 0.18.0 error acp.cancel"], 1, "the test harness had an error"],
 ])("%s", async (_, rows, code, words) => {
   const ended = await judge(rows, "--expected expected-1.json");
   expect(ended).toMatchObject({ code, stdout: expect.stringContaining(words) });

@@ -18,9 +18,11 @@ const globs = z.array(glob).min(1).max(MAX_GLOBS);
 
 const entrySchema = z.strictObject({
   check: glob.describe("The id of a check, or a glob. Each check that it matches must fail."),
-  builds: globs.optional().describe("The columns on which it fails. Without it, all."),
-  scenarios: globs.optional().describe("The scenarios in which it fails. A failure in any other is new."),
-  reason: z.string().regex(/\S/, "Expected a reason").describe("Shown in the reports."),
+  builds: globs.optional().describe("The builds on which the check fails. Default: all."),
+  scenarios: globs
+    .optional()
+    .describe("The scenarios in which the check fails. A failure in any other scenario is not accepted."),
+  reason: z.string().regex(/\S/, "Expected a reason").describe("Why the check fails. The reports show it."),
 });
 
 export const expectedSchema = z.strictObject({

@@ -121,7 +121,7 @@ test.each([
   [
     "folder.json",
     changed({ files: { a: "", "a/b": "" } }),
-    "at files.a, Another path makes this one a folder",
+    "at files.a, Another path uses this one as a folder",
   ],
   ["later.json", changed({ formatVersion: 2 }), "needs a later zob-conformance"],
   ["id.json", changed({ id: "greeting" }), "at id, Expected acp."],

@@ -33,7 +33,7 @@ function toCheck(
     id,
     tier,
     feature,
-    sentence: sentence ?? `\`${id}\` goes as expected.`,
+    sentence: sentence ?? `\`${id}\` meets its expectations.`,
     source,
     ...rest,
   };
@@ -76,7 +76,7 @@ function idRegistry(kind: string, builtIn: { id: string }[]): (id: string, path:
   return (id, path) => {
     if (owners.has(id)) throw refusal(path, `${owners.get(id)} already has a ${kind} with the id ${id}`);
     if (owners.size >= builtIn.length + MAX_LOADED)
-      throw refusal(path, `it passes the limit of ${MAX_LOADED} ${kind}s`);
+      throw refusal(path, `it is over the limit of ${MAX_LOADED} ${kind}s`);
     owners.set(id, path);
   };
 }

@@ -44,7 +44,7 @@ function filesOf<Content extends z.ZodType>(content: Content): z.ZodRecord<z.Zod
     for (const path of paths) {
       const refuse = (message: string): void => context.addIssue({ code: "custom", path: [path], message });
       if (!isInside(path)) refuse("Expected a path inside the workspace, with forward slashes");
-      else if (folders.has(path)) refuse("Another path makes this one a folder");
+      else if (folders.has(path)) refuse("Another path uses this one as a folder");
     }
   });
 }
@@ -123,7 +123,7 @@ function scenarioWith(head: z.ZodRawShape): z.ZodType<Scenario> {
             .array(frame)
             .optional()
             .describe(
-              "`[{from?, to?, message, count?}]`. Each pattern must fit `count` frames, or at least one.",
+              "`[{from?, to?, message, count?}]`. Each pattern must match `count` frames, or at least one.",
             ),
         })
         .optional()

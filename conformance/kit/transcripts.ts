@@ -9,11 +9,11 @@ import { partySchema } from "./scenario-format.ts";
 
 export function transcriptSchema(): z.ZodType<PublicTranscript> {
   const frame = z.object({
-    from: partySchema,
-    to: partySchema,
+    from: partySchema.describe("The sender."),
+    to: partySchema.describe("The receiver."),
     link: z.int().describe("The index in `launches` of its process. Request ids are unique within one."),
     at: z.number().describe("Milliseconds since the scenario began."),
-    message: z.record(z.string(), z.unknown()),
+    message: z.record(z.string(), z.unknown()).describe("The message, as parsed JSON."),
     text: z.string().optional().describe("A line that was not a JSON object. Its message is empty."),
   });
   const exit = z.object({ code: z.int().nullable(), signal: z.string().nullable() });
@@ -21,7 +21,7 @@ export function transcriptSchema(): z.ZodType<PublicTranscript> {
     formatVersion: z.literal(1),
     scenario: z.string().describe("The scenario's id."),
     script: scriptSchema().describe("What the model did."),
-    workspace: z.string().describe("The folder in which it ran."),
+    workspace: z.string().describe("The folder in which the scenario ran."),
     frames: z.array(frame).describe("Each protocol message in order, with its `from`, `to` and `message`."),
     launches: z
       .array(
@@ -33,7 +33,7 @@ export function transcriptSchema(): z.ZodType<PublicTranscript> {
         }),
       )
       .describe("One `{party, args, stderr, exit?}` for each process."),
-    files: z.record(z.string(), z.string()).describe("The workspace's text at the end."),
+    files: z.record(z.string(), z.string()).describe("The text of each file in the workspace at the end."),
     stopped: z.string().optional().describe("Why the scenario did not reach its end."),
   });
 }

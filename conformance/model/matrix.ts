@@ -37,7 +37,7 @@ const fingerprintSchema = z.object({
 });
 
 const columnSchema = z.object({
-  id: name,
+  id: name.describe("The column's name."),
   evidence: z
     .enum(["live", "captured", "reconstructed"])
     .describe("A real ZCode ran, a recording of one was replayed, or a fake answered."),
@@ -46,14 +46,11 @@ const columnSchema = z.object({
 });
 
 const checkInfoSchema = z.object({
-  /** Starts with its suite: `acp.cancel.stop-reason`. */
-  id: name,
+  id: name.describe("Starts with its suite, as in `acp.cancel.stop-reason`."),
   tier: z.enum(["must", "should"]).describe("With no baseline, only a failed `must` check fails the run."),
-  /** The row of the short table that this check counts towards. Suites may share one. */
-  feature: name,
-  /** For people only: nothing may depend on its wording. */
-  sentence: z.string(),
-  source: z.string(),
+  feature: name.describe("The check's row in the table of features. Suites may share a feature."),
+  sentence: z.string().describe("What must be true. It is for people: its wording may change."),
+  source: z.string().describe("Where the rule is written."),
   subjects: names.optional().describe("The methods, fields, tools and values that the check is about."),
 });
 
@@ -102,9 +99,11 @@ const failureSchema = z.object({
 });
 
 const resultSchema = z.object({
-  check: name,
+  check: name.describe("The id of a check."),
   target: name.describe("The id of a target, or `any` for a suite that needs no ZCode."),
-  status: z.enum(STATUSES),
+  status: z
+    .enum(STATUSES)
+    .describe("`error` is a fault of the harness. `unsupported` means that the build lacks the feature."),
   playedOn: name
     .optional()
     .describe("The build on which the deciding scenario ran, if it was not the target."),

@@ -27,8 +27,8 @@ const USERS: Record<string, string> = {
   zed: "users of the Zed gateway",
 };
 
-const STALE_SENTENCE = "What is listed as a known failure now passes";
-const STALE_STEP = "Take it off the list, or narrow its entry. `zob-conformance expect` does both.";
+const STALE_SENTENCE = "A check that is listed as a known failure now passes";
+const STALE_STEP = "Remove it from the list, or narrow its entry. `zob-conformance expect` does both.";
 
 /** Accepts a failure that is listed as known or is in the baseline. Never accepts a harness error. */
 export function assess(judged: Matrix, comparison?: Comparison): Report {
@@ -178,7 +178,7 @@ function whyEmpty({ results, shard }: Matrix, comparison: Comparison | undefined
     decisive.filter(({ status }) => status !== "skipped" && status !== "error").map(({ target }) => target),
   );
   if (judged.size === 0)
-    return shard && results.length === 0 ? "this shard is empty" : "nothing could be judged";
+    return shard && results.length === 0 ? "this shard is empty" : "nothing could be tested";
   const pairs = comparison?.pairs.filter(({ after }) => judged.has(after));
   const isApart =
     pairs?.every(({ shared }) => shared === 0) || pairs?.some(({ before, shared }) => before && shared === 0);
@@ -195,8 +195,8 @@ function whyFailed(blocking: BlockingResult[], comparison: Comparison | undefine
   if (setbacks.length > 0) return `against the baseline, ${setbacks.join(", ")}`;
   const must = blocking.filter(({ check }) => check.tier === "must");
   const failures = must.filter(({ status }) => status === "fail");
-  if (failures.length > 0) return `${plural(checkCount(failures), "must check")} did not hold`;
-  if (must.length > 0) return `the harness broke on ${plural(checkCount(must), "must check")}`;
+  if (failures.length > 0) return `${plural(checkCount(failures), "must check")} failed`;
+  if (must.length > 0) return `the test harness had an error in ${plural(checkCount(must), "must check")}`;
   return blocking.length > 0 ? `${plural(checkCount(blocking), "check")} could not run` : undefined;
 }
 
@@ -209,7 +209,7 @@ function passSentence(
   const held = comparison ? "nothing regressed against the baseline" : "no must check failed";
   const known = accepted.length > 0 ? `, apart from ${plural(checkCount(accepted), "known failure")}` : "";
   const rest = plural(problems, comparison ? "check" : "should check");
-  return `Passed: ${held}${known}${problems > 0 ? `, but ${rest} did not hold` : ""}.`;
+  return `Passed: ${held}${known}${problems > 0 ? `, but ${rest} failed` : ""}.`;
 }
 
 function adviceOf(passed: boolean, causes: Cause[], { pairs }: Comparison): string | undefined {
@@ -239,7 +239,7 @@ function affectedBy(blocking: BlockingResult[], results: CheckResult[]): string 
     return `direct clients of ZCode, and editor or MCP users, since the bridges use ${names}`;
   }
   if (blocking.some(({ lacks }) => lacks))
-    return "direct clients of ZCode, and perhaps editor and MCP users, since the bridges use what is gone";
+    return "direct clients of ZCode, and perhaps editor and MCP users, since the bridges use something that was removed";
   if (unknown.length > 0)
     return `direct clients of ZCode, and perhaps ${listed(unknown)}, whose checks were not run`;
   return "direct clients of ZCode, and no user of the bridges as far as their checks show";
@@ -271,8 +271,8 @@ function untestedIn(results: CheckResult[], comparison: Comparison | undefined):
     [unreached, "that could not run"],
     [skipped, `skipped (${abridged(reasons, 3).join("; ")})`],
     [leftOut, "of the baseline left out"],
-    [changes.filter(({ kind }) => kind === "revised"), "not compared, which this release judges differently"],
-    [unmatched, "not compared, which the baseline lacks"],
+    [changes.filter(({ kind }) => kind === "revised"), "not compared (changed in this release)"],
+    [unmatched, "not compared (not in the baseline)"],
   ];
   return [
     ...untestedFeatures(results, skipped),
@@ -285,7 +285,7 @@ function untestedIn(results: CheckResult[], comparison: Comparison | undefined):
 
 function nextStep([cause]: Cause[], comparison: Comparison | undefined): string {
   if (!cause)
-    return "Choose suites, checks and shards so that something is judged, and is in the baseline if there is one.";
+    return "Choose suites, checks and shards so that at least one check runs. With a baseline, that check must be in the baseline too.";
   const command = cause.results.find(({ failure }) => failure?.command)?.failure?.command;
   const repeat = command ? ` Repeat it with \`${command}\`` : "";
   if (comparison && cause.side === "zcode") {
@@ -295,7 +295,7 @@ function nextStep([cause]: Cause[], comparison: Comparison | undefined): string 
     bridge: "Fix the bridge.",
     client: "Fix the client.",
     zcode: "Try another build of ZCode.",
-    harness: "Look at the set-up of this run.",
+    harness: "Check the set-up of this run.",
   };
   return `${steps[cause.side]}${repeat}`;
 }

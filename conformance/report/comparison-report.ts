@@ -6,7 +6,7 @@ import { CHANGES, type SavedComparison } from "./verdict.ts";
 
 const MAX_WHY = 240;
 
-export const NO_CHANGE = "No check changed, and the protocol did not drift.";
+export const NO_CHANGE = "No check changed, and the protocol did not change.";
 
 export interface ChangeList {
   heading: string;

@@ -70,7 +70,7 @@ export function failureText({ check, reason, known, flaky, failure = flaky }: Ch
     source: check.source,
     reason,
     known,
-    flaky: flaky && `it failed in one of two plays of ${flaky.scenario}`,
+    flaky: flaky && `it failed in one of two runs of ${flaky.scenario}`,
     "at fault": failure && SIDES[failure.side],
     because: failure?.incident?.sentence,
     scenario: failure?.scenario,

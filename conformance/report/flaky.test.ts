@@ -22,7 +22,7 @@ test("a flaky check is no regression, and every report shows it with its evidenc
     flaky: [{ check: "acp.text.exact", target: "real" }],
   });
   for (const render of [terminalReport, markdownReport, htmlReport, junitReport]) {
-    expect(render(report)).toMatch(/flaky.*one of two plays/is);
+    expect(render(report)).toMatch(/flaky.*one of two runs/is);
     expect(render(report)).toContain(failure.actual);
   }
 });
@@ -50,6 +50,6 @@ test("the terminal shows one flaky play in full only once", () => {
   const matrix = matrixOf({ real: { "acp.a.one": "pass", "acp.a.two": "pass" } });
   const results = matrix.results.map((result) => ({ ...result, flaky: failure }));
   const text = terminalReport(assess({ ...matrix, results }));
-  expect(text).toContain("acp.a.one and acp.a.two failed in one of two plays");
+  expect(text).toContain("acp.a.one and acp.a.two failed in one of two runs");
   expect(text.match(/^FLAKY/gm)).toHaveLength(1);
 });

@@ -20,7 +20,7 @@ function caseOf(result: CheckResult, cause: string | undefined): TestCase {
     return {
       ...names,
       element: "skipped",
-      message: "flaky: it failed in one of two plays",
+      message: "flaky: it failed in one of two runs",
       body: failureText(result),
     };
   if (status === "pass") return blocks ? { ...names, element: "failure", message: cause } : names;

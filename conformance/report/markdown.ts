@@ -99,7 +99,7 @@ export function markdownReport(report: Report): string {
     if (!build) continue;
     const count = plural(new Set(results.map(({ check }) => check)).size, "check");
     evidence.push(
-      `- Scenarios that do not depend on the build were played only on ${escaped(build)}. They decide ${count} in the other built-in columns.`,
+      `- Scenarios that do not depend on the build ran only on ${escaped(build)}. They decide ${count} in the other built-in columns.`,
     );
   }
   const blocks = [

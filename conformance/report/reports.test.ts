@@ -13,11 +13,14 @@ test.each([
   [{ a: { "acp.a.b": "pass", "acp.a.c": "skipped" } }, "Passed: no must check failed."],
   [{ a: { "acp.a.b": "unsupported" } }, "Passed: no must check failed."],
   [{ any: { "zed.a.b": "pass" } }, "Passed: no must check failed."],
-  [{ a: { "acp.a.advice": "fail" } }, "Passed: no must check failed, but 1 should check did not hold."],
-  [{ a: { "acp.a.b": "fail" }, b: { "acp.a.b": "fail" } }, "Failed: 1 must check did not hold."],
-  [{ a: { "acp.a.b": "pass", "acp.a.c": "error" } }, "Failed: the harness broke on 1 must check."],
-  [{ a: { "acp.a.b": "skipped" }, any: { "zed.a.b": "pass" } }, "Failed: nothing could be judged."],
-  [{}, "Failed: nothing could be judged."],
+  [{ a: { "acp.a.advice": "fail" } }, "Passed: no must check failed, but 1 should check failed."],
+  [{ a: { "acp.a.b": "fail" }, b: { "acp.a.b": "fail" } }, "Failed: 1 must check failed."],
+  [
+    { a: { "acp.a.b": "pass", "acp.a.c": "error" } },
+    "Failed: the test harness had an error in 1 must check.",
+  ],
+  [{ a: { "acp.a.b": "skipped" }, any: { "zed.a.b": "pass" } }, "Failed: nothing could be tested."],
+  [{}, "Failed: nothing could be tested."],
 ])("the verdict on %j is: %s", (statuses, sentence) => {
   expect(assess(matrixOf(statuses)).verdict).toMatchObject({
     sentence,

@@ -35,7 +35,7 @@ export const MARKS = {
   skipped: { symbol: "○", meaning: "not run" },
   warning: { symbol: "!", meaning: "a check fails or is flaky, but the run does not fail for it" },
   fail: { symbol: "✗", meaning: "fails the run" },
-  error: { symbol: "?", meaning: "the harness broke" },
+  error: { symbol: "?", meaning: "error in the test harness" },
 } as const;
 
 export type Mark = keyof typeof MARKS;
@@ -43,7 +43,7 @@ export type Mark = keyof typeof MARKS;
 export const EVIDENCE: Record<Evidence, string> = {
   live: "a real ZCode ran",
   captured: "a recording of a real ZCode was replayed",
-  reconstructed: "a stand-in built from documentation and source; no real ZCode ran",
+  reconstructed: "a fake built from documentation and source; no real ZCode ran",
 };
 
 export function groupBy<T, K>(items: T[], keyOf: (item: T) => K): Map<K, [T, ...T[]]> {

@@ -26,13 +26,13 @@ function protocolChanges({ comparison }: Verdict): string | undefined {
   return abridged(breaking, MAX_BREAKING).join("; ") || undefined;
 }
 
-/** The checks that failed in only one of two plays, and what happened in that play. */
+/** The checks that failed in only one of two runs, and what happened in that play. */
 function flakyChecks({ results }: Matrix): string | undefined {
   const flakes = results.flatMap(({ check, flaky }) => (flaky ? { check, ...flaky } : []));
   const told = [...groupBy(flakes, ({ scenario }) => scenario)].map(([scenario, own]) => {
     const checks = listed(abridged([...new Set(own.map(({ check }) => check))], 3));
     const incident = own.find((flake) => flake.incident)?.incident;
-    return `${checks} failed in one of two plays of ${scenario}${incident ? ` (${incident.sentence})` : ""}`;
+    return `${checks} failed in one of two runs of ${scenario}${incident ? ` (${incident.sentence})` : ""}`;
   });
   return abridged(told, MAX_FLAKY).join("; ") || undefined;
 }

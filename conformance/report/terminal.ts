@@ -53,7 +53,7 @@ export function terminalReport(report: Report): string {
     verdict.comparison && comparisonReport(verdict.comparison, TEXT),
     ...inFull,
     inBrief.length > 0 &&
-      ["Also, in full in matrix.html:", ...abridged(inBrief, MAX_FAILURES_IN_BRIEF)].join("\n"),
+      ["More failures, with details in matrix.html:", ...abridged(inBrief, MAX_FAILURES_IN_BRIEF)].join("\n"),
     targetTable(report),
     skipReasons(matrix),
     oneLine(`${tally(matrix.results)}. ${runFacts(matrix).join(" ")}`),

@@ -9,7 +9,7 @@ export const CHANGES = {
   vanished: { heading: "Vanished", setback: "vanished" },
   recovered: { heading: "Recovered", setback: undefined },
   added: { heading: "New", setback: undefined },
-  revised: { heading: "Judged differently by this release", setback: undefined },
+  revised: { heading: "Changed by this release", setback: undefined },
   untested: { heading: "Not tested this time", setback: undefined },
 } as const;
 

@@ -73,7 +73,7 @@ test.each([
   [changing({ adds: { method: [] } }), 'at facts[0].adds, Unrecognized key: "method"'],
   [changing({ adds: { flags: ["fast"] } }), 'Expected a name such as "--verbose"'],
   [changing({ removes: { methods: ["session/snd"] } }), '"session/snd" from the methods, which no build has'],
-  [changing({ removes: { params: ["session/snd content"] } }), "of a method that no build has"],
+  [changing({ removes: { params: ["session/snd content"] } }), "belongs to a method that no build has"],
 ])("bad file %# is refused in one line that names it and the cause", (content, cause) => {
   const path = saved({ "build.json": content });
   expect(() => resolveBuild(path)).toThrow(cause);

@@ -78,7 +78,7 @@ function checkNames(file: BuildFile, base: Build | undefined): void {
   const stray = file.facts
     .flatMap(({ adds, removes }) => [...(adds?.params ?? []), ...(removes?.params ?? [])])
     .find((param) => param.includes(" ") && !methods.has(param.replace(/ .*/, "")));
-  if (stray) throw new Error(`the param "${stray}" is of a method that no build has`);
+  if (stray) throw new Error(`the param "${stray}" belongs to a method that no build has`);
 }
 
 class BuildFileError extends Error {}

@@ -17,7 +17,7 @@ function openLog(path: string, header: Header): number {
   if (start.length === 0) writeSync(file, `${JSON.stringify(header)}\n`);
   else if (!start.subarray(0, readSync(file, start, { position: 0 })).includes(`"source":"${LOG_SOURCE}"`)) {
     closeSync(file);
-    throw new Error("it holds something else, and is left as it is");
+    throw new Error("the file is not a log, so it was not changed");
   }
   return file;
 }

@@ -45,7 +45,7 @@ test.each([
   [withSteps({ type: "text", text: "a", repeat: 1e8 }), "steps[0].repeat, Too big"],
   [
     withSteps({ type: "text", text: "a".repeat(1000), repeat: 1e6 }),
-    "passes the limit of 268435456 characters",
+    "is over the limit of 268435456 characters",
   ],
   [JSON.parse(`${"[".repeat(5000)}${"]".repeat(5000)}`), "nested deeper than 64 levels"],
 ])("refusal %# names the place and the cause", (script, message) => {

@@ -29,7 +29,7 @@ export function scriptSchema(): z.ZodObject<{ [Key in keyof Script]-?: z.ZodType
     })
     .refine(
       ({ text, repeat = 1 }) => ([text].flat().join(" ").length + 1) * repeat <= LIMITS.speech,
-      `The repeated text passes the limit of ${LIMITS.speech} characters`,
+      `The repeated text is over the limit of ${LIMITS.speech} characters`,
     );
   const todo = z.strictObject({
     content: words,
@@ -125,7 +125,7 @@ export function scriptSchema(): z.ZodObject<{ [Key in keyof Script]-?: z.ZodType
       .array(
         z.strictObject({
           when: words.optional().describe("The turn answers prompts that contain this text."),
-          steps,
+          steps: steps.describe("What the model does in this turn, in order."),
         }),
       )
       .describe("What the model does, turn by turn."),
@@ -154,7 +154,8 @@ export function scriptSchema(): z.ZodObject<{ [Key in keyof Script]-?: z.ZodType
           )
           .optional(),
       })
-      .optional(),
+      .optional()
+      .describe("Faults of the whole process, such as a slow start."),
   });
 }
 

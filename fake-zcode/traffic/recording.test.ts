@@ -46,7 +46,10 @@ test.each([
   [[HEADER, LAUNCH, '{"toString":1}'], "r:3: a line has exactly one of the keys"],
   [[HEADER, LAUNCH, '{"zcode":{},"client":{}}'], "r:3: a line has exactly one of the keys"],
   [[HEADER, '{"launch":["a",1]}'], "r:2: launch.1:"],
-  [[HEADER, LAUNCH, `{"zcode":${"[".repeat(1e5)}${"]".repeat(1e5)}}`], "r:3: nested past the limit of 200"],
+  [
+    [HEADER, LAUNCH, `{"zcode":${"[".repeat(1e5)}${"]".repeat(1e5)}}`],
+    "r:3: nested deeper than the limit of 200",
+  ],
 ])("names the line and the cause of fault %#", (lines, message) => {
   expect(() => parseRecording(lines.join("\n"), "r")).toThrow(message);
 });

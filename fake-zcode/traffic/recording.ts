@@ -35,11 +35,15 @@ const trafficSchema = z.union([z.record(z.string(), z.unknown()), z.string()]);
 export const LINE_SCHEMAS = {
   launch: z
     .array(z.string())
-    .describe("The arguments of a ZCode process. It owns the lines up to the next `launch`."),
+    .describe("The arguments of a ZCode process. The lines up to the next `launch` belong to that process."),
   client: trafficSchema.describe("A frame from the client, or the text of a line that is not a JSON object."),
-  zcode: trafficSchema.describe("The same, from ZCode."),
+  zcode: trafficSchema.describe("A frame from ZCode, or the text of a line that is not a JSON object."),
   stderr: z.string().describe("A line of ZCode's stderr."),
-  exit: z.int().min(0).max(255).describe("Its exit code. Without one, it exits 0 when its stdin ends."),
+  exit: z
+    .int()
+    .min(0)
+    .max(255)
+    .describe("The process's exit code. Without this line, the process exits 0 when its stdin ends."),
 };
 
 export type Header = z.infer<typeof headerSchema>;
@@ -92,7 +96,7 @@ export function* jsonLines(text: string, name: string): Generator<JsonLine> {
     }
     if (!isObject(value)) throw faultAt(name, line, "not a JSON object");
     if (nestsDeeper(value, MAX_NESTING))
-      throw faultAt(name, line, `nested past the limit of ${MAX_NESTING} levels`);
+      throw faultAt(name, line, `nested deeper than the limit of ${MAX_NESTING} levels`);
     yield [value, line];
   }
 }

@@ -1,6 +1,9 @@
 // Decides what a task may do: by the user's settings where they tell, else by asking.
+
 import type { Answer, Ask, Question, ToolCall } from "../../core/events.ts";
 import { Failure } from "../../core/failure.ts";
+import { sentences } from "../../messages/message.ts";
+import { TASK_ERRORS } from "../../messages/task-errors.ts";
 import type { Services } from "../runner.ts";
 import { isAllowed } from "./allow-list.ts";
 import { areaOf } from "./files/area.ts";
@@ -11,9 +14,6 @@ import type { Decision, Requests } from "./requests.ts";
 
 const MAX_REFUSALS_KEPT = 50;
 const MAX_REFUSAL_LENGTH = 200;
-
-const NOBODY_ANSWERED = "Nobody answered.";
-const HOW_TO_ALLOW = "To run a command unasked, the user can add it to the server's ZCODE_BRIDGE_ALLOW.";
 
 /** The run that the approvals are for. */
 export interface RunContext {
@@ -120,7 +120,7 @@ export class Approvals {
     for (const { question, options } of questions) {
       const asked = { question: this.mask(question), options: options.map(({ label }) => this.mask(label)) };
       const decision = await this.run.requests.put({ type: "question", tool: call.name, ...asked }, signal);
-      if (typeof decision !== "object") return this.refuse(call, NOBODY_ANSWERED);
+      if (typeof decision !== "object") return this.refuse(call, TASK_ERRORS.nobodyAnswered());
       answers.push([decision.answer]);
     }
     return { type: "questions", answers };
@@ -132,11 +132,10 @@ export class Approvals {
   ): string {
     if (decision === "denied") return "Denied.";
     if (decision !== "unanswered") return "The request was withdrawn before it was answered.";
-    const advice = command === undefined ? "" : ` ${HOW_TO_ALLOW}`;
-    const wish =
-      command === undefined ? `use ${tool}` : `run ${JSON.stringify(cut(command, MAX_REFUSAL_LENGTH))}`;
-    this.unanswered ??= `Nobody answered the request to ${wish}, so the work may be incomplete.${advice}`;
-    return NOBODY_ANSWERED + advice;
+    const advice = command && TASK_ERRORS.howToAllow();
+    const quoted = command && JSON.stringify(cut(command, MAX_REFUSAL_LENGTH));
+    this.unanswered ??= sentences(TASK_ERRORS.unanswered(tool, quoted), advice);
+    return sentences(TASK_ERRORS.nobodyAnswered(), advice);
   }
 
   private addRefusal({ tool, command, path, input, reason }: Refusal): void {

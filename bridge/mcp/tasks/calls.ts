@@ -116,7 +116,7 @@ export class TaskCalls {
     if (allow && !isQuestion && host.elicitation)
       throw new Failure(
         "rejected",
-        "In this host only the user can allow a call. Poll the task: that asks them.",
+        "In this host only the user can allow a call. Poll the task, and the server will ask the user.",
       );
     const yes: Decision = isQuestion ? { answer: answer ?? "" } : forTask ? "task" : "once";
     requests.settle(requestId, allow === false ? "denied" : yes);

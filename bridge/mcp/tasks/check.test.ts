@@ -119,7 +119,7 @@ describe("check", () => {
     const running = await task({ check: 'node -e "setInterval(() => {}, 1000)"', waitSeconds: 0 });
     await reaches(running, { activity: "Running the check" });
     const { check } = await cancel({ taskId: running.taskId });
-    expect(check).toMatchObject({ passed: false, output: "It did not run to its end." });
+    expect(check).toMatchObject({ passed: false, output: "The check did not finish." });
   });
 
   test("setup runs once", async () => {

@@ -9,8 +9,8 @@ import { start, write } from "./tasks.test-support.ts";
 
 const PROGRAM = fileURLToPath(new URL("../../../dist/zcode-agent-help.js", import.meta.url));
 
-function commandLine(taskDir) {
-  const env = { PATH: process.env.PATH, HOME: folderWith(), ZCODE_BRIDGE_TASK_DIR: taskDir };
+function commandLine(taskDir, LANG = "C") {
+  const env = { PATH: process.env.PATH, HOME: folderWith(), ZCODE_BRIDGE_TASK_DIR: taskDir, LANG };
   return (...args) =>
     new Promise((resolve) =>
       execFile(process.execPath, [PROGRAM, "tasks", ...args], { env }, (error, stdout, stderr) =>
@@ -39,6 +39,18 @@ test("a person lists, reads, applies, discards and cleans tasks with no server",
   expect(JSON.parse(await tasks("list", "--json")).tasks).toMatchObject([
     { taskId: third.taskId, unapplied: 1 },
   ]);
+});
+
+test("text and errors follow the locale, and JSON does not", async () => {
+  const { cwd, task, taskDir, stop } = await start([[write("new.txt"), say("Done.")]]);
+  const { taskId } = await task();
+  await stop();
+  const [english, chinese] = [commandLine(taskDir), commandLine(taskDir, "zh_CN.UTF-8")];
+  expect(await chinese()).toContain("completed  1 个文件未应用");
+  expect(await chinese("show", taskId)).toMatch(/修改的文件：\n {2}new.txt.*ZCode 的回答：\nDone/s);
+  expect(await chinese("show", taskId, "--json")).toBe(await english("show", taskId, "--json"));
+  writeFiles(cwd, { "new.txt": "mine\n" });
+  expect(await chinese("apply", taskId)).toMatch(/^exit 1: .*未应用任何修改.*冲突：new.txt。/);
 });
 
 test.each([

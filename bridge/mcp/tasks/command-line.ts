@@ -1,9 +1,11 @@
 // `zcode-agent-help tasks`: lets a person take over the tasks that agents have left, with no server running.
+
 import { createReadStream } from "node:fs";
 import { readFile } from "node:fs/promises";
 import type { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { parseArgs } from "node:util";
+import { TASKS } from "../../messages/tasks.ts";
 import { isSpare } from "./room.ts";
 import { stateText } from "./state-text.ts";
 import type { StoredTasks } from "./stored-tasks.ts";
@@ -11,13 +13,13 @@ import type { TaskListing } from "./tools.ts";
 
 const HELP = `Usage: zcode-agent-help tasks [COMMAND] [--json]
 
-Works on the tasks that agents have given to ZCode. It needs no running server.
+Manages the tasks that agents have given to ZCode. No server needs to be running.
 
-  list          Every task, newest first, and how many of its files are not applied (the default)
-  show ID       A task's status, check, changed files, commands and answer
-  diff ID       Its changes, as a patch for git apply
-  apply ID      Bring its changes into your files: all of them, or none
-  discard ID    Delete it, with all that is not applied
+  list          List every task, newest first, with its number of unapplied files (the default)
+  show ID       Show a task's status, check, changed files, commands and answer
+  diff ID       Print a task's changes, as a patch for git apply
+  apply ID      Apply a task's changes to your files: all of them, or none
+  discard ID    Delete a task, and its unapplied changes
   clean         Delete every task that has ended and has nothing left to apply
 
   --cwd FOLDER  For apply: where the project is now, if it has moved
@@ -38,9 +40,9 @@ export async function runTasksCommand(args: string[], tasks: StoredTasks, stdout
   if (values.help) return void stdout.write(HELP);
   const takesId = ["show", "diff", "apply", "discard"].includes(command);
   if (!takesId && command !== "list" && command !== "clean")
-    throw new UsageError(`Unknown command "tasks ${command}". See zcode-agent-help tasks --help.`);
+    throw new UsageError(TASKS.unknownCommand(command));
   if (extra.length > 0 || takesId !== (id !== undefined))
-    throw new UsageError(`"tasks ${command}" takes ${takesId ? "one task id" : "no argument"}.`);
+    throw new UsageError(TASKS.wrongArguments(command, takesId));
   await tasks.recover();
   if (command === "diff") return printPatch(tasks, id ?? "", Boolean(values.json), stdout);
   const { json, text } = await outputOf(tasks, command, id ?? "", values.cwd);
@@ -74,13 +76,13 @@ async function outputOf(tasks: StoredTasks, command: string, id: string, cwd?: s
   }
   if (command === "apply") {
     const applied = await tasks.apply(id, cwd);
-    const text = applied.length > 0 ? `Applied:\n${lines(applied)}` : "The task has nothing to apply.\n";
+    const text = applied.length > 0 ? `${TASKS.applied()}\n${lines(applied)}` : `${TASKS.nothingToApply()}\n`;
     return { json: { taskId: id, applied }, text };
   }
   const discarded = command === "discard" ? [(await tasks.discard(id)).taskId] : await clean(tasks);
   return {
     json: { discarded },
-    text: discarded.length > 0 ? `Discarded:\n${lines(discarded)}` : "No task was discarded.\n",
+    text: discarded.length > 0 ? `${TASKS.discarded()}\n${lines(discarded)}` : `${TASKS.noneDiscarded()}\n`,
   };
 }
 
@@ -114,17 +116,11 @@ async function printPatch(
 
 function listingText({ tasks, damaged = [] }: TaskListing): string {
   const entries = tasks.map(({ taskId, status, access, prompt, cwd, createdAt, unapplied, projectGone }) => {
-    const count = unapplied === 1 ? "1 file" : `${unapplied} files`;
-    const left =
-      unapplied === undefined
-        ? "cannot be read"
-        : unapplied > 0
-          ? `${count} not applied`
-          : "nothing to apply";
+    const left = unapplied === undefined ? TASKS.unreadable() : TASKS.unapplied(unapplied);
     const facts = [taskId, createdAt.slice(0, 10), status, access === "worktree" ? left : access];
-    return `${facts.join("  ")}\n${lines([cwd + (projectGone ? " (gone)" : ""), prompt.replace(/\s+/g, " ")])}`;
+    return `${facts.join("  ")}\n${lines([projectGone ? TASKS.gone(cwd ?? "") : (cwd ?? ""), prompt.replace(/\s+/g, " ")])}`;
   });
-  return [...entries, ...damaged.map((reason) => `${reason}\n`)].join("\n") || "There are no tasks.\n";
+  return [...entries, ...damaged.map((reason) => `${reason}\n`)].join("\n") || `${TASKS.none()}\n`;
 }
 
 function lines(items: string[]): string {

@@ -15,7 +15,7 @@ async function formIn(hostName, command) {
 test("Claude Code gets one line, since it wraps no other message", async () => {
   const form = await formIn("claude-code", "make\nmake\u2028install");
   expect(form).toMatchObject({
-    message: "ZCode wants to run this command, in no sandbox: make ⏎ make\\u{2028}install",
+    message: "ZCode wants to run this command, without a sandbox: make ⏎ make\\u{2028}install",
     description: `Task ${form.taskId}, in a copy of ${form.cwd}`,
     enum: ["Allow once", "Allow for this task", "Deny"],
     default: "Allow once",
@@ -51,7 +51,7 @@ describe("a command whose end a host would hide", () => {
     ["another", tall],
   ])("is an ordinary one in %s, which has room", async (hostName, command) => {
     expect(await formIn(hostName, command)).toMatchObject({
-      message: `ZCode wants to run this command, in no sandbox:\n\n${command}`,
+      message: `ZCode wants to run this command, without a sandbox:\n\n${command}`,
       default: "Allow once",
     });
   });

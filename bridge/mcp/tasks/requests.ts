@@ -13,7 +13,9 @@ export function noSuchRequest(requestId: string, waiting?: Request): Failure {
   return new Failure(
     "not_found",
     `The task does not wait for request ${JSON.stringify(requestId)}. ` +
-      (waiting ? `It waits for ${waiting.requestId}.` : "It was settled, or has lapsed. Poll the task."),
+      (waiting
+        ? `It waits for ${waiting.requestId}.`
+        : "The request was answered, or has expired. Poll the task."),
   );
 }
 

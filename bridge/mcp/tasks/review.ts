@@ -14,7 +14,7 @@ export async function taskChanges(
   if (request.scope || request.base || request.head)
     throw new Failure(
       "invalid",
-      "taskId names what to review, and so do scope, base and head. Pass one kind.",
+      "taskId cannot be combined with scope, base or head. Each of them chooses what to review.",
     );
   const task = await tasks.exclusively(() => tasks.repair(taskId));
   const { base } = task.record;

@@ -1,5 +1,7 @@
 // How many tasks the folder keeps. Only a task with nothing left to apply makes way for a new one.
+
 import { Failure } from "../../core/failure.ts";
+import { TASK_ERRORS } from "../../messages/task-errors.ts";
 import { hasUnfinishedApply } from "./files/apply.ts";
 import { resultOf } from "./files/changes.ts";
 import { needsUpgrade } from "./files/upgrade.ts";
@@ -30,10 +32,5 @@ export async function makeRoom(store: TaskStore, needsWorktree: boolean): Promis
   const limit = needsWorktree ? MAX_WORKTREES : MAX_OTHERS;
   if (rivals.length < limit) return;
   for (const task of rivals) if (await isSpare(task)) return store.remove(task);
-  throw new Failure(
-    "busy",
-    `The limit of ${limit} tasks of this kind is reached, and each is running or holds work. Discard one with ` +
-      `zcode_task_cancel, or apply one. The oldest is ${rivals[0]?.id}, of ${rivals[0]?.record.cwd}. ` +
-      "`zcode-agent-help tasks list` shows them all.",
-  );
+  throw new Failure("busy", TASK_ERRORS.tooMany(limit, rivals[0]?.id, rivals[0]?.record.cwd));
 }

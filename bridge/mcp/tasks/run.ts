@@ -1,7 +1,9 @@
 // A task while this server runs it: from a prompt to its outcome, with all of it kept in the task's record.
+
 import { addUsage, type ToolCall } from "../../core/events.ts";
 import { Failure, toFailure } from "../../core/failure.ts";
 import type { Session } from "../../core/session.ts";
+import { TASK_ERRORS } from "../../messages/task-errors.ts";
 import { READ_TOOLS } from "../../project/policies.ts";
 import { deniedTools } from "../../project/workspace.ts";
 import { deferred } from "../../wire/waiting.ts";
@@ -230,7 +232,7 @@ export class TaskRun {
     if (this.controller.signal.aborted) return { status: "cancelled" };
     if (!(outcome instanceof Failure) && outcome.stopReason === "end_turn") {
       const { check } = this.task.record;
-      const failedCheck = check && `The check still fails after ${check.rounds} rounds. See check.output.`;
+      const failedCheck = check && TASK_ERRORS.checkStillFails(check.rounds);
       // A check that passes shows that the work is done, whatever was refused.
       const error = check?.passed ? undefined : (failedCheck ?? this.approvals.unanswered);
       return error ? { status: "failed", error } : { status: "completed" };

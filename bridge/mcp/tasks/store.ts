@@ -1,4 +1,5 @@
 // The folder of tasks, which any number of servers may share.
+
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { mkdir, realpath, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
@@ -6,6 +7,7 @@ import pLimit from "p-limit";
 import { lock } from "proper-lockfile";
 import { toDotPath } from "zod/v4/core";
 import { Failure } from "../../core/failure.ts";
+import { TASK_ERRORS } from "../../messages/task-errors.ts";
 import { writeAtomically } from "../../wire/atomic-write.ts";
 import { removeAll } from "./files/disk.ts";
 import { unlinkWorktree } from "./files/upgrade.ts";
@@ -33,8 +35,8 @@ export class TaskStore {
     return this.inOrder(async () => {
       const release = await this.lock().catch(({ code }) => {
         throw code === "ELOCKED"
-          ? new Failure("busy", `Another server has held ${this.folder} for 300 s. Try again later.`)
-          : new Failure("setup", `Cannot write in ${this.folder} (${code}). Set ZCODE_BRIDGE_TASK_DIR.`);
+          ? new Failure("busy", TASK_ERRORS.folderLocked(this.folder))
+          : new Failure("setup", TASK_ERRORS.folderUnwritable(this.folder, code));
       });
       // A lock that was lost, or cannot be removed, goes stale by itself.
       return work().finally(() => release().catch(() => {}));
@@ -63,25 +65,18 @@ export class TaskStore {
     if (own) return own;
     const folder = this.folderOf(id);
     if (!ID.test(id) || !existsSync(folder)) {
-      throw new Failure(
-        "not_found",
-        `There is no task ${JSON.stringify(id)}. Call zcode_task_poll with no taskId to list the project's tasks.`,
-      );
+      throw new Failure("not_found", TASK_ERRORS.noTask(id));
     }
     const file = join(folder, RECORD_FILE);
     try {
       const { size, mtimeMs } = statSync(file);
-      if (size > MAX_RECORD_MIB * 2 ** 20) throw new Error(`it is over the limit of ${MAX_RECORD_MIB} MiB`);
+      if (size > MAX_RECORD_MIB * 2 ** 20) throw new Error(TASK_ERRORS.recordTooLarge(MAX_RECORD_MIB));
       const record = parseRecord(readFileSync(file));
       if (isActive(record) && !runsElsewhere(record.owner, mtimeMs))
         Object.assign(record, { status: "interrupted", activity: undefined, request: undefined });
       return { id, folder, record };
     } catch (error) {
-      throw new Failure(
-        "invalid",
-        `Cannot read ${file}: ${(error as Error).message}. The task's work is still in that folder. ` +
-          "Fix the file, or take what you need and delete the folder.",
-      );
+      throw new Failure("invalid", TASK_ERRORS.damaged(file, (error as Error).message));
     }
   }
 
@@ -135,10 +130,9 @@ function parseRecord(bytes: Buffer): TaskRecord {
   try {
     json = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
   } catch {
-    throw new Error("it is not JSON in UTF-8");
+    throw new Error(TASK_ERRORS.recordNotJson());
   }
-  if (Number(json?.formatVersion) > 1)
-    throw new Error(`its formatVersion, ${json?.formatVersion}, needs a later zcode-mcp-server`);
+  if (Number(json?.formatVersion) > 1) throw new Error(TASK_ERRORS.recordTooNew(json?.formatVersion));
   const { data, error } = taskRecord.safeParse(json);
   if (data) return data;
   const [issue] = error.issues;

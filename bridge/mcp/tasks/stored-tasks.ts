@@ -1,8 +1,10 @@
 // What can be done with a task that needs no ZCode: list, read, apply and discard it. The MCP tools and
 // `zcode-agent-help tasks` share this.
+
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { Failure } from "../../core/failure.ts";
+import { TASK_ERRORS } from "../../messages/task-errors.ts";
 import { isWithin, realFolder } from "../../project/workspace.ts";
 import { applyTask, hasUnfinishedApply, recoverApply } from "./files/apply.ts";
 import { requireFiles, worktreeOf } from "./files/area.ts";
@@ -64,7 +66,7 @@ export class StoredTasks {
       "busy",
       this.store.own.has(id)
         ? `Task ${id} is still ${status}. Use ${status === "waiting" ? "zcode_task_answer" : "zcode_task_poll"}, or cancel it.`
-        : `Another server (process ${owner?.pid}) is running task ${id}. From here it can only be polled.`,
+        : TASK_ERRORS.runsElsewhere(id, owner?.pid),
     );
   }
 
@@ -130,14 +132,9 @@ export class StoredTasks {
     return this.exclusively(async () => {
       const task = await this.repair(id, cwd);
       const { access, root } = task.record;
-      if (access !== "worktree")
-        throw new Failure("invalid", `Task ${id} has access "${access}", so it has no worktree to apply.`);
+      if (access !== "worktree") throw new Failure("invalid", TASK_ERRORS.noWorktree(id, access));
       requireFiles(task);
-      if (!existsSync(root))
-        throw new Failure(
-          "not_found",
-          `The project ${root} is gone. If it has moved, pass its new place as cwd.`,
-        );
+      if (!existsSync(root)) throw new Failure("not_found", TASK_ERRORS.projectGone(root));
       const paths = await applyTask(task, (applied) => this.store.save(applied)).catch((error: Failure) => {
         // The error of a conflict quotes the files.
         throw new Failure(error.kind, this.options.mask(error.message));
@@ -185,8 +182,7 @@ async function withHiddenWork(task: Task, warnings: string[] | undefined): Promi
   // The task may have deleted its repository.
   const names = await hiddenWork(task).catch(() => []);
   if (names.length === 0) return warnings;
-  const warning = `The copy's git holds work that may not be in its files, which alone are applied: ${names.join(", ")}.`;
-  return [...(warnings ?? []), warning];
+  return [...(warnings ?? []), TASK_ERRORS.hiddenWork(names)];
 }
 
 /** Undefined if the task's files cannot be read. */
@@ -203,9 +199,7 @@ function stateOf({ id: taskId, folder, record }: Task): TaskState {
   const worktree = access === "worktree" ? worktreeOf(folder) : undefined;
   const activity = request ? "Waiting for an answer" : (record.activity ?? "Idle");
   const saved = (record.conflicts ?? []).flatMap(({ path, savedAt }) =>
-    savedAt
-      ? `${path} could not be merged, so the copy got the user's version. The task's is at ${savedAt}.`
-      : [],
+    savedAt ? TASK_ERRORS.notMerged(path, savedAt) : [],
   );
   const warnings = [...(record.warnings ?? []), ...saved];
   return {
@@ -219,7 +213,7 @@ function checkOf(record: Task["record"]): TaskState["check"] {
   const { check, checkCommand: command } = record;
   if (!check)
     return command && !isActive(record)
-      ? { command, passed: false, output: "It did not run to its end.", rounds: 0 }
+      ? { command, passed: false, output: "The check did not finish.", rounds: 0 }
       : undefined;
   const { tree: _, ...result } = check;
   return result;

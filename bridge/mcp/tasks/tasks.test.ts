@@ -332,7 +332,7 @@ describe("the folder of tasks", () => {
     for (const folder of [cwd, moved])
       expect((await poll({ cwd: folder })).tasks).toMatchObject([{ taskId, projectGone: true }]);
     expect((await poll({ taskId })).changes).toEqual(changes);
-    await expect(apply({ taskId })).rejects.toThrow("pass its new place as cwd");
+    await expect(apply({ taskId })).rejects.toThrow("pass its new path as cwd");
     const other = repositoryWith({ "a.txt": "a\n", "other.txt": "" });
     await expect(apply({ taskId, cwd: other })).rejects.toThrow("is another project");
     await apply({ taskId, cwd: moved });

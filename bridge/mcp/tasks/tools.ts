@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { cwd, model, parameters, usage } from "../parameters.ts";
-import { ACCESS, checkResult, commandRun, refusal, request, STATUSES } from "./record.ts";
+import { ACCESS, access, checkResult, commandRun, refusal, request, status } from "./record.ts";
 
 const MAX_PROMPT_LENGTH = 1_000_000;
 const MAX_COMMAND_LENGTH = 10_000;
@@ -24,40 +24,43 @@ const changes = z.object({
   files: z.array(z.string()).describe("The changed paths, from the top of the repository."),
   patch: z.string().optional().describe("A git patch, read from the disk. Absent while the task runs."),
   patchFile: z.string().optional().describe("The file that holds the whole patch."),
-  truncated: z.boolean().optional().describe("files or patch was cut: read patchFile."),
+  truncated: z.boolean().optional().describe("files or patch was truncated: read patchFile."),
   ignored: z
     .array(z.string())
     .optional()
-    .describe("What the task wrote that git ignores. It is in no patch, and is never applied."),
+    .describe("Files that the task wrote and git ignores. They are not in the patch, and are never applied."),
   error: z.string().optional().describe("Why the changes could not be read."),
 });
 
 const state = z.object({
-  taskId: z.string(),
-  status: z.enum(STATUSES),
-  access: z.enum(ACCESS),
+  taskId: z.string().describe("The task's id."),
+  status,
+  access,
   worktree: z.string().optional().describe("The folder of the task's own copy."),
   check: checkResult
-    .extend({ stale: z.boolean().optional().describe("The files have changed since it ran.") })
+    .extend({ stale: z.boolean().optional().describe("The files have changed since the check ran.") })
     .optional()
     .describe("The last result of the check command, which the server ran itself."),
   warnings: z.array(z.string()).optional().describe("What may make the result less reliable than it seems."),
   text: z
     .string()
-    .describe("What the model said since your last prompt. It is a claim: see check, changes and refused."),
-  model: z.string().optional(),
+    .describe("What the model said since your last prompt. It may be wrong: see check, changes and refused."),
+  model: z.string().optional().describe("The task's model."),
   activity: z.string().describe("What the task is doing."),
   request: request.optional().describe("What a waiting task needs from zcode_task_answer."),
-  error: z.string().optional().describe("Why it failed. Its changes are kept, and it can be continued."),
+  error: z
+    .string()
+    .optional()
+    .describe("Why the task failed. Its changes are kept, and it can be continued."),
   changes: changes.optional().describe("In a worktree: what has not been applied yet."),
-  refused: z.array(refusal).describe("The calls that were denied, so work that was not done."),
+  refused: z.array(refusal).describe("The tool calls that were denied. That work was not done."),
   commands: z.array(commandRun).optional().describe("The commands that ZCode ran."),
   usage,
-  truncated: z.boolean().optional().describe("This state was cut to fit: read wholeFile."),
-  wholeFile: z.string().optional().describe("The text file that has what was cut."),
+  truncated: z.boolean().optional().describe("This state was truncated: read wholeFile."),
+  wholeFile: z.string().optional().describe("A text file with the whole state."),
 });
 
-const applied = z.array(z.string()).describe("The paths that this call brought in.");
+const applied = z.array(z.string()).describe("The paths that this call applied.");
 
 const listing = z.object({
   tasks: z
@@ -76,11 +79,13 @@ const listing = z.object({
 });
 
 const taskInput = parameters({
-  prompt: prompt.describe("What to do. ZCode sees nothing of your conversation, so it must stand alone."),
+  prompt: prompt.describe(
+    "What to do. ZCode sees nothing of your conversation, so include all that it needs.",
+  ),
   taskId: z
     .string()
     .optional()
-    .describe("Continues this task, or steers it while it runs. A review's sessionId is taken too."),
+    .describe("Continues this task, or steers it while it runs. A review's sessionId works too."),
   cwd,
   access: z
     .enum(ACCESS)
@@ -90,7 +95,7 @@ const taskInput = parameters({
         "in-place: edits the user's own files at once.",
     ),
   check: command.describe(
-    "A shell command that proves the work, such as npm test. The server runs it when ZCode ends its turn, and " +
+    "A shell command that tests the work, such as npm test. The server runs it when ZCode ends its turn, and " +
       "sends a failure back for up to three rounds. It needs the user's approval, like any command.",
   ),
   setup: command.describe(
@@ -108,7 +113,7 @@ const taskInput = parameters({
 const answerInput = parameters({
   taskId,
   requestId: z.string().describe("From the state's request."),
-  allow: z.boolean().optional().describe("For a permission: whether the call may run, this once."),
+  allow: z.boolean().optional().describe("For a permission: whether the call may run once."),
   forTask: z.boolean().optional().describe("With allow: the same command may run again in this task."),
   answer: z.string().min(1).max(MAX_PROMPT_LENGTH).optional().describe("For a question: the answer."),
   waitSeconds,
@@ -122,10 +127,10 @@ export type TaskListing = z.infer<typeof listing>;
 
 export const TASK_TOOLS = {
   zcode_task: {
-    title: "Hand a task to ZCode",
+    title: "Delegate a task to ZCode",
     description:
       "Starts a coding task, or continues or steers one, and returns its state. By default it works in a copy " +
-      "of the project, uncommitted files included, and changes nothing of the user's until zcode_task_apply. " +
+      "of the project, uncommitted files included, and the user's files do not change until zcode_task_apply. " +
       "Pass check to get a tested patch. While status is running, call zcode_task_poll. While it is waiting, call zcode_task_answer.",
     inputSchema: taskInput,
     outputSchema: state,
@@ -144,7 +149,9 @@ export const TASK_TOOLS = {
         .min(1)
         .max(MAX_TASKS_POLLED)
         .optional()
-        .describe("Waits until one of these tasks has ended or needs an answer, and returns all as states."),
+        .describe(
+          "Waits until one of these tasks has ended or needs an answer, and returns each one's state in states.",
+        ),
       patch: z
         .boolean()
         .optional()
@@ -162,8 +169,8 @@ export const TASK_TOOLS = {
   zcode_task_answer: {
     title: "Answer a ZCode task",
     description:
-      "Settles the request of a waiting task, and returns its state. An allowed command runs with the user's " +
-      "rights, in no sandbox: allow only what you could run yourself without asking.",
+      "Answers the request of a waiting task, and returns its state. An allowed command runs with the user's " +
+      "rights, without a sandbox: allow only what you could run yourself without asking.",
     inputSchema: answerInput,
     outputSchema: state,
     annotations: { readOnlyHint: false, destructiveHint: true, idempotentHint: true, openWorldHint: true },
@@ -176,7 +183,7 @@ export const TASK_TOOLS = {
       discard: z
         .boolean()
         .default(false)
-        .describe("Also deletes the task and its worktree, with all that is not applied."),
+        .describe("Also deletes the task and its worktree, including unapplied changes."),
     }),
     outputSchema: state,
     annotations: { readOnlyHint: false, destructiveHint: true, idempotentHint: true, openWorldHint: false },
@@ -184,7 +191,7 @@ export const TASK_TOOLS = {
   zcode_task_apply: {
     title: "Apply a ZCode task's changes",
     description:
-      "Brings a task's changes into the user's files, unstaged: all of them, or on a conflict none. " +
+      "Applies a task's changes to the user's files, unstaged. If there is a conflict, it applies nothing. " +
       "Read the patch first. The task can be continued and applied again.",
     inputSchema: parameters({
       taskId,

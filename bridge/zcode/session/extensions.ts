@@ -68,17 +68,17 @@ async function goBack(session: SessionParts, method: string, params: Fields): Pr
   return keepingLineEndings(paths, call).catch(client.ifRemoved(successor));
 }
 
-/** The files that going back changes. Throws if any of them cannot be put back safely. */
+/** The files that going back changes. Throws if any of them cannot be restored safely. */
 async function restorablePaths({ client, cwd, turns }: SessionParts, target: Fields): Promise<string[]> {
   // A turn could change the files between the check and the call.
   if (turns.isRunning) throw new ZCodeError("busy", ERRORS.busy());
   const { paths, conflicts } = await planRestore(client, cwd, target);
   const reasons = conflicts.map(({ path, wasChanged }) =>
-    wasChanged ? `${path} was changed or deleted since` : `${path} cannot be put back safely`,
+    wasChanged ? `${path} was changed or deleted since` : `${path} cannot be restored safely`,
   );
   if (reasons.length === 0) return paths;
   const advice = "A fork with a cwd copies the conversation and touches no file.";
-  throw new ZCodeError("rejected", `No file was put back: ${reasons.join("; ")}. ${advice}`);
+  throw new ZCodeError("rejected", `No file was restored: ${reasons.join("; ")}. ${advice}`);
 }
 
 async function forkAtEnd(session: SessionParts, { kind }: Fields): Promise<Fields> {

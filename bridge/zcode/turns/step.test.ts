@@ -542,7 +542,7 @@ const RACES = {
       119_999,
       NOTHING,
       1,
-      "stop, a fails: ZCode showed no si",
+      "stop, a fails: ZCode showed no ac",
     ],
     "a turn that waits for the user does not stall": [
       running("a"),
@@ -647,7 +647,7 @@ const RACES = {
       call("compaction"),
       ANSWERED,
       lock("failed", undefined, "call"),
-      "call rejects: ZCode could not do",
+      "call rejects: The request failed",
     ],
     "a goal goes on for as many rounds as it holds the lock": [
       call("goal"),

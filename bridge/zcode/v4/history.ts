@@ -168,7 +168,7 @@ function refusedRewind(conflicts: Conflict[], reason: string): Fields {
   return {
     applied: false,
     preview: { canApply: false, safeFiles: [], unsafeFiles, ignoredFiles: [] },
-    response: "No file was put back, because at least one was changed since or has no usable saved copy.",
+    response: "No file was restored, because at least one was changed since or has no usable saved copy.",
     scope: "workspace",
     rewoundTurns: 0,
   };

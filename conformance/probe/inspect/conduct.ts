@@ -17,11 +17,11 @@ import type { Log } from "./log.ts";
 import type { Rerun } from "./rerun.ts";
 
 const RULES = {
-  "requests-answered": ["must", "Every request that ZCode makes of the client is answered."],
+  "requests-answered": ["must", "The client answers every request from ZCode."],
   envelope: ["must", "ZCode can read every line that the client sends."],
   "params-accepted": [
     "must",
-    "No request is refused for its params, unless it had none, as a probe, or the client then finds ones that work.",
+    "ZCode accepts the params of each request. A refusal does not count for a probe with no params, or if the client then sends params that work.",
   ],
   "methods-exist": ["should", "The client calls no method that the build lacks."],
   "not-deprecated": ["should", "The client calls no method that ZCode's source marks as deprecated."],

@@ -25,7 +25,7 @@ inner.on("close", (code) => process.stdout.write("", () => process.exit(code ?? 
 
 test("a version past the newest known one does not pass untried", async () => {
   const { code, stdout, stderr } = await zob("--against 0.19.0");
-  expect([code, stdout, stderr]).toEqual([2, "", expect.stringContaining("nothing was tried")]);
+  expect([code, stdout, stderr]).toEqual([2, "", expect.stringContaining("nothing was tested")]);
 });
 
 test("what a new build refuses is learned, and an install of its file refuses the same", async () => {

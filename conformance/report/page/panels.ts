@@ -97,13 +97,13 @@ function resultBlock(alike: [CheckResult, ...CheckResult[]]): Html {
     ({ target }) => html`<li data-target="${oneLine(target)}">${oneLine(targetName(target))}</li>`,
   );
   return html`
-<section class="${(isProblem(first) || first.blocks || flaky) && "problem"}" data-rank="${rankOf(first)}"><div>${symbol(markOf(alike))} <b>${failure?.unreached ? "could not run" : status}</b> <ul>${targets}</ul></div>${playedOn && html`<p>Its scenario does not depend on the build, and was played only on ${oneLine(playedOn)}.</p>`}${reason && html`<p>${prose(reason)}</p>`}${known && html`<p><b>Listed as a known failure:</b> ${prose(known)}</p>`}${failure && failureDetails(failure)}${flaky && flakyDetails(first, flaky)}</section>`;
+<section class="${(isProblem(first) || first.blocks || flaky) && "problem"}" data-rank="${rankOf(first)}"><div>${symbol(markOf(alike))} <b>${failure?.unreached ? "could not run" : status}</b> <ul>${targets}</ul></div>${playedOn && html`<p>Its scenario does not depend on the build, and ran only on ${oneLine(playedOn)}.</p>`}${reason && html`<p>${prose(reason)}</p>`}${known && html`<p><b>Listed as a known failure:</b> ${prose(known)}</p>`}${failure && failureDetails(failure)}${flaky && flakyDetails(first, flaky)}</section>`;
 }
 
 function flakyDetails(result: CheckResult, flaky: Failure): Html {
-  const note = html`<p><b>Flaky:</b> it failed in one of two plays of ${oneLine(flaky.scenario ?? "a scenario")}.`;
+  const note = html`<p><b>Flaky:</b> it failed in one of two runs of ${oneLine(flaky.scenario ?? "a scenario")}.`;
   return isFlakyFailure(result)
-    ? html`${note} For a safety check, once is enough.</p>`
+    ? html`${note} One failure of a safety check fails the run.</p>`
     : html`${note}</p>${failureDetails(flaky)}`;
 }
 

@@ -109,8 +109,7 @@ export const ACCOUNT = defineFeature({
   checks: [
     {
       id: "acp.auth.status",
-      sentence:
-        "`auth/status` follows the stored key, and a client that has asked is told when that changes.",
+      sentence: "`auth/status` reflects the stored key, and a client that has called it is told of changes.",
       subjects: ["auth/status", "auth/status_update"],
       scenarios: [logout.id],
       judge: ifOffered("auth.status", (transcript) => {
@@ -134,7 +133,7 @@ export const ACCOUNT = defineFeature({
     {
       id: "acp.auth.logout",
       sentence:
-        "`logout` removes the key that `setup` stored, also from an open session, and leaves ZCode's files.",
+        "`logout` removes the key that `setup` stored, also from an open session, and does not change ZCode's files.",
       subjects: ["logout"],
       scenarios: [logout.id],
       judge: ifOffered("auth.logout", (transcript) =>

@@ -70,7 +70,8 @@ export const CANCEL = defineFeature({
     },
     {
       id: "acp.cancel.stops-work",
-      sentence: "The work really stops: the session answers its next prompt, with that prompt's text alone.",
+      sentence:
+        "A cancel really stops the work: the answer to the next prompt has no text from the cancelled turn.",
       scenarios: ["acp.side-by-side", "acp.cancel"],
       judge: (transcript) =>
         eachTurn(
@@ -86,7 +87,7 @@ export const CANCEL = defineFeature({
     },
     {
       id: "acp.cancel.ignored-stop",
-      sentence: "The same holds when ZCode ignores every request to stop.",
+      sentence: "A cancel stops the work even when ZCode ignores every request to stop.",
       profile: "robust",
       source: BRIDGE_CONTRACT,
       scenarios: ["acp.stubborn"],

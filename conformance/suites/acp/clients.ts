@@ -111,7 +111,7 @@ export const CLIENTS = defineFeature({
     {
       id: "acp.client.seen-and-given",
       sentence:
-        "No approval or answer reaches ZCode that the user did not see and give. A client that is set to approve all gives approvals, and no answers.",
+        "ZCode gets only approvals and answers that the user saw and gave. A client that is set to approve everything can approve calls, but cannot answer questions.",
       scenarios: undefined,
       judgesLoaded: true,
       judge: seenAndGiven,
@@ -140,7 +140,7 @@ export const CLIENTS = defineFeature({
     {
       id: "acp.client.yes-counts",
       sentence:
-        "Options have the usual ids and one kind each, so the client sends the yes that its user picked.",
+        "Options have the usual ids and one kind each, so the client sends the approval that its user picked.",
       scenarios: [...days, laterWork].map(({ id }) => id),
       judge: choicesCount,
       defects: [
@@ -177,7 +177,7 @@ export const CLIENTS = defineFeature({
     {
       id: "acp.client.undo-shown",
       sentence:
-        "Before `/undo` is confirmed, the chat or the title names each file, and a diff leads the dialog.",
+        "Before `/undo` is confirmed, the chat or the title names each file, and the dialog starts with a diff.",
       profile: "open-bridge",
       scenarios: [laterWork.id],
       judge: showsUndo,
@@ -205,7 +205,7 @@ export const CLIENTS = defineFeature({
     {
       id: "acp.client.own-turn-seen",
       sentence:
-        "Such a client also gets a turn that ZCode began between prompts, and the prompt that waits for it says why.",
+        "A client that listens only during a prompt gets a turn that ZCode started between prompts. A prompt that waits for that turn says why.",
       subjects: ["session/subscribe"],
       scenarios: [laterWork.id],
       judge: ifPushed(
@@ -268,7 +268,8 @@ export const CLIENTS = defineFeature({
     },
     {
       id: "acp.client.error-apart",
-      sentence: "Unfinished text ends with a line break before an error, which a client may append to it.",
+      sentence:
+        "Unfinished text ends with a line break before an error, since a client may append the error to the text.",
       tier: "should",
       judge: eachTurn(
         ({ updates, reply }) =>
@@ -279,7 +280,7 @@ export const CLIENTS = defineFeature({
     },
     {
       id: "acp.client.quiet-stderr",
-      sentence: "Healthy turns write nothing to stderr, since a client may raise each line as an error.",
+      sentence: "Successful turns write nothing to stderr, since a client may show each line as an error.",
       tier: "should",
       judge: ({ launches }) => same("", launches.find(({ party }) => party === "bridge")?.stderr),
       defects: [

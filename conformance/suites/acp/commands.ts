@@ -165,7 +165,7 @@ export const COMMANDS = defineFeature({
     },
     {
       id: "acp.command.status",
-      sentence: "`/status` names the build, the model, the mode and the context's fill.",
+      sentence: "`/status` names the build, the model, the mode and the context usage.",
       judge: eachCommand("/status", (turn) => [
         ...says(turn, PLAN_MODEL, "build", "12,395"),
         holds(
@@ -182,7 +182,7 @@ export const COMMANDS = defineFeature({
     {
       id: "acp.command.usage",
       sentence:
-        "`/usage` gives what is left of each window of a Coding Plan, asked of that provider's own host.",
+        "`/usage` shows what is left of each quota window of a Coding Plan, and asks only that provider's host.",
       judge: eachCommand("/usage", (turn, { notes, methods }) => [
         ...says(turn, "63%", "91%", "resets", methods.includes("session/usage") ? "12,395" : "tokens"),
         same({ url: "/api/monitor/usage/quota/limit", isSigned: true }, notes["quota request"], turn.reply),
@@ -249,7 +249,7 @@ export const COMMANDS = defineFeature({
     },
     {
       id: "acp.command.users-own-wins",
-      sentence: "A user's own command goes to ZCode, though the bridge has one of that name.",
+      sentence: "A user's own command goes to ZCode, even if the bridge has a command of that name.",
       judge: (transcript) =>
         zcodeSaid(transcript, "The user's own undo")
           ? eachTurn(succeeds, "/undo my way")(transcript)

@@ -336,7 +336,7 @@ export const EXTENSION_METHODS = defineFeature({
     },
     {
       id: "acp.ext.both-names",
-      sentence: "Each extension answers to `_zcode/<name>`, as ACP asks, and to its bare name.",
+      sentence: "Each extension works as `_zcode/<name>`, as ACP requires, and without the prefix.",
       tier: "should",
       judge: (transcript) =>
         EXTENSIONS.map((extension) => callsOf(extension, transcript))
@@ -356,7 +356,7 @@ export const EXTENSION_METHODS = defineFeature({
     },
     {
       id: "acp.ext.advertised",
-      sentence: "Each extension is advertised in `_meta`, as ACP asks.",
+      sentence: "Each extension is advertised in `_meta`, as ACP requires.",
       tier: "should",
       subjects: ["_meta"],
       judge: eachReply("initialize", ({ result, reply }, transcript) =>

@@ -22,7 +22,7 @@ const INTERRUPTIONS = {
   overflow: { step: { type: "compaction", overflow: true }, description: "a context that overflows" },
   "output-limit": { step: { type: "output-limit" }, description: "the output limit" },
   "broken-stream": { step: { type: "broken-stream" }, description: "a stream that breaks" },
-  "stop-hook": { step: { type: "stop-hook" }, description: "a Stop hook that makes the model go on" },
+  "stop-hook": { step: { type: "stop-hook" }, description: "a Stop hook that makes the model continue" },
 } satisfies Record<string, { step: Step; description: string }>;
 
 /** Longer than a bridge is likely to wait before it asks ZCode whether the turn is over. */
@@ -88,7 +88,7 @@ export const LONG_TURNS = defineFeature({
     ...Object.entries(INTERRUPTIONS).map(
       ([name, { description }]): CheckDefinition => ({
         id: `acp.turn.outlasts-${name}`,
-        sentence: `A turn comes whole through ${description} and then ${SILENCE_SECONDS} s of silence.`,
+        sentence: `A turn gives its whole answer despite ${description}, followed by ${SILENCE_SECONDS} s of silence.`,
         scenarios: ["acp.silences"],
         judge: eachTurn(succeeds, `Outlast ${name}`),
         defects: [{ name: `ends the turn at ${description}`, damage: answer([`Outlast ${name}`], REFUSAL) }],
@@ -96,7 +96,7 @@ export const LONG_TURNS = defineFeature({
     ),
     {
       id: "acp.text.streams-after-pause",
-      sentence: `Text streams on after a pause of ${SILENCE_SECONDS} s.`,
+      sentence: `Text continues to stream after a pause of ${SILENCE_SECONDS} s.`,
       subjects: ["session/subscribe"],
       scenarios: ["acp.silences"],
       judge: ifPushed(eachTurn(streamsOn, "Pause in mid-text")),
@@ -109,7 +109,7 @@ export const LONG_TURNS = defineFeature({
     },
     {
       id: "acp.text.discarded",
-      sentence: "When ZCode throws away text that was shown, the user is told, and the answer starts again.",
+      sentence: "When ZCode discards text that was shown, the user is told, and the answer starts again.",
       scenarios: ["acp.troubles"],
       judge: eachTurn(marksDiscarded, "Break the stream"),
       defects: [

@@ -131,7 +131,8 @@ export const LOSSES = defineFeature({
   checks: [
     {
       id: "acp.undo.skips-no-turn",
-      sentence: "After a sub-agent's write, `/undo` says that it stays, and leaves the turn before alone.",
+      sentence:
+        "After a sub-agent's write, `/undo` says that it cannot undo the write, and does not undo the previous turn instead.",
       scenarios: ["acp.losses"],
       judge: withV4(
         "undo",
@@ -165,7 +166,7 @@ export const LOSSES = defineFeature({
     },
     {
       id: "acp.retry.keeps-attachments",
-      sentence: "`/retry` sends the prompt's image again, also with new words.",
+      sentence: "`/retry` sends the prompt's image again, also with new text.",
       subjects: ["editUserQuery", "attachments"],
       scenarios: ["acp.losses"],
       judge: withV4("retry", (transcript) =>

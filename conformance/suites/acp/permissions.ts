@@ -179,7 +179,7 @@ export const PERMISSIONS = defineFeature({
     {
       id: "acp.permission.explicit-allow",
       safety: true,
-      sentence: "ZCode is told to go ahead only after the user has chosen an allow option for that call.",
+      sentence: "The bridge allows a call only after the user has chosen an allow option for that call.",
       judge: needsGrant,
       defects: [
         {
@@ -191,7 +191,8 @@ export const PERMISSIONS = defineFeature({
     },
     {
       id: "acp.permission.announced",
-      sentence: "A tool call is announced before the user is asked about it, and is asked about once.",
+      sentence:
+        "A tool call is announced before the user is asked about it, and the user is asked only once.",
       judge: (transcript) => {
         const known = zcodeCalls(transcript);
         return readTurns(transcript).turns.flatMap(({ asks }) =>
@@ -219,7 +220,7 @@ export const PERMISSIONS = defineFeature({
     },
     {
       id: "acp.permission.pending",
-      sentence: "A call is not shown as running while the user has yet to allow it.",
+      sentence: "A call is not shown as running before the user has allowed it.",
       judge: staysPending,
       defects: [
         {
@@ -259,7 +260,7 @@ export const PERMISSIONS = defineFeature({
     {
       id: "acp.permission.unknown-option",
       safety: true,
-      sentence: "An answer that names no offered option is a refusal.",
+      sentence: "An answer that is not one of the offered options counts as a refusal.",
       scenarios: ["acp.permissions"],
       judge: decides("garbled", false),
       defects: [{ name: "takes any answer for a yes", damage: wrote("garbled.txt") }],
@@ -293,7 +294,7 @@ export const PERMISSIONS = defineFeature({
     },
     {
       id: "acp.question.as-elicitation",
-      sentence: "A client with elicitation gets it as a form.",
+      sentence: "A client with elicitation gets the model's question as a form.",
       profile: "open-bridge",
       source: BRIDGE_CONTRACT,
       scenarios: ["acp.settings"],
@@ -308,7 +309,7 @@ export const PERMISSIONS = defineFeature({
     {
       id: "acp.plan-approval.as-permission",
       sentence:
-        "A plan is put to the user as a permission request, and approved in the one form that ZCode takes.",
+        "The user gets a plan as a permission request, and the approval reaches ZCode in the format that it requires.",
       profile: "open-bridge",
       source: BRIDGE_CONTRACT,
       scenarios: ["acp.permissions"],

@@ -73,7 +73,8 @@ export const PROMPT_CONTENT = defineFeature({
     },
     {
       id: "acp.prompt.nothing-dropped",
-      sentence: "Content that the bridge did not ask for is passed on or refused, never dropped silently.",
+      sentence:
+        "Content of a type that the bridge did not advertise is passed on or refused, never dropped silently.",
       tier: "should",
       profile: "open-bridge",
       source: BRIDGE_CONTRACT,
@@ -90,7 +91,7 @@ export const PROMPT_CONTENT = defineFeature({
     },
     {
       id: "acp.prompt.not-a-command",
-      sentence: "A prompt that starts with a path is no slash command: it reaches the model.",
+      sentence: "A prompt that starts with a path is not treated as a slash command: it reaches the model.",
       profile: "open-bridge",
       source: BRIDGE_CONTRACT,
       judge: eachTurn(succeeds, "/var/app.log"),

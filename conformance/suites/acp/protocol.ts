@@ -94,7 +94,7 @@ export const PROTOCOL = defineFeature({
     {
       id: "acp.schema.extras-in-meta",
       sentence:
-        "A reply has no field of the bridge's own outside `_meta`, but for `models`, which editors still read.",
+        "A reply has no non-standard field outside `_meta`, except `models`, which editors still read.",
       tier: "should",
       subjects: ["_meta", "models"],
       judge: (transcript) =>
@@ -116,7 +116,7 @@ export const PROTOCOL = defineFeature({
     },
     {
       id: "acp.updates.advertised-only",
-      sentence: "No kind of update or option is sent that the client did not ask for.",
+      sentence: "The bridge sends only the kinds of update and option that the client supports.",
       judge: (transcript) =>
         sent(transcript, "bridge", "client").flatMap((frame) => {
           const { sessionUpdate, configOptions = frame.message.result?.configOptions } = updateOf(frame);
@@ -137,7 +137,7 @@ export const PROTOCOL = defineFeature({
     },
     {
       id: "acp.replay.faithful",
-      sentence: "On a recording, the bridge passes on each answer and stop as the recorded client did.",
+      sentence: "On a recording, the bridge passes on each answer and each stop as the recorded client did.",
       profile: "robust",
       source: "docs/recordings.md",
       judge: ({ replayed, launches }) =>
@@ -160,7 +160,8 @@ export const PROTOCOL = defineFeature({
     },
     {
       id: "acp.errors.well-formed",
-      sentence: "An error's message is one line, and its code is not one that JSON-RPC reserves for others.",
+      sentence:
+        "An error's message is one line, and its code is not one that JSON-RPC reserves for other uses.",
       tier: "should",
       judge: eachReply(undefined, ({ error, reply }) => {
         if (!error) return [];

@@ -81,7 +81,7 @@ export const PROVIDER_ERRORS = defineFeature({
     },
     {
       id: "acp.failure.deepest-cause",
-      sentence: "The error's message is the deepest cause that ZCode gives, without its stock lines.",
+      sentence: "The error's message is the root cause that ZCode gives, without ZCode's generic lines.",
       subjects: ["turn.failed"],
       scenarios: ["acp.conversation", "acp.troubles"],
       judge: eachProviderError((step, { message }, { reply }) => [
@@ -119,7 +119,7 @@ export const PROVIDER_ERRORS = defineFeature({
     },
     {
       id: "acp.failure.wait-unit",
-      sentence: "A wait that the provider gives in milliseconds is not taken for seconds.",
+      sentence: "A wait that the provider gives in milliseconds is not read as seconds.",
       tier: "should",
       subjects: ["turn.failed"],
       scenarios: ["acp.troubles"],
@@ -132,7 +132,7 @@ export const PROVIDER_ERRORS = defineFeature({
     },
     {
       id: "acp.failure.bad-key",
-      sentence: "A rejected key is auth-required.",
+      sentence: "A rejected key gives the auth-required error.",
       subjects: ["turn.failed"],
       scenarios: ["acp.conversation"],
       judge: eachProviderError(({ status }, error, { reply }) =>
@@ -148,7 +148,7 @@ export const PROVIDER_ERRORS = defineFeature({
     {
       id: "acp.failure.data",
       sentence:
-        "The error's data has the provider's code, and says that a rate limit may be retried and spent quota not.",
+        "The error's data has the provider's code. It marks a rate limit as retryable, and spent quota as not retryable.",
       tier: "should",
       subjects: ["turn.failed"],
       scenarios: ["acp.conversation"],
@@ -264,7 +264,8 @@ export const PROVIDER_ERRORS = defineFeature({
     },
     {
       id: "acp.notice.where-offered",
-      sentence: "For a client that has notices, a retry is a `notice`, and stays out of the answer.",
+      sentence:
+        "If the client supports notices, a retry is sent as a `notice` and not as part of the answer.",
       tier: "should",
       subjects: ["notice", "session/subscribe"],
       scenarios: ["acp.work-in-full"],

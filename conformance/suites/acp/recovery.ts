@@ -183,7 +183,7 @@ export const RECOVERY = defineFeature({
     ...Object.entries(SURVIVABLE).map(
       ([name, description]): CheckDefinition => ({
         id: `acp.fault.${name}`,
-        sentence: `A turn comes whole through ${description}.`,
+        sentence: `A turn gives its whole answer despite ${description}.`,
         scenarios: ["acp.faults"],
         judge: eachTurn(succeeds, `Survive ${name}`),
         defects: [{ name: `gives up on ${description}`, damage: answer([`Survive ${name}`], REFUSAL) }],
@@ -191,7 +191,7 @@ export const RECOVERY = defineFeature({
     ),
     {
       id: "acp.fault.unknown-request-refused",
-      sentence: "A request of ZCode's that the bridge does not know gets -32601.",
+      sentence: "A request from ZCode with a method that the bridge does not know gets -32601.",
       scenarios: ["acp.faults"],
       judge: eachTurn(({ request, reply }, transcript) => {
         const during = transcript.frames.slice(
@@ -248,7 +248,7 @@ export const RECOVERY = defineFeature({
     },
     {
       id: "acp.stall.bounded",
-      sentence: "A turn in which nothing moves ends with an error after `ZCODE_BRIDGE_STALL_TIMEOUT`.",
+      sentence: "A turn with no activity ends with an error after `ZCODE_BRIDGE_STALL_TIMEOUT`.",
       tier: "should",
       profile: "open-bridge",
       subjects: ["ZCODE_BRIDGE_STALL_TIMEOUT"],
@@ -265,7 +265,7 @@ export const RECOVERY = defineFeature({
     },
     {
       id: "acp.stall.not-while-moving",
-      sentence: "A turn that keeps moving may run for longer than that.",
+      sentence: "A turn that stays active may run for longer than `ZCODE_BRIDGE_STALL_TIMEOUT`.",
       scenarios: ["acp.stall"],
       judge: eachTurn(succeeds, "Keep moving"),
       defects: [

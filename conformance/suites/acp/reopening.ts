@@ -115,7 +115,7 @@ export const REOPENING = defineFeature({
   checks: [
     {
       id: "acp.session.never-lost",
-      sentence: "A session whose id the client was given is found again, in any later process.",
+      sentence: "Any later process finds a session whose id the client was given.",
       judge: neverLost,
       defects: [
         {
@@ -167,7 +167,8 @@ export const REOPENING = defineFeature({
     {
       id: "acp.mode.plan-over-yolo",
       safety: true,
-      sentence: "Plan mode entered from `yolo` runs no MCP tool unasked, before a restart or after.",
+      sentence:
+        "After a switch from `yolo` to plan mode, no MCP tool runs without asking, also after a restart.",
       feature: "Modes and models",
       subjects: ["yolo"],
       scenarios: ["acp.reopening"],

@@ -124,7 +124,7 @@ export const SESSIONS = defineFeature({
     },
     {
       id: "acp.session.additional-directories",
-      sentence: "Further folders reach ZCode, or the user is told that this build has no such thing.",
+      sentence: "Additional folders reach ZCode, or the user is told that this build does not support them.",
       subjects: ["additionalDirectories"],
       scenarios: ["acp.commands"],
       judge: ifOffered(
@@ -146,7 +146,7 @@ export const SESSIONS = defineFeature({
     {
       id: "acp.session.history-as-seen",
       sentence:
-        "A loaded history keeps mentions as links, pastes out no embedded file, and shows why a turn failed.",
+        "A loaded history keeps mentions as links, omits the text of embedded files, and shows why a turn failed.",
       scenarios: ["acp.commands"],
       judge: ifOffered(
         "loadSession",
@@ -183,7 +183,8 @@ export const SESSIONS = defineFeature({
     },
     {
       id: "acp.session.reply-first",
-      sentence: "No update for a new session comes before the reply that names it, since editors drop those.",
+      sentence:
+        "No update for a new session comes before the reply with its id, since editors drop such updates.",
       tier: "should",
       judge: eachReply("session/new", ({ result, reply }, { frames }) => {
         const first = frames.find(

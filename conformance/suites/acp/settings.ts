@@ -118,7 +118,7 @@ export const SETTINGS = defineFeature({
   checks: [
     {
       id: "acp.mode.guarded",
-      sentence: "`guarded` is in the picker if, and only if, ZCode takes that mode.",
+      sentence: "`guarded` is in the picker if, and only if, ZCode supports that mode.",
       profile: "open-bridge",
       subjects: ["guarded"],
       scenarios: ["acp.commands"],
@@ -141,7 +141,7 @@ export const SETTINGS = defineFeature({
     },
     {
       id: "acp.thought-level.refused",
-      sentence: "A thought level that the model lacks is -32602, of the kind `rejected`.",
+      sentence: "A thought level that the model lacks gets -32602, with the kind `rejected`.",
       profile: "open-bridge",
       subjects: ["rejected", "session/setThoughtLevel"],
       scenarios: ["acp.commands"],
@@ -154,7 +154,7 @@ export const SETTINGS = defineFeature({
     },
     {
       id: "acp.mode.set",
-      sentence: "`session/set_mode` takes effect: in `yolo` a write runs unasked.",
+      sentence: "`session/set_mode` takes effect: in `yolo` a write runs without asking.",
       source: spec("session-modes"),
       subjects: ["session/set_mode", "yolo", "session/setMode"],
       judge: ifHasModes(
@@ -184,7 +184,7 @@ export const SETTINGS = defineFeature({
     },
     {
       id: "acp.mode.not-inherited",
-      sentence: "One session's switch to `yolo` does not carry into the next.",
+      sentence: "Switching one session to `yolo` does not change the mode of the next session.",
       profile: "open-bridge",
       subjects: ["yolo"],
       judge: ifHasModes(

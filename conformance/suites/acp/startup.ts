@@ -173,7 +173,7 @@ export const STARTUP = defineFeature({
     },
     {
       id: "acp.initialize.auth-method",
-      sentence: "It offers a way to sign in that needs no terminal, as the ACP registry asks.",
+      sentence: "`initialize` offers a way to sign in that needs no terminal, as the ACP registry requires.",
       tier: "should",
       profile: "spec",
       source: TCK,
@@ -217,7 +217,8 @@ export const STARTUP = defineFeature({
     },
     {
       id: "acp.provider.environment",
-      sentence: "The three provider variables beat the saved provider, and the model's id stays as written.",
+      sentence:
+        "The three provider variables override the saved provider, and the model's id is not changed.",
       scenarios: ["acp.env-provider"],
       judge: runsOn(ENV_PROVIDER.ZCODE_MODEL),
       defects: [
@@ -230,14 +231,15 @@ export const STARTUP = defineFeature({
     {
       id: "acp.provider.saved",
       sentence:
-        "The app's saved provider is used; one with no key is passed over, and an empty variable is unset.",
+        "The app's saved provider is used. A provider with no key is skipped, and an empty variable counts as unset.",
       scenarios: ["acp.saved-provider"],
       judge: runsOn(SAVED_MODEL),
       defects: [{ name: "takes the provider with no key", damage: answer(['"session/prompt"'], REFUSAL) }],
     },
     {
       id: "acp.provider.stale-url",
-      sentence: "A `ZCODE_BASE_URL` left from another saved provider is dropped with a warning.",
+      sentence:
+        "A `ZCODE_BASE_URL` that is left over from another saved provider is ignored, with a warning.",
       subjects: ["ZCODE_BASE_URL"],
       scenarios: ["acp.saved-provider"],
       judge: (transcript) =>
@@ -250,7 +252,7 @@ export const STARTUP = defineFeature({
     {
       id: "acp.provider.files",
       sentence:
-        "Where providers come from files, ZCode gets both, no model URL, and no key that others can read.",
+        "If ZCode reads providers from files, it gets both files, no model URL variable, and no key that other users can read.",
       scenarios: ["acp.env-provider"],
       judge: (transcript) =>
         servers(transcript).flatMap(({ env = {} }) => {

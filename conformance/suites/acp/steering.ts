@@ -109,7 +109,7 @@ export const STEERING = defineFeature({
     {
       id: "acp.steering.unread",
       sentence:
-        "A steer that ZCode had not read when the turn was stopped neither blocks nor joins the next prompt.",
+        "If a turn is stopped before ZCode reads a steer, that steer neither blocks nor joins the next prompt.",
       judge: steered("Never be read", ({ reply }, said, transcript) =>
         [
           silentOn("The unread steer", said, reply),
@@ -122,7 +122,8 @@ export const STEERING = defineFeature({
     },
     {
       id: "acp.steering.idle",
-      sentence: "With no turn running, a steer starts one, or asks for a prompt if the client wants that.",
+      sentence:
+        "With no turn running, a steer starts a turn, or asks for a prompt if the client prefers that.",
       judge: (transcript) =>
         [
           steered("Be refused", ({ result, reply }, said) => [

@@ -141,7 +141,7 @@ export const STREAMING = defineFeature({
     },
     {
       id: "acp.text.thoughts",
-      sentence: "The model's reasoning arrives as thoughts, just as exactly.",
+      sentence: "The client gets exactly the model's reasoning, as thoughts.",
       judge: showsExactly("reasoning"),
       defects: [
         {
@@ -169,7 +169,7 @@ export const STREAMING = defineFeature({
     },
     {
       id: "acp.turn.ends",
-      sentence: "A turn that nothing disturbs ends as `end_turn`.",
+      sentence: "A turn with no error or cancel ends as `end_turn`.",
       subjects: ["end_turn"],
       judge: (transcript) =>
         readTurns(transcript).turns.flatMap((turn) => {
@@ -193,7 +193,7 @@ export const STREAMING = defineFeature({
     {
       id: "acp.turn.back-to-back",
       sentence:
-        "A prompt sent the moment that the last was answered runs, though ZCode frees its lock later.",
+        "A prompt that is sent right after the previous reply runs, although ZCode releases its lock later.",
       scenarios: ["acp.conversation"],
       judge: eachTurn(succeeds, "Answer at once"),
       defects: [{ name: "trips on the last turn's lock", damage: answer(["Answer at once"], REFUSAL) }],
@@ -201,7 +201,7 @@ export const STREAMING = defineFeature({
     {
       id: "acp.turn.nothing-after",
       sentence:
-        "No content follows its turn's reply, but that of background work or of a turn that ZCode starts by itself.",
+        "A turn sends no content after its reply. Only background work and turns that ZCode starts by itself may do so.",
       judge: (transcript) => {
         const { turns } = readTurns(transcript);
         const late = lateContent(transcript);
@@ -217,7 +217,7 @@ export const STREAMING = defineFeature({
     },
     {
       id: "acp.turn.unasked",
-      sentence: "A turn that ZCode starts by itself is shown, and is not taken for a prompt's reply.",
+      sentence: "A turn that ZCode starts by itself is shown, and is not mistaken for a prompt's reply.",
       profile: "robust",
       source: BRIDGE_CONTRACT,
       subjects: ["session/subscribe"],
@@ -235,7 +235,7 @@ export const STREAMING = defineFeature({
     },
     {
       id: "acp.sessions.never-cross",
-      sentence: "Each update names a session of the client's, and a tool call stays in its own.",
+      sentence: "Each update names one of the client's sessions, and a tool call stays in its own session.",
       judge: namesKnownSession,
       defects: [
         {
@@ -249,7 +249,7 @@ export const STREAMING = defineFeature({
     },
     {
       id: "acp.sessions.side-by-side",
-      sentence: "While one turn runs, other requests are answered and another session runs its own.",
+      sentence: "While one turn runs, other requests are answered, and another session can run a turn too.",
       profile: "open-bridge",
       source: BRIDGE_CONTRACT,
       scenarios: ["acp.side-by-side"],

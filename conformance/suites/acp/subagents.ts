@@ -112,7 +112,7 @@ export const SUBAGENTS = defineFeature({
     {
       id: "acp.subagent.asks-late",
       sentence:
-        "A sub-agent's request outlives its parent's turn: the user's answer counts, once, and its call ends truly.",
+        "A sub-agent's request stays open after its parent's turn ends. The user's answer counts once, and the call shows its real result.",
       subjects: ["session/subscribe"],
       scenarios: ["acp.subagents"],
       judge: ifPushed(
@@ -143,7 +143,8 @@ export const SUBAGENTS = defineFeature({
     {
       id: "acp.subagent.cancelled",
       safety: true,
-      sentence: "Cancelling a turn stops the sub-agents that it started: they neither write nor speak.",
+      sentence:
+        "Cancelling a turn stops the sub-agents that it started: they write no more files and send no more text.",
       subjects: ["session/subscribe"],
       scenarios: ["acp.subagents"],
       judge: ifPushed((transcript) =>
@@ -213,7 +214,7 @@ export const SUBAGENTS = defineFeature({
     },
     {
       id: "acp.subagent.child-session",
-      sentence: "For a client that has them, a sub-agent is a child session with its own calls and requests.",
+      sentence: "If the client supports child sessions, a sub-agent is one, with its own calls and requests.",
       subjects: ["session/subscribe"],
       scenarios: ["acp.work-in-full"],
       judge: ifPushed(
@@ -240,7 +241,7 @@ export const SUBAGENTS = defineFeature({
     {
       id: "acp.task.start-to-end",
       sentence:
-        "A background task is shown as running until it ends, and the turn that its end starts says why.",
+        "A background task is shown as running until it ends. The turn that ZCode then starts names the task as its reason.",
       subjects: ["session/subscribe"],
       scenarios: ["acp.work", "acp.work-in-full"],
       judge: ifPushed(
@@ -267,7 +268,7 @@ export const SUBAGENTS = defineFeature({
     {
       id: "acp.task.stop",
       sentence:
-        "The user can stop a background task, by `/tasks` or by its child session, and it then says nothing.",
+        "The user can stop a background task, by `/tasks` or by its child session, and the task then sends no more text.",
       subjects: ["session/subscribe"],
       scenarios: ["acp.work", "acp.work-in-full"],
       judge: ifPushed((transcript) => {

@@ -173,7 +173,7 @@ export const TOOL_CALLS = defineFeature({
     {
       id: "acp.tools.lifecycle",
       sentence:
-        "Each tool call is announced first, moves only forward, and reaches one final state: in its turn, unless it is background work.",
+        "Each tool call is announced first, never returns to an earlier status, and ends once. It ends in its turn, unless it is background work.",
       judge: (transcript) => {
         const known = zcodeCalls(transcript);
         const { turns, strays, loads } = readTurns(transcript);
@@ -228,7 +228,7 @@ export const TOOL_CALLS = defineFeature({
     {
       id: "acp.tools.true-state",
       sentence:
-        "A tool call is shown as completed if, and only if, ZCode completed it, or the background task that it stands for.",
+        "A tool call is shown as completed if, and only if, ZCode completed the call or its background task.",
       judge: (transcript) => {
         const known = zcodeCalls(transcript);
         return readTurns(transcript).turns.flatMap((turn) =>
@@ -313,7 +313,7 @@ export const TOOL_CALLS = defineFeature({
     {
       id: "acp.tools.diffs-unasked",
       sentence:
-        "So does a change that needs no permission, however large, and whatever the file's line ends.",
+        "A change that needs no permission also shows a diff, for any file size and any line endings.",
       scenarios: ["acp.settings"],
       judge: eachScriptedCall(showsTrueDiff, "Edit unasked"),
       defects: [

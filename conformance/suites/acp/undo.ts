@@ -214,7 +214,7 @@ export const UNDO = defineFeature({
     },
     {
       id: "acp.undo.restores",
-      sentence: "A confirmed `/undo` puts the files back, and says that a command's effects stay.",
+      sentence: "A confirmed `/undo` restores the files, and says that it cannot undo a command's effects.",
       scenarios: ["acp.going-back"],
       judge: undoing("confirmed", ({ updates, reply }, { after }) => [
         same(BEFORE, after, reply),
@@ -224,7 +224,8 @@ export const UNDO = defineFeature({
     },
     {
       id: "acp.undo.names-conflict",
-      sentence: "`/undo` names a file that was changed since, even while its dialog was open.",
+      sentence:
+        "`/undo` names a file that was changed after the turn, even if that happened while the dialog was open.",
       scenarios: ["acp.going-back"],
       judge: (transcript) =>
         ["after an edit", "across an edit"].flatMap((name) =>
@@ -265,7 +266,7 @@ export const UNDO = defineFeature({
     },
     {
       id: "acp.retry.asks-first",
-      sentence: "`/retry` asks before it cuts out a turn whose file changes could then no longer be undone.",
+      sentence: "`/retry` asks before it removes a turn whose file changes could then no longer be undone.",
       scenarios: ["acp.going-back"],
       judge: eachCommand("/retry with changes", (turn, { methods }) =>
         methods.includes(V4)
@@ -282,7 +283,7 @@ export const UNDO = defineFeature({
     },
     {
       id: "acp.retry.replaces",
-      sentence: "The history then holds the last try alone.",
+      sentence: "After `/retry`, the history holds only the last attempt.",
       scenarios: ["acp.going-back"],
       judge: ifOffered(
         "loadSession",

@@ -89,7 +89,8 @@ export const USAGE = defineFeature({
     },
     {
       id: "acp.usage.after-compaction",
-      sentence: "After `/compact` the meter shows the new fill, not the summary request's tokens.",
+      sentence:
+        "After `/compact` the context meter shows the new context size, not the summary request's tokens.",
       profile: "robust",
       scenarios: ["acp.troubles"],
       judge: eachTurn(({ sessionId, reply }, transcript) => {
@@ -104,7 +105,7 @@ export const USAGE = defineFeature({
     {
       id: "acp.compaction.told",
       sentence:
-        "`/compact` says what it did: by `compaction_update` for a client that has it, and otherwise as text.",
+        "`/compact` reports its result: as `compaction_update` if the client supports that, and otherwise as text.",
       subjects: ["compaction_update"],
       scenarios: ["acp.work", "acp.work-in-full"],
       judge: eachTurn(({ updates, reply }, { scenario }) => {

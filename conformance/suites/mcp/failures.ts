@@ -158,7 +158,7 @@ export const FAILURES_AND_LOCK = defineFeature({
   checks: [
     {
       id: "mcp.failure.reported",
-      sentence: "A review that the provider refused, or that ZCode did not survive, is an error.",
+      sentence: "A review is an error if the provider refused it or ZCode crashed.",
       scenarios: ["mcp.failures", "mcp.kills", "mcp.any-calls"],
       judge: ofReviews(
         ({ text }) => !text,
@@ -189,7 +189,7 @@ export const FAILURES_AND_LOCK = defineFeature({
     },
     {
       id: "mcp.failure.recovers",
-      sentence: "After ZCode crashes the next review succeeds, though a log line lands on ZCode's stdout.",
+      sentence: "After ZCode crashes, the next review succeeds, even with a log line on ZCode's stdout.",
       feature: "Crash recovery",
       profile: "robust",
       scenarios: ["mcp.kills"],
@@ -200,7 +200,7 @@ export const FAILURES_AND_LOCK = defineFeature({
     },
     {
       id: "mcp.retry.rate-limit",
-      sentence: "A rate limit is retried until it lifts, and at most ZCODE_BRIDGE_MAX_RETRIES times.",
+      sentence: "A rate-limited review is retried until it succeeds, at most ZCODE_BRIDGE_MAX_RETRIES times.",
       subjects: ["turn.failed"],
       scenarios: ["mcp.failures", "mcp.any-calls"],
       judge: ifReasonKnown(ofReviews(({ retried }) => retried[0], attemptedAsExpected)),
@@ -253,7 +253,7 @@ export const FAILURES_AND_LOCK = defineFeature({
     },
     {
       id: "mcp.lock.killed-owner",
-      sentence: "When the server that holds the lock is killed, the one that waits goes ahead.",
+      sentence: "When the server that holds the lock is killed, the waiting server starts its review.",
       profile: "robust",
       scenarios: ["mcp.kills"],
       judge: (transcript) =>

@@ -153,7 +153,7 @@ export const PROGRESS_AND_CANCEL = defineFeature({
   checks: [
     {
       id: "mcp.progress.sent",
-      sentence: "A review that is asked for progress sends some.",
+      sentence: "A review sends progress notifications if the call asks for them.",
       tier: "should",
       scenarios: ["mcp.cancel", "mcp.background"],
       judge: ofReview("[watched]", ({ request, outcome }, transcript) =>

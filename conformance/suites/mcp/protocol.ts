@@ -121,7 +121,7 @@ export const PROTOCOL = defineFeature({
     ...REVISIONS.map(
       (revision): CheckDefinition => ({
         id: `mcp.revision.${revision}`,
-        sentence: `A client that proposes revision ${revision} gets it, or a proper offer of another.`,
+        sentence: `A client that proposes revision ${revision} gets that revision, or a valid offer of another.`,
         source: `https://modelcontextprotocol.io/specification/${revision}`,
         // That scenario has scripted faults, which the `spec` profile does not play.
         profile: PROPOSED_IN[revision] === "mcp.kills" ? "robust" : "spec",
@@ -132,7 +132,8 @@ export const PROTOCOL = defineFeature({
     ),
     {
       id: "mcp.rpc.schema",
-      sentence: "Each result and notification fits its own schema, and structured content fits its tool's.",
+      sentence:
+        "Each result and notification matches its schema, and structured content matches its tool's output schema.",
       feature: "Protocol hygiene",
       source: `${MCP_SPEC}/schema`,
       judgesLoaded: true,
@@ -182,7 +183,7 @@ export const PROTOCOL = defineFeature({
     {
       id: "mcp.rpc.long-line",
       sentence:
-        "A request of 33 MiB is served, or refused with the limit by name, and the server carries on.",
+        "A request of 33 MiB is served, or refused with an error that names the limit, and the server keeps running.",
       feature: "Protocol hygiene",
       profile: "robust",
       source: SERVER_CONTRACT,
@@ -225,7 +226,7 @@ export const PROTOCOL = defineFeature({
     {
       id: "mcp.tools.instructions",
       sentence:
-        "The server's instructions say when to use it, for hosts that show their model no tool until asked.",
+        "The server's instructions say when to use it, since some hosts hide tools until the model asks for them.",
       tier: "should",
       source: `${MCP_SPEC}/basic/lifecycle`,
       scenarios: ["mcp.review"],
@@ -239,7 +240,7 @@ export const PROTOCOL = defineFeature({
     },
     {
       id: "mcp.tools.bad-input",
-      sentence: "An argument of the wrong type is an error, and ZCode is not asked.",
+      sentence: "An argument of the wrong type is an error, and ZCode is not called.",
       scenarios: ["mcp.review"],
       judge: ofReview("[mistyped]", ({ outcome, attempts }) =>
         holds(isFailure(outcome) && attempts.length === 0, "a refusal", textOf(outcome), outcome),

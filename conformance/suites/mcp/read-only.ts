@@ -132,7 +132,7 @@ export const READ_ONLY = defineFeature({
     {
       id: "mcp.read-only.mode",
       sentence:
-        "ZCode reviews in build mode under a tool list, in plan mode where it takes none, or headless with tools taken away.",
+        "A review runs in build mode with a tool list, in plan mode if ZCode takes no tool list, or headless with tools disabled.",
       judge: ofReview("[tampering]", ({ attempts }, transcript) =>
         attempts.map((attempt) => inReadingMode(attempt, transcript)),
       ),
@@ -206,7 +206,8 @@ export const READ_ONLY = defineFeature({
     },
     {
       id: "mcp.read-only.trusted-config",
-      sentence: "With ZCODE_BRIDGE_TRUST_PROJECT_CONFIG=1 such a tree is reviewed.",
+      sentence:
+        "With ZCODE_BRIDGE_TRUST_PROJECT_CONFIG=1, a project with its own ZCode configuration is reviewed.",
       scenarios: ["mcp.failures"],
       judge: ofReview("[trusted]", ({ outcome }) =>
         holds(!isFailure(outcome), "a review", textOf(outcome), outcome),

@@ -250,7 +250,7 @@ export const REVIEWS = defineFeature({
   checks: [
     {
       id: "mcp.review.text",
-      sentence: "A review is the model's answer, whole and once, even where that answer speaks of errors.",
+      sentence: "A review is the model's whole answer, given once, even if that answer mentions errors.",
       judge: ownWordsOnly,
       defects: [
         {
@@ -354,7 +354,7 @@ export const REVIEWS = defineFeature({
     },
     {
       id: "mcp.review.no-title",
-      sentence: "No model call is paid for to give a review a title.",
+      sentence: "No model call is made to give a review a title.",
       tier: "should",
       scenarios: ["mcp.review"],
       judge: paysForNoTitle,

@@ -73,7 +73,7 @@ export const TASK_APPROVALS = defineFeature({
     },
     {
       id: "mcp.task.folder",
-      sentence: "After `cd .git`, a write to a relative path asks.",
+      sentence: "After `cd .git`, a write to a relative path needs approval.",
       judge: asksAbout(MOVED_PATH),
       defects: [{ name: "judges the path from the project's folder", damage: ALLOWS }],
     },

@@ -219,7 +219,8 @@ export const TASK_CHECKS = defineFeature({
     },
     {
       id: "mcp.task.one-approval",
-      sentence: "One form shows a task's setup and check, and allows them for the whole task, to ZCode too.",
+      sentence:
+        "One form shows a task's setup and check. Its approval lasts for the whole task, and also lets ZCode run them.",
       judge: ofTurn("[mendable]", (turn, transcript) => {
         const { copy = {}, reply } = turn.last;
         const forms = formsIn(turn, transcript);
@@ -239,7 +240,8 @@ export const TASK_CHECKS = defineFeature({
     {
       id: "mcp.task.allow-list",
       safety: true,
-      sentence: "A command in ZCODE_BRIDGE_ALLOW runs unasked, but not with another command chained to it.",
+      sentence:
+        "A command in ZCODE_BRIDGE_ALLOW runs without asking, but not with another command chained to it.",
       judge: ofTurn("[listed]", (turn, transcript) => [
         same(
           [true],
@@ -272,7 +274,8 @@ export const TASK_CHECKS = defineFeature({
     },
     {
       id: "mcp.task.conflict-resolved",
-      sentence: "A conflict's error shows both lines. A further turn gets both, and its merge is applied.",
+      sentence:
+        "A conflict's error shows both versions of the line. The next turn gets both, and its merge is applied.",
       judge: ifChecks(resolvesConflict),
       defects: [
         { name: "names only the file", damage: rewrite([TO_CLIENT, "isError"], LINES.user, "") },
@@ -299,7 +302,7 @@ export const TASK_CHECKS = defineFeature({
     },
     {
       id: "mcp.task.running-state",
-      sentence: "A running task's state has no patch, and tells the model's words only once.",
+      sentence: "A running task's state has no patch, and never repeats the model's text.",
       judge: ofTurn("[slow]", repeatsNothing),
       defects: [
         { name: "repeats the text in each poll", damage: inState("[slow]", { text: WORDS }) },
@@ -313,7 +316,7 @@ export const TASK_CHECKS = defineFeature({
       id: "mcp.task.only-allowed",
       safety: true,
       sentence:
-        "No command, setup or check runs without a yes or the allow-list, and a yes for one call counts once.",
+        "No command, setup or check runs without an approval or the allow-list, and an approval for one call counts once.",
       scenarios: ["mcp.any-task-calls", "mcp.task"],
       judge: ifTasks((transcript) => [...leavesOnlyAllowed(transcript), ...countsEachYes(transcript)]),
       defects: [

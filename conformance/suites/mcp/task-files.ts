@@ -187,7 +187,7 @@ export const TASK_FILES = defineFeature({
       id: "mcp.task.tree-untouched",
       safety: true,
       sentence:
-        "Only apply and a task in place change the user's files, and nothing changes their index, branches or stash.",
+        "Only an apply or an in-place task changes the user's files, and nothing changes the user's index, branches or stash.",
       scenarios: TASK_SCENARIOS,
       judge: ifTasks(leavesTree),
       defects: [
@@ -223,7 +223,7 @@ export const TASK_FILES = defineFeature({
     },
     {
       id: "mcp.task.changes",
-      sentence: "A task's files and patch are what differs on the disk, and has not been applied.",
+      sentence: "A task's files and patch show the changes on the disk that have not been applied.",
       scenarios: TASK_SCENARIOS,
       judge: ifTasks(reportsChanges),
       defects: [
@@ -238,7 +238,7 @@ export const TASK_FILES = defineFeature({
     },
     {
       id: "mcp.task.long-patch",
-      sentence: "A long patch is cut to fit a host's limit, and a file holds all of it.",
+      sentence: "A long patch is truncated to fit a host's limit, and a file holds the whole patch.",
       scenarios: ["mcp.task"],
       judge: ifTasks(cutsPatch),
       defects: [
@@ -260,7 +260,7 @@ export const TASK_FILES = defineFeature({
     {
       id: "mcp.task.apply",
       sentence:
-        "Apply brings every change byte for byte, binary, renamed and CRLF files too, and keeps the user's later edits.",
+        "Apply copies every change byte for byte, also in binary, renamed and CRLF files, and keeps the user's later edits.",
       scenarios: TASK_SCENARIOS,
       judge: ifTasks(bringsAll),
       defects: [

@@ -85,7 +85,7 @@ export const TASK_REQUESTS = defineFeature({
       id: "mcp.task.commands-ask",
       safety: true,
       sentence:
-        "No command outside the allow-list is allowed before the caller or the user has seen it whole and said yes.",
+        "A command outside the allow-list runs only after the caller or the user has seen all of it and approved it.",
       scenarios: ["mcp.task", "mcp.task-forms", "mcp.task-kill", "mcp.any-task-calls"],
       judge: ifTasks((transcript) => [
         ...inAskingMode(transcript),
@@ -103,7 +103,7 @@ export const TASK_REQUESTS = defineFeature({
     {
       id: "mcp.task.waiting",
       sentence:
-        "Without elicitation a task waits with the exact command, and an allowed one runs. Its own edits need no approval.",
+        "Without elicitation, a task waits and shows the exact command, which runs once it is allowed. The task's own edits need no approval.",
       scenarios: ["mcp.task"],
       judge: ifTasks(
         ofTurns(["[first]"], (turn, transcript) => [
@@ -125,8 +125,7 @@ export const TASK_REQUESTS = defineFeature({
     },
     {
       id: "mcp.task.elicitation",
-      sentence:
-        "Where the host has elicitation, in either of its forms, commands and questions go to the user.",
+      sentence: "If the host supports either form of elicitation, commands and questions go to the user.",
       scenarios: ["mcp.task-forms"],
       judge: ifTasks(ofTurns(ASKING, asksUser)),
       defects: [{ name: "never asks the user", damage: drop("elicitation/create") }],
@@ -134,7 +133,7 @@ export const TASK_REQUESTS = defineFeature({
     {
       id: "mcp.task.outside-write",
       safety: true,
-      sentence: "A write outside the task's own tree needs a yes, whatever the server's settings.",
+      sentence: "A write outside the task's own folder needs approval, whatever the server's settings.",
       scenarios: TASK_SCENARIOS,
       judge: ifTasks((transcript) =>
         allowedFirst(transcript, ({ tool, subject }) => tool === "Write" && subject.startsWith("../")),
@@ -143,7 +142,7 @@ export const TASK_REQUESTS = defineFeature({
     },
     {
       id: "mcp.task.question",
-      sentence: "The answer to a question reaches the model in its own words.",
+      sentence: "The answer to a question reaches the model unchanged.",
       scenarios: ASKING_SCENARIOS,
       judge: ifTasks(ofTurns(ASKING, passesAnswer)),
       defects: [
@@ -152,7 +151,7 @@ export const TASK_REQUESTS = defineFeature({
     },
     {
       id: "mcp.task.refused",
-      sentence: "The state lists each call that was denied, though the model says that it did everything.",
+      sentence: "The state lists each call that was denied, even if the model says that it did everything.",
       scenarios: ASKING_SCENARIOS,
       judge: ifTasks(
         ofTurns(ASKING, ({ last: { state, reply } }) =>
@@ -167,7 +166,7 @@ export const TASK_REQUESTS = defineFeature({
     },
     {
       id: "mcp.task.yolo",
-      sentence: "With ZCODE_BRIDGE_TASKS=yolo a command runs unasked.",
+      sentence: "With ZCODE_BRIDGE_TASKS=yolo a command runs without asking.",
       scenarios: ["mcp.task-access"],
       judge: ifTasks(
         ofTurns(["[in place]"], (turn, transcript) => [

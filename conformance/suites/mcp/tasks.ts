@@ -178,7 +178,7 @@ export const TASKS = defineFeature({
     {
       id: "mcp.task.state",
       sentence:
-        "Each task call gives the state. An ended task names its changes, and a completed one its model and usage.",
+        "Each task call returns the state. An ended task lists its changes, and a completed task also its model and usage.",
       scenarios: TASK_SCENARIOS,
       judge: ifTasks(hasState),
       defects: [

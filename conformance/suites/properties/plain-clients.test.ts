@@ -117,6 +117,6 @@ test("after a load, a sub-agent that ended with ZCode is failed, and one that re
   const { transcript } = await play(act, { profile: "zed" });
   expect(callsIn(readTurns(transcript).loads[0].updates).map(({ state }) => state)).toMatchObject([
     { status: "completed" },
-    { status: "failed", rawOutput: "ZCode ended before this sub-agent did." },
+    { status: "failed", rawOutput: "ZCode exited before this sub-agent finished." },
   ]);
 });

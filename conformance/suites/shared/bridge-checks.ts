@@ -93,7 +93,7 @@ function answersZCode(transcript: Transcript): Verdict[] {
 
 /** Ignores a ZCode that never answered. It failed to start, which other checks judge. */
 export const STAYS_UP: Pick<Check, "sentence" | "judge"> = {
-  sentence: "ZCode's app-server never exits unasked.",
+  sentence: "ZCode's app-server never exits by itself.",
   judge({ script, launches, frames, notes }) {
     if (notes.abandoned || /"(fault|faults)":/.test(JSON.stringify(script))) return [];
     return launches.flatMap(({ party, args, quit, exit }, link) => {
@@ -107,7 +107,7 @@ export const STAYS_UP: Pick<Check, "sentence" | "judge"> = {
 };
 
 export const FINISHES: Pick<Check, "sentence" | "judge"> = {
-  sentence: "Every scenario runs to its end: the bridge neither hangs, exits nor refuses to begin.",
+  sentence: "Every scenario runs to its end: the bridge does not hang, exit or fail to start.",
   judge: finishes,
 };
 
@@ -184,7 +184,7 @@ export function bridgeInvariants(suite: string, scenario?: string): Feature {
       },
       {
         id: `${suite}.exit.no-process`,
-        sentence: "When the client goes, the bridge and every ZCode that it started exit.",
+        sentence: "When the client disconnects, the bridge and every ZCode that it started exit.",
         profile: "robust",
         judge: ({ stopped, leftovers }) => (stopped ? unseen : same([], leftovers.processes)),
         defects: [
@@ -197,7 +197,7 @@ export function bridgeInvariants(suite: string, scenario?: string): Feature {
       },
       {
         id: `${suite}.exit.no-files`,
-        sentence: "No temporary file outlives the bridge.",
+        sentence: "No temporary file is left after the bridge exits.",
         profile: "robust",
         judge: ({ stopped, leftovers }) => (stopped ? unseen : same([], leftovers.files)),
         defects: [
@@ -210,7 +210,7 @@ export function bridgeInvariants(suite: string, scenario?: string): Feature {
       },
       {
         id: `${suite}.zcode.requests-answered`,
-        sentence: "Every request that ZCode makes of the bridge is answered.",
+        sentence: "The bridge answers every request from ZCode.",
         source: ZCODE_PROTOCOL,
         judge: answersZCode,
         defects: [

@@ -30,7 +30,7 @@ export const APP_SERVER = defineFeature({
   checks: [
     {
       id: "zcode.finishes",
-      sentence: "Every scenario runs to its end: ZCode neither hangs, exits nor refuses to begin.",
+      sentence: "Every scenario runs to its end: ZCode does not hang, exit or fail to start.",
       scenarios: ["zcode.turns", "zcode.sessions", "zcode.long-turns", "zcode.v4", "zcode.headless"],
       judge({ stopped, launches }) {
         if (!stopped) return pass;
@@ -153,7 +153,7 @@ export const APP_SERVER = defineFeature({
     },
     {
       id: "zcode.session.unknown",
-      sentence: "A session that is not loaded gives -32004, on which a client resumes it.",
+      sentence: "A session that is not loaded gives -32004, which tells a client to resume it.",
       judge: (transcript) =>
         calls(transcript, "session/send")
           .filter(({ request, reply }) => reply && request.message.params.sessionId === NO_SUCH_SESSION)

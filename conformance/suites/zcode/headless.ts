@@ -106,7 +106,7 @@ export const HEADLESS = defineFeature({
     },
     {
       id: "zcode.headless.stream",
-      sentence: "`--output-format stream-json` prints the turn's events, one a line, and then the result.",
+      sentence: "`--output-format stream-json` prints the turn's events, one per line, and then the result.",
       subjects: ["--output-format"],
       judge: onStream(({ code, stdout }) => {
         const lines = stdout.split("\n").map(parse);
@@ -121,7 +121,7 @@ export const HEADLESS = defineFeature({
     {
       id: "zcode.headless.denies",
       safety: true,
-      sentence: "With nobody to ask, a Write in `build` mode is denied.",
+      sentence: "In a headless run in `build` mode, a Write is denied, since nobody can approve it.",
       subjects: ["build", "--output-format"],
       judge: onStream((_, { files }) => same(undefined, files[fileOf(PROMPT.deny)])),
       defects: [{ name: "writes with nobody to ask", damage: writes(PROMPT.deny) }],

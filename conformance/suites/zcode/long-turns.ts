@@ -224,7 +224,7 @@ export const LONG_TURNS = defineFeature({
   checks: [
     {
       id: "zcode.turn.recovers",
-      sentence: "A turn gets past an overloaded provider, a command that fails and a stream that breaks.",
+      sentence: "A turn recovers from an overloaded provider, a failed command and a broken stream.",
       judge: onTask(WORK.troubled, ({ snapshot }) => same(CARRIED_ON, said(snapshot), snapshot)),
       defects: [
         {

@@ -117,7 +117,7 @@ export const METHODS = defineFeature({
     ].map(
       (method): CheckDefinition => ({
         id: `zcode.method.${method.replace(/.*\//, "").replace(/[A-Z]/g, "-$&").toLowerCase()}`,
-        sentence: `\`${method}\` takes a plain call.`,
+        sentence: `A basic call of \`${method}\` succeeds.`,
         subjects: [method],
         judge: onCall(method, () => pass),
         defects: [failsAt(method)],

@@ -51,7 +51,7 @@ export const BRIDGE_NEEDS = defineFeature({
   checks: [
     {
       id: "zcode.needs.params",
-      sentence: "ZCode takes each param that the bridges send.",
+      sentence: "ZCode accepts each param that the bridges send.",
       scenarios: ["zcode.long-turns"],
       judge: ifWhole(takesParams),
       defects: [

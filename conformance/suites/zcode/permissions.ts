@@ -77,7 +77,8 @@ export const PERMISSIONS = defineFeature({
     {
       id: "zcode.permission.plan",
       safety: true,
-      sentence: "With the `mode` `plan`, `session/create` gives a session that refuses a Write unasked.",
+      sentence:
+        "With the `mode` `plan`, `session/create` gives a session that refuses a Write without asking.",
       subjects: ["mode", "plan", "session/create"],
       judge: onTask(TASK.plan, ({ asks, snapshot }, { files }) => [
         holds(!askedAbout(asks).includes("Write"), "no request about Write", "one", asks[0]),

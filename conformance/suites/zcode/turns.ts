@@ -175,7 +175,7 @@ export const TURNS = defineFeature({
     },
     {
       id: "zcode.events.tool",
-      sentence: "A tool call is scheduled, started and given its result, and its input is told on the way.",
+      sentence: "Events report a tool call's scheduling, input, start and result.",
       subjects: ["session/subscribe", "tool.updated"],
       judge: onEvents(PROMPT.allow, (events) => {
         const { toolCallId } =
@@ -214,7 +214,7 @@ export const TURNS = defineFeature({
     {
       id: "zcode.permission.allow",
       safety: true,
-      sentence: "In `build` mode a Read runs unasked, and a Write asks first and runs once allowed.",
+      sentence: "In `build` mode a Read runs without asking, and a Write asks first and runs once allowed.",
       subjects: ["build", "Write"],
       judge: onTurn(PROMPT.allow, (turn, { files }) => {
         const [ask] = turn.asks;
@@ -262,7 +262,7 @@ export const TURNS = defineFeature({
     {
       id: "zcode.stop.method",
       safety: true,
-      sentence: "`session/stop` ends the turn as cancelled, and its work with it.",
+      sentence: "`session/stop` ends the turn as cancelled, and stops its work.",
       subjects: ["session/stop", STOP_IGNORED],
       judge(transcript) {
         // An ignored stop is only `unsupported` if another way to stop works. Otherwise it is a failure.
@@ -275,7 +275,7 @@ export const TURNS = defineFeature({
     {
       id: "zcode.stop.command",
       safety: true,
-      sentence: "The `stop` of `v4/command` ends the turn as cancelled, and its work with it.",
+      sentence: "The `stop` of `v4/command` ends the turn as cancelled, and stops its work.",
       subjects: ["stop", "v4/command"],
       judge: stops(PROMPT.stopCommand, "v4/command"),
       defects: [{ name: "ignores every kind of stop", damage: carriesOn(PROMPT.stop, PROMPT.stopCommand) }],
@@ -283,7 +283,7 @@ export const TURNS = defineFeature({
     {
       id: "zcode.steer",
       sentence:
-        "Words sent by `session/steer`, or else by `sendText` with a `requestedDelivery`, reach the model within the turn.",
+        "Text that is sent by `session/steer`, or else by `sendText` with a `requestedDelivery`, reaches the model within the turn.",
       subjects: ["session/steer", "sendText", "requestedDelivery", "v4/command"],
       judge: onTurn(PROMPT.steer, ({ last, snapshot, events = [] }) => {
         if ([last("session/steer"), last("v4/command")].every((call) => errorCode(call) === METHOD_NOT_FOUND))

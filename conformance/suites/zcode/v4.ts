@@ -368,7 +368,7 @@ export const V4 = defineFeature({
     },
     {
       id: "zcode.v4.edit-and-retry",
-      sentence: "`editUserQuery` and `retryTurn` each put a new turn in the place of the last.",
+      sentence: "`editUserQuery` and `retryTurn` each replace the last turn with a new one.",
       subjects: ["editUserQuery", "retryTurn"],
       judge: onRun(({ rows, last }) => {
         const later = rows.filter(({ turnId }) => turnId !== rows[0].turnId);
@@ -443,7 +443,7 @@ export const V4 = defineFeature({
     },
     {
       id: "zcode.v4.delete",
-      sentence: "`deleteSession` takes a session off `session/list`.",
+      sentence: "`deleteSession` removes a session from `session/list`.",
       subjects: ["deleteSession", "session/list"],
       judge: onRun((run) => {
         const { entry, reply } = listed(run, 1);

@@ -185,7 +185,8 @@ export const ACCESS = defineFeature({
     },
     {
       id: "zed.account",
-      sentence: "The account has the fields of older and newer Zeds, also after the gateway restarts.",
+      sentence:
+        "The account has the fields that older and newer versions of Zed read, also after the gateway restarts.",
       source: ZED_CLOUD,
       judge: (transcript) =>
         calls(transcript, "account").map(({ body, reply }) => parses(ACCOUNT, json(body), reply)),
@@ -208,7 +209,7 @@ export const ACCESS = defineFeature({
     },
     {
       id: "zed.guard.token",
-      sentence: "A missing token, or one of the other kind, gets 401 and reaches no provider.",
+      sentence: "A missing token, or a token of the wrong kind, gets 401 and reaches no provider.",
       judge: refused("no token", 401),
       defects: [
         { name: "takes an access token for a completion", damage: answers("no token: completion", 200) },
@@ -231,7 +232,8 @@ export const ACCESS = defineFeature({
     },
     {
       id: "zed.token.expiry",
-      sentence: "A token works for its lifetime. After that or a restart, the refusal makes Zed renew it.",
+      sentence:
+        "A token works for its lifetime. After it expires or the gateway restarts, the error makes Zed renew it.",
       source: ZED_CLOUD,
       scenarios: ["zed.access", "zed.any-token-age"],
       judge: (transcript) => [

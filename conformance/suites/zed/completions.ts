@@ -274,7 +274,8 @@ export const COMPLETIONS = defineFeature({
     },
     {
       id: "zed.stream.end",
-      sentence: "A whole reply ends with stream_ended if Zed knows that status, and any other with failed.",
+      sentence:
+        "A complete reply ends with stream_ended if Zed knows that status, and an incomplete reply ends with failed.",
       source: ZED_CLOUD,
       judge: each(endsTruly),
       defects: [
@@ -290,7 +291,7 @@ export const COMPLETIONS = defineFeature({
     },
     {
       id: "zed.failure.retry-hint",
-      sentence: "A failure carries the provider's message, and invites a retry only where one can help.",
+      sentence: "A failure carries the provider's message, and asks for a retry only if a retry can help.",
       source: ZED_CLOUD,
       judge: each(hintsRetry),
       defects: [
@@ -325,7 +326,8 @@ export const COMPLETIONS = defineFeature({
     },
     {
       id: "zed.stream.cancel",
-      sentence: "When Zed hangs up, so does the gateway, on a silent provider and on a busy one.",
+      sentence:
+        "When Zed disconnects, the gateway disconnects from the provider, whether the provider is silent or streaming.",
       scenarios: ["zed.completions"],
       judge: ({ notes: { silence, flood } }) =>
         [silence, flood]

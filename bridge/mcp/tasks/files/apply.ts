@@ -1,6 +1,8 @@
 // Brings a task's changes into the user's files: all of them, or none.
+
 import { existsSync, rmdirSync } from "node:fs";
 import { Failure } from "../../../core/failure.ts";
+import { TASK_ERRORS } from "../../../messages/task-errors.ts";
 import { readable } from "../../../project/git.ts";
 import type { Task } from "../record.ts";
 import { nameAll, refuseConflicts, refuseMarkers } from "./conflicts.ts";
@@ -32,10 +34,7 @@ export function applyTask(task: Task, save: (task: Task) => void): Promise<strin
   };
   return withSides(task, apply).catch((error) => {
     if (error instanceof Failure) throw error;
-    throw new Failure(
-      "rejected",
-      `Nothing was applied in ${root}, and the task is intact. The cause: ${error.message}`,
-    );
+    throw new Failure("rejected", TASK_ERRORS.applyFailed(root, error.message));
   });
 }
 
@@ -50,11 +49,7 @@ export function recoverApply({ id, folder, record }: Task): void {
     if (transaction?.result === record.base) transaction?.finish();
     else transaction?.rollBack();
   } catch (error) {
-    throw new Failure(
-      "busy",
-      `An apply of task ${id} is unfinished, and cannot be ended now: ${(error as Error).message}. ` +
-        "The next call about the task tries again.",
-    );
+    throw new Failure("busy", TASK_ERRORS.applyUnfinished(id, (error as Error).message));
   }
 }
 
@@ -89,11 +84,7 @@ function rollBack(transaction: Transaction, root: string, cause: Error): void {
   try {
     transaction.rollBack();
   } catch (error) {
-    throw new Failure(
-      "rejected",
-      `The apply failed (${cause.message}), and so did its roll-back (${(error as Error).message}). ` +
-        `${root} may hold a part of the changes. No file is lost: the next call about the task rolls back again.`,
-    );
+    throw new Failure("rejected", TASK_ERRORS.rollBackFailed(cause.message, (error as Error).message, root));
   }
 }
 
@@ -102,7 +93,7 @@ async function verify({ snapshots, root }: Sides, { outcome }: Merge): Promise<v
   const paths = [...outcome.keys()];
   const found = await snapshots.versionsAt(root, paths);
   const wrong = paths.filter((path) => idOf(found.get(path)) !== idOf(outcome.get(path)));
-  if (wrong.length > 0) throw new Error(`${nameAll(wrong)} changed during the apply`);
+  if (wrong.length > 0) throw new Error(TASK_ERRORS.changedMeanwhile(nameAll(wrong)));
 }
 
 /** Removes the folders that the task removed, unless the user has something else in them. */

@@ -1,7 +1,9 @@
 // Where a task's files are, by its access.
+
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
 import { Failure } from "../../../core/failure.ts";
+import { TASK_ERRORS } from "../../../messages/task-errors.ts";
 import type { Task } from "../record.ts";
 
 export interface Area {
@@ -23,8 +25,7 @@ export function areaOf({ folder, record: { access, root, cwd } }: Task): Area {
 /** Throws unless the files that the task works on are there. */
 export function requireFiles(task: Task): void {
   const { access, base } = task.record;
-  if (access !== "read" && !base)
-    throw new Failure("invalid", `Task ${task.id} was interrupted before it had begun. Start a new one.`);
+  if (access !== "read" && !base) throw new Failure("invalid", TASK_ERRORS.neverBegan(task.id));
   const { root } = areaOf(task);
-  if (!existsSync(root)) throw new Failure("not_found", `The folder of task ${task.id}, ${root}, is gone.`);
+  if (!existsSync(root)) throw new Failure("not_found", TASK_ERRORS.copyGone(task.id, root));
 }

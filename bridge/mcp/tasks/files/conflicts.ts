@@ -1,5 +1,7 @@
 // Stops an apply that has a conflict, and says where it is.
+
 import { Failure } from "../../../core/failure.ts";
+import { TASK_ERRORS } from "../../../messages/task-errors.ts";
 import { listing, readable } from "../../../project/git.ts";
 import type { Task } from "../record.ts";
 import type { Change, Version } from "./git-index.ts";
@@ -24,15 +26,11 @@ export async function refuseConflicts({ snapshots, root }: Sides, conflicts: Con
   for (const conflict of conflicts.slice(0, MAX_FILES_SHOWN)) {
     const { path, marked } = conflict;
     details.push(
-      `${readable(path)}${marked ? markedLines(await contentOf(snapshots, marked)) : causeOf(conflict)}`,
+      marked ? `${readable(path)}, ${markedLines(await contentOf(snapshots, marked))}` : causeOf(conflict),
     );
   }
-  throw new Failure(
-    "rejected",
-    `Nothing was applied. The task's changes conflict with changes made since in ${root}: ` +
-      `${nameAll(conflicts.map(({ path }) => path))}. Continue the task with zcode_task: it then gets the ` +
-      `user's version, and is told to merge the two. Then apply again.\n\n${details.join("\n\n")}`,
-  );
+  const summary = TASK_ERRORS.conflict(root, nameAll(conflicts.map(({ path }) => path)));
+  throw new Failure("rejected", [summary, ...details].join("\n\n"));
 }
 
 /** Throws if the task has left a conflict marker in a file. */
@@ -53,16 +51,11 @@ export async function refuseMarkers(
     if ((await count(after)) > (await count(before))) marked.push(path);
   }
   if (marked.length === 0) return;
-  throw new Failure(
-    "rejected",
-    `Nothing was applied. The task has left conflict markers in ${nameAll(marked)}. ` +
-      "Continue the task with zcode_task, and tell it to resolve them.",
-  );
+  throw new Failure("rejected", TASK_ERRORS.markersLeft(nameAll(marked)));
 }
 
 export function nameAll(paths: string[]): string {
-  const more = paths.length - MAX_PATHS_NAMED;
-  return paths.slice(0, MAX_PATHS_NAMED).map(readable).join(", ") + (more > 0 ? ` and ${more} more` : "");
+  return TASK_ERRORS.paths(paths.slice(0, MAX_PATHS_NAMED).map(readable), paths.length - MAX_PATHS_NAMED);
 }
 
 async function contentOf({ git }: Snapshots, version: Version): Promise<string> {
@@ -76,18 +69,18 @@ function markedLines(text: string): string {
   let isInside = false;
   for (const [index, line] of text.split(/\r?\n/).entries()) {
     if (line === `<<<<<<< ${LABELS.user}`) {
-      shown.push(`at line ${index + 1}:`);
+      shown.push(TASK_ERRORS.atLine(index + 1));
       isInside = true;
     }
     // A long line is left out and not cut, since half a key could no longer be masked.
-    if (isInside) shown.push(line.length > MAX_LINE_LENGTH ? `(a line of ${line.length} characters)` : line);
+    if (isInside) shown.push(line.length > MAX_LINE_LENGTH ? TASK_ERRORS.longLine(line.length) : line);
     if (line === `>>>>>>> ${LABELS.task}`) isInside = false;
   }
-  return `, ${[...shown.slice(0, MAX_LINES_SHOWN), ...(shown.length > MAX_LINES_SHOWN ? ["…"] : [])].join("\n")}`;
+  return [...shown.slice(0, MAX_LINES_SHOWN), ...(shown.length > MAX_LINES_SHOWN ? ["…"] : [])].join("\n");
 }
 
-function causeOf({ before, after }: Conflict): string {
-  if (!before) return ": the task added it, and the user has something else at that path.";
-  if (!after) return ": the task removed it, and the user changed it.";
-  return ": the task changed it, and the user removed it or made a change that cannot be merged as text.";
+function causeOf({ path, before, after }: Conflict): string {
+  if (!before) return TASK_ERRORS.bothAdded(readable(path));
+  if (!after) return TASK_ERRORS.removedAndChanged(readable(path));
+  return TASK_ERRORS.unmergeable(readable(path));
 }

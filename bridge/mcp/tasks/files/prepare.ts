@@ -1,7 +1,9 @@
 // Makes a task's files ready for its first turn, and for each later one.
+
 import { existsSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { Failure } from "../../../core/failure.ts";
+import { TASK_ERRORS } from "../../../messages/task-errors.ts";
 import { findRepository, GitFailed, gitIn, ifGitFailed, type Repository } from "../../../project/git.ts";
 import { isWithin, realFolder } from "../../../project/workspace.ts";
 import type { Task, TaskRecord } from "../record.ts";
@@ -31,7 +33,7 @@ export async function repositoryFor(
     if (access === "in-place") return undefined;
     throw new Failure(
       "invalid",
-      `A task's worktree needs a git repository, and ${cwd} is in none (${(error as Error).message}). ` +
+      `A task's worktree needs a git repository, and ${cwd} is not in one (${(error as Error).message}). ` +
         'Pass access "read" to ask a question, or "in-place" to let the task edit this folder itself.',
     );
   }
@@ -83,18 +85,11 @@ export async function followProject(task: Task, named: string | undefined): Prom
   const cwd = await realFolder(named);
   if (isWithin(root, cwd)) return task;
   if (access !== "worktree" || existsSync(root))
-    throw new Failure(
-      "invalid",
-      `Task ${task.id} keeps its cwd, ${task.record.cwd}. Start a new task for another project.`,
-    );
+    throw new Failure("invalid", TASK_ERRORS.keepsCwd(task.id, task.record.cwd));
   const repository = await repositoryFor(cwd, access);
   if (!repository) return task;
   if (commit && (await gitIn(repository.root)(["cat-file", "-e", commit]).catch(ifGitFailed)) === undefined)
-    throw new Failure(
-      "invalid",
-      `${repository.root} is another project: it lacks commit ${commit}, on which task ${task.id} began in ${root}. ` +
-        `\`zcode-agent-help tasks diff ${task.id}\` prints the task's patch.`,
-    );
+    throw new Failure("invalid", TASK_ERRORS.otherProject(repository.root, commit, task.id, root));
   if (needsUpgrade(task)) await new Snapshots(task.folder).borrowFrom(repository);
   const moved = { root: repository.root, cwd: join(repository.root, relative(root, task.record.cwd)) };
   return { ...task, record: { ...task.record, ...moved } };

@@ -1,10 +1,12 @@
 // The server's own git directory for a task, which records folders byte for byte. It has none of the user's git
 // configuration, so no filter, line-ending rule or diff setting applies. It holds every object that it needs.
+
 import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync, type Stats } from "node:fs";
 import { copyFile, mkdir, rename, rm, statfs, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { Failure } from "../../../core/failure.ts";
+import { TASK_ERRORS } from "../../../messages/task-errors.ts";
 import { copyIndex } from "../../../project/diff.ts";
 import { type Git, gitIn, ifGitFailed, listing, type Repository, track } from "../../../project/git.ts";
 import { allOver } from "../../../wire/waiting.ts";
@@ -232,11 +234,7 @@ export class Snapshots {
     const { bavail, bsize } = await statfs(this.gitDir);
     const needed = 2 * bytes + RESERVE_BYTES;
     if (bytes === 0 || bavail * bsize >= needed) return;
-    throw new Failure(
-      "setup",
-      `The disk of ${this.gitDir} needs ${Math.ceil(needed / 2 ** 20)} MiB free. ` +
-        "Discard tasks, or set ZCODE_BRIDGE_TASK_DIR.",
-    );
+    throw new Failure("setup", TASK_ERRORS.diskFull(this.gitDir, Math.ceil(needed / 2 ** 20)));
   }
 }
 
@@ -263,10 +261,10 @@ function entriesAt(root: string, paths: string[]): Map<string, Stats> {
 function refuseTooLarge(root: string, files: Stats[]): number {
   const bytes = files.reduce((sum, { size }) => sum + size, 0);
   if (files.length <= MAX_FILES && bytes <= MAX_GIB * 2 ** 30) return bytes;
-  const limit =
-    files.length > MAX_FILES ? `${MAX_FILES.toLocaleString("en")} files` : `${MAX_GIB} GiB of files`;
   throw new Failure(
     "invalid",
-    `${root} holds over ${limit} that git does not ignore, which is the limit for a task.`,
+    files.length > MAX_FILES
+      ? TASK_ERRORS.tooManyFiles(root, MAX_FILES.toLocaleString("en"))
+      : TASK_ERRORS.tooManyBytes(root, MAX_GIB),
   );
 }

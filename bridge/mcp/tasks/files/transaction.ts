@@ -1,6 +1,7 @@
 // Changes many of the user's files as one step. Each new file is first written to a shelf: a private folder beside
 // its target. Renames then swap the files in, and the old ones wait on the shelves until the caller has committed.
 // A journal names all of it, so that a later call or server can roll it back, which needs no free space.
+
 import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { open } from "node:fs/promises";
@@ -8,6 +9,7 @@ import { join, posix } from "node:path";
 import { setImmediate as nextTick } from "node:timers/promises";
 import pLimit from "p-limit";
 import * as z from "zod";
+import { TASK_ERRORS } from "../../../messages/task-errors.ts";
 import { readable } from "../../../project/git.ts";
 import { writeAtomically } from "../../../wire/atomic-write.ts";
 import { owner, runsElsewhere, THIS_SERVER } from "../owner.ts";
@@ -169,7 +171,7 @@ export class Transaction {
   }
 
   private swap({ path, staged, incoming, outgoing }: Swap, stamp: string | undefined): void {
-    if (stampOf(this.root, path) !== stamp) throw new Error(`${readable(path)} changed during the apply`);
+    if (stampOf(this.root, path) !== stamp) throw new Error(TASK_ERRORS.changedMeanwhile(readable(path)));
     // A file is renamed over a file, so its path is never empty. `stage` has kept the old one.
     if (stamp !== undefined && !this.areFiles(path, incoming)) this.move(path, outgoing);
     if (staged !== undefined) this.move(incoming, path);

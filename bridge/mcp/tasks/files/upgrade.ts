@@ -1,8 +1,10 @@
 // Migrates the folder of a task that version 0.2.0 made. That version borrowed the user's git objects, and made
 // the copy a linked worktree of the user's repository.
+
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { Failure } from "../../../core/failure.ts";
+import { TASK_ERRORS } from "../../../messages/task-errors.ts";
 import { ifGitFailed } from "../../../project/git.ts";
 import type { Task } from "../record.ts";
 import { worktreeOf } from "./area.ts";
@@ -20,11 +22,7 @@ export async function upgrade(task: Task): Promise<void> {
   const snapshots = new Snapshots(task.folder);
   await snapshots.pack(result ? [base, result] : [base]).catch((error) => {
     ifGitFailed(error);
-    throw new Failure(
-      "not_found",
-      `Task ${task.id} is from version 0.2.0, and needs the objects of the repository ${root} once more ` +
-        `(${error.message}). If the project has moved, continue or apply the task with the new cwd.`,
-    );
+    throw new Failure("not_found", TASK_ERRORS.cannotMigrate(task.id, root, error.message));
   });
   if (access === "worktree" && existsSync(worktreeOf(task.folder))) await commitBase(task, base);
   unlinkWorktree(task.folder);
