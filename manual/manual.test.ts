@@ -13,26 +13,20 @@ const filesIn = (folder) =>
 const PAGES = [...readdirSync("."), ...filesIn("docs"), ...filesIn("bridge/skill")].filter((file) =>
   file.endsWith(".md"),
 );
-/** Reports and error messages of earlier releases name these pages, so they cannot move. */
-const PUBLISHED = [
-  "acp",
-  "builds",
-  "fake-zcode",
-  "gate",
-  "kit",
-  "mcp",
-  "recordings",
-  "suites",
-  "zed-gateway",
-];
+const PUBLISHED_LINKS = read("manual/published-links.txt")
+  .match(/^[^#\n].*/gm)
+  .map((line) => line.split(" "))
+  .flatMap(([page, ...anchors]) => [page, ...anchors.map((anchor) => `${page}#${anchor}`)]);
 
-const anchorsOf = (page) =>
+const headingAnchorsOf = (page) =>
   [...withoutCode(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
     title
       .toLowerCase()
       .replace(/[^\p{L}\d_ -]/gu, "")
       .replaceAll(" ", "-"),
   );
+
+const anchorsOf = (page) => [...headingAnchorsOf(page), ...(read(page).match(/(?<=<a id=")[^"]+/g) ?? [])];
 
 /** The targets of a page's relative links, as paths from the root. */
 const linksOf = (page) =>
@@ -63,7 +57,20 @@ test.each(PAGES)("every link in %s leads somewhere", (page) => {
 
 test("the README links to every page of the manual", () => {
   const linked = linksOf("README.md").map((link) => link.split("#")[0]);
-  expect(PAGES.filter((page) => page.startsWith("docs/") && !linked.includes(page))).toEqual([]);
+  const manual = PAGES.filter((page) => page.startsWith("docs/") && !read(page).includes("has moved to"));
+  expect(manual.filter((page) => !linked.includes(page))).toEqual([]);
+});
+
+test("the Chinese README has the links of the English one", () => {
+  const [english, chinese] = ["README.md", "README.zh-CN.md"].map((page) =>
+    linksOf(page).filter((link) => !link.startsWith("README")),
+  );
+  expect(chinese).toEqual(english);
+});
+
+test("every link that an earlier release published still leads somewhere", () => {
+  expect(PUBLISHED_LINKS).toContain("docs/gate.md#matrixjson");
+  expect(PUBLISHED_LINKS.filter(isDead)).toEqual([]);
 });
 
 test("every file that a page links to is in the package", () => {
@@ -82,7 +89,7 @@ test("every page that a check, a report or a program names exists", () => {
     .flatMap((file) => read(file).match(/(See|SOURCE =) "?docs\/\S+/g) ?? []);
   const named = [...sources, ...reports.map(read), ...messages].flatMap(pagesNamedIn);
   expect(named).toContain("docs/mcp.md");
-  expect([...new Set(named), ...PUBLISHED.map((name) => `docs/${name}.md`)].filter(isDead)).toEqual([]);
+  expect([...new Set(named)].filter(isDead)).toEqual([]);
 });
 
 test("the table of features by build is made of rows of the committed matrix", () => {
