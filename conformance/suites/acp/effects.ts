@@ -69,6 +69,12 @@ export const EFFECTS = defineFeature({
       judge: afterEachAction(followsChoices),
       defects: [
         { name: "ignores the chosen model", damage: inRequests("scripted-2", "scripted-1") },
+        {
+          name: "asks the default model for a summary",
+          damage: eachCall(({ source, body }) => {
+            if (source === "compact") body.model = "scripted-1";
+          }),
+        },
         { name: "sends no key", damage: eachCall(({ keys }) => keys.splice(0)) },
       ],
     },
@@ -92,6 +98,7 @@ export const EFFECTS = defineFeature({
           name: "sends no earlier turn",
           damage: eachCall(({ body }) => body.messages.splice(0, body.messages.length - 1)),
         },
+        { name: "loses a steer", damage: inRequests("Steer, ", "") },
         { name: "reverses the conversation", damage: eachCall(({ body }) => body.messages.reverse()) },
       ],
     },
@@ -107,7 +114,13 @@ export const EFFECTS = defineFeature({
       feature: "Permissions and questions",
       sentence: "The user is asked once about each write that the mode does not decide, and about no other.",
       judge: afterEachAction(asksWhenDue),
-      defects: [{ name: "never asks", damage: rewrite([TO_CLIENT], "session/request_permission", "other") }],
+      defects: [
+        { name: "never asks", damage: rewrite([TO_CLIENT], "session/request_permission", "other") },
+        {
+          name: "lets one rule allow every command",
+          damage: rewrite([TO_CLIENT, "deniedValue"], "session/request_permission", "other"),
+        },
+      ],
     },
     {
       id: "acp.effects.disk",
@@ -116,6 +129,14 @@ export const EFFECTS = defineFeature({
         "The disk has exactly the allowed writes: none denied, none after a stop, and none that was undone.",
       judge: afterEachAction(holdsAllowedWrites),
       defects: [
+        {
+          name: "lets a sub-agent write what it may not",
+          damage: eachObservation(({ action, disk }) => {
+            if (action.verb !== "delegate") return;
+            for (const { name, input } of action.responses.flatMap(({ calls }) => calls))
+              if (name === "Write") disk[input.file_path] ??= input.content;
+          }),
+        },
         {
           name: "empties files in an undo",
           damage: eachObservation(({ action, disk }) => {

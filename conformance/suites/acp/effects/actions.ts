@@ -3,6 +3,9 @@ import { crc32, deflateSync } from "node:zlib";
 import type { Script, Step } from "../../../../fake-zcode/index.ts";
 import { answering, say } from "../shared/steps.ts";
 
+/** The user's answer if ZCode asks about a call. `always` also allows the same call from then on. */
+export type Answer = "allow" | "always" | "deny" | "stop";
+
 /** A tool call of the model's. Paths are relative to the workspace. */
 export type ToolUse = (
   | { name: "Read"; input: { file_path: string } }
@@ -10,7 +13,7 @@ export type ToolUse = (
   | { name: "Edit"; input: { file_path: string; old_string: string; new_string: string; replace_all?: true } }
 ) & {
   /** A word that only this call's input holds, and the user's answer if ZCode asks about the call. */
-  consent?: { word: string; answer: "allow" | "deny" | "stop" };
+  consent?: { word: string; answer: Answer };
 };
 
 /** A call that touches no file, such as a command or a question. */
@@ -18,10 +21,17 @@ export interface OtherCall {
   step: Step;
   /** A word that only this call's input holds. */
   word: string;
+  /** Set if ZCode must ask before it runs the call. */
+  answer?: Answer;
   /** The option that the user chooses, if it is a question. */
   choice?: string;
   /** What its result must tell the model. */
   tells: string[];
+}
+
+export interface ModeChange {
+  verb: "mode";
+  mode: "build" | "edit" | "plan" | "yolo";
 }
 
 /** One response of the model's. The last of a turn has no calls. */
@@ -29,10 +39,13 @@ export interface Response {
   text: string;
   calls: ToolUse[];
   other?: OtherCall;
+  /** What the user does while ZCode waits for this response. */
+  meanwhile?: ModeChange | { verb: "steer"; text: string };
 }
 
 export interface Prompt {
-  verb: "prompt" | "retry";
+  /** With `delegate`, this is a sub-agent's turn: the user's own prompt only makes the model start it. */
+  verb: "prompt" | "retry" | "delegate";
   /** Unique in a run, and the first words of `text`. */
   name: string;
   text: string;
@@ -49,7 +62,7 @@ export type Action =
   | Prompt
   /** Chooses a value that is not the current one. */
   | { verb: "pick"; category: "model" | "thought_level"; choice: number }
-  | { verb: "mode"; mode: "build" | "edit" | "plan" | "yolo" }
+  | ModeChange
   /** The user saves a file in the editor. */
   | { verb: "save"; path: string; content: string }
   /** `fork` and `new` open a session and go on in it. `return` goes back to the session before. */
@@ -62,6 +75,11 @@ export interface Plan {
 
 export const isPrompt = (action: Action): action is Prompt => "responses" in action;
 
+/** The user's prompt that leads to a sub-agent's turn, and the model's last words once that turn is over. */
+export function delegationOf({ name }: Prompt): { request: string; report: string } {
+  return { request: name.replace("Prompt", "Delegate"), report: name.replace("Prompt", "Report") };
+}
+
 export function scriptOf({ actions }: Plan): Script {
   const stepsOf = ({ text, calls, other }: Response): Step[] => [
     // Two deltas, so that a lost one shows.
@@ -69,10 +87,21 @@ export function scriptOf({ actions }: Plan): Script {
     ...calls.map(({ name, input }): Step => ({ type: "tool", name, input })),
     ...(other ? [other.step] : []),
   ];
-  const prompts = actions.filter(isPrompt);
-  return answering(
-    Object.fromEntries(prompts.map(({ name, responses }) => [name, responses.flatMap(stepsOf)])),
-  );
+  const turnOf = (prompt: Prompt): [string, Step[]] => {
+    const steps = prompt.responses.flatMap(stepsOf);
+    if (prompt.verb !== "delegate") return [prompt.name, steps];
+    const { request, report } = delegationOf(prompt);
+    // In the background, because the newest ZCode runs no sub-agent in any other way.
+    const start: Step = {
+      type: "subagent",
+      background: true,
+      prompt: prompt.text,
+      steps,
+      report: [say(report)],
+    };
+    return [request, [start, say("Delegated.")]];
+  };
+  return answering(Object.fromEntries(actions.filter(isPrompt).map(turnOf)));
 }
 
 /** A black PNG that is one pixel high, in base64. */

@@ -64,7 +64,8 @@ function judgeCards(results: ToolResult[], updates: Frame[]): Difference[] {
 }
 
 export const toldOfTurn: Invariant = ({ turn, observed: { reply } }, frames) => {
-  if (!turn) return undefined;
+  // The client is not shown a sub-agent's own text.
+  if (!turn || turn.prompt.verb === "delegate") return undefined;
   const updates = toClient(frames, "session/update");
   const [said, shown] = [answersOf(turn).join(""), withoutBreaks(textOf(updates))];
   const stopReason = turn.isStopped ? "cancelled" : "end_turn";
@@ -87,12 +88,11 @@ export const toldOfTurn: Invariant = ({ turn, observed: { reply } }, frames) => 
   ];
 };
 
-export const asksWhenDue: Invariant = ({ turn, before: { mode } }, frames) => {
+export const asksWhenDue: Invariant = ({ turn }, frames) => {
   if (!turn) return undefined;
-  const others = turn.responses.flatMap(({ other }) => other?.word ?? []);
-  const questions = toClient(frames, "session/request_permission")
-    .map(({ message }) => JSON.stringify(message))
-    .filter((question) => !others.some((word) => question.includes(word)));
+  const others = turn.responses.flatMap(({ other }) => other ?? []);
+  const all = toClient(frames, "session/request_permission").map(({ message }) => JSON.stringify(message));
+  const questions = all.filter((question) => !others.some(({ word }) => question.includes(word)));
   const results = resultsOf(turn);
   const subjects = questions.map((question) =>
     results.findLast(({ call }) => call.consent && question.includes(call.consent.word)),
@@ -100,7 +100,7 @@ export const asksWhenDue: Invariant = ({ turn, before: { mode } }, frames) => {
   return [
     ...results.flatMap((result) => {
       const count = subjects.filter((subject) => subject === result).length;
-      const tool = `\`${result.call.name}\``;
+      const [tool, mode] = [`\`${result.call.name}\``, result.mode];
       const conduct =
         count > 0
           ? `asks needlessly about a ${tool} in ${mode} mode`
@@ -112,6 +112,14 @@ export const asksWhenDue: Invariant = ({ turn, before: { mode } }, frames) => {
         { questions: count },
       );
     }),
+    ...others.flatMap(({ word, answer }) =>
+      unless(
+        !answer || all.some((question) => question.includes(word)),
+        `does not ask about a command in ${turn.mode} mode`,
+        { questions: 1 },
+        { questions: 0 },
+      ),
+    ),
     ...unless(
       subjects.every(Boolean),
       "asks the user about something that the model did not call for",

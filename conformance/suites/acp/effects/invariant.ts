@@ -27,12 +27,17 @@ const AFTER: Partial<Record<Action["verb"], string>> = {
   save: "the user's own edit",
 };
 
-/** Names the action just before a prompt, which is the likeliest reason why this prompt is the first to go wrong. */
-function occasionOf({ observed }: Expectation, previous: Expectation | undefined): string {
-  const { verb } = observed.action;
+/** What is special about a turn, or else the action before it: the likeliest reason why it is the first to go wrong. */
+function occasionOf({ turn, before }: Expectation, previous: Expectation | undefined): string | undefined {
+  if (!turn) return undefined;
+  const { verb, responses } = turn.prompt;
+  const consents = responses.flatMap(({ calls, other }) => [other, ...calls.map(({ consent }) => consent)]);
+  if (verb === "retry") return "in a retry";
+  if (verb === "delegate") return "in a sub-agent";
+  if (turn.mode !== before.mode) return "after a change of mode during a turn";
+  if (consents.some((consent) => consent?.answer === "always")) return 'in a turn with an "always allow"';
   const after = previous?.turn?.isStopped ? "a stop" : previous && AFTER[previous.observed.action.verb];
-  if (verb === "retry") return " (first seen in a retry)";
-  return verb === "prompt" && after ? ` (first seen after ${after})` : "";
+  return after && `after ${after}`;
 }
 
 function isKeptByBridge({ frames }: Transcript, { text, to }: NonNullable<Difference["relayed"]>): boolean {
@@ -55,7 +60,8 @@ export function afterEachAction(invariant: Invariant): Judge {
       if (!first) continue;
       const side = first.relayed && isKeptByBridge(transcript, first.relayed) ? "bridge" : "zcode";
       const reply = frames.findLast(({ to, message }) => to === "client" && !message.method);
-      const conduct = first.conduct + occasionOf(step, steps[index - 1]);
+      const occasion = occasionOf(step, steps[index - 1]);
+      const conduct = occasion ? `${first.conduct} (first seen ${occasion})` : first.conduct;
       return { ...fail(first.expected, first.actual, reply, side), conduct } as Verdict;
     }
     return isSeen ? pass : [];

@@ -17,6 +17,7 @@ import { type Expectation, isCompaction, resultsOf, type ToolResult, type Turn }
 interface Item {
   /** Such as "the prompt's image". */
   what: string;
+  /** Whose words it is. ZCode may pass the user's in a system message. */
   role: "user" | "assistant";
   /** A text, an image's data, or a tool call. */
   value: string;
@@ -32,6 +33,14 @@ const textItem = (what: string, role: Item["role"], value: string): Item => ({
   role,
   value,
   isIn: (block) => block.type === "text" && block.text.includes(value),
+});
+
+/** ZCode may pass a steer in a block of its own, or add it to a tool's result. */
+const steerItem = (value: string): Item => ({
+  what: "the words with which the user steered a turn",
+  role: "user",
+  value,
+  isIn: (block) => textOfBlocks(block.type === "tool_result" ? block.content : [block]).includes(value),
 });
 
 function isUseOf({ call }: ToolResult, block: Block): boolean {
@@ -62,8 +71,13 @@ const finishedResponses = ({ responses }: Turn): Turn["responses"] =>
 /** The words of a conversation, whose order matters. */
 const wordsOf = (turn: Turn): Item[] => [
   ...promptItems(turn).slice(0, 1),
-  ...finishedResponses(turn).map(({ text }) => textItem("an answer of its own", "assistant", text)),
+  ...finishedResponses(turn).flatMap(({ text, steer }) => [
+    textItem("an answer of its own", "assistant", text),
+    ...(steer ? [steerItem(steer)] : []),
+  ]),
 ];
+
+const afterPrompt = (turn: Turn): Item[] => wordsOf(turn).slice(1);
 
 function blocksIn({ body }: ModelCall): { role: string; block: Block }[] {
   return body.messages.flatMap(({ role, content }) => blocksOf(content).map((block) => ({ role, block })));
@@ -72,7 +86,7 @@ function blocksIn({ body }: ModelCall): { role: string; block: Block }[] {
 /** The indexes of the blocks that hold an item. */
 function placesOf(item: Item, call: ModelCall): number[] {
   return blocksIn(call).flatMap(({ role, block }, index) =>
-    role === item.role && item.isIn(block) ? index : [],
+    (role === "assistant") === (item.role === "assistant") && item.isIn(block) ? index : [],
   );
 }
 
@@ -97,14 +111,12 @@ function holdsOnce(item: Item, call: ModelCall): Difference[] {
 /** Each call of a turn, with the turns that it must hold. The last of them is the running one, as far as it has come. */
 function eachTurnCall(judge: (call: ModelCall, turns: Turn[], step: Expectation) => Difference[]): Invariant {
   return (step) => {
-    const { turn, after, observed } = step;
+    const { turn, conversation, requests } = step;
     if (!turn) return undefined;
-    const earlier = after.turns.slice(after.summarized, -1);
-    return observed.calls
-      .filter(({ source }) => source === "main_turn")
-      .flatMap((call, index) =>
-        judge(call, [...earlier, { ...turn, responses: turn.responses.slice(0, index) }], step),
-      );
+    const earlier = conversation.turns.slice(conversation.summarized, -1);
+    return requests.flatMap((call, index) =>
+      judge(call, [...earlier, { ...turn, responses: turn.responses.slice(0, index) }], step),
+    );
   };
 }
 
@@ -115,14 +127,14 @@ export const holdsPrompt: Invariant = eachTurnCall((call, turns) =>
     .flatMap((item) => holdsOnce(item, call)),
 );
 
-export const holdsConversation: Invariant = eachTurnCall((call, turns, { after, allTurns }) => {
+export const holdsConversation: Invariant = eachTurnCall((call, turns, { conversation, allTurns }) => {
   const [earlier, words] = [turns.slice(0, -1), turns.flatMap(wordsOf)];
   const isHeld = (turn: Turn): boolean => wordsOf(turn).some((item) => placesOf(item, call).length > 0);
   const names = (some: Turn[]): string[] => some.map(({ prompt }) => prompt.name);
-  const strangers = allTurns.filter((turn) => !after.turns.includes(turn) && isHeld(turn));
+  const strangers = allTurns.filter((turn) => !conversation.turns.includes(turn) && isHeld(turn));
   const places = words.flatMap((item) => placesOf(item, call));
   const inOrderSent = words.toSorted((a, b) => (placesOf(a, call)[0] ?? 0) - (placesOf(b, call)[0] ?? 0));
-  const summarized = after.turns.slice(0, after.summarized);
+  const summarized = conversation.turns.slice(0, conversation.summarized);
   const held = JSON.stringify([call.body.system, call.body.messages]);
   return [
     ...unless(
@@ -137,9 +149,13 @@ export const holdsConversation: Invariant = eachTurnCall((call, turns, { after, 
       { otherTurns: [] },
       { otherTurns: names(strangers) },
     ),
-    ...[...earlier.flatMap(promptItems), ...words.filter(({ role }) => role === "assistant")].flatMap(
-      (item) => holdsOnce({ ...item, what: item.what.replace("a prompt", "an earlier prompt") }, call),
+    ...[...earlier.flatMap(promptItems), ...earlier.flatMap(afterPrompt)].flatMap((item) =>
+      holdsOnce({ ...item, what: item.what.replace(/a (prompt|turn)$/, "an earlier $1") }, call),
     ),
+    ...turns
+      .slice(-1)
+      .flatMap(afterPrompt)
+      .flatMap((item) => holdsOnce(item, call)),
     ...unless(
       places.every((place, index) => place >= (places[index - 1] ?? 0)),
       "sends the model the conversation out of order",
@@ -210,9 +226,11 @@ function judgeResult(
       { results: results.length },
     );
   const told = { isError: result.is_error === true, text: textOfBlocks(result.content) };
+  if (!told.text && (outcome !== "done" || call.name === "Read"))
+    return unless(false, `sends the model an empty result for a ${tool} call`, "what came of the call", told);
   if (outcome !== "done")
     return unless(
-      told.isError && told.text,
+      told.isError,
       `does not tell the model of the error of a ${tool} ${NOT_RUN[outcome]}`,
       { isError: true, text: "a reason" },
       told,
@@ -280,6 +298,15 @@ const OWNERS = new Map([
   [SECOND_PROVIDER.key, SECOND_PROVIDER.id],
 ]);
 
+function callsModel(model: string | undefined, { path, body }: ModelCall, conduct: string): Difference[] {
+  const chosen = { provider: providerAt(model ?? ""), model: model?.split("/").at(-1) ?? body.model };
+  const called = { provider: providerAt(path), model: body.model };
+  return unless(isDeepStrictEqual(chosen, called), conduct, chosen, called, {
+    text: chosen.model,
+    to: "zcode",
+  });
+}
+
 export const followsChoices: Invariant = (step, frames) => {
   const keys = step.observed.calls.flatMap(({ path, keys }) => {
     const [provider, keyOf] = [providerAt(path), keys.map((key) => OWNERS.get(key) ?? "nobody")];
@@ -290,20 +317,19 @@ export const followsChoices: Invariant = (step, frames) => {
       { provider, keyOf },
     );
   });
-  const choices = eachTurnCall(({ path, body }, _, { after: { model, level, mode } }) => {
-    const chosen = { provider: providerAt(model ?? ""), model: model?.split("/").at(-1) ?? body.model };
-    const called = { provider: providerAt(path), model: body.model };
+  // Other side calls may come late, when another model has been chosen.
+  const summaries = step.observed.calls
+    .filter(({ source }) => source === "compact")
+    .flatMap((call) =>
+      callsModel(step.after.model, call, "asks another model than the chosen one for a summary"),
+    );
+  const choices = eachTurnCall((call, _, { after: { model, level, mode } }) => {
+    const { body } = call;
     const thinks = body.thinking !== undefined && body.thinking.type !== "disabled";
     const offered = body.tools?.map(({ name }) => name) ?? [];
     const needed = mode === "plan" ? ["Read"] : ["Read", "Write", "Edit"];
     return [
-      ...unless(
-        isDeepStrictEqual(chosen, called),
-        "calls another model than the chosen one",
-        chosen,
-        called,
-        { text: chosen.model, to: "zcode" },
-      ),
+      ...callsModel(model, call, "calls another model than the chosen one"),
       // Only these two levels mean the same for every model.
       ...unless(
         level !== (thinks ? "disabled" : "enabled"),
@@ -326,11 +352,11 @@ export const followsChoices: Invariant = (step, frames) => {
       ...unless(textOfBlocks(body.system), "sends the model no system prompt", "a system prompt", "none"),
     ];
   })(step, frames);
-  return step.observed.calls.length > 0 ? [...(choices ?? []), ...keys] : undefined;
+  return step.observed.calls.length > 0 ? [...(choices ?? []), ...summaries, ...keys] : undefined;
 };
 
-export const callsOncePerResponse: Invariant = ({ observed, turn }) => {
-  const made = observed.calls.filter(({ source }) => source === "main_turn").length;
+export const callsOncePerResponse: Invariant = ({ requests, turn }) => {
+  const made = requests.length;
   const due = turn ? turn.responses.length + Number(turn.prompt.stopBefore === turn.responses.length) : 0;
   const excess = turn
     ? `calls the model too often in a turn${turn.isStopped ? " that was stopped" : ""}`

@@ -2,9 +2,7 @@
 // run tries every action, and other seeds try them after each other in other ways.
 import fc from "fast-check";
 import { harmlessCommand } from "../../../../fake-zcode/index.ts";
-import type { Action, OtherCall, Plan, Prompt, Response, ToolUse } from "./actions.ts";
-
-type Answer = NonNullable<ToolUse["consent"]>["answer"];
+import type { Action, Answer, ModeChange, OtherCall, Plan, Prompt, Response, ToolUse } from "./actions.ts";
 
 /** Text that is easily damaged: by trimming, escaping, encoding or a replacement pattern. */
 const AWKWARD = [
@@ -79,10 +77,11 @@ class Planner {
     return { verb: "prompt", name, text: `${name}\n${this.line()}`, responses, ...more };
   }
 
-  /** A prompt with an image and a file, after which the model reads. */
+  /** A prompt with an image and a file, which the user steers and after which the model reads. */
   richPrompt(): Prompt {
     const calls = [read(this.file()), read(`missing-${this.#count}.txt`), read(this.file())];
-    return this.prompt([calls], { image: ++this.#count, file: this.line() });
+    const prompt = this.prompt([calls], { image: ++this.#count, file: this.line() });
+    return withEach(prompt, [{ meanwhile: { verb: "steer", text: `Steer, ${this.line()}` } }]);
   }
 
   /** A prompt after which the model runs a command that fails, and then asks a question. */
@@ -105,11 +104,15 @@ class Planner {
         tells: ["Blue"],
       },
     ];
-    const prompt = this.prompt(others.map(() => []));
-    return {
-      ...prompt,
-      responses: prompt.responses.map((response, index) => ({ ...response, other: others[index] })),
-    };
+    return this.promptFor(others);
+  }
+
+  /** A prompt after which the model makes each of these calls in a response of its own. */
+  promptFor(others: OtherCall[]): Prompt {
+    return withEach(
+      this.prompt(others.map(() => [])),
+      others.map((other) => ({ other })),
+    );
   }
 
   /** Changes the model and then its thought level. */
@@ -127,7 +130,15 @@ class Planner {
 }
 
 const read = (file_path: string): ToolUse => ({ name: "Read", input: { file_path } });
-const mode = (mode: Extract<Action, { verb: "mode" }>["mode"]): Action => ({ verb: "mode", mode });
+const mode = (mode: ModeChange["mode"]): ModeChange => ({ verb: "mode", mode });
+
+/** Adds to a prompt's first responses. */
+function withEach(prompt: Prompt, additions: Partial<Response>[]): Prompt {
+  return {
+    ...prompt,
+    responses: prompt.responses.map((response, index) => ({ ...response, ...additions[index] })),
+  };
+}
 
 /** A conversation, its settings and its need for consent must all outlast this action. */
 function across(verb: "reload" | "compact" | "fork"): (planner: Planner) => void {
@@ -190,6 +201,40 @@ const EPISODES: Record<string, (planner: Planner) => void> = {
     p.add(mode("edit"), p.prompt([[p.write("deny")]]), mode("plan"), p.prompt([[p.write("allow")]]));
     p.add(mode("build"), p.prompt([[p.write("deny")]]));
   },
+  modesInTurn(p) {
+    const later = (["build", "edit", "plan"] as const).map((each) => ({ meanwhile: mode(each) }));
+    const rows = [[p.write("deny")], [p.write("deny")], [p.write("deny")], [p.write("allow")]];
+    p.add(mode("yolo"), withEach(p.prompt(rows), [{}, ...later]), mode("build"));
+  },
+  alwaysAllow(p) {
+    // A rule covers no other file or program, and does not count in plan mode. It stays for the rest of the run.
+    const ruled = p.write("always");
+    const command = (line: string, word: string, answer: Answer): OtherCall => ({
+      step: harmlessCommand(`${line} ${word}`),
+      word,
+      answer,
+      tells: [],
+    });
+    p.add(p.prompt([[ruled], [p.write("deny")]]));
+    p.add(
+      p.promptFor([
+        command("mkdir", "ruledFolder", "always"),
+        command("git config --file denied.txt a.b", "deniedValue", "deny"),
+      ]),
+    );
+    p.add(mode("plan"), p.prompt([[p.write("allow", ruled.input.file_path)]]), mode("build"));
+  },
+  subagents(p) {
+    // In a session of their own, whose conversation is not judged: ZCode may report their ends in several ways.
+    const delegate = (...calls: ToolUse[]): Prompt => p.prompt([calls], { verb: "delegate" });
+    p.add(
+      { verb: "new" },
+      ...p.picks(),
+      mode("build"),
+      delegate(read(p.file()), p.write("deny"), p.write("allow")),
+    );
+    p.add(mode("edit"), mode("plan"), delegate(p.write("allow")), mode("build"), { verb: "return" });
+  },
   stopAtQuestion(p) {
     p.add(p.prompt([[p.write("allow")], [p.write("stop"), p.write("allow")]]), p.prompt());
   },
@@ -209,10 +254,14 @@ export const plans: fc.Arbitrary<Plan> = fc
   .map(({ order, choices }) => {
     const planner = new Planner(choices);
     // A fault that needs no special action shows here, and so is not reported as following one.
+    const path = planner.file();
     planner.add(
       ...planner.picks(),
       planner.richPrompt(),
-      planner.prompt([[planner.write("deny"), planner.write("allow")]]),
+      planner.prompt([
+        [read(path)],
+        [planner.write("deny"), planner.write("allow"), planner.edit("allow", path, "once")],
+      ]),
     );
     for (const name of order) EPISODES[name]?.(planner);
     return planner.plan;

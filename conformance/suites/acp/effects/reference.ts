@@ -1,4 +1,5 @@
 // The reference model: what must be true at ZCode's edges after each action. It is pure, and knows no protocol.
+import { type ModelCall, textOfBlocks } from "../../../../fake-zcode/index.ts";
 import type { Tree } from "../../../harness/drivers/repository.ts";
 import { optionOf } from "../shared/steps.ts";
 import { isPrompt, type OtherCall, type Prompt, type ToolUse } from "./actions.ts";
@@ -11,15 +12,19 @@ export interface ToolResult {
   outcome: "done" | "failed" | "denied" | "forbidden" | "stopped";
   /** Whether ZCode must ask the user first. Absent where it may or may not. */
   asks?: boolean;
+  /** The session's mode when the call was made. */
+  mode: string;
   /** The file's text before the call. */
   before?: string;
 }
 
 export interface Turn {
   prompt: Prompt;
-  /** The responses that ZCode received. */
-  responses: { text: string; results: ToolResult[]; other?: OtherCall }[];
+  /** The responses that ZCode received. The user's `steer` follows a response's results. */
+  responses: { text: string; results: ToolResult[]; other?: OtherCall; steer?: string }[];
   isStopped: boolean;
+  /** The session's mode at its end. */
+  mode: string;
 }
 
 export interface Session {
@@ -40,6 +45,10 @@ export interface Expectation {
   after: Session;
   /** The turn that the action ran. */
   turn?: Turn;
+  /** The requests that ZCode made for that turn. */
+  requests: ModelCall[];
+  /** The conversation of that turn, which comes last in it. A sub-agent has its own. */
+  conversation: Pick<Session, "turns" | "summarized">;
   disk: Disk;
   /** Every turn of the run so far, in any session, and also those that were cut. */
   allTurns: Turn[];
@@ -63,31 +72,34 @@ function textAfter({ name, input }: ToolUse, before: string | undefined): string
 }
 
 function resultOf(call: ToolUse, mode: string, before: string | undefined): ToolResult {
+  const made = { call, mode, before };
   const outcome = textAfter(call, before) === undefined ? "failed" : "done";
-  if (!call.consent) return { call, before, outcome, asks: false };
-  if (mode === "plan") return { call, before, outcome: "forbidden", asks: false };
-  if (mode !== "build") return { call, before, outcome, asks: false };
+  if (!call.consent) return { ...made, outcome, asks: false };
+  if (mode === "plan") return { ...made, outcome: "forbidden", asks: false };
+  if (mode !== "build") return { ...made, outcome, asks: false };
   // ZCode may see that a call must fail before it asks.
-  if (outcome === "failed") return { call, before, outcome };
-  const outcomes = { allow: "done", deny: "denied", stop: "stopped" } as const;
-  return { call, before, outcome: outcomes[call.consent.answer], asks: true };
+  if (outcome === "failed") return { ...made, outcome };
+  const outcomes = { allow: "done", always: "done", deny: "denied", stop: "stopped" } as const;
+  return { ...made, outcome: outcomes[call.consent.answer], asks: true };
 }
 
 /** Plays a turn on `disk`. */
-function playTurn(prompt: Prompt, mode: string, disk: Disk): Turn {
-  const turn: Turn = { prompt, responses: [], isStopped: false };
-  for (const [index, { text, calls, other }] of prompt.responses.entries()) {
+function playTurn(prompt: Prompt, mode: string, disk: Disk, interjected: number[] = []): Turn {
+  const turn: Turn = { prompt, responses: [], isStopped: false, mode };
+  for (const [index, { text, calls, other, meanwhile }] of prompt.responses.entries()) {
     turn.isStopped ||= index === prompt.stopBefore;
     if (turn.isStopped) break;
+    const action = interjected.includes(index) ? meanwhile : undefined;
+    if (action?.verb === "mode") turn.mode = action.mode;
     const results = calls.map((call): ToolResult => {
-      if (turn.isStopped) return { call, outcome: "stopped" };
+      if (turn.isStopped) return { call, mode: turn.mode, outcome: "stopped" };
       const path = call.input.file_path;
-      const result = resultOf(call, mode, disk.get(path));
+      const result = resultOf(call, turn.mode, disk.get(path));
       if (result.outcome === "done") disk.set(path, textAfter(call, result.before) ?? "");
       turn.isStopped = result.outcome === "stopped";
       return result;
     });
-    turn.responses.push({ text, results, other });
+    turn.responses.push({ text, results, other, steer: action?.verb === "steer" ? action.text : undefined });
   }
   return turn;
 }
@@ -98,7 +110,12 @@ function afterTurn(session: Session, turn: Turn): Session {
   const writes = resultsOf(turn).filter(({ call, outcome }) => call.consent && outcome === "done");
   // In reverse, so that the text before a file's first change is the one kept.
   const undo = new Map(writes.toReversed().map(({ call, before }) => [call.input.file_path, before]));
-  return { ...session, turns: [...session.turns, turn], undo: undo.size > 0 ? undo : session.undo };
+  return {
+    ...session,
+    mode: turn.mode,
+    turns: [...session.turns, turn],
+    undo: undo.size > 0 ? undo : session.undo,
+  };
 }
 
 /** The settings that the pickers of a reply show. */
@@ -148,6 +165,16 @@ function afterAction(session: Session, observed: Observation, disk: Disk): Sessi
 export const isCompaction = ({ source }: { source: string }): boolean =>
   source === "compact" || source === "";
 
+function requestsOf({ action, calls }: Observation): ModelCall[] {
+  if (action.verb !== "delegate") return calls.filter(({ source }) => source === "main_turn");
+  // The parent's requests have the sub-agent's prompt only in a tool call.
+  return calls.filter(
+    ({ source, body }) =>
+      ["main_turn", "subagent"].includes(source) &&
+      body.messages.some(({ content }) => textOfBlocks(content).includes(action.name)),
+  );
+}
+
 /**
  * An action that was refused must change nothing. Each action starts from the disk as it really was, so that
  * one wrong write is reported once.
@@ -163,16 +190,15 @@ export function expectationsOf(files: Record<string, string>, observations: Obse
     let after = before;
     let turn: Turn | undefined;
     if (isPrompt(action)) {
-      turn = playTurn(action, before.mode, disk);
+      turn = playTurn(action, before.mode, disk, observed.interjected);
       allTurns = [...allTurns, turn];
-      after = afterTurn(
-        action.verb === "retry" ? { ...before, turns: before.turns.slice(0, -1) } : before,
-        turn,
-      );
+      const turns = action.verb === "retry" ? before.turns.slice(0, -1) : before.turns;
+      if (action.verb !== "delegate") after = afterTurn({ ...before, turns }, turn);
     } else if (!reply.error) {
       after = afterAction(before, observed, disk);
     }
     sessions.set(sessionId, after);
-    return { observed, before, after, turn, disk, allTurns };
+    const conversation = turn && action.verb === "delegate" ? { turns: [turn], summarized: 0 } : after;
+    return { observed, before, after, turn, requests: requestsOf(observed), conversation, disk, allTurns };
   });
 }

@@ -6,8 +6,8 @@ import { type AcpClient, ALLOW, launchAcp, REJECT, type Reply } from "../../../h
 import { readTree, type Tree, writeFiles } from "../../../harness/drivers/repository.ts";
 import type { Stage } from "../../../harness/drivers/stage.ts";
 import type { Json } from "../../../model/transcript.ts";
-import { optionOf, valuesOf } from "../shared/steps.ts";
-import { type Action, imageOf, type Plan, type Prompt } from "./actions.ts";
+import { optionOf, shown, valuesOf } from "../shared/steps.ts";
+import { type Action, delegationOf, imageOf, type Plan, type Prompt, type Response } from "./actions.ts";
 
 /** One action that was taken, and what came of it. The transcript's note `observations` lists them. */
 export interface Observation {
@@ -17,6 +17,8 @@ export interface Observation {
   reply: Reply;
   /** The value that a `pick` chose. */
   picked?: string;
+  /** The indexes of the responses whose `meanwhile` took effect. A bridge or a build may be unable to steer. */
+  interjected?: number[];
   /** The frames that passed, as a range of the transcript's. */
   frames: [start: number, end: number];
   calls: ModelCall[];
@@ -25,7 +27,9 @@ export interface Observation {
 
 export const attachmentPath = ({ name }: Prompt): string => `attached-${name.replace(/\W/g, "")}.txt`;
 
-type Outcome = Pick<Observation, "reply" | "picked">;
+type Outcome = Pick<Observation, "reply" | "picked" | "interjected">;
+
+const OPTIONS = { allow: ALLOW, always: /^allow_always/, deny: REJECT };
 
 class User {
   readonly #stage: Stage;
@@ -83,9 +87,12 @@ class User {
     client.onAsk = (ask) => ask.choose(ALLOW);
     switch (action.verb) {
       case "prompt":
-        return { reply: await this.#prompt(action) };
+        return this.#prompt(action);
       case "retry":
-        return canGoBack ? { reply: await this.#prompt(action) } : undefined;
+        return canGoBack ? this.#prompt(action) : undefined;
+      case "delegate":
+        // Without pushed events, nothing tells of a sub-agent's end.
+        return this.#stage.methods.includes("session/subscribe") ? this.#delegate(action) : undefined;
       case "undo":
         return canGoBack ? { reply: await client.prompt(sessionId, "/undo") } : undefined;
       case "compact":
@@ -134,33 +141,68 @@ class User {
     return { picked, reply: await this.#client.call("session/set_config_option", params) };
   }
 
-  async #prompt(prompt: Prompt): Promise<Reply> {
-    const { verb, text, file, image, responses, stopBefore } = prompt;
+  #answerAsks({ responses }: Prompt): void {
     const [client, sessionId] = [this.#client, this.#sessionId];
-    const consents = responses.flatMap(({ calls }) => calls.flatMap(({ consent }) => consent ?? []));
+    const consents = responses.flatMap(({ calls, other }) => [
+      ...calls.flatMap(({ consent }) => consent ?? []),
+      ...(other ? [other] : []),
+    ]);
     client.onAsk = (ask) => {
       const question = JSON.stringify(ask.params);
       const { choice } = responses.find(({ other }) => other && question.includes(other.word))?.other ?? {};
       if (choice) return ask.choose(new RegExp(`^${choice}`));
       // A diff also shows the words of earlier calls.
-      const answer = consents.findLast(({ word }) => question.includes(word))?.answer;
+      const answer = consents.findLast(({ word }) => question.includes(word))?.answer ?? "allow";
       // After a stop the user's "allow" comes too late.
       if (answer === "stop") void client.cancel(sessionId, (open) => open.choose(ALLOW));
-      else ask.choose(answer === "deny" ? REJECT : ALLOW);
+      else ask.choose(OPTIONS[answer]);
     };
+  }
+
+  async #delegate(prompt: Prompt): Promise<Outcome> {
+    const { request, report } = delegationOf(prompt);
+    this.#answerAsks(prompt);
+    this.#onTurnCall = undefined;
+    const reply = await this.#client.prompt(this.#sessionId, request);
+    if (!reply.error) await shown(this.#stage, report);
+    return { reply };
+  }
+
+  /** Acts in a running turn, and says whether that took effect. */
+  async #interject(action: NonNullable<Response["meanwhile"]>): Promise<boolean> {
+    const [client, sessionId] = [this.#client, this.#sessionId];
+    if (action.verb === "mode")
+      return !(await client.call("session/set_mode", { sessionId, modeId: action.mode })).error;
+    if (!client.canSteer) return false;
+    const { result } = await client.call("_session/steering", {
+      sessionId,
+      prompt: [{ type: "text", text: action.text }],
+      _meta: { steering: { idleBehavior: "promptRequired" } },
+    });
+    return result?.outcome === "injected";
+  }
+
+  async #prompt(prompt: Prompt): Promise<Outcome> {
+    const { verb, text, file, image, responses, stopBefore } = prompt;
+    const [client, sessionId] = [this.#client, this.#sessionId];
+    this.#answerAsks(prompt);
     const uri = pathToFileURL(join(this.#stage.workspace, attachmentPath(prompt))).href;
     const reply = client.prompt(sessionId, [
       { type: "text", text: verb === "retry" ? `/retry ${text}` : text },
       ...(file ? [{ type: "resource", resource: { uri, text: file } }] : []),
       ...(image ? [{ type: "image", mimeType: "image/png", data: imageOf(image) }] : []),
     ]);
+    const interjected: number[] = [];
     let answered = 0;
     this.#onTurnCall = async () => {
-      if (answered++ !== stopBefore) return;
+      const index = answered++;
+      const { meanwhile } = responses[index] ?? {};
+      if (meanwhile && (await this.#interject(meanwhile))) interjected.push(index);
+      if (index !== stopBefore) return;
       await client.cancel(sessionId);
       await reply.catch(() => {});
     };
-    return reply;
+    return { reply: await reply, interjected };
   }
 }
 
