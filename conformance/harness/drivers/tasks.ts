@@ -85,10 +85,14 @@ export class Delegator {
     return this.until(await this.call("", { prompt, cwd: this.repository.root, ...input }));
   }
 
-  /** Starts a task, and leaves it running once the model has spoken. */
-  async begin(prompt: string): Promise<Json> {
+  /** Starts a task, and leaves it running once the model has spoken: these words, if any are given. */
+  async begin(prompt: string, words = ""): Promise<Json> {
     const state = await this.call("", { prompt, cwd: this.repository.root, waitSeconds: 0 });
-    return this.until(state, ({ text }) => text);
+    let said = "";
+    return this.until(state, ({ text }) => {
+      said += text ?? "";
+      return said !== "" && said.includes(words);
+    });
   }
 
   async answer({ taskId, request }: Json, decision: { allow: boolean } | { answer: string }): Promise<Json> {

@@ -9,7 +9,7 @@ const send = (content) => line({ id: 1, method: "session/send", params: { sessio
 const TURN = [event("a", "Before"), event("b"), event("session.updated"), event("turn.completed")];
 
 /** What the bridge hears of one turn: the type of each event, the method of another frame, or the line. */
-async function play(fault, prompt = "Go") {
+async function play(fault, prompt = "Go", turn = TURN) {
   const zcode = {
     stdin: new PassThrough(),
     stdout: new PassThrough(),
@@ -17,7 +17,7 @@ async function play(fault, prompt = "Go") {
     exited: Promise.resolve({}),
   };
   const tapped = withFaults(zcode, [{ fault, when: "Go", after: "Before" }]);
-  zcode.stdin.once("data", () => zcode.stdout.end(TURN.join("")));
+  zcode.stdin.once("data", () => zcode.stdout.end(turn.join("")));
   tapped.stdin.write(send(prompt));
   const lines = (await text(tapped.stdout)).trim().split("\n");
   return lines
@@ -36,6 +36,11 @@ test.each([
   ["lose-turn-end", "a b session.updated"],
 ])("%s happens after its text", async (fault, heard) => {
   expect(await play(fault)).toBe(heard);
+});
+
+test.each([1, 3, 5])("a fault finds its text when ZCode cuts that after %i letters", async (cut) => {
+  const pieces = [event("a", "Before".slice(0, cut)), event("a", "Before".slice(cut))];
+  expect(await play("crash", "Go", [...pieces, ...TURN.slice(1)])).toBe("a a");
 });
 
 test("a turn with another prompt passes as it is", async () => {

@@ -57,6 +57,8 @@ class FaultyZCode {
   readonly #faults: TapFault[];
   /** The faults of the running turn that wait for their text. */
   #armed: TapFault[] = [];
+  /** The end of the text that the running turn has streamed. ZCode may cut a text anywhere. */
+  #streamed = "";
   /** The faults that wait for an event or a prompt to act on. */
   readonly #due = new Set<TapFault["fault"]>();
   #sessionId = "";
@@ -91,6 +93,7 @@ class FaultyZCode {
       }
       this.#sessionId = sessionId;
       this.#armed = this.#faults.filter(({ when }) => holds(line, when));
+      this.#streamed = "";
     }
     this.#child.stdin.write(line);
   }
@@ -101,9 +104,13 @@ class FaultyZCode {
     if (message.id === OWN_ID) this.#child.stdin.write(this.#heldPrompt);
     else if (message.method === "session/event") this.#passEvent(line, message);
     else this.stdout.write(line);
-    const firing = this.#armed.filter(
-      ({ after }) => message.method === "session/event" && holds(line, after),
-    );
+    if (message.method === "session/event" && this.#armed.length > 0) this.#fireReached(line, message);
+  }
+
+  #fireReached(line: string, { params }: Message): void {
+    const streamed = this.#streamed + (params.payload?.delta ?? "");
+    this.#streamed = streamed.slice(-Math.max(...this.#armed.map(({ after }) => after.length)));
+    const firing = this.#armed.filter(({ after }) => streamed.includes(after) || holds(line, after));
     this.#armed = this.#armed.filter((fault) => !firing.includes(fault));
     for (const fault of firing) this.#fire(fault);
   }

@@ -70,7 +70,7 @@ const checked: Scenario = {
       await agent.call("_apply", { taskId });
     }
 
-    const slow = await agent.begin("[slow]");
+    const slow = await agent.begin("[slow]", WORDS);
     await agent.call("_poll", { taskId: slow.taskId, waitSeconds: 0 });
     await agent.call("_cancel", { taskId: slow.taskId });
   },
