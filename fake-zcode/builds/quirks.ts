@@ -53,7 +53,8 @@ export const QUIRKS = {
     "A prompt that begins with a slash and names no command fails before its turn starts.",
   "generates-titles": "A new session's first turn is followed by a model request for a title.",
   "lists-child-sessions": "`session/list` includes the sessions of sub-agents.",
-  "background-subagents": "A sub-agent runs in the background unless its call says otherwise.",
+  "background-subagents":
+    "Every sub-agent runs in the background, whatever its call says, unless the client turns that off.",
   "headless-input-intent": "A headless prompt has an `inputId` and an `intent`.",
   "create-takes-id": "`session/create` takes a `sessionId` also without `importedHistory`.",
   "lifecycle-errors":

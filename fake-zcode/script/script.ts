@@ -79,7 +79,7 @@ export interface SubagentStep {
   type: "subagent";
   description?: string;
   prompt?: string;
-  /** Whether it works on beside the turn, and past its end. The default is the build's. */
+  /** Whether it works on beside the turn, and past its end. A build with `background-subagents` ignores it. */
   background?: boolean;
   /** What the sub-agent's model does. Its last response is its result. */
   steps: Step[];

@@ -13,7 +13,7 @@ import type { Json, Transcript } from "../../model/transcript.ts";
 import { BRIDGE_CONTRACT } from "../shared/bridge-checks.ts";
 import { defineFeature } from "../shared/feature.ts";
 import { answered, eachCommand, offeredCommands } from "./shared/judges.ts";
-import { answering, enterMode, say, write } from "./shared/steps.ts";
+import { answering, enterMode, say, subagentEnded, write } from "./shared/steps.ts";
 import { readTurns, type Turn, textOf } from "./shared/turns.ts";
 
 const V4 = "v4/command";
@@ -59,7 +59,12 @@ const losses: Scenario = {
     "Write while planning": [write("planned.txt"), say("Tried.")],
     "Write the first file": [write("first.txt"), say("Written.")],
     "Delegate the second": [
-      { type: "subagent", background: false, steps: [write("second.txt"), say("Written.")] },
+      {
+        type: "subagent",
+        background: false,
+        steps: [write("second.txt"), say("Written.")],
+        report: [say("It has written.")],
+      },
       say("Delegated."),
     ],
   }),
@@ -73,6 +78,7 @@ const losses: Scenario = {
       for (const prompt of ATTACHED_COMMANDS) await client.chat(session, prompt);
     if (commands.includes("undo") && stage.methods.includes(V4)) {
       await client.chat(session, "Delegate the second");
+      await subagentEnded(stage);
       await client.chat(session, "/undo");
       stage.note("after the undo", readTree(stage.workspace));
     }

@@ -198,8 +198,11 @@ export const SUBAGENTS = defineFeature({
       subjects: ["session/subscribe"],
       scenarios: ["acp.work"],
       judge: ifPushed(
-        eachTurn(({ updates, reply }) => {
-          const { state, last } = callsIn(updates)[0] ?? {};
+        eachTurn(({ sessionId, updates, reply }, transcript) => {
+          // A sub-agent in the background goes on after the turn.
+          const id = callsIn(updates)[0]?.id;
+          const { state, last } =
+            callsIn(updatesOf(transcript, sessionId)).find((call) => call.id === id) ?? {};
           return [
             mentions("notes.txt", state?.content, last ?? reply),
             mentions(

@@ -25,12 +25,16 @@ async function play(script, act, setting = {}) {
 
 test("a sub-agent that its turn waits for is no background task", async () => {
   const agent = { type: "subagent", background: false, steps: [read("notes.txt"), delay(600_000)] };
-  const { transcript } = await play(answering({ Go: [agent] }), async (client, id, stage) => {
-    const reply = client.prompt(id, "Go");
-    await stage.frame("its call", ({ message }) => message.params?.payload?.source === "subagent");
-    await client.cancel(id);
-    await reply;
-  });
+  const { transcript } = await play(
+    answering({ Go: [agent] }),
+    async (client, id, stage) => {
+      const reply = client.prompt(id, "Go");
+      await stage.frame("its call", ({ message }) => message.params?.payload?.source === "subagent");
+      await client.cancel(id);
+      await reply;
+    },
+    { build: "0.17.1" },
+  );
   expect(sent(transcript, "bridge", "zcode", "session/cancelBackgroundTask")).toEqual([]);
 });
 

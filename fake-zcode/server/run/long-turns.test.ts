@@ -92,8 +92,10 @@ test("Edit matches across CRLF and keeps it", async () => {
   expect(readFileSync(file, "utf8")).toBe("x\r\ny\r\nc\r\n");
 });
 
-test("a sub-agent outlives its turn, asks on its parent's session, and its end starts a turn", async () => {
-  const client = await opened([{ type: "subagent", steps: [write, say("done")], report: [say("reported")] }]);
+test("a sub-agent outlives its turn whatever its call says, asks on its parent's session, and its end starts a turn", async () => {
+  const client = await opened([
+    { type: "subagent", background: false, steps: [write, say("done")], report: [say("reported")] },
+  ]);
   client.answers["interaction/requestPermission"] = () => undefined;
   await client.prompt();
   const { id, params } = await client.seen("interaction/requestPermission");

@@ -80,10 +80,10 @@ export async function runSubagent(turn: Turn, call: Call, step: Partial<Subagent
   const { session, signal } = turn;
   const { runtime, host } = session;
   const { workspace, mode, planEnabled, model, thoughtLevel, traceId } = session.state;
-  const byDefault =
+  const isForced =
     host.has("background-subagents") && runtime.setupOf(session)?.backgroundSubagents !== false;
   const id = `agent_${randomUUID()}`;
-  const background = step.background ?? byDefault;
+  const background = isForced || step.background === true;
   const task = addTask(turn, { id, description: String(call.input.description), background, call });
   const inherited = { mode, planEnabled, model, thoughtLevel, traceId, parentSessionId: session.id };
   const state = newSessionState(workspace, {

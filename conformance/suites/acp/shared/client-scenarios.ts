@@ -36,7 +36,13 @@ const DAY = answeringNewest({
   "Propose a bad plan": [plan, say("Refused.")],
   "Propose a good plan": [plan, say("Approved.")],
   "Delegate and wait": [
-    { type: "subagent", description: "Survey", background: false, steps: [say("Surveyed.")] },
+    {
+      type: "subagent",
+      description: "Survey",
+      background: false,
+      steps: [say("Surveyed.")],
+      report: [say("The survey is in.")],
+    },
     say("Delegated."),
   ],
   "Break off": [say("Half a sentence"), read("notes.txt"), say("and half of another"), FAILURE],

@@ -81,6 +81,15 @@ export function shown(stage: Stage, text: string): Promise<Frame> {
   });
 }
 
+/** Waits for the end of the first sub-agent. Some builds run it in the background, whatever its call says. */
+export function subagentEnded(stage: Stage): Promise<void> {
+  const isEnd = ({ from, message }: Frame): boolean => {
+    const { agentId, status } = message.params?.payload ?? {};
+    return from === "zcode" && agentId !== undefined && /^(completed|failed|cancelled)$/.test(status);
+  };
+  return unlessSilent(stage.frame("end of the sub-agent", isEnd));
+}
+
 /** Waits for ZCode to accept the prompt that contains a text. */
 export async function accepted(stage: Stage, text: string): Promise<void> {
   const sends = new Set<string>();

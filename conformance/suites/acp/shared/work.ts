@@ -5,7 +5,18 @@ import { type AcpClient, launchAcp } from "../../../harness/drivers/acp.ts";
 import type { Stage } from "../../../harness/drivers/stage.ts";
 import type { Scenario } from "../../../harness/scenario.ts";
 import type { Json } from "../../../model/transcript.ts";
-import { answering, delay, NOTES, read, SHORT_LOCKS, say, shown, unlessSilent, write } from "./steps.ts";
+import {
+  answering,
+  delay,
+  NOTES,
+  read,
+  SHORT_LOCKS,
+  say,
+  shown,
+  subagentEnded,
+  unlessSilent,
+  write,
+} from "./steps.ts";
 
 export const ALL_UPDATES = { subagents: {}, session: { notices: {}, compaction: {} } };
 
@@ -21,6 +32,7 @@ const WORK = answering({
       description: "Write it down",
       background: false,
       steps: [read("notes.txt"), write("nested.txt"), say("Done.")],
+      report: [say("It is written down.")],
     },
     say("Delegated."),
   ],
@@ -74,7 +86,9 @@ function work(id: string, capabilities: Json): Scenario {
       const session = await client.newSession();
       for (const prompt of ["Run a command", "Retry once", "/compact"]) await client.chat(session, prompt);
       if (!stage.methods.includes("session/subscribe")) return;
-      for (const prompt of ["Delegate and wait", "Delegate a short job"]) await client.chat(session, prompt);
+      await client.chat(session, "Delegate and wait");
+      await subagentEnded(stage);
+      await client.chat(session, "Delegate a short job");
       await unlessSilent(shown(stage, "The job is done."));
       await client.chat(session, "Delegate a long job");
       await stopLongJob(stage, client, session, child);
