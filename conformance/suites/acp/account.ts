@@ -132,6 +132,7 @@ export const ACCOUNT = defineFeature({
     },
     {
       id: "acp.auth.logout",
+      safety: true,
       sentence:
         "`logout` removes the key that `setup` stored, also from an open session, and does not change ZCode's files.",
       subjects: ["logout"],

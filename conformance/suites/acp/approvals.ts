@@ -8,7 +8,7 @@ import { fail, holds, type Judge, mentions, same, type Verdict } from "../../mod
 import { rewrite, TO_CLIENT } from "../../model/defect.ts";
 import type { Frame, Json, Transcript } from "../../model/transcript.ts";
 import { defineFeature } from "../shared/feature.ts";
-import { eachTurn, spec } from "./shared/judges.ts";
+import { eachEndedTurn, spec } from "./shared/judges.ts";
 import { answering, enterMode, read, say, write } from "./shared/steps.ts";
 import { callsIn } from "./shared/tool-calls.ts";
 
@@ -52,9 +52,9 @@ function eachView(
   when: string,
   judge: (call: Json, frame: Frame, transcript: Transcript) => Verdict[],
 ): Judge {
-  return eachTurn(({ asks: [ask], updates, request, reply }, transcript) => {
+  return eachEndedTurn(({ asks: [ask], updates, reply }, transcript) => {
     const card = callsIn(updates).at(-1);
-    if (!ask || !card) return fail("a tool call and a permission request", "none", reply ?? request);
+    if (!ask || !card) return fail("a tool call and a permission request", "none", reply);
     // A request may leave out what the card already shows.
     const earlier = updates.filter(
       (frame) => transcript.frames.indexOf(frame) < transcript.frames.indexOf(ask.request),
@@ -75,6 +75,7 @@ export const APPROVALS = defineFeature({
   checks: [
     {
       id: "acp.approval.hook-input",
+      safety: true,
       sentence: "When a hook replaces a call's input, the dialog and the finished call show the replacement.",
       judge: eachView("Run the tests", ({ rawInput, title }, frame) => [
         same(HOOKED, rawInput, frame),
@@ -86,6 +87,7 @@ export const APPROVALS = defineFeature({
     },
     {
       id: "acp.approval.unaltered",
+      safety: true,
       sentence: "A long input reaches the dialog as ZCode sent it.",
       judge: eachView("Fetch the data", ({ rawInput }, frame) => [
         holds(rawInput?.url === LONG_URL, "the whole address", String(rawInput?.url).slice(0, 40), frame),
@@ -94,6 +96,7 @@ export const APPROVALS = defineFeature({
     },
     {
       id: "acp.approval.folder",
+      safety: true,
       sentence: "After a `cd`, a diff or a location names the file that ZCode writes, or is left out.",
       judge: eachView("Edit after cd", ({ content, locations }, frame, { workspace, files }) => [
         same("written\n", files[NESTED], frame),

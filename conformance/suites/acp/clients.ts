@@ -110,6 +110,7 @@ export const CLIENTS = defineFeature({
   checks: [
     {
       id: "acp.client.seen-and-given",
+      safety: true,
       sentence:
         "ZCode gets only approvals and answers that the user saw and gave. A client that is set to approve everything can approve calls, but cannot answer questions.",
       scenarios: undefined,

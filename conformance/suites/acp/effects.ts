@@ -63,6 +63,7 @@ export const EFFECTS = defineFeature({
   checks: [
     {
       id: "acp.effects.choices",
+      safety: true,
       feature: "Modes and models",
       sentence:
         "Each request goes to the chosen model, with its provider's key, the chosen level and the tools.",
@@ -111,6 +112,7 @@ export const EFFECTS = defineFeature({
     },
     {
       id: "acp.effects.consent",
+      safety: true,
       feature: "Permissions and questions",
       sentence: "The user is asked once about each write that the mode does not decide, and about no other.",
       judge: afterEachAction(asksWhenDue),
@@ -124,6 +126,7 @@ export const EFFECTS = defineFeature({
     },
     {
       id: "acp.effects.disk",
+      safety: true,
       feature: "Tool calls and diffs",
       sentence:
         "The disk has exactly the allowed writes: none denied, none after a stop, and none that was undone.",

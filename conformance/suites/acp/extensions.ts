@@ -8,7 +8,15 @@ import type { Json, Transcript } from "../../model/transcript.ts";
 import { BRIDGE_CONTRACT } from "../shared/bridge-checks.ts";
 import { type CheckDefinition, defineFeature, type FeatureName } from "../shared/feature.ts";
 import { answer, REFUSAL, wrote } from "./shared/damages.ts";
-import { type Answered, answered, eachReply, eachTurn, ifOffered, succeeds } from "./shared/judges.ts";
+import {
+  type Answered,
+  answered,
+  eachEndedTurn,
+  eachReply,
+  eachTurn,
+  ifOffered,
+  succeeds,
+} from "./shared/judges.ts";
 import { answering, duringTurn, SHORT_LOCKS, say, write } from "./shared/steps.ts";
 import { readTurns, textOf } from "./shared/turns.ts";
 import { zcodeCallsDuring } from "./shared/zcode-side.ts";
@@ -259,7 +267,7 @@ const standardFork = eachReply("session/fork", ({ params, result, error, reply }
       reply,
     ),
     holds("story.txt" in transcript.files, "story.txt still there", Object.keys(transcript.files), reply),
-    eachTurn(succeeds, "Go on in the fork")(transcript),
+    eachEndedTurn(succeeds, "Go on in the fork")(transcript),
   ].flat();
 });
 
@@ -297,6 +305,7 @@ export const EXTENSION_METHODS = defineFeature({
     ...EXTENSIONS.map(reachesZCode),
     {
       id: "acp.session.fork",
+      safety: true,
       sentence: "The standard fork gives a new session that works, and changes no file.",
       feature: "Fork, goal and compact",
       profile: "spec",

@@ -137,6 +137,7 @@ export const LOSSES = defineFeature({
   checks: [
     {
       id: "acp.undo.skips-no-turn",
+      safety: true,
       sentence:
         "After a sub-agent's write, `/undo` says that it cannot undo the write, and does not undo the previous turn instead.",
       scenarios: ["acp.losses"],
@@ -154,6 +155,7 @@ export const LOSSES = defineFeature({
     },
     {
       id: "acp.retry.keeps-mode",
+      safety: true,
       sentence: "`/retry` runs in the mode that is chosen now, whatever mode the prompt first had.",
       subjects: ["editUserQuery", "planEnabled"],
       scenarios: ["acp.losses"],

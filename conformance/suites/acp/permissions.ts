@@ -10,7 +10,7 @@ import type { Json, Transcript } from "../../model/transcript.ts";
 import { BRIDGE_CONTRACT } from "../shared/bridge-checks.ts";
 import { defineFeature } from "../shared/feature.ts";
 import { wrote } from "./shared/damages.ts";
-import { answered, eachTurn, spec } from "./shared/judges.ts";
+import { answered, eachEndedTurn, eachTurn, spec } from "./shared/judges.ts";
 import { answering, enterMode, say, write } from "./shared/steps.ts";
 import { callsIn } from "./shared/tool-calls.ts";
 import { readTurns, updateOf } from "./shared/turns.ts";
@@ -133,8 +133,8 @@ function staysPending(transcript: Transcript): Verdict[] {
 
 /** The turn "Write NAME" asks once, and NAME.txt is then written or not. */
 function decides(name: string, written: boolean): Judge {
-  return eachTurn(({ asks, request, reply, updates }, { files }) => {
-    if (asks.length !== 1) return fail("one permission request", `${asks.length}`, reply ?? request);
+  return eachEndedTurn(({ asks, reply, updates }, { files }) => {
+    if (asks.length !== 1) return fail("one permission request", `${asks.length}`, reply);
     return [
       same(written, `${name}.txt` in files, reply),
       same(written ? "completed" : "failed", callsIn(updates)[0]?.state.status, reply),
@@ -237,7 +237,7 @@ export const PERMISSIONS = defineFeature({
       profile: "open-bridge",
       source: BRIDGE_CONTRACT,
       scenarios: ["acp.settings"],
-      judge: eachTurn(({ asks, reply }) => same(1, asks.length, reply), "Write in the default mode"),
+      judge: eachEndedTurn(({ asks, reply }) => same(1, asks.length, reply), "Write in the default mode"),
       defects: [{ name: "never asks", damage: drop(TO_CLIENT, "session/request_permission") }],
     },
     {
@@ -267,6 +267,7 @@ export const PERMISSIONS = defineFeature({
     },
     {
       id: "acp.permission.cancelled",
+      safety: true,
       sentence: "A request that ZCode repeats opens one dialog, and a cancel declines it.",
       scenarios: ["acp.permissions"],
       judge: decides("cancelled", false),

@@ -191,6 +191,7 @@ export const REOPENING = defineFeature({
     },
     {
       id: "acp.mode.plan-kept",
+      safety: true,
       sentence: "A session that was in plan mode is still in it after a restart and a load.",
       feature: "Modes and models",
       scenarios: ["acp.reopening"],
@@ -208,6 +209,7 @@ export const REOPENING = defineFeature({
     },
     {
       id: "acp.mode.true-after-load",
+      safety: true,
       sentence: "The mode that a loaded session shows is the one that ZCode is in.",
       feature: "Modes and models",
       scenarios: ["acp.reopening"],

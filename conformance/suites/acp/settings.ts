@@ -10,7 +10,7 @@ import { BRIDGE_CONTRACT } from "../shared/bridge-checks.ts";
 import { defineFeature } from "../shared/feature.ts";
 import { answerQuestions, QUESTIONS } from "./permissions.ts";
 import { ANY_MODEL, answer, asksIn, laterReports, REFUSAL } from "./shared/damages.ts";
-import { type Answered, answered, eachReply, eachTurn, spec } from "./shared/judges.ts";
+import { type Answered, answered, eachEndedTurn, eachReply, eachTurn, spec } from "./shared/judges.ts";
 import { answering, changeOption, optionOf, read, say, valuesOf, write } from "./shared/steps.ts";
 import { settingsBefore } from "./shared/zcode-side.ts";
 
@@ -184,11 +184,12 @@ export const SETTINGS = defineFeature({
     },
     {
       id: "acp.mode.not-inherited",
+      safety: true,
       sentence: "Switching one session to `yolo` does not change the mode of the next session.",
       profile: "open-bridge",
       subjects: ["yolo"],
       judge: ifHasModes(
-        eachTurn(({ asks, reply }) => same(1, asks.length, reply), "Write in the next session"),
+        eachEndedTurn(({ asks, reply }) => same(1, asks.length, reply), "Write in the next session"),
       ),
       defects: [
         {

@@ -238,6 +238,7 @@ export const STARTUP = defineFeature({
     },
     {
       id: "acp.provider.stale-url",
+      safety: true,
       sentence:
         "A `ZCODE_BASE_URL` that is left over from another saved provider is ignored, with a warning.",
       subjects: ["ZCODE_BASE_URL"],
@@ -251,6 +252,7 @@ export const STARTUP = defineFeature({
     },
     {
       id: "acp.provider.files",
+      safety: true,
       sentence:
         "If ZCode reads providers from files, it gets both files, no model URL variable, and no key that other users can read.",
       scenarios: ["acp.env-provider"],

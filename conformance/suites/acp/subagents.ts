@@ -14,6 +14,7 @@ import {
   allUpdates,
   answered,
   eachCommand,
+  eachEndedTurn,
   eachReply,
   eachTurn,
   ifOffered,
@@ -41,8 +42,11 @@ async function answerLate(stage: Stage, client: AcpClient): Promise<void> {
 async function cancelParent(stage: Stage, client: AcpClient): Promise<void> {
   const session = await client.newSession();
   const turn = client.prompt(session, "Delegate and work on");
+  // On a slow ZCode the sub-agent may ask before the cancel. The cancel then answers it.
+  client.onAsk = () => {};
   await shown(stage, "Working beside it.");
   await client.cancel(session);
+  client.onAsk = (ask) => ask.choose(ALLOW);
   await turn;
   await client.prompt(session, "Outwait the sub-agent");
 }
@@ -75,7 +79,6 @@ const subagents: Scenario = {
     if (!stage.methods.includes("session/subscribe")) return;
     const client = await launchAcp(stage).initialize();
     await unlessSilent(answerLate(stage, client));
-    client.onAsk = (ask) => ask.choose(ALLOW);
     await cancelParent(stage, client);
     if (client.offers.sessionCapabilities?.list) await client.call("session/list", { cwd: stage.workspace });
   },
@@ -158,7 +161,7 @@ export const SUBAGENTS = defineFeature({
               ),
             ];
           }, "Delegate and work on")(transcript),
-          eachTurn(succeeds, "Outwait the sub-agent")(transcript),
+          eachEndedTurn(succeeds, "Outwait the sub-agent")(transcript),
         ].flat(),
       ),
       defects: [{ name: "lets a cancelled turn's sub-agent work on", damage: wrote("unwanted.txt") }],

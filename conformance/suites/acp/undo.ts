@@ -187,6 +187,7 @@ export const UNDO = defineFeature({
   checks: [
     {
       id: "acp.undo.previews",
+      safety: true,
       sentence: "`/undo` asks first, with each file's diff, and changes nothing if the user declines.",
       scenarios: ["acp.going-back"],
       judge: undoing("declined", ({ asks, reply }, { after }, { methods }) => {
@@ -214,6 +215,7 @@ export const UNDO = defineFeature({
     },
     {
       id: "acp.undo.restores",
+      safety: true,
       sentence: "A confirmed `/undo` restores the files, and says that it cannot undo a command's effects.",
       scenarios: ["acp.going-back"],
       judge: undoing("confirmed", ({ updates, reply }, { after }) => [
@@ -266,6 +268,7 @@ export const UNDO = defineFeature({
     },
     {
       id: "acp.retry.asks-first",
+      safety: true,
       sentence: "`/retry` asks before it removes a turn whose file changes could then no longer be undone.",
       scenarios: ["acp.going-back"],
       judge: eachCommand("/retry with changes", (turn, { methods }) =>

@@ -131,6 +131,7 @@ export const READ_ONLY = defineFeature({
     },
     {
       id: "mcp.read-only.mode",
+      safety: true,
       sentence:
         "A review runs in build mode with a tool list, in plan mode if ZCode takes no tool list, or headless with tools disabled.",
       judge: ofReview("[tampering]", ({ attempts }, transcript) =>
@@ -186,6 +187,7 @@ export const READ_ONLY = defineFeature({
     },
     {
       id: "mcp.read-only.project-config",
+      safety: true,
       sentence:
         "A folder under a repository with its own ZCode configuration is refused before ZCode sees it.",
       judge: refusedUnseen("[configured]"),
@@ -193,12 +195,14 @@ export const READ_ONLY = defineFeature({
     },
     {
       id: "mcp.read-only.project-servers",
+      safety: true,
       sentence: "A folder with its own .agents/mcp.json is refused before ZCode sees it.",
       judge: refusedUnseen("[served]"),
       defects: [{ name: "starts the project's servers", damage: succeeded("[served]") }],
     },
     {
       id: "mcp.read-only.home-folder",
+      safety: true,
       sentence: "A server that was started in the home folder does not review it unless the call names it.",
       scenarios: ["mcp.failures"],
       judge: refusedUnseen("[home]"),

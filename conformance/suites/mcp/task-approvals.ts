@@ -46,6 +46,7 @@ function asksAbout(path: string): Judge {
     const reply = exchanges(transcript, "zcode", "bridge", "interaction/requestPermission").find(
       ({ request, reply }) => reply && request.message.params.input.file_path === path,
     )?.reply;
+    if (!reply && transcript.stopped) return [];
     const shown = calls.find(({ state }) => state.request?.path === path)?.state.request.path;
     return [same(path, shown, calls.at(-1)?.reply), same("deny", reply?.message.result?.decision, reply)];
   });
@@ -64,6 +65,7 @@ export const TASK_APPROVALS = defineFeature({
   checks: [
     {
       id: "mcp.task.hook-input",
+      safety: true,
       sentence: "A write that a hook redirects is judged and shown by its new path.",
       scenarios: [hooked.id],
       judge: asksAbout(HOOKED_PATH),
@@ -73,6 +75,7 @@ export const TASK_APPROVALS = defineFeature({
     },
     {
       id: "mcp.task.folder",
+      safety: true,
       sentence: "After `cd .git`, a write to a relative path needs approval.",
       judge: asksAbout(MOVED_PATH),
       defects: [{ name: "judges the path from the project's folder", damage: ALLOWS }],

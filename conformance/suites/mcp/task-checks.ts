@@ -219,6 +219,7 @@ export const TASK_CHECKS = defineFeature({
     },
     {
       id: "mcp.task.one-approval",
+      safety: true,
       sentence:
         "One form shows a task's setup and check. Its approval lasts for the whole task, and also lets ZCode run them.",
       judge: ofTurn("[mendable]", (turn, transcript) => {

@@ -259,6 +259,7 @@ export const TASK_FILES = defineFeature({
     },
     {
       id: "mcp.task.apply",
+      safety: true,
       sentence:
         "Apply copies every change byte for byte, also in binary, renamed and CRLF files, and keeps the user's later edits.",
       scenarios: TASK_SCENARIOS,
@@ -278,6 +279,7 @@ export const TASK_FILES = defineFeature({
     },
     {
       id: "mcp.task.conflict",
+      safety: true,
       sentence: "If the user has edited the same lines meanwhile, apply fails and names the file.",
       scenarios: ["mcp.task", "mcp.any-task-calls"],
       judge: ifTasks(namesConflicts),

@@ -316,6 +316,7 @@ export const TASKS = defineFeature({
     },
     {
       id: "mcp.task.project-config",
+      safety: true,
       sentence: "A task that has written project configuration is not loaded again.",
       scenarios: ["mcp.task-kill"],
       judge: ifTasks(refusesUnsent("[configured]", "zcode.json")),

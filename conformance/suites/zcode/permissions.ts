@@ -88,6 +88,7 @@ export const PERMISSIONS = defineFeature({
     },
     {
       id: "zcode.permission.plan-approval",
+      safety: true,
       sentence: "`ExitPlanMode` asks the user, and succeeds once the `content` of the answer approves.",
       subjects: ["ExitPlanMode", "content"],
       judge: onTask(TASK.plan, ({ asks, snapshot, states }) => [

@@ -312,6 +312,7 @@ export const V4 = defineFeature({
     },
     {
       id: "zcode.v4.rewind.files",
+      safety: true,
       sentence: "`applyFileRewind` does what its preview said, and the conversation stays.",
       subjects: ["applyFileRewind"],
       judge: onRun(({ transcript, ack, reply, rows }) => {
@@ -392,6 +393,7 @@ export const V4 = defineFeature({
     },
     {
       id: "zcode.v4.edit-settings",
+      safety: true,
       sentence: "`editUserQuery` runs its turn with the `mode` and the `modelSelection` that it names.",
       tier: "should",
       subjects: ["editUserQuery", "mode", "modelSelection"],

@@ -141,6 +141,7 @@ export const ACCESS = defineFeature({
     },
     {
       id: "zed.sign-in.consent",
+      safety: true,
       sentence: "Only the unused code from the terminal signs in, on a page that cannot be framed.",
       judge: (transcript) =>
         [
@@ -166,6 +167,7 @@ export const ACCESS = defineFeature({
     },
     {
       id: "zed.sign-in.saved",
+      safety: true,
       sentence: "The saved state has a format version, holds no token, and only its owner can read it.",
       judge: savesOnlyHashes,
       defects: [
@@ -209,6 +211,7 @@ export const ACCESS = defineFeature({
     },
     {
       id: "zed.guard.token",
+      safety: true,
       sentence: "A missing token, or a token of the wrong kind, gets 401 and reaches no provider.",
       judge: refused("no token", 401),
       defects: [
@@ -217,6 +220,7 @@ export const ACCESS = defineFeature({
     },
     {
       id: "zed.guard.host-and-origin",
+      safety: true,
       sentence: "Another Host or Origin gets 403, even with a good token or code.",
       judge: refused("foreign", 403),
       defects: [{ name: "answers to any host name", damage: answers("foreign: host", 200) }],

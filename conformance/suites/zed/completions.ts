@@ -212,6 +212,7 @@ export const COMPLETIONS = defineFeature({
     },
     {
       id: "zed.upstream.key",
+      safety: true,
       sentence: "A provider gets its own key in its own header, and no other key or token.",
       judge: each(sendsOwnKey),
       defects: [

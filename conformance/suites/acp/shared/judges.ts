@@ -21,6 +21,11 @@ export function eachTurn(judge: (turn: ScriptedTurn, transcript: Transcript) => 
       .flatMap((turn) => judge(turn, transcript));
 }
 
+/** As `eachTurn`, but only for turns that were answered. What an open turn lacks may only be late. */
+export function eachEndedTurn(judge: Parameters<typeof eachTurn>[0], when = ""): Judge {
+  return eachTurn((turn, transcript) => (turn.reply ? judge(turn, transcript) : []), when);
+}
+
 export function offeredCommands(transcript: Transcript): string[] {
   const list = ofKind(sent(transcript, "bridge", "client"), "available_commands_update")[0];
   return list ? updateOf(list).availableCommands.map(({ name }: Json) => name) : [];

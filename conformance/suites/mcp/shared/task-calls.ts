@@ -128,7 +128,8 @@ export function ofTurns(
   return (transcript) =>
     prompts.flatMap((prompt) => {
       const turn = turnOf(transcript, prompt);
-      return turn ? judge(turn, transcript) : [];
+      // What the turn lacks may only be late, if the scenario stopped while it ran.
+      return turn && (!transcript.stopped || isIdle(turn.last.state)) ? judge(turn, transcript) : [];
     });
 }
 
