@@ -238,7 +238,7 @@ function closest(candidates: Candidate[], result: BlockingResult): Candidate | u
 export function withStoppedScenarios(cause: Cause): Cause {
   const { stopReason, results } = cause;
   if (stopReason === undefined) return cause;
-  const stops = results.filter(isStop).flatMap(({ failure }) => failure ?? []);
+  const stops = results.filter(isStop).flatMap(({ failure }) => (failure ? symptomsOf(failure) : []));
   const named = (isAlike: boolean): string => {
     const some = stops.filter(({ actual }) => (actual === stopReason) === isAlike);
     return listed(abridged([...new Set(some.flatMap(({ scenario }) => scenario ?? []))], 4));

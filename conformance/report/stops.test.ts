@@ -12,3 +12,16 @@ test("hangs share a cause only if they stopped alike, and it names each scenario
     ["acp.three stopped: no update", 1],
   ]);
 });
+
+test("a check that several hangs kept from running names each of their scenarios", () => {
+  const matrix = matrixOf({ a: { "acp.any.holds": "fail" } });
+  const [first, ...others] = [
+    { scenario: "acp.one", expected: "it runs", actual: "no reply" },
+    { scenario: "acp.two", expected: "it runs", actual: "no update" },
+    { scenario: "acp.three", expected: "it runs", actual: "no reply" },
+  ];
+  matrix.results[0].failure = { ...FAILURE, ...first, others, unreached: true };
+  expect(assess(matrix).verdict.causes.map(({ sentence }) => sentence)).toEqual([
+    "acp.one and acp.three stopped: no reply. acp.two stopped too",
+  ]);
+});

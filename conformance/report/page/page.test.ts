@@ -242,6 +242,8 @@ describe.skipIf(skipsChromium)("matrix.html in Chromium", () => {
     ["check=acp.cancel.answered&on=gone", 'check "acp.cancel.answered" on "gone"'],
     ["check=acp.gone", 'check "acp.gone"'],
     ["build=gone", 'build "gone"'],
+    ["feature=cancel&check=acp.gone", 'check "acp.gone"'],
+    ["on=gone", 'build "gone"'],
   ])("the link #%s opens no panel, and says why", async (hash, what) => {
     const page = await open(SAMPLE);
     await page.goto(`${url}#${hash}`);
@@ -263,8 +265,18 @@ describe.skipIf(skipsChromium)("matrix.html in Chromium", () => {
     }
   });
 
-  test("Shift+Tab never goes under a panel's title", async () => {
-    const page = await open(failures(12, (index) => `acp.a.${index}`));
+  test("Ctrl+/ is left to the browser", async () => {
+    const page = await open(SAMPLE);
+    await page.keyboard.press("Control+/");
+    expect(await page.locator("#filter:focus").count()).toBe(0);
+  });
+
+  test.each([1280, 320])("Shift+Tab never goes under a panel's title, %i px wide", async (width) => {
+    const feature = "a feature whose long name takes several lines in a narrow panel";
+    const page = await open(
+      failures(12, (index) => `acp.${feature}.${index}`),
+      { width },
+    );
     await page.locator("td a").click();
     await page.locator("dialog summary").last().focus();
     for (let presses = 0; presses < 23; presses++) {
@@ -283,6 +295,16 @@ describe.skipIf(skipsChromium)("matrix.html in Chromium", () => {
     await page.mouse.click(10, 10);
     await closed(page);
     expect(await visible(page, "dialog")).toEqual([]);
+  });
+
+  test("selecting text past a panel's edge leaves the panel open", async () => {
+    const page = await open(SAMPLE);
+    await page.getByLabel("cancel on old").click();
+    await page.locator("dialog[open] h3").first().hover();
+    await page.mouse.down();
+    await page.mouse.move(10, 200);
+    await page.mouse.up();
+    expect(await visible(page, "dialog h2")).toEqual(["cancel on old"]);
   });
 
   test("it follows the light or dark setting", async () => {

@@ -74,11 +74,12 @@ function placeInAddress() {
   const { build, feature, check, on } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
   const having = (key, value) => all("[data-" + key + "]:is(dialog, article)").find((one) => one.dataset[key] === value);
   const linked = having("check", check);
-  const panel = linked?.closest("dialog") ?? having("feature", feature) ?? having("build", build);
+  // The narrowest name decides, so a check that is gone does not open its feature in silence.
+  const [key, value] = Object.entries({ check, feature, build: build ?? on }).find(([, name]) => name) ?? [];
+  const panel = key && having(key, value)?.closest("dialog");
   const hasTarget = !on || having("build", on) || results.some((one) => one.panel === panel && one.target === on);
   if (panel && hasTarget) return { on, linked, panel };
-  const named = Object.entries({ build, feature, check, on }).filter(([, value]) => value);
-  return { missing: named.map(([key, value]) => key + ' "' + value + '"').join(" ") };
+  return { missing: key && key + ' "' + value + '"' + (on && on !== value ? ' on "' + on + '"' : "") };
 }
 
 // Says how many of a cell's checks the filter hides, with a button that shows them.
@@ -118,8 +119,19 @@ function followAddress() {
   panel.scrollTop = 0;
 }
 
+// Keeps what has the focus below the sticky title, however many lines that has.
+const titles = new ResizeObserver((entries) => {
+  for (const { target } of entries) target.parentNode.style.scrollPaddingTop = target.offsetHeight + 24 + "px";
+});
+for (const title of all("dialog > form")) titles.observe(title);
+
 // The second click of a double click lands on the panel that the first one opened, and is ignored.
 let beganInPanel = false;
+// A drag that selects text may end outside the panel, so only a press outside closes it.
+let isPressOutside = false;
+document.addEventListener("pointerdown", ({ target, clientX }) => {
+  isPressOutside = target.matches("dialog") && clientX < target.getBoundingClientRect().left;
+});
 document.addEventListener("click", (event) => {
   const panel = event.target.closest("dialog");
   if (event.detail <= 1) beganInPanel = panel !== null;
@@ -127,7 +139,7 @@ document.addEventListener("click", (event) => {
   if (!beganInPanel) {
     event.preventDefault();
     event.stopPropagation();
-  } else if (event.target === panel && event.clientX < panel.getBoundingClientRect().left) {
+  } else if (event.target === panel && isPressOutside) {
     panel.close();
   }
 }, { capture: true });
@@ -179,6 +191,8 @@ table.addEventListener("focusin", ({ target }) => {
 });
 
 document.addEventListener("keydown", (event) => {
+  // Some keyboards need AltGr for a slash, which Windows reports as Ctrl and Alt.
+  if (event.metaKey || event.ctrlKey !== event.altKey) return;
   if (event.key !== "/" || event.target === filter || event.target.closest("dialog")) return;
   event.preventDefault();
   filter.select();

@@ -86,8 +86,6 @@ dialog {
   background: var(--page); color: inherit; overflow-wrap: anywhere; overscroll-behavior: contain;
 }
 dialog::backdrop { background: #0007; }
-/* Keeps what has the focus below the sticky title. */
-dialog { scroll-padding-top: 6rem; }
 dialog.empty::after { content: "No check ran here."; display: block; padding: 1rem 0; }
 #unknown, .unfilter { padding: 0.75rem 0; }
 form { position: sticky; top: 0; z-index: 1; display: flex; gap: 1rem; justify-content: space-between; align-items: center; padding: 1rem 0; border-bottom: 1px solid var(--line); background: var(--page); }
