@@ -68,7 +68,7 @@ describe.skipIf(skipsChromium)("the sign-in in Chromium", () => {
     expect(page.url()).toContain("succeeded");
   });
 
-  test("a second click while Zed is still answering ends on a page that says so", async () => {
+  test.each([150, 2500])("a second click ends well when Zed takes %i ms to answer", async (ms) => {
     const { page, startZed, shows } = await gateway();
     const zed = await startZed();
     const { x, y } = await page.locator("button").boundingBox();
@@ -76,7 +76,7 @@ describe.skipIf(skipsChromium)("the sign-in in Chromium", () => {
     await click();
     await zed.asked;
     await Promise.all([page.waitForRequest((request) => request.method() === "POST"), click()]);
-    setTimeout(zed.answer, 150);
+    setTimeout(zed.answer, ms);
     await shows("Zed is connected");
   });
 });

@@ -10,7 +10,7 @@ const KEY = publicKey.export({ format: "der", type: "pkcs1" }).toString("base64u
 
 /** The pages, and a Zed that waits. `allow` gives the redirect, or else the status and the page's heading. */
 async function signIn(access = llmTokens(60)) {
-  const zed = createServer().listen(0, "127.0.0.1");
+  const zed = createServer((socket) => socket.destroy()).listen(0, "127.0.0.1");
   onTestFinished(() => void zed.close());
   await once(zed, "listening");
   const link = `/native_app_signin?native_app_port=${zed.address().port}&native_app_public_key=${KEY}`;

@@ -2,6 +2,7 @@
 // so neither a web page nor another account on the machine can give it.
 import { createPublicKey, type KeyObject, publicEncrypt } from "node:crypto";
 import { once } from "node:events";
+import { get } from "node:http";
 import { connect } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Context, Hono, type MiddlewareHandler } from "hono";
@@ -71,6 +72,13 @@ function callbackWith(token: string, { port, key }: WaitingZed): string {
   return `http://127.0.0.1:${port}/?${new URLSearchParams({ user_id: String(USER_ID), access_token: encoded })}`;
 }
 
+/** Makes the browser's call, and resolves when Zed has answered it or hung up, however long Zed takes. */
+async function handOver({ callback }: Grant): Promise<void> {
+  const request = get(callback, { agent: false, signal: AbortSignal.timeout(ZED_WAITS_MS) });
+  await once(request, "response").catch(() => {});
+  request.destroy();
+}
+
 /** Zed's port stays open while it answers, so a handover that is under way needs a moment to show. */
 async function hasReachedZed(grant: Grant, zed: WaitingZed): Promise<boolean> {
   for (const end = Date.now() + HANDOVER_MS; Date.now() < end; await sleep(POLL_MS)) {
@@ -101,6 +109,7 @@ export function signInPages({ codes, access, showNewCode }: SignInOptions): Hono
     const earlier = grantsByCode.get(code);
     if (earlier?.link === c.req.url && Date.now() - earlier.at < ZED_WAITS_MS) {
       // A second click makes the browser drop the first answer, before or after it has reached Zed.
+      if (isBrowser && listening && earlier.wasListening) await handOver(earlier);
       if (await hasReachedZed(earlier, zed)) return c.html(PAGES.connected());
       if (earlier.wasListening || listening || isBrowser) return c.redirect(earlier.callback, 303);
     }
