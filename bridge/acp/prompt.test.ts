@@ -49,3 +49,8 @@ test("a stored prompt reads as it was written", () => {
   );
   expect(blocks).toMatchObject([link, typed, { uri: "file:///w/a.md" }, { uri: "file:///w/b.zip" }]);
 });
+
+test("text blocks that an editor sends side by side do not run into one word", () => {
+  const blocks = ["Sharing this file: /w/app.js", "Fix it", " now"].map((text) => ({ type: "text", text }));
+  expect(words(blocks)).toBe("Sharing this file: /w/app.js\n\nFix it now");
+});

@@ -23,7 +23,7 @@ export function promptParts(blocks: ContentBlock[]): PromptPart[] {
   for (const [index, block] of blocks.entries()) {
     if (block.type === "audio") throw new Failure("invalid", ERRORS.noAudio());
     if (block.type === "text") {
-      words.push(say(block.text));
+      words.push(say(runsInto(blocks[index - 1], block.text) ? `\n\n${block.text}` : block.text));
     } else if (block.type === "resource_link") {
       words.push(say(mention(block.uri, block.name)));
     } else if (block.type === "resource") {
@@ -111,6 +111,11 @@ export function enclose(resource: EmbeddedResourceResource): PromptPart {
   return say(
     `\n\n${uri} is binary (${mimeType}, ${bytes.length} bytes), so its contents are not shown here.`,
   );
+}
+
+/** Whether two text blocks meet with no space, as an editor's own note and the user's words do. */
+function runsInto(previous: ContentBlock | undefined, text: string): boolean {
+  return previous?.type === "text" && /^\S\S$/.test(previous.text.slice(-1) + text.slice(0, 1));
 }
 
 function say(text: string): PromptPart {

@@ -19,6 +19,8 @@ interface Piece {
 
 const ELEMENT = /\s*<([a-z][\w-]*)(?:\s[^<>]*)?>(.*?)<\/\1>\s*/gisy;
 const COMMAND = /^\s*\/(\S+)\s*(.*)$/s;
+/** A command's name, and not a path or the start of a comment. */
+const NAME = /^\s*\/[^\s/*]+(\s|$)/;
 
 /**
  * A command begins the text that the user typed. Text that is wholly inside tags is the editor's.
@@ -26,7 +28,7 @@ const COMMAND = /^\s*\/(\S+)\s*(.*)$/s;
  */
 export function parseCommand(blocks: ContentBlock[]): TypedCommand | undefined {
   const all = blocks.flatMap(toPieces);
-  const first = all.find(isTyped) ?? all.find(({ role }) => role === "quoted");
+  const first = firstTyped(all) ?? all.find(({ role }) => role === "quoted");
   const [, name, text = ""] = COMMAND.exec(first ? textOf(first.block) : "") ?? [];
   if (!first || name === undefined) return undefined;
 
@@ -68,6 +70,15 @@ export function wordsAndAttachments({ sentence, attachments }: TypedCommand): Co
     ...sentence,
     ...attachments.flatMap((block): ContentBlock[] => [{ type: "text", text: " " }, block]),
   ];
+}
+
+/** Some editors send their attachments as plain text, and the user's text after them in a block of its own. */
+function firstTyped(pieces: Piece[]): Piece | undefined {
+  const first = pieces.find(isTyped);
+  const last = pieces.at(-1);
+  const hasName = ({ block }: Piece): boolean => NAME.test(textOf(block));
+  if (!first || !last || hasName(first)) return first;
+  return isTyped(last) && hasName(last) && isSeparate(last, pieces.at(-2)) ? last : first;
 }
 
 function toPieces(block: ContentBlock): Piece[] {

@@ -27,6 +27,11 @@ const FORMS = {
     ]),
   ),
   "before a note of the editor's": (words) => [text(words), text("IMPORTANT: keep to these lines."), link],
+  "after notes of the editor's": (words) => [
+    text("// rules"),
+    text("Sharing this file: /w/app.js"),
+    text(words),
+  ],
   "wrapped, with earlier prompts": (words) => [link, past(words), past("/help"), past("Write"), CONTINUING],
   "wrapped in one block": (words) => [text(past(words).text + past("/help").text + CONTINUING.text)],
   "after wrapped earlier prompts": (words) => [past("/help"), CONTINUING, text(words)],
@@ -89,6 +94,7 @@ test.each([
   ["in a sentence", [text("Hello, see "), link, text(" /undo is broken")]],
   ["in an earlier prompt", [past("Hello <b>you</b>"), past("/undo"), CONTINUING]],
   ["in an earlier prompt that precedes the new one", [past("/undo"), text("Hello")]],
+  ["in a note between others", [text("Hello"), text("/undo"), text("More")]],
   ["in a selection", [text("<selected_code>/undo</selected_code>")]],
   ["in a file", [{ type: "resource", resource: { uri: "file:///w/a", text: "/undo" } }]],
 ])("a command's name %s is no command", async (_, prompt) => {
