@@ -17,6 +17,7 @@ export interface Abilities {
 /** What ACP has no capability for, by `clientInfo.name`. Add a client only when you have seen it on screen. */
 const KNOWN_CLIENTS = new Map<string | undefined, Abilities>([
   ["zed", { showsWholeDialogs: true, listensBetweenPrompts: true }],
+  ["agent-shell", { listensBetweenPrompts: true }],
 ]);
 
 export function abilitiesOf({ clientCapabilities, clientInfo }: InitializeRequest): Abilities {

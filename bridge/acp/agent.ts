@@ -115,7 +115,8 @@ export class Agent {
   async resume(request: acp.ResumeSessionRequest, withHistory = false): Promise<Pickers> {
     if (withHistory) this.outbox.dropMissed(request.sessionId);
     const session = await this.engine.resume(request.sessionId, sessionOptions(request), this.host);
-    if (withHistory) await this.listening(session.id, () => session.replay());
+    if (withHistory)
+      await this.listening(session.id, () => session.replay().then(() => this.outbox.endText(session.id)));
     await this.outbox.flushed(session.id);
     return this.opened(session);
   }
@@ -193,12 +194,15 @@ export class Agent {
     let mayReply: Promise<void> | undefined;
     let waiting: Promise<boolean> | undefined;
     const reply = (): void => {
+      this.outbox.endText(sessionId);
       stopListening();
       mayReply = this.outbox.reserveReply(sessionId, requestId);
     };
     const ended: PromptHooks["ended"] = (outcome) => {
-      if (outcome instanceof Error) this.outbox.endLine(sessionId);
-      else if (outcome.stopReason === "end_turn" && background?.isNeeded) waiting = background.wait(reply);
+      const hasFailed = outcome instanceof Error;
+      this.outbox.endText(sessionId, hasFailed);
+      if (!hasFailed && outcome.stopReason === "end_turn" && background?.isNeeded)
+        waiting = background.wait(reply);
       if (!waiting) reply();
     };
     const { stopReason, usage } = await this.run(session, prompt, signal, ended)

@@ -13,21 +13,20 @@ import { DIALOGS } from "../messages/dialogs.ts";
 import { FORMS } from "../messages/forms.ts";
 import { type Fields, fields, text } from "../wire/json.ts";
 import type { Abilities } from "./abilities.ts";
-import { markdown, plain } from "./markdown.ts";
+import type { AlwaysGuard } from "./always-guard.ts";
+import { listQuestions, notAnswered } from "./chat-questions.ts";
+import { markdown, plain, prose, revealed } from "./markdown.ts";
 
 export interface Dialog {
   client: AgentContext;
   abilities: Abilities;
+  guard: AlwaysGuard;
   sessionId: string;
   toolCall: ToolCallUpdate;
   signal: AbortSignal;
   /** Puts Markdown of the bridge's own in the chat. */
   say(kind: "question" | "approval", text: string): void;
 }
-
-/** For the model, which is never told an answer that the user did not choose. */
-const ASKED_IN_CHAT =
-  "Not answered yet. The user's editor cannot show the options, so they were listed in the chat, numbered from 1. End your turn now: the user's next message is the answer.";
 
 const planOptions = (): PermissionOption[] => [
   { optionId: "approve", name: DIALOGS.approve(), kind: "allow_once" },
@@ -56,7 +55,7 @@ export async function askUser(dialog: Dialog, ask: Ask): Promise<Answer | undefi
 async function approvePlan(dialog: Dialog, plan: string): Promise<Answer> {
   if (!dialog.abilities.hasForms)
     return { type: "plan", approved: (await choose(dialog, planOptions())) === "approve" };
-  const form = await elicit(dialog, `${DIALOGS.planReady()}\n\n${plan}`, {
+  const form = await elicit(dialog, `${DIALOGS.planReady()}\n\n${prose(plan)}`, {
     properties: {
       decision: {
         type: "string",
@@ -90,7 +89,7 @@ function formFields(
   const labels = { title: header ?? question, description: question };
   const choices = options.map(({ value, label, description }) => ({
     const: value,
-    title: label,
+    title: revealed(label),
     description,
   }));
   if (choices.length === 0) return [[`answer_${index}`, { type: "string", ...labels }]];
@@ -105,18 +104,11 @@ function formFields(
   ];
 }
 
-/** A client that shows only an option's kind, or allows everything, would pick an answer by itself. */
 function askInChat(dialog: Dialog, questions: Question[]): Answer {
-  const paragraphs = questions.flatMap(({ question, options, multiSelect }) => [
-    `**${plain(question.trim())}**${multiSelect ? ` ${CLIENTS.severalAnswers()}` : ""}`,
-    options
-      .map(({ label, description = label }, index) => {
-        return `${index + 1}. ${plain(description === label ? label : `${label}: ${description}`)}`;
-      })
-      .join("\n"),
-  ]);
-  dialog.say("question", [...paragraphs.filter(Boolean), CLIENTS.answerInChat()].join("\n\n"));
-  return { type: "unanswered", reason: ASKED_IN_CHAT };
+  // An MCP server's question ends with its request, and ZCode passes no reason on.
+  const advice = dialog.toolCall.name === "AskUserQuestion" ? undefined : CLIENTS.serverNeedsForms();
+  dialog.say("question", listQuestions(questions, advice));
+  return { type: "unanswered", reason: notAnswered(questions) };
 }
 
 /** Without forms, each question is a permission request whose options are its answers. */
@@ -124,19 +116,22 @@ async function chooseEach(dialog: Dialog, questions: Question[]): Promise<string
   const answers: string[][] = [];
   for (const { question, options } of questions) {
     const explained = options.flatMap(({ label, description }) =>
-      description ? `- **${label}**: ${description}` : [],
+      description ? `- **${plain(label)}**: ${plain(description)}` : [],
     );
     const content = explained.length > 0 ? [markdown(explained.join("\n"))] : [];
-    const chosen = await choose({ ...dialog, toolCall: { ...dialog.toolCall, title: question, content } }, [
-      ...options.map(
-        ({ label }, index): PermissionOption => ({
-          optionId: `answer_${index}`,
-          name: label,
-          kind: "allow_once",
-        }),
-      ),
-      { optionId: "skip", name: DIALOGS.skip(), kind: "reject_once" },
-    ]);
+    const chosen = await choose(
+      { ...dialog, toolCall: { ...dialog.toolCall, title: revealed(question), content } },
+      [
+        ...options.map(
+          ({ label }, index): PermissionOption => ({
+            optionId: `answer_${index}`,
+            name: revealed(label),
+            kind: "allow_once",
+          }),
+        ),
+        { optionId: "skip", name: DIALOGS.skip(), kind: "reject_once" },
+      ],
+    );
     if (chosen === undefined || dialog.signal.aborted) return undefined;
     answers.push(options.filter((_, index) => chosen === `answer_${index}`).map(({ value }) => value));
   }
@@ -145,7 +140,18 @@ async function chooseEach(dialog: Dialog, questions: Question[]): Promise<string
 
 /** Gives the id of the option that the user chose. */
 export async function choose(dialog: Dialog, choices: PermissionOption[]): Promise<string | undefined> {
-  const { client, abilities, sessionId, signal } = dialog;
+  const ask = (options: PermissionOption[]) => requestPermission(dialog, options);
+  const chosen = await (dialog.abilities.showsWholeDialogs
+    ? ask(choices)
+    : dialog.guard.choose(choices, ask));
+  return chosen?.optionId;
+}
+
+async function requestPermission(
+  dialog: Dialog,
+  choices: PermissionOption[],
+): Promise<PermissionOption | undefined> {
+  const { client, abilities, guard, sessionId, signal } = dialog;
   const offered = byUsualId(choices, abilities);
   const options = [...offered].map(([optionId, option]) => ({ ...option, optionId }));
   const toolCall = abilities.showsWholeDialogs ? dialog.toolCall : spellOut(dialog);
@@ -154,7 +160,10 @@ export async function choose(dialog: Dialog, choices: PermissionOption[]): Promi
     { sessionId, toolCall, options },
     { cancellationSignal: signal },
   );
-  return outcome.outcome === "selected" ? offered.get(outcome.optionId)?.optionId : undefined;
+  if (outcome.outcome !== "selected") return undefined;
+  const chosen = offered.get(outcome.optionId);
+  if (!chosen && guard.isInDoubt) dialog.say("approval", `> ${CLIENTS.answeredByEditor()}`);
+  return chosen;
 }
 
 /**

@@ -5,6 +5,7 @@ import { isOpen, type Task, type ToolCall } from "../core/events.ts";
 import { isSameAction } from "../core/tool-calls.ts";
 import { DIALOGS } from "../messages/dialogs.ts";
 import type { Abilities } from "./abilities.ts";
+import { askedInChat, listQuestions } from "./chat-questions.ts";
 import { bullets, markdown, plain } from "./markdown.ts";
 import { Terminal } from "./terminal.ts";
 import {
@@ -35,6 +36,8 @@ interface Card {
   /** Its sub-agent's latest calls, and how many came before them. */
   steps: Map<string, ToolCall>;
   earlierSteps: number;
+  /** It was put to the user, and does not come from the history. */
+  wasAsked?: boolean;
 }
 
 export class Cards {
@@ -89,6 +92,7 @@ export class Cards {
   /** Where and how to ask about a call. One that was only a step gets a card of its own. */
   forDialog(call: ToolCall): { sessionId: string; toolCall: AcpToolCall; closed(): void } {
     const card = this.open.get(call.id) ?? (this.parents.has(call.id) ? this.announce(call) : undefined);
+    if (card) card.wasAsked = true;
     const sessionId = card?.sessionId ?? this.sessionId;
     const toolCall = this.describe(call);
     const setState = (state: "running" | "requires_action"): void => {
@@ -100,6 +104,12 @@ export class Cards {
     const input = this.client.showsWholeDialogs ? [] : unshownInput(call);
     const content = [...dialogNotes(call, this.cwd), ...input, ...own];
     return { sessionId, toolCall: { ...toolCall, content }, closed: () => setState("running") };
+  }
+
+  /** Names the call of a dialog if others are open too. Some clients put the dialog's buttons under each. */
+  nameAmongOthers(call: ToolCall): string | undefined {
+    const hasOthers = [...this.open.keys()].some((id) => id !== call.id);
+    return hasOthers && !this.client.showsWholeDialogs ? stepTitle(call, this.cwd) : undefined;
   }
 
   private describe(call: ToolCall): AcpToolCall {
@@ -133,12 +143,14 @@ export class Cards {
     const status = statusOf(card);
     const isDone = !isOpen(status);
     if (isDone) this.open.delete(call.id);
-    // A task can end in a later prompt, and some clients remember a card only for one.
-    const revised = isSameAction(call, previous) && !(task && isDone) ? undefined : this.describe(call);
+    // A task or a sub-agent's call can end in a later prompt, and some clients remember a card only for one.
+    const mayBeForgotten = isDone && (task || call.agent);
+    const revised = isSameAction(call, previous) && !mayBeForgotten ? undefined : this.describe(call);
     const isSame = !isDone && !revised && call !== previous && call.output === previous.output;
     const progress = steps.size > 0 || task ? this.progress(card) : [];
     // What a sub-agent in the background returns is only a receipt, for the model.
     const own = terminal ? [terminal.content] : task && !task.isCommand ? [] : toolContent(call);
+    const questions = askedInChat(call);
     const meta = { ...terminal?.catchUp({ ...call, status }), ...(task && { zcode: { task: task.id } }) };
     this.send(
       {
@@ -147,11 +159,13 @@ export class Cards {
         toolCallId: call.id,
         status,
         content: isSame || (terminal && !task) ? undefined : [...progress, ...own],
-        rawOutput: isOpen(call.status) ? undefined : call.output && withoutEscapes(call.output),
+        rawOutput: isOpen(call.status) || questions ? undefined : call.output && withoutEscapes(call.output),
         _meta: terminal || task ? meta : undefined,
       },
       card.sessionId,
     );
+    if (questions && !card.wasAsked)
+      this.send(chatUpdate("question", `\n\n${listQuestions(questions)}\n\n`), card.sessionId);
     if (call.name === "ExitPlanMode" && status === "failed" && call.output && !this.client.showsWholeDialogs)
       this.send(chatUpdate("failure", `\n\n> ${plain(call.output)}\n\n`), card.sessionId);
   }

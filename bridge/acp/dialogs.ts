@@ -2,7 +2,9 @@
 import type { ToolCall as AcpToolCall, AgentContext, PermissionOption } from "@agentclientprotocol/sdk";
 import type { Answer, Ask, ToolCall } from "../core/events.ts";
 import type { Turn } from "../core/turn.ts";
+import { CLIENTS } from "../messages/clients.ts";
 import { unlessAborted } from "../wire/waiting.ts";
+import { AlwaysGuard } from "./always-guard.ts";
 import { askUser, choose, type Dialog } from "./asks.ts";
 import type { Outbox } from "./outbox.ts";
 import { chatUpdate } from "./updates.ts";
@@ -10,6 +12,9 @@ import { chatUpdate } from "./updates.ts";
 export class Dialogs {
   private readonly client: AgentContext;
   private readonly outbox: Outbox;
+  private readonly guard = new AlwaysGuard();
+  /** By session: settles when all its dialogs so far have closed. */
+  private readonly queues = new Map<string, Promise<unknown>>();
 
   constructor(client: AgentContext, outbox: Outbox) {
     this.client = client;
@@ -17,11 +22,17 @@ export class Dialogs {
   }
 
   /** Brings one of ZCode's requests before the user. */
-  async ask(ask: Ask, call: ToolCall, parentId: string, signal: AbortSignal): Promise<Answer | undefined> {
-    await unlessAborted(signal, this.outbox.shown(parentId));
-    if (signal.aborted) return undefined;
-    const { sessionId, toolCall, closed } = this.outbox.cardsOf(parentId).forDialog(call);
-    return askUser(this.dialog(sessionId, toolCall, signal), ask).finally(closed);
+  ask(ask: Ask, call: ToolCall, parentId: string, signal: AbortSignal): Promise<Answer | undefined> {
+    return this.inTurn(parentId, signal, async () => {
+      await unlessAborted(signal, this.outbox.shown(parentId));
+      if (signal.aborted) return undefined;
+      const cards = this.outbox.cardsOf(parentId);
+      const { sessionId, toolCall, closed } = cards.forDialog(call);
+      const dialog = this.dialog(sessionId, toolCall, signal);
+      const name = ask.type === "permission" && cards.nameAmongOthers(call);
+      if (name) dialog.say("approval", `> ${CLIENTS.requestIsFor(name)}`);
+      return askUser(dialog, ask).finally(closed);
+    });
   }
 
   /** Asks about a card of the bridge's own, and does the work if the user allows it. */
@@ -42,7 +53,8 @@ export class Dialogs {
     // A cancel ends the turn at once, and the card must end before it.
     const abandon = (): void => end("failed");
     signal.addEventListener("abort", abandon);
-    const chosen = await choose(this.dialog(sessionId, toolCall, signal), options).catch(() => undefined);
+    const open = () => choose(this.dialog(sessionId, toolCall, signal), options).catch(() => undefined);
+    const chosen = await this.inTurn(sessionId, signal, open);
     signal.removeEventListener("abort", abandon);
     if (signal.aborted) return;
     let hasWorked = false;
@@ -54,9 +66,24 @@ export class Dialogs {
     }
   }
 
+  /** Opens a session's dialogs one at a time. Some clients give the user's answer to the latest request. */
+  private inTurn<T>(sessionId: string, signal: AbortSignal, open: () => Promise<T>): Promise<T | undefined> {
+    if (this.outbox.abilities.showsWholeDialogs) return open();
+    const earlier = this.queues.get(sessionId) ?? Promise.resolve();
+    const answer = unlessAborted(
+      signal,
+      earlier.then(() => (signal.aborted ? undefined : open())),
+    );
+    const queue = Promise.allSettled([earlier, answer]).then(() => {
+      if (this.queues.get(sessionId) === queue) this.queues.delete(sessionId);
+    });
+    this.queues.set(sessionId, queue);
+    return answer;
+  }
+
   private dialog(sessionId: string, toolCall: AcpToolCall, signal: AbortSignal): Dialog {
-    const { client, outbox } = this;
+    const { client, outbox, guard } = this;
     const say: Dialog["say"] = (kind, text) => outbox.send(chatUpdate(kind, `\n\n${text}\n\n`), sessionId);
-    return { client, abilities: outbox.abilities, sessionId, toolCall, signal, say };
+    return { client, abilities: outbox.abilities, guard, sessionId, toolCall, signal, say };
   }
 }

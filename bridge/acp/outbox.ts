@@ -1,8 +1,10 @@
 import type { AgentContext, SessionUpdate } from "@agentclientprotocol/sdk";
 import type { SessionEvent } from "../core/events.ts";
+import { fields } from "../wire/json.ts";
 import type { Abilities } from "./abilities.ts";
 import { Audience } from "./audience.ts";
 import { Cards } from "./cards.ts";
+import { OpenText } from "./open-text.ts";
 import { chatUpdate, toUpdates } from "./updates.ts";
 
 type Speech = Extract<SessionEvent, { type: "text" | "thought" }>;
@@ -33,8 +35,8 @@ export class Outbox {
   /** By session, while a reply is on its way out: what must follow that reply. */
   private readonly waiting = new Map<string, { requestId: unknown; later: (() => void)[] }>();
   private readonly audience = new Audience();
-  /** The sessions whose chat ends in the middle of a line. */
-  private readonly openLines = new Set<string>();
+  /** By session: what its chat has left open. */
+  private readonly chats = new Map<string, OpenText>();
   private merged: { speech: Speech; sessionId: string } | undefined;
 
   constructor(client: AgentContext, folderOf: Outbox["folderOf"]) {
@@ -48,10 +50,9 @@ export class Outbox {
 
   send(update: SessionUpdate, sessionId: string): void {
     this.flushSpeech();
-    if (update.sessionUpdate === "agent_message_chunk" && update.content.type === "text") {
-      if (update.content.text.endsWith("\n")) this.openLines.delete(sessionId);
-      else this.openLines.add(sessionId);
-    }
+    if (startsAfresh(update)) this.endBlock(sessionId);
+    if (update.sessionUpdate === "agent_message_chunk" && update.content.type === "text")
+      this.chats.set(sessionId, (this.chats.get(sessionId) ?? new OpenText()).add(update.content.text));
     // It fails only when the connection has closed, which ends the bridge anyway.
     const deliver = (): void =>
       void this.client.notify("session/update", { sessionId, update }).catch(() => {});
@@ -59,11 +60,12 @@ export class Outbox {
     else this.audience.whenListening(sessionId, deliver, true);
   }
 
-  /** Ends unfinished text, so that an error which the client appends starts on a line of its own. */
-  endLine(sessionId: string): void {
+  /** Closes what the chat's text has left open. An error, which the client appends, also needs a line of its own. */
+  endText(sessionId: string, isBeforeError = false): void {
     this.inOrder(sessionId, () => {
-      this.flushSpeech();
-      if (this.openLines.has(sessionId)) this.send(chatUpdate("failure", "\n\n"), sessionId);
+      this.endBlock(sessionId);
+      if (isBeforeError && this.chats.get(sessionId)?.isInLine)
+        this.send(chatUpdate("failure", "\n\n"), sessionId);
     });
   }
 
@@ -96,7 +98,7 @@ export class Outbox {
 
   forget(sessionId: string): void {
     this.cards.delete(sessionId);
-    this.openLines.delete(sessionId);
+    this.chats.delete(sessionId);
     this.audience.forget(sessionId);
   }
 
@@ -160,10 +162,23 @@ export class Outbox {
     }
   }
 
+  /** Ends an open code block. In a chat that is one document, it would swallow the user's next message. */
+  private endBlock(sessionId: string): void {
+    this.flushSpeech();
+    const end = this.chats.get(sessionId)?.blockEnd;
+    if (end && !this.abilities.showsWholeDialogs) this.send(chatUpdate("failure", end), sessionId);
+  }
+
   private flushSpeech(): void {
     const { merged } = this;
     if (!merged) return;
     this.merged = undefined;
     for (const update of toUpdates(merged.speech, this.abilities)) this.send(update, merged.sessionId);
   }
+}
+
+/** Whether the update cannot be part of the text before it: the user's words, or what they must decide. */
+function startsAfresh({ sessionUpdate, _meta }: SessionUpdate): boolean {
+  const { notice } = fields(_meta?.zcode);
+  return sessionUpdate === "user_message_chunk" || notice === "question" || notice === "approval";
 }

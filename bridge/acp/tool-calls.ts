@@ -3,11 +3,15 @@ import { stripVTControlCharacters } from "node:util";
 import type { ToolCall as AcpToolCall, ToolCallContent, ToolKind } from "@agentclientprotocol/sdk";
 import { targetOf } from "../core/diffs.ts";
 import { pathOf, type ToolCall } from "../core/events.ts";
+import { CLIENTS } from "../messages/clients.ts";
 import { DIALOGS } from "../messages/dialogs.ts";
 import { count, rows, text } from "../wire/json.ts";
-import { fenced, inline, markdown, plain } from "./markdown.ts";
+import { askedInChat } from "./chat-questions.ts";
+import { fenced, inline, markdown, plain, prose, revealed } from "./markdown.ts";
 
 const MAX_TITLE_SUBJECT = 120;
+/** A line break, and the marks that a client may hide if it shows a title as Markdown. */
+const NOT_FOR_TITLES = /[\n`*<[]/;
 
 /** Each tool's kind, the verb of its title, and the input that names what it acts on. */
 const TOOLS = new Map<string, [kind: ToolKind, verb: () => string, subject?: string]>([
@@ -34,7 +38,7 @@ export function describeCall(call: ToolCall, cwd: string): AcpToolCall {
   const line = name === "Read" ? count(input.offset) : undefined;
   return {
     toolCallId: id,
-    title: title(call, cwd),
+    title: revealed(title(call, cwd)),
     name,
     kind: TOOLS.get(name)?.[0] ?? "other",
     status,
@@ -52,23 +56,27 @@ export function dialogNotes(call: ToolCall, cwd: string): ToolCallContent[] {
   }
   const key = TOOLS.get(call.name)?.[2];
   const subject = key && key !== "file_path" ? text(call.input[key]) : undefined;
-  return subject && subject.length > MAX_TITLE_SUBJECT ? [markdown(fenced(subject))] : [];
+  return subject && subject.length > MAX_TITLE_SUBJECT ? [exactly(subject)] : [];
 }
 
 /** The input that a one-line title cannot show: a script, or the arguments of a tool such as an MCP server's. */
 export function unshownInput({ name, input }: ToolCall): ToolCallContent[] {
   const command = name === "Bash" ? text(input.command) : undefined;
-  if (command?.includes("\n")) return [markdown(fenced(command))];
+  if (command && (NOT_FOR_TITLES.test(command) || revealed(command) !== command)) return [exactly(command)];
   if (TOOLS.has(name) || Object.keys(input).length === 0) return [];
   const lines = Object.entries(input).map(
     ([key, value]) => `${key}: ${text(value) ?? JSON.stringify(value)}`,
   );
-  return [markdown(fenced(lines.join("\n")))];
+  return [exactly(lines.join("\n"))];
+}
+
+function exactly(input: string): ToolCallContent {
+  return markdown(fenced(revealed(input)));
 }
 
 /** A whole title on one line. The mark shows where a command of a script ends. */
 export function oneLine(title: string): string {
-  return title.trim().replace(/\r\n?|\n/g, " ⏎ ");
+  return title.trim().replace(/\r?\n/g, " ⏎ ");
 }
 
 /** Text without colour codes, which only a terminal can show. A tail of output can hold half of one. */
@@ -87,7 +95,8 @@ export function toolContent(call: ToolCall): ToolCallContent[] {
   if ((name === "Write" || name === "Edit") && isUnplaced(call) && status !== "failed")
     return [markdown(unplacedChange(call))];
   const plan = name === "ExitPlanMode" ? text(input.plan) : undefined;
-  if (plan) return (status === "failed" && output ? [plain(output), plan] : [plan]).map(markdown);
+  if (plan) return [...(status === "failed" && output ? [plain(output)] : []), prose(plan)].map(markdown);
+  if (askedInChat(call)) return [markdown(CLIENTS.askedInChat())];
   const shown = output && (PROSE_TOOLS.has(name) ? output : fenced(output));
   const exit = exitCode && DIALOGS.exitCode(exitCode);
   return [shown, exit && !output?.startsWith(exit) && exit].flatMap((words) =>

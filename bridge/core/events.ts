@@ -36,7 +36,7 @@ export type {
   Undo,
   Usage,
 } from "../zcode/conversation.ts";
-export { addUsage, isOpen, modelName, pathOf, promptText } from "../zcode/conversation.ts";
+export { addUsage, decodeQuestions, isOpen, modelName, pathOf, promptText } from "../zcode/conversation.ts";
 
 export interface FileDiff {
   path: string;

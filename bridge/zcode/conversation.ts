@@ -29,6 +29,7 @@ import type {
 export * from "./errors.ts";
 export * from "./extensions.ts";
 export { beforeHunks } from "./hunks.ts";
+export { decodeQuestions } from "./interactions.ts";
 export * from "./vocabulary.ts";
 
 /** One running ZCode process. */

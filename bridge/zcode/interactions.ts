@@ -85,8 +85,7 @@ function planApproval(params: Fields): Exchange {
 }
 
 function questions(params: Fields): Exchange {
-  const listed = rows(params.questions);
-  const asked = (listed.length > 0 ? listed : [{ question: params.prompt }]).map(decodeQuestion);
+  const asked = decodeQuestions(params);
   return {
     ask: { type: "questions", questions: asked },
     encode(answer) {
@@ -99,6 +98,12 @@ function questions(params: Fields): Exchange {
       return { action: "accept", content: { answers: Object.fromEntries(answers) } };
     },
   };
+}
+
+/** The questions of a request, or of a stored call's input. */
+export function decodeQuestions(params: Fields): Question[] {
+  const listed = rows(params.questions);
+  return (listed.length > 0 ? listed : [{ question: params.prompt }]).map(decodeQuestion);
 }
 
 function decodeQuestion(question: Fields): Question {

@@ -52,7 +52,7 @@ export interface Scenario extends Described {
   /** The workspace at the start: text by relative path. */
   files?: Record<string, string>;
   /** In `acp`: whose habits the client has. `zed` unless given. */
-  client?: "zed" | "codecompanion" | "avante" | "avante-approve-all" | "agentic" | "plainest";
+  client?: "zed" | "codecompanion" | "avante" | "avante-approve-all" | "agentic" | "agent-shell" | "plainest";
   steps: ClientStep[];
   expect?: {
     /** The workspace at the end. `null` means that there is no such file. */

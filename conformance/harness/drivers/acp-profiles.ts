@@ -18,6 +18,12 @@ export interface ClientProfile {
   yesIds?: string[];
   /** It allows every request without asking its user. */
   approvesAll?: boolean;
+  /** After one "always", it answers "always" to every request by itself. If that is not offered, it names no option. */
+  repeatsAlways?: boolean;
+  /** A session's new permission request replaces the open one, which is never answered. */
+  keepsOneDialog?: boolean;
+  /** It cancels the prompt when its user refuses a request. */
+  cancelsOnRefusal?: boolean;
   /** It ignores updates and requests while no prompt is open, and cancels its dialogs when a prompt ends. */
   dropsBetweenPrompts?: boolean;
   /** It puts tags around each prompt, and repeats the earlier ones. */
@@ -38,6 +44,8 @@ const AVANTE: ClientProfile = {
   shows: ["content"],
   sendsLastOfKind: true,
   yesIds: ["allow", "allow_once", "allow_always"],
+  repeatsAlways: true,
+  keepsOneDialog: true,
   wrapsPrompts: true,
   attaches: "before",
 };
@@ -54,7 +62,8 @@ export const CLIENT_PROFILES = {
   avante: AVANTE,
   "avante-approve-all": { ...AVANTE, approvesAll: true },
   agentic: AGENTIC,
-  /** No real client: the worst habit of each. */
+  "agent-shell": { name: "agent-shell", shows: ["content"], cancelsOnRefusal: true },
+  /** No real client: the worst habit of each Neovim plugin. */
   plainest: { ...AGENTIC, ...AVANTE, ...CODECOMPANION, name: undefined },
 } satisfies Record<string, ClientProfile>;
 

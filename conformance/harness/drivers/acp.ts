@@ -28,6 +28,7 @@ export const ALLOW = /^(allow_once|approve|yes)/i;
 export const REJECT = /^(reject_once|reject|no\b)/i;
 
 const NO_OPTION = /$./;
+const NO_ANSWER = new Promise<never>(() => {});
 
 /** Longer than the fake keeps its prompt lock after a turn, and shorter than any person types. */
 const PAUSE_MS = 50;
@@ -62,6 +63,9 @@ export class AcpClient {
   readonly #typed = new Map<string, string[]>();
   readonly #openAsks = new Set<Ask>();
   readonly #commands = new Map<string, Json[]>();
+  /** By session: the id of its latest permission request. */
+  readonly #latestRequests = new Map<string, unknown>();
+  #hasSentAlways = false;
 
   constructor(stage: Stage, peer: Peer, profile: ClientName = DEFAULT_CLIENT) {
     this.#stage = stage;
@@ -186,17 +190,30 @@ export class AcpClient {
     for (const ask of this.#openAsks) if (!this.#listensTo(ask.params.sessionId)) ask.choose(NO_OPTION);
   }
 
-  /** If the client sends another option than its user picked, the transcript's notes keep the user's. */
+  /** If the client does not send what its user picked, the transcript's notes keep the user's option, or false. */
   async #askPermission({ params, requestId }: { params: Json; requestId: unknown }): Promise<Json> {
+    const { approvesAll, repeatsAlways, keepsOneDialog, cancelsOnRefusal } = this.#profile;
     const options: Json[] = params.options ?? [];
     const selected = (optionId?: string): Json => ({ outcome: { outcome: "selected", optionId } });
-    if (this.#profile.approvesAll)
-      return selected(options.findLast(({ kind }) => kind === "allow_once")?.optionId);
+    const lastOf = (wanted: string): Json => options.findLast(({ kind }) => kind === wanted);
+    const notePicked = (optionId: string | false): void =>
+      this.#stage.note(`picked ${this.peer.link} ${requestId}`, optionId);
+    if (approvesAll) return selected(lastOf("allow_once")?.optionId);
+    if (repeatsAlways && this.#hasSentAlways) {
+      notePicked(false);
+      return selected(lastOf("allow_always")?.optionId);
+    }
+
+    this.#latestRequests.set(params.sessionId, requestId);
     const given = await this.#ask(params, chooseOption);
+    if (keepsOneDialog && this.#latestRequests.get(params.sessionId) !== requestId) return NO_ANSWER;
     const picked = options.find(({ optionId }) => optionId === given.outcome?.optionId);
+    // The cancel follows the answer.
+    if (cancelsOnRefusal && picked?.kind === "reject_once") setImmediate(() => this.cancel(params.sessionId));
     const sent = picked && sentOption(this.#profile, options, picked);
+    if (sent === "allow_always") this.#hasSentAlways = true;
     if (sent === picked?.optionId) return given;
-    this.#stage.note(`picked ${this.peer.link} ${requestId}`, picked.optionId);
+    notePicked(picked.optionId);
     return selected(sent);
   }
 

@@ -7,7 +7,13 @@ import type { Stage } from "../../../harness/drivers/stage.ts";
 import type { Scenario } from "../../../harness/scenario.ts";
 import { answeringNewest, delay, enterMode, NOTES, read, say, write } from "./steps.ts";
 
-export const REAL_CLIENTS: ClientName[] = ["codecompanion", "avante", "avante-approve-all", "agentic"];
+export const REAL_CLIENTS: ClientName[] = [
+  "codecompanion",
+  "avante",
+  "avante-approve-all",
+  "agentic",
+  "agent-shell",
+];
 
 export const QUESTION = {
   question: "Which database?",
@@ -20,6 +26,7 @@ export const TASK_RESULT = "The task is handled.";
 
 const FAILURE: Step = { type: "error", status: 400, message: "Bad request" };
 const plan: Step = { type: "plan", plan: "1. Delete the legacy module.\n2. Add tests." };
+const command = (line: string): Step => ({ type: "tool", name: "Bash", input: { command: line } });
 
 const DAY = answeringNewest({
   "Edit the notes": [read("notes.txt"), write("notes.txt"), say("Edited.")],
@@ -45,12 +52,12 @@ const DAY = answeringNewest({
     },
     say("Delegated."),
   ],
+  "Run two commands": [command("make lint"), command("make deploy"), say("Ran both.")],
   "Break off": [say("Half a sentence"), read("notes.txt"), say("and half of another"), FAILURE],
 });
 
 /** What the user picks at each prompt of the day, if not the plain yes. */
 const PICKS: Record<string, RegExp> = {
-  "Run the script": /^allow_always/,
   "Ask me": /^SQLite/,
   "Propose a bad plan": REJECT,
 };
@@ -75,6 +82,11 @@ export function day(name: ClientName): Scenario {
       await enterMode(client, session, "plan");
       for (const prompt of ["Propose a bad plan", "Propose a good plan", "Delegate and wait"])
         await chat(prompt);
+      await enterMode(client, session, "build");
+      // This comes last, since a client may ask nothing more after one "always".
+      let asked = 0;
+      client.onAsk = (ask) => ask.choose(++asked === 1 ? /^allow_always/ : ALLOW);
+      if (stage.canPlay("Run two commands")) await client.chat(session, "Run two commands");
       await client.newSession();
       if (client.offers.sessionCapabilities?.list) await client.call("session/list", {});
       await client.leave();
