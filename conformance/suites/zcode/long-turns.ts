@@ -78,6 +78,7 @@ async function useSubagents(server: AppServer): Promise<void> {
   // ZCode starts a turn by itself, to tell the model that the task ended.
   await waitForTurnEnd(server, wanted.sessionId, since);
   await server.call("session/read", { sessionId: wanted.sessionId });
+  await server.call("session/subagents", { sessionId: wanted.sessionId });
 
   const { sessionId, ask } = await delegate(server, WORK.abandon);
   const { result } = await server.call("session/read", { sessionId });

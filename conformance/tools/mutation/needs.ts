@@ -34,5 +34,6 @@ export async function needsOf(table: Mutation[], folder: string): Promise<Needs>
     if (seen.length > 0) fields[scenario.id] = pathsOf(seen);
     unseen = unseen.filter((row) => !seen.includes(row));
   }
-  return { params: pathsOf(harmful.filter(({ change }) => change === "refuses")), fields };
+  const methods = harmful.filter(({ change }) => change === "crashes").map(({ subject }) => subject);
+  return { methods, params: pathsOf(harmful.filter(({ change }) => change === "refuses")), fields };
 }

@@ -9,6 +9,8 @@ import { PROBE } from "./turns.ts";
 export type Paths = Record<string, string>;
 
 export interface Needs {
+  /** A v4 command is named with its type, as `v4/command:stop`. */
+  methods: string[];
   params: Paths;
   /** Each field is under one scenario in which ZCode sends it. */
   fields: Record<string, Paths>;
@@ -22,11 +24,12 @@ export function pairsOf(paths: Paths = {}): { subject: string; path: string }[] 
   );
 }
 
-const USED_NAMES = new Set(
-  [NEEDS.params, ...Object.values(NEEDS.fields)]
+const USED_NAMES = new Set([
+  ...NEEDS.methods.flatMap((method) => [method, ...method.split(":")]),
+  ...[NEEDS.params, ...Object.values(NEEDS.fields)]
     .flatMap(pairsOf)
     .flatMap(({ subject, path }) => [subject, ...subject.split(":"), path, ...path.split(".")]),
-);
+]);
 
 /** Whether the bridges call this method, send this param, or read this event or field. */
 export const isUsedByBridges = (name: string): boolean => USED_NAMES.has(name);
