@@ -74,7 +74,7 @@ async function restorablePaths({ client, cwd, turns }: SessionParts, target: Fie
   if (turns.isRunning) throw new ZCodeError("busy", ERRORS.busy());
   const { paths, conflicts } = await planRestore(client, cwd, target);
   const reasons = conflicts.map(({ path, wasChanged }) =>
-    wasChanged ? `${path} was changed or deleted since` : `${path} cannot be restored safely`,
+    wasChanged ? `${path} was changed or deleted after the turn` : `${path} cannot be restored safely`,
   );
   if (reasons.length === 0) return paths;
   const advice = "A fork with a cwd copies the conversation and touches no file.";

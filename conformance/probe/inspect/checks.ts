@@ -83,7 +83,7 @@ const OWN: Omit<Check, "tier" | "source">[] = [
     id: "mcp.captured.review",
     feature: "MCP review",
     sentence:
-      "A captured turn, as a review, gives the model's last words, or an error if it did not succeed.",
+      "A captured turn that is replayed as a review gives the model's last message, or an error if the turn did not succeed.",
     judge(transcript) {
       const captured = capturedIn(transcript);
       const [{ reply } = {}] = exchanges(transcript, "client", "bridge", "tools/call");

@@ -39,7 +39,7 @@ function fakeLines({ log, compared: { build, agreement } }: Inspection): string[
 }
 
 function clientLines({ violations, breaks }: Inspection): string[] {
-  if (!violations || !breaks) return ["The file holds ZCode's side alone, so its client is not judged."];
+  if (!violations || !breaks) return ["The file has only ZCode's messages, so its client is not checked."];
   const causes = grouped(
     [...breaks].flatMap(([{ id }, texts]) => texts.map((text): [string, string] => [text, id])),
   );
@@ -49,9 +49,9 @@ function clientLines({ violations, breaks }: Inspection): string[] {
     ...nested(violations.map(({ line, text }) => `line ${line}: ${text}`)),
     causes.length > 0
       ? "The same traffic would break:"
-      : "The same traffic meets nothing new on any other build.",
+      : "The same traffic has no new problem on any other build.",
     ...nested(causes.map(([text, ids]) => `on ${listed(ids)}: ${text}`)),
-    ...(causes.length > 0 && unharmed.length > 0 ? [`It meets nothing new on ${listed(unharmed)}.`] : []),
+    ...(causes.length > 0 && unharmed.length > 0 ? [`The traffic has no new problem on ${listed(unharmed)}.`] : []),
   ];
 }
 
@@ -67,7 +67,7 @@ function turnLines(
   const unplayed =
     source === "rows"
       ? "seen only through v4 frames, which the bridges do not follow"
-      : "the file has no events or end of it for a bridge to follow";
+      : "the file lacks the turn's events or its end, which a bridge needs";
   const bridges = failed && (failed.length > 0 ? `FAILED ${failed.join(", ")}` : "held");
   return [
     `Turn ${index + 1}, line ${line}${prompt ? `: ${oneLine(quoted(prompt))}` : ""}`,

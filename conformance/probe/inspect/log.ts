@@ -118,7 +118,7 @@ export function readLog(path: string): Log {
   }
   if (tracks.turns.length > MAX_TURNS || tracks.exchanges.length > MAX_REQUESTS)
     throw new Error(
-      `${path}: past the limit of ${MAX_TURNS} turns or ${MAX_REQUESTS} requests. Split the file.`,
+      `${path}: over the limit of ${MAX_TURNS} turns or ${MAX_REQUESTS} requests. Split the file.`,
     );
   const version = versionIn(read.header.build) ?? versionInUserAgent(text);
   return { ...read, processes, tracks, version };
