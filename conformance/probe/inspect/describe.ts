@@ -51,7 +51,9 @@ function clientLines({ violations, breaks }: Inspection): string[] {
       ? "The same traffic would break:"
       : "The same traffic has no new problem on any other build.",
     ...nested(causes.map(([text, ids]) => `on ${listed(ids)}: ${text}`)),
-    ...(causes.length > 0 && unharmed.length > 0 ? [`The traffic has no new problem on ${listed(unharmed)}.`] : []),
+    ...(causes.length > 0 && unharmed.length > 0
+      ? [`The traffic has no new problem on ${listed(unharmed)}.`]
+      : []),
   ];
 }
 
