@@ -152,7 +152,11 @@ class TrackCutter {
       if (!owner) return;
       const kind = owner.request !== request && isPoll(request) ? "poll" : "reply";
       owner.steps.push({ kind, frame, request, line });
-      if (kind === "poll" && isTurn(owner)) owner.frames.push(frame);
+      if (kind !== "poll" || !isTurn(owner)) return;
+      owner.frames.push(frame);
+      // Where nothing is pushed, only a poll names the turn. It may bring earlier turns too.
+      if (this.#witness === "lock")
+        owner.turnId = eventsIn(frame).findLast(startsTurn)?.turnId ?? owner.turnId;
     } else if (!isReply(frame)) {
       const turn = this.#turnOf(frame, line);
       const track = turn ?? this.#trackOf(frame);

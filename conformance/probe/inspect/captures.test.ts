@@ -103,6 +103,12 @@ test("a polled turn whose last snapshot has only its last message is played whol
   ]);
 });
 
+test("a turn whose events were polled is played as the answer to the bridge's own prompt", async () => {
+  write("events.jsonl", readFileSync("recordings/0.14.5+events/acp.tools.jsonl", "utf8"));
+  const { code, stdout } = await zob("inspect events.jsonl --out out");
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/bridges +held/)]);
+});
+
 test("a very long text is read whole but in few frames, and an answer's two texts stay apart", () => {
   const pieces = Array.from({ length: 5000 }, (_, index) => `好 ${index} `);
   const deltas = (kind) =>
