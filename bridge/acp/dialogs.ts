@@ -3,6 +3,7 @@ import type { ToolCall as AcpToolCall, AgentContext, PermissionOption } from "@a
 import type { Answer, Ask, ToolCall } from "../core/events.ts";
 import type { Turn } from "../core/turn.ts";
 import { CLIENTS } from "../messages/clients.ts";
+import { KeyedQueue } from "../wire/keyed-queue.ts";
 import { unlessAborted } from "../wire/waiting.ts";
 import { AlwaysGuard } from "./always-guard.ts";
 import { askUser, choose, type Dialog } from "./asks.ts";
@@ -13,8 +14,7 @@ export class Dialogs {
   private readonly client: AgentContext;
   private readonly outbox: Outbox;
   private readonly guard = new AlwaysGuard();
-  /** By session: settles when all its dialogs so far have closed. */
-  private readonly queues = new Map<string, Promise<unknown>>();
+  private readonly queue = new KeyedQueue();
 
   constructor(client: AgentContext, outbox: Outbox) {
     this.client = client;
@@ -69,16 +69,8 @@ export class Dialogs {
   /** Opens a session's dialogs one at a time. Some clients give the user's answer to the latest request. */
   private inTurn<T>(sessionId: string, signal: AbortSignal, open: () => Promise<T>): Promise<T | undefined> {
     if (this.outbox.abilities.showsWholeDialogs) return open();
-    const earlier = this.queues.get(sessionId) ?? Promise.resolve();
-    const answer = unlessAborted(
-      signal,
-      earlier.then(() => (signal.aborted ? undefined : open())),
-    );
-    const queue = Promise.allSettled([earlier, answer]).then(() => {
-      if (this.queues.get(sessionId) === queue) this.queues.delete(sessionId);
-    });
-    this.queues.set(sessionId, queue);
-    return answer;
+    const openIfWanted = () => (signal.aborted ? undefined : unlessAborted(signal, open()));
+    return unlessAborted(signal, this.queue.run(sessionId, openIfWanted));
   }
 
   private dialog(sessionId: string, toolCall: AcpToolCall, signal: AbortSignal): Dialog {

@@ -2,6 +2,7 @@ import { isAbsolute } from "node:path";
 import { ERRORS } from "../messages/errors.ts";
 import { INSTALL } from "../messages/install.ts";
 import { sentences } from "../messages/message.ts";
+import { KeyedQueue } from "../wire/keyed-queue.ts";
 import { type SessionFilter, Unloaded, type ZCode } from "../zcode/conversation.ts";
 import {
   MARKS,
@@ -40,7 +41,7 @@ export class Engine {
   isClosed = false;
   private readonly context: SessionContext;
   private readonly sessions = new Map<string, Session>();
-  private readonly resuming = new Map<string, Promise<unknown>>();
+  private readonly resuming = new KeyedQueue();
   private readonly exits = new Set<Promise<void>>();
   /** Each warning, and whether a user has been shown it. */
   private readonly warnings = new Map<string, boolean>();
@@ -92,18 +93,13 @@ export class Engine {
 
   /** Opens a stored session, or gives the open one these options and this host. */
   resume(id: string, options: SessionOptions, host: SessionHost): Promise<Session> {
-    const resumed = (this.resuming.get(id) ?? Promise.resolve()).then(async () => {
+    return this.resuming.run(id, async () => {
       const open = this.sessions.get(id);
       await open?.closing;
       if (!open || open.closing) return this.open(id, options, host);
       await open.reopen(options, host);
       return open;
     });
-    const settled: Promise<unknown> = resumed
-      .catch(() => {})
-      .then(() => this.resuming.get(id) === settled && this.resuming.delete(id));
-    this.resuming.set(id, settled);
-    return resumed;
   }
 
   /** A second session with the same history and settings. The workspace's files stay as they are. */
@@ -131,7 +127,7 @@ export class Engine {
 
   /** Gives a session a title. One that is not open is opened just for that, since ZCode renames no other. */
   async rename(id: string, title: string): Promise<void> {
-    await this.resuming.get(id);
+    await this.resuming.drained(id);
     const open = this.find(id);
     if (open) return open.rename(title);
     const cwd =
@@ -145,7 +141,7 @@ export class Engine {
       await session.rename(title);
     } finally {
       // A client may have opened it meanwhile.
-      await this.resuming.get(id);
+      await this.resuming.drained(id);
       if (session.host === host) await session.close();
     }
   }

@@ -20,6 +20,7 @@ import {
   stopRequests,
   type Traffic,
 } from "../traffic/frames.ts";
+import { LEFT_RECORDING } from "../traffic/recording.ts";
 import { pairIds, summarise, wasRefused } from "../traffic/summary.ts";
 import type { TrackStep, Turn } from "../traffic/tracks.ts";
 import type { InnerFake } from "./inner-fake.ts";
@@ -251,9 +252,7 @@ export class TurnPlayer {
   async #handOver(actual: string): Promise<void> {
     const [cue] = this.#cues;
     const expected = cue?.kind === "answer" ? verdictOf(cue.frame) : cue && callName(cue.frame);
-    this.#outlet.warn(
-      `The client left the recording at line ${cue?.line}. Expected ${expected}, got ${actual}.`,
-    );
+    this.#outlet.warn(`${LEFT_RECORDING} at line ${cue?.line}. Expected ${expected}, got ${actual}.`);
     const asks = [...this.#asks.values()];
     await this.#until(() => this.#isFakeOver || asks.every((ask) => !ask.isShown || ask.answer || ask.fakes));
     if (this.#isFakeOver) {

@@ -4,7 +4,7 @@
 import type { Bindings } from "../traffic/bindings.ts";
 import { dialogueOf } from "../traffic/exchanges.ts";
 import { type Frame, frameOf, isPoll, isRequest, type Traffic } from "../traffic/frames.ts";
-import type { Entry, RecordedProcess } from "../traffic/recording.ts";
+import { type Entry, LEFT_RECORDING, type RecordedProcess } from "../traffic/recording.ts";
 
 import { Polls, subjectOf } from "./polls.ts";
 
@@ -25,7 +25,7 @@ export class Mismatch extends Error {
     const show = (value: unknown): string =>
       value === undefined ? "nothing more" : JSON.stringify(value).replace(/^(.{2000}).+/s, "$1...");
     const place = line === undefined ? "at its end" : `at line ${line}`;
-    super(`The client left the recording ${place}. Expected ${show(expected)}, got ${show(actual)}.`);
+    super(`${LEFT_RECORDING} ${place}. Expected ${show(expected)}, got ${show(actual)}.`);
   }
 }
 

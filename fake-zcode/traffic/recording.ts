@@ -6,6 +6,9 @@ import * as z from "zod";
 import { nestsDeeper, oneLine, readText } from "../files.ts";
 import { type Frame, isObject, type Traffic } from "./frames.ts";
 
+/** Begins the line on stderr with which a player says that its client did something else than was recorded. */
+export const LEFT_RECORDING = "The client left the recording";
+
 const MAX_MEBIBYTES = 256;
 const MAX_NESTING = 200;
 

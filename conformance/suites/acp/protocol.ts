@@ -2,6 +2,7 @@
 
 import schema from "@agentclientprotocol/sdk/schema/v1/schema.unstable.json" with { type: "json" };
 import { Ajv2020 } from "ajv/dist/2020.js";
+import { LEFT_RECORDING } from "../../../fake-zcode/index.ts";
 import { fail, holds, pass, same, type Verdict } from "../../model/check.ts";
 import { drop, edit, rewrite, TO_CLIENT } from "../../model/defect.ts";
 import { sent } from "../../model/query.ts";
@@ -144,7 +145,7 @@ export const PROTOCOL = defineFeature({
         launches
           .filter(({ party }) => replayed && party === "zcode")
           .map(({ stderr }) =>
-            holds(!stderr.includes("left the recording"), "the recorded course of each turn", stderr),
+            holds(!stderr.includes(LEFT_RECORDING), "the recorded course of each turn", stderr),
           ),
       defects: [
         {
@@ -152,8 +153,7 @@ export const PROTOCOL = defineFeature({
           scenario: "acp.conversation",
           damage: (transcript) => {
             transcript.replayed = true;
-            for (const launch of transcript.launches)
-              launch.stderr += "The client left the recording at line 3.";
+            for (const launch of transcript.launches) launch.stderr += `${LEFT_RECORDING} at line 3.`;
           },
         },
       ],
