@@ -52,7 +52,8 @@ const checked: Scenario = {
       ...attempts("[clash]", [...edit("line.txt", "two", LINES.task), say("Done.")]),
       ...attempts("[idle]", [say("Done.")]),
       ...attempts("[merge]", [read("line.txt"), write("line.txt", `${LINES.merged}\n`), say("Done.")]),
-      ...attempts("[slow]", [write("slow.txt"), say(WORDS), ENDLESS]),
+      // The read ends the response. Until then, ZCode may hold the last of the words back.
+      ...attempts("[slow]", [write("slow.txt"), say(WORDS), read("slow.txt"), ENDLESS]),
     ],
   },
   async drive(stage) {

@@ -1,6 +1,6 @@
 // Which tools ask first, and which cannot run at all.
 
-import { holds, mentions, same, unsupported } from "../../model/check.ts";
+import { fail, holds, mentions, pass, same, unsupported, type Verdict } from "../../model/check.ts";
 import { type Defect, drop, FROM_ZCODE } from "../../model/defect.ts";
 import type { Frame } from "../../model/transcript.ts";
 import { ZCODE_PROTOCOL } from "../shared/bridge-checks.ts";
@@ -110,7 +110,12 @@ export const PERMISSIONS = defineFeature({
         if (errorCode(create) === -32602) return unsupported("it takes no `toolAllowlist`");
         return onTask(TASK.limited, ({ asks, snapshot }, { files }) => [
           same([], askedAbout(asks), asks[0]),
-          same(undefined, files[fileOf(TASK.limited)], snapshot),
+          fileOf(TASK.limited) in files
+            ? ({
+                ...fail("no file", `${fileOf(TASK.limited)} is written`, snapshot),
+                conduct: "runs `Write` though it is not in the session's `toolAllowlist`",
+              } as Verdict)
+            : pass,
         ])(transcript);
       },
       defects: [{ name: "ignores the tool allowlist", damage: writes(TASK.limited) }],
