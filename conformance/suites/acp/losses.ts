@@ -13,12 +13,13 @@ import type { Json, Transcript } from "../../model/transcript.ts";
 import { BRIDGE_CONTRACT } from "../shared/bridge-checks.ts";
 import { defineFeature } from "../shared/feature.ts";
 import { answered, eachCommand, offeredCommands } from "./shared/judges.ts";
-import { answering, enterMode, say, subagentEnded, write } from "./shared/steps.ts";
+import { answering, enterMode, say, shown, subagentEnded, unlessSilent, write } from "./shared/steps.ts";
 import { readTurns, type Turn, textOf } from "./shared/turns.ts";
 
 const V4 = "v4/command";
 const TITLE = "Named early";
 const OWN_EDIT = "the user's own text\n";
+const REPORT = "It has written.";
 const RESTORERS = ["session/fork", "session/rewind", "session/rewindCascade"];
 
 const text = (words: string): Json => ({ type: "text", text: words });
@@ -51,6 +52,14 @@ async function retryThrice(stage: Stage, client: AcpClient, session: string): Pr
   await enterMode(client, session, "edit");
 }
 
+/** The end of a background sub-agent starts a turn. A prompt waits for that turn, but a command may be refused. */
+async function outwaitReport(stage: Stage, client: AcpClient, session: string): Promise<void> {
+  if (!stage.frames.some(({ from, message }) => from === "zcode" && message.params?.payload?.background))
+    return;
+  await unlessSilent(shown(stage, REPORT));
+  await client.chat(session, "Say when it is over");
+}
+
 const losses: Scenario = {
   id: "acp.losses",
   script: answering({
@@ -58,12 +67,13 @@ const losses: Scenario = {
     "Name a fruit": [say("Pear.")],
     "Write while planning": [write("planned.txt"), say("Tried.")],
     "Write the first file": [write("first.txt"), say("Written.")],
+    "Say when it is over": [say("It is over.")],
     "Delegate the second": [
       {
         type: "subagent",
         background: false,
         steps: [write("second.txt"), say("Written.")],
-        report: [say("It has written.")],
+        report: [say(REPORT)],
       },
       say("Delegated."),
     ],
@@ -79,6 +89,7 @@ const losses: Scenario = {
     if (commands.includes("undo") && stage.methods.includes(V4)) {
       await client.chat(session, "Delegate the second");
       await subagentEnded(stage);
+      await outwaitReport(stage, client, session);
       await client.chat(session, "/undo");
       stage.note("after the undo", readTree(stage.workspace));
     }
