@@ -21,11 +21,8 @@ export interface InstalledPlay {
 const SILENCE: Step = { type: "delay", ms: 600_000 };
 /** Ends the delta before a fault, so that ZCode does not join it with the next. */
 const PAUSE: Step = { type: "delay", ms: 100 };
-/** ZCode holds the end of a text back until a delta comes over 250 ms later. Before a silence, none would. */
-const FLUSH: Step[] = [
-  { type: "delay", ms: 500 },
-  { type: "text", text: " " },
-];
+/** Makes ZCode send the end of a text, which it holds back until another event. The crash comes before this one. */
+const FLUSH: Step = { type: "reasoning", text: "Never shown." };
 
 /** Moves a turn's faults to the tap. The model falls silent at a hang or a crash. */
 function withoutFaults({ when = "", steps }: ScriptedTurn): { steps: Step[]; faults: TapFault[] } {
@@ -38,7 +35,7 @@ function withoutFaults({ when = "", steps }: ScriptedTurn): { steps: Step[]; fau
     const fault = TAP_FAULTS.find((name) => name === step.fault);
     if (!fault) return step;
     faults.push({ fault, when, after, ...("bytes" in step && { bytes: step.bytes }) });
-    return fault === "crash" ? [...FLUSH, SILENCE] : PAUSE;
+    return fault === "crash" ? [FLUSH, SILENCE] : PAUSE;
   });
   return { steps: served, faults };
 }
