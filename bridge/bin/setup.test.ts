@@ -245,3 +245,16 @@ test("prints the settings of Neovim's and Emacs's plugins, and turns avante's ap
   expect(avante).toContain(JSON.stringify(env.HOME));
   expect(avante).toMatch(/auto_approve_tool_permissions = false.*Warning: .*approves every/s);
 });
+
+test("--print gives the same settings, and neither needs nor stores a key", async () => {
+  const env = machine("0.18.0", { ".cursor/x": "" });
+  const printed = await agentHelp(env, ["setup", "--print"]);
+  expect([printed.status, existsSync(join(env.HOME, STORE))]).toEqual([0, false]);
+  expect(printed.stdout).toContain("mcpServers");
+  expect((await setup(env, ["--no-verify"])).stdout).toContain(printed.stdout);
+});
+
+test.for([["--key-stdin"], ["--model", "m"]])("--print refuses %s, which it would ignore", async (args) => {
+  const { status, stderr } = await agentHelp(machine("0.18.0"), ["setup", "--print", ...args]);
+  expect([status, stderr]).toEqual([2, expect.stringContaining("--print takes no other option")]);
+});

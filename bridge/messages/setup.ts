@@ -6,6 +6,10 @@ export const SETUP = {
     en: "Do not pass the key as an argument: type it when asked, or use --key-stdin.",
     zh: "密钥不能作为命令行参数：请在提示时输入，或使用 --key-stdin。",
   }),
+  printAlone: message({
+    en: "--print takes no other option, because it stores no key.",
+    zh: "--print 不保存密钥，因此不能与其他选项同时使用。",
+  }),
   whichProvider: message({ en: "Which provider?", zh: "请选择模型服务商" }),
   noPreset: message({
     en: (id: string, known: string[]) => `There is no preset "${id}". Choose from: ${listed(known)}.`,

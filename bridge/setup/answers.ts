@@ -16,6 +16,7 @@ export interface Options {
   model: string[];
   "key-stdin"?: boolean;
   "no-verify"?: boolean;
+  print?: boolean;
   help?: boolean;
 }
 
@@ -23,7 +24,7 @@ export function readOptions(args: string[]): Options {
   const [string, boolean] = [{ type: "string" }, { type: "boolean" }] as const;
   const options = {
     ...{ preset: string, "base-url": string, model: { ...string, multiple: true as const, default: [] } },
-    ...{ "key-stdin": boolean, "no-verify": boolean, help: { ...boolean, short: "h" } },
+    ...{ "key-stdin": boolean, "no-verify": boolean, print: boolean, help: { ...boolean, short: "h" } },
   };
   try {
     return parseArgs({ args, options }).values;

@@ -31,15 +31,18 @@ Tests an API key with a tiny request, stores it for the bridges, and prints the 
   --model ID      A model to offer, the default first; may be repeated; needed by the last two presets
   --key-stdin     Read the key from standard input, and ask nothing
   --no-verify     Store the key without testing it
+  --print         Only print the settings; ask for no key, and store nothing
 
-Exit codes: 0 stored, 1 not stored, 2 bad usage, 130 cancelled.`;
+Exit codes: 0 stored or printed, 1 not stored, 2 bad usage, 130 cancelled.`;
 
 /** Resolves to the exit code. */
 export async function setup(host: Host, args: string[], programs: Programs): Promise<number> {
   try {
     const options = readOptions(args);
     if (options.help) console.log(HELP);
-    else console.log(nextSteps(host, await obtainAndStore(host, options), programs));
+    else if (!options.print) console.log(nextSteps(host, programs, await obtainAndStore(host, options)));
+    else if (args.length > 1) throw new UsageError(SETUP.printAlone());
+    else console.log(nextSteps(host, programs));
     return 0;
   } catch (error) {
     if (error instanceof Cancelled) {
@@ -82,15 +85,18 @@ async function obtainAndStore(host: Host, options: Options): Promise<NewProvider
   }
 }
 
-function nextSteps(host: Host, { baseUrl, apiKey }: NewProvider, programs: Programs): string {
-  const notes: string[] = [];
+/** Says why the provider that was just stored is not the default, if it is not. */
+function providerNotes(host: Host, { baseUrl, apiKey }: NewProvider): string[] {
   const { provider, problem } = readCredentials(host);
-  if (provider?.baseUrl !== baseUrl || provider.apiKey !== apiKey) {
-    const names = ["ZCODE_PROVIDER", "ZCODE_MODEL", "ZCODE_BASE_URL", "ZCODE_API_KEY"].filter((name) =>
-      variable(host.env, name),
-    );
-    notes.push(problem ?? SETUP.otherDefault(names));
-  }
+  if (provider?.baseUrl === baseUrl && provider.apiKey === apiKey) return [];
+  const names = ["ZCODE_PROVIDER", "ZCODE_MODEL", "ZCODE_BASE_URL", "ZCODE_API_KEY"].filter((name) =>
+    variable(host.env, name),
+  );
+  return [problem ?? SETUP.otherDefault(names)];
+}
+
+function nextSteps(host: Host, programs: Programs, stored?: NewProvider): string {
+  const notes = stored ? providerNotes(host, stored) : [];
   try {
     findInstall(host);
   } catch (error) {

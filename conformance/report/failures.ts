@@ -77,7 +77,7 @@ export function failureText({ check, reason, known, flaky, failure = flaky }: Ch
     expected: failure?.expected,
     actual: failure?.actual,
     frames: frames?.join("\n"),
-    also: failure?.others && `fails in ${plural(failure.others.length, "other way")}`,
+    also: failure?.others && `has ${plural(failure.others.length, "other failure")}`,
     script: failure?.script,
     client: failure?.plan,
     repeat: failure?.command,

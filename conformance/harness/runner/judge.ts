@@ -17,7 +17,11 @@ type Complaint = Pick<Failure, "expected" | "actual" | "incident" | "conduct"> &
 };
 
 /** The result of an invariant that had nothing to judge. */
-export const UNSEEN = { status: "skipped", unseen: true, reason: "its subject never came up" } as const;
+export const UNSEEN = {
+  status: "skipped",
+  unseen: true,
+  reason: "the run gave it nothing to check",
+} as const;
 
 const MAX_INCIDENT_TEXT = 240;
 const MAX_SYMPTOMS = 100;

@@ -130,7 +130,7 @@ describe("a scenario that does not depend on the build", () => {
     expect(old).toEqual({
       only: { status: "pass", playedOn: "new" },
       both: { status: "pass" },
-      invariant: { status: "skipped", unseen: true, reason: "its subject never came up" },
+      invariant: { status: "skipped", unseen: true, reason: "the run gave it nothing to check" },
       fails: { ...others[0].fails, status: "fail", playedOn: "new" },
     });
     expect(JSON.stringify(others)).not.toContain("playedOn");

@@ -97,7 +97,7 @@ export function describe(inspection: Inspection): string {
     ...clientLines(inspection),
     ...(turns.length > 0
       ? turns.flatMap(turnLines)
-      : ["It holds no turn, so it is compared with the fake alone."]),
+      : ["The log has no turn, so the bridges were not tested on it."]),
   ];
   return logSafe(`${oneLine(log.name)} (${log.header.evidence})\n${indent(lines.join("\n"), 2)}\n`);
 }

@@ -117,7 +117,7 @@ function failureDetails(failure: Failure): Html {
     Frames: frames.length > 0 ? html`<ol>${frames.map(frameItem)}</ol>` : undefined,
     Also:
       others &&
-      html`<details><summary>${plural(others.length, "other way")}</summary>${others.map(otherWay)}</details>`,
+      html`<details><summary>${plural(others.length, "other failure")}</summary>${others.map(otherWay)}</details>`,
     Script: block(script),
     Client: block(plan),
     Repeat: block(command),
