@@ -3,9 +3,10 @@ import { readdirSync, readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { expect, test } from "vitest";
 
-/** All of the bridge may import these. */
+/** All of the bridge may import this. */
 const MESSAGES = "bridge/messages/";
-const HELPERS = ["bridge/wire/json.ts", "bridge/wire/waiting.ts"];
+/** Plumbing that knows no protocol and does no I/O. */
+const HELPERS = ["bridge/wire/json.ts", "bridge/wire/keyed-queue.ts", "bridge/wire/waiting.ts"];
 
 /** Each of these parts of a top folder may import those before it, and what is `outside`. */
 function inOrder(top, names, outside = []) {
