@@ -104,6 +104,10 @@ export const ERRORS = {
     en: "ZCode is still working. Wait for it, or stop it.",
     zh: "ZCode 仍在工作。请等待，或先停止它。",
   }),
+  movedOn: message({
+    en: "The conversation has changed in the meantime. If ZCode is still working, wait for it. Then try again.",
+    zh: "对话在此期间已发生变化。如果 ZCode 仍在工作，请等待，然后重试。",
+  }),
   noLevel: message({
     en: (level: string, levels: string) => `The model has no thought level ${level}. It has: ${levels}.`,
     zh: (level, levels) => `该模型没有思考强度 ${level}。可选：${levels}。`,

@@ -55,7 +55,7 @@ export async function planUndo(
 
   const params = { sessionId, target: targetOf(header), ...read.base };
   const preview = await previewTurn(address, header, read);
-  const changes = rows((await backend.callIfPresent("v4/conversation/fileChanges", params))?.items);
+  const changes = await backend.callIfPresent("v4/conversation/fileChanges", params).catch(explainOutdated);
   const ignored = rows(preview.ignoredFiles).map(({ path }) => String(path));
   const misplaced = await misplacedIn(turn, findMisplaced);
   const paths = pathsIn(preview);
@@ -65,7 +65,7 @@ export async function planUndo(
     files: rows(preview.safeFiles).map(({ path, action }) => ({
       path: String(path),
       isNew: action === "delete",
-      hunks: decodeHunks(changes.find((change) => change.path === path)?.patches),
+      hunks: decodeHunks(rows(changes?.items).find((change) => change.path === path)?.patches),
     })),
     // ZCode's own verdict on a misplaced file is about another file.
     conflicts: misplaced.length > 0 ? misplaced : [...conflictsOf(preview), ...encodingConflicts(paths)],
@@ -106,13 +106,20 @@ export async function previewsByCall(
   };
 }
 
+/** Rethrows in plain words ZCode's refusal of a row that was just read. Mostly a turn has started since. */
+function explainOutdated(error: Error): never {
+  const isOutdated = /guard\.actionUnavailable|proto\.stale/.test(error.message);
+  throw isOutdated ? new ZCodeError("busy", ERRORS.movedOn()) : error;
+}
+
 function previewTurn({ backend, sessionId }: Address, header: Fields, { base }: Rows): Promise<Fields> {
-  return backend.call("v4/conversation/fileRewindPreview", { sessionId, target: targetOf(header), ...base });
+  const params = { sessionId, target: targetOf(header), ...base };
+  return backend.call("v4/conversation/fileRewindPreview", params).catch(explainOutdated);
 }
 
 /** ZCode restores every file or none, and judges anew whether that is safe. */
 function rewindTurn(address: Address, header: Fields, { base }: Rows): Promise<Fields> {
-  return runCommand(address, "applyFileRewind", { target: targetOf(header) }, base);
+  return runCommand(address, "applyFileRewind", { target: targetOf(header) }, base).catch(explainOutdated);
 }
 
 /**

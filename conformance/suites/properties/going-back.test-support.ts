@@ -7,7 +7,7 @@ import { readTree, type Tree } from "../../harness/drivers/repository.ts";
 import type { Stage } from "../../harness/drivers/stage.ts";
 import type { Json, Transcript } from "../../model/transcript.ts";
 import { answering } from "../acp/shared/steps.ts";
-import { playInProcess } from "./in-process.test-support.ts";
+import { playInProcess, type Setting } from "./in-process.test-support.ts";
 
 /** What came of one prompt. */
 export interface Exchange {
@@ -86,11 +86,12 @@ export interface Setup {
   turns: Record<string, Step[]>;
   files?: Record<string, string>;
   faults?: Script["faults"];
+  lagMs?: Setting["lagMs"];
 }
 
 /** Plays the user's actions on a new conversation, and rethrows a failed expectation. */
 export async function play(setup: Setup, act: (user: User) => Promise<void>): Promise<Transcript> {
-  const { build = "0.18.0", turns, files, faults } = setup;
+  const { build = "0.18.0", turns, files, faults, lagMs } = setup;
   let failure: unknown;
   const drive = async (stage: Stage): Promise<void> => {
     const user = new User(stage);
@@ -101,7 +102,7 @@ export async function play(setup: Setup, act: (user: User) => Promise<void>): Pr
     });
   };
   const scenario = { id: "acp.going-back", script: answering(turns, faults), files, drive };
-  const transcript = await playInProcess(scenario, { build });
+  const transcript = await playInProcess(scenario, { build, lagMs });
   if (failure ?? transcript.stopped) throw failure ?? new Error(String(transcript.stopped));
   return transcript;
 }

@@ -1,7 +1,7 @@
 // Nothing that puts files back loses the user's work, or takes back another turn than the user means.
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { read, say, write } from "../acp/shared/steps.ts";
+import { delay, read, say, write } from "../acp/shared/steps.ts";
 import { play } from "./going-back.test-support.ts";
 
 const tool = (name, input) => ({ type: "tool", name, input });
@@ -71,6 +71,24 @@ describe.each(["0.15.2+app3.5.3", "0.18.0"])("/undo on %s", (build) => {
       await user.say("Delegate");
       expect((await user.say("/undo")).said).toMatch(/sub-agent.*b\.txt/);
     });
+  });
+
+  test("undoes the turn or says that ZCode is working, whenever a sub-agent's report starts", async () => {
+    const steps = [delay(1000), say("Done.")];
+    const reporter = { type: "subagent", background: true, steps, report: [delay(2000), say("Reported.")] };
+    const turns = { Create: [write("a.txt"), reporter, say("Started.")] };
+    const outcomes = new Set();
+    for (let ms = 300; ms <= 1200; ms += 30) {
+      await play({ turns, build, lagMs: [30, 30, 0] }, async (user) => {
+        await user.say("Create");
+        await sleep(ms);
+        const { said } = await user.say("/undo");
+        const isKept = "a.txt" in user.files;
+        expect(/still working/.test(said), `${ms} ms: ${said}`).toBe(isKept);
+        outcomes.add(isKept);
+      });
+    }
+    expect(outcomes.size).toBe(2);
   });
 });
 
