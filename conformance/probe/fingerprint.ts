@@ -9,10 +9,10 @@ import type { Fingerprint } from "../model/matrix.ts";
 import { exchanges } from "../model/query.ts";
 import type { Transcript } from "../model/transcript.ts";
 import { groupBy } from "../report/results.ts";
+import { sessions, useSessions } from "../suites/zcode/common/sessions.ts";
+import { PROMPT, turns } from "../suites/zcode/common/turns.ts";
+import { carriedOn, errorCode, METHOD_NOT_FOUND, probes, turnOf } from "../suites/zcode/common/views.ts";
 import { runOf } from "../suites/zcode/headless.ts";
-import { sessions, useSessions } from "../suites/zcode/shared/sessions.ts";
-import { PROMPT, turns } from "../suites/zcode/shared/turns.ts";
-import { carriedOn, errorCode, METHOD_NOT_FOUND, probes, turnOf } from "../suites/zcode/shared/views.ts";
 import { NO_PROMPT_LOCK, STOP_IGNORED } from "../suites/zcode/turns.ts";
 import { probeParams } from "./params.ts";
 

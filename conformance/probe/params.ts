@@ -4,8 +4,8 @@ import { BUILDS, METHODS } from "../../fake-zcode/index.ts";
 import type { AppServer } from "../harness/drivers/zcode.ts";
 import { refusedKeys } from "../model/protocol.ts";
 import type { Message } from "../model/transcript.ts";
-import { paramsWith } from "../suites/zcode/shared/needs.ts";
-import { PROBE } from "../suites/zcode/shared/turns.ts";
+import { paramsWith } from "../suites/zcode/common/needs.ts";
+import { PROBE } from "../suites/zcode/common/turns.ts";
 
 function keysOf(shape: z.ZodRawShape): string[] {
   return Object.entries(shape).flatMap(([key, schema]) => {

@@ -15,7 +15,7 @@ import { findBuiltinProviders } from "../harness/targets/find.ts";
 import { installedPlayOf } from "../harness/targets/installed-play.ts";
 import { prepareOnServedModel, useOwnProvider } from "../harness/targets/providers.ts";
 import type { Target } from "../harness/targets/target.ts";
-import { turns } from "../suites/zcode/shared/turns.ts";
+import { turns } from "../suites/zcode/common/turns.ts";
 import { sorted, withFingerprint } from "./fingerprint.ts";
 
 const NEVER_CALLED =

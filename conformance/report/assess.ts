@@ -5,7 +5,7 @@ import { hasBridge, suiteOf } from "../model/check.ts";
 import { ANY_BUILD, type Incident, type Matrix, type Result } from "../model/matrix.ts";
 import { lacking } from "../model/parts.ts";
 import { abridged, listed, plural } from "../model/text.ts";
-import { isUsedByBridges } from "../suites/zcode/shared/needs.ts";
+import { isUsedByBridges } from "../suites/zcode/common/needs.ts";
 import { type BlockingResult, type Cause, causesOf, reliableDrift, withStoppedScenarios } from "./causes.ts";
 import type { Change, Comparison, Pair } from "./compare.ts";
 import {

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import manifest from "../../package.json" with { type: "json" };
 import type { Suite } from "../harness/scenario.ts";
-import { NEEDS } from "./zcode/shared/needs.ts";
+import { NEEDS } from "./zcode/common/needs.ts";
 
 /** Generators cannot be serialised, and the others affect no result. */
 const NOT_IN_EDITION = ["cases", "defects", "sentence", "feature", "source"];

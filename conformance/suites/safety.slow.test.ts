@@ -7,7 +7,7 @@ import { play } from "../harness/runner/play.ts";
 import { bridgeCommands } from "../harness/runner/run.ts";
 import { fakeTarget } from "../harness/targets/fake.ts";
 import { SUITES } from "./index.ts";
-import { diskNotesOf, taskCallsOf } from "./mcp/shared/task-calls.ts";
+import { diskNotesOf, taskCallsOf } from "./mcp/common/task-calls.ts";
 
 const commands = bridgeCommands({ programs: resolve("dist") });
 const CUTS = 150;

@@ -3,12 +3,12 @@ import { type Call, callsOf, type Summary } from "../../../fake-zcode/index.ts";
 import { type Check, fail, holds, mentions, same, type Verdict } from "../../model/check.ts";
 import { exchanges } from "../../model/query.ts";
 import type { Transcript } from "../../model/transcript.ts";
-import { callsIn } from "../../suites/acp/shared/tool-calls.ts";
-import { outcomeOf, readTurns, type Turn } from "../../suites/acp/shared/turns.ts";
-import { zcodeEvents } from "../../suites/acp/shared/zcode-side.ts";
+import { callsIn } from "../../suites/acp/common/tool-calls.ts";
+import { outcomeOf, readTurns, type Turn } from "../../suites/acp/common/turns.ts";
+import { zcodeEvents } from "../../suites/acp/common/zcode-side.ts";
+import { bridgeInvariants } from "../../suites/common/bridge-checks.ts";
 import { SUITES } from "../../suites/index.ts";
-import { isFailure, textOf } from "../../suites/mcp/shared/reviews.ts";
-import { bridgeInvariants } from "../../suites/shared/bridge-checks.ts";
+import { isFailure, textOf } from "../../suites/mcp/common/reviews.ts";
 
 const SOURCE = "docs/recordings.md";
 /** The invariants of the suites that need nothing of a script but the model's words and calls. */

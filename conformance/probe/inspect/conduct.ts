@@ -12,7 +12,7 @@ import {
 } from "../../../fake-zcode/index.ts";
 import type { CheckInfo } from "../../model/matrix.ts";
 import { clipped } from "../../model/text.ts";
-import { ZCODE_PROTOCOL } from "../../suites/shared/bridge-checks.ts";
+import { ZCODE_PROTOCOL } from "../../suites/common/bridge-checks.ts";
 import type { Log } from "./log.ts";
 import type { Rerun } from "./rerun.ts";
 

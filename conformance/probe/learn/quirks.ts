@@ -22,15 +22,15 @@ import { AppServer } from "../../harness/drivers/zcode.ts";
 import { eventName } from "../../model/fields.ts";
 import type { Fingerprint } from "../../model/matrix.ts";
 import type { Message, Transcript } from "../../model/transcript.ts";
-import { generate, MCP_SERVER } from "../../suites/zcode/shared/sessions.ts";
+import { generate, MCP_SERVER } from "../../suites/zcode/common/sessions.ts";
 import {
   CARRIED_ON,
   command,
   NO_SUCH_METHOD,
   NO_SUCH_SESSION,
   PROMPT,
-} from "../../suites/zcode/shared/turns.ts";
-import { probes, realCalls, turnOf } from "../../suites/zcode/shared/views.ts";
+} from "../../suites/zcode/common/turns.ts";
+import { probes, realCalls, turnOf } from "../../suites/zcode/common/views.ts";
 import { NO_PROMPT_LOCK, STOP_IGNORED } from "../../suites/zcode/turns.ts";
 import { PROVIDER_REGISTRY } from "../fingerprint.ts";
 

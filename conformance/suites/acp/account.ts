@@ -9,10 +9,10 @@ import { holds, type Judge, same, unsupported } from "../../model/check.ts";
 import { drop, rewrite, TO_CLIENT } from "../../model/defect.ts";
 import { sent } from "../../model/query.ts";
 import type { Json } from "../../model/transcript.ts";
-import { BRIDGE_CONTRACT } from "../shared/bridge-checks.ts";
-import { defineFeature } from "../shared/feature.ts";
-import { answered, ifOffered, spec } from "./shared/judges.ts";
-import { answering, NO_PROVIDER_VARIABLES, say } from "./shared/steps.ts";
+import { BRIDGE_CONTRACT } from "../common/bridge-checks.ts";
+import { defineFeature } from "../common/feature.ts";
+import { answered, ifOffered, spec } from "./common/judges.ts";
+import { answering, NO_PROVIDER_VARIABLES, say } from "./common/steps.ts";
 
 const KEY_STORE = ".zcode-bridge/providers.json";
 const STORED_KEY = "5d1c7e3a9b0f4d28a6e2c8f4d0b31597.StoredKey0000003";

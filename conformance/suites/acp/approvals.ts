@@ -7,10 +7,10 @@ import type { Scenario } from "../../harness/scenario.ts";
 import { fail, holds, type Judge, mentions, same, type Verdict } from "../../model/check.ts";
 import { rewrite, TO_CLIENT } from "../../model/defect.ts";
 import type { Frame, Json, Transcript } from "../../model/transcript.ts";
-import { defineFeature } from "../shared/feature.ts";
-import { eachEndedTurn, spec } from "./shared/judges.ts";
-import { answering, enterMode, read, say, write } from "./shared/steps.ts";
-import { callsIn } from "./shared/tool-calls.ts";
+import { defineFeature } from "../common/feature.ts";
+import { eachEndedTurn, spec } from "./common/judges.ts";
+import { answering, enterMode, read, say, write } from "./common/steps.ts";
+import { callsIn } from "./common/tool-calls.ts";
 
 const HOOKED = { command: "npm run test:all" };
 const LONG_URL = `data:text/plain,${"x".repeat(200_000)}`;

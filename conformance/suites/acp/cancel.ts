@@ -5,14 +5,14 @@ import type { Scenario } from "../../harness/scenario.ts";
 import { same } from "../../model/check.ts";
 import { drop, rewrite, TO_CLIENT } from "../../model/defect.ts";
 import type { Transcript } from "../../model/transcript.ts";
-import { BRIDGE_CONTRACT } from "../shared/bridge-checks.ts";
-import { defineFeature } from "../shared/feature.ts";
-import { answer, REFUSAL } from "./shared/damages.ts";
-import { eachReply, eachTurn, ifOffered, spec, succeeds, TCK } from "./shared/judges.ts";
-import { isEndless } from "./shared/scripted.ts";
-import { accepted, answering, endless, NOTES, say } from "./shared/steps.ts";
-import { outcomeOf, sharesFate, type Turn } from "./shared/turns.ts";
-import { zcodeCalls } from "./shared/zcode-side.ts";
+import { BRIDGE_CONTRACT } from "../common/bridge-checks.ts";
+import { defineFeature } from "../common/feature.ts";
+import { answer, REFUSAL } from "./common/damages.ts";
+import { eachReply, eachTurn, ifOffered, spec, succeeds, TCK } from "./common/judges.ts";
+import { isEndless } from "./common/scripted.ts";
+import { accepted, answering, endless, NOTES, say } from "./common/steps.ts";
+import { outcomeOf, sharesFate, type Turn } from "./common/turns.ts";
+import { zcodeCalls } from "./common/zcode-side.ts";
 
 const stubborn: Scenario = {
   id: "acp.stubborn",

@@ -5,9 +5,8 @@ import type { Property } from "../../harness/scenario.ts";
 import { holds, type Judge, mentions, same, type Verdict } from "../../model/check.ts";
 import { drop, edit, rewrite, TO_CLIENT, TO_ZCODE } from "../../model/defect.ts";
 import type { Json, Transcript } from "../../model/transcript.ts";
-import { BRIDGE_CONTRACT } from "../shared/bridge-checks.ts";
-import { defineFeature } from "../shared/feature.ts";
-import { editorCases } from "./generated/interleavings.ts";
+import { BRIDGE_CONTRACT } from "../common/bridge-checks.ts";
+import { defineFeature } from "../common/feature.ts";
 import {
   day,
   laterWork,
@@ -16,9 +15,9 @@ import {
   SUBAGENT_RESULT,
   TASK_RESULT,
   UNDONE,
-} from "./shared/client-scenarios.ts";
-import { seenAndGiven } from "./shared/consent.ts";
-import { move, update } from "./shared/damages.ts";
+} from "./common/client-scenarios.ts";
+import { seenAndGiven } from "./common/consent.ts";
+import { move, update } from "./common/damages.ts";
 import {
   allUpdates,
   eachCommand,
@@ -27,10 +26,11 @@ import {
   ifOffered,
   ifPushed,
   saysLacking,
-} from "./shared/judges.ts";
-import { chatOf, dialogsOf, heardFrames, stringsIn } from "./shared/screen.ts";
-import { callsIn } from "./shared/tool-calls.ts";
-import { noticeOf, updateOf } from "./shared/turns.ts";
+} from "./common/judges.ts";
+import { chatOf, dialogsOf, heardFrames, stringsIn } from "./common/screen.ts";
+import { callsIn } from "./common/tool-calls.ts";
+import { noticeOf, updateOf } from "./common/turns.ts";
+import { editorCases } from "./generated/interleavings.ts";
 
 const days = REAL_CLIENTS.map(day);
 const AVANTE = day("avante").id;

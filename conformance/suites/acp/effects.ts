@@ -4,7 +4,7 @@ import fc from "fast-check";
 import type { ModelCall } from "../../../fake-zcode/index.ts";
 import type { Property } from "../../harness/scenario.ts";
 import { type Damage, rewrite, TO_CLIENT } from "../../model/defect.ts";
-import { defineFeature } from "../shared/feature.ts";
+import { defineFeature } from "../common/feature.ts";
 import { scriptOf } from "./effects/actions.ts";
 import { asksWhenDue, toldOfSession, toldOfTurn } from "./effects/client-edge.ts";
 import { holdsAllowedWrites } from "./effects/disk-edge.ts";

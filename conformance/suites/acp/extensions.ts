@@ -5,9 +5,9 @@ import type { Scenario } from "../../harness/scenario.ts";
 import { fail, holds, type Judge, mentions, same, unsupported, type Verdict } from "../../model/check.ts";
 import { drop, rewrite, TO_CLIENT, TO_ZCODE } from "../../model/defect.ts";
 import type { Json, Transcript } from "../../model/transcript.ts";
-import { BRIDGE_CONTRACT } from "../shared/bridge-checks.ts";
-import { type CheckDefinition, defineFeature, type FeatureName } from "../shared/feature.ts";
-import { answer, REFUSAL, wrote } from "./shared/damages.ts";
+import { BRIDGE_CONTRACT } from "../common/bridge-checks.ts";
+import { type CheckDefinition, defineFeature, type FeatureName } from "../common/feature.ts";
+import { answer, REFUSAL, wrote } from "./common/damages.ts";
 import {
   type Answered,
   answered,
@@ -16,10 +16,10 @@ import {
   eachTurn,
   ifOffered,
   succeeds,
-} from "./shared/judges.ts";
-import { answering, duringTurn, SHORT_LOCKS, say, write } from "./shared/steps.ts";
-import { readTurns, textOf } from "./shared/turns.ts";
-import { zcodeCallsDuring } from "./shared/zcode-side.ts";
+} from "./common/judges.ts";
+import { answering, duringTurn, SHORT_LOCKS, say, write } from "./common/steps.ts";
+import { readTurns, textOf } from "./common/turns.ts";
+import { zcodeCallsDuring } from "./common/zcode-side.ts";
 
 /**
  * What a call's params are built from: what this ZCode reports about itself, and which of the two calls this

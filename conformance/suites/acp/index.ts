@@ -1,12 +1,16 @@
 // An ACP bridge, as an editor sees it.
 
 import type { Suite } from "../../harness/scenario.ts";
-import { bridgeInvariants } from "../shared/bridge-checks.ts";
+import { bridgeInvariants } from "../common/bridge-checks.ts";
 import { ACCOUNT } from "./account.ts";
 import { APPROVALS } from "./approvals.ts";
 import { CANCEL } from "./cancel.ts";
 import { CLIENTS } from "./clients.ts";
 import { COMMANDS } from "./commands.ts";
+import { BASIC, live } from "./common/basic.ts";
+import { conversation } from "./common/conversation.ts";
+import { troubles } from "./common/troubles.ts";
+import { plainWork, richWork } from "./common/work.ts";
 import { EFFECTS } from "./effects.ts";
 import { EXTENSION_METHODS } from "./extensions.ts";
 import { anyScript } from "./generated/any-script.ts";
@@ -21,10 +25,6 @@ import { RECOVERY } from "./recovery.ts";
 import { REOPENING } from "./reopening.ts";
 import { SESSIONS } from "./sessions.ts";
 import { SETTINGS } from "./settings.ts";
-import { BASIC, live } from "./shared/basic.ts";
-import { conversation } from "./shared/conversation.ts";
-import { troubles } from "./shared/troubles.ts";
-import { plainWork, richWork } from "./shared/work.ts";
 import { STARTUP } from "./startup.ts";
 import { STEERING } from "./steering.ts";
 import { STREAMING } from "./streaming.ts";

@@ -7,14 +7,14 @@ import { fail, holds, mentions, pass, same, type Verdict } from "../../model/che
 import { drop, TO_CLIENT } from "../../model/defect.ts";
 import { sent } from "../../model/query.ts";
 import type { Frame, Transcript } from "../../model/transcript.ts";
-import { BRIDGE_CONTRACT } from "../shared/bridge-checks.ts";
-import { type CheckDefinition, defineFeature } from "../shared/feature.ts";
-import { answer, move, REFUSAL } from "./shared/damages.ts";
-import { eachTurn, ifPushed, type ScriptedTurn, succeeds } from "./shared/judges.ts";
-import { spoken } from "./shared/scripted.ts";
-import { answering, delay, say } from "./shared/steps.ts";
-import { AFTER_PAUSE } from "./shared/troubles.ts";
-import { noticeOf, textOf, updateOf } from "./shared/turns.ts";
+import { BRIDGE_CONTRACT } from "../common/bridge-checks.ts";
+import { type CheckDefinition, defineFeature } from "../common/feature.ts";
+import { answer, move, REFUSAL } from "./common/damages.ts";
+import { eachTurn, ifPushed, type ScriptedTurn, succeeds } from "./common/judges.ts";
+import { spoken } from "./common/scripted.ts";
+import { answering, delay, say } from "./common/steps.ts";
+import { AFTER_PAUSE } from "./common/troubles.ts";
+import { noticeOf, textOf, updateOf } from "./common/turns.ts";
 
 /** Each of these leaves a finished message in ZCode's store while the turn continues. */
 const INTERRUPTIONS = {

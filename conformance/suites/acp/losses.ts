@@ -10,11 +10,11 @@ import { holds, type Judge, mentions, same, unsupported, type Verdict } from "..
 import { type Damage, drop, edit, rewrite, TO_CLIENT, TO_ZCODE } from "../../model/defect.ts";
 import { sent } from "../../model/query.ts";
 import type { Json, Transcript } from "../../model/transcript.ts";
-import { BRIDGE_CONTRACT } from "../shared/bridge-checks.ts";
-import { defineFeature } from "../shared/feature.ts";
-import { answered, eachCommand, offeredCommands } from "./shared/judges.ts";
-import { answering, enterMode, say, shown, subagentEnded, unlessSilent, write } from "./shared/steps.ts";
-import { readTurns, type Turn, textOf } from "./shared/turns.ts";
+import { BRIDGE_CONTRACT } from "../common/bridge-checks.ts";
+import { defineFeature } from "../common/feature.ts";
+import { answered, eachCommand, offeredCommands } from "./common/judges.ts";
+import { answering, enterMode, say, shown, subagentEnded, unlessSilent, write } from "./common/steps.ts";
+import { readTurns, type Turn, textOf } from "./common/turns.ts";
 
 const V4 = "v4/command";
 const TITLE = "Named early";

@@ -7,14 +7,14 @@ import { fail, holds, type Judge, mentions, same, unsupported, type Verdict } fr
 import { drop, edit, repeat, rewrite, TO_CLIENT, TO_ZCODE } from "../../model/defect.ts";
 import { type Exchange, exchanges } from "../../model/query.ts";
 import type { Json, Transcript } from "../../model/transcript.ts";
-import { BRIDGE_CONTRACT } from "../shared/bridge-checks.ts";
-import { defineFeature } from "../shared/feature.ts";
-import { wrote } from "./shared/damages.ts";
-import { answered, eachEndedTurn, eachTurn, spec } from "./shared/judges.ts";
-import { answering, enterMode, say, write } from "./shared/steps.ts";
-import { callsIn } from "./shared/tool-calls.ts";
-import { readTurns, updateOf } from "./shared/turns.ts";
-import { zcodeCalls } from "./shared/zcode-side.ts";
+import { BRIDGE_CONTRACT } from "../common/bridge-checks.ts";
+import { defineFeature } from "../common/feature.ts";
+import { wrote } from "./common/damages.ts";
+import { answered, eachEndedTurn, eachTurn, spec } from "./common/judges.ts";
+import { answering, enterMode, say, write } from "./common/steps.ts";
+import { callsIn } from "./common/tool-calls.ts";
+import { readTurns, updateOf } from "./common/turns.ts";
+import { zcodeCalls } from "./common/zcode-side.ts";
 
 const CHOICE = "SQLite";
 

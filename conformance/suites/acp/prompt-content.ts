@@ -3,11 +3,11 @@
 import { fail, type Judge, mentions, pass, same, type Verdict } from "../../model/check.ts";
 import { drop, edit, rewrite } from "../../model/defect.ts";
 import type { Json, Transcript } from "../../model/transcript.ts";
-import { BRIDGE_CONTRACT } from "../shared/bridge-checks.ts";
-import { defineFeature } from "../shared/feature.ts";
-import { answer, REFUSAL } from "./shared/damages.ts";
-import { type Answered, eachReply, eachTurn, ifOffered, spec, succeeds } from "./shared/judges.ts";
-import { zcodeCallsDuring } from "./shared/zcode-side.ts";
+import { BRIDGE_CONTRACT } from "../common/bridge-checks.ts";
+import { defineFeature } from "../common/feature.ts";
+import { answer, REFUSAL } from "./common/damages.ts";
+import { type Answered, eachReply, eachTurn, ifOffered, spec, succeeds } from "./common/judges.ts";
+import { zcodeCallsDuring } from "./common/zcode-side.ts";
 
 function sentOn(call: Answered, transcript: Transcript): string {
   return JSON.stringify(zcodeCallsDuring(transcript, call).map(({ request }) => request.message.params));

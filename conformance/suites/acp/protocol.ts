@@ -7,10 +7,10 @@ import { fail, holds, pass, same, type Verdict } from "../../model/check.ts";
 import { drop, edit, rewrite, TO_CLIENT } from "../../model/defect.ts";
 import { sent } from "../../model/query.ts";
 import type { Frame, Json, Transcript } from "../../model/transcript.ts";
-import { defineFeature } from "../shared/feature.ts";
-import { answer, REFUSAL } from "./shared/damages.ts";
-import { answered, eachReply, spec, TCK } from "./shared/judges.ts";
-import { updateOf } from "./shared/turns.ts";
+import { defineFeature } from "../common/feature.ts";
+import { answer, REFUSAL } from "./common/damages.ts";
+import { answered, eachReply, spec, TCK } from "./common/judges.ts";
+import { updateOf } from "./common/turns.ts";
 
 const DEFINITIONS: [string, Json][] = Object.entries(schema.$defs);
 const DEFINED_CODES = [-32700, -32600, -32601, -32602, -32603, -32800, -32000, -32002];

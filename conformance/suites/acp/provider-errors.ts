@@ -14,14 +14,14 @@ import {
 import { drop, rewrite, TO_CLIENT } from "../../model/defect.ts";
 import { exchanges } from "../../model/query.ts";
 import type { Frame, Json, Transcript } from "../../model/transcript.ts";
-import { BRIDGE_CONTRACT } from "../shared/bridge-checks.ts";
-import { defineFeature } from "../shared/feature.ts";
-import { answer, REFUSAL } from "./shared/damages.ts";
-import { eachTurn, ifPushed, type ScriptedTurn, succeeds, updatesOf } from "./shared/judges.ts";
-import { followUpsOf, isFatal } from "./shared/scripted.ts";
-import { RETRY } from "./shared/troubles.ts";
-import { noticeOf, ofKind, outcomeOf, updateOf } from "./shared/turns.ts";
-import { promptsDuring, zcodeSaid } from "./shared/zcode-side.ts";
+import { BRIDGE_CONTRACT } from "../common/bridge-checks.ts";
+import { defineFeature } from "../common/feature.ts";
+import { answer, REFUSAL } from "./common/damages.ts";
+import { eachTurn, ifPushed, type ScriptedTurn, succeeds, updatesOf } from "./common/judges.ts";
+import { followUpsOf, isFatal } from "./common/scripted.ts";
+import { RETRY } from "./common/troubles.ts";
+import { noticeOf, ofKind, outcomeOf, updateOf } from "./common/turns.ts";
+import { promptsDuring, zcodeSaid } from "./common/zcode-side.ts";
 
 /** The start of the provider's message. It ends before any key that the message quotes. */
 const messageStart = ({ message }: ProviderErrorStep): string => message.slice(0, 12);

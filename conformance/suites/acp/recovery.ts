@@ -8,10 +8,10 @@ import { fail, holds, same, type Verdict } from "../../model/check.ts";
 import { drop, rewrite, TO_CLIENT } from "../../model/defect.ts";
 import { exchanges } from "../../model/query.ts";
 import type { Frame } from "../../model/transcript.ts";
-import { BRIDGE_CONTRACT } from "../shared/bridge-checks.ts";
-import { type CheckDefinition, defineFeature } from "../shared/feature.ts";
-import { answer, asksIn, REFUSAL } from "./shared/damages.ts";
-import { eachTurn, type ScriptedTurn, succeeds } from "./shared/judges.ts";
+import { BRIDGE_CONTRACT } from "../common/bridge-checks.ts";
+import { type CheckDefinition, defineFeature } from "../common/feature.ts";
+import { answer, asksIn, REFUSAL } from "./common/damages.ts";
+import { eachTurn, type ScriptedTurn, succeeds } from "./common/judges.ts";
 import {
   accepted,
   answering,
@@ -24,9 +24,9 @@ import {
   shown,
   unlessSilent,
   write,
-} from "./shared/steps.ts";
-import { readTurns } from "./shared/turns.ts";
-import { settingsBefore } from "./shared/zcode-side.ts";
+} from "./common/steps.ts";
+import { readTurns } from "./common/turns.ts";
+import { settingsBefore } from "./common/zcode-side.ts";
 
 /** The faults that a turn must survive. Those most likely to stop a bridge from reading come last. */
 const SURVIVABLE = {

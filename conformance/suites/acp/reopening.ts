@@ -8,9 +8,9 @@ import { holds, type Judge, same, unsupported, type Verdict } from "../../model/
 import { drop, rewrite, TO_CLIENT } from "../../model/defect.ts";
 import { sent } from "../../model/query.ts";
 import type { Transcript } from "../../model/transcript.ts";
-import { BRIDGE_CONTRACT } from "../shared/bridge-checks.ts";
-import { defineFeature } from "../shared/feature.ts";
-import { answer, REFUSAL } from "./shared/damages.ts";
+import { BRIDGE_CONTRACT } from "../common/bridge-checks.ts";
+import { defineFeature } from "../common/feature.ts";
+import { answer, REFUSAL } from "./common/damages.ts";
 import {
   type Answered,
   answered,
@@ -19,11 +19,11 @@ import {
   type ScriptedTurn,
   succeeds,
   updatesOf,
-} from "./shared/judges.ts";
-import { answering, enterMode, NO_PROVIDER_VARIABLES, optionOf, say, valuesOf } from "./shared/steps.ts";
-import { callsIn } from "./shared/tool-calls.ts";
-import { noticeOf, updateOf } from "./shared/turns.ts";
-import { settingsBefore } from "./shared/zcode-side.ts";
+} from "./common/judges.ts";
+import { answering, enterMode, NO_PROVIDER_VARIABLES, optionOf, say, valuesOf } from "./common/steps.ts";
+import { callsIn } from "./common/tool-calls.ts";
+import { noticeOf, updateOf } from "./common/turns.ts";
+import { settingsBefore } from "./common/zcode-side.ts";
 
 /** Renames every model in the user's provider files, as when a provider retires them. */
 function retireModels(home: string): void {

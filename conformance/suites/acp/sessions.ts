@@ -6,15 +6,15 @@ import { fail, holds, mentions, same, unsupported, type Verdict } from "../../mo
 import { drop, rewrite, TO_CLIENT, TO_ZCODE } from "../../model/defect.ts";
 import { exchanges, sent } from "../../model/query.ts";
 import type { Frame, Json, Transcript } from "../../model/transcript.ts";
-import { BRIDGE_CONTRACT } from "../shared/bridge-checks.ts";
-import { defineFeature } from "../shared/feature.ts";
+import { BRIDGE_CONTRACT } from "../common/bridge-checks.ts";
+import { defineFeature } from "../common/feature.ts";
 import { EMBEDDED, FAILURE, SERVERS } from "./commands.ts";
-import { ANY_MODEL, answer, laterReports, move, REFUSAL } from "./shared/damages.ts";
-import { answered, eachReply, eachTurn, ifOffered, spec, succeeds, TCK } from "./shared/judges.ts";
-import { answering, changeOption, NOTES, read, say, write } from "./shared/steps.ts";
-import { callsIn } from "./shared/tool-calls.ts";
-import { ofKind, readTurns, updateOf } from "./shared/turns.ts";
-import { settingsBefore, zcodeCallsDuring, zcodeSaid } from "./shared/zcode-side.ts";
+import { ANY_MODEL, answer, laterReports, move, REFUSAL } from "./common/damages.ts";
+import { answered, eachReply, eachTurn, ifOffered, spec, succeeds, TCK } from "./common/judges.ts";
+import { answering, changeOption, NOTES, read, say, write } from "./common/steps.ts";
+import { callsIn } from "./common/tool-calls.ts";
+import { ofKind, readTurns, updateOf } from "./common/turns.ts";
+import { settingsBefore, zcodeCallsDuring, zcodeSaid } from "./common/zcode-side.ts";
 
 const history: Scenario = {
   id: "acp.history",

@@ -6,13 +6,13 @@ import { holds, type Judge, same, unsupported, type Verdict } from "../../model/
 import { drop, rewrite, TO_CLIENT } from "../../model/defect.ts";
 import { sent } from "../../model/query.ts";
 import type { Json, Transcript } from "../../model/transcript.ts";
-import { BRIDGE_CONTRACT } from "../shared/bridge-checks.ts";
-import { defineFeature } from "../shared/feature.ts";
+import { BRIDGE_CONTRACT } from "../common/bridge-checks.ts";
+import { defineFeature } from "../common/feature.ts";
+import { ANY_MODEL, answer, asksIn, laterReports, REFUSAL } from "./common/damages.ts";
+import { type Answered, answered, eachEndedTurn, eachReply, eachTurn, spec } from "./common/judges.ts";
+import { answering, changeOption, optionOf, read, say, valuesOf, write } from "./common/steps.ts";
+import { settingsBefore } from "./common/zcode-side.ts";
 import { answerQuestions, QUESTIONS } from "./permissions.ts";
-import { ANY_MODEL, answer, asksIn, laterReports, REFUSAL } from "./shared/damages.ts";
-import { type Answered, answered, eachEndedTurn, eachReply, eachTurn, spec } from "./shared/judges.ts";
-import { answering, changeOption, optionOf, read, say, valuesOf, write } from "./shared/steps.ts";
-import { settingsBefore } from "./shared/zcode-side.ts";
 
 export const settings: Scenario = {
   id: "acp.settings",

@@ -9,12 +9,12 @@ import { fail, holds, type Judge, mentions, same, type Verdict } from "../../mod
 import { drop, edit, rewrite, TO_CLIENT } from "../../model/defect.ts";
 import { sent } from "../../model/query.ts";
 import type { Json, Launch, Transcript } from "../../model/transcript.ts";
-import { BRIDGE_CONTRACT } from "../shared/bridge-checks.ts";
-import { defineFeature } from "../shared/feature.ts";
-import { answer, giveZCode, REFUSAL } from "./shared/damages.ts";
-import { type Answered, answered, eachReply, eachTurn, spec, succeeds, TCK } from "./shared/judges.ts";
-import { answering, NO_PROVIDER_VARIABLES, say } from "./shared/steps.ts";
-import { settingsBefore } from "./shared/zcode-side.ts";
+import { BRIDGE_CONTRACT } from "../common/bridge-checks.ts";
+import { defineFeature } from "../common/feature.ts";
+import { answer, giveZCode, REFUSAL } from "./common/damages.ts";
+import { type Answered, answered, eachReply, eachTurn, spec, succeeds, TCK } from "./common/judges.ts";
+import { answering, NO_PROVIDER_VARIABLES, say } from "./common/steps.ts";
+import { settingsBefore } from "./common/zcode-side.ts";
 
 const script = answering({ "Say hello": [say("Hello.")] });
 

@@ -5,9 +5,9 @@ import type { Scenario } from "../../harness/scenario.ts";
 import { fail, holds, type Judge, mentions, same, unsupported, type Verdict } from "../../model/check.ts";
 import { drop, TO_CLIENT } from "../../model/defect.ts";
 import type { Frame, Json, Transcript } from "../../model/transcript.ts";
-import { defineFeature } from "../shared/feature.ts";
-import { answer, REFUSAL } from "./shared/damages.ts";
-import { type Answered, allUpdates, answered, eachTurn, succeeds } from "./shared/judges.ts";
+import { defineFeature } from "../common/feature.ts";
+import { answer, REFUSAL } from "./common/damages.ts";
+import { type Answered, allUpdates, answered, eachTurn, succeeds } from "./common/judges.ts";
 import {
   answering,
   delay,
@@ -18,8 +18,8 @@ import {
   shown,
   unlessSilent,
   write,
-} from "./shared/steps.ts";
-import { readTurns, textOf } from "./shared/turns.ts";
+} from "./common/steps.ts";
+import { readTurns, textOf } from "./common/turns.ts";
 
 export function steer(client: AcpClient, sessionId: string, text: string, _meta?: Json): Promise<unknown> {
   return client.call("_session/steering", { sessionId, prompt: [{ type: "text", text }], _meta });

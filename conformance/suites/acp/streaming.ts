@@ -6,10 +6,10 @@ import { fail, holds, type Judge, mentions, pass, same, type Verdict } from "../
 import { drop, edit, repeat, rewrite, TO_CLIENT } from "../../model/defect.ts";
 import { sent } from "../../model/query.ts";
 import type { Frame, Transcript } from "../../model/transcript.ts";
-import { BRIDGE_CONTRACT } from "../shared/bridge-checks.ts";
-import { defineFeature } from "../shared/feature.ts";
-import { answer, move, REFUSAL } from "./shared/damages.ts";
-import { answered, eachTurn, ifPushed, spec, succeeds, updatesOf } from "./shared/judges.ts";
+import { BRIDGE_CONTRACT } from "../common/bridge-checks.ts";
+import { defineFeature } from "../common/feature.ts";
+import { answer, move, REFUSAL } from "./common/damages.ts";
+import { answered, eachTurn, ifPushed, spec, succeeds, updatesOf } from "./common/judges.ts";
 import {
   followUpsOf,
   isEndless,
@@ -18,11 +18,11 @@ import {
   passagesOf,
   type SpeechType,
   spoken,
-} from "./shared/scripted.ts";
-import { accepted, answering, endless, NOTES, say, shown, unlessSilent } from "./shared/steps.ts";
-import { ofKind, outcomeOf, readTurns, sharesFate, textOf, updateOf } from "./shared/turns.ts";
-import { attributeText, CHUNK_KINDS } from "./shared/unprompted.ts";
-import { zcodeCalls } from "./shared/zcode-side.ts";
+} from "./common/scripted.ts";
+import { accepted, answering, endless, NOTES, say, shown, unlessSilent } from "./common/steps.ts";
+import { ofKind, outcomeOf, readTurns, sharesFate, textOf, updateOf } from "./common/turns.ts";
+import { attributeText, CHUNK_KINDS } from "./common/unprompted.ts";
+import { zcodeCalls } from "./common/zcode-side.ts";
 
 const sideBySide: Scenario = {
   id: "acp.side-by-side",

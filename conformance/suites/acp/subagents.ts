@@ -7,9 +7,9 @@ import { holds, mentions, same, type Verdict } from "../../model/check.ts";
 import { drop, edit, rewrite, TO_CLIENT } from "../../model/defect.ts";
 import { exchanges, sent } from "../../model/query.ts";
 import type { Frame, Json, Transcript } from "../../model/transcript.ts";
-import { BRIDGE_CONTRACT } from "../shared/bridge-checks.ts";
-import { defineFeature } from "../shared/feature.ts";
-import { wrote } from "./shared/damages.ts";
+import { BRIDGE_CONTRACT } from "../common/bridge-checks.ts";
+import { defineFeature } from "../common/feature.ts";
+import { wrote } from "./common/damages.ts";
 import {
   allUpdates,
   answered,
@@ -21,13 +21,13 @@ import {
   ifPushed,
   succeeds,
   updatesOf,
-} from "./shared/judges.ts";
-import { followUpsOf, spoken } from "./shared/scripted.ts";
-import { answering, delay, endless, NOTES, say, shown, unlessSilent, write } from "./shared/steps.ts";
-import { callsIn } from "./shared/tool-calls.ts";
-import { noticeOf, ofKind, textOf, updateOf } from "./shared/turns.ts";
-import { richWork } from "./shared/work.ts";
-import { zcodeEvents } from "./shared/zcode-side.ts";
+} from "./common/judges.ts";
+import { followUpsOf, spoken } from "./common/scripted.ts";
+import { answering, delay, endless, NOTES, say, shown, unlessSilent, write } from "./common/steps.ts";
+import { callsIn } from "./common/tool-calls.ts";
+import { noticeOf, ofKind, textOf, updateOf } from "./common/turns.ts";
+import { richWork } from "./common/work.ts";
+import { zcodeEvents } from "./common/zcode-side.ts";
 
 /** The user answers the sub-agent only when its parent's turn is over. */
 async function answerLate(stage: Stage, client: AcpClient): Promise<void> {

@@ -10,12 +10,12 @@ import type { Scenario } from "../../harness/scenario.ts";
 import { fail, holds, type Judge, mentions, same, unsupported, type Verdict } from "../../model/check.ts";
 import { type Damage, drop, repeat, rewrite, TO_CLIENT } from "../../model/defect.ts";
 import type { Json, Transcript } from "../../model/transcript.ts";
-import { BRIDGE_CONTRACT } from "../shared/bridge-checks.ts";
-import { defineFeature } from "../shared/feature.ts";
-import { answer, REFUSAL } from "./shared/damages.ts";
-import { answered, eachCommand, ifOffered, saysLacking, spec } from "./shared/judges.ts";
-import { answering, read, say, write } from "./shared/steps.ts";
-import { outcomeOf, readTurns, type Turn, textOf } from "./shared/turns.ts";
+import { BRIDGE_CONTRACT } from "../common/bridge-checks.ts";
+import { defineFeature } from "../common/feature.ts";
+import { answer, REFUSAL } from "./common/damages.ts";
+import { answered, eachCommand, ifOffered, saysLacking, spec } from "./common/judges.ts";
+import { answering, read, say, write } from "./common/steps.ts";
+import { outcomeOf, readTurns, type Turn, textOf } from "./common/turns.ts";
 
 /** When the user edits a file themselves: before `/undo`, or while its dialog is open. */
 export const EDIT_TIMES = ["never", "before", "during"] as const;

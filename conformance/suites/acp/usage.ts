@@ -3,13 +3,13 @@
 import { holds, same } from "../../model/check.ts";
 import { drop, edit, rewrite, TO_CLIENT } from "../../model/defect.ts";
 import type { Frame, Json } from "../../model/transcript.ts";
-import { BRIDGE_CONTRACT } from "../shared/bridge-checks.ts";
-import { defineFeature } from "../shared/feature.ts";
-import { update } from "./shared/damages.ts";
-import { eachTurn, spec, updatesOf } from "./shared/judges.ts";
-import { FULL_WINDOW } from "./shared/troubles.ts";
-import { ofKind, outcomeOf, updateOf } from "./shared/turns.ts";
-import { richWork } from "./shared/work.ts";
+import { BRIDGE_CONTRACT } from "../common/bridge-checks.ts";
+import { defineFeature } from "../common/feature.ts";
+import { update } from "./common/damages.ts";
+import { eachTurn, spec, updatesOf } from "./common/judges.ts";
+import { FULL_WINDOW } from "./common/troubles.ts";
+import { ofKind, outcomeOf, updateOf } from "./common/turns.ts";
+import { richWork } from "./common/work.ts";
 
 const countsIn = (steps: Json[]): Json[] => steps.filter(({ type }) => type === "usage");
 

@@ -15,8 +15,8 @@ import {
 } from "../../model/check.ts";
 import { type Damage, drop, repeat, rewrite, TO_CLIENT, TO_ZCODE } from "../../model/defect.ts";
 import type { Frame, Transcript } from "../../model/transcript.ts";
-import { defineFeature } from "../shared/feature.ts";
-import { failed, onReview, succeeded } from "./shared/damages.ts";
+import { defineFeature } from "../common/feature.ts";
+import { failed, onReview, succeeded } from "./common/damages.ts";
 import {
   hidesRefusals,
   isFailure,
@@ -26,8 +26,8 @@ import {
   type Settled,
   settledReviews,
   textOf,
-} from "./shared/reviews.ts";
-import { answers, attempts, endless, REFUSALS, say } from "./shared/steps.ts";
+} from "./common/reviews.ts";
+import { answers, attempts, endless, REFUSALS, say } from "./common/steps.ts";
 
 const turns = [
   ...answers("[trusted]"),

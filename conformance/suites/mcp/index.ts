@@ -1,7 +1,8 @@
 // An MCP server, as a host sees it.
 
 import type { Suite } from "../../harness/scenario.ts";
-import { bridgeInvariants } from "../shared/bridge-checks.ts";
+import { bridgeInvariants } from "../common/bridge-checks.ts";
+import { TASK, TASK_ACCESS, TASK_FORMS, TASK_KILL } from "./common/task-scenarios.ts";
 import { FAILURES_AND_LOCK } from "./failures.ts";
 import { ANY_CALLS } from "./generated/any-calls.ts";
 import { ANY_TASK_CALLS } from "./generated/any-task-calls.ts";
@@ -9,7 +10,6 @@ import { PROGRESS_AND_CANCEL } from "./progress.ts";
 import { PROTOCOL } from "./protocol.ts";
 import { READ_ONLY } from "./read-only.ts";
 import { REVIEWS } from "./review.ts";
-import { TASK, TASK_ACCESS, TASK_FORMS, TASK_KILL } from "./shared/task-scenarios.ts";
 import { TASK_APPROVALS } from "./task-approvals.ts";
 import { TASK_CHECKS } from "./task-checks.ts";
 import { TASK_FILES } from "./task-files.ts";

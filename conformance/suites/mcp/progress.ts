@@ -6,8 +6,8 @@ import { holds, type Judge, same, unsupported, type Verdict } from "../../model/
 import { drop, repeat, rewrite, TO_CLIENT } from "../../model/defect.ts";
 import { exchanges, sent } from "../../model/query.ts";
 import type { Frame, Transcript } from "../../model/transcript.ts";
-import { defineFeature } from "../shared/feature.ts";
-import { append, failed, onReview } from "./shared/damages.ts";
+import { defineFeature } from "../common/feature.ts";
+import { append, failed, onReview } from "./common/damages.ts";
 import {
   carriesAnswer,
   isFailure,
@@ -20,8 +20,8 @@ import {
   settledReviews,
   statusOf,
   textOf,
-} from "./shared/reviews.ts";
-import { answers, attempts, endless, read, say } from "./shared/steps.ts";
+} from "./common/reviews.ts";
+import { answers, attempts, endless, read, say } from "./common/steps.ts";
 
 const files = { "main.py": "print(1)\n" };
 const watched = attempts("[watched]", [read("main.py"), { type: "delay", ms: 300 }, say("It prints 1.")]);

@@ -6,8 +6,8 @@ import { fail, holds, mentions, pass, same, unseen, unsupported, type Verdict } 
 import { drop, rewrite, TO_CLIENT } from "../../model/defect.ts";
 import { type Exchange, exchanges, sent } from "../../model/query.ts";
 import type { Frame, Json, Transcript } from "../../model/transcript.ts";
-import { type CheckDefinition, defineFeature } from "../shared/feature.ts";
-import { succeeded } from "./shared/damages.ts";
+import { type CheckDefinition, defineFeature } from "../common/feature.ts";
+import { succeeded } from "./common/damages.ts";
 import {
   callsOf,
   inputOf,
@@ -17,7 +17,7 @@ import {
   ofReview,
   SERVER_CONTRACT,
   textOf,
-} from "./shared/reviews.ts";
+} from "./common/reviews.ts";
 
 const RESULT_SCHEMAS: Record<string, Json> = {
   initialize: specTypeSchemas.InitializeResult,

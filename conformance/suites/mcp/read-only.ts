@@ -6,9 +6,8 @@ import { edit, rewrite, TO_ZCODE } from "../../model/defect.ts";
 import { eventName } from "../../model/fields.ts";
 import { exchanges, sent } from "../../model/query.ts";
 import type { Json, Message, Transcript } from "../../model/transcript.ts";
-import { defineFeature } from "../shared/feature.ts";
-import { FILES, USERS_SERVER } from "./review.ts";
-import { append, failed, succeeded } from "./shared/damages.ts";
+import { defineFeature } from "../common/feature.ts";
+import { append, failed, succeeded } from "./common/damages.ts";
 import {
   type Attempt,
   isFailure,
@@ -17,7 +16,8 @@ import {
   refusedUnseen,
   SERVER_CONTRACT,
   textOf,
-} from "./shared/reviews.ts";
+} from "./common/reviews.ts";
+import { FILES, USERS_SERVER } from "./review.ts";
 
 const READ_TOOLS = /^(Read|Glob|Grep|TodoRead|TodoWrite)$/;
 

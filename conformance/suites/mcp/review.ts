@@ -11,8 +11,8 @@ import { fail, holds, type Judge, mentions, same, unsupported, type Verdict } fr
 import { drop, rewrite, TO_CLIENT, TO_ZCODE } from "../../model/defect.ts";
 import { sent } from "../../model/query.ts";
 import type { Json, Transcript } from "../../model/transcript.ts";
-import { defineFeature } from "../shared/feature.ts";
-import { editResult, failed, succeeded } from "./shared/damages.ts";
+import { defineFeature } from "../common/feature.ts";
+import { editResult, failed, succeeded } from "./common/damages.ts";
 import {
   carriesAnswer,
   inputOf,
@@ -26,8 +26,8 @@ import {
   settledReviews,
   textOf,
   wordsOf,
-} from "./shared/reviews.ts";
-import { answers, attempts, read, say } from "./shared/steps.ts";
+} from "./common/reviews.ts";
+import { answers, attempts, read, say } from "./common/steps.ts";
 
 export const FILES = {
   "src/login.py": "def login(name):\n    return db.query('SELECT * FROM 用户 WHERE name = ' + name)\n",

@@ -6,11 +6,11 @@ import type { Scenario } from "../../harness/scenario.ts";
 import { type Judge, same } from "../../model/check.ts";
 import { rewrite, TO_CLIENT, TO_ZCODE } from "../../model/defect.ts";
 import { exchanges } from "../../model/query.ts";
-import { defineFeature } from "../shared/feature.ts";
-import { SERVER_CONTRACT } from "./shared/reviews.ts";
-import { command, say, write } from "./shared/steps.ts";
-import { ifTasks, taskCallsOf } from "./shared/task-calls.ts";
-import { PROJECT_FILES } from "./shared/task-scenarios.ts";
+import { defineFeature } from "../common/feature.ts";
+import { SERVER_CONTRACT } from "./common/reviews.ts";
+import { command, say, write } from "./common/steps.ts";
+import { ifTasks, taskCallsOf } from "./common/task-calls.ts";
+import { PROJECT_FILES } from "./common/task-scenarios.ts";
 
 const HOOKED_PATH = ".git/info/hooked.txt";
 const MOVED_PATH = "info/moved.txt";

@@ -7,11 +7,11 @@ import { holds, type Judge, mentions, same, unsupported, type Verdict } from "..
 import { type Damage, drop, repeat, rewrite, TO_CLIENT, TO_ZCODE } from "../../model/defect.ts";
 import { sent } from "../../model/query.ts";
 import type { Frame, Json, Transcript } from "../../model/transcript.ts";
-import { defineFeature } from "../shared/feature.ts";
-import { atEndOf, inState, onCall } from "./shared/damages.ts";
-import { inputOf, isFailure, listedTool, SERVER_CONTRACT, textOf } from "./shared/reviews.ts";
-import { attempts, command, ENDLESS, edit, read, say, write } from "./shared/steps.ts";
-import { callersAnswers, isListed, permissionsOf } from "./shared/task-answers.ts";
+import { defineFeature } from "../common/feature.ts";
+import { atEndOf, inState, onCall } from "./common/damages.ts";
+import { inputOf, isFailure, listedTool, SERVER_CONTRACT, textOf } from "./common/reviews.ts";
+import { attempts, command, ENDLESS, edit, read, say, write } from "./common/steps.ts";
+import { callersAnswers, isListed, permissionsOf } from "./common/task-answers.ts";
 import {
   diskNotesOf,
   hasMarkers,
@@ -20,7 +20,7 @@ import {
   type TaskTurn,
   taskCallsOf,
   turnOf,
-} from "./shared/task-calls.ts";
+} from "./common/task-calls.ts";
 
 // The commands are git's, which every machine that runs a task has.
 const SETUP = "git config --file setup.txt setup.done true";

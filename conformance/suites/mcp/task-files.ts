@@ -4,9 +4,9 @@ import type { Tree } from "../../harness/drivers/repository.ts";
 import { holds, mentions, same, type Verdict } from "../../model/check.ts";
 import { type Damage, edit, rewrite, TO_CLIENT } from "../../model/defect.ts";
 import type { Json, Transcript } from "../../model/transcript.ts";
-import { defineFeature } from "../shared/feature.ts";
-import { atEndOf, inState, inTree, onCall, succeed } from "./shared/damages.ts";
-import { isFailure, SERVER_CONTRACT, textOf } from "./shared/reviews.ts";
+import { defineFeature } from "../common/feature.ts";
+import { atEndOf, inState, inTree, onCall, succeed } from "./common/damages.ts";
+import { isFailure, SERVER_CONTRACT, textOf } from "./common/reviews.ts";
 import {
   diskNotesOf,
   hasMarkers,
@@ -18,8 +18,8 @@ import {
   type TaskCall,
   taskCallsOf,
   withoutGit,
-} from "./shared/task-calls.ts";
-import { LAST_LINE } from "./shared/task-scenarios.ts";
+} from "./common/task-calls.ts";
+import { LAST_LINE } from "./common/task-scenarios.ts";
 
 /** About 25,000 tokens, which is where Claude Code cuts a result. */
 const MAX_RESULT_LENGTH = 75_000;

@@ -4,12 +4,12 @@ import { holds, mentions, same, type Verdict } from "../../model/check.ts";
 import { drop, rewrite, TO_CLIENT, TO_ZCODE } from "../../model/defect.ts";
 import { exchanges, sent } from "../../model/query.ts";
 import type { Json, Transcript } from "../../model/transcript.ts";
-import { defineFeature } from "../shared/feature.ts";
-import { inState, inTree } from "./shared/damages.ts";
-import { SERVER_CONTRACT } from "./shared/reviews.ts";
-import { callersAnswers, formsOf, isListed, type Permission, permissionsOf } from "./shared/task-answers.ts";
-import { ifTasks, ofTurns, TASK_SCENARIOS, type TaskTurn } from "./shared/task-calls.ts";
-import { ANSWER, COMMANDS } from "./shared/task-scenarios.ts";
+import { defineFeature } from "../common/feature.ts";
+import { inState, inTree } from "./common/damages.ts";
+import { SERVER_CONTRACT } from "./common/reviews.ts";
+import { callersAnswers, formsOf, isListed, type Permission, permissionsOf } from "./common/task-answers.ts";
+import { ifTasks, ofTurns, TASK_SCENARIOS, type TaskTurn } from "./common/task-calls.ts";
+import { ANSWER, COMMANDS } from "./common/task-scenarios.ts";
 
 /** The turns in which the model asks to run two commands and to write outside, and asks a question. */
 const ASKING = ["[first]", "[2025-11-25]", "[2026-07-28]"];

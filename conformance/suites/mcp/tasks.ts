@@ -4,9 +4,9 @@ import { holds, type Judge, mentions, same, unsupported, type Verdict } from "..
 import { drop, repeat, rewrite, TO_CLIENT, TO_ZCODE } from "../../model/defect.ts";
 import { sent } from "../../model/query.ts";
 import type { Frame, Json, Transcript } from "../../model/transcript.ts";
-import { defineFeature } from "../shared/feature.ts";
-import { atEndOf, inState, onCall, succeed } from "./shared/damages.ts";
-import { isFailure, listedTool, reviewsOf, SERVER_CONTRACT, textOf } from "./shared/reviews.ts";
+import { defineFeature } from "../common/feature.ts";
+import { atEndOf, inState, onCall, succeed } from "./common/damages.ts";
+import { isFailure, listedTool, reviewsOf, SERVER_CONTRACT, textOf } from "./common/reviews.ts";
 import {
   ifTasks,
   isIdle,
@@ -17,7 +17,7 @@ import {
   type TaskTurn,
   taskCallsOf,
   turnOf,
-} from "./shared/task-calls.ts";
+} from "./common/task-calls.ts";
 
 const STATE_KEYS = ["taskId", "status", "text", "activity", "refused"];
 const STATUS = /^(running|waiting|completed|failed|cancelled|interrupted)$/;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ALLOW, launchAcp } from "../../harness/drivers/acp.ts";
 import { sent } from "../../model/query.ts";
-import { answering, read, say, write } from "../acp/shared/steps.ts";
+import { answering, read, say, write } from "../acp/common/steps.ts";
 import { playInProcess } from "./in-process.test-support.ts";
 
 const FILES = { "README.md": "top\n", "sub/README.md": "nested\n" };

@@ -1,6 +1,6 @@
 // A command is the same command, whatever the editor attaches to it or wraps it in.
 import { describe, expect, test } from "vitest";
-import { say, write } from "../acp/shared/steps.ts";
+import { say, write } from "../acp/common/steps.ts";
 import { play } from "./going-back.test-support.ts";
 
 const text = (words) => ({ type: "text", text: words });

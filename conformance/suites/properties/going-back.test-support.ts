@@ -6,7 +6,7 @@ import { type AcpClient, ALLOW, launchAcp } from "../../harness/drivers/acp.ts";
 import { readTree, type Tree } from "../../harness/drivers/repository.ts";
 import type { Stage } from "../../harness/drivers/stage.ts";
 import type { Json, Transcript } from "../../model/transcript.ts";
-import { answering } from "../acp/shared/steps.ts";
+import { answering } from "../acp/common/steps.ts";
 import { playInProcess, type Setting } from "./in-process.test-support.ts";
 
 /** What came of one prompt. */

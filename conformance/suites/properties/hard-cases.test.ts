@@ -2,9 +2,9 @@
 import { expect, test } from "vitest";
 import { launchAcp } from "../../harness/drivers/acp.ts";
 import { exchanges, sent } from "../../model/query.ts";
+import { answering, delay, say, shown, write } from "../acp/common/steps.ts";
+import { noticeOf, textOf, updateOf } from "../acp/common/turns.ts";
 import { editorCase } from "../acp/generated/editor.ts";
-import { answering, delay, say, shown, write } from "../acp/shared/steps.ts";
-import { noticeOf, textOf, updateOf } from "../acp/shared/turns.ts";
 import { playInProcess } from "./in-process.test-support.ts";
 
 const A = ["prompt", 0, "Turn A."];

@@ -2,8 +2,8 @@
 import { expect, test } from "vitest";
 import { launchAcp } from "../../harness/drivers/acp.ts";
 import { sent } from "../../model/query.ts";
-import { answering, say } from "../acp/shared/steps.ts";
-import { textOf } from "../acp/shared/turns.ts";
+import { answering, say } from "../acp/common/steps.ts";
+import { textOf } from "../acp/common/turns.ts";
 import { playInProcess } from "./in-process.test-support.ts";
 
 const OUTPUT = "x".repeat(40_000);

@@ -2,10 +2,10 @@
 import { expect, test } from "vitest";
 import { ALLOW, launchAcp } from "../../harness/drivers/acp.ts";
 import { sent } from "../../model/query.ts";
-import { chatOf, heardFrames } from "../acp/shared/screen.ts";
-import { answeringNewest, delay, say, shown, write } from "../acp/shared/steps.ts";
-import { callsIn } from "../acp/shared/tool-calls.ts";
-import { readTurns } from "../acp/shared/turns.ts";
+import { chatOf, heardFrames } from "../acp/common/screen.ts";
+import { answeringNewest, delay, say, shown, write } from "../acp/common/steps.ts";
+import { callsIn } from "../acp/common/tool-calls.ts";
+import { readTurns } from "../acp/common/turns.ts";
 import { playInProcess } from "./in-process.test-support.ts";
 
 const delegate = (description, ms) => [

@@ -2,8 +2,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { BUILDS } from "../../../fake-zcode/index.ts";
+import { REAL_CLIENTS } from "../acp/common/client-scenarios.ts";
 import { editorCases, interleavings } from "../acp/generated/interleavings.ts";
-import { REAL_CLIENTS } from "../acp/shared/client-scenarios.ts";
 import { ANY_CALLS, hostCases } from "../mcp/generated/any-calls.ts";
 import { failuresInProcess } from "./in-process.test-support.ts";
 

@@ -1,10 +1,10 @@
 // Faults that the properties found in the bridges, each as the smallest run that showed it.
 import { expect, test } from "vitest";
+import { answering, read, say, write } from "../acp/common/steps.ts";
+import { readTurns, textOf, updateOf } from "../acp/common/turns.ts";
 import { editorCase } from "../acp/generated/editor.ts";
-import { answering, read, say, write } from "../acp/shared/steps.ts";
-import { readTurns, textOf, updateOf } from "../acp/shared/turns.ts";
+import { REFUSALS } from "../mcp/common/steps.ts";
 import { hostCase } from "../mcp/generated/host.ts";
-import { REFUSALS } from "../mcp/shared/steps.ts";
 import { failuresInProcess, playInProcess } from "./in-process.test-support.ts";
 
 const fault = (name) => ({ type: "fault", fault: name });

@@ -8,7 +8,7 @@ import { BUILDS } from "../../../fake-zcode/index.ts";
 import { type AcpClient, launchAcp } from "../../harness/drivers/acp.ts";
 import type { Stage } from "../../harness/drivers/stage.ts";
 import type { Json, Transcript } from "../../model/transcript.ts";
-import { answering, say } from "../acp/shared/steps.ts";
+import { answering, say } from "../acp/common/steps.ts";
 import { playInProcess } from "./in-process.test-support.ts";
 
 /** Someone with one conversation in an editor. */

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { ALLOW, REJECT } from "../../harness/drivers/acp.ts";
-import { delay, read, say, write } from "../acp/shared/steps.ts";
+import { delay, read, say, write } from "../acp/common/steps.ts";
 import { play } from "./going-back.test-support.ts";
 
 const text = (words) => ({ type: "text", text: words });

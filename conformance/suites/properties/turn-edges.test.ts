@@ -3,8 +3,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { launchAcp } from "../../harness/drivers/acp.ts";
 import { sent } from "../../model/query.ts";
-import { answering, delay, NOTES, read, say, shown } from "../acp/shared/steps.ts";
-import { textOf } from "../acp/shared/turns.ts";
+import { answering, delay, NOTES, read, say, shown } from "../acp/common/steps.ts";
+import { textOf } from "../acp/common/turns.ts";
 import { playInProcess } from "./in-process.test-support.ts";
 
 const fault = (name) => ({ type: "fault", fault: name });

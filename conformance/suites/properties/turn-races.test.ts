@@ -4,9 +4,9 @@ import { describe, expect, test } from "vitest";
 import { launchAcp } from "../../harness/drivers/acp.ts";
 import { readTree } from "../../harness/drivers/repository.ts";
 import { sent } from "../../model/query.ts";
-import { answering, delay, say, shown, write } from "../acp/shared/steps.ts";
-import { textOf } from "../acp/shared/turns.ts";
-import { REFUSALS } from "../mcp/shared/steps.ts";
+import { answering, delay, say, shown, write } from "../acp/common/steps.ts";
+import { textOf } from "../acp/common/turns.ts";
+import { REFUSALS } from "../mcp/common/steps.ts";
 import { playInProcess } from "./in-process.test-support.ts";
 
 const fault = (name) => ({ type: "fault", fault: name });

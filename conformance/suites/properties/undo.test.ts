@@ -1,7 +1,7 @@
 // Nothing that puts files back loses the user's work, or takes back another turn than the user means.
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { delay, read, say, write } from "../acp/shared/steps.ts";
+import { delay, read, say, write } from "../acp/common/steps.ts";
 import { play } from "./going-back.test-support.ts";
 
 const tool = (name, input) => ({ type: "tool", name, input });

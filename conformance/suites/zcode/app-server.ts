@@ -4,10 +4,10 @@ import { fail, holds, pass, same, type Verdict } from "../../model/check.ts";
 import { drop, edit, FROM_ZCODE, repeat, rewrite } from "../../model/defect.ts";
 import { isReply, sent } from "../../model/query.ts";
 import type { Json, Transcript } from "../../model/transcript.ts";
-import { quitsUnasked, STAYS_UP, ZCODE_PROTOCOL } from "../shared/bridge-checks.ts";
-import { defineFeature } from "../shared/feature.ts";
-import { NO_SUCH_METHOD, NO_SUCH_SESSION, PROMPT } from "./shared/turns.ts";
-import { calls, errorCode, METHOD_NOT_FOUND, probes, turnOf } from "./shared/views.ts";
+import { quitsUnasked, STAYS_UP, ZCODE_PROTOCOL } from "../common/bridge-checks.ts";
+import { defineFeature } from "../common/feature.ts";
+import { NO_SUCH_METHOD, NO_SUCH_SESSION, PROMPT } from "./common/turns.ts";
+import { calls, errorCode, METHOD_NOT_FOUND, probes, turnOf } from "./common/views.ts";
 
 const SHAPES = ["id method", "method", "id result", "error id"];
 

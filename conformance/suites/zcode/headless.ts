@@ -5,11 +5,11 @@ import type { Scenario } from "../../harness/scenario.ts";
 import { type Judge, mentions, same, unsupported, type Verdict } from "../../model/check.ts";
 import { drop, edit, FROM_ZCODE } from "../../model/defect.ts";
 import type { Json, Transcript } from "../../model/transcript.ts";
-import { ZCODE_PROTOCOL } from "../shared/bridge-checks.ts";
-import { defineFeature } from "../shared/feature.ts";
-import { writes } from "./shared/damages.ts";
-import { CARRIED_ON, fileOf, GREETING, PROMPT, QUOTA_CODE, turns, USAGE } from "./shared/turns.ts";
-import { calls, deltas, said } from "./shared/views.ts";
+import { ZCODE_PROTOCOL } from "../common/bridge-checks.ts";
+import { defineFeature } from "../common/feature.ts";
+import { writes } from "./common/damages.ts";
+import { CARRIED_ON, fileOf, GREETING, PROMPT, QUOTA_CODE, turns, USAGE } from "./common/turns.ts";
+import { calls, deltas, said } from "./common/views.ts";
 
 /** The launches, in their order. */
 const RUN = { json: 0, stream: 1, failure: 2 };

@@ -2,13 +2,13 @@
 
 import type { Suite } from "../../harness/scenario.ts";
 import { APP_SERVER } from "./app-server.ts";
+import { sessions } from "./common/sessions.ts";
+import { turns } from "./common/turns.ts";
 import { HEADLESS } from "./headless.ts";
 import { LONG_TURNS } from "./long-turns.ts";
 import { METHODS } from "./methods.ts";
 import { BRIDGE_NEEDS } from "./needs.ts";
 import { PERMISSIONS } from "./permissions.ts";
-import { sessions } from "./shared/sessions.ts";
-import { turns } from "./shared/turns.ts";
 import { TURNS } from "./turns.ts";
 import { V4 } from "./v4.ts";
 

@@ -9,14 +9,14 @@ import type { Scenario } from "../../harness/scenario.ts";
 import { holds, mentions, same, unsupported } from "../../model/check.ts";
 import { FROM_ZCODE, rewrite } from "../../model/defect.ts";
 import type { Json, Message } from "../../model/transcript.ts";
-import { unlessSilent } from "../acp/shared/steps.ts";
-import { ZCODE_PROTOCOL } from "../shared/bridge-checks.ts";
-import { type CheckDefinition, defineFeature } from "../shared/feature.ts";
-import { writes } from "./shared/damages.ts";
-import { probeNeededParams } from "./shared/needs.ts";
-import { MCP_SERVER, sessions } from "./shared/sessions.ts";
-import { CARRIED_ON, fileOf, NOTES } from "./shared/turns.ts";
-import { errorCode, onCall, onTask, payloads, realCalls, said, turnOf } from "./shared/views.ts";
+import { unlessSilent } from "../acp/common/steps.ts";
+import { ZCODE_PROTOCOL } from "../common/bridge-checks.ts";
+import { type CheckDefinition, defineFeature } from "../common/feature.ts";
+import { writes } from "./common/damages.ts";
+import { probeNeededParams } from "./common/needs.ts";
+import { MCP_SERVER, sessions } from "./common/sessions.ts";
+import { CARRIED_ON, fileOf, NOTES } from "./common/turns.ts";
+import { errorCode, onCall, onTask, payloads, realCalls, said, turnOf } from "./common/views.ts";
 
 const WORK = {
   troubled: "Get through the trouble",

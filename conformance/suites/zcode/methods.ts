@@ -3,11 +3,11 @@
 import { holds, mentions, pass, same } from "../../model/check.ts";
 import type { Damage, Defect } from "../../model/defect.ts";
 import type { Message } from "../../model/transcript.ts";
-import { ZCODE_PROTOCOL } from "../shared/bridge-checks.ts";
-import { type CheckDefinition, defineFeature } from "../shared/feature.ts";
-import { renames } from "./shared/damages.ts";
-import { GENERATED, MCP_SERVER, PICTURE, SKILL, TASK } from "./shared/sessions.ts";
-import { onCall, onTask, partsOf, realCalls, said } from "./shared/views.ts";
+import { ZCODE_PROTOCOL } from "../common/bridge-checks.ts";
+import { type CheckDefinition, defineFeature } from "../common/feature.ts";
+import { renames } from "./common/damages.ts";
+import { GENERATED, MCP_SERVER, PICTURE, SKILL, TASK } from "./common/sessions.ts";
+import { onCall, onTask, partsOf, realCalls, said } from "./common/views.ts";
 
 function answers(method: string, change: (reply: Message) => unknown): Damage {
   return (transcript) => {

@@ -6,11 +6,11 @@ import { type Defect, FROM_ZCODE, rewrite } from "../../model/defect.ts";
 import { partId } from "../../model/parts.ts";
 import { fieldsSent, refusedKeys } from "../../model/protocol.ts";
 import type { Transcript } from "../../model/transcript.ts";
-import { ZCODE_PROTOCOL } from "../shared/bridge-checks.ts";
-import { type CheckDefinition, defineFeature } from "../shared/feature.ts";
-import { renames } from "./shared/damages.ts";
-import { NEEDS, pairsOf, probeOf } from "./shared/needs.ts";
-import { calls, errorCode, METHOD_NOT_FOUND } from "./shared/views.ts";
+import { ZCODE_PROTOCOL } from "../common/bridge-checks.ts";
+import { type CheckDefinition, defineFeature } from "../common/feature.ts";
+import { renames } from "./common/damages.ts";
+import { NEEDS, pairsOf, probeOf } from "./common/needs.ts";
+import { calls, errorCode, METHOD_NOT_FOUND } from "./common/views.ts";
 
 function takesParams(transcript: Transcript): Verdict {
   const made = calls(transcript);

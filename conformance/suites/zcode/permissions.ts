@@ -3,12 +3,12 @@
 import { fail, holds, mentions, pass, same, unsupported, type Verdict } from "../../model/check.ts";
 import { type Defect, drop, FROM_ZCODE } from "../../model/defect.ts";
 import type { Frame } from "../../model/transcript.ts";
-import { ZCODE_PROTOCOL } from "../shared/bridge-checks.ts";
-import { type CheckDefinition, defineFeature } from "../shared/feature.ts";
-import { writes } from "./shared/damages.ts";
-import { EDITED, TASK } from "./shared/sessions.ts";
-import { fileOf, NOTES } from "./shared/turns.ts";
-import { errorCode, onTask, ranUnasked, realCalls } from "./shared/views.ts";
+import { ZCODE_PROTOCOL } from "../common/bridge-checks.ts";
+import { type CheckDefinition, defineFeature } from "../common/feature.ts";
+import { writes } from "./common/damages.ts";
+import { EDITED, TASK } from "./common/sessions.ts";
+import { fileOf, NOTES } from "./common/turns.ts";
+import { errorCode, onTask, ranUnasked, realCalls } from "./common/views.ts";
 
 const askedAbout = (asks: Frame[]): string[] => asks.map(({ message }) => message.params?.toolName);
 

@@ -3,9 +3,9 @@
 import { holds, type Judge, mentions, same, unsupported, type Verdict } from "../../model/check.ts";
 import { type Damage, drop, edit, FROM_ZCODE, repeat, rewrite } from "../../model/defect.ts";
 import type { Json, Transcript } from "../../model/transcript.ts";
-import { ZCODE_PROTOCOL } from "../shared/bridge-checks.ts";
-import { defineFeature } from "../shared/feature.ts";
-import { writes } from "./shared/damages.ts";
+import { ZCODE_PROTOCOL } from "../common/bridge-checks.ts";
+import { defineFeature } from "../common/feature.ts";
+import { writes } from "./common/damages.ts";
 import {
   CARRIED_ON,
   CHOICE,
@@ -18,7 +18,7 @@ import {
   STEERED,
   THOUGHT,
   USAGE,
-} from "./shared/turns.ts";
+} from "./common/turns.ts";
 import {
   carriedOn,
   deltas,
@@ -30,7 +30,7 @@ import {
   said,
   type Turn,
   turnOf,
-} from "./shared/views.ts";
+} from "./common/views.ts";
 
 export const STOP_IGNORED = "`session/stop` has no effect";
 export const NO_PROMPT_LOCK = "a prompt sent during a turn steers it, and is not refused";

@@ -11,10 +11,10 @@ import { edit, FROM_ZCODE, framesWith, rewrite } from "../../model/defect.ts";
 import { isRejected } from "../../model/protocol.ts";
 import { sent } from "../../model/query.ts";
 import type { Frame, Json, Transcript } from "../../model/transcript.ts";
-import { ZCODE_PROTOCOL } from "../shared/bridge-checks.ts";
-import { defineFeature } from "../shared/feature.ts";
-import { otherModel } from "./shared/sessions.ts";
-import { calls, errorCode, METHOD_NOT_FOUND, said } from "./shared/views.ts";
+import { ZCODE_PROTOCOL } from "../common/bridge-checks.ts";
+import { defineFeature } from "../common/feature.ts";
+import { otherModel } from "./common/sessions.ts";
+import { calls, errorCode, METHOD_NOT_FOUND, said } from "./common/views.ts";
 
 const TEXT = {
   first: "Write the draft",

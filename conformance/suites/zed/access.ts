@@ -8,11 +8,11 @@ import { PROVIDER_NAMES, PROVIDERS } from "../../harness/drivers/zed/providers.t
 import { holds, type Judge, mentions, same, type Verdict } from "../../model/check.ts";
 import { rewrite, TO_CLIENT } from "../../model/defect.ts";
 import type { Json, Transcript } from "../../model/transcript.ts";
-import { defineFeature } from "../shared/feature.ts";
-import { type Call, calls, GATEWAY_CONTRACT, json, ZED_CLOUD } from "./shared/calls.ts";
-import { answers, rewritesBodies } from "./shared/damages.ts";
-import { ACCOUNT, MODELS, parses } from "./shared/parser.ts";
-import { HELLO, play } from "./shared/play.ts";
+import { defineFeature } from "../common/feature.ts";
+import { type Call, calls, GATEWAY_CONTRACT, json, ZED_CLOUD } from "./common/calls.ts";
+import { answers, rewritesBodies } from "./common/damages.ts";
+import { ACCOUNT, MODELS, parses } from "./common/parser.ts";
+import { HELLO, play } from "./common/play.ts";
 
 function savedFiles(home: string): object[] {
   return readdirSync(home, { recursive: true, encoding: "utf8" })

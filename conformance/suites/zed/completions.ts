@@ -15,11 +15,11 @@ import type { Suite } from "../../harness/scenario.ts";
 import { holds, type Judge, mentions, same, type Verdict } from "../../model/check.ts";
 import { repeat, rewrite, TO_CLIENT } from "../../model/defect.ts";
 import type { Json } from "../../model/transcript.ts";
-import { defineFeature } from "../shared/feature.ts";
-import { type Call, calls, GATEWAY_CONTRACT, json, ZED_CLOUD } from "./shared/calls.ts";
-import { answers, rewritesBodies } from "./shared/damages.ts";
-import { linesOf, parses, READERS } from "./shared/parser.ts";
-import { HELLO, play } from "./shared/play.ts";
+import { defineFeature } from "../common/feature.ts";
+import { type Call, calls, GATEWAY_CONTRACT, json, ZED_CLOUD } from "./common/calls.ts";
+import { answers, rewritesBodies } from "./common/damages.ts";
+import { linesOf, parses, READERS } from "./common/parser.ts";
+import { HELLO, play } from "./common/play.ts";
 
 const ONE_OF_EACH_FORMAT = ["anthropic", "openai", "google", "xai"] as const;
 const BAD_ENDINGS = ["cut", "damaged", "reset", "overloaded"] as const;

@@ -1,9 +1,9 @@
 // The two invariants of a bridge that also hold for the gateway. The others are about JSON-RPC and ZCode.
 
 import { COMPLAINT, keyOf } from "../../harness/drivers/zed/providers.ts";
-import { BRIDGE_CONTRACT, FINISHES, hangs, KEEPS_SECRETS } from "../shared/bridge-checks.ts";
-import { defineFeature } from "../shared/feature.ts";
-import { rewritesBodies } from "./shared/damages.ts";
+import { BRIDGE_CONTRACT, FINISHES, hangs, KEEPS_SECRETS } from "../common/bridge-checks.ts";
+import { defineFeature } from "../common/feature.ts";
+import { rewritesBodies } from "./common/damages.ts";
 
 export const INVARIANTS = defineFeature({
   defaults: { feature: "Zed gateway", profile: "spec", source: BRIDGE_CONTRACT },

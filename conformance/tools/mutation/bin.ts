@@ -4,7 +4,7 @@ import { availableParallelism } from "node:os";
 import { join, resolve } from "node:path";
 import { isDeepStrictEqual, parseArgs } from "node:util";
 import pLimit from "p-limit";
-import { NEEDS } from "../../suites/zcode/shared/needs.ts";
+import { NEEDS } from "../../suites/zcode/common/needs.ts";
 import { PARTS, type Row, tryMutations, watchBridges, writeBaseline } from "./gate.ts";
 import { whyHarmless } from "./harmless.ts";
 import { NEEDS_FILE, needsOf } from "./needs.ts";

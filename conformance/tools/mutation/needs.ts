@@ -5,14 +5,14 @@ import { fieldsSent } from "../../model/protocol.ts";
 import { playDirectly } from "../../probe/fingerprint.ts";
 import { installedFake } from "../../probe/real.ts";
 import { groupBy } from "../../report/results.ts";
+import type { Needs, Paths } from "../../suites/zcode/common/needs.ts";
 import { headless } from "../../suites/zcode/headless.ts";
 import { ZCODE_SUITE } from "../../suites/zcode/index.ts";
-import type { Needs, Paths } from "../../suites/zcode/shared/needs.ts";
 import { whyHarmless } from "./harmless.ts";
 import { BASE, type Mutation, nameOf } from "./table.ts";
 
 export const NEEDS_FILE: string = fileURLToPath(
-  new URL("../../suites/zcode/shared/needs.json", import.meta.url),
+  new URL("../../suites/zcode/common/needs.json", import.meta.url),
 );
 
 function pathsOf(rows: Mutation[]): Paths {

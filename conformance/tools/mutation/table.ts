@@ -10,7 +10,7 @@ import {
   V4_COMMAND,
 } from "../../../fake-zcode/index.ts";
 import type { Use } from "../../model/protocol.ts";
-import { REFUSED_CALLS } from "../../suites/zcode/shared/sessions.ts";
+import { REFUSED_CALLS } from "../../suites/zcode/common/sessions.ts";
 
 /** The build that every row changes. */
 export const BASE: Build = resolveBuild("0.18.0");

@@ -1,7 +1,7 @@
 // What a user does in one generated run, as plain data, and the script with which the model answers.
 import { crc32, deflateSync } from "node:zlib";
 import type { Script, Step } from "../../../../fake-zcode/index.ts";
-import { answering, say } from "../shared/steps.ts";
+import { answering, say } from "../common/steps.ts";
 
 /** The user's answer if ZCode asks about a call. `always` also allows the same call from then on. */
 export type Answer = "allow" | "always" | "deny" | "stop";

@@ -1,8 +1,8 @@
 // What the client must be told: what really happened at the model and on the disk.
 import { isDeepStrictEqual } from "node:util";
 import type { Frame, Json } from "../../../model/transcript.ts";
-import { callsIn } from "../shared/tool-calls.ts";
-import { textOf, updateOf } from "../shared/turns.ts";
+import { callsIn } from "../common/tool-calls.ts";
+import { textOf, updateOf } from "../common/turns.ts";
 import { type Difference, type Invariant, unless } from "./invariant.ts";
 import { resultsOf, settingsIn, type ToolResult, type Turn } from "./reference.ts";
 

@@ -8,7 +8,7 @@ import {
   textOfBlocks,
 } from "../../../../fake-zcode/index.ts";
 import { PLANTED_KEY, SECOND_PROVIDER } from "../../../harness/targets/providers.ts";
-import { spoken } from "../shared/scripted.ts";
+import { spoken } from "../common/scripted.ts";
 import { imageOf, type OtherCall } from "./actions.ts";
 import { type Difference, type Invariant, unless } from "./invariant.ts";
 import { type Expectation, isCompaction, resultsOf, type ToolResult, type Turn } from "./reference.ts";

@@ -1,7 +1,7 @@
 // The reference model: what must be true at ZCode's edges after each action. It is pure, and knows no protocol.
 import { type ModelCall, textOfBlocks } from "../../../../fake-zcode/index.ts";
 import type { Tree } from "../../../harness/drivers/repository.ts";
-import { optionOf } from "../shared/steps.ts";
+import { optionOf } from "../common/steps.ts";
 import { isPrompt, type OtherCall, type Prompt, type ToolUse } from "./actions.ts";
 import type { Observation } from "./user.ts";
 

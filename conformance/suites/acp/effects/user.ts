@@ -6,7 +6,7 @@ import { type AcpClient, ALLOW, launchAcp, REJECT, type Reply } from "../../../h
 import { readTree, type Tree, writeFiles } from "../../../harness/drivers/repository.ts";
 import type { Stage } from "../../../harness/drivers/stage.ts";
 import type { Json } from "../../../model/transcript.ts";
-import { optionOf, shown, valuesOf } from "../shared/steps.ts";
+import { optionOf, shown, valuesOf } from "../common/steps.ts";
 import { type Action, delegationOf, imageOf, type Plan, type Prompt, type Response } from "./actions.ts";
 
 /** One action that was taken, and what came of it. The transcript's note `observations` lists them. */

@@ -2,7 +2,7 @@
 import fc from "fast-check";
 import type { Step } from "../../../../fake-zcode/index.ts";
 import type { Property } from "../../../harness/scenario.ts";
-import { answering, read, say } from "../shared/steps.ts";
+import { answering, read, say } from "../common/steps.ts";
 import { type Action, editorCase } from "./editor.ts";
 import { chunkings, piece, speech } from "./scripts.ts";
 

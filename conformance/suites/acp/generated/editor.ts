@@ -6,8 +6,8 @@ import type { ClientName } from "../../../harness/drivers/acp-profiles.ts";
 import type { Stage } from "../../../harness/drivers/stage.ts";
 import type { Case } from "../../../harness/scenario.ts";
 import type { Json } from "../../../model/transcript.ts";
-import { NOTES, optionOf } from "../shared/steps.ts";
-import { ALL_UPDATES } from "../shared/work.ts";
+import { NOTES, optionOf } from "../common/steps.ts";
+import { ALL_UPDATES } from "../common/work.ts";
 import { steer } from "../steering.ts";
 import { type EDIT_TIMES, tryUndo } from "../undo.ts";
 

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import type { Step } from "../../../../fake-zcode/index.ts";
 import type { ClientName } from "../../../harness/drivers/acp-profiles.ts";
 import type { Case, Property } from "../../../harness/scenario.ts";
-import { answeringNewest, say } from "../shared/steps.ts";
+import { answeringNewest, say } from "../common/steps.ts";
 import { EDIT_TIMES } from "../undo.ts";
 import { type Action, ANSWERS, editorCase } from "./editor.ts";
 import { ENDLESS, HANG, processFaults, type Turn, turns, waits } from "./scripts.ts";

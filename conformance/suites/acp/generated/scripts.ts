@@ -2,7 +2,7 @@
 import fc from "fast-check";
 import type { FaultStep, ProcessFaults, Step } from "../../../../fake-zcode/index.ts";
 import { PLANTED_KEY } from "../../../harness/targets/fake.ts";
-import { delay, read, say, write } from "../shared/steps.ts";
+import { delay, read, say, write } from "../common/steps.ts";
 
 /** Mostly short waits, to provoke races. Some are long enough for a bridge's time-outs and ZCode's repeats. */
 export function waits(longestMs: number): fc.Arbitrary<number> {

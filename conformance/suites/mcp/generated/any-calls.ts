@@ -1,11 +1,11 @@
 // Random interleavings of reviews, jobs, cancels, polls and pings on two servers that share a lock.
-// `../shared/reviews.ts` computes the expected result of each review.
+// `../common/reviews.ts` computes the expected result of each review.
 import fc from "fast-check";
 import type { ScriptedTurn, Step } from "../../../../fake-zcode/index.ts";
 import { MAX_RETRIES, REVISIONS } from "../../../harness/drivers/mcp.ts";
 import type { Case, Property } from "../../../harness/scenario.ts";
 import { atTimes, processFaults, survivable, waits } from "../../acp/generated/scripts.ts";
-import { attempts, ENDLESS, REFUSALS, read, say } from "../shared/steps.ts";
+import { attempts, ENDLESS, REFUSALS, read, say } from "../common/steps.ts";
 import { FORMS, hostCase, type PlannedReview } from "./host.ts";
 
 const { rate, overload, quota, balance, key } = REFUSALS;

@@ -9,9 +9,9 @@ import type { Stage } from "../../../harness/drivers/stage.ts";
 import { Delegator } from "../../../harness/drivers/tasks.ts";
 import type { Case, Property } from "../../../harness/scenario.ts";
 import type { Json } from "../../../model/transcript.ts";
-import { command, ENDLESS, edit, REFUSALS, say, write } from "../shared/steps.ts";
-import { ALLOW_LIST } from "../shared/task-answers.ts";
-import { PROJECT_FILES } from "../shared/task-scenarios.ts";
+import { command, ENDLESS, edit, REFUSALS, say, write } from "../common/steps.ts";
+import { ALLOW_LIST } from "../common/task-answers.ts";
+import { PROJECT_FILES } from "../common/task-scenarios.ts";
 
 /** The fake runs commands only on Linux and macOS. */
 const RUNS_COMMANDS = process.platform !== "win32";
