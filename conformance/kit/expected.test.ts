@@ -47,7 +47,12 @@ test.each([
     1,
     "1 must check failed",
   ],
-  ["a failure in a new scenario", ["acp.finishes 0.16.1 fail acp.crash acp.text"], 1, "1. acp.text stopped"],
+  [
+    "a failure in a new scenario",
+    ["acp.finishes 0.16.1 fail acp.crash acp.text"],
+    1,
+    "1. acp.text and acp.crash stopped",
+  ],
   ["a listed check that passes", ["acp.finishes 0.16.1 pass"], 1, "1 listed check no longer failed"],
   [
     "one pass under a glob",
