@@ -396,11 +396,11 @@
     <testcase classname="0.14.5" name="zcode.method.create-untitled"><skipped message="unsupported: it takes no `titleGenerationEnabled`, or has no events"></skipped></testcase>
     <testcase classname="0.14.5" name="zcode.method.create-directories"><skipped message="unsupported: it takes no `additionalDirectories`"></skipped></testcase>
     <testcase classname="0.14.5" name="zcode.method.goal-objective"><skipped message="unsupported: it has no `session/goal`"></skipped></testcase>
-    <testcase classname="0.14.5" name="zcode.needs.params"><skipped message="unsupported: it lacks the param `mcpServers` of `mcp/list`, the param `mode` of `mcp/list` and 58 more"></skipped></testcase>
-    <testcase classname="0.14.5" name="zcode.needs.fields.turns"><skipped message="unsupported: it lacks the field `assistantMessageId` of `model.streaming`, the field `delta` of `model.streaming` and 71 more"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.needs.params"><skipped message="unsupported: it lacks the param `mcpServers` of `mcp/list`, the param `mode` of `mcp/list` and 61 more"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.needs.fields.turns"><skipped message="unsupported: it lacks the field `assistantMessageId` of `model.streaming`, the field `delta` of `model.streaming` and 74 more"></skipped></testcase>
     <testcase classname="0.14.5" name="zcode.needs.fields.sessions"><skipped message="unsupported: it lacks the field `statuses` of `mcp/list`, the field `toolName` of `permission.resolved` and 33 more"></skipped></testcase>
-    <testcase classname="0.14.5" name="zcode.needs.fields.long-turns"><skipped message="unsupported: it lacks the field `origin.agentId` of `interaction/requestPermission`, the field `origin.childSessionId` of `interaction/requestPermission` and 30 more"></skipped></testcase>
-    <testcase classname="0.14.5" name="zcode.needs.fields.v4"><skipped message="unsupported: it lacks the field `messages.info.metadata.inputIntent.planEnabled` of `snapshot`, the field `result.applied` of `v4/command` and 28 more"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.needs.fields.long-turns"><skipped message="unsupported: it lacks the field `origin.agentId` of `interaction/requestPermission`, the field `origin.childSessionId` of `interaction/requestPermission` and 39 more"></skipped></testcase>
+    <testcase classname="0.14.5" name="zcode.needs.fields.v4"><skipped message="unsupported: it lacks the field `messages.info.metadata.inputIntent.planEnabled` of `snapshot`, the field `result.applied` of `v4/command` and 32 more"></skipped></testcase>
     <testcase classname="0.14.5" name="zcode.v4.accepted"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
     <testcase classname="0.14.5" name="zcode.v4.frames"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
     <testcase classname="0.14.5" name="zcode.v4.rows-range"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
@@ -817,11 +817,11 @@
     <testcase classname="0.14.5+events" name="zcode.method.create-untitled"/>
     <testcase classname="0.14.5+events" name="zcode.method.create-directories"><skipped message="unsupported: it takes no `additionalDirectories`"></skipped></testcase>
     <testcase classname="0.14.5+events" name="zcode.method.goal-objective"><skipped message="unsupported: it has no `session/goal`"></skipped></testcase>
-    <testcase classname="0.14.5+events" name="zcode.needs.params"><skipped message="unsupported: it lacks the param `mcpServers` of `mcp/list`, the param `mode` of `mcp/list` and 55 more"></skipped></testcase>
-    <testcase classname="0.14.5+events" name="zcode.needs.fields.turns"><skipped message="unsupported: it lacks the field `eventSeq` of `session/subscribe`, the field `messages.info.error.data.attribution.providerErrorCode` of `snapshot` and 19 more"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.needs.params"><skipped message="unsupported: it lacks the param `mcpServers` of `mcp/list`, the param `mode` of `mcp/list` and 58 more"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.needs.fields.turns"><skipped message="unsupported: it lacks the field `eventSeq` of `session/subscribe`, the field `messages.info.error.data.attribution.providerErrorCode` of `snapshot` and 22 more"></skipped></testcase>
     <testcase classname="0.14.5+events" name="zcode.needs.fields.sessions"><skipped message="unsupported: it lacks the field `statuses` of `mcp/list`, the field `independentPlanState` of `runtime/capabilities` and 29 more"></skipped></testcase>
-    <testcase classname="0.14.5+events" name="zcode.needs.fields.long-turns"><skipped message="unsupported: it lacks the field `origin.agentId` of `interaction/requestPermission`, the field `origin.childSessionId` of `interaction/requestPermission` and 23 more"></skipped></testcase>
-    <testcase classname="0.14.5+events" name="zcode.needs.fields.v4"><skipped message="unsupported: it lacks the field `messages.info.metadata.inputIntent.planEnabled` of `snapshot`, the field `result.applied` of `v4/command` and 28 more"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.needs.fields.long-turns"><skipped message="unsupported: it lacks the field `origin.agentId` of `interaction/requestPermission`, the field `origin.childSessionId` of `interaction/requestPermission` and 32 more"></skipped></testcase>
+    <testcase classname="0.14.5+events" name="zcode.needs.fields.v4"><skipped message="unsupported: it lacks the field `messages.info.metadata.inputIntent.planEnabled` of `snapshot`, the field `result.applied` of `v4/command` and 32 more"></skipped></testcase>
     <testcase classname="0.14.5+events" name="zcode.v4.accepted"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
     <testcase classname="0.14.5+events" name="zcode.v4.frames"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
     <testcase classname="0.14.5+events" name="zcode.v4.rows-range"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
@@ -1238,11 +1238,11 @@
     <testcase classname="0.14.8" name="zcode.method.create-untitled"/>
     <testcase classname="0.14.8" name="zcode.method.create-directories"><skipped message="unsupported: it takes no `additionalDirectories`"></skipped></testcase>
     <testcase classname="0.14.8" name="zcode.method.goal-objective"/>
-    <testcase classname="0.14.8" name="zcode.needs.params"><skipped message="unsupported: it lacks the param `mcpServers` of `mcp/list`, the param `mode` of `mcp/list` and 45 more"></skipped></testcase>
-    <testcase classname="0.14.8" name="zcode.needs.fields.turns"><skipped message="unsupported: it lacks the field `messages.info.error.data.attribution.providerErrorCode` of `snapshot`, the field `messages.info.error.data.attribution.reason` of `snapshot` and 17 more"></skipped></testcase>
+    <testcase classname="0.14.8" name="zcode.needs.params"><skipped message="unsupported: it lacks the param `mcpServers` of `mcp/list`, the param `mode` of `mcp/list` and 48 more"></skipped></testcase>
+    <testcase classname="0.14.8" name="zcode.needs.fields.turns"><skipped message="unsupported: it lacks the field `messages.info.error.data.attribution.providerErrorCode` of `snapshot`, the field `messages.info.error.data.attribution.reason` of `snapshot` and 19 more"></skipped></testcase>
     <testcase classname="0.14.8" name="zcode.needs.fields.sessions"><skipped message="unsupported: it lacks the field `statuses` of `mcp/list`, the field `independentPlanState` of `runtime/capabilities` and 18 more"></skipped></testcase>
-    <testcase classname="0.14.8" name="zcode.needs.fields.long-turns"><skipped message="unsupported: it lacks the field `result.perf.detail.command.exitCode` of `tool.updated`, the field `result.perf.detail.command.timedOut` of `tool.updated` and the field `originMeta.workId` of `turn.started`"></skipped></testcase>
-    <testcase classname="0.14.8" name="zcode.needs.fields.v4"><skipped message="unsupported: it lacks the field `messages.info.metadata.inputIntent.planEnabled` of `snapshot`, the field `result.applied` of `v4/command` and 28 more"></skipped></testcase>
+    <testcase classname="0.14.8" name="zcode.needs.fields.long-turns"><skipped message="unsupported: it lacks the field `ended.items.status` of `session/subagents`, the field `ended.items.toolCallId` of `session/subagents` and 3 more"></skipped></testcase>
+    <testcase classname="0.14.8" name="zcode.needs.fields.v4"><skipped message="unsupported: it lacks the field `messages.info.metadata.inputIntent.planEnabled` of `snapshot`, the field `result.applied` of `v4/command` and 32 more"></skipped></testcase>
     <testcase classname="0.14.8" name="zcode.v4.accepted"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
     <testcase classname="0.14.8" name="zcode.v4.frames"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
     <testcase classname="0.14.8" name="zcode.v4.rows-range"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
@@ -1659,11 +1659,11 @@
     <testcase classname="0.15.0" name="zcode.method.create-untitled"/>
     <testcase classname="0.15.0" name="zcode.method.create-directories"><skipped message="unsupported: it takes no `additionalDirectories`"></skipped></testcase>
     <testcase classname="0.15.0" name="zcode.method.goal-objective"/>
-    <testcase classname="0.15.0" name="zcode.needs.params"><skipped message="unsupported: it lacks the param `additionalDirectories` of `session/create`, the param `toolAllowlist` of `session/create` and 35 more"></skipped></testcase>
-    <testcase classname="0.15.0" name="zcode.needs.fields.turns"><skipped message="unsupported: it lacks the field `messages.info.error.data.attribution.providerErrorCode` of `snapshot`, the field `messages.info.error.data.attribution.reason` of `snapshot` and 17 more"></skipped></testcase>
+    <testcase classname="0.15.0" name="zcode.needs.params"><skipped message="unsupported: it lacks the param `additionalDirectories` of `session/create`, the param `toolAllowlist` of `session/create` and 38 more"></skipped></testcase>
+    <testcase classname="0.15.0" name="zcode.needs.fields.turns"><skipped message="unsupported: it lacks the field `messages.info.error.data.attribution.providerErrorCode` of `snapshot`, the field `messages.info.error.data.attribution.reason` of `snapshot` and 19 more"></skipped></testcase>
     <testcase classname="0.15.0" name="zcode.needs.fields.sessions"><skipped message="unsupported: it lacks the field `independentPlanState` of `runtime/capabilities`, the field `planEnabled` of `session.updated` and 17 more"></skipped></testcase>
-    <testcase classname="0.15.0" name="zcode.needs.fields.long-turns"><skipped message="unsupported: it lacks the field `result.perf.detail.command.exitCode` of `tool.updated`, the field `result.perf.detail.command.timedOut` of `tool.updated` and the field `originMeta.workId` of `turn.started`"></skipped></testcase>
-    <testcase classname="0.15.0" name="zcode.needs.fields.v4"><skipped message="unsupported: it lacks the field `messages.info.metadata.inputIntent.planEnabled` of `snapshot`, the field `result.applied` of `v4/command` and 28 more"></skipped></testcase>
+    <testcase classname="0.15.0" name="zcode.needs.fields.long-turns"><skipped message="unsupported: it lacks the field `ended.items.status` of `session/subagents`, the field `ended.items.toolCallId` of `session/subagents` and 3 more"></skipped></testcase>
+    <testcase classname="0.15.0" name="zcode.needs.fields.v4"><skipped message="unsupported: it lacks the field `messages.info.metadata.inputIntent.planEnabled` of `snapshot`, the field `result.applied` of `v4/command` and 32 more"></skipped></testcase>
     <testcase classname="0.15.0" name="zcode.v4.accepted"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
     <testcase classname="0.15.0" name="zcode.v4.frames"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
     <testcase classname="0.15.0" name="zcode.v4.rows-range"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
@@ -2080,11 +2080,11 @@
     <testcase classname="0.15.2" name="zcode.method.create-untitled"/>
     <testcase classname="0.15.2" name="zcode.method.create-directories"><skipped message="unsupported: it takes no `additionalDirectories`"></skipped></testcase>
     <testcase classname="0.15.2" name="zcode.method.goal-objective"/>
-    <testcase classname="0.15.2" name="zcode.needs.params"><skipped message="unsupported: it lacks the param `additionalDirectories` of `session/create`, the param `workspace` of `skills/referenceCatalog` and 31 more"></skipped></testcase>
-    <testcase classname="0.15.2" name="zcode.needs.fields.turns"><skipped message="unsupported: it lacks the field `messages.info.error.data.attribution.providerErrorCode` of `snapshot`, the field `messages.info.error.data.attribution.reason` of `snapshot` and 17 more"></skipped></testcase>
+    <testcase classname="0.15.2" name="zcode.needs.params"><skipped message="unsupported: it lacks the param `additionalDirectories` of `session/create`, the param `sessionId` of `session/subagents` and 34 more"></skipped></testcase>
+    <testcase classname="0.15.2" name="zcode.needs.fields.turns"><skipped message="unsupported: it lacks the field `messages.info.error.data.attribution.providerErrorCode` of `snapshot`, the field `messages.info.error.data.attribution.reason` of `snapshot` and 19 more"></skipped></testcase>
     <testcase classname="0.15.2" name="zcode.needs.fields.sessions"><skipped message="unsupported: it lacks the field `independentPlanState` of `runtime/capabilities`, the field `planEnabled` of `session.updated` and 17 more"></skipped></testcase>
-    <testcase classname="0.15.2" name="zcode.needs.fields.long-turns"><skipped message="unsupported: it lacks the field `result.perf.detail.command.exitCode` of `tool.updated`, the field `result.perf.detail.command.timedOut` of `tool.updated` and the field `originMeta.workId` of `turn.started`"></skipped></testcase>
-    <testcase classname="0.15.2" name="zcode.needs.fields.v4"><skipped message="unsupported: it lacks the field `messages.info.metadata.inputIntent.planEnabled` of `snapshot`, the field `result.applied` of `v4/command` and 28 more"></skipped></testcase>
+    <testcase classname="0.15.2" name="zcode.needs.fields.long-turns"><skipped message="unsupported: it lacks the field `ended.items.status` of `session/subagents`, the field `ended.items.toolCallId` of `session/subagents` and 3 more"></skipped></testcase>
+    <testcase classname="0.15.2" name="zcode.needs.fields.v4"><skipped message="unsupported: it lacks the field `messages.info.metadata.inputIntent.planEnabled` of `snapshot`, the field `result.applied` of `v4/command` and 32 more"></skipped></testcase>
     <testcase classname="0.15.2" name="zcode.v4.accepted"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
     <testcase classname="0.15.2" name="zcode.v4.frames"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
     <testcase classname="0.15.2" name="zcode.v4.rows-range"><skipped message="unsupported: it has no `v4/command`"></skipped></testcase>
@@ -2502,10 +2502,10 @@
     <testcase classname="0.15.2+app3.5.3" name="zcode.method.create-directories"><skipped message="unsupported: it takes no `additionalDirectories`"></skipped></testcase>
     <testcase classname="0.15.2+app3.5.3" name="zcode.method.goal-objective"/>
     <testcase classname="0.15.2+app3.5.3" name="zcode.needs.params"><skipped message="unsupported: it lacks the param `additionalDirectories` of `session/create`, the param `workspace` of `skills/referenceCatalog` and 7 more"></skipped></testcase>
-    <testcase classname="0.15.2+app3.5.3" name="zcode.needs.fields.turns"><skipped message="unsupported: it lacks the field `messages.info.error.data.attribution.providerErrorCode` of `snapshot`, the field `messages.info.error.data.attribution.reason` of `snapshot` and 13 more"></skipped></testcase>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.needs.fields.turns"><skipped message="unsupported: it lacks the field `messages.info.error.data.attribution.providerErrorCode` of `snapshot`, the field `messages.info.error.data.attribution.reason` of `snapshot` and 15 more"></skipped></testcase>
     <testcase classname="0.15.2+app3.5.3" name="zcode.needs.fields.sessions"><skipped message="unsupported: it lacks the field `independentPlanState` of `runtime/capabilities`, the field `planEnabled` of `session.updated` and 17 more"></skipped></testcase>
     <testcase classname="0.15.2+app3.5.3" name="zcode.needs.fields.long-turns"><skipped message="unsupported: it lacks the field `result.perf.detail.command.exitCode` of `tool.updated`, the field `result.perf.detail.command.timedOut` of `tool.updated` and the field `originMeta.workId` of `turn.started`"></skipped></testcase>
-    <testcase classname="0.15.2+app3.5.3" name="zcode.needs.fields.v4"><skipped message="unsupported: it lacks the field `items.patches.lines` of `v4/conversation/fileChanges`, the field `items.patches.newLines` of `v4/conversation/fileChanges` and 18 more"></skipped></testcase>
+    <testcase classname="0.15.2+app3.5.3" name="zcode.needs.fields.v4"><skipped message="unsupported: it lacks the field `items.patches.lines` of `v4/conversation/fileChanges`, the field `items.patches.newLines` of `v4/conversation/fileChanges` and 21 more"></skipped></testcase>
     <testcase classname="0.15.2+app3.5.3" name="zcode.v4.accepted"/>
     <testcase classname="0.15.2+app3.5.3" name="zcode.v4.frames"/>
     <testcase classname="0.15.2+app3.5.3" name="zcode.v4.rows-range"><skipped message="unsupported: it has no `v4/conversation/rowsRange`"></skipped></testcase>
@@ -2923,7 +2923,7 @@
     <testcase classname="0.16.1" name="zcode.method.create-directories"><skipped message="unsupported: it takes no `additionalDirectories`"></skipped></testcase>
     <testcase classname="0.16.1" name="zcode.method.goal-objective"/>
     <testcase classname="0.16.1" name="zcode.needs.params"><skipped message="unsupported: it lacks the param `additionalDirectories` of `session/create`, the param `workspace` of `skills/referenceCatalog` and the param `selection` of `workspace/generateText`"></skipped></testcase>
-    <testcase classname="0.16.1" name="zcode.needs.fields.turns"><skipped message="unsupported: it lacks the field `messages.info.error.data.attribution.providerErrorCode` of `snapshot`, the field `messages.info.error.data.attribution.reason` of `snapshot` and 8 more"></skipped></testcase>
+    <testcase classname="0.16.1" name="zcode.needs.fields.turns"><skipped message="unsupported: it lacks the field `messages.info.error.data.attribution.providerErrorCode` of `snapshot`, the field `messages.info.error.data.attribution.reason` of `snapshot` and 10 more"></skipped></testcase>
     <testcase classname="0.16.1" name="zcode.needs.fields.sessions"><skipped message="unsupported: it lacks the field `independentPlanState` of `runtime/capabilities`, the field `planEnabled` of `session.updated` and 3 more"></skipped></testcase>
     <testcase classname="0.16.1" name="zcode.needs.fields.long-turns"><skipped message="unsupported: it lacks the field `result.perf.detail.command.exitCode` of `tool.updated`, the field `result.perf.detail.command.timedOut` of `tool.updated` and the field `originMeta.workId` of `turn.started`"></skipped></testcase>
     <testcase classname="0.16.1" name="zcode.needs.fields.v4"/>
