@@ -59,6 +59,16 @@ describe.concurrent("the gate", { timeout: 280_000 }, () => {
     });
     expect(performance.now() - began).toBeGreaterThan(30_000);
   });
+
+  test("stops a scenario at a hang that the bridge gives up on first", async ({ expect }) => {
+    const hanging = misbehaving(
+      '"method":"session/send","params"',
+      `if (text.includes("Survive")) return {id: 0, result: {}};`,
+    );
+    const { code, stdout } = await zob("--against real --scenario acp.faults --out abandoned", hanging);
+    expect([code, stdout]).toEqual([1, expect.stringMatching(/^1\. ZCode never answers `session\/send`/m)]);
+    expect(stdout).toContain("and nothing more happens");
+  });
 });
 
 // ZOB_GATES=20 plays twenty.

@@ -8,6 +8,8 @@ import { type LaunchOptions, type Peer, type Stage, Stopped } from "./stage.ts";
 
 const POLL_MS = 10;
 const SILENCE_POLL_MS = 100;
+/** How long a bridge may take to end a ZCode that it has given up on. */
+const ABANDON_MS = 5000;
 
 /** The stage of one scenario. It owns every process and timer that the scenario starts. */
 export class RecordingStage implements Stage {
@@ -88,7 +90,7 @@ export class RecordingStage implements Stage {
     if (this.#isOver) return promise;
     const since = this.#recorder.now;
     const timers: NodeJS.Timeout[] = [];
-    const expiry = new Promise<never>((_, reject) => {
+    const outcome = new Promise<T>((resolve, reject) => {
       const expire = (reason: string): void => {
         this.note("waitRanOut", true);
         reject(Object.assign(new Stopped(reason), { silentSince: (since + this.#recorder.now) / 2 }));
@@ -100,9 +102,12 @@ export class RecordingStage implements Stage {
       const listen = (): unknown => this.#mayGiveUp(what, since) && expire(hang);
       timers.push(setTimeout(timeOut, this.#patienceMs));
       if (this.#silence && !isSlow) timers.push(setInterval(listen, SILENCE_POLL_MS));
+      const end = async (value: T): Promise<void> =>
+        (await this.#wasAbandoned(what)) ? timeOut() : resolve(value);
+      promise.then(this.#silence ? end : resolve, reject);
     });
     for (const timer of timers) this.#timers.add(timer);
-    return Promise.race([promise, expiry]).finally(() => {
+    return outcome.finally(() => {
       timers.forEach(clearTimeout);
       this.#silence?.acquit(what);
     });
@@ -158,6 +163,23 @@ export class RecordingStage implements Stage {
     for (const peer of peers) peer.kill("SIGKILL");
     await Promise.all(peers.map((peer) => peer.exited));
     this.#recorder.close();
+  }
+
+  /**
+   * Whether the wait for `what` ended because the bridge's own time-out ran out, and it ended a silent ZCode.
+   * That is a hang. Taken for a pause, it would cost that time-out in every prompt of every scenario.
+   */
+  async #wasAbandoned(what: string): Promise<boolean> {
+    const recorder = this.#recorder;
+    for (const deadline = recorder.now + ABANDON_MS; recorder.now < deadline; await sleep(POLL_MS)) {
+      const debtors = this.#silence?.debtors(what, recorder) ?? [];
+      if (debtors.length === 0 || this.#isOver) return false;
+      const running = recorder.runningZCodes();
+      // A ZCode may have answered just before its exit, in the frames that were read only now.
+      if (this.#silence?.debtors(what, recorder).some((one) => !one.quit && !running.includes(one)))
+        return true;
+    }
+    return false;
   }
 
   #mayGiveUp(what: string, since: number): boolean {

@@ -68,3 +68,23 @@ test("if ZCode goes on, the others were wrong to give up, and such a pause is no
   watch(pace, { to: 15_000 });
   expect(pace.hangs.size).toBe(0);
 });
+
+test("a reply that never comes is waited out once, whoever waits and for what", () => {
+  const pace = { hangs: new Map() };
+  const asking = (from, method) => [...greeted(), frame(from, "zcode", { id: 2, method })];
+  const plays = [
+    watch(pace, { what: "reply", frames: asking("client", "send") }),
+    watch(pace, { what: "end", frames: asking("bridge", "send") }),
+    watch(pace, { what: "end", frames: asking("bridge", "stop") }),
+  ];
+  expect(plays.map(({ at }) => at)).toEqual([undefined, 3200, undefined]);
+});
+
+test("a ZCode is the bridge's debtor until it answers", () => {
+  const frames = [...greeted(), frame("bridge", "zcode", { id: 2, method: "send" })];
+  const { silence } = watch({ hangs: new Map() }, { frames, to: 10_000 });
+  expect(silence.debtors("end", seen(frames, 10_000))).toHaveLength(1);
+  expect(silence.debtors("another wait", seen(frames, 10_000))).toEqual([]);
+  frames.push(frame("zcode", "bridge", { id: 2 }, 10_000));
+  expect(silence.debtors("end", seen(frames, 10_000))).toEqual([]);
+});

@@ -29,6 +29,16 @@ interface Seen {
   now: number;
 }
 
+/** A suspicion that a play is waiting out. */
+interface Suspicion {
+  /** The wait that raised it. */
+  what: string;
+  /** The bridge's requests that ZCode had not answered by then. */
+  owed: Frame[];
+  /** Tells the other plays. */
+  tell(isHang: boolean): void;
+}
+
 /** Watches the frames of one play. A frame that only repeats an earlier one, as a poll does, is not news. */
 export class Silence {
   /** Set if this play gave up early. If it turns out false, ZCode was only slow and the play counts for nothing. */
@@ -39,10 +49,9 @@ export class Silence {
   readonly #heard = new Set<string>();
   /** The links on which the launched process has said something. */
   readonly #started = new Set<number>();
-  /** When each open request to ZCode was sent. */
-  readonly #asked = new Map<string, number>();
-  /** The suspicions that this play is waiting out, each with its wait and the function that tells the others. */
-  readonly #confirming = new Map<string, { what: string; tell(isHang: boolean): void }>();
+  /** The open requests to ZCode, by link and id. */
+  readonly #asked = new Map<string, Frame>();
+  readonly #confirming = new Map<string, Suspicion>();
   /** The method and the event type of the last news. */
   #lastNews = "";
   #framesRead = 0;
@@ -64,8 +73,12 @@ export class Silence {
   mayGiveUp(what: string, seen: Seen, since: number): boolean {
     if (!this.#isSuspect(seen, since)) return false;
     this.#longestSuspectMs = Math.max(this.#longestSuspectMs, this.#silentMs - this.#scriptedMs);
-    // Quoted words name a prompt, and differ between scenarios that hang for one cause.
-    const suspicion = `${what.replace(/".*"/s, "")} after ${this.#lastNews}`;
+    const overdue = this.#overdue(seen);
+    const { method, params } = overdue[0]?.message ?? {};
+    // A missing reply is one cause, whoever waits for it. Quoted words name a prompt, so they are left out.
+    const suspicion = method
+      ? `reply to ${method} ${params?.type ?? ""}`
+      : `${what.replace(/".*"/s, "")} after ${this.#lastNews}`;
     if (this.#confirming.has(suspicion)) return false;
     const outcome = this.#pace.hangs.get(suspicion);
     if (outcome) {
@@ -74,8 +87,21 @@ export class Silence {
       this.wasRightToGiveUp ??= outcome;
       return true;
     }
-    this.#pace.hangs.set(suspicion, new Promise((tell) => this.#confirming.set(suspicion, { what, tell })));
+    const owed = overdue.filter(({ from }) => from === "bridge");
+    this.#pace.hangs.set(
+      suspicion,
+      new Promise((tell) => this.#confirming.set(suspicion, { what, owed, tell })),
+    );
     return false;
+  }
+
+  /** The ZCodes that owed the bridge a reply when the wait for `what` became suspect, and still do. */
+  debtors(what: string, seen: Seen): Launch[] {
+    this.#read(seen);
+    const open = [...this.#asked.values()];
+    return [...this.#confirming.values()]
+      .flatMap((suspicion) => (suspicion.what === what ? suspicion.owed : []))
+      .flatMap((request) => (open.includes(request) && seen.launches[request.link]) || []);
   }
 
   /** Call it when a wait reaches its time-out. Returns whether that confirms a suspicion. */
@@ -103,6 +129,13 @@ export class Silence {
     for (const { what } of this.#confirming.values()) this.acquit(what);
   }
 
+  /** The requests that a running ZCode has left open for most of this silence. A poll that was just sent is not one. */
+  #overdue({ launches, now }: Seen): Frame[] {
+    return [...this.#asked.values()].filter(
+      ({ link, at }) => !launches[link]?.exit && now - at > this.#silentMs / 2,
+    );
+  }
+
   #isSuspect(seen: Seen, since: number): boolean {
     const { launches, now } = seen;
     this.#silentMs += Math.min(now - this.#lastLook, MAX_STEP_MS);
@@ -124,13 +157,15 @@ export class Silence {
   }
 
   #read({ frames, launches }: Seen): void {
-    for (const { from, to, link, at, text, message } of frames.slice(this.#framesRead)) {
+    for (const frame of frames.slice(this.#framesRead)) {
+      const { from, to, link, at, text, message } = frame;
       const { id, ...content } = message;
       const request = `${link} ${id}`;
-      const askedAt = from === "zcode" && !content.method ? this.#asked.get(request) : undefined;
-      if (to === "zcode" && content.method) this.#asked.set(request, at);
-      if (askedAt !== undefined) {
-        this.#pace.slowestReplyMs = Math.max(this.#pace.slowestReplyMs ?? 0, at - askedAt);
+      const asked = from === "zcode" && !content.method ? this.#asked.get(request) : undefined;
+      if (to === "zcode" && content.method && id !== undefined) this.#asked.set(request, frame);
+      if (asked) {
+        this.#asked.delete(request);
+        this.#pace.slowestReplyMs = Math.max(this.#pace.slowestReplyMs ?? 0, at - asked.at);
       }
       if (from === launches[link]?.party) this.#started.add(link);
       // Heartbeats and countdowns differ only in their numbers.
