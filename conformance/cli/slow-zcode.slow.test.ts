@@ -61,13 +61,11 @@ describe.concurrent("the gate", { timeout: 280_000 }, () => {
   });
 
   test("stops a scenario at a hang that the bridge gives up on first", async ({ expect }) => {
-    const hanging = misbehaving(
-      '"method":"session/send","params"',
-      `if (text.includes("Survive")) return {id: 0, result: {}};`,
-    );
-    const { code, stdout } = await zob("--against real --scenario acp.faults --out abandoned", hanging);
+    const hanging = misbehaving('"method":"session/send"', "return {id: 0, result: {}};");
+    const { code, stdout } = await zob("--against real --scenario acp.conversation --out abandoned", hanging);
     expect([code, stdout]).toEqual([1, expect.stringMatching(/^1\. ZCode never answers `session\/send`/m)]);
     expect(stdout).toContain("and nothing more happens");
+    expect(stdout).not.toMatch(/^(2\. |Flaky)/m);
   });
 });
 

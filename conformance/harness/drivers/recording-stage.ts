@@ -24,6 +24,8 @@ export class RecordingStage implements Stage {
   leftOut?: string;
   /** The `when` of each turn that this ZCode cannot play. */
   unplayable: string[] = [];
+  /** Set if a bridge gave up on a hang. Its error is not judged, since other plays stop before it comes. */
+  framesToJudge?: number;
   readonly #recorder: Recorder;
   readonly #patienceMs: number;
   readonly #silence?: Silence;
@@ -102,8 +104,11 @@ export class RecordingStage implements Stage {
       const listen = (): unknown => this.#mayGiveUp(what, since) && expire(hang);
       timers.push(setTimeout(timeOut, this.#patienceMs));
       if (this.#silence && !isSlow) timers.push(setInterval(listen, SILENCE_POLL_MS));
-      const end = async (value: T): Promise<void> =>
-        (await this.#wasAbandoned(what)) ? timeOut() : resolve(value);
+      const end = async (value: T): Promise<void> => {
+        if (!(await this.#wasAbandoned(what))) return resolve(value);
+        this.framesToJudge = this.#silence?.framesInSilence;
+        timeOut();
+      };
       promise.then(this.#silence ? end : resolve, reject);
     });
     for (const timer of timers) this.#timers.add(timer);

@@ -43,6 +43,8 @@ interface Suspicion {
 export class Silence {
   /** Set if this play gave up early. If it turns out false, ZCode was only slow and the play counts for nothing. */
   wasRightToGiveUp?: Promise<boolean>;
+  /** How many frames there were at the last look that found the silence suspect. */
+  framesInSilence = 0;
   readonly #pace: Pace;
   readonly #scriptedMs: number;
   readonly #onIdle?: () => void;
@@ -72,6 +74,7 @@ export class Silence {
   /** Whether the wait for `what`, which began at `since`, can end early. Call it several times a second. */
   mayGiveUp(what: string, seen: Seen, since: number): boolean {
     if (!this.#isSuspect(seen, since)) return false;
+    this.framesInSilence = seen.frames.length;
     this.#longestSuspectMs = Math.max(this.#longestSuspectMs, this.#silentMs - this.#scriptedMs);
     const overdue = this.#overdue(seen);
     const { method, params } = overdue[0]?.message ?? {};

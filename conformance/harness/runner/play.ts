@@ -143,7 +143,7 @@ function playOnce(
       workspace,
       methods: stage.methods,
       replayed: prepared?.env.FAKE_ZCODE_PLAYBACK !== undefined,
-      frames: recorder.frames,
+      frames: recorder.frames.slice(0, stage.framesToJudge),
       launches: recorder.launches,
       files: readFiles(workspace),
       leftovers,
