@@ -19,6 +19,9 @@ function reconcile(check: Check, plays: JudgedPlay[]): Finding[] {
     own(play).length > 0 ? !own(play).some(({ failure }) => failure) : !play.transcript.stopped,
   );
   if (!clean) return [failed];
+  // A stop that comes in both plays is not flaky, even if one play got further before it.
+  const stops = new Set(plays.map(({ transcript }) => transcript.stopped?.reason));
+  if (failed.failure?.unreached && stops.size === 1) return own(clean);
   const isUnsafe = check.safety && failed.status === "fail" && !failed.failure?.unreached;
   const standing = isUnsafe ? failed : (own(clean)[0] ?? { check: check.id, ...UNSEEN });
   return [{ ...standing, flaky: failed.failure }];

@@ -218,8 +218,10 @@ describe("a failed scenario", () => {
   async function runPlays(plays, { mayBeFlaky = true, safety = false, scenarios = ["a"] } = {}) {
     const left = [...plays];
     const drive = async (stage) => {
-      if (left[0] === "stops") throw new Stopped(left.shift());
-      stage.note("play", left.shift());
+      for (const step of left.shift().split(", ")) {
+        if (step === "stops" || step === "hangs") throw new Stopped(step);
+        stage.note("play", step);
+      }
     };
     const judge = ({ notes }) => (notes.play ? holds(notes.play === "holds", "holds", notes.play) : []);
     const target = {
@@ -231,7 +233,10 @@ describe("a failed scenario", () => {
     };
     const parts = {
       scenarios: [scenario("a", drive)],
-      checks: [{ ...check("c", judge, scenarios), safety }],
+      checks: [
+        { ...check("c", judge, scenarios), safety },
+        check("last", ({ stopped }) => (stopped ? [] : pass), ["a"]),
+      ],
     };
     const { status, failure, flaky } = (await run(parts, {}, target)).c;
     expect(left).toEqual([]);
@@ -242,6 +247,9 @@ describe("a failed scenario", () => {
     [["holds"], {}, ["pass", undefined, undefined]],
     [["breaks", "holds"], {}, ["pass", undefined, "breaks"]],
     [["stops", "holds"], {}, ["pass", undefined, "stops"]],
+    [["stops", "holds, stops"], {}, ["pass", undefined, undefined]],
+    [["stops", "holds, hangs"], {}, ["pass", undefined, "stops"]],
+    [["breaks, stops", "holds, stops"], {}, ["pass", undefined, "breaks"]],
     [["breaks", "breaks"], {}, ["fail", "breaks", undefined]],
     [["stops", "breaks"], {}, ["fail", "breaks", undefined]],
     [["breaks", "stops"], {}, ["fail", "breaks", undefined]],
