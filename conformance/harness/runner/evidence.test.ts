@@ -44,6 +44,16 @@ test("an exit is shown in its place, with the request that it left open", () => 
   ]);
 });
 
+test.each([
+  ["session/fork", {}, undefined],
+  ["session/fork", { sessionId: "s" }, "session/fork"],
+  ["runtime/capabilities", {}, "runtime/capabilities"],
+])("a refusal of %s with %j is an incident, unless the call is a probe", (method, params, incident) => {
+  const call = frame("bridge", "zcode", { id: 2, method, params });
+  const refused = frame("zcode", "bridge", { id: 2, error: { code: -32602, message: "Invalid params" } });
+  expect(evidence([accepted, call, refused]).incident?.method).toBe(incident);
+});
+
 test("a v4 command that is rejected in its result is a refusal", () => {
   const command = frame("bridge", "zcode", { id: 2, method: "v4/command", params: { type: "sendText" } });
   const ack = frame("zcode", "bridge", {

@@ -1,4 +1,5 @@
 // Finds in a transcript what ZCode did to bring a failure about, and the frames that prove it.
+import { isDeepStrictEqual } from "node:util";
 import { callName, METHOD_NOT_FOUND } from "../../../fake-zcode/index.ts";
 import type { Incident } from "../../model/matrix.ts";
 import { isRejected } from "../../model/protocol.ts";
@@ -74,9 +75,15 @@ function errorOf(reply: Frame | undefined): Json {
   );
 }
 
-/** The requests that ZCode refused, less those that it granted at a later try. */
+/** A bridge leaves out a method's params to learn whether it exists, and expects ZCode to refuse the call. */
+function isProbe({ request: { from, message }, reply }: Exchange): boolean {
+  const lacksParams = message.method !== "runtime/capabilities" && isDeepStrictEqual(message.params, {});
+  return from === "bridge" && lacksParams && errorOf(reply)?.code !== METHOD_NOT_FOUND;
+}
+
+/** The requests that ZCode refused, less probes and those that it granted at a later try. */
 function refusals({ calls }: Span): Exchange[] {
-  const toZCode = calls.filter(({ request }) => request.to === "zcode");
+  const toZCode = calls.filter((call) => call.request.to === "zcode" && !isProbe(call));
   const last = new Map(toZCode.map((call) => [callName(call.request.message), call]));
   return [...last.values()].filter(({ reply }) => errorOf(reply));
 }

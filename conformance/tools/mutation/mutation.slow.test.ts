@@ -25,7 +25,7 @@ describe("the gate, on a changed ZCode", { timeout: 300_000 }, () => {
     ["never-asks Bash", "0.18.0", "ZCode runs `Bash` without asking"],
     ["crashes session/close", "0.16.1", "ZCode exits with code 1 at `session/close`"],
     ["refuses session/setMode mode", "0.18.0", "ZCode refuses `session/setMode`"],
-    ["ignores session/create toolAllowlist", "0.18.0", "`toolAllowlist` of `session/create`"],
+    ["ignores session/create toolAllowlist", "0.18.0", "not in the session's `toolAllowlist`"],
   ])("catches and names: %s on %s", async ([name, build, cause]) => {
     expect(await gate([name], build)).toEqual([
       { name, outcome: "caught", why: expect.stringContaining(cause) },
