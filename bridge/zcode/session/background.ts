@@ -94,6 +94,14 @@ export class BackgroundWork {
     this.stopUnwanted();
   }
 
+  /** Asks ZCode which tasks have ended, after events were lost. A prompt may be waiting for one. */
+  async refresh(): Promise<void> {
+    if (this.tasks.length === 0) return;
+    const snapshot = await this.client.readLast(1).catch(() => undefined);
+    for (const task of snapshot?.tasks ?? [])
+      if (task.status !== "running") this.taskChanged(task, undefined);
+  }
+
   turnStopped(id: TurnId): void {
     for (const entry of this.running.values())
       if (entry.owner?.id === id) entry.owner = { id, wasStopped: true };

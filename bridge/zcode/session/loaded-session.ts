@@ -289,7 +289,10 @@ export class LoadedSession implements Conversation {
         dispatch({ type: "event", event: event && !this.takes(event) ? event : undefined, zcodeId });
         if (event?.type === "turn-started" && event.reports) this.explainTurn(event.reports);
       },
-      gap: () => dispatch({ type: "gap" }),
+      gap: () => {
+        dispatch({ type: "gap" });
+        void this.background.refresh();
+      },
       revised: (revision) => dispatch({ type: "revision", ...revision }),
       settings: (settings) => this.parts.settings.reported(settings),
       asked: (request) => this.requests.reply(request),

@@ -57,7 +57,7 @@ export type Reply =
   | { type: "steer-removed"; id: TurnId }
   | { type: "snapshot"; turn: TurnId; snapshot: Snapshot }
   | { type: "polled"; turn: TurnId; error?: Error }
-  | { type: "reloaded"; turn: TurnId; snapshot: Snapshot }
+  | { type: "reloaded"; turn: TurnId; snapshot: Snapshot; reason: Error }
   | { type: "anchor-read"; messageId: string | undefined }
   | { type: "anchor-failed"; error: Error }
   | { type: "lock-probed"; id: string; isLocked: boolean }

@@ -25,7 +25,7 @@ export async function perform(context: RequestContext, request: Request): Promis
     }
     case "reload": {
       const snapshot = await context.reload().catch(() => undefined);
-      if (snapshot) pass(context, { type: "reloaded", turn: request.turn, snapshot });
+      if (snapshot) pass(context, { ...request, type: "reloaded", snapshot });
       return client.drop(request.reason);
     }
     case "read-anchor":

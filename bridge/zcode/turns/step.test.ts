@@ -579,8 +579,17 @@ const RACES = {
       { snapshot: NOT_LOADED },
       GAP,
       "reload",
-      { type: "reloaded", turn: "a", snapshot: { messages: history("a", "12") } },
+      { type: "reloaded", turn: "a", snapshot: { messages: history("a", "12") }, reason: NOT_LOADED },
       "a: 2, a end_turn",
+    ],
+    "a prompt behind that turn is not sent, since the session has lost its settings": [
+      running("a"),
+      prompt("b"),
+      { snapshot: NOT_LOADED },
+      GAP,
+      "reload",
+      { type: "reloaded", turn: "a", snapshot: { messages: history("a", "12") }, reason: NOT_LOADED },
+      "b rejects: Not loaded, a: 2, a end_turn",
     ],
     "a running turn fails": [
       running("a"),

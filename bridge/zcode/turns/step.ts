@@ -183,6 +183,8 @@ function applyReply(draft: Draft, reply: Reply): void {
       break;
     case "reloaded":
       if (turn) reloaded(draft, turn, reply.snapshot);
+      // The session was loaded only to be read, with default settings, so nothing more may be sent to it.
+      state.closedBy ??= reply.reason;
       break;
     case "anchor-read":
       anchorRead(draft, reply.messageId);

@@ -1,6 +1,6 @@
 // Faults that the properties found in the bridges, each as the smallest run that showed it.
 import { expect, test } from "vitest";
-import { answering, read, say, write } from "../acp/common/steps.ts";
+import { answering, answeringNewest, read, say, write } from "../acp/common/steps.ts";
 import { readTurns, textOf, updateOf } from "../acp/common/turns.ts";
 import { editorCase } from "../acp/generated/editor.ts";
 import { REFUSALS } from "../mcp/common/steps.ts";
@@ -348,6 +348,28 @@ test.each(["0.16.5", "0.18.0"])(
     expect(reply.at - request.at).toBeLessThan(1500);
   },
 );
+
+test("a prompt does not wait for a stopped task whose last event was lost", async () => {
+  const script = answeringNewest({
+    "Turn A.": [task(6, 0), say("(a)")],
+    "Turn B.": [fault("lose-next-event"), fault("hang")],
+    "Turn C.": [say("(c)")],
+    "Turn D.": [say("(d)")],
+  });
+  const actions = [
+    ["new"],
+    SETTLE,
+    A,
+    B,
+    prompt("Turn C."),
+    ["pause", 6],
+    ["cancel", 0],
+    SETTLE,
+    prompt("Turn D."),
+  ];
+  const run = { id: "acp.interleavings.other-clients", ...editorCase(script, { actions, client: "avante" }) };
+  expect(await failuresInProcess(run, { build: "0.16.1" })).toEqual([]);
+});
 
 test("a cancelled turn is not loaded as a failed one", async () => {
   const run = {

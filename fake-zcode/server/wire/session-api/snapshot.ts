@@ -162,7 +162,8 @@ export function snapshotOf(
     messages: shownMessages(session, options.messageLimit),
     projection: {
       activeToolCalls: activeToolCalls(session),
-      backgroundJobs: session.backgroundTasks.map(taskOf),
+      // A task stays in the list after it has ended.
+      backgroundJobs: [...session.tasks.values()].filter(({ background }) => background).map(taskOf),
       pendingPermissions,
       sessionId: events.seq === 0 && session.messages.length === 0 ? "unknown" : session.id,
       target,
