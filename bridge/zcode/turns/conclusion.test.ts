@@ -68,9 +68,8 @@ test.each([
   ["prompt answer notification answer", { ...COMMAND, anchor: undefined }, "prompt answer", true],
   ["prompt cut prompt answer notification answer", COMMAND, "prompt answer", true],
   ["prompt answer", { prompted: false, anchor: "gone" }, "", false],
-  ["prompt answer notification answer", { prompted: false, first: "4", previous: "2" }, "", false],
-  ["notification answer", { prompted: false, first: "2", previous: "0" }, "", false],
-  ["prompt answer notification answer", { prompted: false, previous: "0" }, "notification answer", false],
+  ["prompt answer notification answer", { prompted: false, first: "not stored" }, "", false],
+  ["notification answer", { prompted: false, first: "not stored" }, "", false],
 ])("of [%s], with %j, the turn's are [%s]", (names, landmarks, own, isOvertaken) => {
   const { messages, overtaken } = messagesOfTurn(stored(names), { prompted: true, ...landmarks });
   expect([messages.map(({ name }) => name).join(" "), overtaken]).toEqual([own, isOvertaken]);

@@ -119,8 +119,6 @@ export interface Landmarks {
   anchor: string | undefined;
   /** The message that began it, if an event named it. */
   first?: string;
-  /** The message that began the turn before it, if that turn was still open when this one started. */
-  previous?: string;
   /** The last message of a snapshot in which ZCode named this turn as the running one. */
   latest?: string;
   /** Its last message that is known. */
@@ -155,17 +153,17 @@ function turnStarts(messages: Message[], { next, prompted }: Landmarks): number[
 }
 
 function startOf(all: Message[], landmarks: Landmarks): number {
-  const { anchor, first, previous, prompted, isCommand } = landmarks;
+  const { anchor, first, prompted, isCommand } = landmarks;
   const named = all.findIndex(({ id }) => id === first);
   if (named !== -1) return named;
   const after = all.findIndex(({ id }) => id === anchor) + 1;
   const sent = all.findIndex((message, index) => index >= after && isUsersOwn(message));
   if (prompted) return sent;
+  // The user's hooks run before ZCode stores a turn's first message, and a stop can end the turn there.
+  if (first !== undefined) return -1;
   // An anchor that is gone means that history was rewound or compacted, and what is left is old.
   if (anchor !== undefined && after === 0) return -1;
   const latest = turnStarts(all, { ...landmarks, next: undefined }).findLast((index) => index >= after);
-  // The user's hooks run between a turn's start and its first message, so the last turn stored may be the one before.
-  if ((latest ?? after) <= all.findIndex(({ id }) => id === previous)) return -1;
   if (latest === undefined) return after;
   return isCommand ? sent : latest;
 }

@@ -61,7 +61,6 @@ function turnStarted(draft: Draft, event: TurnStart, zcodeId: string | undefined
   // A session runs one turn at a time, so the end of the others was heard or lost.
   for (const other of state.turns.filter((each) => each !== turn && isOpen(each) && each.evidence.started)) {
     other.landmarks = { ...other.landmarks, next: other.landmarks.next ?? messageId };
-    turn.landmarks = { ...turn.landmarks, previous: other.landmarks.first ?? turn.landmarks.previous };
     loseEvents(draft, other);
   }
   identify(draft, turn, zcodeId);
