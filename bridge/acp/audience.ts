@@ -2,7 +2,7 @@
 export class Audience {
   /** By session: how many of the client's requests are open. */
   private readonly requests = new Map<string, number>();
-  private readonly kept = new Map<string, { deliver(): void; isInHistory: boolean }[]>();
+  private readonly kept = new Map<string, { deliver(): void; isInHistory(): boolean }[]>();
 
   join(sessionId: string): void {
     this.requests.set(sessionId, (this.requests.get(sessionId) ?? 0) + 1);
@@ -18,7 +18,7 @@ export class Audience {
   }
 
   /** Delivers now if a request of the session is open, and otherwise when the next one is. */
-  whenListening(sessionId: string, deliver: () => void, isInHistory: boolean): void {
+  whenListening(sessionId: string, deliver: () => void, isInHistory: () => boolean): void {
     if (this.requests.has(sessionId)) {
       deliver();
       return;
@@ -30,7 +30,7 @@ export class Audience {
 
   /** Drops what a replay of the history would show a second time. */
   dropHistory(sessionId: string): void {
-    const rest = this.kept.get(sessionId)?.filter(({ isInHistory }) => !isInHistory) ?? [];
+    const rest = this.kept.get(sessionId)?.filter(({ isInHistory }) => !isInHistory()) ?? [];
     this.kept.set(sessionId, rest);
   }
 

@@ -59,6 +59,11 @@ export class Cards {
     this.send = send;
   }
 
+  /** Whether the call has an open card. */
+  has(callId: string): boolean {
+    return this.open.has(callId);
+  }
+
   taskOfChild(sessionId: string): Task | undefined {
     return this.children.get(sessionId);
   }

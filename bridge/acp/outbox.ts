@@ -56,8 +56,11 @@ export class Outbox {
     // It fails only when the connection has closed, which ends the bridge anyway.
     const deliver = (): void =>
       void this.client.notify("session/update", { sessionId, update }).catch(() => {});
+    // An open card gets more updates, and the history may lack its call, such as a sub-agent's.
+    const isInHistory = (): boolean =>
+      !("toolCallId" in update && this.cards.get(sessionId)?.has(update.toolCallId));
     if (this.abilities.listensBetweenPrompts || STATE_UPDATES.has(update.sessionUpdate)) deliver();
-    else this.audience.whenListening(sessionId, deliver, true);
+    else this.audience.whenListening(sessionId, deliver, isInHistory);
   }
 
   /** Closes what the chat's text has left open. An error, which the client appends, also needs a line of its own. */
@@ -87,7 +90,7 @@ export class Outbox {
   shown(sessionId: string): Promise<void> {
     if (this.abilities.listensBetweenPrompts) return this.flushed(sessionId);
     return new Promise((resolve) =>
-      this.inOrder(sessionId, () => this.audience.whenListening(sessionId, resolve, false)),
+      this.inOrder(sessionId, () => this.audience.whenListening(sessionId, resolve, () => false)),
     );
   }
 

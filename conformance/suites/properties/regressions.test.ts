@@ -18,11 +18,11 @@ const SETTLE = ["settle"];
 const A = prompt("Turn A.");
 const B = prompt("Turn B.");
 
-function scenario({ a = [], b = [], actions, answers, faults = {} }) {
+function scenario({ a = [], b = [], actions, answers, client, faults = {} }) {
   const script = answering({ "Turn A.": [...a, say("(a)")], "Turn B.": [...b, say("(b)")] }, faults);
   return {
     id: "acp.interleavings",
-    ...editorCase(script, { actions: [["new"], SETTLE, ...actions], answers }),
+    ...editorCase(script, { actions: [["new"], SETTLE, ...actions], answers, client }),
   };
 }
 
@@ -42,6 +42,21 @@ test.each(
       lagMs: [0, 30, 0],
       a: [fault("unload-after-turn")],
       actions: [A, ["pause", 100], ["load", 0]],
+    },
+    "a load keeps the start of a sub-agent's open call, which the history does not have": {
+      build: "0.14.5+events",
+      client: "plainest",
+      a: [{ type: "subagent", background: true, steps: [write("a.txt")], report: [say("(report)")] }],
+      actions: [A, ["pause", 21], ["cancel", 0], ["pause", 19], SETTLE, ["load", 0], prompt("Last.")],
+    },
+    "text before a retry is discarded with the rest of its response": {
+      build: "0.14.5",
+      a: [
+        say("Lost"),
+        { type: "retry", status: 529, message: "Busy", delayMs: 0 },
+        { type: "broken-stream" },
+      ],
+      actions: [A],
     },
     "the end of one task does not withdraw the request of another's sub-agent": {
       build: "0.17.1",

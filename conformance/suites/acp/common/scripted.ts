@@ -18,7 +18,6 @@ const ENDS_RESPONSE: Step["type"][] = [
   "output-limit",
   "stop-hook",
   "compaction",
-  "retry",
   "subagent",
 ];
 
