@@ -69,6 +69,8 @@ test.each([
   ["prompt cut prompt answer notification answer", COMMAND, "prompt answer", true],
   ["prompt answer", { prompted: false, anchor: "gone" }, "", false],
   ["prompt answer notification answer", { prompted: false, first: "not stored" }, "", false],
+  ["prompt answer", { anchor: "not stored", steerWords: "Other words" }, "", false],
+  ["prompt answer", { anchor: "not stored", steerWords: "Words" }, "prompt answer", false],
   ["notification answer", { prompted: false, first: "not stored" }, "", false],
 ])("of [%s], with %j, the turn's are [%s]", (names, landmarks, own, isOvertaken) => {
   const { messages, overtaken } = messagesOfTurn(stored(names), { prompted: true, ...landmarks });

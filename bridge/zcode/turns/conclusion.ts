@@ -98,6 +98,10 @@ function isUsersOwn({ role, kind, content, files }: Message): boolean {
   return role === "user" && kind !== "steer" && content.length + files.length > 0;
 }
 
+export function textOf({ content }: Message): string {
+  return content.map((part) => (part.type === "text" ? part.text : "")).join("");
+}
+
 function callsTools({ content }: Message): boolean {
   return content.some(({ type }) => type === "tool");
 }
@@ -127,6 +131,8 @@ export interface Landmarks {
   next?: string;
   /** It began with the user's own words. */
   prompted: boolean;
+  /** It began with a steer, whose message has exactly this text. The anchor may not be stored yet. */
+  steerWords?: string;
   /** It began with a command that was sent, so no turn that ZCode began by itself is this one. */
   isCommand?: boolean;
 }
@@ -153,11 +159,13 @@ function turnStarts(messages: Message[], { next, prompted }: Landmarks): number[
 }
 
 function startOf(all: Message[], landmarks: Landmarks): number {
-  const { anchor, first, prompted, isCommand } = landmarks;
+  const { anchor, first, prompted, steerWords, isCommand } = landmarks;
   const named = all.findIndex(({ id }) => id === first);
   if (named !== -1) return named;
   const after = all.findIndex(({ id }) => id === anchor) + 1;
-  const sent = all.findIndex((message, index) => index >= after && isUsersOwn(message));
+  const isInput = (message: Message): boolean =>
+    isUsersOwn(message) && (steerWords === undefined || textOf(message) === steerWords);
+  const sent = all.findIndex((message, index) => index >= after && isInput(message));
   if (prompted) return sent;
   // The user's hooks run before ZCode stores a turn's first message, and a stop can end the turn there.
   if (first !== undefined) return -1;

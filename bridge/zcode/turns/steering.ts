@@ -1,6 +1,6 @@
 // Follows the words that were added to a running turn, until a turn has read them or they are taken back.
 import type { Message } from "../client/snapshot.ts";
-import { isSuccess } from "./conclusion.ts";
+import { isSuccess, textOf } from "./conclusion.ts";
 import { cleanUp, type Draft, without } from "./draft.ts";
 import type { SteerReceipt } from "./input.ts";
 import { accept, addEvidence, dropInput, end, open } from "./lifecycle.ts";
@@ -100,6 +100,7 @@ function openSteerTurn(draft: Draft, id: string | undefined): Turn | undefined {
     "words",
     last ?? first ?? state.anchor.messageId,
   );
+  turn.landmarks = { ...turn.landmarks, steerWords: steer.words };
   addEvidence(turn, {
     words: steer.words,
     itemId: steer.phase.is === "queued" ? steer.phase.itemId : undefined,
@@ -165,10 +166,6 @@ function withdraw(draft: Draft, { id }: Steer, { itemId, mayStartTurn }: SteerRe
   dropInput(draft, id, itemId);
   // Words that wait in no queue are about to start their turn.
   if (mayStartTurn && !itemId) cleanUp(draft, { type: "stop" });
-}
-
-function textOf({ content }: Message): string {
-  return content.map((part) => (part.type === "text" ? part.text : "")).join("");
 }
 
 function isWithZCode({ phase }: Steer): boolean {
