@@ -19,6 +19,12 @@ test("an ended task runs again only if ZCode says that it was resumed", async ()
   expect(work.takeReported(["a"])).toMatchObject([{ status: "completed", wasStopped: false }]);
 });
 
+test("a task whose start was lost stays ended, though an older snapshot shows it running", () => {
+  const work = start();
+  for (const status of ["completed", "running"]) work.taskChanged(task("c", status));
+  expect(work.tasks.map(({ id }) => id)).toEqual(["a", "b"]);
+});
+
 test("a turn can report several tasks, of which only some were stopped", async () => {
   const work = start();
   await work.stop("a");

@@ -18,7 +18,8 @@ export class BackgroundWork {
   private readonly emit: (event: ConversationEvent) => void;
   /** Each with the turn that started it. */
   private readonly running = new Map<string, { task: Task; owner: Owner | undefined }>();
-  private ended: Task[] = [];
+  /** The ids of the latest tasks that have ended. */
+  private ended: string[] = [];
   /** The background tasks whose end has not yet started a turn, as ZCode reports each by one. */
   private unreported: Task[] = [];
   private readonly cancelled = new Set<string>();
@@ -61,14 +62,16 @@ export class BackgroundWork {
 
   taskChanged(report: Task, turn: Owner | undefined, isResumed = false): void {
     if (isResumed) {
-      this.ended = this.ended.filter(({ id }) => id !== report.id);
+      this.ended = this.ended.filter((id) => id !== report.id);
       this.unreported = this.unreported.filter(({ id }) => id !== report.id);
       this.cancelled.delete(report.id);
     }
     const known = this.running.get(report.id);
     const isOver = report.status !== "running";
-    // A snapshot can be older than the event that ended the task.
-    if (!known && (isOver || this.ended.some(({ id }) => id === report.id))) return;
+    // A snapshot can be older than the event that ended the task, also if the task's start was lost.
+    if (!known && this.ended.includes(report.id)) return;
+    if (isOver) this.ended = [...this.ended.slice(-ENDED_KEPT), report.id];
+    if (!known && isOver) return;
     const before = known?.task;
     const task: Task = {
       ...report,
@@ -80,7 +83,6 @@ export class BackgroundWork {
     };
     if (isOver) {
       this.running.delete(task.id);
-      this.ended = [...this.ended.slice(-ENDED_KEPT), task];
       if (task.isBackground) this.unreported = [...this.unreported.slice(-ENDED_KEPT), task];
       // A task that names no session could be any sub-agent's, but not that of one which still runs.
       const stillRuns = (agent: Subagent): boolean =>
