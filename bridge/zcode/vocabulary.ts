@@ -328,7 +328,7 @@ export function modelName({ providerId, modelId }: ModelRef): string {
   return `${providerId}/${modelId}`;
 }
 
-export function promptText(parts: PromptPart[]): string {
+export function promptText(parts: (PromptPart | Content)[]): string {
   return parts.map((part) => (part.type === "text" ? part.text : "")).join("");
 }
 

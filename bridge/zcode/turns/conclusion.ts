@@ -4,7 +4,7 @@ import { ERRORS } from "../../messages/errors.ts";
 import { type Outcome, outcomeOf } from "../client/events.ts";
 import type { LockChange } from "../client/session-client.ts";
 import type { Message } from "../client/snapshot.ts";
-import { addUsage, type TurnError, type TurnResult, type Usage } from "../vocabulary.ts";
+import { addUsage, promptText, type TurnError, type TurnResult, type Usage } from "../vocabulary.ts";
 
 /** How long stored messages may lag behind an idle status. */
 const LAG_MS = 2_000;
@@ -98,10 +98,6 @@ function isUsersOwn({ role, kind, content, files }: Message): boolean {
   return role === "user" && kind !== "steer" && content.length + files.length > 0;
 }
 
-export function textOf({ content }: Message): string {
-  return content.map((part) => (part.type === "text" ? part.text : "")).join("");
-}
-
 function callsTools({ content }: Message): boolean {
   return content.some(({ type }) => type === "tool");
 }
@@ -164,7 +160,7 @@ function startOf(all: Message[], landmarks: Landmarks): number {
   if (named !== -1) return named;
   const after = all.findIndex(({ id }) => id === anchor) + 1;
   const isInput = (message: Message): boolean =>
-    isUsersOwn(message) && (steerWords === undefined || textOf(message) === steerWords);
+    isUsersOwn(message) && (steerWords === undefined || promptText(message.content) === steerWords);
   const sent = all.findIndex((message, index) => index >= after && isInput(message));
   if (prompted) return sent;
   // The user's hooks run before ZCode stores a turn's first message, and a stop can end the turn there.

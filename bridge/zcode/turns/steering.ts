@@ -1,6 +1,7 @@
 // Follows the words that were added to a running turn, until a turn has read them or they are taken back.
 import type { Message } from "../client/snapshot.ts";
-import { isSuccess, textOf } from "./conclusion.ts";
+import { promptText } from "../vocabulary.ts";
+import { isSuccess } from "./conclusion.ts";
 import { cleanUp, type Draft, without } from "./draft.ts";
 import type { SteerReceipt } from "./input.ts";
 import { accept, addEvidence, dropInput, end, open } from "./lifecycle.ts";
@@ -43,7 +44,7 @@ export function steersRead(draft: Draft, inputIds: string[]): void {
 /** The same, from a turn's stored messages, for when events were lost. */
 export function steersStored(draft: Draft, reader: Turn, messages: Message[]): void {
   const { steers, turns } = draft.state;
-  const texts = messages.filter(({ kind }) => kind === "steer").map(textOf);
+  const texts = messages.filter(({ kind }) => kind === "steer").map(({ content }) => promptText(content));
   // The user may say the same words twice, so each message stands for one steer only.
   const claim = (words: string | undefined): boolean => {
     const index = words === undefined ? -1 : texts.indexOf(words);
@@ -68,7 +69,9 @@ export function markSteers({ past }: State, turn: Turn, messages: Message[]): Me
   const words = past.steerWords.filter((each) => each !== turn.evidence.words);
   if (words.length === 0) return messages;
   return messages.map((message) =>
-    message.role === "user" && words.includes(textOf(message)) ? { ...message, kind: "steer" } : message,
+    message.role === "user" && words.includes(promptText(message.content))
+      ? { ...message, kind: "steer" }
+      : message,
   );
 }
 
