@@ -65,6 +65,7 @@ openbox >openbox.log 2>&1 &
 "$editor" shop shop/cart.js >zed.log 2>&1 &
 wait_until xdotool search --onlyvisible --name cart.js
 let_zed_draw
+# The function key F11 makes Zed fill the screen.
 xdotool key F11
 wait_until open_thread
 wait_until grep available_commands_update acp.jsonl
